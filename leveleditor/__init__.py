@@ -1,0 +1,45 @@
+"""Build, load, save and play 3D maze levels. The names in `__all__` are the public API; every module is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from leveleditor.formats.files import export, load, save
+    from leveleditor.model.errors import LevelError, LevelWarning
+    from leveleditor.model.level import Level
+    from leveleditor.model.shapes import Box, Cylinder, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
+
+__all__ = [
+    "Box",
+    "Cylinder",
+    "Level",
+    "LevelError",
+    "LevelWarning",
+    "Marker",
+    "Rectangle",
+    "Sphere",
+    "Sprite",
+    "Torus",
+    "TorusKnot",
+    "export",
+    "load",
+    "save",
+]
+
+_HOMES = {
+    "formats.files": ("export", "load", "save"),
+    "model.errors": ("LevelError", "LevelWarning"),
+    "model.level": ("Level",),
+    "model.shapes": ("Box", "Cylinder", "Marker", "Rectangle", "Sphere", "Sprite", "Torus", "TorusKnot"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

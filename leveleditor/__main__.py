@@ -1,0 +1,3 @@
+from leveleditor.cli.main import main
+
+main()

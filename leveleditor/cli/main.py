@@ -1,0 +1,31 @@
+"""The `leveleditor` command. A new command is a module here and one line in `COMMANDS`."""
+
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from leveleditor.cli.export import export
+from leveleditor.model.errors import LevelError
+
+COMMANDS: tuple[click.Command, ...] = (export,)
+BAD_INPUT = 2
+
+
+@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="leveleditor")
+def command_line() -> None:
+    """A desktop editor for 3D maze levels."""
+
+
+def main() -> NoReturn:
+    try:
+        command_line(prog_name="leveleditor")
+    except LevelError as error:
+        click.echo(str(error), err=True)
+    except Exception as error:
+        if os.environ.get("LEVELEDITOR_DEBUG"):
+            raise
+        click.echo(f"leveleditor: failed unexpectedly: {error!r}; set LEVELEDITOR_DEBUG=1 to see where", err=True)
+    sys.exit(BAD_INPUT)

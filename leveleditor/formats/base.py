@@ -1,0 +1,78 @@
+"""What every format is given and gives."""
+
+import codecs
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from leveleditor.model.errors import LevelError
+from leveleditor.model.level import Level
+
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The reading options of `load` and of the command line. A format uses those that apply to it."""
+
+    level: int | None = None
+    array: Mapping[str, str] = field(default_factory=dict)
+    all_keys: bool = False
+
+
+@dataclass
+class Source:
+    """A file being read, and the warnings that reading it has raised."""
+
+    path: Path
+    data: bytes
+    warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def encoding(self) -> str:
+        for mark, name in _MARKS:
+            if self.data.startswith(mark):
+                return name
+        if self.data[1:4:2] == b"\0\0" and self.data[0]:
+            return "utf-16-le"
+        try:
+            self.data.decode()
+        except UnicodeDecodeError:
+            return "cp1252"
+        return "utf-8-sig"
+
+    @cached_property
+    def text(self) -> str:
+        """The text as an editor would show it, whatever its encoding, with every line ending as LF."""
+        data = self.data.removeprefix(codecs.BOM_UTF8)
+        return data.decode(self.encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+    def located(self, line: int | None, message: str) -> str:
+        return f"{self.path}:{line}: {message}" if line else f"{self.path}: {message}"
+
+    def warn(self, line: int | None, message: str) -> None:
+        self.warnings.append(self.located(line, message))
+
+    def error(self, line: int | None, message: str) -> LevelError:
+        return LevelError(self.located(line, message))
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file. `recognises` tells it by its content from other formats with the same ending."""
+
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source, ReadOptions], Level] | None = None
+    write: Callable[[Level], bytes] | None = None
+    # Written by hand, with more in it than a level: never replaced unasked.
+    is_script: bool = False

@@ -1,0 +1,1 @@
+"""Rotations, collision volumes, meshes, rays and the spatial index, in numpy."""

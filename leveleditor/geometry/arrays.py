@@ -1,0 +1,50 @@
+"""Array types and the small helpers that every geometry module needs."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from leveleditor.model.values import Vec3
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+AXES = np.eye(3)
+AXES.flags.writeable = False
+UP = AXES[1]
+# Surfaces closer than this, in metres, only touch.
+TOUCH = 1e-4
+
+
+def vector(values: ArrayLike) -> Floats:
+    return np.array(values, dtype=np.float64)
+
+
+def as_vec3(values: Floats) -> Vec3:
+    return float(values[0]), float(values[1]), float(values[2])
+
+
+def stacked(rows: Sequence[Sequence[float]], width: int) -> Floats:
+    """Tuples as an (n, width) array, several times faster than `np.array`."""
+    return np.fromiter(chain.from_iterable(rows), np.float64, len(rows) * width).reshape(-1, width)
+
+
+def norm(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.einsum("...i,...i->...", a, b)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors scaled to length 1; a zero vector stays zero."""
+    return vectors / np.maximum(norm(vectors), 1e-300)[..., None]
+
+
+def ranges(starts: Ints, counts: Ints) -> Ints:
+    """The concatenation of range(start, start + count) for each start and count."""
+    return np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts)

@@ -1,0 +1,63 @@
+"""Rotations: [pitch, yaw, roll] in degrees, as the matrix Ry(yaw) Rx(pitch) Rz(roll)."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from leveleditor.geometry.arrays import AXES, Floats, unit
+from leveleditor.model.values import Vec3
+
+
+def cos_sin(degrees: ArrayLike) -> tuple[Floats, Floats]:
+    """Exact at quarter turns, so that an upright wall is exactly upright."""
+    radians = np.radians(degrees)
+    cos, sin = np.cos(radians), np.sin(radians)
+    return np.where(np.abs(cos) < 1e-15, 0.0, cos), np.where(np.abs(sin) < 1e-15, 0.0, sin)
+
+
+def matrix(rotation: ArrayLike) -> Floats:
+    """(..., 3) angles as (..., 3, 3) matrices, whose columns are the object's axes."""
+    cos, sin = cos_sin(rotation)
+    (cx, cy, cz), (sx, sy, sz) = np.moveaxis(cos, -1, 0), np.moveaxis(sin, -1, 0)
+    cells = [
+        *(cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx),
+        *(cx * sz, cx * cz, -sx),
+        *(cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx),
+    ]
+    return np.stack(cells, axis=-1).reshape(*cos.shape[:-1], 3, 3)
+
+
+def angles(turn: Floats) -> Floats:
+    """The inverse of `matrix`."""
+    level = np.hypot(turn[..., 1, 0], turn[..., 1, 1])
+    locked = level < 1e-9
+    pitch = np.arctan2(-turn[..., 1, 2], level)
+    yaw = np.where(locked, np.arctan2(-turn[..., 2, 0], turn[..., 0, 0]), np.arctan2(turn[..., 0, 2], turn[..., 2, 2]))
+    roll = np.where(locked, 0.0, np.arctan2(turn[..., 1, 0], turn[..., 1, 1]))
+    return np.degrees(np.stack([pitch, yaw, roll], axis=-1))
+
+
+def about(axis: Floats, degrees: float) -> Floats:
+    """The right-handed turn about an axis."""
+    cos, sin = cos_sin(degrees)
+    axis = unit(axis)
+    return cos * AXES + sin * np.cross(AXES, axis) + (1 - cos) * np.outer(axis, axis)
+
+
+def frame_along(directions: Floats) -> Floats:
+    """Right-handed frames whose Y axes are the given unit directions."""
+    helper = AXES[np.argmin(np.abs(directions), axis=-1)]
+    across = unit(np.cross(directions, helper))
+    return np.stack([across, directions, np.cross(across, directions)], axis=-1)
+
+
+def yaw_along(direction: Floats) -> float:
+    """The yaw that lays an object's X axis along a horizontal direction."""
+    return math.degrees(math.atan2(-direction[2], direction[0]))
+
+
+def looking_along(direction: Floats) -> Vec3:
+    """The rotation that looks along a direction."""
+    pitch = math.atan2(direction[1], math.hypot(direction[0], direction[2]))
+    return math.degrees(pitch), math.degrees(math.atan2(-direction[0], -direction[2])), 0.0

@@ -1,0 +1,1 @@
+"""Maze generation, and turning grids into walls."""

@@ -1,0 +1,1 @@
+"""Levels and their objects, as immutable values."""

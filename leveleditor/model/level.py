@@ -1,0 +1,91 @@
+"""A whole level."""
+
+from itertools import pairwise
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import astuple, replace
+from msgspec.structs import force_setattr as put
+
+from leveleditor.model import values
+from leveleditor.model.errors import LevelError
+from leveleditor.model.ids import ordered_ids
+from leveleditor.model.settings import Environment, Group, Layer, Pawn, Rules
+from leveleditor.model.shapes import SHAPES, LevelObject, Record
+
+
+class Settings(Record, frozen=True, kw_only=True):
+    """Everything in a level but its objects."""
+
+    name: str = ""
+    pawn: Pawn = Pawn()
+    rules: Rules = Rules()
+    environment: Environment = Environment()
+    storeys: tuple[float, ...] = ()
+    layers: tuple[Layer, ...] = ()
+    groups: tuple[Group, ...] = ()
+    source: Any = None
+    properties: Any = None
+
+    def __post_init__(self) -> None:
+        values.text(self.name, "name")
+        put(self, "pawn", values.record(self.pawn, "pawn", Pawn))
+        put(self, "rules", values.record(self.rules, "rules", Rules))
+        put(self, "environment", values.record(self.environment, "environment", Environment))
+        heights = {values.number(height, "storeys") for height in values.items(self.storeys, "storeys")}
+        put(self, "storeys", tuple(sorted(heights)))
+        layers = tuple(values.record(layer, "layers", Layer) for layer in values.items(self.layers, "layers"))
+        _require_unique(sorted(layer.name for layer in layers), "layers", "name")
+        put(self, "layers", layers)
+        groups = [values.record(group, "groups", Group) for group in values.items(self.groups, "groups")]
+        put(self, "groups", tuple(sorted(groups, key=attrgetter("id"))))
+        _require_unique([group.id for group in self.groups], "groups", "id")
+        put(self, "source", values.own_json(self.source, "source"))
+        put(self, "properties", values.own_json(self.properties, "properties"))
+
+
+class Level(Settings, frozen=True, kw_only=True, eq=False):
+    """An immutable level. Its objects are sorted by id; those given without one are numbered in order.
+
+    `folder` is where relative texture paths start from. It is not saved, and equal levels may differ in it.
+    """
+
+    objects: tuple[LevelObject, ...] = ()
+    folder: Path | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        objects = values.items(self.objects, "objects")
+        if strangers := set(map(type, objects)).difference(SHAPES.values()):
+            raise LevelError(f"objects must be shapes such as Rectangle, not {strangers.pop().__name__}")
+        taken = {item.id for item in objects}
+        if "" in taken:
+            fresh = ordered_ids(taken)
+            objects = tuple(item if item.id else replace(item, id=next(fresh)) for item in objects)
+        put(self, "objects", tuple(sorted(objects, key=attrgetter("id"))))
+        if len(taken) < len(objects):
+            _require_unique([item.id for item in self.objects], "objects", "id")
+        if self.folder is not None:
+            put(self, "folder", Path(self.folder))
+
+    @classmethod
+    def of(cls, settings: Settings, objects: tuple[LevelObject, ...], folder: Path | None = None) -> "Level":
+        return cls(**_settings_fields(settings), objects=objects, folder=folder)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**_settings_fields(self))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Level) and astuple(self)[:-1] == astuple(other)[:-1]
+
+
+def _settings_fields(settings: Settings) -> dict[str, Any]:
+    return {field: getattr(settings, field) for field in Settings.__struct_fields__}
+
+
+def _require_unique(ordered: list[str], what: str, field: str) -> None:
+    for first, second in pairwise(ordered):
+        if first == second:
+            raise LevelError(f'{what}: two have the {field} "{first}"; give each its own')

@@ -1,0 +1,164 @@
+"""Checks and normalises single values as they enter the model, so that the level played is the level saved."""
+
+import json
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from leveleditor.model.errors import LevelError
+
+Vec2 = tuple[float, float]
+Vec3 = tuple[float, float, float]
+ZERO: Vec3 = (0.0, 0.0, 0.0)
+
+DECIMALS = 6
+MIN_LENGTH = 1e-6
+# Doubles hold six decimals exactly enough, with room for arithmetic, up to here.
+MAX_LENGTH = 1e6
+_MAX_ANGLE = 1e9
+_HEX_COLOR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
+
+StructT = TypeVar("StructT", bound=msgspec.Struct)
+
+
+def number(value: Any, what: str, low: float = -MAX_LENGTH, high: float = MAX_LENGTH) -> float:
+    """`value` as a float of six decimals within its bounds."""
+    if type(value) is not float:
+        if isinstance(value, str | bytes | bool) or not hasattr(value, "__float__"):
+            raise LevelError(f"{what} must be a number, not {value!r}")
+        try:
+            value = float(value)
+        except (OverflowError, TypeError):
+            raise LevelError(f"{what} must be a number from {low:.10g} to {high:.10g}") from None
+    # Sixty-fourths have six decimals already, and round() is the slowest step of loading.
+    result = value if (value * 64).is_integer() else round(value, DECIMALS)
+    if not low <= result <= high:
+        least = "more than 0 and at most" if low == MIN_LENGTH else f"from {low:.10g} to"
+        raise LevelError(f"{what} must be {least} {high:.10g}, not {value:.10g}")
+    return result + 0.0  # turns -0 into 0
+
+
+def length(value: Any, what: str) -> float:
+    return number(value, what, MIN_LENGTH)
+
+
+def whole(value: Any, what: str, low: int, high: int) -> int:
+    result = number(value, what, low, high)
+    if not result.is_integer():
+        raise LevelError(f"{what} must be a whole number, not {value!r}")
+    return int(result)
+
+
+def flag(value: Any, what: str) -> bool:
+    if value not in (True, False):
+        raise LevelError(f"{what} must be true or false, not {value!r}")
+    return bool(value)
+
+
+def items(values: Any, what: str) -> tuple[Any, ...]:
+    if isinstance(values, str | bytes | dict) or not isinstance(values, Iterable):
+        raise LevelError(f"{what} must be a list, not {values!r}")
+    return tuple(values)
+
+
+def vec3(values: Any, what: str, low: float = -MAX_LENGTH, high: float = MAX_LENGTH) -> Vec3:
+    try:
+        x, y, z = values
+    except (TypeError, ValueError):
+        raise LevelError(f"{what} must be three numbers, not {values!r}") from None
+    return number(x, what, low, high), number(y, what, low, high), number(z, what, low, high)
+
+
+def size2(values: Any, what: str) -> Vec2:
+    try:
+        width, height = values
+    except (TypeError, ValueError):
+        raise LevelError(f"{what} must be two numbers, not {values!r}") from None
+    return number(width, what, MIN_LENGTH), number(height, what, MIN_LENGTH)
+
+
+def wrapped(degrees: float) -> float:
+    """The same angle in (-180, 180]."""
+    result = round(degrees % 360, DECIMALS)
+    return round(result - 360, DECIMALS) + 0.0 if result > 180 else result
+
+
+def rotation(values: Any) -> Vec3:
+    """The one spelling of a rotation: pitch in [-90, 90], and no roll where it would only repeat yaw."""
+    return _canonical_rotation(vec3(values, "rotation", -_MAX_ANGLE, _MAX_ANGLE))
+
+
+@lru_cache(maxsize=4096)
+def _canonical_rotation(angles: Vec3) -> Vec3:
+    pitch, yaw, roll = wrapped(angles[0]), angles[1], angles[2]
+    if abs(pitch) > 90:
+        pitch, yaw, roll = wrapped(180 - pitch), yaw + 180, roll + 180
+    if abs(pitch) == 90:
+        yaw, roll = yaw - roll * pitch / 90, 0.0
+    return pitch, wrapped(yaw), wrapped(roll)
+
+
+def color(value: Any, what: str) -> str:
+    """`value` as lower-case #rrggbb."""
+    result = _canonical_color(value) if isinstance(value, str) else None
+    if result is None:
+        raise LevelError(f'{what} must be a colour such as "#cc8844", not {value!r}')
+    return result
+
+
+@lru_cache(maxsize=4096)
+def _canonical_color(value: str) -> str | None:
+    match = _HEX_COLOR.fullmatch(value.strip().lower())
+    if match is None:
+        return None
+    return match[0] if len(match[1]) == 6 else "#" + "".join(digit * 2 for digit in match[1])
+
+
+def text(value: Any, what: str) -> str:
+    if not isinstance(value, str):
+        raise LevelError(f"{what} must be text, not {value!r}")
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            raise LevelError(f"{what} holds half of a Unicode character: {value!a}") from None
+    return str(value)
+
+
+def one_of(value: Any, what: str, known: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in known:
+        raise LevelError(unknown(what, value, known))
+    return value
+
+
+def unknown(what: str, value: object, known: Collection[str]) -> str:
+    """A message that names a wrong word and the nearest right one."""
+    word = json.dumps(value, ensure_ascii=False, default=repr)
+    nearest = get_close_matches(str(value).lower(), list(known), n=1, cutoff=0)
+    return f'unknown {what} {word}; the nearest known {what} is "{nearest[0]}"'
+
+
+def own_json(value: Any, what: str) -> Any:
+    """A private copy of free-form JSON, so that the caller's later changes cannot reach the model."""
+    try:
+        return msgspec.json.decode(json.dumps(value, allow_nan=False))
+    except (TypeError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise LevelError(f"{what} must be plain JSON: {error}") from None
+
+
+def record(value: Any, what: str, kind: type[StructT]) -> StructT:
+    """`value` as a `kind`. Scripts give a dict, shaped as in the level file."""
+    if isinstance(value, kind):
+        return value
+    if not isinstance(value, dict):
+        raise LevelError(f"{what} must be a dict, not {value!r}")
+    for key in value:
+        one_of(key, "key", kind.__struct_fields__)
+    try:
+        return kind(**value)
+    except TypeError as error:
+        raise LevelError(f"{what}: {error}") from None

@@ -1,0 +1,1 @@
+"""The pawn and the game's rules."""
