@@ -85,7 +85,7 @@ def _header_mistakes(document: Any) -> Iterator[Mistake]:
         yield ["format"], f'this is not a level file: a level is a JSON object with "format": "{FORMAT_NAME}"'
         return
     version = document.get("version")
-    if type(version) in (int, float) and version > VERSION:
+    if isinstance(version, int | float) and version > VERSION:
         yield ["version"], f"the file has version {version}, and this release reads up to {VERSION}; update leveleditor"
     elif version != VERSION or version is True:
         yield ["version"], f'"version" must be the number {VERSION}'
@@ -159,7 +159,7 @@ def _one_line(value: Any) -> bytes:
 
 def plain(value: Any) -> Any:
     """A model value as canonical JSON data: no defaults, and whole numbers without a point."""
-    kind = type(value)
+    kind: type = type(value)
     if kind is float:
         return int(value) if value.is_integer() else value
     if kind is tuple:

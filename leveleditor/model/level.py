@@ -80,6 +80,9 @@ class Level(Settings, frozen=True, kw_only=True, eq=False):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Level) and astuple(self)[:-1] == astuple(other)[:-1]
 
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
 
 def _settings_fields(settings: Settings) -> dict[str, Any]:
     return {field: getattr(settings, field) for field in Settings.__struct_fields__}
