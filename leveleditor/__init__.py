@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from leveleditor.model.errors import LevelError, LevelWarning
     from leveleditor.model.level import Level
     from leveleditor.model.shapes import Box, Cylinder, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
+    from leveleditor.play.simulation import simulate
 
 __all__ = [
     "Box",
@@ -24,6 +25,7 @@ __all__ = [
     "export",
     "load",
     "save",
+    "simulate",
 ]
 
 _HOMES = {
@@ -31,6 +33,7 @@ _HOMES = {
     "model.errors": ("LevelError", "LevelWarning"),
     "model.level": ("Level",),
     "model.shapes": ("Box", "Cylinder", "Marker", "Rectangle", "Sphere", "Sprite", "Torus", "TorusKnot"),
+    "play.simulation": ("simulate",),
 }
 
 

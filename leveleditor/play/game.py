@@ -1,0 +1,154 @@
+"""One run of a level, a tick at a time."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leveleditor.geometry.arrays import Bools, Floats, as_vec3
+from leveleditor.geometry.start import Start, start_of
+from leveleditor.model.level import Level
+from leveleditor.model.shapes import LOCKED_ROLES, Role
+from leveleditor.model.values import Vec3
+from leveleditor.play.inputs import Controls
+from leveleditor.play.kernels import entry, layout
+from leveleditor.play.kernels.layout import Records
+from leveleditor.play.warmup import load_kernels
+from leveleditor.play.world import Stage
+
+Outcome = Literal["playing", "finished", "failed"]
+_OUTCOMES: dict[int, Outcome] = {layout.PLAYING: "playing", layout.FINISHED: "finished", layout.FAILED: "failed"}
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A point on something that blocks the pawn, and the normal out of it."""
+
+    object_id: str
+    point: Vec3
+    normal: Vec3
+
+
+class Game:
+    """Plays a level, which it never changes, from its own start or from the one given."""
+
+    def __init__(self, level: Level, start: Start | None = None) -> None:
+        load_kernels()
+        self._stage = Stage(level, start or start_of(level.objects, level.pawn))
+        self._coin_total = int((self._stage.actors.table["role"] == layout.COIN).sum())
+        self._held = np.zeros(1, layout.INPUT)
+        self._last_tick = np.zeros((1, 3)), np.zeros(1, bool)
+        self._touching = np.zeros(self._stage.box_count, layout.TOUCHING)
+        self.restart()
+
+    def restart(self) -> None:
+        self._states, self._bits = self._stage.new_state()
+        self._state = self._states[0]
+        self._names: tuple[int, frozenset[str], frozenset[str]] = 0, frozenset(), frozenset()
+        self.play(self._held[:0], *self._last_tick)
+
+    def step(self, controls: Controls) -> None:
+        """Plays one tick, unless the run has ended."""
+        self._held[0] = controls.row()
+        self.play(self._held, *self._last_tick)
+
+    def play(self, inputs: Records, feet: Floats, on_ground: Bools) -> int:
+        """Uses up `INPUT`s and writes a row a tick, until either runs out or the run ends. Gives the rows written."""
+        return entry.play(self._stage.arrays, self._states, self._bits, inputs, feet, on_ground)
+
+    @property
+    def level(self) -> Level:
+        return self._stage.level
+
+    @property
+    def feet(self) -> Floats:
+        return self._state["feet"].copy()
+
+    @property
+    def yaw(self) -> float:
+        """The heading: that of the last tick, or the one that a start or a respawn has just set."""
+        return float(self._state["yaw"])
+
+    @property
+    def on_ground(self) -> bool:
+        return bool(self._state["on_ground"])
+
+    @property
+    def on_step(self) -> bool:
+        """Whether the pawn is going over an edge, where its height changes faster than an eye should."""
+        return self.on_ground and bool(self._state["on_step"])
+
+    @property
+    def ticks(self) -> int:
+        return int(self._state["ticks"])
+
+    @property
+    def lives(self) -> int:
+        return int(self._state["lives"])
+
+    @property
+    def coins(self) -> int:
+        return int(self._state["coins"])
+
+    @property
+    def coin_total(self) -> int:
+        return self._coin_total
+
+    @property
+    def outcome(self) -> Outcome:
+        return _OUTCOMES[int(self._state["outcome"])]
+
+    @property
+    def in_grace(self) -> bool:
+        """Whether the next tick can do no harm."""
+        return self.outcome == "playing" and self.ticks < int(self._state["safe_until"])
+
+    @property
+    def respawns(self) -> int:
+        return int(self._state["respawns"])
+
+    @property
+    def checkpoint_id(self) -> str | None:
+        row = int(self._state["checkpoint"])
+        return None if row == layout.NONE else self._stage.actors.objects[row].id
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return self._keys_and_gone()[0]
+
+    @property
+    def gone(self) -> frozenset[str]:
+        """The ids of the pickups taken, hazards broken and doors opened. It is the same set until one more goes."""
+        return self._keys_and_gone()[1]
+
+    @property
+    def contacts(self) -> list[Contact]:
+        """Where the pawn touches what blocks it. The pieces of one face of an object give one contact."""
+        found, objects = self._touched(), self.level.objects
+        contacts = {
+            (owner, as_vec3(normal.round(3))): Contact(objects[owner].id, as_vec3(point), as_vec3(normal))
+            for point, normal, owner, _ in found[found["blocks"]].tolist()
+        }
+        return list(contacts.values())
+
+    @property
+    def missing_keys(self) -> tuple[Role, tuple[str, ...]] | None:
+        """The role of a locked door or finish that the pawn touches, and the keys that it still needs for it."""
+        for owner in self._touched()["owner"].tolist():
+            item = self.level.objects[owner]
+            missing = tuple(name for name in dict.fromkeys(item.key_names) if name not in self.keys)
+            if missing and item.role in LOCKED_ROLES:
+                return item.role, missing
+        return None
+
+    def _touched(self) -> NDArray[np.void]:
+        return self._touching[: entry.touching(self._stage.arrays, self._states, self._bits, self._touching)]
+
+    def _keys_and_gone(self) -> tuple[frozenset[str], frozenset[str]]:
+        vanished, actors = int(self._state["vanished"]), self._stage.actors
+        if vanished != self._names[0]:
+            bits = np.flatnonzero(np.unpackbits(self._bits, bitorder="little")).tolist()
+            keys = frozenset(actors.bit_names[bit] for bit in bits if bit < actors.key_count)
+            self._names = vanished, keys, frozenset(actors.bit_names[bit] for bit in bits[len(keys) :])
+        return self._names[1:]

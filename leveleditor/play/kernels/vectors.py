@@ -1,0 +1,60 @@
+"""Vectors as tuples, which live in registers."""
+
+import math
+
+from leveleditor.play.kernels.jit import kernel
+from leveleditor.play.kernels.layout import Record
+
+Vector = tuple[float, float, float]
+ZERO: Vector = (0.0, 0.0, 0.0)
+UP: Vector = (0.0, 1.0, 0.0)
+
+
+@kernel
+def get(field: Record) -> Vector:
+    return field[0], field[1], field[2]
+
+
+@kernel
+def put(field: Record, v: Vector) -> None:
+    field[0], field[1], field[2] = v
+
+
+@kernel
+def add(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@kernel
+def sub(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@kernel
+def scale(v: Vector, factor: float) -> Vector:
+    return v[0] * factor, v[1] * factor, v[2] * factor
+
+
+@kernel
+def along(point: Vector, direction: Vector, distance: float) -> Vector:
+    return point[0] + direction[0] * distance, point[1] + direction[1] * distance, point[2] + direction[2] * distance
+
+
+@kernel
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@kernel
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@kernel
+def length(v: Vector) -> float:
+    return math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2])
+
+
+@kernel
+def at_height(v: Vector, y: float) -> Vector:
+    return v[0], y, v[2]

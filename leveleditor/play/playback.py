@@ -1,0 +1,89 @@
+"""Plays a game in real time: whole ticks at a fixed rate, and a smooth eye between them."""
+
+import math
+from dataclasses import replace
+
+from leveleditor.geometry.arrays import UP, Floats
+from leveleditor.play.game import Game
+from leveleditor.play.inputs import TICK, Controls
+
+# After a longer stall the game loses time rather than running on unseen.
+MAX_CATCH_UP = 0.25
+# The share of the eye's lag behind a step that is left after a tick: it falls to a third in 0.07 s.
+_EASING = math.exp(-TICK / 0.07)
+# Frame times that add up to a whole tick must play it, whichever way their sum was rounded.
+_ROUNDING = 1e-9
+
+
+class Playback:
+    """The frame rate decides only when ticks are played, never what happens in them."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._begin()
+
+    def restart(self) -> None:
+        self.game.restart()
+        self._begin()
+
+    def press_jump(self) -> None:
+        """Reports a press, which counts even if the key is up again by the next tick."""
+        self._jump_pressed = True
+
+    def advance(self, seconds: float, controls: Controls) -> None:
+        """Lets time pass with these controls held."""
+        if seconds > 0:
+            self._unplayed += min(seconds, MAX_CATCH_UP)
+        while self._unplayed >= TICK - _ROUNDING and self.game.outcome == "playing":
+            self._unplayed -= TICK
+            self._tick(controls)
+
+    @property
+    def eye(self) -> Floats:
+        return self._eye_before + (self._eye_after - self._eye_before) * self._share()
+
+    @property
+    def seconds(self) -> float:
+        """The game's time at the moment that `eye` shows, which is up to a tick ago."""
+        return max(self.game.ticks - 1 + self._share(), 0.0) * TICK
+
+    def _begin(self) -> None:
+        self._unplayed = self._lag = 0.0
+        self._jump_pressed = self._jump_held = False
+        self._stale_yaw: float | None = None
+        self._eye_before = self._eye_after = self._eased_eye()
+
+    def _share(self) -> float:
+        return min(max(self._unplayed / TICK, 0.0), 1.0) if self.game.outcome == "playing" else 1.0
+
+    def _eased_eye(self) -> Floats:
+        return self.game.feet + (self.game.level.pawn.eye_height + self._lag) * UP
+
+    def _tick(self, controls: Controls) -> None:
+        game, pawn = self.game, self.game.level.pawn
+        height, on_ground, on_step, respawns = game.feet[1], game.on_ground, game.on_step, game.respawns
+        game.step(replace(controls, jump=self._jump(controls), yaw=self._yaw(controls)))
+        self._lag *= _EASING
+        respawned = game.respawns != respawns
+        if respawned:
+            self._lag, self._stale_yaw = 0.0, controls.yaw
+        elif on_ground and game.on_ground and (on_step or game.on_step):
+            most = max(pawn.step_height, pawn.radius)
+            self._lag = min(max(self._lag + height - game.feet[1], -most, -pawn.eye_height / 2), most)
+        eye = self._eased_eye()
+        self._eye_before, self._eye_after = eye if respawned else self._eye_after, eye
+
+    def _jump(self, controls: Controls) -> bool:
+        if self._jump_pressed and self._jump_held:
+            # The key went up and down again between two ticks, and the step must see it up to take the press.
+            self._jump_held = False
+        else:
+            self._jump_held, self._jump_pressed = controls.jump or self._jump_pressed, False
+        return self._jump_held
+
+    def _yaw(self, controls: Controls) -> float:
+        """A respawn's heading holds until the caller looks elsewhere, or the rest of a frame would undo it."""
+        if controls.yaw == self._stale_yaw:
+            return self.game.yaw
+        self._stale_yaw = None
+        return controls.yaw

@@ -1,0 +1,93 @@
+"""Turns a level into the arrays that the kernels play."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.start import Start
+from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.level import Level
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import Cylinder, LevelObject
+from leveleditor.play.actors import ROLE_CODES, Actors
+from leveleditor.play.kernels import layout
+from leveleditor.play.kernels.layout import NONE, Bits, Records, World
+from leveleditor.play.tree import tree_of
+
+# How far under the lowest object the world ends, unless the level says where.
+KILL_DEPTH = 20.0
+# In degrees. A slope of just `max_slope` must stay walkable however it is turned and rounded.
+_SLOPE_TOLERANCE = 0.01
+
+
+class Stage:
+    """A level made ready to play, from one start. `arrays` are the fields of its `World`."""
+
+    def __init__(self, level: Level, start: Start) -> None:
+        self.level, self.start = level, start
+        objects = level.objects
+        acts = np.array([item.role in ROLE_CODES for item in objects], dtype=bool)
+        is_solid = np.array([item.role == "solid" for item in objects], dtype=bool)
+        self.actors = actors = Actors([objects[row] for row in np.flatnonzero(acts).tolist()])
+
+        volumes = volumes_of(objects, level.pawn)
+        low, high = volumes.bounds()
+        rules = _rules_of(level, float(low[:, 1].min()) if objects else 0.0)
+        met = (acts | is_solid)[volumes.owner]
+        volumes, low, high = volumes[met], low[met], high[met]
+        boxes = _boxes_of(objects, volumes, high[:, 1])
+        acting = acts[volumes.owner]
+        rows = (np.cumsum(acts) - 1)[volumes.owner[acting]]
+        boxes["actor"][acting] = rows
+        # What moves is indexed by all the space that it ever takes, so the tree never changes.
+        low[acting] += actors.wander_low[rows]
+        high[acting] += actors.wander_high[rows]
+
+        memo = np.zeros(1, layout.MEMO)
+        memo["low"] = np.inf
+        nodes, slots = tree_of(low, high), np.zeros(len(boxes), layout.SLOT)
+        world = World(_pawn_of(level.pawn), rules, memo, nodes, boxes, actors.table, actors.stops, actors.keys, slots)
+        self.arrays: tuple[Records, ...] = tuple(world)
+        self.box_count = len(boxes)
+
+    def new_state(self) -> tuple[Records, Bits]:
+        """One `STATE` and its bits, before the first tick."""
+        states = np.zeros(1, layout.STATE)
+        states["respawn"], states["respawn_yaw"] = self.start.position, self.start.yaw
+        states["lives"], states["checkpoint"] = self.level.rules.lives, NONE
+        return states, np.zeros(math.ceil(len(self.actors.bit_names) / 8), np.uint8)
+
+
+def _pawn_of(pawn: Pawn) -> Records:
+    record = np.zeros(1, layout.PAWN)
+    for field in ("radius", "height", "walk_speed", "run_speed", "gravity", "step_height"):
+        record[field] = getattr(pawn, field)
+    slope = math.radians(pawn.max_slope + _SLOPE_TOLERANCE)
+    record["min_floor_y"], record["max_grade"] = math.cos(slope), math.tan(slope)
+    record["spine"] = pawn.height - 2 * pawn.radius
+    record["jump_speed"] = math.sqrt(2 * pawn.gravity * pawn.jump_height)
+    return record
+
+
+def _rules_of(level: Level, lowest: float) -> Records:
+    record = np.zeros(1, layout.RULES)
+    record["grace_ticks"] = round(level.rules.grace * layout.TICKS_PER_SECOND)
+    record["kill_height"] = lowest - KILL_DEPTH if level.rules.kill_height is None else level.rules.kill_height
+    return record
+
+
+def _boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> Records:
+    boxes = np.zeros(len(volumes), layout.BOX)
+    boxes["centre"], boxes["half"], boxes["radius"] = volumes.centre, volumes.half, volumes.radius
+    boxes["x"], boxes["y"], boxes["z"] = np.moveaxis(volumes.axes, 2, 0)
+    boxes["owner"], boxes["actor"] = volumes.owner, NONE
+    # The facets of a lying cylinder are one curved surface, not a flight of steps. Four sides make a plain box.
+    faceted = np.array([type(item) is Cylinder and item.sides > 4 and not item.collider for item in objects], bool)
+    closed = np.array([type(item) is Cylinder and not item.open for item in objects], bool)
+    summit = np.full(len(objects), -np.inf)
+    np.maximum.at(summit, volumes.owner, tops)
+    boxes["seamed"] = faceted[volumes.owner]
+    boxes["crown"] = np.where(closed[volumes.owner], summit[volumes.owner], tops)
+    return boxes
