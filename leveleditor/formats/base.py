@@ -4,10 +4,13 @@ import codecs
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 
+from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
+from leveleditor.model.shapes import ROLES
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -26,6 +29,16 @@ class ReadOptions:
     array: Mapping[str, str] = field(default_factory=dict)
     all_keys: bool = False
 
+    def __post_init__(self) -> None:
+        if self.level is not None and (isinstance(self.level, bool) or not isinstance(self.level, Integral)):
+            raise LevelError(f"level must be a whole number, not {self.level!r}")
+        if not isinstance(self.array, Mapping):
+            raise LevelError(f'array must give each name its role, as in {{"walls": "solid"}}, not {self.array!r}')
+        for name, role in self.array.items():
+            values.text(name, "an array's name")
+            values.one_of(role, "role", ROLES)
+        values.flag(self.all_keys, "all_keys")
+
 
 @dataclass
 class Source:
@@ -42,6 +55,8 @@ class Source:
                 return name
         if self.data[1:4:2] == b"\0\0" and self.data[0]:
             return "utf-16-le"
+        if self.data[0:3:2] == b"\0\0" and self.data[1]:
+            return "utf-16-be"
         try:
             self.data.decode()
         except UnicodeDecodeError:

@@ -14,12 +14,13 @@ from msgspec.structs import replace
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Format, ReadOptions, Source
 from leveleditor.formats.level_json import LEVEL_FORMAT
+from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 
-FORMATS: tuple[Format, ...] = (LEVEL_FORMAT,)
+FORMATS: tuple[Format, ...] = (LEVEL_FORMAT, SCRIPT_FORMAT)
 READABLE = tuple(entry for entry in FORMATS if entry.read)
 WRITABLE = {entry.name: entry for entry in FORMATS if entry.write}
 

@@ -1,0 +1,1 @@
+"""Script maps: the rows of CSS-3D rectangles that browser games keep in JavaScript arrays."""

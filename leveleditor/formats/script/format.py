@@ -1,0 +1,29 @@
+"""Tells a script map from other files."""
+
+import re
+
+from leveleditor.formats.base import Format, ReadOptions, Source
+from leveleditor.model.level import Level
+
+_ROW = re.compile(r"\[\s*(?:[-+]?[\d.]++\s*+,\s*+){7}[-+]?[\d.]++\s*+[],]|\"(?:x|posX)\"\s*:")
+_LEVEL_KEY = re.compile(r'"objects"\s*:')
+
+
+def _recognises(source: Source) -> bool:
+    return bool(_ROW.search(source.text)) and not _LEVEL_KEY.search(source.text)
+
+
+def _read(source: Source, options: ReadOptions) -> Level:
+    from leveleditor.formats.script.reader import read  # here, since level files need no JavaScript parser
+
+    return read(source, options)
+
+
+SCRIPT_FORMAT = Format(
+    name="script",
+    title="Script map",
+    suffixes=(".js", ".mjs", ".cjs", ".html", ".htm"),
+    recognises=_recognises,
+    read=_read,
+    is_script=True,
+)

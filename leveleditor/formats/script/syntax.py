@@ -1,0 +1,95 @@
+"""Parses JavaScript. A mistake among the rows stops the reading; one elsewhere only earns a warning."""
+
+import re
+from collections.abc import Iterator
+
+import tree_sitter_javascript
+from tree_sitter import Language, Node, Parser
+
+from leveleditor.formats.base import Source
+from leveleditor.formats.script.folding.values import line_of, text_of
+
+_CELLS = r"\[\s*+(?:[-+*/\w. ]{1,40}+,\s*+){4}"
+_ROWS = re.compile(rf"{_CELLS}|[\[,]\s*+\{{[^{{}}]*?\b(?:z|posZ)[\"']?\s*:")
+_UNCLOSED_ROW = re.compile(rf"^[ \t]*+{_CELLS}[^]\n]*+\n\s*+\[", re.MULTILINE)
+_PART_OF_ROWS = re.compile(r"[][]|,\s*$|\d\s*,|:\s*[-\d]")
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
+
+
+def parse(source: Source, code: str) -> Node:
+    if conflict := _CONFLICT.search(code):
+        raise source.error(
+            code.count("\n", 0, conflict.start()) + 1, "a merge conflict is still marked here; resolve it"
+        )
+    root = _tree(code)
+    if not root.has_error:
+        return root
+    mistake, _ = next(_mistakes(root), (root, root))
+    if spoilt := _mistake_among_rows(root):
+        # Recovering from a mistake, the parser may have swallowed sound rows below it.
+        lines = code.split("\n")
+        culprit = lines[line_of(spoilt[0]) - 1]
+        lines[line_of(spoilt[0]) - 1] = ""
+        if _PART_OF_ROWS.search(culprit) or _mistake_among_rows(root := _tree("\n".join(lines))):
+            raise source.error(*_explained(*spoilt))
+    message = "this is not valid JavaScript, but the rows are elsewhere; mend it before running the game"
+    source.warn(line_of(mistake), message)
+    return root
+
+
+def _tree(code: str) -> Node:
+    return Parser(Language(tree_sitter_javascript.language())).parse(code.encode()).root_node
+
+
+def _mistake_among_rows(root: Node) -> tuple[Node, Node] | None:
+    first_mistakes: dict[Node, Node] = {}
+    for mistake, statement in _mistakes(root):
+        first_mistakes.setdefault(statement, mistake)
+    return next(((mistake, at) for at, mistake in first_mistakes.items() if _ROWS.search(_own_text(at))), None)
+
+
+def _is_statement(node: Node) -> bool:
+    return node.type.endswith(("_statement", "_declaration")) or node.type in ("statement_block", "class_body")
+
+
+def _mistakes(root: Node) -> Iterator[tuple[Node, Node]]:
+    """Each mistake in source order, with the statement that it spoils."""
+    pending = [(root, root, True)]
+    while pending:
+        node, statement, is_between_statements = pending.pop()
+        if is_between_statements or _is_statement(node):
+            statement = node
+        if node.is_error or node.is_missing:
+            yield node, statement
+        holds_statements = node.type in ("program", "statement_block")
+        pending += [(child, statement, holds_statements) for child in reversed(node.children) if child.has_error]
+
+
+def _own_text(statement: Node) -> str:
+    """Without comments and inner statements, which the parser has judged on their own."""
+    pieces, pending = [], statement.children[::-1]
+    while pending:
+        node = pending.pop()
+        if node.type == "comment" or _is_statement(node):
+            continue
+        if node.child_count and (node.has_error or node.type != "array"):
+            pending += node.children[::-1]
+        else:
+            pieces.append(text_of(node))
+    return "".join(pieces)
+
+
+def _explained(mistake: Node, statement: Node) -> tuple[int, str]:
+    text = text_of(statement)
+    if unclosed := _UNCLOSED_ROW.search(text):
+        return line_of(statement) + text.count("\n", 0, unclosed.start()), 'this row is not closed; end it with "],"'
+    if mistake.is_error and any(child.type == "[" for child in mistake.children) and text.count("[") > text.count("]"):
+        cause = f"the rows that start on line {line_of(mistake)} are still open here; add the missing `]`"
+        return mistake.end_point[0] + 1, cause
+    if mistake.is_missing:
+        wanted = "a value" if mistake.is_named else f"`{mistake.type}`"
+        return line_of(mistake), f"{wanted} is missing here, among the rows; add it"
+    near = text_of(mistake).partition("\n")[0][:40]
+    return line_of(
+        mistake
+    ), f"the rows are not valid JavaScript from `{near}` on; check the commas, quotes and brackets"
