@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from leveleditor.formats.files import export, load, save
+    from leveleditor.mazes.generate import generate
     from leveleditor.model.errors import LevelError, LevelWarning
     from leveleditor.model.level import Level
     from leveleditor.model.shapes import Box, Cylinder, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
@@ -23,6 +24,7 @@ __all__ = [
     "Torus",
     "TorusKnot",
     "export",
+    "generate",
     "load",
     "save",
     "simulate",
@@ -30,6 +32,7 @@ __all__ = [
 
 _HOMES = {
     "formats.files": ("export", "load", "save"),
+    "mazes.generate": ("generate",),
     "model.errors": ("LevelError", "LevelWarning"),
     "model.level": ("Level",),
     "model.shapes": ("Box", "Cylinder", "Marker", "Rectangle", "Sphere", "Sprite", "Torus", "TorusKnot"),

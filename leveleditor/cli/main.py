@@ -7,9 +7,10 @@ from typing import NoReturn
 import click
 
 from leveleditor.cli.export import export
+from leveleditor.cli.generate import generate
 from leveleditor.model.errors import LevelError
 
-COMMANDS: tuple[click.Command, ...] = (export,)
+COMMANDS: tuple[click.Command, ...] = (export, generate)
 BAD_INPUT = 2
 
 
