@@ -1,0 +1,236 @@
+#!/usr/bin/env python3
+"""Sets the project up in .venv, then runs, tests or checks it. Needs only Python.
+
+python3 scripts/dev.py run [FILE]          open the editor
+python3 scripts/dev.py test [PYTEST ARGS]  run the tests
+python3 scripts/dev.py check               run the tests, the linters and the type checker
+python3 scripts/dev.py bench               run the benchmarks
+"""
+
+# Older Pythons must get as far as being told that they are too old.
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import importlib.util
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+LEAST_PYTHON = (3, 11)
+
+# The Debian and Ubuntu package for each library that Qt's X11 plugin and OpenGL load.
+LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libOpenGL.so.0": "libopengl0",
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-glx.so.0": "libxcb-glx0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-render.so.0": "libxcb-render0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-shm.so.0": "libxcb-shm0",
+    "libxcb-sync.so.1": "libxcb-sync1",
+    "libxcb-util.so.1": "libxcb-util1",
+    "libxcb-xfixes.so.0": "libxcb-xfixes0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+# Drivers and fonts, which have no library to look for.
+PACKAGES = ("libegl-mesa0", "libglx-mesa0", "libgl1-mesa-dri", "fonts-dejavu-core")
+TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xauth": "xauth", "setxkbmap": "x11-xkb-utils"}
+CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",), ("pytest",))
+
+
+class SetUpError(Exception):
+    """Says what could not be set up, and what to do about it."""
+
+
+def say(message: str) -> None:
+    print(f"dev.py: {message}", file=sys.stderr, flush=True)
+
+
+def call(command: Sequence[str | Path], folder: Path | None = None) -> int:
+    return subprocess.run([str(word) for word in command], cwd=folder, check=False).returncode
+
+
+def in_venv(program: str) -> Path:
+    return VENV / "Scripts" / f"{program}.exe" if sys.platform == "win32" else VENV / "bin" / program
+
+
+def can_load(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def installed_packages() -> set[str]:
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n"]
+    lines = subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
+    return {line.split()[1] for line in lines if line.startswith("installed ")}
+
+
+def missing_packages(for_tests: bool) -> list[str]:
+    missing = [package for library, package in LIBRARIES.items() if not can_load(library)]
+    missing += sorted(set(PACKAGES) - installed_packages())
+    if for_tests:
+        missing += [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]
+    if not in_venv("pip").exists() and not importlib.util.find_spec("ensurepip"):
+        missing.append(f"python3.{sys.version_info.minor}-venv")
+    return missing
+
+
+def as_root() -> list[str] | None:
+    """What to put before a command to run it as root, if that is possible."""
+    if os.geteuid() == 0:
+        return []
+    if not shutil.which("sudo"):
+        return None
+    if subprocess.run(["sudo", "-n", "true"], capture_output=True, check=False).returncode == 0:
+        return ["sudo", "-n"]
+    return ["sudo"] if sys.stdin.isatty() else None
+
+
+def install_system_packages(for_tests: bool) -> None:
+    if not sys.platform.startswith("linux"):
+        return
+    if not shutil.which("apt-get"):
+        wanted = [library for library in LIBRARIES if not can_load(library)]
+        wanted += [program for program in TEST_PROGRAMS if for_tests and not shutil.which(program)]
+        if wanted:
+            say(f"install these with your package manager, or the window may not open: {' '.join(wanted)}")
+        return
+    if not (missing := missing_packages(for_tests)):
+        return
+    say(f"missing system packages: {' '.join(missing)}")
+    install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
+    if (root := as_root()) is not None:
+        call([*root, "apt-get", "update", "-qq"])  # one broken source need not stop the install
+        if call([*root, "env", "DEBIAN_FRONTEND=noninteractive", *install]) == 0:
+            return
+    # Much works without them, so this is no reason to stop.
+    say(f"could not install them. To do so, run:\n\n    sudo apt-get update && sudo {shlex.join(install)}\n")
+
+
+def create_venv() -> None:
+    if in_venv("python").exists() and in_venv("pip").exists():
+        return
+    say(f"creating {VENV}")
+    stamp().unlink(missing_ok=True)
+    if call([sys.executable, "-m", "venv", VENV]):
+        raise SetUpError("could not create .venv; on Debian and Ubuntu, run: sudo apt-get install python3-venv")
+
+
+def stamp() -> Path:
+    return VENV / "installed.txt"
+
+
+def install_project(extras: Sequence[str]) -> None:
+    """Does nothing if this pyproject.toml was installed from this folder with these extras."""
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    recorded = stamp().read_text().split() if stamp().exists() else []
+    if recorded[:1] == [digest] and set(extras) <= set(recorded):
+        return
+    say("installing the project; the first time, this takes a few minutes")
+    target = f".[{','.join(extras)}]" if extras else "."
+    if call([in_venv("python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target], ROOT):
+        raise SetUpError("pip could not install the project; see above. To start afresh, delete .venv")
+    stamp().write_text(" ".join([*(recorded if recorded[:1] == [digest] else [digest]), *extras]))
+
+
+def set_up(*extras: str) -> None:
+    install_system_packages(for_tests=bool(extras))
+    create_venv()
+    install_project(extras)
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def run(arguments: list[str]) -> int:
+    """Stays in the caller's folder, where a relative FILE starts from."""
+    set_up()
+    editor: list[str | Path] = [in_venv("python"), "-m", "leveleditor"]
+    # Anything but a file is one of the program's own commands or options.
+    if has_display() or (arguments and not Path(arguments[0]).suffix and not Path(arguments[0]).is_file()):
+        return call([*editor, *arguments])
+    say("there is no display, so the editor cannot open; exporting and rendering the level instead")
+    level = Path(arguments[0]) if arguments else ROOT / "sample_levels" / "courtyard.json"
+    (ROOT / "build").mkdir(exist_ok=True)
+    for command, suffix in (("export", ".json"), ("render", ".png")):
+        result = ROOT / "build" / (level.stem + suffix)
+        if status := call([*editor, command, level, "-o", result, *arguments[1:]]):
+            return status
+        say(f"wrote {result}")
+    return 0
+
+
+def test(arguments: list[str]) -> int:
+    set_up("dev")
+    return call([in_venv("python"), "-m", "pytest", *arguments], ROOT)
+
+
+def run_all(commands: dict[str, list[str | Path]]) -> int:
+    """Goes on after a failure, so that one run reports them all."""
+    failed = []
+    for title, command in commands.items():
+        say(title)
+        if call(command, ROOT):
+            failed.append(title)
+    say(f"failed: {', '.join(failed)}" if failed else "all passed")
+    return int(bool(failed))
+
+
+def check(arguments: list[str]) -> int:
+    set_up("dev")
+    commands: dict[str, list[str | Path]] = {" ".join(words): [in_venv(words[0]), *words[1:]] for words in CHECKS}
+    commands["pytest"] += arguments
+    return run_all(commands)
+
+
+def bench(arguments: list[str]) -> int:
+    set_up("bench")
+    scripts = sorted((ROOT / "benchmarks").glob("[!_]*.py"))
+    return run_all({script.name: [in_venv("python"), script, *arguments] for script in scripts})
+
+
+COMMANDS = {"run": run, "test": test, "check": check, "bench": bench}
+
+
+def main(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        print(__doc__)
+        return 0 if arguments in (["-h"], ["--help"]) else 2
+    if sys.version_info < LEAST_PYTHON:
+        say("leveleditor needs Python {}.{} or later; run this script with one".format(*LEAST_PYTHON))
+        return 2
+    try:
+        return COMMANDS[arguments[0]](arguments[1:])
+    except SetUpError as error:
+        say(str(error))
+    except OSError as error:
+        say(f"{error}; check that this folder can be written to, or delete .venv to start afresh")
+    except KeyboardInterrupt:
+        return 130
+    return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
