@@ -77,4 +77,6 @@ def hazard(feet: Vec3) -> Box:
 
 def finish(feet: Vec3) -> Cylinder:
     color = ROLE_COLORS["finish"]
-    return Cylinder(role="finish", position=_above(feet, 1), radius=0.6, height=2, open=True, effect="wave", color=color)
+    return Cylinder(
+        role="finish", position=_above(feet, 1), radius=0.6, height=2, open=True, effect="wave", color=color
+    )

@@ -1,0 +1,135 @@
+"""Orders faces that overlap in one plane, smaller over larger, so that they can be drawn without flicker."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from leveleditor.geometry.arrays import AXES, Bools, Ints, dot
+from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.volumes import Volumes, boxes, frames, joined, volumes_of
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
+
+# An object's id, and the number of one of its faces, as in the meshes.
+Face = tuple[str, int]
+
+FRONT = 4
+MAX_RANK = 15
+_SAME_PLANE = 2e-4
+# Faces must share a strip at least this wide: neighbours that meet along an edge do not compete.
+_SHARED = 1e-3
+# Enough to rank any real pile, and to keep a pile of thousands from stalling an edit.
+_MOST_RIVALS = 200_000
+
+
+class FaceStack:
+    """Keeps a rank for each face with a rival: above every larger one, and unlike every one of its own size."""
+
+    def __init__(self) -> None:
+        self.ranks: dict[Face, int] = {}
+        self._rivals: dict[Face, set[Face]] = {}
+        self._areas: dict[Face, float] = {}
+
+    def update(
+        self, stale: Iterable[str], fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
+    ) -> set[Face]:
+        """Forgets the `stale` ids and adds `fresh` objects among their neighbours. Returns the faces ranked anew."""
+        touched: set[Face] = set()
+        for face in [(each, number) for each in stale for number in range(6)] if self._rivals else ():
+            touched |= self._forget(face)
+        for first, first_area, second, second_area in _rival_faces(fresh, neighbours):
+            self._rivals.setdefault(first, set()).add(second)
+            self._rivals.setdefault(second, set()).add(first)
+            self._areas[first], self._areas[second] = first_area, second_area
+            touched.add(first)
+        return self._rank(touched & self._rivals.keys())
+
+    def _forget(self, face: Face) -> set[Face]:
+        rivals = self._rivals.pop(face, set())
+        self.ranks.pop(face, None)
+        self._areas.pop(face, None)
+        for rival in rivals:
+            self._rivals[rival].discard(face)
+        return rivals
+
+    def _rank(self, faces: set[Face]) -> set[Face]:
+        waiting = list(faces)
+        while waiting:
+            reached = self._rivals[waiting.pop()] - faces
+            faces |= reached
+            waiting += reached
+        ranks: dict[Face, int] = {}
+        for face in sorted(faces, key=lambda face: (-self._areas[face], face)):
+            below = [rival for rival in self._rivals[face] if rival in ranks]
+            rank = max((ranks[rival] + 1 for rival in below if self._areas[rival] > self._areas[face]), default=0)
+            taken = {ranks[rival] for rival in below}
+            while rank in taken:
+                rank += 1
+            ranks[face] = min(rank, MAX_RANK)
+        self.ranks.update(ranks)
+        return faces
+
+
+def _faces(objects: Sequence[LevelObject]) -> tuple[Volumes, Ints]:
+    """The flat faces as sheets, each with Z as its normal, and the number of each. A cap counts as its square."""
+    rectangles, blocks, drums = (
+        np.array([row for row, item in enumerate(objects) if type(item) is kind], np.int64)
+        for kind in (Rectangle, Box, Cylinder)
+    )
+    parts, owners, numbers = [volumes_of([objects[row] for row in rectangles], Pawn(), colliders=False)], [], []
+    owners.append(rectangles)
+    numbers.append(np.full(len(rectangles), FRONT))
+    for rows, axes_with_faces in ((blocks, (0, 1, 2)), (drums, (1,))):
+        chosen = [objects[row] for row in rows]
+        position, axes = frames(chosen)
+        half = np.array([_half_size(item) for item in chosen]).reshape(-1, 3)
+        for axis in axes_with_faces:
+            order = [axis - 2, axis - 1, axis]
+            for sign in (1, -1):
+                centre = position + axes[:, :, axis] * half[:, axis, None] * sign
+                parts.append(boxes(half[:, order] * [1, 1, 0], 0.0, centre, axes[:, :, order] * [1, sign, sign]))
+                owners.append(rows)
+                numbers.append(np.full(len(rows), 2 * axis + (sign < 0)))
+    return joined(parts, owners), np.concatenate(numbers)
+
+
+def _half_size(item: LevelObject) -> tuple[float, ...]:
+    if isinstance(item, Cylinder):
+        return (0, 0, 0) if item.open else (item.radius, item.height / 2, item.radius)
+    assert isinstance(item, Box)
+    return tuple(side / 2 for side in item.size)
+
+
+def _rival_faces(
+    fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
+) -> Iterable[tuple[Face, float, Face, float]]:
+    objects = [*fresh, *neighbours]
+    faces, numbers = _faces(objects)
+    real = faces.half[:, :2].min(axis=1) > _SHARED
+    faces, numbers = faces[real], numbers[real]
+    low, high = boxes(
+        faces.half + (AXES[2] * (_SHARED + _SAME_PLANE) - _SHARED), 0.0, faces.centre, faces.axes
+    ).bounds()
+    new = np.flatnonzero(faces.owner < len(fresh))
+    i, j = meeting_pairs((low[new], high[new]), (low, high))
+    i = new[i]
+    distinct = faces.owner[i] < faces.owner[j]
+    i, j = i[distinct], j[distinct]
+    facing = dot(faces.axes[i, :, 2], faces.axes[j, :, 2])
+    # Solids that stand back to back hide both faces; a rectangle is seen from either side.
+    two_sided = np.array([type(item) is Rectangle for item in objects], bool)[faces.owner]
+    parallel = np.where(two_sided[i] | two_sided[j], np.abs(facing), facing) > 1 - 1e-8
+    i, j = i[parallel], j[parallel]
+    shared = _share_an_area(faces[i], faces[j])
+    area = (faces.half[:, 0] * faces.half[:, 1]).round(9)
+    for a, b in zip(i[shared][:_MOST_RIVALS].tolist(), j[shared].tolist(), strict=False):
+        first, second = objects[faces.owner[a]], objects[faces.owner[b]]
+        yield (first.id, int(numbers[a])), float(area[a]), (second.id, int(numbers[b])), float(area[b])
+
+
+def _share_an_area(a: Volumes, b: Volumes) -> Bools:
+    offset = a.centre - b.centre
+    sides = np.concatenate([a.axes[:, :, :2], b.axes[:, :, :2]], axis=2).transpose(0, 2, 1)
+    reach = dot(np.abs(sides @ a.axes), a.half[:, None]) + dot(np.abs(sides @ b.axes), b.half[:, None])
+    within = np.all(reach - np.abs(dot(sides, offset[:, None])) > _SHARED, axis=1)
+    return within & (np.abs(dot(offset, a.axes[:, :, 2])) < _SAME_PLANE)

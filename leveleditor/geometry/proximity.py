@@ -1,0 +1,150 @@
+"""Exact distance, overlap and falling for pairs of volumes: row i of one set against row i of the other."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, dot, norm
+from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.volumes import BOX_EDGES, Volumes
+
+_BATCH = 20_000
+_SEARCH_STEPS = 60
+
+
+def overlapping(a: Volumes, b: Volumes) -> Bools:
+    """Which pairs pass into each other. Touching, or lying in one plane, is not overlapping."""
+    rounding = a.radius + b.radius
+    gap = _separation(a, b)
+    result = gap < rounding - TOUCH
+    # No axis parts them, but between rounded volumes the shortest way may run corner to corner.
+    unsure = result & (rounding > 0) & (gap > 0)
+    result[unsure] = _edge_distance(a[unsure], b[unsure]) < rounding[unsure] - TOUCH
+    return result
+
+
+def distance(a: Volumes, b: Volumes) -> Floats:
+    """The gap between the surfaces of each pair: 0 if they touch or overlap."""
+    return np.maximum(_core_distance(a, b) - a.radius - b.radius, 0)
+
+
+def overlapping_owners(a: Volumes, b: Volumes | None = None) -> tuple[Ints, Ints]:
+    """The owners of each volume of `a` and each of `b` that overlap; with no `b`, of different owners within `a`."""
+    others = a if b is None else b
+    (low, high), (other_low, other_high) = a.bounds(), others.bounds()
+    i, j = meeting_pairs((low, high), (other_low, other_high))
+    if b is None:
+        distinct = a.owner[i] < a.owner[j]
+        i, j = i[distinct], j[distinct]
+    # Most neighbours in a maze only touch, which their bounds already show.
+    deep = np.all((high[i] - other_low[j] > TOUCH) & (other_high[j] - low[i] > TOUCH), axis=1)
+    i, j = i[deep], j[deep]
+    found = np.zeros(len(i), bool)
+    for begin in range(0, len(i), _BATCH):
+        rows = slice(begin, begin + _BATCH)
+        found[rows] = overlapping(a[i[rows]], others[j[rows]])
+    return a.owner[i[found]], others.owner[j[found]]
+
+
+def fall_distance(a: Volumes, b: Volumes) -> Floats:
+    """How far each of `a` falls before it rests on its `b`: infinite if it passes by, or is already inside it."""
+    result = np.full(len(a), np.inf)
+    rounded = a.radius + b.radius > 0
+    result[~rounded] = _box_fall(a[~rounded], b[~rounded])
+    if rounded.any():
+        result[rounded] = _rounded_fall(a[rounded], b[rounded])
+    return result
+
+
+def _parting_axes(a: Volumes, b: Volumes) -> tuple[Floats, Floats, Floats]:
+    """The 15 axes that can part two boxes, the offset from b to a along each, and the offset at which they touch."""
+    own, other = a.axes.transpose(0, 2, 1), b.axes.transpose(0, 2, 1)
+    crossed = np.cross(own[:, :, None], other[:, None]).reshape(-1, 9, 3)
+    length = norm(crossed)[..., None]
+    # Parallel edges give no axis; repeating a face's does no harm.
+    crossed = np.where(length > 1e-6, crossed / np.maximum(length, 1e-6), own[:, :1])
+    axes = np.concatenate([own, other, crossed], axis=1)
+    reach = dot(np.abs(axes @ a.axes), a.half[:, None]) + dot(np.abs(axes @ b.axes), b.half[:, None])
+    return axes, dot(axes, (a.centre - b.centre)[:, None]), reach
+
+
+def _separation(a: Volumes, b: Volumes) -> Floats:
+    """Between the boxes before rounding: positive if they are apart, else minus the depth of their overlap."""
+    _, offset, reach = _parting_axes(a, b)
+    gap = (np.abs(offset) - reach).max(axis=1)
+    # Sheets and segments have no depth to overlap by, so their edges must decide.
+    return np.where((np.abs(gap) < 1e-9) & (a.radius + b.radius > 0), 1e-9, gap)
+
+
+def _core_distance(a: Volumes, b: Volumes) -> Floats:
+    return np.where(_separation(a, b) < 0, 0.0, _edge_distance(a, b))
+
+
+def _edge_distance(a: Volumes, b: Volumes) -> Floats:
+    """The least distance from an edge of either box, before rounding, to the other box."""
+    result = np.empty(len(a))
+    first, second = a.radius > 0, (a.radius == 0) & (b.radius > 0)
+    both = ~first & ~second
+    spine = np.array([[0, 2]])  # a ball or a capsule is this one edge
+    result[first] = _edges_to_box(a[first], b[first], spine)
+    result[second] = _edges_to_box(b[second], a[second], spine)
+    if both.any():
+        result[both] = np.minimum(*(_edges_to_box(x[both], y[both], BOX_EDGES) for x, y in ((a, b), (b, a))))
+    return result
+
+
+def _edges_to_box(a: Volumes, b: Volumes, edges: Ints) -> Floats:
+    corners = b.to_local(a.corners())
+    start, step = corners[:, edges[:, 0], None], (corners[:, edges[:, 1]] - corners[:, edges[:, 0]])[:, :, None]
+    half = b.half[:, None, None]
+
+    def outside(t: Floats) -> Floats:
+        points = start + t[..., None] * step
+        return points - np.clip(points, -half, half)
+
+    # The squared distance is convex along an edge, and its slope is linear between crossings of the box's planes.
+    safe = np.where(step == 0, 1.0, step)
+    crossings = np.concatenate([(half - start) / safe, (-half - start) / safe], axis=-1)[:, :, 0]
+    ends = np.broadcast_to([0.0, 1.0], (*crossings.shape[:2], 2))
+    t = np.sort(np.concatenate([np.clip(crossings, 0, 1), ends], axis=-1))
+    slope = dot(outside(t), step)
+    drop = slope[..., :-1] - slope[..., 1:]
+    share = np.clip(slope[..., :-1] / np.where(drop == 0, 1.0, drop), 0, 1)
+    return norm(outside(t[..., :-1] + share * np.diff(t))).min(axis=(1, 2), initial=np.inf)
+
+
+def _box_fall(a: Volumes, b: Volumes) -> Floats:
+    axes, offset, reach = _parting_axes(a, b)
+    speed = axes[..., 1]
+    level = np.abs(speed) < 1e-6
+    # Sliding past a side is free, but a sheet does land on the edge of another in its own plane.
+    in_line = (np.abs(offset) < reach - TOUCH) | (np.abs(offset) + reach < TOUCH)
+    speed = np.where(level, 1.0, speed)
+    middle, spread = offset / speed, reach / np.abs(speed)
+    enter = np.where(level, -np.inf, middle - spread).max(axis=1, initial=-np.inf)
+    leave = np.where(level, np.inf, middle + spread).min(axis=1, initial=np.inf)
+    lands = np.all(in_line | ~level, axis=1) & (enter <= leave + 1e-9) & (enter >= -TOUCH)
+    return np.where(lands, np.maximum(enter, 0), np.inf)
+
+
+def _rounded_fall(a: Volumes, b: Volumes) -> Floats:
+    rounding = a.radius + b.radius
+
+    def gap(fallen: Floats) -> Floats:
+        return _core_distance(a.moved(-np.outer(fallen, UP)), b) - rounding
+
+    # The gap is convex in the distance fallen: find its lowest point, then the first touch before it.
+    zero, past = np.zeros(len(a)), np.maximum(a.bounds()[1][:, 1] - b.bounds()[0][:, 1], 0)
+    closest = _last_where(lambda fallen: gap(fallen + 1e-6) < gap(fallen), zero, past)
+    lands = (gap(closest) < -TOUCH) & (gap(zero) > -TOUCH)
+    return np.where(lands, _last_where(lambda fallen: gap(fallen) > 0, zero, closest), np.inf)
+
+
+def _last_where(holds: Callable[[Floats], Bools], low: Floats, high: Floats) -> Floats:
+    for _ in range(_SEARCH_STEPS):
+        if np.all(high - low < 1e-7):
+            break
+        middle = (low + high) / 2
+        below = holds(middle)
+        low, high = np.where(below, middle, low), np.where(below, high, middle)
+    return low
