@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from leveleditor.geometry.arrays import Bools, Floats, as_vec3
 from leveleditor.geometry.start import Start, start_of
@@ -19,6 +18,8 @@ from leveleditor.play.world import Stage
 
 Outcome = Literal["playing", "finished", "failed"]
 _OUTCOMES: dict[int, Outcome] = {layout.PLAYING: "playing", layout.FINISHED: "finished", layout.FAILED: "failed"}
+# The cosine of the angle within which a neighbouring piece of the same face can still be in reach.
+_SAME_FACE = 0.9
 
 
 @dataclass(frozen=True)
@@ -125,12 +126,13 @@ class Game:
     @property
     def contacts(self) -> list[Contact]:
         """Where the pawn touches what blocks it. The pieces of one face of an object give one contact."""
-        found, objects = self._touched(), self.level.objects
-        contacts = {
-            (owner, as_vec3(normal.round(3))): Contact(objects[owner].id, as_vec3(point), as_vec3(normal))
-            for point, normal, owner, _ in found[found["blocks"]].tolist()
-        }
-        return list(contacts.values())
+        found = self._touched()
+        contacts: dict[int, list[Contact]] = {}
+        for point, normal, _, owner, _ in np.sort(found[found["blocks"]], order="gap").tolist():
+            nearer = contacts.setdefault(owner, [])
+            if all(normal @ contact.normal < _SAME_FACE for contact in nearer):
+                nearer.append(Contact(self.level.objects[owner].id, as_vec3(point), as_vec3(normal)))
+        return [contact for some in contacts.values() for contact in some]
 
     @property
     def missing_keys(self) -> tuple[Role, tuple[str, ...]] | None:
@@ -142,7 +144,7 @@ class Game:
                 return item.role, missing
         return None
 
-    def _touched(self) -> NDArray[np.void]:
+    def _touched(self) -> Records:
         return self._touching[: entry.touching(self._stage.arrays, self._states, self._bits, self._touching)]
 
     def _keys_and_gone(self) -> tuple[frozenset[str], frozenset[str]]:

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from contextlib import suppress
 from functools import cache as once
 from pathlib import Path
 
@@ -42,7 +43,8 @@ def _load() -> None:
         _call_entry_points()
     except Exception:  # a damaged cache file can fail in any way that unpickling can
         cache.discard()
-        _call_entry_points()
+        with suppress(OSError):  # a full disk loses the cache, but not what was compiled
+            _call_entry_points()
     cache.mark_complete()
 
 

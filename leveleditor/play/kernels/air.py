@@ -3,13 +3,11 @@
 from leveleditor.play.kernels.footing import FLOOR, NOTHING, Footing, first_below, stand_on
 from leveleditor.play.kernels.jit import kernel
 from leveleditor.play.kernels.layout import SLOP, Near, Record
-from leveleditor.play.kernels.slide import slide
+from leveleditor.play.kernels.slide import CEILING_Y, slide
 from leveleditor.play.kernels.vectors import Vector, add, dot, get, length, put, scale, sub
 
 # Above any jump's speed. It bounds the sub-steps of a tick.
 _TERMINAL_SPEED = 2000.0
-# A ceiling within 45 degrees of level ends a jump; a steeper one is a wall that leans.
-_CEILING_Y = -0.707
 # How hard a wedged pawn feels for its crease, as a share of its stride, and at least.
 _PRESS = 0.1
 _MIN_PRESS = 100 * SLOP
@@ -21,7 +19,7 @@ def _rise(near: Near, state: Record, height: float) -> None:
     move = slide(near, get(state.feet), wanted)
     put(state.feet, add(get(state.feet), move))
     push = sub(move, wanted)
-    if push[1] < _CEILING_Y * length(push):
+    if push[1] < CEILING_Y * length(push):
         state.velocity[1] = min(state.velocity[1], 0.0)
 
 
@@ -36,11 +34,17 @@ def _fall(near: Near, state: Record, depth: float) -> None:
     wanted = (0.0, -depth, 0.0)
     move = slide(near, feet, wanted)
     put(state.feet, add(feet, move))
-    # Steep faces that together push back as a floor would are ground, or the pawn could never leave a trough.
     push = sub(move, wanted)
-    if push[1] > 0 and push[1] >= near.pawn.min_floor_y * length(push):
-        stand_on(state, Footing(FLOOR, state.feet[1], state.feet[1], scale(push, 1 / length(push))))
-        state.wedged = True
+    if push[1] <= 0:
+        return
+    # Steep faces that together push back as a floor would are ground, or the pawn could never leave a trough.
+    # The push on arriving leans towards the face met first, so the push at rest is the better judge.
+    press = (0.0, -_MIN_PRESS, 0.0)
+    for support in (sub(slide(near, get(state.feet), press), press), push):
+        if support[1] > near.pawn.min_floor_y * length(support):
+            stand_on(state, Footing(FLOOR, state.feet[1], state.feet[1], scale(support, 1 / length(support))))
+            state.wedged = True
+            return
 
 
 @kernel
@@ -59,7 +63,8 @@ def fly(near: Near, state: Record, stride: Vector, seconds: float) -> None:
         rise = -dot(stride, normal) / normal[1]
         if rise > 0:
             _rise(near, state, min(rise, pawn.radius / 2))
-        climb = -min(max(2 * rise, -rise) + max(_PRESS * length(stride), _MIN_PRESS), pawn.radius / 2)
+        depth = abs(rise) / (1 - pawn.min_floor_y**2)  # part of a fall is spent in sliding down a face
+        climb = -min(depth + max(_PRESS * length(stride), _MIN_PRESS), pawn.radius / 2)
     put(state.feet, add(get(state.feet), slide(near, get(state.feet), stride)))
     if climb > 0:
         _rise(near, state, climb)

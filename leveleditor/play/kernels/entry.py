@@ -46,6 +46,6 @@ def touching(arrays: Arrays, states: Records, bits: Bits, found: Records) -> int
         if gap <= REACH:
             put(found[count].point, along(at_height(feet, height + offset[1]), normal, -world.pawn.radius - gap))
             put(found[count].normal, normal)
-            found[count].owner, found[count].blocks = box.owner, blocks
+            found[count].gap, found[count].owner, found[count].blocks = gap, box.owner, blocks
             count += 1
     return count

@@ -47,7 +47,9 @@ def _kind_of(pawn: Record, box: Record, away: Vector) -> int:
     gentle = dot(away, up) >= pawn.min_floor_y
     if faces > 1 and box.radius == 0:
         return LIP if walkable or gentle else FLANK
-    return FLOOR if gentle or (walkable and box.radius == 0) else FLANK
+    if gentle or (walkable and box.radius == 0):
+        return FLOOR
+    return FLANK if dot(away, up) > min_lean else NOTHING
 
 
 @kernel

@@ -115,7 +115,7 @@ MEMO = _record(
 )
 SLOT = _record(cached=np.int32, solid=np.int32, trigger=np.int32, when=float)
 
-TOUCHING = _record(point=_VECTOR, normal=_VECTOR, owner=np.int32, blocks=bool)
+TOUCHING = _record(point=_VECTOR, normal=_VECTOR, gap=float, owner=np.int32, blocks=bool)
 
 
 class World(NamedTuple):

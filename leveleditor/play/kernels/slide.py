@@ -7,6 +7,9 @@ from leveleditor.play.kernels.nearby import deepest
 from leveleditor.play.kernels.planes import constrain, is_fair
 from leveleditor.play.kernels.vectors import ZERO, Vector, add, at_height, dot
 
+# A face that looks down within 45 degrees of level is a ceiling; a steeper one is a wall that leans.
+CEILING_Y = -0.707
+
 
 @kernel
 def slide(near: Near, feet: Vector, wanted: Vector) -> Vector:
@@ -25,8 +28,8 @@ def slide(near: Near, feet: Vector, wanted: Vector) -> Vector:
             if careful:
                 gap, normal, _ = separation(near.pawn, feet, near.boxes[row])
                 least = min(-gap, 0.0)
-            # Steering into a steep slope must not lift the pawn, or it could fly up any of them.
-            if wanted[1] == 0 and 0 < normal[1] < near.pawn.min_floor_y:
+            # Steering into a steep slope must not lift the pawn, nor into a leaning wall press it down.
+            if wanted[1] == 0 and CEILING_Y < normal[1] < near.pawn.min_floor_y:
                 least -= 0.0 if careful else normal[1] * move[1]
                 normal = at_height(normal, 0.0)
             move = constrain(near.memo, count, normal, least, wanted)

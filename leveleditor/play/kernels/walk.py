@@ -18,11 +18,23 @@ def vertical_reach(pawn: Record, stride: float) -> float:
 
 
 @kernel
+def _is_shaft_clear(near: Near, start: Vector, end: Vector) -> bool:
+    """Whether no sheet lies between two heights that are too far apart for the body to span."""
+    high, low = (start, end) if start[1] > end[1] else (end, start)
+    spacing = near.pawn.spine + near.pawn.radius
+    height = low[1] + spacing
+    while height < high[1] and deepest(near, at_height(low, height))[0] == NONE:
+        height += spacing
+    return height >= high[1]
+
+
+@kernel
 def _can_take(pawn: Record, state: Record, box: Record, footing: Footing, place: Vector, stride: float) -> bool:
     """Whether one stride gets the pawn from its ground onto a footing at `place`."""
     rise = footing.feet - place[1]
     grade = grade_of(get(state.ground_normal)) if state.ground_normal[1] >= pawn.min_floor_y else 0.0
-    if footing.kind == FLOOR:
+    # Following a slope, or going down over its crest, is no step, so a pawn that can take none may do it.
+    if footing.normal[1] >= pawn.min_floor_y and (footing.kind == FLOOR or rise < 0):
         grade = max(grade, grade_of(footing.normal))
         if abs(rise) <= stride * grade + LEVEL:
             return True
@@ -50,21 +62,13 @@ def _ground_at(near: Near, state: Record, place: Vector, stride: float) -> tuple
             continue
         if footing.kind >= LIP and footing.contact >= state.ground_height - pawn.step_height - LEVEL:
             lowest = min(lowest, footing.contact)
-        higher = best.kind == NOTHING or footing.feet > best.feet
-        if higher and _can_take(pawn, state, box, footing, place, stride):
+        if (
+            (best.kind == NOTHING or footing.feet > best.feet)
+            and _can_take(pawn, state, box, footing, place, stride)
+            and _is_shaft_clear(near, get(state.feet), at_height(place, footing.feet))
+        ):
             best = footing
     return best, lowest
-
-
-@kernel
-def _is_shaft_clear(near: Near, start: Vector, end: Vector) -> bool:
-    """Whether no sheet lies between two heights that are too far apart for the body to span."""
-    high, low = (start, end) if start[1] > end[1] else (end, start)
-    spacing = near.pawn.spine + near.pawn.radius
-    height = low[1] + spacing
-    while height < high[1] and deepest(near, at_height(low, height))[0] == NONE:
-        height += spacing
-    return height >= high[1]
 
 
 @kernel
@@ -84,8 +88,6 @@ def walk(near: Near, state: Record, wanted: Vector) -> bool:
             if row == NONE:
                 if footing.kind == NOTHING:
                     return False
-                if not _is_shaft_clear(near, feet, place):
-                    break
                 put(state.feet, place)
                 stand_on(state, footing)
                 # The pawn rolls down round an edge onto a step below, but does not cling to the edge of a drop.
