@@ -65,6 +65,8 @@ def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
 
 def write_level(level: Level, path: Path, format_name: str | None = None, *, replace_script: bool = False) -> Level:
     """Writes the level, and returns it as written: with its texture paths starting from the new folder."""
+    if not isinstance(level, Level):
+        raise LevelError(f"{path}: only a Level can be written, not {type(level).__name__}")
     if not replace_script and _is_script(path):
         raise LevelError(f"{path}: this is a script, and writing would replace it; choose another name, or use --force")
     if format_name is None:

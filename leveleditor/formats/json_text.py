@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import count
 from typing import Any
 
 import msgspec
 
 from leveleditor.formats.base import Source
+from leveleditor.model.values import MAX_JSON_DEPTH
 
 JsonPath = Sequence[str | int]
 
-_MAX_DEPTH = 100
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[][{}:,]|[^][{}:,"\s]+')
+_BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -21,53 +24,84 @@ def parse(source: Source) -> Any:
     data = source.text.encode()
     try:
         document = msgspec.json.decode(data)
-        compact = msgspec.json.encode(document)
+        # A dropped key takes its colon with it, and counting is far quicker than a second parse.
+        if msgspec.json.encode(document).count(b":") != data.count(b":") or b"\\u003" in data:
+            _refuse_repeated_keys(source)
     except msgspec.DecodeError as error:
         raise source.error(*_syntax_mistake(source.text, str(error))) from None
     except RecursionError:
-        raise source.error(1, f"the JSON is nested too deeply; keep it under {_MAX_DEPTH} levels") from None
-    # A dropped key takes its colon with it, and counting is far quicker than a second parse.
-    if compact.count(b":") != data.count(b":") or b"\\u003" in data:
-        _refuse_repeated_keys(source)
+        message = f"the JSON is nested too deeply; keep it within {MAX_JSON_DEPTH} levels"
+        raise source.error(_too_deep_at(source.text), message) from None
     return document
 
 
 def lines_of(text: str, paths: Sequence[JsonPath]) -> list[int]:
     """The line of each path, or of as much of it as the text has."""
-    wanted = {tuple(path[:end]) for path in paths for end in range(len(path) + 1)}
-    offsets = {path: offset for path, offset in _places(text) if path in wanted}
-    found = [max(offsets.get(tuple(path[:end]), 0) for end in range(len(path) + 1)) for path in paths]
-    return [_line(text, offset) for offset in found]
+
+    @cache
+    def members(offset: int) -> dict[str | int, tuple[int, int]]:
+        return {key: (start, value_start) for key, start, value_start in _members(text, offset)}
+
+    lines = []
+    for path in paths:
+        start = value_start = _next_value(text, 0)
+        for key in path:
+            if key not in members(value_start):
+                break
+            start, value_start = members(value_start)[key]
+        lines.append(_line(text, start))
+    return lines
 
 
 def _line(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def _places(text: str) -> Iterator[tuple[tuple[str | int, ...], int]]:
-    """The path and offset of every key and list item in valid JSON."""
-    path: list[str | int] = []
-    previous = ""
-    for match in _TOKEN.finditer(text):
-        token = match[0]
-        if token in ("]", "}"):
-            path.pop()
-        elif not path:
-            yield (), match.start()
-        elif previous in ("[", "{", ","):
-            path[-1] = path[-1] + 1 if isinstance(path[-1], int) else json.loads(token)
-            yield tuple(path), match.start()
-        if token in ("[", "{"):
-            path.append(-1 if token == "[" else "")
-        previous = token
+def _next_value(text: str, offset: int) -> int:
+    gap = _BETWEEN_VALUES.match(text, offset)
+    return gap.end() if gap else offset
+
+
+def _members(text: str, offset: int) -> Iterator[tuple[str | int, int, int]]:
+    """In valid JSON, each key or index of the value at `offset`, with where it starts and where its value does."""
+    if text[offset] not in "[{":
+        return
+    decode = json.JSONDecoder().raw_decode
+    start = _next_value(text, offset + 1)
+    for index in count():
+        if text[start] in "]}":
+            return
+        key, end = decode(text, start) if text[offset] == "{" else (index, start)
+        value_start = _next_value(text, end)
+        yield key, start, value_start
+        start = _next_value(text, decode(text, value_start)[1])
 
 
 def _refuse_repeated_keys(source: Source) -> None:
-    seen = set()
-    for path, offset in _places(source.text):
-        if path in seen:
-            raise source.error(_line(source.text, offset), f'the key "{path[-1]}" is given twice; keep one')
-        seen.add(path)
+    text = source.text
+    repeats: list[bool] = []
+    decode = json.JSONDecoder(object_pairs_hook=lambda pairs: repeats.append(len(dict(pairs)) < len(pairs))).raw_decode
+    pending = [_next_value(text, 0)]
+    while pending:
+        seen = set()
+        for key, start, value_start in _members(text, pending.pop()):
+            if key in seen:
+                raise source.error(_line(text, start), f'the key "{key}" is given twice; keep one')
+            seen.add(key)
+            repeats.clear()
+            decode(text, value_start)
+            if any(repeats):
+                pending.append(value_start)
+                break
+
+
+def _too_deep_at(text: str) -> int | None:
+    depth = 0
+    for match in _TOKEN.finditer(text):
+        depth += (match[0] in "[{") - (match[0] in "]}")
+        if depth > MAX_JSON_DEPTH:
+            return _line(text, match.start())
+    return None
 
 
 def _syntax_mistake(text: str, fallback: str) -> tuple[int, str]:

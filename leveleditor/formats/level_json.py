@@ -34,6 +34,7 @@ VERSION = 1
 _HEADER = ("format", "version", "objects")
 _MOST_MISTAKES = 20
 _FREE_FORM = ("source", "properties")
+_COUNTS = frozenset(("sides", "p", "q", "lives"))
 _RECORDS: dict[str, type[msgspec.Struct]] = {
     "pawn": Pawn,
     "rules": Rules,
@@ -62,12 +63,20 @@ def read(source: Source, options: ReadOptions) -> Level:
     if source.encoding == "cp1252":
         source.warn(None, "the file is not UTF-8, so it was read as Windows-1252; check its names")
     top = {key: value for key, value in document.items() if key not in _HEADER}
+    _drop_decimal_points([top.get("rules"), *document["objects"]])
     try:
         objects = msgspec.convert(document["objects"], tuple[AnyShape, ...])
         return Level.of(msgspec.convert(top, Settings), objects)
     except (msgspec.ValidationError, LevelError) as error:
         _raise_for(source, _all_mistakes(top, document["objects"]))
         raise source.error(None, str(error)) from None
+
+
+def _drop_decimal_points(records: list[Any]) -> None:
+    """Many programs write 8 as 8.0, which msgspec does not take for a whole number."""
+    for record in records:
+        if isinstance(record, dict) and not _COUNTS.isdisjoint(record):
+            record.update({key: plain(record[key]) for key in _COUNTS.intersection(record)})
 
 
 def _raise_for(source: Source, mistakes: Iterator[Mistake]) -> None:

@@ -19,7 +19,10 @@ DECIMALS = 6
 MIN_LENGTH = 1e-6
 # Doubles hold six decimals exactly enough, with room for arithmetic, up to here.
 MAX_LENGTH = 1e6
+# Well inside what every reader and writer of JSON can recurse into.
+MAX_JSON_DEPTH = 100
 _MAX_ANGLE = 1e9
+_encode_json = json.JSONEncoder(allow_nan=False).encode
 _HEX_COLOR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
 
 StructT = TypeVar("StructT", bound=msgspec.Struct)
@@ -145,9 +148,25 @@ def unknown(what: str, value: object, known: Collection[str]) -> str:
 def own_json(value: Any, what: str) -> Any:
     """A private copy of free-form JSON, so that the caller's later changes cannot reach the model."""
     try:
-        return msgspec.json.decode(json.dumps(value, allow_nan=False))
-    except (TypeError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        encoded = _encode_json(value)
+        copy = msgspec.json.decode(encoded)
+    except RecursionError:
+        is_too_deep = True
+    except (TypeError, ValueError, msgspec.DecodeError) as error:
         raise LevelError(f"{what} must be plain JSON: {error}") from None
+    else:
+        is_too_deep = len(encoded) > 2 * MAX_JSON_DEPTH and _depth(copy) > MAX_JSON_DEPTH
+    if is_too_deep:
+        raise LevelError(f"{what} is nested too deeply; keep it within {MAX_JSON_DEPTH} levels")
+    return copy
+
+
+def _depth(value: Any) -> int:
+    depth, layer = 0, [value]
+    while containers := [item for item in layer if isinstance(item, dict | list)]:
+        depth += 1
+        layer = [item for each in containers for item in (each.values() if isinstance(each, dict) else each)]
+    return depth
 
 
 def record(value: Any, what: str, kind: type[StructT]) -> StructT:

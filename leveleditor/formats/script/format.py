@@ -5,7 +5,12 @@ import re
 from leveleditor.formats.base import Format, ReadOptions, Source
 from leveleditor.model.level import Level
 
-_ROW = re.compile(r"\[\s*(?:[-+]?[\d.]++\s*+,\s*+){7}[-+]?[\d.]++\s*+[],]|\"(?:x|posX)\"\s*:")
+_CELL = r"\s*+[-+]?[\d.]++\s*+"
+_ROW = re.compile(
+    rf"""\[(?:{_CELL},){{8,9}}\s*+["'`]"""  # with a background
+    rf"|\A\s*+\[\s*+\[(?:{_CELL},){{7}}{_CELL}[],]"  # bare rows, which may have none
+    r'|\[\s*+\{[^{}]*?"(?:z|posZ)"\s*+:'  # objects in JSON
+)
 _LEVEL_KEY = re.compile(r'"objects"\s*:')
 
 

@@ -41,6 +41,8 @@ MAX_CHARACTERS = 8_000_000
 MAX_ROWS = 400_000
 _MAX_CELL_TEXT = 8 * MAX_CHARACTERS
 _MOST_WARNINGS = 50
+# Comes along when a map is pasted from a chat or a README.
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -83,6 +85,7 @@ def _code(source: Source) -> tuple[str, list[str]]:
     if re.match(r"\s*<(?!<)", text) or (source.path.suffix.lower().startswith(".htm") and "<script" in text.lower()):
         page = Page(text)
         return page.code, page.linked
+    text = _CODE_FENCE.sub("", text)
     # At the start of a script, a brace would open a block.
     return f"({text}\n)" if re.match(r'\s*\{\s*"', text) else text, []
 

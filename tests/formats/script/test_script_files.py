@@ -25,6 +25,9 @@ def test_encodings_and_line_endings_change_nothing(read, encoding, newline):
         ("rows.json", '{"map": [ROW(1)]}'),
         ("map.txt", "map = [ROW(1)]"),
         ("MAP.JS", "[ROW(1)]"),
+        ("pasted.js", "```js\nmap = [ROW(1)]\n```\n"),
+        ("plain.json", "[[100, 0, 0, 0, 0, 0, 50, 50]]"),
+        ("objects.json", '[{"x": 100, "y": 0, "z": 0, "w": 50, "h": 50}]'),
     ],
 )
 def test_a_script_map_is_known_by_its_content(read, name, text):
