@@ -129,7 +129,8 @@ def _explained(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
     before, after = text[: error.pos].rstrip(), text[error.pos :].lstrip()
     if not after:
         return _line(text, len(before)), "the file ends too early; it was cut short, or lacks a closing bracket"
-    if before.endswith(",") and after[0] in "]}":
+    # Python 3.13 points at the comma, and earlier versions at the bracket.
+    if re.match(r",\s*[]}]", after) or (before.endswith(",") and after[0] in "]}"):
         return _line(text, len(before)), "JSON allows no comma before a closing bracket; remove it"
     if after.startswith(("//", "/*", "#")):
         return error.lineno, 'JSON has no comments; remove this one, or keep notes in "properties"'
