@@ -1,5 +1,6 @@
 """Finds the arrays of rows in a folded script, by their shape."""
 
+import math
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -51,12 +52,17 @@ class Found:
     value: Container
     rows: list[Value]
     names: list[Name] = field(default_factory=list)
-    is_current: bool = False
+    # For each name that the script does not go on to give to other rows, how early it is given.
+    ranks: dict[Name, int] = field(default_factory=dict)
     use: Use = Use.NONE
 
     @property
     def name(self) -> Name:
         return next((name for name in self.names if kind_of(name)), self.names[0])
+
+    @property
+    def rank(self) -> float:
+        return self.ranks.get(self.name, math.inf)
 
     @property
     def role(self) -> Role | None:
@@ -76,16 +82,17 @@ class Found:
 def find_arrays(folder: Folder, start_names: Collection[str]) -> list[Found]:
     """In the order that the script names them. Copies of an array count as the array."""
     search = _Search(start_names)
-    for binding in folder.bindings.values():
+    for rank, binding in enumerate(folder.bindings.values()):
         if isinstance(binding.value, Container):
             for found, name in search.within(binding.value, binding.name):
                 found.names.append(name)
-                found.is_current |= not binding.was_replaced
+                if not binding.was_replaced:
+                    found.ranks.setdefault(name, rank)
     for binding in folder.unnamed:
         if isinstance(binding.value, Container):
             for found, name in search.within(binding.value, binding.name):
-                found.is_current |= not found.names
-                found.names = found.names or [name]
+                if not found.names:
+                    found.names, found.ranks = [name], {name: len(folder.bindings)}
     return list(search.by_rows.values())
 
 

@@ -41,7 +41,7 @@ def _lowest_level(*groups: list[Found]) -> int | None:
 def _best(candidates: list[Found], level: int | None) -> Found | None:
     """Of arrays with one name: the level's own, else the first that the script does not replace."""
     fitting = [found for found in candidates if found.level in (level, None)]
-    return max(fitting, key=lambda found: (found.level is not None, found.is_current), default=None)
+    return max(fitting, key=lambda found: (found.level is not None, -found.rank), default=None)
 
 
 def _as_asked(source: Source, arrays: list[Found], options: ReadOptions) -> Selection:
@@ -70,10 +70,12 @@ def _by_name(arrays: list[Found], asked_level: int | None) -> Selection:
     def likelihood(found: Found) -> tuple[bool, bool, bool, bool, Use, int]:
         is_whole = not (isinstance(found.value, Array) and found.value.is_part_of_another)
         was_asked_for = asked_level is not None and found.level == asked_level
-        return was_asked_for, found.use is Use.DRAWN, is_whole, found.is_current, found.use, len(found.rows)
+        return was_asked_for, found.use is Use.DRAWN, is_whole, bool(found.ranks), found.use, len(found.rows)
 
     fitting = [found for found in nameless if found.level in (level, None)]
-    solid = _best(maps, level) or max(fitting, key=likelihood, default=None)
+    solid, likeliest = _best(maps, level), max(fitting, key=likelihood, default=None)
+    if solid is None or (asked_level is not None and likeliest and likeliest.level == asked_level != solid.level):
+        solid = likeliest
     roles: dict[Found, Role] = {solid: "solid"} if solid else {}
     by_kind: dict[str, list[Found]] = {}
     for found in arrays:
@@ -97,7 +99,7 @@ def _warn_of_the_rest(source: Source, arrays: list[Found], selection: Selection)
     elsewhere = {found for found in rest if selection.level is not None and found.level not in (None, selection.level)}
     for found in rest:
         if found not in elsewhere:
-            name = label(found.name)
+            name = label(found.names[0])
             source.warn(
                 found.line, f"{name} was left out; to read it, name each array wanted, as in --array {name}=solid"
             )

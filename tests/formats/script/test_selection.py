@@ -38,6 +38,7 @@ def test_a_level_has_only_its_own_arrays(read):
         "const levels = [{map: [ROW(1)]}, {map: [ROW(2)]}];",
         "const LEVELS = {0: {walls: [ROW(1)]}, '1': {walls: [ROW(2)]}};",
         "const a = [ROW(1)], b = [ROW(2)], levels = [a, b]; let map = levels[0];",
+        "var map = [ROW(1)], cellar = [ROW(2)], stages = [[map, 'Hall'], [cellar, 'Cellar']];",
         "mapArray.push([ROW(1)]); mapArray.push([ROW(2)]);",
         "var mapArray = []; function init() { mapArray[0] = [ROW(1)]; mapArray[1] = [ROW(2)]; }",
     ],
@@ -67,6 +68,8 @@ def test_the_finish_needs_any_one_key_or_all_of_them(read):
         ("var old = [ROW(2), ROW(3)], room = [ROW(1)]; function createWorld() { for (r of room) add(r); }", "old"),
         ("var old = [ROW(2), ROW(3)], istaba = [ROW(1)]; zimet(istaba);", "old"),
         ("var map = [ROW(2)]; map = [ROW(1)];", "map"),
+        ("var later = [ROW(2)], first = [ROW(1)], map = first; function next() { map = later; }", "later"),
+        ("var old = [ROW(2)], fresh = [ROW(1)], map = old; map = fresh;", "old"),
         ("var games = {easy: {map: [ROW(1)]}, hard: {coins: [ROW(2)]}};", "games.hard.coins"),
     ],
 )
