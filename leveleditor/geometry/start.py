@@ -17,7 +17,8 @@ from leveleditor.model.values import DECIMALS, ZERO, Vec3
 _SHUNNED_ROLES = ("hazard", "finish")
 # Room kept around the body, in metres: more than the reach of a touch.
 _ELBOW_ROOM = 0.05
-_MAX_FLOORS_TRIED = 128
+# So many of the nearest floors are tried, and as many again of the rest, ever more thinly spread.
+_FLOORS_TRIED = 48
 _MAX_BODY_SAMPLES = 48
 # Spots on a floor are tried on square lattices of this many steps each way, each wider than the last.
 _LATTICE_STEPS = 6
@@ -78,7 +79,10 @@ class _Site:
         nearest = np.clip(floors.to_local(np.zeros((1, 3)))[:, 0, :2], -inner, inner)
         feet = self._feet(floors, nearest[:, None])[:, 0]
         remoteness = self._remoteness(feet)
-        order = np.argsort(remoteness, kind="stable")[:_MAX_FLOORS_TRIED]
+        order = np.argsort(remoteness, kind="stable")
+        if len(order) > 2 * _FLOORS_TRIED:
+            ranks = np.geomspace(_FLOORS_TRIED, len(order) - 1, _FLOORS_TRIED).astype(int)
+            order = np.concatenate([order[:_FLOORS_TRIED], order[ranks]])
         for broad in (True, False):
             best, best_remoteness = None, math.inf
             for row in order:

@@ -1,12 +1,13 @@
 """The tables of the objects that a touch does something to."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from leveleditor.geometry.arrays import Floats, norm, stacked
 from leveleditor.geometry.motion import route
-from leveleditor.model.shapes import LevelObject, Marker, Motion, Role
+from leveleditor.model.shapes import LevelObject, Marker, Role
 from leveleditor.play.kernels import layout
 from leveleditor.play.kernels.layout import ACTOR, NONE, STOP, Records
 
@@ -52,30 +53,27 @@ class Actors:
         self.stops = self._lay_routes()
 
     def _lay_routes(self) -> Records:
-        movers: dict[Motion, list[int]] = {}
+        # Routes with the same number of points are measured together.
+        alike: defaultdict[int, list[tuple[int, float, Floats]]] = defaultdict(list)
         for row, item in enumerate(self.objects):
             if item.motion is not None and item.motion.speed > 0:
-                movers.setdefault(item.motion, []).append(row)
-        routes, first = [np.zeros(0, STOP)], 0
-        for motion, rows in movers.items():
-            stops = _stops_of(motion)
-            self.table["speed"][rows], self.table["cycle"][rows] = motion.speed, stops["travelled"][-1]
-            self.table["first_stop"][rows], self.table["end_stop"][rows] = first, first + len(stops)
-            self.wander_low[rows], self.wander_high[rows] = stops["offset"].min(axis=0), stops["offset"].max(axis=0)
-            routes.append(stops)
-            first += len(stops)
+                points = route(item.motion)
+                alike[len(points)].append((row, item.motion.speed, points))
+        routes, laid = [np.zeros(0, STOP)], 0
+        for movers in alike.values():
+            rows, speeds, points = (np.array(column) for column in zip(*movers, strict=True))
+            stops = np.zeros(points.shape[:2], STOP)
+            stops["offset"], stops["travelled"][:, 1:] = points, np.cumsum(norm(np.diff(points, axis=1)), axis=1)
+            # A leg of no length is left out, since the kernels divide by it.
+            kept = np.diff(stops["travelled"], prepend=-1) > 0
+            ends = laid + np.cumsum(kept.sum(axis=1))
+            self.table["first_stop"][rows], self.table["end_stop"][rows] = ends - kept.sum(axis=1), ends
+            self.table["speed"][rows], self.table["cycle"][rows] = speeds, stops["travelled"][:, -1]
+            self.wander_low[rows], self.wander_high[rows] = points.min(axis=1), points.max(axis=1)
+            routes.append(stops[kept])
+            laid = ends[-1]
         return np.concatenate(routes, dtype=STOP)
 
 
 def _can_vanish(item: LevelObject) -> bool:
     return item.role in ("coin", "key", "door") or (item.role == "hazard" and item.fragile)
-
-
-def _stops_of(motion: Motion) -> Records:
-    """The route without its legs of no length, which the kernels would divide by."""
-    points = route(motion)
-    travelled = np.concatenate([[0], np.cumsum(norm(np.diff(points, axis=0)))])
-    moved = np.diff(travelled, prepend=-1) > 0
-    stops = np.zeros(moved.sum(), STOP)
-    stops["offset"], stops["travelled"] = points[moved], travelled[moved]
-    return stops

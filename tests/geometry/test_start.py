@@ -89,3 +89,10 @@ def test_round_things_and_small_tiles_can_be_stood_on():
 
 def test_a_perch_will_do_when_there_is_nothing_broader():
     assert feet(Box(position=(4, 0, 0), size=(0.1, 2, 0.1))) == (4, 1, 0)
+
+
+def test_a_free_floor_is_found_beyond_hundreds_of_covered_ones():
+    tiles = [floor(x, 0, z, (1, 1)) for x in range(-20, 21) for z in range(-20, 21)]
+    x, y, z = feet(*tiles, Box(position=(0, 50, 0), size=(20, 100, 20)))
+    assert y == 0
+    assert 10.3 <= max(abs(x), abs(z)) < 14

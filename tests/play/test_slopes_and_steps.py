@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from leveleditor import Box, Cylinder, Rectangle, Sphere, Torus
+from leveleditor import Box, Cylinder, Rectangle, Sphere, Torus, simulate
 from leveleditor.geometry.rotation import angles
 from tests.play import oracle
-from tests.play.scenes import RADIUS, barrier, block, floor, hop, is_still, level_speeds, ramp, wait, walk
+from tests.play.scenes import RADIUS, barrier, block, floor, hop, is_still, level_of, level_speeds, ramp, wait, walk
 
 
 @pytest.mark.parametrize("degrees", [15, 30, 44, 45])
@@ -66,6 +66,14 @@ def test_it_follows_a_steep_bank_up_a_ramp(play):
     feet, on_ground = play([floor(), ramp(20, 30), ramp(70, 30, z=-1, yaw=90)], walk(300, 30))
     assert level_speeds(feet[10:]).min() > 3.3
     assert on_ground.all()
+
+
+def test_the_foot_of_a_ramp_beside_a_bank_never_catches_it():
+    for slope, bank, yaw in np.random.default_rng(0).uniform((20, 50, 2), (30, 65, 30), (150, 3)):
+        level = level_of(floor(), ramp(slope, 30), ramp(bank, 30, z=-1, yaw=90))
+        run = simulate(level, walk(200, yaw) + walk(250, 180 - yaw))
+        assert np.delete(level_speeds(run.positions), range(200, 210))[10:].min() > 0.5
+        assert run.on_ground.all()
 
 
 @pytest.mark.parametrize("step_height", [0.35, 0])

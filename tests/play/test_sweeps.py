@@ -92,3 +92,10 @@ def test_movers_are_where_the_editor_shows_them(mode):
         else:
             assert run.outcome == "playing"
     assert met >= 4
+
+
+def test_many_movers_each_keep_to_their_own_route():
+    detours = [[(0, 0, 0)] * (i % 3) + [(0, 5 + i, 0)] * (i % 4) for i in range(40)]
+    coins = [stone(2 + i, 0, [*detour, (-2 - i, 0, i % 2)], 60, role="coin") for i, detour in enumerate(detours)]
+    assert simulate(level_of(floor(), *coins[::2]), wait(300)).coins == 20
+    assert simulate(level_of(floor(), *coins), wait(300)).coins == 20

@@ -10,6 +10,11 @@ from leveleditor.play.kernels.nearby import deepest
 from leveleditor.play.kernels.planes import MAX_STRETCH, constrain, is_fair
 from leveleditor.play.kernels.vectors import UP, Vector, add, along, at_height, dot, get, length, put
 
+# Where a wall's plane is taken, in the order tried:
+_AT_END = 0  # where the stride ends, which makes seams vanish
+_AT_START = 1  # where it begins, for curves that close in on the pawn and for ground that bends beside a bank
+_OVER_START = 2  # there, but at the height of its end, for a ceiling that only a step up would meet
+
 
 @kernel
 def vertical_reach(pawn: Record, stride: float) -> float:
@@ -73,12 +78,9 @@ def _ground_at(near: Near, state: Record, place: Vector, stride: float) -> tuple
 
 @kernel
 def walk(near: Near, state: Record, wanted: Vector) -> bool:
-    """Takes a level stride of at most half a radius. False, with nothing done, if it leads off the ground.
-
-    The two rounds are those of `slide`.
-    """
+    """Takes a level stride of at most half a radius. False, with nothing done, if it leads off the ground."""
     pawn, feet = near.pawn, get(state.feet)
-    for careful in (False, True):
+    for attempt in (_AT_END, _AT_START, _OVER_START):
         move = wanted
         for count in range(MAX_PLANES):
             place = add(feet, move)
@@ -94,13 +96,19 @@ def walk(near: Near, state: Record, wanted: Vector) -> bool:
                 rolling_off = footing.normal[1] < pawn.min_floor_y and footing.feet < feet[1] - LEVEL
                 state.on_ground = not rolling_off or lowest < footing.contact - LEVEL
                 return True
-            if careful:
-                gap, normal, _ = separation(pawn, at_height(feet, footing.feet), near.boxes[row])
+            ground, height = footing.normal, footing.feet
+            if attempt == _AT_START:
+                ground, height = get(state.ground_normal), feet[1]
+            if attempt != _AT_END:
+                gap, normal, _ = separation(pawn, at_height(feet, height), near.boxes[row])
             # Giving way to a wall changes the pawn's height on a slope, and with it the gap to a wall that leans.
-            sideways = along(normal, footing.normal, -normal[1] / footing.normal[1])
-            least = dot(sideways, move) - gap
-            if careful:
-                least = min(least - dot(normal, move), 0.0)
+            sideways = along(normal, ground, -normal[1] / ground[1])
+            if attempt == _AT_END:
+                least = dot(sideways, move) - gap
+            elif attempt == _AT_START:
+                least = min(-gap, 0.0)
+            else:
+                least = min(dot(sideways, move) - dot(normal, move) - gap, 0.0)
             move = constrain(near.memo, count, at_height(sideways, 0.0), least, wanted)
             if not is_fair(move, wanted):
                 break
