@@ -6,23 +6,30 @@ from typing import NoReturn
 
 import click
 
+from leveleditor.cli.edit import edit
 from leveleditor.cli.export import export
 from leveleditor.cli.generate import generate
+from leveleditor.cli.render import render
 from leveleditor.model.errors import LevelError
 
-COMMANDS: tuple[click.Command, ...] = (export, generate)
+COMMANDS: tuple[click.Command, ...] = (export, generate, render)
 BAD_INPUT = 2
 
 
 @click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="leveleditor")
 def command_line() -> None:
-    """A desktop editor for 3D maze levels."""
+    """A desktop editor for 3D maze levels.
+
+    With no command, `leveleditor [FILE]` opens the editor. It takes the reading options of `export`.
+    """
 
 
 def main() -> NoReturn:
     try:
-        command_line(prog_name="leveleditor")
+        first = next(iter(sys.argv[1:]), "")
+        is_command = first in command_line.commands or first in ("-h", "--help", "--version")
+        (command_line if is_command else edit)(prog_name="leveleditor")
     except LevelError as error:
         click.echo(str(error), err=True)
     except Exception as error:

@@ -74,6 +74,12 @@ def look_of(background: str) -> Look:
     return Look(remark="" if is_blank else "is no colour, gradient or image, so it is shown grey; check its spelling")
 
 
+def css_color(text: str) -> str | None:
+    """One CSS colour as #rrggbb, if that is what the text is."""
+    color = _color(text[:_LONGEST_CSS])
+    return color[0] if color else None
+
+
 def _color(token: object) -> Color | None:
     try:
         color = parse_color(token)

@@ -1,0 +1,68 @@
+"""`leveleditor render`."""
+
+import io
+import re
+import sys
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+
+import click
+
+from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.base import ReadOptions
+from leveleditor.model.errors import LevelError
+
+_IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
+_LONGEST_SIDE = 8192
+
+
+def _size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text)
+    if not match or not all(1 <= int(side) <= _LONGEST_SIDE for side in match.groups()):
+        raise click.BadParameter(f"{text!r} must be WIDTHxHEIGHT, such as 1280x720, and at most {_LONGEST_SIDE} a side")
+    return int(match[1]), int(match[2])
+
+
+def _context() -> AbstractContextManager[None]:
+    if sys.platform in ("win32", "darwin"):  # no EGL there, but Qt can always open a hidden surface
+        from leveleditor.ui.graphics import offscreen_context
+
+        return offscreen_context()
+    from leveleditor.render.headless import headless_context
+
+    return headless_context()
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("-o", "--output", required=True, metavar="OUT", help="The picture: .png, .jpg or .webp, or - for stdout.")
+@click.option("--size", default="1280x720", callback=_size, metavar="WxH", show_default=True, help="In pixels.")
+@click.option(
+    "--view",
+    type=click.Choice(["corner", "top", "front", "side", "start"]),
+    default="corner",
+    show_default=True,
+    help="The whole level from this side, or what the player sees at the start.",
+)
+@click.option("--volumes", is_flag=True, help="Show the collision volumes, and overlaps in yellow.")
+@reading_options
+def render(file: Path, output: str, size: tuple[int, int], view: str, volumes: bool, options: ReadOptions) -> None:
+    """Draw a picture of FILE. Needs no display."""
+    image_format = "PNG" if output == "-" else _IMAGE_FORMATS.get(Path(output).suffix.lower())
+    if image_format is None:
+        raise LevelError(f"{output}: no picture is written under this ending; use .png, .jpg or .webp")
+    level, data = read_level(file, options), io.BytesIO()
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(_context())
+        except Exception as error:  # a missing library surfaces as anything from ImportError to AttributeError
+            advice = "on Debian and Ubuntu, install libegl1, libgl1 and libgl1-mesa-dri"
+            raise LevelError(f"{file}: cannot draw without OpenGL 3.3 ({error}); {advice}") from None
+        from leveleditor.render.picture import picture
+
+        picture(level, size, view, volumes).save(data, image_format)
+    if output == "-":
+        sys.stdout.buffer.write(data.getvalue())
+    else:
+        write_atomically(Path(output), data.getvalue())

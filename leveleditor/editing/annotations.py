@@ -1,0 +1,59 @@
+"""Marks that explain the selection, whatever the tool: a mover's path, and the links between keys and locks."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from leveleditor.editing.marks import TRIGGER, Lines, Mark
+from leveleditor.editing.proposal import Proposal
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import UP, Floats, norm, vector
+from leveleditor.geometry.motion import route
+from leveleditor.geometry.outlines import outlines, polyline
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.presets import key_color
+from leveleditor.model.shapes import LOCKED_ROLES, LevelObject
+
+_MOST_EXPLAINED = 200
+_ARC = np.linspace(0, 1, 25)
+
+
+def annotations(workspace: Workspace, proposal: Proposal) -> list[Mark]:
+    document = workspace.document
+    proposed = {item.id: item for item in proposal.edit.put}
+    ids = sorted(document.selection - document.by_role.get("solid", set()))[:_MOST_EXPLAINED]
+    selected = [proposed.get(object_id) or document.objects[object_id] for object_id in ids]
+
+    def placed(item: LevelObject, points: Floats) -> Floats:
+        return proposal.move.apply(points) if proposal.move and item.id in document.selection else points
+
+    marks: list[Mark] = []
+    for item in selected:
+        if item.motion and item.motion.path:
+            stops = route(item.motion)[: len(item.motion.path) + 1 + (item.motion.mode == "loop")]
+            marks.append(Lines(polyline(placed(item, stops + item.position)), TRIGGER, 2, dashed=True))
+            ghost = outlines(volumes_of([item], document.pawn))[0] + item.motion.path[-1]
+            marks.append(Lines(placed(item, ghost), TRIGGER + "80", 1))
+    for key, lock in _links(workspace, selected):
+        start, end = (placed(item, vector(item.position)) for item in (key, lock))
+        arc = start + np.outer(_ARC, end - start) + np.outer(_ARC * (1 - _ARC), UP) * norm(end - start) / 2
+        marks.append(Lines(polyline(arc), key_color(key.key_names[0]), 2.5, dashed=True))
+    return marks
+
+
+def _links(workspace: Workspace, selected: Sequence[LevelObject]) -> Iterator[tuple[LevelObject, LevelObject]]:
+    chosen = {item.id for item in selected if item.key_names}
+    if not chosen:
+        return
+    names = {name for item in selected for name in item.key_names}
+    keys, locks = (
+        [item for item in workspace.document.with_role(*roles) if names.intersection(item.key_names)][:_MOST_EXPLAINED]
+        for roles in (("key",), LOCKED_ROLES)
+    )
+    links = (
+        (key, lock)
+        for key in keys
+        for lock in locks
+        if key.key_names[0] in lock.key_names and (key.id in chosen or lock.id in chosen)
+    )
+    yield from (link for link, _ in zip(links, range(_MOST_EXPLAINED), strict=False))

@@ -1,0 +1,180 @@
+"""The open level: its objects, its selection and its history. Every change to it goes through `apply`."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+
+from msgspec.json import encode
+from msgspec.structs import replace
+
+from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.history import History, Step
+from leveleditor.editing.signal import Signal
+from leveleditor.geometry.arrays import Floats, Ints
+from leveleditor.geometry.index import SpatialIndex
+from leveleditor.model.ids import random_id
+from leveleditor.model.level import Level, Settings
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import BLOCKING_ROLES, MARKER_ROLES, ROLES, LevelObject, Marker
+
+
+class Document:
+    def __init__(self, level: Level | None = None) -> None:
+        self.changed: Signal[Change] = Signal()
+        self.selection_changed: Signal[[]] = Signal()
+        self.open(level or Level())
+
+    def open(self, level: Level) -> None:
+        """Starts afresh on a level."""
+        self.objects: dict[str, LevelObject] = {item.id: item for item in level.objects}
+        self.settings = level.settings
+        # Texture paths start from here until another level is opened; saving elsewhere rewrites them in the file.
+        self.folder = level.folder or Path.cwd()
+        self.history = History()
+        self.selection: frozenset[str] = frozenset()
+        self._selected: list[LevelObject] | None = None
+        self._movers: list[LevelObject] | None = None
+        self.index = SpatialIndex()
+        self.index.put(level.objects, level.pawn)
+        self.by_layer: defaultdict[str, set[str]] = defaultdict(set)
+        self.by_group: defaultdict[str, set[str]] = defaultdict(set)
+        self.by_role: defaultdict[str, set[str]] = defaultdict(set)
+        self._file(level.objects)
+        self._level: Level | None = replace(level, folder=self.folder)
+        self.changed.emit(Change(added=list(self.objects), settings=True, reset=True))
+        self.selection_changed.emit()
+
+    @property
+    def level(self) -> Level:
+        """The level as it is now: the same value until the next change."""
+        if self._level is None:
+            self._level = Level.of(self.settings, tuple(self.objects.values()), self.folder)
+        return self._level
+
+    @property
+    def pawn(self) -> Pawn:
+        return self.settings.pawn
+
+    @property
+    def selected(self) -> list[LevelObject]:
+        if self._selected is None:
+            self._selected = self.get(sorted(self.selection))
+        return self._selected
+
+    @property
+    def markers(self) -> list[LevelObject]:
+        return [item for item in self.with_role(*MARKER_ROLES) if isinstance(item, Marker)]
+
+    @property
+    def movers(self) -> list[LevelObject]:
+        if self._movers is None:
+            self._movers = [item for item in self.with_role(*set(ROLES) - set(BLOCKING_ROLES)) if item.motion]
+        return self._movers
+
+    def get(self, ids: Iterable[str]) -> list[LevelObject]:
+        return [self.objects[object_id] for object_id in ids]
+
+    def with_role(self, *roles: str) -> list[LevelObject]:
+        return self.get(sorted(object_id for role in roles for object_id in self.by_role.get(role, ())))
+
+    def in_slots(self, slots: Ints) -> list[LevelObject]:
+        return self.get(self.index.ids_of(slots))
+
+    def in_box(self, low: Floats, high: Floats) -> list[LevelObject]:
+        """The objects whose bounds meet a box, in order of id."""
+        return self.get(sorted(self.index.ids_of(self.index.in_box(low, high))))
+
+    def select(self, ids: Iterable[str]) -> None:
+        selection = frozenset(self.objects.keys() & ids)
+        if selection != self.selection:
+            self.selection, self._selected = selection, None
+            self.selection_changed.emit()
+
+    def apply(self, edit: Edit, label: str, *, select: bool = False, gesture: Hashable | None = None) -> bool:
+        """Does the edit as one undo step, and with `select` selects what it put. False if it would change nothing."""
+        put = [item if item.id else replace(item, id=self._fresh_id()) for item in edit.put]
+        wanted: dict[str, LevelObject | None] = dict.fromkeys(edit.remove) | {item.id: item for item in put}
+        objects = {key: item for key, item in wanted.items() if not _same(item, self.objects.get(key))}
+        settings = None if edit.settings is None or _same(edit.settings, self.settings) else edit.settings
+        if not objects and settings is None:
+            return False
+        after = frozenset(item.id for item in put) if select else self.selection.difference(edit.remove)
+        step = Step(label, objects, settings, self.selection, after, gesture)
+        change = self._swap(step)
+        holder = self.history.record(step)
+        if holder is not step and self._changes_nothing(holder):
+            self.history.drop_last()
+        self._announce(change, after)
+        return True
+
+    def undo(self) -> None:
+        if step := self.history.last_done:
+            self.history.position -= 1
+            self._announce(self._swap(step), step.selection_before)
+
+    def redo(self) -> None:
+        if step := self.history.next_undone:
+            self.history.position += 1
+            self._announce(self._swap(step), step.selection_after)
+
+    def go_to(self, position: int) -> None:
+        """Undoes or redoes until this many steps are done."""
+        for _ in range(abs(position - self.history.position)):
+            (self.undo if position < self.history.position else self.redo)()
+
+    def _fresh_id(self) -> str:
+        while (candidate := random_id()) in self.objects:
+            pass
+        return candidate
+
+    def _changes_nothing(self, step: Step) -> bool:
+        same_settings = step.settings is None or _same(step.settings, self.settings)
+        return same_settings and all(_same(item, self.objects.get(key)) for key, item in step.objects.items())
+
+    def _swap(self, step: Step) -> Change:
+        incoming, outgoing = step.objects, {key: self.objects.get(key) for key in step.objects}
+        step.objects = outgoing
+        pawn = self.pawn
+        if step.settings is not None:
+            step.settings, self.settings = self.settings, step.settings
+        new = [item for item in incoming.values() if item is not None]
+        old = [item for item in outgoing.values() if item is not None]
+        removed = [item.id for item in old if incoming[item.id] is None]
+        self._unfile(old)
+        self._file(new)
+        for key in removed:
+            del self.objects[key]
+        self.objects.update((item.id, item) for item in new)
+        # A marker is as big as the pawn.
+        resized = [item for item in self.markers if item.id not in incoming] if pawn != self.pawn else []
+        self.index.remove(removed)
+        self.index.put(new + resized, self.pawn)
+        self._level = self._selected = self._movers = None
+        added = [item.id for item in new if outgoing[item.id] is None]
+        changed = [item.id for item in new if outgoing[item.id] is not None] + [item.id for item in resized]
+        return Change(added, changed, removed, old + resized, settings=step.settings is not None)
+
+    def _announce(self, change: Change, selection: frozenset[str]) -> None:
+        # Listeners to the change must never find a selected id that is gone.
+        before, self.selection = self.selection, frozenset(self.objects.keys() & selection)
+        self.changed.emit(change)
+        if self.selection != before:
+            self.selection_changed.emit()
+
+    def _file(self, objects: Iterable[LevelObject]) -> None:
+        for item in objects:
+            self.by_layer[item.layer].add(item.id)
+            self.by_group[item.group].add(item.id)
+            self.by_role[item.role].add(item.id)
+
+    def _unfile(self, objects: Iterable[LevelObject]) -> None:
+        for item in objects:
+            for table, key in ((self.by_layer, item.layer), (self.by_group, item.group), (self.by_role, item.role)):
+                table[key].remove(item.id)
+                if not table[key]:
+                    del table[key]
+
+
+def _same(a: LevelObject | Settings | None, b: LevelObject | Settings | None) -> bool:
+    """Equal as saved: in the user's JSON, 1, 1.0 and true differ, and so does the order of keys."""
+    return a == b and (a is None or b is None or a.properties is None or encode(a.properties) == encode(b.properties))

@@ -1,0 +1,59 @@
+"""Undo history. A step holds the values that the document does not: doing and undoing are the same swap."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from leveleditor.model.level import Settings
+from leveleditor.model.shapes import LevelObject
+
+
+@dataclass(eq=False)
+class Step:
+    label: str
+    objects: dict[str, LevelObject | None]
+    settings: Settings | None
+    selection_before: frozenset[str]
+    selection_after: frozenset[str]
+    # Edits in a row with one gesture, such as a held key or a scrubbed number, make one step.
+    gesture: Hashable | None = None
+
+
+class History:
+    """`steps[:position]` are done, and the rest undone."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.position = 0
+        self._saved: Step | None = None
+
+    @property
+    def last_done(self) -> Step | None:
+        return self.steps[self.position - 1] if self.position else None
+
+    @property
+    def next_undone(self) -> Step | None:
+        return self.steps[self.position] if self.position < len(self.steps) else None
+
+    @property
+    def is_saved(self) -> bool:
+        return self.last_done is self._saved
+
+    def mark_saved(self) -> None:
+        self._saved = self.last_done
+
+    def record(self, step: Step) -> Step:
+        """Adds a step that has just been done, and returns the one that now holds it."""
+        last = self.last_done
+        continues = step.gesture is not None and self.next_undone is None and not self.is_saved
+        if last is not None and continues and last.gesture == step.gesture:
+            last.objects = step.objects | last.objects
+            last.settings = last.settings or step.settings
+            last.selection_after = step.selection_after
+            return last
+        self.steps[self.position :] = [step]
+        self.position += 1
+        return step
+
+    def drop_last(self) -> None:
+        self.steps.pop()
+        self.position -= 1

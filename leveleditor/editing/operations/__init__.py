@@ -1,0 +1,1 @@
+"""Operations work out an edit, or changed objects; they never apply it."""

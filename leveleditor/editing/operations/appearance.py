@@ -1,0 +1,62 @@
+"""Changing objects' fields, where one field bears on others."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from leveleditor.geometry.arrays import as_vec3
+from leveleditor.geometry.volumes import local_volumes
+from leveleditor.model.presets import ROLE_COLORS, key_color
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import (
+    BLOCKING_ROLES,
+    BUILTIN,
+    DEFAULT_COLOR,
+    LOCKED_ROLES,
+    MARKER_ROLES,
+    Collider,
+    LevelObject,
+    Marker,
+    Role,
+)
+
+
+def has_image(item: LevelObject) -> bool:
+    return item.texture is not None and not item.texture.startswith(BUILTIN)
+
+
+def painted(objects: Sequence[LevelObject], color: str) -> list[LevelObject]:
+    """An image would hide the paint, so it comes off; a built-in texture takes the colour, and stays."""
+    return [
+        replace(item, color=color, texture=None, texture_size=None) if has_image(item) else replace(item, color=color)
+        for item in objects
+    ]
+
+
+def with_role(item: LevelObject, role: Role) -> LevelObject:
+    """Drops what the new role cannot have. An object that has only its old role's colour takes the new one's."""
+    if isinstance(item, Marker):
+        return replace(item, role=role) if role in MARKER_ROLES else item
+    fields: dict[str, Any] = {"role": role, "fragile": item.fragile and role == "hazard"}
+    if role in BLOCKING_ROLES:
+        fields["motion"] = None
+    if role not in LOCKED_ROLES:
+        fields["key"] = next(iter(item.key_names), None) if role == "key" else None
+    if item.color in (DEFAULT_COLOR, ROLE_COLORS[item.role]):
+        fields["color"] = ROLE_COLORS[role]
+    return replace(item, **fields)
+
+
+def with_keys(item: LevelObject, names: Sequence[str]) -> LevelObject:
+    """A key or a door that has its key's colour takes the new key's."""
+    result = replace(item, key=tuple(names) if len(names) > 1 else next(iter(names), None))
+    if item.role != "finish" and item.key_names and item.color == key_color(item.key_names[0]):
+        return replace(result, color=key_color(result.key_names[0]))
+    return result
+
+
+def fitted_collider(item: LevelObject, pawn: Pawn) -> Collider:
+    """The box round the object's shape, in its own frame."""
+    low, high = (corner[0] for corner in local_volumes([item], pawn, colliders=False).owner_bounds())
+    return Collider(size=as_vec3(high - low), offset=as_vec3((high + low) / 2))

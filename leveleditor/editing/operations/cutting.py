@@ -1,0 +1,82 @@
+"""Cuts holes through rectangles and boxes, leaving the pieces round them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from leveleditor.editing.edit import Edit
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import AXES, Floats, vector
+from leveleditor.model.shapes import Box, LevelObject, Rectangle
+
+Cuttable = Rectangle | Box
+# A piece or a hole thinner than this, in metres, is rounding error.
+SLIVER = 1e-3
+
+
+def half_size(item: Cuttable) -> Floats:
+    return vector([*item.size, 0][:3]) / 2
+
+
+def to_local(item: LevelObject, points: Floats) -> Floats:
+    return (points - item.position) @ rotation.matrix(item.rotation)
+
+
+def to_world(item: LevelObject, points: Floats) -> Floats:
+    return points @ rotation.matrix(item.rotation).T + item.position
+
+
+def pierced(item: Cuttable, points: Floats, through: int = 2) -> list[Cuttable] | None:
+    """The pieces left by a hole along the object's axis `through`, just big enough for the world points.
+
+    The first piece keeps the id. None if the hole misses the object.
+    """
+    half, local = half_size(item), to_local(item, points)
+    low, high = np.maximum(local.min(axis=0), -half), np.minimum(local.max(axis=0), half)
+    # Cutting the more level axis first leaves a wall's sides at full height, and the lintel between them.
+    across = sorted({0, 1, 2} - {through}, key=lambda axis: abs(rotation.matrix(item.rotation)[1, axis]))
+    if np.any((high - low)[across] < SLIVER):
+        return None
+    pieces: list[Cuttable] = []
+    rest_low, rest_high = -half, half.copy()
+    for axis in across:
+        along = AXES[axis] > 0
+        for start, end in ((rest_low, np.where(along, low, rest_high)), (np.where(along, high, rest_low), rest_high)):
+            if end[axis] - start[axis] >= SLIVER:
+                pieces.append(_piece(item, start, end, keeps_id=not pieces))
+        rest_low, rest_high = np.where(along, low, rest_low), np.where(along, high, rest_high)
+    return pieces
+
+
+def _piece(item: Cuttable, low: Floats, high: Floats, keeps_id: bool) -> Cuttable:
+    piece = replace(item, position=to_world(item, (low + high) / 2), size=(high - low)[: len(item.size)], collider=None)
+    if item.gradient:
+        bottom, top = (_blend(item.gradient, item.color, y / item.size[1] + 0.5) for y in (low[1], high[1]))
+        piece = replace(piece, color=top, gradient=bottom)
+    return piece if keeps_id else replace(piece, id="", source=None)
+
+
+def _blend(first: str, second: str, share: float) -> str:
+    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * min(max(share, 0), 1)) for a, b in channels).hex()
+
+
+def replaced_by(item: LevelObject, pieces: Sequence[LevelObject] | None) -> Edit:
+    if pieces is None:
+        return Edit()
+    return Edit(pieces) if pieces else Edit(remove=[item.id])
+
+
+def hole(objects: Sequence[LevelObject], corners: Floats) -> Edit:
+    """Cuts a flat opening, given by its four corners in order, through every solid that lies in its plane."""
+    normal = np.cross(corners[1] - corners[0], corners[3] - corners[0])
+    edit = Edit()
+    for item in objects:
+        if isinstance(item, Rectangle | Box) and item.role in ("solid", "decor"):
+            facing = np.abs(normal @ rotation.matrix(item.rotation)) / max(np.linalg.norm(normal), 1e-12)
+            through = 2 if isinstance(item, Rectangle) else int(facing.argmax())
+            depth = abs(to_local(item, corners[0])[through])
+            if facing[through] > 0.9999 and depth <= half_size(item)[through] + SLIVER:
+                edit += replaced_by(item, pierced(item, corners, through))
+    return edit

@@ -1,0 +1,105 @@
+"""Deleting, groups, layers and storeys."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+
+from msgspec.structs import replace
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.operations.copies import copies
+from leveleditor.editing.operations.transform import shifted
+from leveleditor.editing.storeys import SLACK, Storeys
+from leveleditor.geometry.arrays import UP
+from leveleditor.model.errors import LevelError
+from leveleditor.model.ids import random_id
+from leveleditor.model.level import Level, Settings
+from leveleditor.model.settings import Group, Layer
+from leveleditor.model.shapes import LevelObject
+
+
+def unused_name(stem: str, taken: Collection[str]) -> str:
+    return next(name for name in (f"{stem} {number}" for number in count(1)) if name not in taken)
+
+
+def _without_emptied_groups(document: Document, leaving: Sequence[LevelObject]) -> Settings:
+    ids = {item.id for item in leaving}
+    emptied = {group for group in {item.group for item in leaving} - {""} if document.by_group[group] <= ids}
+    return replace(document.settings, groups=[group for group in document.settings.groups if group.id not in emptied])
+
+
+def deleted(document: Document, objects: Sequence[LevelObject]) -> Edit:
+    return Edit(remove=[item.id for item in objects], settings=_without_emptied_groups(document, objects))
+
+
+def grouped(document: Document, objects: Sequence[LevelObject], stem: str = "Group") -> Edit:
+    """Groups do not nest: the objects leave the groups that they were in."""
+    settings = _without_emptied_groups(document, objects)
+    group = Group(id=random_id(), name=unused_name(stem, {each.name for each in settings.groups}))
+    members = [replace(item, group=group.id) for item in objects]
+    return Edit(members, settings=replace(settings, groups=(*settings.groups, group)))
+
+
+def ungrouped(document: Document, objects: Sequence[LevelObject]) -> Edit:
+    return Edit([replace(item, group="") for item in objects], settings=_without_emptied_groups(document, objects))
+
+
+def group_renamed(document: Document, group_id: str, name: str) -> Edit:
+    others = [group for group in document.settings.groups if group.id != group_id]
+    return Edit(settings=replace(document.settings, groups=(*others, Group(id=group_id, name=name))))
+
+
+def _with_layers(document: Document, layers: Iterable[Layer]) -> Settings:
+    return replace(document.settings, layers=[layer for layer in layers if layer != Layer(name="")])
+
+
+def layer_set(document: Document, layer: Layer) -> Edit:
+    """Adds the layer, or replaces the one of its name."""
+    layers = {each.name: each for each in document.settings.layers} | {layer.name: layer}
+    return Edit(settings=_with_layers(document, layers.values()))
+
+
+def layer_renamed(document: Document, layer: Layer, name: str) -> Edit:
+    layers = {each.name: each for each in (*document.settings.layers, layer)}
+    if name != layer.name and (not name or name in layers or name in document.by_layer):
+        raise LevelError(f'A layer needs a name of its own, and "{name}" is not one.')
+    members = [replace(item, layer=name) for item in document.get(document.by_layer.get(layer.name, ()))]
+    layers[layer.name] = replace(layer, name=name)
+    return Edit(members, settings=_with_layers(document, layers.values()))
+
+
+def layer_removed(document: Document, name: str) -> Edit:
+    """Its objects go to the default layer."""
+    members = [replace(item, layer="") for item in document.get(document.by_layer.get(name, ()))]
+    return Edit(
+        members, settings=_with_layers(document, (each for each in document.settings.layers if each.name != name))
+    )
+
+
+def storey_added(document: Document, storeys: Storeys, height: float, copy: bool) -> Edit:
+    """Saves the storeys with one more. A copy of the current one leaves out its start and its finish."""
+    heights = {*storeys.heights, storeys.height}
+    if any(abs(height - other) <= SLACK for other in document.settings.storeys):
+        raise LevelError(f"There is a storey at {height:g} m already.")
+    settings = replace(document.settings, storeys=(*heights, height))
+    originals = [item for item in storeys.objects() if item.role not in ("start", "finish")] if copy else []
+    return Edit(settings=settings) + copies(settings, [shifted(originals, UP * (height - storeys.height))])
+
+
+def storey_removed(document: Document, storeys: Storeys) -> Edit:
+    """Forgets the current storey's height; its objects stay."""
+    heights = [height for height in storeys.heights if height != storeys.height]
+    return Edit(settings=replace(document.settings, storeys=heights))
+
+
+def replaced_by_level(document: Document, level: Level) -> Edit:
+    """Another level's objects, storeys and groups in place of these. The pawn, the rules and the sky stay."""
+    settings = replace(document.settings, name=level.name, storeys=level.storeys, groups=level.groups, layers=())
+    return Edit(level.objects, list(document.objects), settings)
+
+
+def merged_in(document: Document, level: Level, height: float) -> Edit:
+    """Another level's objects and storeys beside these, lifted to a height."""
+    storeys = (*document.settings.storeys, *(height + storey for storey in level.storeys))
+    settings = replace(document.settings, storeys=storeys)
+    return Edit(settings=settings) + copies(settings, [shifted(level.objects, UP * height)], level.groups)

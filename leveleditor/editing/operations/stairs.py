@@ -1,0 +1,116 @@
+"""Stairs and ramps from one height to another, and the wells that they need."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.operations.cutting import SLIVER, half_size, pierced, replaced_by
+from leveleditor.editing.storeys import floor_top
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import Box, LevelObject, Rectangle
+
+_EASY_RISE = 0.2
+_MOST_STEPS = 200
+# Over the pawn's head, so that it neither scrapes going up nor bumps coming down.
+_SPARE_HEADROOM = 0.3
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A way up, along the middle line from `foot` to `head`."""
+
+    foot: Floats
+    head: Floats
+    width: float
+
+    @property
+    def rise(self) -> float:
+        return float(self.head[1] - self.foot[1])
+
+    @property
+    def run(self) -> float:
+        return float(norm((self.head - self.foot) * [1, 0, 1]))
+
+    @property
+    def ahead(self) -> Floats:
+        return unit((self.head - self.foot) * [1, 0, 1])
+
+    @property
+    def yaw(self) -> float:
+        return rotation.looking_along(self.ahead)[1]
+
+    @property
+    def slope(self) -> float:
+        return math.degrees(math.atan2(self.rise, self.run))
+
+    def footprint(self, start: float, end: float, height: float) -> Floats:
+        """The corners of the part between two distances from the foot."""
+        side = np.cross(self.ahead, UP) * self.width / 2
+        base = self.foot + UP * (height - self.foot[1])
+        return np.array(
+            [base + self.ahead * out + side * sign for out, sign in ((start, -1), (start, 1), (end, 1), (end, -1))]
+        )
+
+
+def steps(flight: Flight, pawn: Pawn, color: str) -> list[LevelObject]:
+    tallest = max(min(_EASY_RISE, pawn.step_height * 0.9), flight.rise / _MOST_STEPS)
+    count = math.ceil(flight.rise / tallest - 1e-9)
+    going, rise = flight.run / count, flight.rise / count
+    return [
+        Box(
+            position=as_vec3(flight.foot + flight.ahead * going * (step - 0.5) + UP * rise * step / 2),
+            rotation=(0, flight.yaw, 0),
+            size=(flight.width, rise * step, going),
+            color=color,
+        )
+        for step in range(1, count + 1)
+    ]
+
+
+def ramp(flight: Flight, pawn: Pawn, color: str) -> list[LevelObject]:
+    centre, length = as_vec3((flight.foot + flight.head) / 2), math.hypot(flight.run, flight.rise)
+    return [
+        Rectangle(
+            position=centre, rotation=(flight.slope - 90, flight.yaw, 0), size=(flight.width, length), color=color
+        )
+    ]
+
+
+def well_bounds(flight: Flight, pawn: Pawn) -> tuple[Floats, Floats]:
+    corners = flight.footprint(-2 * pawn.radius, flight.run, flight.foot[1])
+    return corners.min(axis=0), corners.max(axis=0) + UP * (flight.rise + pawn.height + _SPARE_HEADROOM)
+
+
+def well(nearby: Sequence[LevelObject], flight: Flight, pawn: Pawn) -> Edit:
+    """Opens each floor or ceiling over the flight, from where the pawn's head would reach it."""
+    edit = Edit()
+    for item in nearby:
+        if not isinstance(item, Rectangle | Box) or (top := floor_top(item)) is None:
+            continue
+        through = 2 if isinstance(item, Rectangle) else 1
+        underside = top[0] - 2 * half_size(item)[through]
+        clear_rise = underside - flight.foot[1] - pawn.height - _SPARE_HEADROOM
+        if underside <= flight.foot[1] + SLIVER or clear_rise >= flight.rise:
+            continue
+        # The pawn is on a step while its middle is still a radius short of it.
+        start = max((clear_rise - _EASY_RISE) / flight.rise * flight.run, 0) - 2 * pawn.radius
+        cut = replaced_by(item, pierced(item, flight.footprint(start, flight.run, top[0]), through))
+        askew = min((flight.yaw - item.rotation[1]) % 90, -(flight.yaw - item.rotation[1]) % 90) > 1e-3
+        if cut and askew and abs(top[0] - flight.head[1]) < SLIVER:
+            # The hole follows the floor's sides, so a flight at an angle ends short of its edge.
+            centre = as_vec3(flight.head + flight.ahead * flight.width / 2)
+            size = (flight.width, flight.width)
+            cut += Edit(
+                [
+                    Rectangle(
+                        position=centre, rotation=(-90, flight.yaw, 0), size=size, color=item.color, layer=item.layer
+                    )
+                ]
+            )
+        edit += cut
+    return edit

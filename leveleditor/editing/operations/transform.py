@@ -1,0 +1,148 @@
+"""Moving, turning, mirroring and stretching objects."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from leveleditor.editing.proposal import Rigid
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import AXES, UP, Floats, norm, stacked, unit
+from leveleditor.geometry.volumes import frames
+from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
+from leveleditor.model.values import DECIMALS, MIN_LENGTH, Vec3
+
+_MICRONS = 10**DECIMALS
+
+
+def positions_of(objects: Sequence[LevelObject]) -> Floats:
+    return stacked([item.position for item in objects], 3)
+
+
+def pivot_of(objects: Sequence[LevelObject]) -> Floats:
+    positions = positions_of(objects)
+    return (positions.min(axis=0) + positions.max(axis=0)) / 2
+
+
+def shifted(objects: Sequence[LevelObject], shift: Floats) -> list[LevelObject]:
+    """Moved by one shift, or by one each."""
+    places = (positions_of(objects) + shift).tolist()
+    return [replace(item, position=place) for item, place in zip(objects, places, strict=True)]
+
+
+def moved(objects: Sequence[LevelObject], move: Rigid) -> list[LevelObject]:
+    if np.array_equal(move.turn, AXES):
+        return shifted(objects, move.shift)
+    turns = stacked([item.rotation for item in objects], 3)
+    if np.array_equal(move.turn[1], UP):
+        # Adding to the yaw leaves pitch and roll untouched, where a round trip through matrices would not.
+        turns[:, 1] += round(float(rotation.angles(move.turn)[1]), DECIMALS)
+    else:
+        turns = rotation.angles(move.turn @ rotation.matrix(turns))
+    places = move.apply(positions_of(objects)).tolist()
+    return [
+        _path_mapped(replace(item, position=place, rotation=turn), move.turn)
+        for item, place, turn in zip(objects, places, turns.tolist(), strict=True)
+    ]
+
+
+def _path_mapped(item: LevelObject, linear: Floats) -> LevelObject:
+    if item.motion is None:
+        return item
+    return replace(item, motion=replace(item.motion, path=(stacked(item.motion.path, 3) @ linear.T).tolist()))
+
+
+def quarter_turned(objects: Sequence[LevelObject], quarters: int, grid: float) -> list[LevelObject]:
+    """Turned to the left about the vertical, staying on the grid. Four such turns give back the same numbers.
+
+    That needs a pivot which the turn does not move: the grid point nearest the middle, with a tie broken
+    towards one of the objects rather than towards a direction. Objects in one line turn about their middle.
+    """
+    points = np.rint(positions_of(objects)[:, ::2] * _MICRONS).astype(np.int64)
+    low, high = points.min(axis=0), points.max(axis=0)
+    step = round(grid * _MICRONS) if np.all(low < high) else 1
+    pivot = np.zeros(3)
+    for column in range(2):
+        twice_middle = int(low[column] + high[column])
+        cell, rest = divmod(twice_middle, 2 * step)
+        if rest == step:
+            sides = 2 * points[:, column] - twice_middle
+            rest += int(np.sign(sides[sides != 0][0]))
+        pivot[2 * column] = (cell + (rest > step)) * step / _MICRONS
+    return moved(objects, Rigid.about(pivot, rotation.about(UP, 90 * quarters)))
+
+
+# A mirror image is the same shape turned, with one of its own axes reversed: which, and the turn.
+_MIRRORS: tuple[tuple[int, Callable[[float, float, float], Vec3]], ...] = (
+    (0, lambda pitch, yaw, roll: (pitch, -yaw, -roll)),
+    (1, lambda pitch, yaw, roll: (-pitch, yaw, -roll)),
+    (0, lambda pitch, yaw, roll: (pitch, 180 - yaw, -roll)),
+)
+
+
+def mirrored(objects: Sequence[LevelObject], axis: int) -> list[LevelObject]:
+    """Flipped along a world axis, about their middle."""
+    own_axis, turned = _MIRRORS[axis]
+    flip, own_flip = 1 - 2 * AXES[axis], 1 - 2 * AXES[own_axis]
+    pivot = pivot_of(objects)
+    result = []
+    for item, place in zip(objects, ((positions_of(objects) - pivot) * flip + pivot).tolist(), strict=True):
+        collider = item.collider and replace(item.collider, offset=own_flip * item.collider.offset)
+        image = replace(item, position=place, rotation=turned(*item.rotation), collider=collider)
+        result.append(_path_mapped(image, np.diag(flip)))
+    return result
+
+
+def _greatest_change(factors: Floats) -> float:
+    return float(factors[np.argmax(np.abs(factors - 1))])
+
+
+def _sized(item: Any, factors: Floats) -> dict[str, Any]:
+    return {"size": np.maximum(factors[: len(item.size)] * item.size, MIN_LENGTH)}
+
+
+def _ring(item: Any, factors: Floats, reach: float, depth: float) -> dict[str, Any]:
+    """Sideways, the ring grows and the tube stays; along Z, the tube grows."""
+    radius = ((reach * item.radius + item.tube) * _greatest_change(factors[:2]) - item.tube) / reach
+    tube = (depth * item.radius + item.tube) * factors[2] - depth * item.radius
+    return {"radius": max(radius, 0.01), "tube": max(tube, 0.001)}
+
+
+# The fields of each shape after scaling along its own axes.
+_SCALED: dict[type[LevelObject], Callable[[Any, Floats], dict[str, Any]]] = {
+    Rectangle: _sized,
+    Box: _sized,
+    Sprite: lambda item, factors: _sized(item, np.array([_greatest_change(factors[::2]), factors[1]])),
+    Sphere: lambda item, factors: {"radius": item.radius * _greatest_change(factors)},
+    Cylinder: lambda item, factors: {
+        "radius": item.radius * _greatest_change(factors[::2]),
+        "height": item.height * factors[1],
+    },
+    Torus: lambda item, factors: _ring(item, factors, 1, 0),
+    TorusKnot: lambda item, factors: _ring(item, factors, 1.5, 0.5),
+    Marker: lambda item, factors: {},
+}
+
+
+def stretched(objects: Sequence[LevelObject], anchor: Floats, direction: Floats, factor: float) -> list[LevelObject]:
+    """Scaled along a direction, with the plane through `anchor` staying. Slanted walls and ramps keep their ends."""
+    linear = AXES + (factor - 1) * np.outer(direction, direction)
+    positions, axes = frames(objects)
+    mapped = linear @ axes
+    factors = norm(mapped.transpose(0, 2, 1))
+    right = unit(mapped[:, :, 0])
+    normal = unit(np.cross(right, mapped[:, :, 1]))
+    turned = np.stack([right, np.cross(normal, right), normal], axis=-1)
+    is_turned = np.abs(turned - axes).max(axis=(1, 2), initial=0) > 1e-7
+    places, turns = (positions - anchor) @ linear.T + anchor, rotation.angles(turned)
+    result = []
+    for row, item in enumerate(objects):
+        fields = _SCALED[type(item)](item, factors[row])
+        if is_turned[row] and isinstance(item, Rectangle | Box):
+            fields["rotation"] = turns[row]
+        if item.collider:
+            size, offset = factors[row] * item.collider.size, factors[row] * item.collider.offset
+            fields["collider"] = replace(item.collider, size=size, offset=offset)
+        result.append(replace(item, position=places[row], **fields))
+    return result

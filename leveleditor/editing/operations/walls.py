@@ -1,0 +1,107 @@
+"""Drawing and erasing walls along lines on a floor. Walls in one line merge, and erasing splits them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.operations.cutting import SLIVER, half_size, pierced, to_local
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
+from leveleditor.model.shapes import LevelObject, Rectangle
+
+# Two points on a floor.
+Stroke = tuple[Floats, Floats]
+
+
+def wall_along(stroke: Stroke, height: float, look: Rectangle) -> Rectangle:
+    start, end = stroke
+    yaw = rotation.yaw_along(end - start)
+    # A wall is the same from either end; one spelling keeps files tidy.
+    yaw = yaw - 180 if yaw > 90 + 1e-9 else yaw + 180 if yaw <= -90 + 1e-9 else yaw
+    centre = as_vec3((start + end) / 2 + UP * height / 2)
+    return replace(look, position=centre, rotation=(0, yaw, 0), size=(float(norm(end - start)), height))
+
+
+def floor_between(first: Floats, second: Floats, color: str) -> Rectangle:
+    width, _, depth = np.abs(second - first)
+    return Rectangle(position=as_vec3((first + second) / 2), rotation=(-90, 0, 0), size=(width, depth), color=color)
+
+
+def _span_on(item: LevelObject, stroke: Stroke) -> tuple[float, float] | None:
+    """Where an upright rectangle begins and ends along the stroke's line, if it stands in that line."""
+    if not isinstance(item, Rectangle) or item.rotation[0] or item.rotation[2] % 90:
+        return None
+    if np.abs(to_local(item, np.array(stroke))[:, 2]).max() > SLIVER:
+        return None
+    along = unit(stroke[1] - stroke[0])
+    middle, reach = (
+        (item.position - stroke[0]) @ along,
+        np.abs(along @ rotation.matrix(item.rotation)) @ half_size(item),
+    )
+    return float(middle - reach), float(middle + reach)
+
+
+def _heights(item: LevelObject) -> tuple[float, float]:
+    assert isinstance(item, Rectangle)
+    half = item.size[0 if item.rotation[2] % 180 else 1] / 2
+    return item.position[1] - half, item.position[1] + half
+
+
+def _looks_like(item: LevelObject, look: Rectangle) -> bool:
+    placing = {field: getattr(look, field) for field in ("id", "position", "rotation", "size", "source")}
+    return item.rotation[2] == 0 and replace(item, **placing) == look
+
+
+def _difference(before: Sequence[LevelObject], after: Sequence[LevelObject]) -> Edit:
+    unchanged, kept = set(map(id, before)), {item.id for item in after}
+    return Edit([item for item in after if id(item) not in unchanged], [o.id for o in before if o.id not in kept])
+
+
+def drawn(nearby: Sequence[LevelObject], strokes: Sequence[Stroke], height: float, look: Rectangle) -> Edit:
+    """Walls along the strokes, merged with like walls in their lines, and left out where another wall stands."""
+    objects = list(nearby)
+    for stroke in strokes:
+        length, base = float(norm(stroke[1] - stroke[0])), stroke[0][1]
+        if length < SLIVER:
+            continue
+        in_line = [(item, span) for item in objects if item.role == "solid" and (span := _span_on(item, stroke))]
+        alike, open_spans = [], [(0.0, length)]
+        for item, (start, end) in in_line:
+            bottom, top = _heights(item)
+            if abs(bottom - base) < SLIVER and abs(top - base - height) < SLIVER and _looks_like(item, look):
+                alike.append((item, start, end))
+            elif bottom < base + SLIVER and top > base + height - SLIVER:
+                parts = [part for a, b in open_spans for part in ((a, min(b, start)), (max(a, end), b))]
+                open_spans = [(a, b) for a, b in parts if b - a >= SLIVER]
+        along = unit(stroke[1] - stroke[0])
+        for low, high in open_spans:
+            joining = [each for each in alike if each[1] <= high + SLIVER and each[2] >= low - SLIVER]
+            if any(start <= low + SLIVER and end >= high - SLIVER for _, start, end in joining):
+                continue
+            low, high = min([low, *(each[1] for each in joining)]), max([high, *(each[2] for each in joining)])
+            heir = next((item for item, _, _ in joining if item.id), look)
+            assert isinstance(heir, Rectangle)
+            merged = wall_along((stroke[0] + along * low, stroke[0] + along * high), height, heir)
+            gone = {id(item) for item, _, _ in joining}
+            objects = [*(item for item in objects if id(item) not in gone), merged]
+            alike = [*(each for each in alike if id(each[0]) not in gone), (merged, low, high)]
+    return _difference(nearby, objects)
+
+
+def erased(nearby: Sequence[LevelObject], strokes: Sequence[Stroke], height: float) -> Edit:
+    """Cuts the strokes out of the walls and doors that stand along them, from the floor up to `height`."""
+    objects = list(nearby)
+    for stroke in strokes:
+        remaining: list[LevelObject] = []
+        for item in objects:
+            pieces = None
+            if isinstance(item, Rectangle) and item.blocks and _span_on(item, stroke):
+                bottom, top = _heights(item)
+                # A wall that belongs to this storey goes whole, even if it is taller than the rest.
+                reach = max(height, top - stroke[0][1]) if bottom < stroke[0][1] + height - SLIVER else height
+                pieces = pierced(item, np.array([stroke[0], stroke[1] + UP * reach]))
+            remaining += [item] if pieces is None else pieces
+        objects = remaining
+    return _difference(nearby, objects)

@@ -1,0 +1,98 @@
+"""Which objects pass into others: through the whole level, and live during a drag."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Change
+from leveleditor.editing.proposal import Proposal
+from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.proximity import overlapping_owners
+from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.shapes import LevelObject
+
+
+def with_volumes(objects: Sequence[LevelObject]) -> list[LevelObject]:
+    return [item for item in objects if item.role != "decor"]
+
+
+@dataclass(frozen=True)
+class Overlapping:
+    ids: frozenset[str] = frozenset()
+    # Places in a proposal's `edit.put`, whose new objects have no ids yet.
+    proposed: frozenset[int] = frozenset()
+
+
+class Overlaps:
+    """Works nothing out until asked, and then only for what has changed since."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._partners: dict[str, set[str]] = {}
+        self._stale = set(document.objects)
+        self._lifted: tuple[frozenset[str], list[LevelObject], Volumes] | None = None
+        document.changed.connect(self._follow)
+
+    def find(self, proposal: Proposal, *, everywhere: bool) -> Overlapping:
+        """What the proposal's objects would run into and, with `everywhere`, all other overlaps too."""
+        document = self._document
+        if proposal.move:
+            away, objects, volumes = self._lift()
+            volumes = volumes.moved(proposal.move.shift, proposal.move.turn)
+        else:
+            away = frozenset(proposal.edit.remove).union(item.id for item in proposal.edit.put)
+            objects = with_volumes(proposal.edit.put)
+            volumes = volumes_of(objects, document.pawn)
+        rows, others = self._run_into(volumes, away)
+        ids = {*others, *(objects[row].id for row in rows)} - {""}
+        if everywhere:
+            self._refresh()
+            for one, partners in self._partners.items():
+                # Things that move as one body stay in each other.
+                if not partners <= away if one not in away else proposal.move and not partners.isdisjoint(away):
+                    ids.add(one)
+        hit = {id(objects[row]) for row in rows}
+        return Overlapping(frozenset(ids), frozenset(n for n, item in enumerate(proposal.edit.put) if id(item) in hit))
+
+    def _lift(self) -> tuple[frozenset[str], list[LevelObject], Volumes]:
+        document = self._document
+        if self._lifted is None or self._lifted[0] is not document.selection:
+            objects = with_volumes(document.selected)
+            self._lifted = document.selection, objects, volumes_of(objects, document.pawn)
+        return self._lifted
+
+    def _run_into(self, volumes: Volumes, ignored: frozenset[str]) -> tuple[list[int], list[str]]:
+        """For each overlap: the owner among `volumes`, and the id of the level's object."""
+        document, index = self._document, self._document.index
+        if not len(volumes) or ignored.issuperset(document.objects):
+            return [], []
+        low, high = volumes.bounds()
+        slots = index.in_box(low.min(axis=0), high.max(axis=0))
+        slots = slots[np.fromiter((each not in ignored for each in index.ids_of(slots)), bool, len(slots))]
+        others = with_volumes(document.in_slots(slots[np.unique(meeting_pairs((low, high), index.bounds(slots))[1])]))
+        rows, columns = overlapping_owners(volumes, volumes_of(others, document.pawn))
+        return rows.tolist(), [others[column].id for column in columns.tolist()]
+
+    def _follow(self, change: Change) -> None:
+        self._lifted = None
+        if change.reset:
+            self._partners, self._stale = {}, set()
+        self._stale.update(change.added, change.changed, change.removed)
+
+    def _refresh(self) -> None:
+        stale, self._stale = frozenset(self._stale), set()
+        for one in stale & self._partners.keys():
+            for other in self._partners.pop(one, ()):
+                self._partners[other].discard(one)
+                if not self._partners[other]:
+                    del self._partners[other]
+        objects = with_volumes(self._document.get(stale & self._document.objects.keys()))
+        volumes = volumes_of(objects, self._document.pawn)
+        rows, others = self._run_into(volumes, stale)
+        first, second = overlapping_owners(volumes)
+        others += [objects[row].id for row in second.tolist()]
+        for row, other in zip(rows + first.tolist(), others, strict=True):
+            self._partners.setdefault(objects[row].id, set()).add(other)
+            self._partners.setdefault(other, set()).add(objects[row].id)

@@ -1,0 +1,92 @@
+"""What is under the pointer, or inside a rubber band. Objects are picked by their shapes as seen."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.pointer import Pointer
+from leveleditor.geometry.arrays import TOUCH, UP, Floats, norm
+from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.shapes import LevelObject
+
+# A sheet seen edge on, as walls are in a plan, is picked from this many pixels away.
+_REACH = 4
+_EDGE_ON = 0.03
+_BATCH = 48
+# Surfaces within this of each other, in metres, are one plane, where the smaller is on top.
+_ONE_PLANE = 1e-3
+
+
+@dataclass(frozen=True)
+class Hit:
+    item: LevelObject
+    point: Floats
+    normal: Floats
+    distance: float
+    area: float
+
+
+def hits(document: Document, pointer: Pointer, ignored: Container[str]) -> Iterator[Hit]:
+    """Every object under the pointer, the one on top first."""
+    ray, was_cut = _below_cut(pointer)
+    if ray is None:
+        return
+    margin = _REACH * float(pointer.view.pixel_size(ray.origin))
+    slots, entries = document.index.along(ray, margin)
+    shown = document.index.within_heights(slots, *pointer.band)
+    slots, entries = slots[shown], entries[shown]
+    waiting: list[Hit] = []
+    for begin in range(0, len(slots), _BATCH):
+        objects = [item for item in document.in_slots(slots[begin : begin + _BATCH]) if item.id not in ignored]
+        waiting += _cast_at(objects, volumes_of(objects, document.pawn, colliders=False), pointer, ray, was_cut)
+        # Objects that have not been tried yet lie no nearer than this.
+        horizon = entries[begin + _BATCH] if begin + _BATCH < len(slots) else np.inf
+        while waiting and (nearest := min(hit.distance for hit in waiting) + _ONE_PLANE) < horizon:
+            on_top = min((hit for hit in waiting if hit.distance <= nearest), key=lambda hit: hit.area)
+            waiting = [hit for hit in waiting if hit is not on_top]
+            yield on_top
+
+
+def _below_cut(pointer: Pointer) -> tuple[Ray | None, bool]:
+    ray, cut = pointer.ray, pointer.band[1]
+    if ray.origin[1] <= cut:
+        return ray, False
+    start = ray.on_plane(UP * cut, UP)
+    return (None if start is None else Ray(start, ray.direction)), True
+
+
+def _cast_at(objects: list[LevelObject], volumes: Volumes, pointer: Pointer, ray: Ray, was_cut: bool) -> list[Hit]:
+    edge_on = np.abs(ray.direction @ volumes.axes) < _EDGE_ON
+    reach = _REACH * pointer.view.pixel_size(volumes.centre)[:, None] * (volumes.radius == 0)[:, None]
+    volumes = replace(volumes, half=np.where(edge_on, np.maximum(volumes.half, reach), volumes.half))
+    distances, normals = cast(ray, volumes)
+    if was_cut:
+        outside = np.maximum(np.abs(volumes.to_local(ray.origin[None])[:, 0]) - volumes.half, 0)
+        sliced = norm(outside) <= volumes.radius
+        distances[sliced], normals[sliced] = 0, UP
+    across = np.where(np.abs(np.einsum("ni,nij->nj", normals, volumes.axes)) > 0.9, 1, volumes.half + 1e-9)
+    found: dict[int, Hit] = {}
+    for row in np.argsort(distances)[: np.isfinite(distances).sum()]:
+        point, owner = ray.at(distances[row]), int(volumes.owner[row])
+        if owner not in found and pointer.band[0] <= point[1] <= pointer.band[1] + TOUCH:
+            found[owner] = Hit(objects[owner], point, normals[row], float(distances[row]), float(across[row].prod()))
+    return list(found.values())
+
+
+def in_band(document: Document, press: Pointer, pointer: Pointer) -> list[LevelObject]:
+    """A band dragged to the right takes what is wholly inside it; one dragged to the left, all that it touches."""
+    (left, right), (top, bottom) = sorted((press.x, pointer.x)), sorted((press.y, pointer.y))
+    planes = pointer.view.side_planes(left, top, right + 0.5, bottom + 0.5)
+    slots = document.index.inside_planes(planes)
+    objects = document.in_slots(slots[document.index.within_heights(slots, *pointer.band)])
+    volumes = volumes_of(objects, document.pawn, colliders=False)
+    depth = volumes.centre @ planes[:, :3].T + planes[:, 3]
+    reach = np.einsum("npj,nj->np", np.abs(planes[:, :3] @ volumes.axes), volumes.half) + volumes.radius[:, None]
+    if pointer.x >= press.x:
+        owners = np.setdiff1d(volumes.owner, volumes.owner[np.any(depth < reach, axis=1)])
+    else:
+        owners = np.unique(volumes.owner[np.all(depth >= -reach, axis=1)])
+    return [objects[owner] for owner in owners.tolist()]

@@ -1,0 +1,137 @@
+"""Snapping: to the grid, to angles, and to other objects' corners, edges and faces."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.pointer import Pointer
+from leveleditor.geometry.arrays import TOUCH, Floats, norm
+from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.volumes import Volumes, boxes, volumes_of
+
+GRID_SIZES = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_PULL_PIXELS = 9
+_MOST_TARGETS = 64
+_MOST_CORNERS = 16
+_SQUARE_ON = 0.999
+
+
+@dataclass(frozen=True)
+class Snap:
+    grid: float = 1.0
+    angle: float = 15.0
+    to_grid: bool = True
+    to_objects: bool = True
+
+    def under(self, pointer: Pointer) -> "Snap":
+        """Ctrl inverts: it frees a drag that would snap, and snaps one that would be free."""
+        if not pointer.ctrl:
+            return self
+        return replace(self, to_grid=not (self.to_grid or self.to_objects), to_objects=False)
+
+    def length(self, value: float) -> float:
+        """A free drag still lands on whole millimetres."""
+        step = self.grid if self.to_grid else 0.001
+        return round(value / step) * step
+
+    def turn(self, degrees: float) -> float:
+        step = self.angle if self.to_grid else 0.1
+        return round(degrees / step) * step
+
+    def with_grid_moved(self, steps: int) -> "Snap":
+        nearest = int(np.argmin(np.abs(np.array(GRID_SIZES) - self.grid)))
+        return replace(self, grid=GRID_SIZES[min(max(nearest + steps, 0), len(GRID_SIZES) - 1)])
+
+
+def point_volume(point: Floats) -> Volumes:
+    return boxes(np.zeros((1, 3)), centre=point)
+
+
+@dataclass(frozen=True)
+class Snapper:
+    """Snaps the travel of `moving`, which is where it was when the drag began, along one or two perpendicular axes."""
+
+    document: Document
+    ignored: Container[str]
+    moving: Volumes
+    axes: Sequence[Floats]
+
+    def snapped(self, travel: Floats, snap: Snap, pointer: Pointer) -> tuple[Floats, Floats | None]:
+        """The snapped travel, and the point on another object that it snapped to, if any."""
+        axes = np.array(self.axes)
+        free = axes @ travel
+        result = np.array([snap.length(value) for value in free])
+        if not snap.to_objects:
+            return result @ axes, None
+        here = self.moving.moved(free @ axes)
+        pull = _PULL_PIXELS * float(pointer.view.pixel_size(here.centre.mean(axis=0)))
+        pull = min(pull, snap.grid / 2) if snap.to_grid else pull
+        targets = self._targets(here, pull)
+        if corner := _corner_to_corner(here, targets, axes, pull):
+            return free @ axes + corner[0], corner[1]
+        met = None
+        for row, axis in enumerate(axes):
+            found = _flush(here, targets, axis, pull) or _onto_slanted_face(here, targets, axis, pull)
+            if found:
+                result[row], met = free[row] + found[0], found[1]
+            here = here.moved(axis * (result[row] - free[row]))
+        return result @ axes, met
+
+    def _targets(self, here: Volumes, pull: float) -> Volumes:
+        low, high = here.bounds()
+        index = self.document.index
+        slots = index.in_box(low.min(axis=0) - pull, high.max(axis=0) + pull)
+        ids = [object_id for object_id in index.ids_of(slots) if object_id not in self.ignored]
+        return volumes_of(self.document.get(ids[:_MOST_TARGETS]), self.document.pawn, colliders=False)
+
+
+def _corners(volumes: Volumes) -> Floats:
+    return np.unique(volumes[volumes.radius == 0].corners().reshape(-1, 3).round(7), axis=0)
+
+
+def _corner_to_corner(here: Volumes, targets: Volumes, axes: Floats, pull: float) -> tuple[Floats, Floats] | None:
+    own, others = _corners(here), _corners(targets)
+    gaps = (others[:, None] - own).reshape(-1, 3)
+    distance = np.where(norm(gaps - gaps @ axes.T @ axes) < TOUCH, norm(gaps), np.inf)
+    if distance.min(initial=np.inf) > pull:
+        return None
+    best = int(distance.argmin())
+    return gaps[best] @ axes.T @ axes, others[best // len(own)]
+
+
+def _extremes(volumes: Volumes, axis: Floats) -> Floats:
+    """(n, 2, 3): for each owner, a point of it furthest back along the axis, and one furthest on."""
+    out = np.einsum("nij,nj->ni", volumes.axes, np.sign((axis @ volumes.axes).round(9)) * volumes.half)
+    out += np.outer(volumes.radius, axis)
+    ends = []
+    for sign in (-1, 1):
+        points = volumes.centre + sign * out
+        order = np.lexsort((-sign * points @ axis, volumes.owner))
+        ends.append(points[order[np.unique(volumes.owner[order], return_index=True)[1]]])
+    return np.stack(ends, axis=1)
+
+
+def _flush(here: Volumes, targets: Volumes, axis: Floats, pull: float) -> tuple[float, Floats] | None:
+    """Lines up an end of the moving things with an end of a neighbour."""
+    own = _extremes(here, axis).reshape(-1, 3)
+    own = own[[np.argmin(own @ axis), np.argmax(own @ axis)]]
+    gaps = (_extremes(targets, axis).reshape(-1, 3) @ axis)[:, None] - own @ axis
+    if np.abs(gaps).min(initial=np.inf) > pull:
+        return None
+    best = int(np.abs(gaps).argmin())
+    return float(gaps.flat[best]), own[best % 2] + axis * gaps.flat[best]
+
+
+def _onto_slanted_face(here: Volumes, targets: Volumes, axis: Floats, pull: float) -> tuple[float, Floats] | None:
+    """Brings a corner onto a face or an edge that the axis crosses at a slant."""
+    slanted = targets[(np.abs(axis @ targets.axes).max(axis=1, initial=0) < _SQUARE_ON) | (targets.radius > 0)]
+    found: list[tuple[float, Floats]] = []
+    for corner in _corners(here)[:_MOST_CORNERS] if len(slanted) else ():
+        for sign in (1, -1):
+            ray = Ray(corner - sign * pull * axis, sign * axis)
+            distance = float(cast(ray, slanted)[0].min())
+            if distance <= 2 * pull:
+                found.append((sign * (distance - pull), ray.at(distance)))
+    return min(found, key=lambda each: abs(each[0]), default=None)

@@ -1,0 +1,152 @@
+"""Storeys: the heights that a designer works at, and what is usual on them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TypeVar
+
+import numpy as np
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Change
+from leveleditor.editing.signal import Signal
+from leveleditor.geometry.arrays import UP, vector
+from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.start import start_of
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.values import DECIMALS
+
+DEFAULT_WALL_HEIGHT = 2.5
+DEFAULT_WALL_COLOR = "#cdbfa6"
+DEFAULT_FLOOR_COLOR = "#6f7885"
+# Things this near a storey's height, in metres, are on it.
+SLACK = 0.02
+# Of the largest storey's floor area: less makes a platform, not a storey.
+_LEAST_SHARE = 0.05
+
+T = TypeVar("T")
+
+
+def floor_top(item: LevelObject) -> tuple[float, float] | None:
+    """The height and area of a level floor or slab; None for anything else."""
+    if item.role == "solid":
+        if type(item) is Rectangle and abs(item.rotation[0]) == 90:
+            return item.position[1], item.size[0] * item.size[1]
+        if type(item) is Box and item.rotation[0] == item.rotation[2] == 0 and 2 * item.size[1] < min(item.size[::2]):
+            return round(item.position[1] + item.size[1] / 2, DECIMALS), item.size[0] * item.size[2]
+    return None
+
+
+def wall_span(item: LevelObject) -> tuple[float, float] | None:
+    """The base and the height of an upright solid rectangle or box; None for anything else."""
+    if item.role != "solid" or not isinstance(item, Rectangle | Box) or item.rotation[0] or item.rotation[2] % 90:
+        return None
+    height = item.size[0 if item.rotation[2] % 180 else 1]
+    return item.position[1] - height / 2, height
+
+
+class Storeys:
+    """The working height, and the storeys to choose it from: those saved, or else those that the floors suggest."""
+
+    def __init__(self, document: Document) -> None:
+        self.changed: Signal[[]] = Signal()
+        self.heights: tuple[float, ...] = ()
+        self.height = 0.0
+        self.wall_height = DEFAULT_WALL_HEIGHT
+        self.wall_color = DEFAULT_WALL_COLOR
+        self.floor_color = DEFAULT_FLOOR_COLOR
+        self._document = document
+        self._floor_areas: Counter[float] = Counter()
+        document.changed.connect(self._follow)
+        self._follow(Change(added=list(document.objects), reset=True))
+
+    @property
+    def above(self) -> float | None:
+        return next((height for height in self.heights if height > self.height + SLACK), None)
+
+    @property
+    def below(self) -> float | None:
+        return next((height for height in reversed(self.heights) if height < self.height - SLACK), None)
+
+    @property
+    def band(self) -> tuple[float, float]:
+        """The heights that belong to this storey: from its floor to just under its ceiling."""
+        room = self.wall_height if self.above is None else min(self.wall_height, self.above - self.height)
+        return self.height - SLACK, self.height + max(room - SLACK, SLACK)
+
+    def objects(self) -> list[LevelObject]:
+        """What stands on this storey or hangs in it, with its floor."""
+        index = self._document.index
+        top = np.inf if self.above is None else self.above - SLACK
+        slots = index.in_box(vector([-np.inf, self.height - SLACK, -np.inf]), vector([np.inf, top, np.inf]))
+        low, high = index.bounds(slots)
+        return [
+            item
+            for item, base, summit in zip(self._document.in_slots(slots), low[:, 1], high[:, 1], strict=True)
+            if (summit <= top if floor_top(item) else base >= self.height - SLACK)
+        ]
+
+    def work_at(self, height: float) -> None:
+        self.height = height
+        self._learn_the_usual()
+        self.changed.emit()
+
+    def set_wall_height(self, height: float) -> None:
+        self.wall_height = height
+        self.changed.emit()
+
+    def _follow(self, change: Change) -> None:
+        document = self._document
+        if change.reset:
+            self._floor_areas.clear()
+        for objects, sign in ((change.old, -1), (document.get([*change.added, *change.changed]), 1)):
+            for height, area in filter(None, map(floor_top, objects)):
+                self._floor_areas[height] += sign * round(area * 1e4)  # whole numbers cancel exactly
+        was, self.heights = self.heights, document.settings.storeys or self._inferred()
+        if change.reset:
+            self.wall_height = DEFAULT_WALL_HEIGHT
+            self.wall_color, self.floor_color = DEFAULT_WALL_COLOR, DEFAULT_FLOOR_COLOR
+            self.work_at(self._floor_under_start())
+        elif change.settings and self.height in was and self.height not in self.heights and self.heights:
+            self.work_at(min(self.heights, key=lambda height: abs(height - self.height)))
+        elif self.heights != was:
+            self.changed.emit()
+
+    def _inferred(self) -> tuple[float, ...]:
+        floors = (+self._floor_areas).most_common()
+        chosen: list[float] = []
+        for height, area in floors:
+            if area < _LEAST_SHARE * floors[0][1]:
+                break
+            if all(abs(height - other) >= self._document.pawn.height for other in chosen):
+                chosen.append(height)
+        return tuple(sorted(chosen))
+
+    def _floor_under_start(self) -> float:
+        document = self._document
+        feet = vector(start_of(list(document.objects.values()), document.pawn).position)
+        ray = Ray(feet + UP * document.pawn.height / 2, -UP)
+        solids = [item for item in document.in_slots(document.index.along(ray)[0]) if item.role == "solid"]
+        distances, normals = cast(ray, volumes_of(solids, document.pawn))
+        distance = distances[normals[:, 1] > 0.5].min(initial=np.inf)
+        return round(float(ray.at(distance)[1] if np.isfinite(distance) else feet[1]), DECIMALS) + 0.0
+
+    def _learn_the_usual(self) -> None:
+        """New walls and floors take after those that are on this storey already."""
+        here = self._document.in_slots(
+            self._document.index.in_box(
+                vector([-np.inf, self.height - SLACK, -np.inf]), vector([np.inf, self.height + SLACK, np.inf])
+            )
+        )
+        spans = [
+            (item, span) for item in here if (span := wall_span(item)) and span[1] > self._document.pawn.step_height
+        ]
+        walls = [(item, span[1]) for item, span in spans if abs(span[0] - self.height) <= SLACK]
+        sheets = [(item, height) for item, height in walls if isinstance(item, Rectangle)] or walls
+        self.wall_height = _commonest((height for _, height in sheets), self.wall_height)
+        self.wall_color = _commonest((item.color for item, _ in sheets if not item.texture), self.wall_color)
+        self.floor_color = _commonest((f.color for f in here if floor_top(f) and not f.texture), self.floor_color)
+
+
+def _commonest(values: Iterable[T], default: T) -> T:
+    return next((value for value, _ in Counter(values).most_common(1)), default)

@@ -1,0 +1,1 @@
+"""Tools turn a pointer into proposals; the workspace shows and applies them."""

@@ -1,0 +1,42 @@
+"""What every tool is."""
+
+from collections.abc import Callable
+
+from leveleditor.editing.marks import Mark
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.projection import Projection
+
+# Gives the whole effect of a drag from its start to this pointer.
+Drag = Callable[[Pointer], Proposal]
+
+
+class Tool:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.document = workspace.document
+
+    def hover(self, pointer: Pointer) -> Proposal:
+        """What to show while no button is down."""
+        return NOTHING
+
+    def click(self, pointer: Pointer) -> Proposal:
+        """By default, a click does what hovering showed."""
+        return self.hover(pointer)
+
+    def double_click(self, pointer: Pointer) -> Proposal | None:
+        """None treats the second click as any other."""
+        return None
+
+    def drag(self, press: Pointer) -> Drag | None:
+        """None leaves the gesture to end as a click, where the button is released."""
+        return None
+
+    def marks(self, view: Projection) -> list[Mark]:
+        """What the tool shows in a view between gestures, such as a gizmo."""
+        return []
+
+    def cancel(self) -> bool:
+        """Drops anything half done, and tells whether there was any."""
+        return False

@@ -1,0 +1,75 @@
+"""Tools that drag out a rectangle on the working plane: floor, box and room."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.marks import GUIDE, Label, Lines, metres
+from leveleditor.editing.operations.cutting import SLIVER
+from leveleditor.editing.operations.walls import floor_between
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.tools.walls import cursor_marks, walls_along
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import UP, Floats, as_vec3
+from leveleditor.geometry.outlines import polyline
+from leveleditor.model.shapes import Box
+
+# From two opposite corners on the working plane.
+Builder = Callable[[Workspace, Floats, Floats], Edit]
+
+
+def _ring(first: Floats, second: Floats) -> Floats:
+    return np.array([first, [second[0], first[1], first[2]], second, [first[0], first[1], second[2]], first])
+
+
+def floor(workspace: Workspace, first: Floats, second: Floats) -> Edit:
+    return Edit([workspace.on_current_layer(floor_between(first, second, workspace.floor_color))])
+
+
+def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
+    height = UP * workspace.storeys.wall_height
+    position, size = as_vec3((first + second + height) / 2), as_vec3(np.abs(second - first) + height)
+    return Edit([workspace.on_current_layer(Box(position=position, size=size, color=workspace.wall_color))])
+
+
+def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
+    storeys = workspace.storeys
+    lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
+    sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
+    walls = walls_along(workspace, list(pairwise(_ring(first, second))))
+    return Edit([workspace.on_current_layer(sheet) for sheet in sheets]) + walls
+
+
+class BlockTool(Tool):
+    """A click fills the grid cell under the pointer."""
+
+    def __init__(self, workspace: Workspace, noun: str, build: Builder) -> None:
+        super().__init__(workspace)
+        self._noun, self._build = noun, build
+
+    def hover(self, pointer: Pointer) -> Proposal:
+        point = self.workspace.on_grid(pointer)
+        return NOTHING if point is None else Proposal(local_marks=cursor_marks(pointer, point))
+
+    def click(self, pointer: Pointer) -> Proposal:
+        grid, point = self.workspace.options.snap.grid, pointer.on_level(self.workspace.storeys.height)
+        if point is None:
+            return NOTHING
+        corner = np.where(UP > 0, point, np.floor(point / grid) * grid)
+        return self._between(corner, corner + (1 - UP) * grid)
+
+    def drag(self, press: Pointer) -> Drag | None:
+        first = self.workspace.on_grid(press)
+        return None if first is None else lambda pointer: self._between(first, self.workspace.on_grid(pointer))
+
+    def _between(self, first: Floats, second: Floats | None) -> Proposal:
+        if second is None:
+            return NOTHING
+        width, _, depth = np.abs(second - first)
+        marks = [Lines(polyline(_ring(first, second)), GUIDE, 2), Label(second, f"{metres(width)} × {metres(depth)}")]
+        edit = self._build(self.workspace, first, second) if min(width, depth) >= SLIVER else Edit()
+        return Proposal(f"Draw {self._noun}", edit, select_result=True, marks=marks)

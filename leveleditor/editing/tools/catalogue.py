@@ -1,0 +1,107 @@
+"""Every tool. One record here gives it its menu entry, its button, its key and its line in the manual."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from leveleditor.editing.tools import blocks, placing
+from leveleditor.editing.tools.base import Tool
+from leveleditor.editing.tools.blocks import BlockTool
+from leveleditor.editing.tools.flights import FlightTool
+from leveleditor.editing.tools.measure import Ghost, Ruler
+from leveleditor.editing.tools.move import MoveTool
+from leveleditor.editing.tools.openings import OpeningTool
+from leveleditor.editing.tools.paint import Eyedropper, PaintBrush
+from leveleditor.editing.tools.path import PathTool
+from leveleditor.editing.tools.placing import PieceTool, ShapeTool
+from leveleditor.editing.tools.resize import ResizeTool
+from leveleditor.editing.tools.rotate import RotateTool
+from leveleditor.editing.tools.select import SelectTool
+from leveleditor.editing.tools.walls import WallBrush, WallPen
+from leveleditor.editing.workspace import Workspace
+from leveleditor.model import presets
+
+
+@dataclass(frozen=True)
+class ToolEntry:
+    title: str
+    section: str
+    icon: str
+    key: str
+    make: Callable[[Workspace], Tool]
+    # What the mouse and the modifiers do.
+    hint: str
+    # The settings that it uses, which the window shows while it is active.
+    options: tuple[str, ...] = ()
+
+
+_SELECTING = "Click: select · Shift: add · Ctrl: toggle · Alt+click: what is behind"
+_FREE = "Ctrl: no snap"
+_SIZING = "Click: place · drag: set the radius"
+_FLIGHT = "Drag from the foot to the head: to the surface there, or else up a storey · Shift: down a storey"
+_HEIGHT = ("wall_height",)
+
+# fmt: off
+TOOLS: dict[str, ToolEntry] = {
+    "select": ToolEntry("Select", "Edit", "cursor-default", "Q", SelectTool,
+        f"{_SELECTING} · drag right: all inside · drag left: all touched · double-click: into a group"),
+    "move": ToolEntry("Move", "Edit", "cursor-move", "W", MoveTool,
+        f"{_SELECTING} · drag an arrow, a tile or the selection: move · {_FREE}"),
+    "rotate": ToolEntry("Rotate", "Edit", "rotate-orbit", "E", RotateTool,
+        f"{_SELECTING} · drag a ring: turn · {_FREE}"),
+    "resize": ToolEntry("Resize", "Edit", "resize", "R", ResizeTool,
+        f"Click: select · drag a dot: move that side · Shift: both sides · {_FREE}"),
+    "wall": ToolEntry("Wall Pen", "Build", "wall", "1", WallPen,
+        f"Drag: one wall · clicks: a chain, until double-click or Esc · Shift: snap the angle · {_FREE}", _HEIGHT),
+    "wall_brush": ToolEntry("Wall Brush", "Build", "draw", "2", WallBrush,
+        "Drag along the grid's lines: paint walls · Shift: erase · [ and ]: grid size", _HEIGHT),
+    "wall_eraser": ToolEntry("Wall Eraser", "Build", "eraser", "3", partial(WallBrush, erases=True),
+        "Drag along the grid's lines: erase walls · Shift: paint · [ and ]: grid size"),
+    "floor": ToolEntry("Floor", "Build", "floor-plan", "4", partial(BlockTool, noun="floor", build=blocks.floor),
+        f"Drag from corner to corner · click: one cell · {_FREE}"),
+    "room": ToolEntry("Room", "Build", "home-outline", "5", partial(BlockTool, noun="room", build=blocks.room),
+        f"Drag from corner to corner: a floor and four walls · {_FREE}", (*_HEIGHT, "ceiling")),
+    "box": ToolEntry("Box", "Build", "cube-outline", "6", partial(BlockTool, noun="box", build=blocks.box),
+        f"Drag from corner to corner · click: one cell · {_FREE}", _HEIGHT),
+    "hole": ToolEntry("Hole", "Build", "window-open-variant", "7", OpeningTool,
+        f"Click a wall: a doorway · click a floor: a pit · drag on either: any opening · {_FREE}"),
+    "stairs": ToolEntry("Stairs", "Build", "stairs", "8", partial(FlightTool, stepped=True),
+        _FLIGHT, ("stair_width",)),
+    "ramp": ToolEntry("Ramp", "Build", "slope-uphill", "9", partial(FlightTool, stepped=False),
+        _FLIGHT, ("stair_width",)),
+    "sphere": ToolEntry("Sphere", "Shapes", "sphere", "", partial(ShapeTool, build=placing.sphere), _SIZING),
+    "cylinder": ToolEntry("Cylinder", "Shapes", "cylinder", "", partial(ShapeTool, build=placing.cylinder),
+        _SIZING, _HEIGHT),
+    "ring": ToolEntry("Ring of Wall", "Shapes", "hexagon-outline", "", partial(ShapeTool, build=placing.ring),
+        _SIZING, _HEIGHT),
+    "torus": ToolEntry("Torus", "Shapes", "circle-double", "", partial(ShapeTool, build=placing.torus), _SIZING),
+    "knot": ToolEntry("Torus Knot", "Shapes", "all-inclusive", "", partial(ShapeTool, build=placing.knot), _SIZING),
+    "sprite": ToolEntry("Sprite", "Shapes", "image-outline", "", partial(ShapeTool, build=placing.sprite), _SIZING),
+    "start": ToolEntry("Start", "Game", "human-handsdown", "Shift+S",
+        partial(PieceTool, build=lambda _, feet: presets.start(feet)), "Click: put the start here · drag: aim it"),
+    "checkpoint": ToolEntry("Checkpoint", "Game", "map-marker", "",
+        partial(PieceTool, build=lambda _, feet: presets.checkpoint(feet)), "Click: place a checkpoint · drag: aim it"),
+    "coin": ToolEntry("Coin", "Game", "star-circle", "C",
+        partial(PieceTool, build=lambda _, feet: presets.coin(feet)), "Click: place a coin"),
+    "key": ToolEntry("Key", "Game", "key-variant", "K",
+        partial(PieceTool, build=lambda workspace, feet: presets.key(feet, workspace.options.key_name)),
+        "Click: place a key, which opens the doors of its name", ("key_name",)),
+    "door": ToolEntry("Door", "Game", "door", "Shift+K", partial(OpeningTool, with_door=True),
+        "Click a wall: cut an opening and fill it with a door · drag: set its width", ("key_name",)),
+    "hazard": ToolEntry("Hazard", "Game", "fire", "",
+        partial(PieceTool, build=lambda _, feet: presets.hazard(feet)), "Click: place a hazard, which costs a life"),
+    "finish": ToolEntry("Finish", "Game", "flag-checkered", "Shift+F",
+        partial(PieceTool, build=lambda _, feet: presets.finish(feet)), "Click: place a finish"),
+    "path": ToolEntry("Motion Path", "Game", "vector-polyline", "", PathTool,
+        "Click a hazard or a pickup, then each point of its path · drag a point: move it · Shift: up and down"
+        " · double-click a point: remove it"),
+    "paint": ToolEntry("Paint Brush", "Aids", "brush", "B", PaintBrush,
+        "Click or drag: paint in the current colour · Ctrl+click: pick a colour up"),
+    "eyedropper": ToolEntry("Eyedropper", "Aids", "eyedropper-variant", "I", Eyedropper,
+        "Click: make an object's colour the current one"),
+    "ruler": ToolEntry("Ruler", "Aids", "ruler", "M", Ruler, f"Drag between two points · {_FREE} · Esc: clear"),
+    "ghost": ToolEntry("Pawn Ghost", "Aids", "ghost-outline", "G", Ghost,
+        "Point: see whether the pawn fits · click: leave it there · drag: aim its jump · Esc: clear"),
+}
+# fmt: on
+DEFAULT_TOOL = "move"

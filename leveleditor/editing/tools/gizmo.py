@@ -1,0 +1,53 @@
+"""What the move, rotate and resize tools share: the selection's frame, and the size of a gizmo."""
+
+import numpy as np
+
+from leveleditor.editing.edit import counted
+from leveleditor.editing.marks import GOOD, Mark, dot_mark
+from leveleditor.editing.operations.transform import pivot_of
+from leveleditor.editing.tools.select import SelectTool
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import AXES, Floats
+from leveleditor.geometry.projection import Projection
+from leveleditor.geometry.volumes import frames
+from leveleditor.model.shapes import LevelObject
+
+GIZMO_PIXELS = 85
+
+
+def sight_line(view: Projection, point: Floats) -> Floats:
+    """The direction in which the view looks at a point."""
+    offset = point - view.eye
+    return view.forward if view.is_orthographic else offset / max(float(np.linalg.norm(offset)), 1e-9)
+
+
+def snap_marks(view: Projection, point: Floats | None) -> list[Mark]:
+    return [] if point is None else dot_mark(view, point, GOOD)
+
+
+class GizmoTool(SelectTool):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._pivot: tuple[list[LevelObject], Floats] | None = None
+
+    @property
+    def pivot(self) -> Floats:
+        selected = self.document.selected
+        if self._pivot is None or self._pivot[0] is not selected:
+            self._pivot = selected, pivot_of(selected)
+        return self._pivot[1]
+
+    @property
+    def axes(self) -> Floats:
+        """Rows: the world's axes, or the first selected object's."""
+        return frames(self.document.selected[:1])[1][0].T if self.workspace.options.local_axes else AXES
+
+    @property
+    def others_ignored(self) -> frozenset[str]:
+        return self.document.selection | self.workspace.visibility.hidden
+
+    def size_in(self, view: Projection) -> float:
+        return GIZMO_PIXELS * float(view.pixel_size(self.pivot))
+
+    def label(self, verb: str) -> str:
+        return f"{verb} {counted(self.document.selected)}"

@@ -1,0 +1,140 @@
+"""The hole tool, and the door tool, which fills the hole that it cuts."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.marks import GUIDE, Fill, Label, Lines, fan, metres
+from leveleditor.editing.operations.cutting import SLIVER, half_size, hole
+from leveleditor.editing.picking import Hit
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import UP, Floats, as_vec3, vector
+from leveleditor.geometry.outlines import polyline
+from leveleditor.model import presets
+from leveleditor.model.shapes import Box, Rectangle
+
+# Windows and doorways want a finer step than the grid of a maze.
+_WALL_STEP = 0.25
+_ELBOW_ROOM = 0.4
+_HEADROOM = 0.3
+_THINNEST_LINTEL = 0.15
+
+
+@dataclass(frozen=True)
+class _Face:
+    """A flat face, measured from its corner along `axes`, whose second row points up if the face stands upright."""
+
+    corner: Floats
+    axes: Floats
+    size: Floats
+
+    @classmethod
+    def of(cls, hit: Hit) -> "_Face | None":
+        item = hit.item
+        if not isinstance(item, Rectangle | Box) or item.role not in ("solid", "decor"):
+            return None
+        own, half = rotation.matrix(item.rotation).T, half_size(item)
+        # A box that is a wall is cut through its thickness, even when it is seen from above.
+        is_wall = hit.normal[1] > 0.99 and np.abs(own[:, 1]) @ half > 2 * half.min()
+        through = int(half.argmin() if isinstance(item, Rectangle) or is_wall else np.abs(own @ hit.normal).argmax())
+        across = sorted({0, 1, 2} - {through}, key=lambda axis: abs(own[axis, 1]))
+        axes = own[across] * np.where(own[across, 1:2] < -1e-9, -1, 1)
+        out = own[through] * half[through] * np.sign(own[through] @ hit.normal)
+        return cls(vector(item.position) + out - half[across] @ axes, axes, 2 * half[across])
+
+    @property
+    def normal(self) -> Floats:
+        return np.cross(*self.axes)
+
+    @property
+    def is_upright(self) -> bool:
+        return bool(self.axes[1] @ UP > 0.99)
+
+    def measure(self, point: Floats) -> Floats:
+        return np.clip(self.axes @ (point - self.corner), 0, self.size)
+
+    def ring(self, low: Floats, high: Floats) -> Floats:
+        return self.corner + np.array([low, [high[0], low[1]], high, [low[0], high[1]], low]) @ self.axes
+
+
+class OpeningTool(Tool):
+    """A click cuts a doorway in a wall, or a pit of one cell in a floor. A drag cuts any rectangle."""
+
+    def __init__(self, workspace: Workspace, with_door: bool = False) -> None:
+        super().__init__(workspace)
+        self._with_door = with_door
+
+    def hover(self, pointer: Pointer) -> Proposal:
+        return replace(self.click(pointer), edit=Edit())
+
+    def click(self, pointer: Pointer) -> Proposal:
+        if (found := self._face_at(pointer)) is None:
+            return NOTHING
+        face, spot = found
+        if face.is_upright:
+            width = min(max(1.0, 2 * self.document.pawn.radius + _ELBOW_ROOM), face.size[0])
+            left = min(max(self._snapped(face, spot - width / 2, pointer)[0], 0), face.size[0] - width)
+            return self._doorway(face, left, left + width)
+        grid = self.workspace.options.snap.grid
+        low = np.floor(spot / grid) * grid
+        return self._opening(face, low, np.minimum(low + grid, face.size))
+
+    def drag(self, press: Pointer) -> Drag | None:
+        if (found := self._face_at(press)) is None:
+            return None
+        face, start = found[0], self._snapped(*found, press)
+        edge_on = abs(face.normal @ press.ray.direction) < 0.05
+
+        def follow(pointer: Pointer) -> Proposal:
+            point = pointer.on_level(face.corner[1]) if edge_on else pointer.on_plane(face.corner, face.normal)
+            if point is None:
+                return NOTHING
+            end = self._snapped(face, face.measure(point), pointer)
+            low, high = np.minimum(start, end), np.maximum(start, end)
+            if face.is_upright and (edge_on or self._with_door or high[1] - low[1] < SLIVER):
+                return self._doorway(face, low[0], high[0])
+            return self._opening(face, low, high)
+
+        return follow
+
+    def _face_at(self, pointer: Pointer) -> tuple[_Face, Floats] | None:
+        hit = next(self.workspace.hits(pointer), None)
+        face = _Face.of(hit) if hit else None
+        if hit is None or face is None or (self._with_door and not face.is_upright):
+            return None
+        return face, face.measure(hit.point)
+
+    def _snapped(self, face: _Face, spot: Floats, pointer: Pointer) -> Floats:
+        snap = self.workspace.snap(pointer)
+        snap = replace(snap, grid=min(snap.grid, _WALL_STEP)) if face.is_upright else snap
+        return np.clip([snap.length(value) for value in spot], 0, face.size)
+
+    def _doorway(self, face: _Face, left: float, right: float) -> Proposal:
+        """It starts at the working floor where a wall runs on below that."""
+        sill = self.workspace.storeys.height - face.corner[1]
+        sill = sill if 0 < sill < face.size[1] - self.document.pawn.height else 0.0
+        top = sill + max(self.document.pawn.height + _HEADROOM, 1.5)
+        top = face.size[1] if top > face.size[1] - _THINNEST_LINTEL else top
+        return self._opening(face, vector([left, sill]), vector([right, top]))
+
+    def _opening(self, face: _Face, low: Floats, high: Floats) -> Proposal:
+        ring, (width, height) = face.ring(low, high), high - low
+        if min(width, height) < SLIVER:
+            return NOTHING
+        edit = hole(self.workspace.editable_in_box(ring.min(axis=0) - SLIVER, ring.max(axis=0) + SLIVER), ring[:4])
+        color = presets.key_color(self.workspace.options.key_name) if self._with_door else GUIDE
+        marks = [
+            Fill(fan(ring[:4]), color + "50"),
+            Lines(polyline(ring), color, 2.5),
+            Label(ring[2], f"{metres(width)} × {metres(height)}"),
+        ]
+        if not self._with_door:
+            return Proposal("Cut hole", edit, marks=marks)
+        turn = (0.0, rotation.yaw_along(face.axes[0]), 0.0)
+        door = presets.door(as_vec3((ring[0] + ring[2]) / 2), turn, (width, height), self.workspace.options.key_name)
+        return Proposal("Place door", edit + Edit([self.workspace.on_current_layer(door)]), marks=marks)

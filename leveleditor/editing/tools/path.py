@@ -1,0 +1,113 @@
+"""The path tool: the points that a moving hazard or pickup passes through."""
+
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.marks import GUIDE, TRIGGER, Label, Mark, dot_mark, metres
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.tools.base import Drag
+from leveleditor.editing.tools.move import sliding_axes, travel_of
+from leveleditor.editing.tools.select import Handle, SelectTool
+from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, stacked, vector
+from leveleditor.geometry.projection import Projection
+from leveleditor.model.shapes import LevelObject, Marker, Motion
+from leveleditor.model.values import ZERO, Vec3
+
+
+def _can_move(item: LevelObject) -> bool:
+    return not item.blocks and not isinstance(item, Marker)
+
+
+def _with_path(item: LevelObject, path: list[Vec3]) -> Edit:
+    return Edit([replace(item, motion=replace(item.motion or Motion(path=()), path=path) if path else None)])
+
+
+class PathTool(SelectTool):
+    @property
+    def _mover(self) -> LevelObject | None:
+        selected = self.document.selected
+        return selected[0] if len(selected) == 1 and _can_move(selected[0]) else None
+
+    @property
+    def _path(self) -> list[Vec3]:
+        return list(self._mover.motion.path) if self._mover and self._mover.motion else []
+
+    def handles(self, view: Projection) -> list[Handle]:
+        if self._mover is None:
+            return []
+
+        def draw(point: Floats, color: str) -> list[Mark]:
+            return dot_mark(view, point, color, 5.5)
+
+        return [
+            Handle(np.array([[point, point]]), TRIGGER, partial(draw, point), partial(self._begin, place), bulk=2)
+            for place, point in enumerate(stacked(self._path, 3) + self._mover.position)
+        ]
+
+    def hover(self, pointer: Pointer) -> Proposal:
+        if self.handle_at(pointer) or self._picks(pointer):
+            return super().hover(pointer)
+        return self._extended(pointer)
+
+    def click(self, pointer: Pointer) -> Proposal:
+        if self.handle_at(pointer):
+            return NOTHING
+        if not self._picks(pointer):
+            return self._extended(pointer)
+        hit = next(self.workspace.hits(pointer), None)
+        if hit and hit.item.blocks:
+            self.workspace.said.emit("Only things that do not block can move. Give it another role first.")
+        return Proposal(selection=frozenset([hit.item.id] if hit else []))
+
+    def double_click(self, pointer: Pointer) -> Proposal | None:
+        handle, mover = self.handle_at(pointer), self._mover
+        if handle is None or mover is None:
+            return None
+        path = self._path
+        del path[int(norm(stacked(path, 3) + mover.position - handle.segments[0, 0]).argmin())]
+        return Proposal("Remove path point", _with_path(mover, path))
+
+    def drag(self, press: Pointer) -> Drag | None:
+        return super().drag(press) if self.handle_at(press) else None
+
+    def _picks(self, pointer: Pointer) -> bool:
+        """Whether a click here chooses the thing to move, rather than adding a point."""
+        hit = next(self.workspace.hits(pointer), None)
+        return self._mover is None or (hit is not None and _can_move(hit.item))
+
+    def _extended(self, pointer: Pointer) -> Proposal:
+        mover = self._mover
+        assert mover is not None
+        last = vector([ZERO, *self._path][-1])
+        point = pointer.on_level(mover.position[1] + last[1])
+        if point is None:
+            return NOTHING
+        snap = self.workspace.snap(pointer)
+        offset = last + [snap.length(value) for value in point - mover.position - last]
+        marks = [*dot_mark(pointer.view, offset + mover.position, GUIDE), self._note(mover, offset, last)]
+        edit = _with_path(mover, [*self._path, as_vec3(offset)]) if norm(offset - last) else Edit()
+        return Proposal("Add path point", edit, local_marks=marks)
+
+    def _begin(self, place: int, press: Pointer) -> Drag:
+        mover, path = self._mover, self._path
+        assert mover is not None
+        start = vector(path[place])
+        anchor = start + mover.position
+
+        def follow(pointer: Pointer) -> Proposal:
+            travel = travel_of(press, pointer, anchor, [UP] if pointer.shift else sliding_axes(press.view, anchor))
+            if travel is None:
+                return NOTHING
+            offset = start + [self.workspace.snap(pointer).length(value) for value in travel]
+            edit = _with_path(mover, [*path[:place], as_vec3(offset), *path[place + 1 :]])
+            return Proposal("Move path point", edit, marks=[self._note(mover, offset, vector([ZERO, *path][place]))])
+
+        return follow
+
+    @staticmethod
+    def _note(mover: LevelObject, offset: Floats, previous: Floats) -> Label:
+        return Label(offset + mover.position, metres(float(norm(offset - previous))))

@@ -1,0 +1,146 @@
+"""Tools that stand a shape or a game piece on the surface under the pointer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from leveleditor.editing.edit import Edit, kind_of
+from leveleditor.editing.marks import GUIDE, Label, Lines, degrees, metres
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm
+from leveleditor.geometry.outlines import circle, polyline
+from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.shapes import Cylinder, LevelObject, Marker, Sphere, Sprite, Torus, TorusKnot
+from leveleditor.model.values import Vec3
+
+# Pieces go to the middle of a cell as well as to its corners.
+_STEPS_A_CELL = 2
+_DEFAULT_RADIUS = 0.5
+
+
+def standing_point(workspace: Workspace, pointer: Pointer) -> Floats | None:
+    """The snapped point on the surface under the pointer. It does not snap to objects: that would be into a wall."""
+    footing = workspace.footing(pointer)
+    if footing is None:
+        return None
+    snap = workspace.snap(pointer)
+    snap = replace(snap, grid=snap.grid / _STEPS_A_CELL)
+    point = np.array([snap.length(footing[0]), footing[1], snap.length(footing[2])])
+    # On a slope or on stairs, the surface is at another height there.
+    reach, document = snap.grid, workspace.document
+    ray = Ray(point + UP * reach, -UP)
+    solids = [item for item in document.in_box(point - UP * reach, point + UP * reach) if item.role == "solid"]
+    distances, normals = cast(ray, volumes_of(solids, document.pawn, colliders=False))
+    distance = distances[(normals[:, 1] > 0.5) & (distances <= 2 * reach)].min(initial=np.inf)
+    return ray.at(distance) if np.isfinite(distance) else point
+
+
+def _footprint(point: Floats, radius: float) -> Lines:
+    return Lines(polyline(circle(point, np.array([radius, 0, 0]), np.array([0, 0, radius]), 32)), GUIDE + "b0")
+
+
+def _above(feet: Floats, height: float) -> Vec3:
+    return as_vec3(feet + UP * height)
+
+
+def sphere(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
+    return Sphere(position=_above(feet, radius), radius=radius)
+
+
+def cylinder(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
+    height = workspace.storeys.wall_height
+    return Cylinder(position=_above(feet, height / 2), radius=radius, height=height)
+
+
+def ring(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
+    return structs.replace(cylinder(workspace, feet, radius), open=True)
+
+
+def torus(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
+    return Torus(position=_above(feet, radius * 1.2), radius=radius, tube=radius / 5)
+
+
+def knot(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
+    return TorusKnot(position=_above(feet, radius * 1.7), radius=radius, tube=radius / 5)
+
+
+def sprite(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
+    return Sprite(position=_above(feet, radius), size=(2 * radius, 2 * radius), role="decor")
+
+
+class ShapeTool(Tool):
+    """A click places the shape at a handy size; a drag sets its radius."""
+
+    def __init__(self, workspace: Workspace, build: Callable[[Workspace, Floats, float], LevelObject]) -> None:
+        super().__init__(workspace)
+        self._build = build
+
+    def hover(self, pointer: Pointer) -> Proposal:
+        feet = standing_point(self.workspace, pointer)
+        return NOTHING if feet is None else self._placed(feet, _DEFAULT_RADIUS)
+
+    def drag(self, press: Pointer) -> Drag | None:
+        feet = standing_point(self.workspace, press)
+        if feet is None:
+            return None
+
+        def follow(pointer: Pointer) -> Proposal:
+            snap, point = self.workspace.snap(pointer), pointer.on_level(feet[1])
+            snap = replace(snap, grid=snap.grid / 4)
+            radius = (0 if point is None else snap.length(float(norm(point - feet)))) or _DEFAULT_RADIUS
+            placed = self._placed(feet, radius)
+            return replace(placed, marks=[*placed.marks, Label(feet, f"radius {metres(radius)}")])
+
+        return follow
+
+    def _placed(self, feet: Floats, radius: float) -> Proposal:
+        workspace = self.workspace
+        item = workspace.on_current_layer(
+            structs.replace(self._build(workspace, feet, radius), color=workspace.wall_color)
+        )
+        return Proposal(f"Place {kind_of(item)}", Edit([item]), select_result=True, marks=[_footprint(feet, radius)])
+
+
+class PieceTool(Tool):
+    """Places a game piece. A marker faces the way that the view does, or the way that it is dragged."""
+
+    def __init__(self, workspace: Workspace, build: Callable[[Workspace, Vec3], LevelObject]) -> None:
+        super().__init__(workspace)
+        self._build = build
+
+    def hover(self, pointer: Pointer) -> Proposal:
+        feet = standing_point(self.workspace, pointer)
+        ahead = pointer.view.forward + pointer.view.axes[:, 1]  # defined even when looking straight down
+        return NOTHING if feet is None else self._placed(feet, round(rotation.looking_along(ahead)[1] / 90) * 90)
+
+    def drag(self, press: Pointer) -> Drag | None:
+        feet = standing_point(self.workspace, press)
+        if feet is None or not isinstance(self._build(self.workspace, as_vec3(feet)), Marker):
+            return None
+
+        def follow(pointer: Pointer) -> Proposal:
+            point = pointer.on_level(feet[1])
+            if point is None:
+                return self.hover(press)
+            yaw = self.workspace.snap(pointer).turn(rotation.looking_along(point - feet)[1])
+            marks = [Lines(np.array([[feet, point]]), GUIDE, dashed=True), Label(point, degrees(yaw))]
+            return replace(self._placed(feet, yaw), marks=marks)
+
+        return follow
+
+    def _placed(self, feet: Floats, yaw: float) -> Proposal:
+        item = self.workspace.on_current_layer(self._build(self.workspace, as_vec3(feet)))
+        if isinstance(item, Marker):
+            item = structs.replace(item, rotation=(0, yaw, 0))
+        label = f"Place {item.role}"
+        starts = self.workspace.visibility.touchable(self.document.with_role("start"))
+        if item.role == "start" and starts and isinstance(starts[0], Marker):  # play has one beginning
+            item, label = structs.replace(starts[0], position=item.position, rotation=item.rotation), "Move start"
+        return Proposal(label, Edit([item]), select_result=True, marks=[_footprint(feet, self.document.pawn.radius)])

@@ -1,0 +1,140 @@
+"""The resize tool: drag one side of the selection, or of a collider, while the opposite side stays."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.marks import AXIS_COLORS, GUIDE, VOLUME, Label, Lines, Mark, dot_mark, metres
+from leveleditor.editing.operations.appearance import fitted_collider
+from leveleditor.editing.operations.transform import stretched
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.snapping import Snapper
+from leveleditor.editing.tools.base import Drag
+from leveleditor.editing.tools.gizmo import GizmoTool, sight_line, snap_marks
+from leveleditor.editing.tools.move import travel_of
+from leveleditor.editing.tools.select import Handle
+from leveleditor.geometry.arrays import AXES, Floats
+from leveleditor.geometry.outlines import outlines
+from leveleditor.geometry.projection import Projection
+from leveleditor.geometry.volumes import Volumes, boxes, frames, volumes_of
+from leveleditor.model.shapes import LevelObject, Marker, Sprite
+
+_END_ON = 0.985
+_SMALLEST = 0.01
+# A collider's handles stand off its faces, since those are often the shape's faces too.
+_STALK_PIXELS = 26
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One face of a box. `resized` gives the objects after the far plane and a new length are known."""
+
+    box: Volumes
+    axis: int
+    sign: int
+    resized: Callable[["_Side", Floats, float], list[LevelObject]]
+
+    @property
+    def outward(self) -> Floats:
+        return self.box.axes[0, :, self.axis] * self.sign
+
+    @property
+    def length(self) -> float:
+        return 2 * float(self.box.half[0, self.axis])
+
+    @property
+    def middle(self) -> Floats:
+        return self.box.centre[0] + self.outward * self.length / 2
+
+
+class ResizeTool(GizmoTool):
+    def marks(self, view: Projection) -> list[Mark]:
+        shown = self._boxes() if self.document.selection else []
+        cages = [Lines(outlines(box)[0], VOLUME if own else GUIDE + "70", 1.2, dashed=True) for box, own in shown]
+        return [*cages, *super().marks(view)]
+
+    def handles(self, view: Projection) -> list[Handle]:
+        handles = []
+        for box, is_collider in self._boxes():
+            for axis in range(3):
+                for sign in (1, -1):
+                    side = _Side(box, axis, sign, self._collider_resized if is_collider else self._stretched)
+                    has_length = is_collider or side.length > 1e-6
+                    if has_length and abs(side.outward @ sight_line(view, side.middle)) < _END_ON:
+                        handles.append(self._handle(view, side, is_collider))
+        return handles
+
+    def _boxes(self) -> list[tuple[Volumes, bool]]:
+        """The box round the selection and, for one object with a collider, that collider."""
+        document = self.document
+        if len(document.selection) > 1:
+            extent = document.index.extent(document.selection)
+            assert extent is not None
+            return [(boxes((extent[1] - extent[0])[None] / 2, centre=(extent[0] + extent[1]) / 2), False)]
+        item = document.selected[0]
+        found = [(volumes_of([item], document.pawn), True)] if item.collider else []
+        if isinstance(item, Sprite):
+            found.insert(0, (boxes(np.array([[*item.size, item.size[0]]]) / 2, centre=self.pivot), False))
+        elif not isinstance(item, Marker):
+            cage = replace(item, collider=fitted_collider(item, document.pawn))
+            found.insert(0, (volumes_of([cage], document.pawn), False))
+        return found
+
+    def _handle(self, view: Projection, side: _Side, is_collider: bool) -> Handle:
+        knob = side.middle + side.outward * is_collider * _STALK_PIXELS * view.pixel_size(side.middle)
+
+        def draw(color: str) -> list[Mark]:
+            return [Lines(np.array([[side.middle, knob]]), color), *dot_mark(view, knob, color, 5.5)]
+
+        color = VOLUME if is_collider else AXIS_COLORS[side.axis]
+        label = "Resize collider" if is_collider else self.label("Resize")
+        return Handle(np.array([[knob, knob]]), color, draw, partial(self._begin, side, label), bulk=2)
+
+    def _begin(self, side: _Side, label: str, press: Pointer) -> Drag:
+        face = boxes(side.box.half * (1 - AXES[side.axis]), 0.0, side.middle, side.box.axes)
+        snapper = Snapper(self.document, self.others_ignored, face, [side.outward])
+        latest = NOTHING
+
+        def follow(pointer: Pointer) -> Proposal:
+            nonlocal latest
+            travel = travel_of(press, pointer, side.middle, [side.outward])
+            if travel is None:
+                return latest
+            snap = self.workspace.snap(pointer)
+            shift, met = snapper.snapped(travel, snap, pointer)
+            length = side.length + float(shift @ side.outward) * (2 if pointer.shift else 1)
+            if length < _SMALLEST:
+                length = min(side.length % snap.grid or snap.grid, side.length) if snap.to_grid else _SMALLEST
+                length = max(length, _SMALLEST)
+            anchor = side.box.centre[0] - (0 if pointer.shift else side.outward * side.length / 2)
+            far = anchor - (side.outward * length / 2 if pointer.shift else 0)
+            near = far + side.outward * length
+            marks = [Lines(np.array([[far, near]]), GUIDE, dashed=True), Label(near, metres(length))]
+            objects = side.resized(side, anchor, length)
+            if objects[0].collider and len(objects) == 1:
+                marks.append(Lines(outlines(volumes_of(objects, self.document.pawn))[0], VOLUME, dashed=True))
+            latest = Proposal(label, Edit(objects), marks=marks, local_marks=snap_marks(pointer.view, met))
+            return latest
+
+        return follow
+
+    def _stretched(self, side: _Side, anchor: Floats, length: float) -> list[LevelObject]:
+        selected = self.document.selected
+        if len(selected) == 1 and isinstance(selected[0], Sprite):  # it faces the camera, however it is turned
+            result = stretched([replace(selected[0], rotation=(0, 0, 0))], anchor, side.outward, length / side.length)
+            return [replace(result[0], rotation=selected[0].rotation)]
+        return stretched(selected, anchor, side.outward, length / side.length)
+
+    def _collider_resized(self, side: _Side, anchor: Floats, length: float) -> list[LevelObject]:
+        item = self.document.selected[0]
+        assert item.collider is not None
+        growth = length - side.length
+        stays_centred = np.array_equal(anchor, side.box.centre[0]) and side.length > 0
+        shift = (0 if stays_centred else side.outward * growth / 2) * np.ones(3) @ frames([item])[1][0]
+        size, offset = item.collider.size + AXES[side.axis] * growth, item.collider.offset + shift
+        return [replace(item, collider=replace(item.collider, size=size, offset=offset))]

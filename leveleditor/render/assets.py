@@ -1,0 +1,80 @@
+"""Meshes and textures on the graphics card, shared by all who use them and freed when none does."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from leveleditor.geometry.meshes import QUAD, MeshKey, mesh_for
+from leveleditor.render import images
+from leveleditor.render.gl import GL, Buffer, VertexArray
+
+# Drawing two triangles an instance is slow, so rectangles come this many to a mesh.
+QUADS_A_MESH = 1024
+QUAD_RUN: MeshKey = ("quad run",)
+
+
+class GpuMesh:
+    def __init__(self, key: MeshKey) -> None:
+        mesh = mesh_for(QUAD if key == QUAD_RUN else key)
+        copies = np.arange(QUADS_A_MESH if key == QUAD_RUN else 1)
+        self.vertices = Buffer(np.tile(mesh.vertices, len(copies)))
+        self.indices = Buffer((mesh.triangles.ravel() + copies[:, None] * len(mesh.vertices)).astype(np.uint32))
+        self.index_count = mesh.triangles.size
+
+    def attach_to(self, array: VertexArray) -> None:
+        array.attach(self.vertices)
+        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self.indices.name)
+
+    def release(self) -> None:
+        self.vertices.release()
+        self.indices.release()
+
+
+@dataclass(frozen=True)
+class Texture:
+    name: int
+    has_alpha: bool
+
+
+class Assets:
+    def __init__(self) -> None:
+        self.folder: Path | None = None
+        self._meshes: dict[MeshKey, GpuMesh] = {}
+        self._textures: dict[str, Texture | None] = {}
+
+    def mesh(self, key: MeshKey) -> GpuMesh:
+        if key not in self._meshes:
+            self._meshes[key] = GpuMesh(key)
+        return self._meshes[key]
+
+    def texture(self, name: str) -> Texture | None:
+        """None if the image is missing or broken."""
+        if name not in self._textures:
+            image = images.decode(images.file_of(name, self.folder))
+            self._textures[name] = _uploaded(image) if image else None
+        return self._textures[name]
+
+    def keep_only(self, meshes: Collection[MeshKey], textures: Collection[str]) -> None:
+        for key in self._meshes.keys() - meshes:
+            self._meshes.pop(key).release()
+        for name in self._textures.keys() - textures:
+            if texture := self._textures.pop(name):
+                GL.glDeleteTextures(1, [texture.name])
+
+
+def _uploaded(image: Image.Image) -> Texture:
+    pixels = np.array(image)[::-1]
+    clear = pixels[..., 3] == 0
+    if clear.any() and not clear.all():
+        # Filtering mixes in the colour of clear pixels, which is often black.
+        pixels[clear, :3] = pixels[~clear, :3].mean(axis=0)
+    name = int(GL.glGenTextures(1))
+    GL.glBindTexture(GL.GL_TEXTURE_2D, name)
+    data = np.ascontiguousarray(pixels)
+    GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *image.size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
+    GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+    GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+    return Texture(name, bool(pixels[..., 3].min() < 255))

@@ -1,0 +1,62 @@
+"""What to draw: everything that one picture depends on, beside the level itself."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from leveleditor.editing.marks import Mark
+from leveleditor.editing.overlaps import Overlapping
+from leveleditor.editing.proposal import Rigid
+from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.projection import Projection
+from leveleditor.model.shapes import LevelObject
+
+
+@dataclass(frozen=True)
+class Display:
+    """The View menu's switches."""
+
+    grid: bool = True
+    fog: bool = True
+    volumes: bool = False
+    bounding_boxes: bool = False
+    margin: bool = False
+    volumes_alone: bool = False
+    cutaway: bool = False
+    animate: bool = False
+    frame_rate: bool = False
+
+    @property
+    def shows_volumes(self) -> bool:
+        return self.volumes or self.volumes_alone
+
+
+@dataclass(frozen=True)
+class Grid:
+    height: float
+    step: float
+    # The point looked at: the grid is finest and strongest round it.
+    focus: Floats
+
+
+@dataclass(frozen=True)
+class Frame:
+    view: Projection
+    display: Display = field(default_factory=Display)
+    pixel_ratio: float = 1.0
+    seconds: float = 0.0
+    grid: Grid | None = None
+    # Fog begins only this far away, so that a level seen from afar is not lost in it.
+    clear_distance: float = 0.0
+    cut_height: float | None = None
+    hidden: frozenset[str] = frozenset()
+    selected: frozenset[str] = frozenset()
+    hovered: frozenset[str] = frozenset()
+    touched: frozenset[str] = frozenset()
+    overlapping: Overlapping = field(default_factory=Overlapping)
+    # How the selection is being dragged.
+    move: Rigid | None = None
+    # How far moving objects are from their positions.
+    offsets: Mapping[str, Floats] = field(default_factory=dict)
+    # Objects that are not in the level yet. Those that they would replace are in `hidden`.
+    proposed: Sequence[LevelObject] = ()
+    marks: Sequence[Mark] = ()

@@ -1,0 +1,223 @@
+"""Keeps the graphics card in step with a document. An edit uploads only the chunks that it touches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Change
+from leveleditor.geometry.arrays import TOUCH, Floats, Ints, norm, stacked
+from leveleditor.geometry.coplanar import FaceStack
+from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.projection import boxes_reach_inside
+from leveleditor.geometry.volumes import CORNER_SIGNS
+from leveleditor.model.shapes import LevelObject
+from leveleditor.render import states
+from leveleditor.render.assets import QUADS_A_MESH, Assets
+from leveleditor.render.chunk import Chunk
+from leveleditor.render.frame import Frame
+from leveleditor.render.looks import BADGE_SIZE
+from leveleditor.render.states import States
+
+# A region is split when it outgrows one mesh of quads, into parts of at most this many.
+_REGION_SIZE = QUADS_A_MESH // 2
+
+
+@dataclass(eq=False)
+class Region:
+    """The ids that share a chunk. The chunk is built when it first comes into view."""
+
+    ids: set[str] = field(default_factory=set)
+    bounds: Floats = field(default_factory=lambda: np.zeros((2, 3)))
+    chunk: Chunk | None = None
+
+    def discard_chunk(self) -> None:
+        if self.chunk:
+            self.chunk.release()
+            self.chunk = None
+
+
+class Scene:
+    """Changes are noted as they come, and acted on in `update`, when the context is current."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.assets = Assets()
+        self.regions: list[Region] = []
+        self.states = States(document.index)
+        self._region_of: dict[str, Region] = {}
+        self._faces = FaceStack()
+        self._proposed: list[Chunk] = []
+        self._shown_proposal: tuple[Sequence[LevelObject], frozenset[int]] = (), frozenset()
+        self._stale: set[str] = set()
+        self._slots_changed_hands = self._may_have_spare_assets = False
+        self._needs_reset = True
+        self._pawn = document.pawn
+        document.changed.connect(self._note)
+
+    def reload(self) -> None:
+        """Reads every image again at the next frame."""
+        self._needs_reset = True
+
+    def update(self, frame: Frame) -> None:
+        if self._needs_reset:
+            self._reset()
+        if self._pawn != self.document.pawn:  # outlines show its radius
+            self._pawn = self.document.pawn
+            for region in self.regions:
+                region.discard_chunk()
+        if self._stale:
+            self._absorb_changes()
+        self._propose(frame)
+        for bit, ids in (
+            (states.HIDDEN, frame.hidden),
+            (states.SELECTED, frame.selected),
+            (states.HOVERED, frame.hovered),
+            (states.OVERLAPS, frame.overlapping.ids),
+            (states.LIFTED, frame.selected if frame.move else frozenset()),
+            (states.TOUCHED, frame.touched),
+        ):
+            self.states.flag(bit, ids)
+        self.states.set_offsets(frame.offsets)
+
+    def visible(self, frame: Frame, reach: float) -> list[Chunk]:
+        """The chunks in view within `reach` of the eye, nearest first."""
+        view = frame.view
+        bounds = np.array([region.bounds for region in self.regions]).reshape(-1, 2, 3)
+        low, high = bounds[:, 0], bounds[:, 1]
+        if frame.move:
+            lifted = np.array([not region.ids.isdisjoint(frame.selected) for region in self.regions], bool)
+            corners = frame.move.apply(np.where(CORNER_SIGNS > 0, high[lifted, None], low[lifted, None]))
+            low[lifted] = np.minimum(low[lifted], corners.min(axis=1))
+            high[lifted] = np.maximum(high[lifted], corners.max(axis=1))
+        distance = norm(np.clip(view.eye, low, high) - view.eye)
+        seen = boxes_reach_inside(view.side_planes(0, 0, view.width, view.height), low, high) & (distance < reach)
+        order = np.flatnonzero(seen)[np.argsort(distance[seen])]
+        chunks = [*self._proposed, *(self._chunk_of(self.regions[row]) for row in order)]
+        if self._may_have_spare_assets:
+            self._free_spare_assets()
+        return chunks
+
+    def release(self) -> None:
+        self.document.changed.disconnect(self._note)
+        self._empty()
+
+    def _note(self, change: Change) -> None:
+        self._needs_reset |= change.reset
+        self._slots_changed_hands |= bool(change.added or change.removed)
+        if not self._needs_reset:
+            self._stale.update(change.added, change.changed, change.removed)
+
+    def _empty(self) -> None:
+        for region in self.regions:
+            region.discard_chunk()
+        for chunk in self._proposed:
+            chunk.release()
+        self.regions, self._region_of, self._proposed, self._shown_proposal = [], {}, [], ((), frozenset())
+        self.assets.keep_only((), ())
+        self.states.release()
+
+    def _reset(self) -> None:
+        self._empty()
+        self.states, self._faces = States(self.document.index), FaceStack()
+        self.assets.folder = self.document.folder
+        self._stale, self._needs_reset = set(self.document.objects), False
+
+    def _absorb_changes(self) -> None:
+        document, stale, self._stale = self.document, self._stale, set()
+        present = sorted(stale & document.objects.keys())
+        touched = {self._region_of[each] for each in stale if each in self._region_of}
+        for each in stale:
+            if region := self._region_of.pop(each, None):
+                region.ids.remove(each)
+        touched |= self._settle(present)
+        for region in touched:
+            region.discard_chunk()
+            self.regions.remove(region)
+            self.regions += self._divided(list(region.ids), region)
+        self.states.renew(present, self._slots_changed_hands)
+        ranked = self._faces.update(stale, document.get(present), self._neighbours(present, stale))
+        self.states.set_ranks({face: self._faces.ranks[face] for face in ranked})
+        self._slots_changed_hands, self._may_have_spare_assets = False, True
+
+    def _settle(self, ids: list[str]) -> set[Region]:
+        """Puts each object in the region whose middle is nearest; a great many get regions of their own."""
+        if len(ids) > _REGION_SIZE or not self.regions:
+            self.regions += self._divided(ids, None)
+            return set()
+        middles = np.array([region.bounds for region in self.regions]).mean(axis=1)
+        places = stacked([item.position for item in self.document.get(ids)], 3)
+        homes = [self.regions[row] for row in norm(places[:, None] - middles).argmin(axis=1)]
+        for each, region in zip(ids, homes, strict=True):
+            region.ids.add(each)
+            self._region_of[each] = region
+        return set(homes)
+
+    def _divided(self, ids: list[str], reuse: Region | None) -> Iterator[Region]:
+        """Regions that hold these ids, each with its bounds."""
+        low, high = self._reach_of(ids)
+        fits = reuse is not None and len(ids) <= QUADS_A_MESH
+        for rows in ([np.arange(len(ids))] if fits else _clusters((low + high) / 2)) if ids else ():
+            region = reuse if reuse and fits else Region({ids[row] for row in rows.tolist()})
+            region.bounds = np.array([low[rows].min(axis=0), high[rows].max(axis=0)])
+            self._region_of.update(dict.fromkeys(region.ids, region))
+            yield region
+
+    def _reach_of(self, ids: list[str]) -> tuple[Floats, Floats]:
+        """Bounds that hold each object's badge, its margin, and its whole path."""
+        low, high = self.document.index.bounds(self.document.index.slots_of(ids))
+        spare = max(2 * BADGE_SIZE, self._pawn.radius) + 0.21 * (high - low).min(axis=1, keepdims=True)
+        low, high = low - spare, high + spare
+        for row, item in enumerate(self.document.get(ids)):
+            if item.motion and item.motion.path:
+                low[row] += np.minimum(np.min(item.motion.path, axis=0), 0)
+                high[row] += np.maximum(np.max(item.motion.path, axis=0), 0)
+        return low, high
+
+    def _neighbours(self, ids: list[str], stale: set[str]) -> list[LevelObject]:
+        index = self.document.index
+        if not ids or len(ids) == len(index.slots):
+            return []
+        low, high = index.bounds(index.slots_of(ids))
+        low, high = low - 2 * TOUCH, high + 2 * TOUCH
+        near = index.in_box(low.min(axis=0), high.max(axis=0))
+        near = near[np.unique(meeting_pairs((low, high), index.bounds(near))[1])]
+        return self.document.get(each for each in index.ids_of(near) if each not in stale)
+
+    def _chunk_of(self, region: Region) -> Chunk:
+        if region.chunk is None:
+            ids = sorted(region.ids)
+            region.chunk = Chunk(self.document.get(ids), self.states.rows_of(ids), self._pawn, self.assets)
+        return region.chunk
+
+    def _propose(self, frame: Frame) -> None:
+        objects, overlapping = frame.proposed, frame.overlapping.proposed
+        if objects is self._shown_proposal[0] and overlapping == self._shown_proposal[1]:
+            return
+        self._may_have_spare_assets |= bool(self._proposed)
+        for chunk in self._proposed:
+            chunk.release()
+        rows = np.full(len(objects), states.PROPOSED_ROW)
+        rows[list(overlapping)] = states.PROPOSED_OVERLAPPING_ROW
+        parts = [slice(begin, begin + QUADS_A_MESH) for begin in range(0, len(objects), QUADS_A_MESH)]
+        self._proposed = [Chunk(objects[part], rows[part], self._pawn, self.assets) for part in parts]
+        self._shown_proposal = objects, overlapping
+
+    def _free_spare_assets(self) -> None:
+        chunks = [*self._proposed, *(region.chunk for region in self.regions if region.chunk)]
+        meshes = {key for chunk in chunks for key in chunk.meshes}
+        self.assets.keep_only(meshes, {name for chunk in chunks for name in chunk.textures})
+        self._may_have_spare_assets = False
+
+
+def _clusters(points: Floats) -> Iterator[Ints]:
+    """Halves the points across their longest extent until each part fills a region."""
+    waiting = [np.arange(len(points))]
+    while waiting:
+        rows = waiting.pop()
+        if len(rows) <= _REGION_SIZE:
+            yield rows
+        else:
+            along = points[rows, int(np.ptp(points[rows], axis=0).argmax())]
+            waiting += np.array_split(rows[np.argsort(along, kind="stable")], 2)

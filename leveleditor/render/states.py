@@ -1,0 +1,90 @@
+"""The table that shaders look each object up in: selecting, hiding, dragging and moving change it, and no geometry."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from leveleditor.geometry.arrays import Floats, Ints
+from leveleditor.geometry.coplanar import MAX_RANK, Face
+from leveleditor.geometry.index import SpatialIndex
+from leveleditor.render.gl import GL, IMAGE_UNIT, STATE_COLUMNS, STATE_UNIT
+
+# As common.glsl numbers them.
+HIDDEN, SELECTED, HOVERED, OVERLAPS, LIFTED, TOUCHED = (1 << bit for bit in range(6))
+_FIRST_RANK_BIT = 8
+
+# The first rows belong to no object: one for marks, and two for objects that are only proposed.
+PLAIN_ROW, PROPOSED_ROW, PROPOSED_OVERLAPPING_ROW, FIRST_OBJECT_ROW = range(4)
+_ABOVE_COMMON_RANKS = sum(MAX_RANK // 2 << _FIRST_RANK_BIT + 4 * face for face in range(6))
+
+
+class States:
+    def __init__(self, index: SpatialIndex) -> None:
+        self._index = index
+        self._texture = int(GL.glGenTextures(1))
+        self._table = np.zeros((STATE_COLUMNS, 4), np.uint32)
+        self._table[PROPOSED_ROW, 3] = SELECTED | _ABOVE_COMMON_RANKS
+        self._table[PROPOSED_OVERLAPPING_ROW, 3] = SELECTED | OVERLAPS | _ABOVE_COMMON_RANKS
+        self._flagged: dict[int, frozenset[str]] = {}
+        self._offset_rows: Ints = np.zeros(0, np.int64)
+        self._uploaded_rows = 0
+        self._dirty = True
+
+    def rows_of(self, ids: Iterable[str]) -> Ints:
+        return self._index.slots_of(ids) + FIRST_OBJECT_ROW
+
+    def renew(self, fresh: Iterable[str], slots_changed_hands: bool) -> None:
+        """Call after the index changes, with the ids that were added or changed."""
+        if (needed := len(self._index.ids) + FIRST_OBJECT_ROW) > len(self._table):
+            lines = needed * 5 // 4 // STATE_COLUMNS + 1
+            self._table = np.pad(self._table, ((0, lines * STATE_COLUMNS - len(self._table)), (0, 0)))
+        self._table[self.rows_of(fresh), 3] &= (1 << _FIRST_RANK_BIT) - 1
+        if slots_changed_hands:
+            self._flagged.clear()
+        self._dirty = True
+
+    def set_ranks(self, ranks: Mapping[Face, int]) -> None:
+        for row, ((_, face), rank) in zip(self.rows_of(owner for owner, _ in ranks), ranks.items(), strict=True):
+            bit = _FIRST_RANK_BIT + 4 * face
+            self._table[row, 3] = int(self._table[row, 3]) & ~(MAX_RANK << bit) | rank << bit
+        self._dirty = True
+
+    def flag(self, bit: int, ids: frozenset[str]) -> None:
+        """Sets a flag on just these objects."""
+        before = self._flagged.get(bit)
+        if before is not ids and before != ids:
+            self._table[FIRST_OBJECT_ROW:, 3] &= ~np.uint32(bit)
+            self._table[self.rows_of(ids & self._index.slots.keys()), 3] |= bit
+            self._dirty = True
+        self._flagged[bit] = ids
+
+    def set_offsets(self, offsets: Mapping[str, Floats]) -> None:
+        if offsets or len(self._offset_rows):
+            self._table[self._offset_rows, :3] = 0
+            self._offset_rows = self.rows_of(offsets)
+            self._table[self._offset_rows, :3] = (
+                np.array([*offsets.values()], np.float32).reshape(-1, 3).view(np.uint32)
+            )
+            self._dirty = True
+
+    def flags_of(self, rows: Ints) -> Ints:
+        return self._table[rows, 3].astype(np.int64)
+
+    def offsets_of(self, rows: Ints) -> Floats:
+        return self._table[rows, :3].view(np.float32).astype(np.float64)
+
+    def bind(self) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + STATE_UNIT)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
+        lines, layout = len(self._table) // STATE_COLUMNS, (GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT, self._table)
+        if lines != self._uploaded_rows:
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32UI, STATE_COLUMNS, lines, 0, *layout)
+            for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+                GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_NEAREST)
+        elif self._dirty:
+            GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, STATE_COLUMNS, lines, *layout)
+        self._uploaded_rows, self._dirty = lines, False
+        GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
+
+    def release(self) -> None:
+        GL.glDeleteTextures(1, [self._texture])

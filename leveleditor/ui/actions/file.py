@@ -1,0 +1,51 @@
+"""The File menu."""
+
+import sys
+from functools import partial
+
+from PySide6.QtCore import QProcess
+from PySide6.QtWidgets import QMenu
+
+from leveleditor.ui.actions.record import Action, ListMenu, Window, section
+from leveleditor.ui.files import sample_files
+
+
+def _recent(window: Window, menu: QMenu) -> None:
+    files = window.files
+    for path in files.recent:
+        menu.addAction(f"{path.name}    {path.parent}".replace("&", "&&"), partial(files.open, path))
+    menu.addSeparator()
+    menu.addAction("Clear This List", files.clear_recent).setEnabled(bool(files.recent))
+
+
+def _samples(window: Window, menu: QMenu) -> None:
+    for path in sample_files():
+        menu.addAction(path.stem.replace("_", " ").title(), partial(window.files.open_sample, path))
+
+
+def _new_window(window: Window) -> None:
+    QProcess.startDetached(sys.executable, ["-m", "leveleditor"])
+
+
+# fmt: off
+FILE = [
+    *section("File",
+        Action("new", "New", "Start a level with a floor and a start", lambda w: w.files.new(),
+            "Ctrl+N", "file-outline", toolbar=True),
+        Action("new_window", "New Window", "Open another editor, to copy and paste between levels", _new_window,
+            "Ctrl+Shift+N"),
+        Action("open", "Open…", "Open a level or a script map", lambda w: w.files.choose_and_open(),
+            "Ctrl+O", "folder-open-outline", toolbar=True),
+    ),
+    ListMenu("File/Open Recent", _recent),
+    ListMenu("File/Open Sample", _samples),
+    *section("File",
+        Action("save", "Save", "Write the level to its file", lambda w: w.files.save(),
+            "Ctrl+S", "content-save-outline", toolbar=True),
+        Action("save_as", "Save As…", "Write the level to another file, and go on with that one",
+            lambda w: w.files.save_as(), "Ctrl+Shift+S"),
+        Action("export", "Export…", "Write a copy for a game or a pipeline", lambda w: w.files.export(),
+            "Ctrl+E", "export"),
+    ),
+    *section("File", Action("quit", "Quit", "Close the editor", lambda w: w.close(), "Ctrl+Q", works_in_play=True)),
+]

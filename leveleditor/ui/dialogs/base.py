@@ -1,0 +1,73 @@
+"""What the dialogs share."""
+
+from collections.abc import Hashable, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from leveleditor.model.errors import LevelError
+from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row
+from leveleditor.ui.widgets.form import Form, Row
+
+T = TypeVar("T")
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def done(self, result: int) -> None:
+        super().done(result)
+        # With no window manager, nothing else would give the keyboard back.
+        if parent := self.parentWidget():
+            parent.activateWindow()
+
+
+class FormDialog(Dialog, Generic[T]):
+    """Edits one immutable `value`. Subclasses show its effect in `preview`, which may refuse it with a `LevelError`."""
+
+    def __init__(
+        self, parent: QWidget, title: str, ok_text: str, value: T, rows: Sequence[Row], beside: QWidget | None = None
+    ) -> None:
+        super().__init__(parent, title)
+        self.value = value
+        self.form = Form(rows, self._changed)
+        self.form.setMinimumWidth(300)
+        self.note = label(style="faint", wraps=True)
+        self.note.setContentsMargins(8, 0, 8, 0)
+        self.note.setMinimumHeight(2 * self.note.fontMetrics().lineSpacing())
+        self.buttons = ok_and_cancel(self, ok_text)
+        body = row(column(self.form, None), *([beside] if beside else []), spacing=8)
+        body.setStretch(1, 1)
+        self.setLayout(column(body, self.note, self.buttons, margin=8))
+        self.form.refused.connect(self.note.setText)
+
+    def preview(self) -> str:
+        """A line that describes what OK would do."""
+        return ""
+
+    def refresh(self) -> None:
+        self.form.show_targets([self.value])
+        try:
+            self._say(self.preview(), usable=True)
+        except LevelError as error:
+            self.complain(str(error))
+
+    def complain(self, message: str) -> None:
+        self._say(message, usable=False)
+
+    def _say(self, note: str, usable: bool) -> None:
+        self.note.setText(note[:1].upper() + note[1:])
+        self.note.setStyleSheet("" if usable else "color: #e5484d")
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(usable)
+
+    def open(self) -> None:
+        self.refresh()
+        super().open()
+
+    def _changed(self, values: list[T], step: str, gesture: Hashable | None) -> None:
+        self.value = values[0]
+        self.refresh()

@@ -1,0 +1,69 @@
+"""The command palette: find any command by typing part of its name."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItem, QWidget
+
+from leveleditor.ui.actions.record import Action
+from leveleditor.ui.actions.registry import Registry
+from leveleditor.ui.dialogs.base import Dialog
+from leveleditor.ui.widgets.basics import column, table
+
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+def match_rank(action: Action, query: str) -> int | None:
+    """Lower is better: the title's start, words in the title, in its menu, then in its tooltip. None: no match."""
+    title, words = action.plain_title.casefold(), query.casefold().split()
+    texts = (title, f"{action.menu} {title}".casefold(), f"{action.menu} {title} {action.tip}".casefold())
+    if title.startswith(" ".join(words)):
+        return int(title != " ".join(words))
+    return next((2 + rank for rank, text in enumerate(texts) if all(word in text for word in words)), None)
+
+
+class CommandPalette(Dialog):
+    def __init__(self, parent: QWidget, registry: Registry) -> None:
+        super().__init__(parent, "Commands")
+        self._registry = registry
+        self._found: list[Action] = []
+        self.setWindowFlags(Qt.WindowType.Popup)
+        self.search = QLineEdit(placeholderText="Type a command")
+        self.list = table(3)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(self.search, self.list, margin=8))
+        self.resize(560, 380)
+        top = parent.mapToGlobal(parent.rect().topLeft())
+        self.move(top.x() + (parent.width() - self.width()) // 2, top.y() + 70)
+        self.search.installEventFilter(self)
+        self.search.textChanged.connect(self._find)
+        self.search.returnPressed.connect(self._run)
+        self.list.itemClicked.connect(self._run)
+        self.search.setFocus()
+        self._find("")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _LIST_KEYS:
+            return QApplication.sendEvent(self.list, event)
+        return False
+
+    def _find(self, query: str) -> None:
+        registry = self._registry
+        ranks = {action: match_rank(action, query) for action in registry.records.values()}
+        found = [action for action, rank in ranks.items() if rank is not None]
+        self._found = sorted(found, key=lambda action: (not registry[action.name].isEnabled(), ranks[action]))
+        self.list.clear()
+        for action in self._found:
+            command = registry[action.name]
+            keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            item = QTreeWidgetItem(self.list, [action.plain_title, action.menu.replace("/", " › "), keys])
+            item.setIcon(0, command.icon())
+            item.setToolTip(0, action.tip)
+            item.setForeground(1, self.palette().placeholderText())
+            item.setDisabled(not command.isEnabled())
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+
+    def _run(self) -> None:
+        if (row := self.list.currentIndex().row()) >= 0:
+            command = self._registry[self._found[row].name]
+            self.accept()
+            command.trigger()

@@ -1,0 +1,74 @@
+"""The panels round the views, and where they begin."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QTabWidget, QWidget
+
+from leveleditor.editing.workspace import Workspace
+from leveleditor.ui.panels.colors import ColorPanel
+from leveleditor.ui.panels.history import HistoryPanel
+from leveleditor.ui.panels.inspector import Inspector
+from leveleditor.ui.panels.layers import LayersPanel
+from leveleditor.ui.panels.level_settings import LevelSettings
+from leveleditor.ui.panels.outliner import Outliner
+
+PANELS = {
+    "outliner": "Outliner",
+    "layers": "Layers",
+    "history": "History",
+    "colors": "Colours",
+    "inspector": "Inspector",
+    "level": "Level",
+}
+_LAYER_COMMANDS = ("add_layer", "remove_layer", "rename_layer", "move_to_layer", "select_layer")
+Area = Qt.DockWidgetArea
+
+
+def _scrolling(panel: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setMinimumWidth(250)
+    area.setWidget(panel)
+    return area
+
+
+class Docks(dict[str, QDockWidget]):
+    def __init__(self, window: QMainWindow, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._window = window
+        self.outliner = Outliner(workspace)
+        self.layers = LayersPanel(workspace, [actions[name] for name in _LAYER_COMMANDS])
+        self.history = HistoryPanel(workspace.document)
+        self.colors = ColorPanel(workspace)
+        self.inspector = Inspector(workspace)
+        self.level = LevelSettings(workspace)
+        for name, title in PANELS.items():
+            panel = getattr(self, name)
+            self[name] = QDockWidget(title, window)
+            self[name].setObjectName(name)
+            self[name].setWidget(_scrolling(panel) if name in ("inspector", "level") else panel)
+        window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.reset()
+
+    def reveal(self, name: str) -> None:
+        self[name].show()
+        self[name].raise_()
+
+    def reset(self) -> None:
+        window = self._window
+        for name, dock in self.items():
+            dock.setFloating(False)
+            window.addDockWidget(
+                Area.RightDockWidgetArea if name in ("inspector", "level") else Area.LeftDockWidgetArea, dock
+            )
+            dock.show()
+        for first, second in (("outliner", "layers"), ("layers", "history"), ("inspector", "level")):
+            window.tabifyDockWidget(self[first], self[second])
+        for name in ("outliner", "inspector"):
+            self[name].raise_()
+        window.resizeDocks([self["outliner"], self["inspector"]], [215, 280], Qt.Orientation.Horizontal)
+        window.resizeDocks([self["outliner"], self["colors"]], [2000, 1], Qt.Orientation.Vertical)

@@ -1,0 +1,1 @@
+"""The docks and bars round the views."""

@@ -1,0 +1,112 @@
+"""The tool box, the status bar, and the strip that shows a file's warnings."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QGridLayout, QMessageBox, QPushButton, QSizePolicy, QStatusBar, QToolBar
+from superqt import QElidingLabel
+
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.tools.catalogue import TOOLS
+from leveleditor.ui.theme import plain_tip
+from leveleditor.ui.widgets.basics import button_for, holding, label, message_box, row
+
+_MESSAGE_MILLISECONDS = 5000
+_MOST_WARNINGS_SHOWN = 5
+_CAMERA_HINTS = {
+    "orbit": "Orbiting · with Shift: pan · wheel: zoom",
+    "pan": "Panning",
+    "look": "Mouse: look · W A S D: fly · Q and E: down and up · Shift: faster · wheel: speed",
+}
+_PLAY_HINT = "W A S D: walk · Shift: run · Space: jump · {}: look · V: volumes · P: pause · Esc: back to the editor"
+
+
+def tool_box(actions: Mapping[str, QAction]) -> QToolBar:
+    """Two columns, so that every tool fits a small screen."""
+    bar = QToolBar("Tools", orientation=Qt.Orientation.Vertical, movable=False)
+    bar.setObjectName("tools")
+    for _, names in groupby(TOOLS, lambda name: TOOLS[name].section):
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(1)
+        for place, name in enumerate(names):
+            button = button_for(actions[f"tool_{name}"])
+            button.setIconSize(QSize(20, 20))
+            grid.addWidget(button, place // 2, place % 2)
+        if bar.actions():
+            bar.addSeparator()
+        bar.addWidget(holding(grid))
+    return bar
+
+
+def _eliding() -> QElidingLabel:
+    text = QElidingLabel()
+    text.setTextFormat(Qt.TextFormat.PlainText)
+    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return text
+
+
+class StatusBar(QStatusBar):
+    """Tells what the mouse and the modifiers do now, or for a moment what has just happened."""
+
+    def __init__(self, interaction: Interaction) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._interaction = interaction
+        self._mode = self._message = ""
+        self.hint = _eliding()
+        self.camera_hint = label("Right: fly · middle or Alt: orbit · +Shift: pan ", "faint")
+        self.addWidget(self.hint, 1)
+        self.addPermanentWidget(self.camera_hint)
+        self._timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
+        self._timer.timeout.connect(lambda: self.say(""))
+        interaction.tool_changed.connect(lambda: self.say(""))
+        interaction.changed.connect(self._refresh)
+        self._refresh()
+
+    def say(self, message: str) -> None:
+        self._message = message.replace("\n", " · ")
+        self._timer.start() if message else self._timer.stop()
+        self._refresh()
+
+    def show_camera_move(self, move: str) -> None:
+        self._mode = _CAMERA_HINTS.get(move, "")
+        self.say("")
+
+    def show_play(self, is_playing: bool, can_capture: bool) -> None:
+        self._mode = _PLAY_HINT.format("mouse or arrows" if can_capture else "drag or arrows") if is_playing else ""
+        self.camera_hint.setVisible(not is_playing)
+        self.say("")
+
+    def _refresh(self) -> None:
+        tool = TOOLS[self._interaction.tool_name]
+        usual = f"{tool.title}  —  {tool.hint}" + " · Esc: cancel" * self._interaction.is_dragging
+        if (text := " " + (self._message or self._mode or usual)) != self.hint.text():
+            self.hint.setText(text)
+            self.hint.setToolTip(plain_tip(text.strip()))
+
+
+class Notice(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.lines: Sequence[str] = ()
+        self._text, details, dismiss = _eliding(), QPushButton("Details…"), QPushButton("Dismiss")
+        self.setLayout(row(self._text, details, dismiss, margin=4))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        for button, slot in ((details, self._show_all), (dismiss, self.hide)):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(slot)
+        self.hide()
+
+    def show_lines(self, lines: Sequence[str]) -> None:
+        self.lines = lines
+        self._text.setText(f" {len(lines)} warnings. " * (len(lines) > 1) + " ".join(lines[:1]))
+        self.setVisible(bool(lines))
+
+    def _show_all(self) -> None:
+        box = message_box(self.window(), QMessageBox.Icon.Warning, "\n\n".join(self.lines[:_MOST_WARNINGS_SHOWN]))
+        box.setDetailedText("\n".join(self.lines) if len(self.lines) > _MOST_WARNINGS_SHOWN else "")
+        box.open()

@@ -1,0 +1,124 @@
+"""The colour panel: the current colour, a palette, and the level's own colours."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from leveleditor.editing.edit import Change, Edit, counted
+from leveleditor.editing.operations.appearance import has_image, painted
+from leveleditor.editing.workspace import Workspace
+from leveleditor.model.shapes import LevelObject, Sphere
+from leveleditor.ui import theme
+from leveleditor.ui.widgets.basics import coalesced, column, label, row
+from leveleditor.ui.widgets.editors import ColorEditor, Update
+
+_COLUMNS = 12
+_ROW_HEIGHT = 20
+# fmt: off
+PALETTE = (
+    "#e5484d", "#f5862c", "#f2c230", "#8fc73e", "#30b565", "#2cc5b4",
+    "#35a7e8", "#3e6bfa", "#8a5ce0", "#d457c4", "#ffffff", "#b4b4b4",
+    "#eba9a4", "#f2c59b", "#efe0a3", "#c6dca0", "#a3d6b4", "#a0d8d0",
+    "#a9cde6", "#aab9ec", "#c3b5e4", "#e3b3d9", "#cdbfa6", "#6f7885",
+    "#8f3a36", "#a0562b", "#8d7433", "#5a7238", "#35664a", "#2d6a68",
+    "#33607f", "#374785", "#56427f", "#7a3c6e", "#5c4636", "#24272d",
+)
+# fmt: on
+
+
+class Swatches(QWidget):
+    chosen = Signal(str)
+    sought = Signal(str)
+
+    def __init__(self, colors: Sequence[str], rows: int) -> None:
+        super().__init__()
+        self.colors, self.current = colors, ""
+        self.setFixedHeight(rows * _ROW_HEIGHT)
+
+    def cell(self, place: int) -> QRect:
+        width = self.width() / _COLUMNS
+        return QRectF(place % _COLUMNS * width, place // _COLUMNS * _ROW_HEIGHT, width, _ROW_HEIGHT).toRect()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, color in enumerate(self.colors):
+                is_current = color == self.current
+                painter.setPen(QPen(QColor(theme.current().text if is_current else "#40000000"), 1 + is_current))
+                painter.setBrush(QColor(color))
+                painter.drawRoundedRect(QRectF(self.cell(place)).adjusted(1.5, 1.5, -1.5, -1.5), 3, 3)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent | QMouseEvent):
+            spot = event.pos() if isinstance(event, QHelpEvent) else event.position().toPoint()
+            color = next((each for place, each in enumerate(self.colors) if self.cell(place).contains(spot)), None)
+            if color and isinstance(event, QHelpEvent):
+                tip = f"{color}\nClick: paint the selection, and draw in it\nRight-click: select by this colour"
+                QToolTip.showText(event.globalPos(), tip, self)
+                return True
+            if color and isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+                (self.sought if event.button() == Qt.MouseButton.RightButton else self.chosen).emit(color)
+                return True
+        return super().event(event)
+
+
+class ColorPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._document = workspace, workspace.document
+        self._counts: Counter[str] = Counter()
+        self._gesture: tuple[Hashable, list[LevelObject], str | None] | None = None
+        self.editor = ColorEditor()
+        self.editor.setToolTip("The current colour: type any CSS colour, or click the swatch for the picker")
+        self.standard, self.own = Swatches(PALETTE, len(PALETTE) // _COLUMNS), Swatches((), 2)
+        current = row(label("Current"), self.editor, spacing=8)
+        self.setLayout(column(current, self.standard, label("In this level", "faint"), self.own, None, margin=6))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.editor.edited.connect(self._edited)
+        for swatches in (self.standard, self.own):
+            swatches.chosen.connect(lambda color: self._edited(lambda _: color, None))
+            swatches.sought.connect(lambda color: self.select_like([Sphere(radius=1, color=color)]))
+        self._later = coalesced(self, self._refresh)
+        self._document.changed.connect(self._count)
+        workspace.options_changed.connect(self._later)
+        workspace.storeys.changed.connect(self._later)
+
+    def select_like(self, objects: Sequence[LevelObject]) -> None:
+        """Objects with an image are alike if their images are."""
+        looks = {_plain_color(item) or item.texture for item in objects}
+        everything = self._document.objects.values()
+        self._document.select(item.id for item in everything if (_plain_color(item) or item.texture) in looks)
+
+    def _edited(self, update: Update | None, gesture: Hashable | None) -> None:
+        """Paints the selection, and makes the colour the current one. No update takes a gesture back."""
+        if gesture is None or self._gesture is None or self._gesture[0] is not gesture:
+            self._gesture = gesture, self._document.selected, self._workspace.options.color
+        _, originals, before = self._gesture
+        color = update(None) if update else before
+        self._workspace.set_options(color=color)
+        objects = painted(originals, color) if update and color else originals
+        self._document.apply(Edit(objects), f"Paint {counted(objects)}", gesture=gesture)
+
+    def _count(self, change: Change) -> None:
+        if change.reset:
+            self._counts.clear()
+        self._counts.subtract(map(_plain_color, change.old))
+        self._counts.update(map(_plain_color, self._document.get([*change.added, *change.changed])))
+        self._later()
+
+    def _refresh(self) -> None:
+        commonest = [color for color, count in self._counts.most_common(2 * _COLUMNS + 1) if color and count > 0]
+        # By hue, so that a swatch stays where it is while the counts change.
+        self.own.colors = sorted(commonest[: 2 * _COLUMNS], key=lambda color: (QColor(color).hsvHue(), color))
+        self.editor.show_value(self._workspace.wall_color)
+        for swatches in (self.standard, self.own):
+            swatches.current = self._workspace.wall_color
+            swatches.update()
+
+
+def _plain_color(item: LevelObject) -> str:
+    """Its colour, unless that is not what is seen of it."""
+    return "" if item.shape == "marker" or has_image(item) else item.color

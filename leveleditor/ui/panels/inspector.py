@@ -1,0 +1,191 @@
+"""The inspector: every field of the selected objects."""
+
+from collections.abc import Callable, Hashable
+from pathlib import PurePosixPath
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from leveleditor.editing.edit import Edit, counted
+from leveleditor.editing.marks import AXIS_COLORS
+from leveleditor.editing.operations.appearance import fitted_collider, painted, with_keys, with_role
+from leveleditor.editing.visibility import layers_of
+from leveleditor.editing.workspace import Workspace
+from leveleditor.model.shapes import (
+    BUILTIN,
+    EFFECTS,
+    LOCKED_ROLES,
+    MAX_SIDES,
+    MAX_WINDINGS,
+    MOTION_MODES,
+    ROLES,
+    Box,
+    LevelObject,
+    Marker,
+    Motion,
+)
+from leveleditor.model.values import MAX_LENGTH
+from leveleditor.render.images import is_picture
+from leveleditor.ui.dialogs.properties import properties_editor
+from leveleditor.ui.dialogs.textures import TextureBrowser
+from leveleditor.ui.widgets.basics import coalesced, column, label
+from leveleditor.ui.widgets.editors import (
+    ButtonEditor,
+    ChoiceEditor,
+    ColorEditor,
+    FlagEditor,
+    NumberEditor,
+    TextEditor,
+    Update,
+)
+from leveleditor.ui.widgets.form import Field, Form, Row
+
+_POSITIVE = (0.01, MAX_LENGTH)
+_FIRST_PATH = Motion(path=((0, 0, -4),))
+_BUILTIN_TILE = 2.0
+
+
+class _ListEditor(TextEditor):
+    """Words with commas between them."""
+
+    def spelled(self, value: Any) -> str:
+        return value if isinstance(value, str) else ", ".join(value)
+
+    def update_for(self, text: str) -> Update:
+        return lambda _: tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def _vector(path: str, count: int, step: float, limits: tuple[float, float] | None = None) -> list[Field]:
+    return [Field(f"{path}.{axis}", NumberEditor(step, limits, AXIS_COLORS[axis])) for axis in range(count)]
+
+
+def _number(path: str, step: float = 0.05, limits: tuple[float, float] = _POSITIVE, empty: str = "") -> list[Field]:
+    return [Field(path, NumberEditor(step, limits, placeholder=empty))]
+
+
+def _choice(*values: str) -> ChoiceEditor:
+    return ChoiceEditor(lambda: [(value.capitalize(), value) for value in values])
+
+
+def _has(field: str) -> Callable[[LevelObject], bool]:
+    return lambda item: hasattr(item, field)
+
+
+def _is_seen(item: LevelObject) -> bool:
+    return not isinstance(item, Marker)
+
+
+def _with_texture(item: LevelObject, texture: str | None) -> LevelObject:
+    """A built-in surface starts out tiled; an image, as it was."""
+    tiles = texture is not None and texture.startswith(BUILTIN) and not is_picture(texture)
+    size = (
+        (item.texture_size or _BUILTIN_TILE)
+        if tiles
+        else item.texture_size
+        if texture and not is_picture(texture)
+        else None
+    )
+    return replace(item, texture=texture, texture_size=size)
+
+
+def _rows(workspace: Workspace, parent: QWidget) -> list[Row]:
+    document = workspace.document
+
+    def browse(current: Any, accept: Callable[[Update], None]) -> None:
+        browser = TextureBrowser(parent.window(), document, current if isinstance(current, str) else None)
+        browser.chosen.connect(lambda texture: accept(lambda _: texture))
+        browser.open()
+
+    def with_collider(item: LevelObject, wanted: bool) -> LevelObject:
+        return replace(item, collider=(item.collider or fitted_collider(item, document.pawn)) if wanted else None)
+
+    def with_motion(item: LevelObject, wanted: bool) -> LevelObject:
+        return replace(item, motion=(item.motion or _FIRST_PATH) if wanted else None)
+
+    texture = ButtonEditor(lambda name: PurePosixPath(name).name if name else "None", browse)
+    layers = ChoiceEditor(lambda: [(layer.name or "Default", layer.name) for layer in layers_of(document)])
+    effects = ChoiceEditor(lambda: [("None", None), *((effect.capitalize(), effect) for effect in EFFECTS)])
+    # fmt: off
+    return [
+        Row("Name", "Shown in the outliner", [Field("name", TextEditor())]),
+        Row("Role", "What it does in play", [Field("role", _choice(*ROLES), with_role)], _is_seen),
+        Row("Role", "What it does in play", [Field("role", _choice("start", "checkpoint"))], lambda o: not _is_seen(o)),
+        Row("Key", "The name of the key that it gives", [Field("key", _ListEditor("key"), with_keys)],
+            lambda item: item.role == "key"),
+        Row("Needs", "The keys that open it, with commas between", [Field("key", _ListEditor("key"), with_keys)],
+            lambda item: item.role == "door"),
+        Row("Needs", "The keys that it needs, with commas between", [Field("key", _ListEditor("no key"), with_keys)],
+            lambda item: item.role in LOCKED_ROLES and item.role != "door"),
+        Row("Fragile", "It vanishes when it hits, and the player plays on", [Field("fragile", FlagEditor())],
+            lambda item: item.role == "hazard"),
+        Row("Position", "X, Y (up) and Z of its centre, in metres", _vector("position", 3, 0.05)),
+        Row("Rotation", "Pitch, yaw and roll, in degrees", _vector("rotation", 3, 1)),
+        Row("Size", "Width and height, in metres", _vector("size", 2, 0.05, _POSITIVE),
+            lambda item: hasattr(item, "size") and not isinstance(item, Box)),
+        Row("Size", "Width, height and depth, in metres", _vector("size", 3, 0.05, _POSITIVE),
+            lambda item: isinstance(item, Box)),
+        Row("Radius", "In metres", _number("radius"), _has("radius")),
+        Row("Height", "In metres", _number("height"), _has("height")),
+        Row("Tube", "The tube's radius, in metres", _number("tube", 0.01), _has("tube")),
+        Row("Sides", "The number of flat sides", _number("sides", 1, (3, MAX_SIDES)), _has("sides")),
+        Row("Open", "A ring of wall to stand in", [Field("open", FlagEditor())], _has("open")),
+        Row("Windings", "Turns about the axis (p), and about the ring (q)",
+            _number("p", 1, (1, MAX_WINDINGS)) + _number("q", 1, (1, MAX_WINDINGS)), _has("p")),
+        Row("Surface"),
+        Row("Colour", "Any CSS colour. It takes an image off, and tints a built-in texture",
+            [Field("color", ColorEditor(), lambda item, color: painted([item], color)[0])]),
+        Row("Gradient", "A second colour, at the bottom edge", [Field("gradient", ColorEditor("none"))], _is_seen),
+        Row("Opacity", "From 0, unseen, to 1", _number("opacity", 0.01, (0, 1)), _is_seen),
+        Row("Texture", "An image, or a built-in texture", [Field("texture", texture, _with_texture)], _is_seen),
+        Row("Tile size", "Metres a tile; leave it empty to stretch the image",
+            _number("texture_size", empty="stretched"), lambda item: item.texture),
+        Row("Effect", "Wave: a rippling wall of energy", [Field("effect", effects)], _is_seen),
+        Row("Behaviour", applies=_is_seen),
+        Row("Collider", "A box that stands in for its shape. The resize tool has handles for it",
+            [Field("collider", FlagEditor("Use a box"), with_collider)], _is_seen),
+        Row("Box size", "In metres", _vector("collider.size", 3, 0.05, (0, MAX_LENGTH)), lambda item: item.collider),
+        Row("Box offset", "In its own frame, in metres", _vector("collider.offset", 3, 0.05),
+            lambda item: item.collider),
+        Row("Motion", "Edit the path with the Motion Path tool", [Field("motion", FlagEditor("Moves"), with_motion)],
+            lambda item: _is_seen(item) and not item.blocks),
+        Row("Speed", "Metres a second", _number("motion.speed", 0.1, (0, MAX_LENGTH)), lambda item: item.motion),
+        Row("At the end", "Go back the same way, go straight back, or jump back",
+            [Field("motion.mode", _choice(*MOTION_MODES))], lambda item: item.motion),
+        Row("More"),
+        Row("Layer", "The layer that it is on", [Field("layer", layers)]),
+        Row("Properties", "Your own JSON, kept as it is", [Field("properties", properties_editor(parent))]),
+    ]
+    # fmt: on
+
+
+def _kind(item: LevelObject) -> Hashable:
+    return type(item), item.role, item.texture is None, item.collider is None, item.motion is None
+
+
+class Inspector(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._document = workspace.document
+        self.heading = label(style="heading", wraps=True)
+        self.heading.setContentsMargins(8, 0, 8, 2)
+        self.form = Form(_rows(workspace, self), self._apply, _kind)
+        self.setLayout(column(self.heading, self.form, None))
+        later = coalesced(self, self.refresh)
+        self._document.changed.connect(later)
+        self._document.selection_changed.connect(later)
+        self.form.refused.connect(workspace.said.emit)
+        self.form.refused.connect(later)
+        self.refresh()
+
+    def refresh(self) -> None:
+        selected = self._document.selected
+        if len(selected) == 1:
+            self.heading.setText(f"{selected[0].shape.replace('_', ' ').capitalize()}  ·  {selected[0].id[:24]}")
+        else:
+            self.heading.setText(counted(selected) if selected else "Nothing is selected. Click an object in a view.")
+        self.form.show_targets(selected)
+
+    def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
+        if not self._document.apply(Edit(objects), step, gesture=gesture):
+            self.refresh()

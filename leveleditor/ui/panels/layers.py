@@ -1,0 +1,92 @@
+"""The layers panel. The highlighted layer is the one that new objects go on."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem, QWidget
+
+from leveleditor.editing.operations.organise import layer_renamed, layer_set
+from leveleditor.editing.visibility import layers_of
+from leveleditor.editing.workspace import Workspace
+from leveleditor.model.errors import LevelError
+from leveleditor.model.settings import Layer
+from leveleditor.ui import theme
+from leveleditor.ui.widgets.basics import button_for, coalesced, column, row, table
+
+NAME, COUNT, EYE, LOCK = range(4)
+
+
+class LayersPanel(QWidget):
+    def __init__(self, workspace: Workspace, actions: Sequence[QAction]) -> None:
+        super().__init__()
+        self._workspace, self._document = workspace, workspace.document
+        self._layers: list[Layer] = []
+        self.tree = tree = table(4)
+        tree.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        tree.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(tree, row(*map(button_for, actions), None), margin=4))
+        tree.itemClicked.connect(self._clicked)
+        tree.itemDoubleClicked.connect(
+            lambda item, place: self.rename() if place == NAME else self._clicked(item, place)
+        )
+        tree.itemChanged.connect(self._renamed)
+        later = coalesced(self, self.refresh)
+        self._document.changed.connect(later)
+        workspace.options_changed.connect(later)
+
+    def rename(self) -> None:
+        """Lets the current layer's name be typed over."""
+        self.refresh()
+        place = [layer.name for layer in self._layers].index(self._workspace.options.layer)
+        if place and (item := self.tree.topLevelItem(place)):
+            self.tree.editItem(item, NAME)
+
+    def refresh(self) -> None:
+        tree, self._layers = self.tree, layers_of(self._document)
+        tree.blockSignals(True)
+        while tree.topLevelItemCount() > len(self._layers):
+            tree.takeTopLevelItem(0)
+        for place, layer in enumerate(self._layers):
+            item = tree.topLevelItem(place) or QTreeWidgetItem(tree)
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            item.setText(NAME, layer.name or "Default")
+            item.setToolTip(NAME, "Click: draw on this layer. Double-click: rename it")
+            item.setText(COUNT, f"{len(self._document.by_layer.get(layer.name, ())):,}")
+            item.setIcon(EYE, theme.icon("eye-off" if layer.hidden else "eye"))
+            item.setToolTip(EYE, "Hide or show it in the editor; play always has every layer")
+            item.setIcon(
+                LOCK, theme.icon("lock") if layer.locked else theme.icon("lock-open-outline", theme.current().faint)
+            )
+            item.setToolTip(LOCK, "Lock it against selecting and changing")
+            shade = QColor(
+                "#60" + theme.current().accent[1:] if layer.name == self._workspace.options.layer else "transparent"
+            )
+            for cell in range(tree.columnCount()):
+                item.setBackground(cell, shade)
+        tree.blockSignals(False)
+
+    def _clicked(self, item: QTreeWidgetItem, cell: int) -> None:
+        document = self._document
+        layer = layers_of(document)[self.tree.indexOfTopLevelItem(item)]
+        if cell == EYE:
+            step = "Show layer" if layer.hidden else "Hide layer"
+            document.apply(layer_set(document, replace(layer, hidden=not layer.hidden)), step)
+        elif cell == LOCK:
+            step = "Unlock layer" if layer.locked else "Lock layer"
+            document.apply(layer_set(document, replace(layer, locked=not layer.locked)), step)
+        elif layer.hidden or layer.locked:
+            self._workspace.said.emit("Show and unlock a layer to draw on it.")
+        else:
+            self._workspace.set_options(layer=layer.name)
+
+    def _renamed(self, item: QTreeWidgetItem) -> None:
+        layer, name = self._layers[self.tree.indexOfTopLevelItem(item)], item.text(NAME).strip()
+        try:
+            self._document.apply(layer_renamed(self._document, layer, name), "Rename layer")
+            self._workspace.set_options(layer=name)
+        except LevelError as error:
+            self._workspace.said.emit(str(error))
+            self._workspace.set_options(layer=layer.name)

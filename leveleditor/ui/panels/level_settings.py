@@ -1,0 +1,70 @@
+"""The level's own settings: its name, the pawn, the rules, the sky and the fog."""
+
+from collections.abc import Hashable
+
+from PySide6.QtWidgets import QWidget
+
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.workspace import Workspace
+from leveleditor.model.level import Settings
+from leveleditor.model.settings import MAX_LIVES, PAWN_LIMITS
+from leveleditor.model.values import MAX_LENGTH
+from leveleditor.ui.dialogs.properties import properties_editor
+from leveleditor.ui.widgets.basics import coalesced, column
+from leveleditor.ui.widgets.editors import ColorEditor, NumberEditor, TextEditor
+from leveleditor.ui.widgets.form import Field, Form, Row
+
+_PAWN_FIELDS = {
+    "radius": ("Of the pawn's capsule, in metres", 0.01),
+    "height": ("Of the pawn's capsule, in metres", 0.01),
+    "eye_height": ("Above the feet, in metres", 0.01),
+    "walk_speed": ("Metres a second", 0.1),
+    "run_speed": ("Metres a second, with Shift held", 0.1),
+    "jump_height": ("How far a jump lifts the feet, in metres", 0.01),
+    "gravity": ("Metres a second, each second", 0.1),
+    "step_height": ("The highest step that needs no jump, in metres", 0.01),
+    "max_slope": ("The steepest slope that can be walked, in degrees", 1),
+}
+
+
+def _rows(parent: QWidget) -> list[Row]:
+    def number(path: str, step: float, limits: tuple[float, float] | None, empty: str = "") -> list[Field]:
+        return [Field(path, NumberEditor(step, limits, placeholder=empty))]
+
+    pawn = [
+        Row(name.replace("_", " ").capitalize(), tip, number(f"pawn.{name}", step, PAWN_LIMITS[name]))
+        for name, (tip, step) in _PAWN_FIELDS.items()
+    ]
+    return [
+        Row("Name", "The level's name", [Field("name", TextEditor())]),
+        Row("Properties", "Your own JSON, kept as it is", [Field("properties", properties_editor(parent))]),
+        Row("Pawn"),
+        *pawn,
+        Row("Rules"),
+        Row("Lives", "At 0 the run has failed", number("rules.lives", 1, (1, MAX_LIVES))),
+        Row("Grace", "Seconds without harm after a lost life", number("rules.grace", 0.1, (0, MAX_LENGTH))),
+        Row("Kill height", "Falling below it costs a life", number("rules.kill_height", 1, None, "20 m under all")),
+        Row("Sky and fog"),
+        Row("Sky", "The colour overhead", [Field("environment.sky", ColorEditor())]),
+        Row("Horizon", "The colour at the horizon, and of the fog", [Field("environment.horizon", ColorEditor())]),
+        Row("Fog", "How far one sees, in metres; 0 for no fog", number("environment.fog", 1, (0, MAX_LENGTH))),
+    ]
+
+
+class LevelSettings(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._document = workspace.document
+        self.form = Form(_rows(self), self._apply)
+        self.setLayout(column(self.form, None, margin=2))
+        later = coalesced(self, self.refresh)
+        self._document.changed.connect(lambda change: change.settings and later())
+        self.form.refused.connect(workspace.said.emit)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.form.show_targets([self._document.settings])
+
+    def _apply(self, settings: list[Settings], step: str, gesture: Hashable | None) -> None:
+        if not self._document.apply(Edit(settings=settings[0]), step, gesture=gesture):
+            self.refresh()

@@ -1,0 +1,121 @@
+"""The bar over the views: the storey, snapping, and the active tool's own settings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolBar
+
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.marks import degrees, metres
+from leveleditor.editing.snapping import GRID_SIZES
+from leveleditor.editing.tools.catalogue import TOOLS
+from leveleditor.model import values
+from leveleditor.model.errors import LevelError
+from leveleditor.model.presets import KEY_COLORS
+from leveleditor.ui.widgets.basics import coalesced, holding, label, row
+from leveleditor.ui.widgets.editors import ChoiceEditor, Editor, FlagEditor, NumberEditor, TextEditor
+
+_ANGLES = (1.0, 5.0, 10.0, 15.0, 22.5, 30.0, 45.0, 90.0)
+_LENGTHS = (0.05, 1000)
+
+
+class OptionsBar(QToolBar):
+    done = Signal()
+
+    def __init__(self, interaction: Interaction, actions: Mapping[str, QAction]) -> None:
+        super().__init__("Options")
+        self.setObjectName("options")
+        self.setIconSize(QSize(18, 18))
+        self._interaction = interaction
+        self._workspace = workspace = interaction.workspace
+        self.editors: dict[str, Editor] = {}
+        self._readers: dict[str, Callable[[], Any]] = {}
+        self._slots: dict[str, QAction] = {}
+        storeys = workspace.storeys
+
+        def set_snap(**changes: float) -> None:
+            workspace.set_options(snap=replace(workspace.options.snap, **changes))  # type: ignore[arg-type]
+
+        def option(name: str, check: Callable[[Any], Any] = lambda value: value) -> tuple[Any, Any]:
+            return lambda: getattr(workspace.options, name), lambda value: workspace.set_options(**{name: check(value)})
+
+        def length(value: float) -> float:
+            return values.number(value, "This", *_LENGTHS)
+
+        # fmt: off
+        self._add("storey", "Storey", "The storey to work on: the grid lies at its height",
+            ChoiceEditor(self._storeys), lambda: storeys.height, storeys.work_at, 96)
+        self._add("height", "at", "The working height, in metres. Type any, to draw between storeys",
+            NumberEditor(0.05),
+            lambda: storeys.height, lambda value: storeys.work_at(values.number(value, "The height")))
+        self.addActions([actions["add_storey"], actions["cutaway"]])
+        self.addSeparator()
+        self._add("grid", "Grid", "The grid's step; [ and ] change it",
+            ChoiceEditor(lambda: [(metres(size), size) for size in GRID_SIZES]),
+            lambda: workspace.options.snap.grid, lambda value: set_snap(grid=value), 76)
+        self._add("angle", "", "The step that turns snap to",
+            ChoiceEditor(lambda: [(degrees(angle), angle) for angle in _ANGLES]),
+            lambda: workspace.options.snap.angle, lambda value: set_snap(angle=value), 64)
+        self.addActions([actions["snap_to_grid"], actions["snap_to_objects"], actions["local_axes"]])
+        self.addSeparator()
+        self._always = set(self._slots)
+        self._add("wall_height", "Height", "Of new walls, in metres; at first, that of the storey's other walls",
+            NumberEditor(0.05, _LENGTHS), lambda: storeys.wall_height, lambda v: storeys.set_wall_height(length(v)))
+        self._add("ceiling", "", "Roof the room over", FlagEditor("Ceiling"), *option("ceiling"), 0)
+        self._add("stair_width", "Width", "In metres", NumberEditor(0.05, _LENGTHS), *option("stair_width", length))
+        self._add("key_name", "Key", "Keys open the doors of their name. Type other names in the inspector",
+            ChoiceEditor(self._key_names), *option("key_name"), 90)
+        # fmt: on
+        later = coalesced(self, self._refresh)
+        for signal in (workspace.options_changed, storeys.changed, interaction.tool_changed):
+            signal.connect(later)
+        self._refresh()
+
+    def _add(
+        self,
+        name: str,
+        title: str,
+        tip: str,
+        editor: Editor,
+        read: Callable[[], Any],
+        write: Callable[[Any], None],
+        width: int = 52,
+    ) -> None:
+        self.editors[name], self._readers[name] = editor, read
+        first: dict[object, Any] = {}
+
+        def edited(update: Callable[[Any], Any], gesture: object) -> None:
+            if gesture is None or gesture not in first:
+                first.clear()
+            try:
+                write(update(first.setdefault(gesture, read())))
+            except LevelError as error:
+                self._workspace.said.emit(str(error))
+                editor.show_value(read())
+
+        editor.edited.connect(edited)
+        editor.setToolTip(tip)
+        if width:
+            editor.setFixedWidth(width)
+        if isinstance(editor, TextEditor):
+            editor.done.connect(self.done)
+        self._slots[name] = self.addWidget(holding(row(*([label(f" {title}")] if title else []), editor)))
+
+    def _storeys(self) -> list[tuple[str, float]]:
+        storeys = self._workspace.storeys
+        found = [(f"{number}:  {metres(height)}", height) for number, height in enumerate(storeys.heights, 1)]
+        return [*reversed(found), *([] if storeys.height in storeys.heights else [("none", storeys.height)])]
+
+    def _key_names(self) -> list[tuple[str, str]]:
+        used = {name for item in self._workspace.document.with_role("key", "door", "finish") for name in item.key_names}
+        return [(name, name) for name in dict.fromkeys([*KEY_COLORS, *sorted(used)])]
+
+    def _refresh(self) -> None:
+        wanted = self._always.union(TOOLS[self._interaction.tool_name].options)
+        for name, editor in self.editors.items():
+            self._slots[name].setVisible(name in wanted)
+            if name in wanted:
+                editor.show_value(self._readers[name]())

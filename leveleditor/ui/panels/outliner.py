@@ -1,0 +1,117 @@
+"""The outliner: a list of the level's objects, with search."""
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMargins, QModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QMouseEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from leveleditor.editing.workspace import Workspace
+from leveleditor.ui.panels.outliner_model import Entry, GroupRow, Index, OutlinerModel
+from leveleditor.ui.widgets.basics import coalesced, column, label
+
+_INDENT = 18
+_SEARCH_DELAY = 150
+# Qt compares every pair of ranges when a selection changes; rows past these are only painted as selected.
+_MOST_RANGES = 300
+
+
+class _Indenting(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        model = index.model()
+        if isinstance(model, OutlinerModel) and model.is_member(index.row()):
+            option.decorationSize = option.decorationSize.grownBy(QMargins(_INDENT, 0, 0, 0))
+            option.decorationAlignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _List(QTableView):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on a group's arrow folds or unfolds it."""
+        model, row = self.model(), self.rowAt(round(event.position().y()))
+        assert isinstance(model, OutlinerModel)
+        if row >= 0 and isinstance(entry := model.entries[row], GroupRow) and event.position().x() < _INDENT + 6:
+            model.toggle(entry.id)
+        else:
+            super().mousePressEvent(event)
+
+
+class Outliner(QWidget):
+    frame_requested = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._document = workspace.document
+        self._syncing = False
+        self.model = OutlinerModel(workspace, self)
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setToolTip("By name, kind, role, layer, group, colour, texture, key or id. Enter selects all found")
+        self.count = label(style="faint")
+        self.view = view = _List()
+        view.setModel(self.model)
+        view.setItemDelegate(_Indenting(view))
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.horizontalHeader().hide()
+        view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
+        view.setEditTriggers(QAbstractItemView.EditTrigger.EditKeyPressed)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setLayout(column(self.search, view, self.count, margin=4))
+        self.search.textChanged.connect(coalesced(self, lambda: self.model.search(self.search.text()), _SEARCH_DELAY))
+        self.search.returnPressed.connect(self._select_found)
+        view.selectionModel().selectionChanged.connect(self._picked)
+        view.doubleClicked.connect(self.frame_requested)
+        self.model.modelReset.connect(coalesced(self, lambda: self._show_selection(reveal=False)))
+        self._document.selection_changed.connect(coalesced(self, self._show_selection))
+
+    def _ids_in(self, selection: QItemSelection) -> set[str]:
+        model = self.model
+        spans = (selection.at(place) for place in range(selection.count()))
+        return {
+            each
+            for span in spans
+            for entry in model.entries[span.top() : span.bottom() + 1]
+            for each in model.ids_of(entry)
+        }
+
+    def _picked(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        if self._syncing:
+            return
+        # With Ctrl, the change is applied to the level's selection, which may hold more than the list shows.
+        adding = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
+        kept = self._document.selection - self._ids_in(deselected) if adding else frozenset()
+        self._document.select(kept | self._ids_in(self.view.selectionModel().selection()))
+
+    def _select_found(self) -> None:
+        self.model.search(self.search.text())
+        self._document.select(each for entry in self.model.entries for each in self.model.ids_of(entry))
+        self.view.setFocus()
+
+    def _show_selection(self, reveal: bool = True) -> None:
+        model, document, chosen = self.model, self._document, self._document.selection
+        self.count.setText(f"{len(document.objects):,} objects" + (f", {len(chosen):,} selected" if chosen else ""))
+        self.view.viewport().update()
+        if self._ids_in(self.view.selectionModel().selection()) == chosen:
+            return
+        groups: list[Entry] = [GroupRow(group) for group, ids in document.by_group.items() if group and ids <= chosen]
+        rows = sorted(row for row in map(model.row_of, [*chosen, *groups]) if row is not None)
+        firsts = [place for place, row in enumerate(rows) if not place or rows[place - 1] != row - 1]
+        selection = QItemSelection()
+        for first, end in zip(firsts[:_MOST_RANGES], [*firsts[1:], len(rows)], strict=False):
+            selection.select(model.index(rows[first]), model.index(rows[end - 1]))
+        self._syncing = True
+        current = model.index(rows[0]) if rows else QModelIndex()
+        self.view.setAutoScroll(reveal)
+        self.view.selectionModel().setCurrentIndex(current, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.view.setAutoScroll(True)
+        self.view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._syncing = False

@@ -1,0 +1,122 @@
+"""What is shown over a game: the score, hints, the minimap, and the menu for a pause or an ending."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
+
+from leveleditor.editing.document import Document
+from leveleditor.model.presets import ROLE_COLORS, key_color
+from leveleditor.ui.play.minimap import Minimap
+from leveleditor.ui.theme import icon
+from leveleditor.ui.views.labels import set_tag, tag
+from leveleditor.ui.widgets.basics import column, label, row
+
+if TYPE_CHECKING:
+    from leveleditor.play.game import Game
+
+_MARGIN = 12
+_MOST_KEYS_SHOWN = 6
+_PLATE = "#plate { background: #d814161a; border-radius: 8px; } QLabel { color: white; font-size: 15px; }"
+_BUTTONS = """
+QPushButton { background: #363a42; color: white; border: none; border-radius: 5px; padding: 9px 36px; font-size: 14px; }
+QPushButton:hover, QPushButton:default { background: #3574d4; }
+"""
+
+
+def clock_text(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02d}.{int(seconds * 10 % 10)}"
+
+
+def lock_hint(role: str, keys: tuple[str, ...]) -> str:
+    names = [f"the {name} key" if name != "key" else "a key" for name in keys]
+    listed = names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+    return f"{'This door' if role == 'door' else 'The finish'} needs {listed}"
+
+
+def _plate(parent: QWidget) -> QFrame:
+    frame = QFrame(parent)
+    frame.setObjectName("plate")
+    frame.setStyleSheet(_PLATE + _BUTTONS)
+    frame.hide()
+    return frame
+
+
+class Hud:
+    def __init__(self, parent: QWidget, document: Document, commands: dict[str, Callable[[], None]]) -> None:
+        """`commands` are the menu's buttons, by title; the first goes on with a paused game."""
+        self._parent = parent
+        self.minimap = Minimap(parent, document)
+        self.minimap.hide()
+        self.hint = tag(parent, "font-size: 15px; padding: 7px 14px")
+        self.score = _plate(parent)
+        self.score.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._slots = [(QLabel(), label()) for _ in range(3 + _MOST_KEYS_SHOWN)]
+        self.score.setLayout(row(*(widget for slot in self._slots for widget in slot), margin=8, spacing=5))
+        self._shown: list[tuple[str, str, str]] = []
+        self.menu = _plate(parent)
+        self.title, self.summary = label(), label()
+        self.buttons = {title: QPushButton(title) for title in commands}
+        for title, button in self.buttons.items():
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.clicked.connect(commands[title])
+        for text in (self.title, self.summary):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.menu.setLayout(column(self.title, self.summary, *self.buttons.values(), margin=24, spacing=10))
+
+    @property
+    def score_texts(self) -> list[str]:
+        return [text for _, _, text in self._shown]
+
+    def show_score(self, game: "Game", seconds: float) -> None:
+        entries = [("timer-outline", "#ffffff", clock_text(seconds)), ("heart", ROLE_COLORS["hazard"], str(game.lives))]
+        if game.coin_total:
+            entries.append(("star-circle", ROLE_COLORS["coin"], f"{game.coins} / {game.coin_total}"))
+        keys = sorted(game.keys)
+        if len(keys) > _MOST_KEYS_SHOWN:
+            entries.append(("key-variant", ROLE_COLORS["key"], f"{len(keys)} keys"))
+        else:
+            entries += [("key-variant", key_color(name), name[:16]) for name in keys]
+        if entries == self._shown:
+            return
+        for place, (picture, text) in enumerate(self._slots):
+            for widget in (picture, text):
+                widget.setVisible(place < len(entries))
+            if place < len(entries) and entries[place] not in self._shown[place : place + 1]:
+                name, color, words = entries[place]
+                picture.setPixmap(icon(name, color).pixmap(QSize(20, 20), self._parent.devicePixelRatioF()))
+                text.setText(words + "  ")
+        self._shown = entries
+        self.score.adjustSize()
+        self.score.show()
+
+    def show_hint(self, text: str) -> None:
+        if text != self.hint.text() or self.hint.isHidden() == bool(text):
+            set_tag(self.hint, text)
+            self.arrange()
+
+    def show_menu(self, title: str, color: str, summary: str, can_resume: bool) -> None:
+        self.title.setText(title)
+        self.title.setStyleSheet(f"font-size: 28px; font-weight: bold; color: {color}")
+        self.summary.setText(summary)
+        resume, restart, *_ = self.buttons.values()
+        resume.setVisible(can_resume)
+        resume.setDefault(can_resume)
+        restart.setDefault(not can_resume)
+        self.menu.adjustSize()
+        self.menu.show()
+        self.arrange()
+
+    def hide(self) -> None:
+        self._shown = []
+        self.minimap.forget()
+        for widget in (self.minimap, self.hint, self.score, self.menu):
+            widget.hide()
+
+    def arrange(self) -> None:
+        width, height = self._parent.width(), self._parent.height()
+        self.score.move(_MARGIN, _MARGIN)
+        self.minimap.move(width - self.minimap.width() - _MARGIN, _MARGIN)
+        self.hint.move((width - self.hint.width()) // 2, height * 3 // 4)
+        self.menu.move((width - self.menu.width()) // 2, (height - self.menu.height()) // 2)

@@ -1,0 +1,78 @@
+"""The minimap: the storey round the player, turned so that ahead is up."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from leveleditor.editing.document import Document
+from leveleditor.geometry.arrays import Floats, norm, vector
+from leveleditor.geometry.projection import Projection
+from leveleditor.ui.views.plan_painter import PAPER, view_from_above
+from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
+
+_SIZE = 150
+# In widths of the pawn, so that the map suits a level of any scale.
+_PAWNS_ACROSS = 36
+_ARROW = QPolygonF([QPointF(0, -7), QPointF(5, 6), QPointF(0, 3), QPointF(-5, 6)])
+
+
+class Minimap(QWidget):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent)
+        self.setFixedSize(_SIZE, _SIZE)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._document = document
+        self._feet, self._yaw, self._floor = vector([0, 0, 0]), 0.0, 0.0
+        self._drawn: tuple[Projection, float, frozenset[str], QPixmap] | None = None
+
+    def forget(self) -> None:
+        self._drawn = None
+
+    def follow(self, feet: Floats, yaw: float, on_ground: bool, unseen: frozenset[str]) -> None:
+        """A picture twice as wide as the map is drawn now and then, and only slid and turned in between."""
+        pawn = self._document.pawn
+        scale = 2 * pawn.radius * _PAWNS_ACROSS / _SIZE
+        self._floor = float(feet[1]) if on_ground or self._drawn is None else self._floor
+        if self._drawn is not None:
+            view, floor, was_unseen, _ = self._drawn
+            strayed = norm((feet - view.eye)[::2]) > scale * _SIZE / 2
+            if strayed or abs(floor - self._floor) > pawn.step_height or unseen is not was_unseen:
+                self._drawn = None
+        if self._drawn is None:
+            view = view_from_above(feet[0], feet[2], 2 * _SIZE, 2 * _SIZE, scale)
+            self._drawn = view, self._floor, unseen, self._picture(view, unseen)
+        elif yaw == self._yaw and (feet == self._feet).all():
+            return
+        self._feet, self._yaw = feet, yaw
+        self.update()
+
+    def _picture(self, view: Projection, unseen: frozenset[str]) -> QPixmap:
+        document, ratio = self._document, self.devicePixelRatioF()
+        picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(PAPER)
+        band = self._floor - 1.5 * document.pawn.step_height - 0.1, self._floor + 0.95 * document.pawn.height
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_storey(painter, document, slots_in_view(document, view, band, unseen), view, self._floor)
+        return picture
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._drawn is None:
+            return
+        view, _, _, picture = self._drawn
+        rim, disc = QRectF(1 - _SIZE / 2, 1 - _SIZE / 2, _SIZE - 2, _SIZE - 2), QPainterPath()
+        disc.addEllipse(rim)
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.translate(_SIZE / 2, _SIZE / 2)
+            painter.save()
+            painter.setClipPath(disc)
+            painter.rotate(self._yaw)
+            painter.drawPixmap(-QPointF(*view.project(self._feet)), picture)
+            painter.restore()
+            painter.setPen(QPen(QColor("#8b93a3"), 2))
+            painter.drawEllipse(rim)
+            painter.setPen(QPen(QColor(PAPER), 1))
+            painter.setBrush(QColor("white"))
+            painter.drawPolygon(_ARROW)

@@ -1,0 +1,70 @@
+"""Gets play ready without ever blocking the window."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QProcess
+
+from leveleditor.geometry.start import Start
+from leveleditor.model.level import Level
+from leveleditor.play import warmup
+
+if TYPE_CHECKING:
+    from leveleditor.play.playback import Playback
+
+
+def _playback(level: Level, start: Start | None) -> "Playback":
+    from leveleditor.play.game import Game
+    from leveleditor.play.playback import Playback
+
+    return Playback(Game(level, start))
+
+
+class Preparer(QObject):
+    """Compiles in another process, because a thread would hold the interpreter; loads and builds on a thread."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._compiler: QProcess | None = None
+        self._thread = ThreadPoolExecutor(1, "leveleditor-play")
+        self._began = False
+
+    @property
+    def is_compiling(self) -> bool:
+        return self._compiler is not None and self._compiler.state() != QProcess.ProcessState.NotRunning
+
+    def warm_up(self) -> None:
+        if self._began:
+            return
+        self._began = True
+        if warmup.is_compiled():
+            self._load()
+            return
+        self._compiler = QProcess(self)
+        self._compiler.finished.connect(self._load)
+        self._compiler.start(warmup.COMPILE_COMMAND[0], warmup.COMPILE_COMMAND[1:])
+
+    def prepare(self, level: Level, start: Start | None) -> Callable[[], "Playback | None"]:
+        """A function to ask again and again: None until the game is ready."""
+        self.warm_up()
+        building: Future[Playback] | None = None
+
+        def poll() -> "Playback | None":
+            nonlocal building
+            if building is None and not self.is_compiling:
+                building = self._thread.submit(_playback, level, start)
+            return building.result() if building and building.done() else None
+
+        return poll
+
+    def stop(self) -> None:
+        self._began = True
+        if self._compiler is not None:
+            self._compiler.blockSignals(True)
+            self._compiler.kill()
+            self._compiler.waitForFinished()
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _load(self) -> None:
+        self._thread.submit(warmup.load_kernels)

@@ -1,0 +1,90 @@
+"""The light and dark looks, and icons to match."""
+
+import html
+from functools import cache
+from typing import NamedTuple
+
+import qtawesome
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+Role = QPalette.ColorRole
+
+
+class Theme(NamedTuple):
+    window: str
+    base: str
+    button: str
+    border: str
+    text: str
+    faint: str
+    accent: str
+    notice: str
+
+
+THEMES = {
+    "dark": Theme("#272a30", "#1c1e23", "#363a42", "#41464f", "#dfe2e7", "#868d99", "#3574d4", "#4d4220"),
+    "light": Theme("#eceef1", "#ffffff", "#f8f9fa", "#c4c9d1", "#22262c", "#737b88", "#2f6fd0", "#fff1c2"),
+}
+_STYLE = """
+QToolTip {{ background: {base}; color: {text}; border: 1px solid {border}; padding: 4px; }}
+QToolBar {{ border: none; spacing: 2px; padding: 2px; }}
+QToolBar::separator {{ background: {border}; width: 1px; height: 1px; margin: 4px; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px; }}
+QToolButton:hover {{ background: {button}; border-color: {border}; }}
+QToolButton:checked {{ background: {tinted}; border-color: {accent}; }}
+QLineEdit {{ background: {base}; border: 1px solid {border}; border-radius: 3px; padding: 2px 3px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QLineEdit[refused="true"] {{ border-color: #e5484d; }}
+QDockWidget::title {{ padding: 5px; background: {window}; }}
+QTabBar::tab {{ padding: 5px 8px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QAbstractItemView {{ border: none; }}
+QStatusBar::item {{ border: none; }}
+QMenu {{ border: 1px solid {border}; }}
+QLabel#heading {{ color: {faint}; font-weight: bold; padding-top: 7px; }}
+QLabel#faint {{ color: {faint}; }}
+QFrame#notice {{ background: {notice}; }}
+"""
+_current = THEMES["dark"]
+
+
+def current() -> Theme:
+    return _current
+
+
+def apply_theme(name: str) -> None:
+    global _current
+    theme, application = THEMES.get(name, THEMES["dark"]), QApplication.instance()
+    assert isinstance(application, QApplication)
+    if theme is _current and application.styleSheet():
+        return
+    _current = theme
+    icon.cache_clear()
+    palette = QPalette(QColor(theme.button), QColor(theme.window))
+    for color, roles in (
+        (theme.base, (Role.Base, Role.ToolTipBase)),
+        (theme.window, (Role.AlternateBase,)),
+        (theme.text, (Role.Text, Role.WindowText, Role.ButtonText, Role.ToolTipText)),
+        (theme.faint, (Role.PlaceholderText,)),
+        (theme.accent, (Role.Highlight, Role.Link, Role.Accent)),
+        ("#ffffff", (Role.HighlightedText,)),
+    ):
+        for role in roles:
+            palette.setColor(role, QColor(color))
+    for role in (Role.Text, Role.WindowText, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(theme.faint))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE.format(**theme._asdict(), tinted="#60" + theme.accent[1:]))
+
+
+@cache
+def icon(name: str, color: str | None = None) -> QIcon:
+    """A Material Design icon, drawn from its font at whatever size and scale it is shown."""
+    return qtawesome.icon(f"mdi6.{name}", color=color or _current.text, color_disabled="#70" + _current.faint[1:])
+
+
+def plain_tip(text: str) -> str:
+    """Qt takes a tooltip that looks like HTML for HTML; this one shows as typed."""
+    return "<p style='white-space: pre-wrap'>" + html.escape(text) + "</p>"

@@ -1,0 +1,75 @@
+"""The middle of the window: the 3D view, and the plan beside it."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtWidgets import QSplitter
+
+from leveleditor.editing.interaction import Interaction
+from leveleditor.geometry.projection import Projection
+from leveleditor.render.frame import Display
+from leveleditor.render.images import forget_images
+from leveleditor.ui.views.editing_view import EditingView
+from leveleditor.ui.views.pointing import Pointing
+from leveleditor.ui.views.viewport import Viewport
+
+if TYPE_CHECKING:
+    from leveleditor.ui.views.plan import Plan
+
+
+class ViewArea(QSplitter):
+    context_menu = Signal(QPoint)
+    # The camera move under way, or "".
+    camera_move_changed = Signal(str)
+
+    def __init__(self, interaction: Interaction, display: Display) -> None:
+        super().__init__()
+        self._interaction = interaction
+        self.viewport = Viewport(interaction.workspace.document)
+        self.editing = EditingView(self.viewport, interaction, display)
+        self.plan: Plan | None = None
+        self.addWidget(self.viewport)
+        self.setChildrenCollapsible(False)
+        self._listen_to(self.editing.pointing)
+
+    @property
+    def shows_plan(self) -> bool:
+        return self.plan is not None and not self.plan.isHidden()
+
+    @property
+    def focused_view(self) -> Projection:
+        """The view that keys such as the arrows act in."""
+        return self.plan.projection if self.plan is not None and self.plan.hasFocus() else self.editing.projection
+
+    def show_plan(self, shown: bool) -> None:
+        if shown and self.plan is None:
+            from leveleditor.ui.views.plan import Plan
+
+            self.plan = Plan(self._interaction, lambda: self.editing.display, lambda: self.editing.projection)
+            self.addWidget(self.plan)
+            self.setSizes([5500, 4500])
+            self._listen_to(self.plan.pointing)
+            self.editing.display_changed.connect(self.plan.refresh)
+            self.editing.camera_moved.connect(self.plan.refresh)
+        if self.plan is not None:
+            self.plan.setVisible(shown)
+        self.viewport.setFocus()
+
+    def frame_ids(self, ids: frozenset[str]) -> None:
+        """Frames these objects in both views; with none, the whole level."""
+        if ids:
+            self.editing.frame_ids(ids)
+        else:
+            self.editing.frame_all()
+        if self.plan is not None:
+            self.plan.frame_ids(ids or None)
+
+    def reload_textures(self) -> None:
+        forget_images()
+        if self.viewport.renderer:
+            self.viewport.renderer.scene.reload()
+        self.viewport.refresh()
+
+    def _listen_to(self, pointing: Pointing) -> None:
+        pointing.context_menu.connect(self.context_menu)
+        pointing.hint_changed.connect(self.camera_move_changed)

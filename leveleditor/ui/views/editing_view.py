@@ -1,0 +1,194 @@
+"""Directs the viewport while editing: moves the camera, and says what each frame shows."""
+
+import math
+import time
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent
+
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.pointer import EVERY_HEIGHT, Pointer
+from leveleditor.editing.signal import Signal
+from leveleditor.geometry.arrays import UP, Floats, norm, unit
+from leveleditor.geometry.motion import offset_at
+from leveleditor.geometry.projection import Projection
+from leveleditor.render.camera import VIEWS, Camera
+from leveleditor.render.frame import Display, Frame, Grid
+from leveleditor.ui.views.keys import HeldKeys
+from leveleditor.ui.views.pointing import CameraDrag, Pointing
+from leveleditor.ui.views.viewport import Viewport
+
+NAME = "3D"
+_ORBIT_DEGREES_A_PIXEL = 0.35
+_LOOK_DEGREES_A_PIXEL = 0.2
+_HURRY = 3
+_LONGEST_STEP = 0.1
+
+
+class EditingView:
+    def __init__(self, viewport: Viewport, interaction: Interaction, display: Display) -> None:
+        self.display_changed: Signal[[]] = Signal()
+        self.camera_moved: Signal[[]] = Signal()
+        self.camera = Camera()
+        self.display = display
+        self.pointing = Pointing(viewport, self, interaction)
+        self._viewport, self._interaction, self._workspace = viewport, interaction, interaction.workspace
+        self._held = HeldKeys()
+        self._flying = False
+        self._fly_speed = 1.0
+        self._clock = self._began = time.monotonic()
+        # Until the designer moves the camera, the level stays framed as the window finds its size.
+        self._keeps_framed = True
+        workspace = interaction.workspace
+        for signal in (interaction.changed, workspace.visibility.changed, workspace.options_changed):
+            signal.connect(viewport.refresh)
+        viewport.resized.connect(lambda: self.frame_all() if self._keeps_framed else None)
+        viewport.director = self
+
+    def set_display(self, **changes: bool) -> None:
+        self.display = replace(self.display, **changes)
+        self.display_changed.emit()
+        self._viewport.refresh()
+
+    @property
+    def projection(self) -> Projection:
+        level = self._workspace.document.index.extent() if self.camera.orthographic else None
+        return self.camera.projection(self._viewport.width(), self._viewport.height(), level)
+
+    def pointer_at(self, position: QPointF) -> Pointer:
+        band = (-math.inf, self._workspace.storeys.band[1]) if self.display.cutaway else EVERY_HEIGHT
+        return Pointer(self.projection, position.x(), position.y(), band=band, view_name=NAME)
+
+    def frame_all(self) -> None:
+        self.frame_ids(None)
+        self._keeps_framed = True
+
+    def frame_ids(self, ids: frozenset[str] | None) -> None:
+        aspect = self._viewport.width() / max(self._viewport.height(), 1)
+        self.camera.frame(self._workspace.document.index.extent(ids), aspect)
+        self._camera_moved()
+
+    def look_from(self, name: str) -> None:
+        self.camera.pitch, self.camera.yaw = VIEWS[name]
+        self.camera.orthographic = name != "corner"
+        if self._keeps_framed:
+            self.frame_all()
+        self._viewport.refresh()
+
+    def begin_camera_drag(self, move: str, pointer: Pointer) -> CameraDrag:
+        camera, target = self.camera, self._target(pointer)
+        scale = float(pointer.view.pixel_size(target))
+        self._flying = move == "look"
+
+        def follow(step: QPointF) -> None:
+            if move == "pan":
+                camera.pan(-step.x() * scale, step.y() * scale)
+            elif move == "orbit":
+                camera.orbit(-step.x() * _ORBIT_DEGREES_A_PIXEL, -step.y() * _ORBIT_DEGREES_A_PIXEL, target)
+            else:
+                camera.look(-step.x() * _LOOK_DEGREES_A_PIXEL, -step.y() * _LOOK_DEGREES_A_PIXEL)
+            camera.orthographic &= move == "pan"
+            self._camera_moved()
+
+        return follow
+
+    def end_camera_drag(self) -> None:
+        self._flying = False
+        self._held.clear()
+
+    def zoom(self, factor: float, pointer: Pointer) -> None:
+        if self._flying:
+            self._fly_speed = min(max(self._fly_speed / factor, 0.05), 50)
+            self._workspace.said.emit(f"Flying speed × {self._fly_speed:.2g}")
+            return
+        target = self._target(pointer)
+        self.camera.focus_at_depth_of(target)
+        self.camera.zoom(factor, target)
+        self._camera_moved()
+
+    @property
+    def is_animated(self) -> bool:
+        return bool(self._held - {"shift"}) or self._shows_motion
+
+    def advance(self) -> None:
+        now = time.monotonic()
+        seconds, self._clock = min(now - self._clock, _LONGEST_STEP), now
+        heading = np.array([self._held.axis("a", "d"), self._held.axis("q", "e"), self._held.axis("s", "w")])
+        if heading.any():
+            speed = max(self.camera.distance / 2, 4) * self._fly_speed * (_HURRY if "shift" in self._held else 1)
+            self.camera.orthographic = False
+            self.camera.fly(*unit(heading) * speed * seconds)
+            self._camera_moved()
+
+    def claims(self, event: QKeyEvent) -> bool:
+        # A key still down after the flight must not go on to pick a tool by repeating.
+        return self._flying or (event.isAutoRepeat() and event.text().lower() in tuple("wasdqe"))
+
+    def key(self, event: QKeyEvent) -> None:
+        if not self._flying:
+            self.pointing.modifier_changed(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.pointing.stop_camera()
+        else:
+            self.advance()
+            if self._held.follow(event):
+                self.pointing.camera_has_moved()
+            self._viewport.refresh()
+
+    def focus_lost(self) -> None:
+        self.pointing.stop_camera()
+        if self._interaction.is_dragging:
+            self._interaction.cancel()
+
+    def frame(self) -> Frame:
+        workspace, interaction, display = self._workspace, self._interaction, self.display
+        document, proposal, view = workspace.document, interaction.proposal, self.projection
+        replaced = frozenset(proposal.edit.remove).union(item.id for item in proposal.edit.put if item.id)
+        seconds = time.monotonic() - self._began if self._shows_motion else 0.0
+        movers = document.movers if self._shows_motion else []
+        return Frame(
+            view,
+            display,
+            self._viewport.devicePixelRatioF(),
+            seconds,
+            Grid(workspace.storeys.height, workspace.options.snap.grid, self._grid_focus(view)),
+            clear_distance=2 * self.camera.distance,
+            cut_height=workspace.storeys.band[1] if display.cutaway else None,
+            hidden=workspace.visibility.hidden | replaced if replaced else workspace.visibility.hidden,
+            selected=document.selection,
+            hovered=proposal.hovered,
+            overlapping=workspace.overlaps.find(proposal, everywhere=display.shows_volumes),
+            move=proposal.move,
+            offsets={item.id: offset_at(item.motion, seconds) for item in movers if item.motion},
+            proposed=proposal.edit.put,
+            marks=interaction.marks(view, NAME),
+        )
+
+    @property
+    def _shows_motion(self) -> bool:
+        return self.display.animate or self._interaction.tool_name == "path"
+
+    def _camera_moved(self) -> None:
+        self._keeps_framed = False
+        self.camera_moved.emit()
+        self._viewport.refresh()
+
+    def _target(self, pointer: Pointer) -> Floats:
+        """What the camera moves about: the thing under the pointer, the grid there, or a point as deep as the focus."""
+        if hit := self._workspace.surface(pointer):
+            return hit.point
+        ground = None if self.camera.orthographic else pointer.on_level(self._workspace.storeys.height)
+        if ground is not None and norm(ground - pointer.view.eye) < 2 * self.camera.distance:
+            return ground
+        point = pointer.on_plane(self.camera.focus, pointer.view.forward)
+        return self.camera.focus if point is None else point
+
+    def _grid_focus(self, view: Projection) -> Floats:
+        """Where the line of sight meets the grid, but never so far off that the grid is gone from under the eye."""
+        if view.is_orthographic:
+            return self.camera.focus
+        rise = abs(view.eye[1] - self._workspace.storeys.height)
+        ahead = min(rise / max(abs(view.forward[1]), 1e-6), max(2.5 * rise, 12))
+        return view.eye + view.forward * (1 - UP) * ahead

@@ -1,0 +1,55 @@
+"""Tools' labels, as small widgets over a view: far cheaper than painting text over all of it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from leveleditor.editing.marks import Label, Mark
+from leveleditor.geometry.projection import Projection
+from leveleditor.ui.widgets.basics import label
+
+_OFFSET = QPoint(14, -30)
+
+
+def tag(parent: QWidget, style: str = "") -> QLabel:
+    """Light text on a dark plate, legible over any picture."""
+    widget = label()
+    widget.setParent(parent)
+    widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    widget.setStyleSheet(f"background: #d014161a; color: white; border-radius: 4px; padding: 3px 7px; {style}")
+    widget.hide()
+    return widget
+
+
+def set_tag(widget: QLabel, text: str) -> None:
+    if widget.text() != text:
+        widget.setText(text)
+        widget.adjustSize()
+    widget.setVisible(bool(text))
+
+
+class Labels:
+    def __init__(self, parent: QWidget) -> None:
+        self._parent = parent
+        self._tags: list[QLabel] = []
+
+    @property
+    def texts(self) -> list[str]:
+        return [widget.text() for widget in self._tags if widget.isVisible()]
+
+    def show(self, marks: Sequence[Mark], view: Projection, corner: QPoint | None = None) -> None:
+        labels = [mark for mark in marks if isinstance(mark, Label) and view.in_front(mark.point)]
+        places = [view.project(mark.point) for mark in labels]
+        seen = [
+            (mark, x, y)
+            for mark, (x, y) in zip(labels, places, strict=True)
+            if 0 <= x <= view.width and 0 <= y <= view.height
+        ]
+        self._tags += [tag(self._parent) for _ in range(len(seen) - len(self._tags))]
+        for widget, (mark, x, y) in zip(self._tags, seen, strict=False):
+            set_tag(widget, mark.text)
+            place = QPoint(round(x), round(y)) + _OFFSET + (corner or QPoint())
+            widget.move(max(min(place.x(), self._parent.width() - widget.width()), 0), max(place.y(), 0))
+        for widget in self._tags[len(seen) :]:
+            widget.hide()

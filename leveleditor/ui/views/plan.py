@@ -1,0 +1,212 @@
+"""The plan: one storey from above, with the 3D view's selection and tools. Importing this loads pyqtgraph."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPixmap, QResizeEvent
+
+from leveleditor.editing import marks
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.marks import Fill, Lines, Mark
+from leveleditor.editing.operations.transform import moved
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.storeys import SLACK
+from leveleditor.geometry.arrays import AXES, vector
+from leveleditor.geometry.projection import Projection
+from leveleditor.render.frame import Display
+from leveleditor.render.grid import MAJOR_EVERY, shown_step
+from leveleditor.ui.views.labels import Labels
+from leveleditor.ui.views.plan_painter import PAPER, paint_marks, paint_objects, view_from_above
+from leveleditor.ui.views.pointing import CameraDrag, Pointing
+from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view
+
+NAME = "plan"
+_METRES_A_PIXEL = (1e-4, 1e4)
+_BELOW_OPACITY = 0.3
+
+
+class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
+    """Covers the view box, and has the plan paint on it in pixels."""
+
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def viewRangeChanged(self, *_: Any) -> None:
+        self.prepareGeometryChange()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.resetTransform()
+        painter.translate(self.getViewBox().scenePos())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint(painter)
+
+
+class Plan(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, interaction: Interaction, display: Callable[[], Display], eye: Callable[[], Projection]) -> None:
+        super().__init__(background=PAPER, enableMenu=False)
+        self._interaction, self._workspace, self._display, self._eye = interaction, interaction.workspace, display, eye
+        self._box = self.getPlotItem().getViewBox()
+        self._box.setAspectLocked(True)
+        self._box.invertY(True)
+        self._box.disableAutoRange()
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().getAxis("left").setWidth(30)
+        for side in ("left", "bottom"):
+            self.getPlotItem().getAxis(side).setPen("#4a5160")
+            self.getPlotItem().getAxis(side).setTextPen("#8b93a3")
+        self._canvas = _Canvas(self._paint)
+        self.addItem(self._canvas, ignoreBounds=True)
+        self._picture: tuple[object, QPixmap] | None = None
+        self._keeps_framed = True
+        self.labels = Labels(self.viewport())
+        self.pointing = Pointing(self.viewport(), self, interaction)
+        self.setMinimumWidth(200)
+        self.setAccessibleName("Plan")
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        workspace = self._workspace
+        interaction.changed.connect(self.refresh)
+        workspace.document.changed.connect(lambda change: self.frame_ids(None) if change.reset else self._redraw())
+        for signal in (workspace.visibility.changed, workspace.storeys.changed, workspace.options_changed):
+            signal.connect(self._redraw)
+
+    @property
+    def projection(self) -> Projection:
+        shown = self._box.viewRect()
+        scale = shown.height() / max(self._box.height(), 1)
+        return view_from_above(shown.center().x(), shown.center().y(), self._box.width(), self._box.height(), scale)
+
+    @property
+    def corner(self) -> QPointF:
+        """Where the drawing begins, beside the axes."""
+        return self._box.scenePos()
+
+    def pointer_at(self, position: QPointF) -> Pointer:
+        place = position - self.corner
+        return Pointer(self.projection, place.x(), place.y(), band=self._workspace.storeys.band, view_name=NAME)
+
+    def frame_ids(self, ids: frozenset[str] | None) -> None:
+        low, high = self._workspace.document.index.extent(ids) or (vector([-10, 0, -10]), vector([10, 0, 10]))
+        self._box.setRange(xRange=(low[0] - 1, high[0] + 1), yRange=(low[2] - 1, high[2] + 1), padding=0.04)
+        self._keeps_framed = ids is None
+        self._redraw()
+
+    def begin_camera_drag(self, move: str, pointer: Pointer) -> CameraDrag:
+        self._keeps_framed = False
+        scale = float(pointer.view.pixel_size(pointer.view.eye))
+        return lambda step: self._box.translateBy(x=-step.x() * scale, y=-step.y() * scale)
+
+    def end_camera_drag(self) -> None:
+        """Panning leaves nothing to clear up."""
+
+    def zoom(self, factor: float, pointer: Pointer) -> None:
+        self._keeps_framed = False
+        if _METRES_A_PIXEL[0] < factor * pointer.view.pixel_size(pointer.view.eye) < _METRES_A_PIXEL[1]:
+            self._box.scaleBy((factor, factor), center=QPointF(*pointer.ray.origin[::2]))
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            self._canvas.update()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.__dict__.get("_keeps_framed"):  # pyqtgraph resizes during its own __init__
+            self.frame_ids(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.pointing.modifier_changed(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self.pointing.modifier_changed(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.pointing.stop_camera()
+        if self._interaction.is_dragging:
+            self._interaction.cancel()
+
+    def _redraw(self) -> None:
+        self._picture = None
+        self.refresh()
+
+    def _paint(self, painter: QPainter) -> None:
+        workspace, proposal, view = self._workspace, self._interaction.proposal, self.projection
+        document, storeys = workspace.document, workspace.storeys
+        shown = list(proposal.edit.put)
+        away = frozenset(proposal.edit.remove).union(item.id for item in shown) - {""}
+        if proposal.move:
+            away, shown = document.selection, moved(document.selected[:MOST_IN_DETAIL], proposal.move)
+        painter.drawPixmap(0, 0, self._still_picture(view, away))
+        for tint in (None, marks.SELECTION):
+            paint_objects(painter, shown, view, storeys.height, document.pawn, document.folder, tint)
+        overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
+        here = slots_in_view(document, view, storeys.band, away)
+        for ids, tint in (
+            (proposal.hovered, marks.GUIDE),
+            (document.selection, marks.SELECTION),
+            (overlapping.ids, marks.OVERLAP),
+        ):
+            if ids:
+                paint_storey(
+                    painter, document, here[np.isin(here, document.index.slots_of(ids))], view, storeys.height, tint
+                )
+        yellow = [
+            item for place, item in enumerate(shown) if item.id in overlapping.ids or place in overlapping.proposed
+        ]
+        paint_objects(painter, yellow, view, storeys.height, document.pawn, document.folder, marks.OVERLAP)
+        drawn = self._interaction.marks(view, NAME)
+        paint_marks(painter, [*self._camera_marks(view), *drawn], view)
+        self.labels.show(drawn, view, self.corner.toPoint())
+
+    def _still_picture(self, view: Projection, away: frozenset[str]) -> QPixmap:
+        """The storey and the grid, which change far less often than what is drawn over them."""
+        ratio, workspace = self.devicePixelRatioF(), self._workspace
+        key = (*view.eye, view.span, view.width, view.height, ratio, away, self._display().grid)
+        if self._picture is None or self._picture[0] != key:
+            document, storeys = workspace.document, workspace.storeys
+            picture, unseen = (
+                QPixmap(round(view.width * ratio), round(view.height * ratio)),
+                away | workspace.visibility.hidden,
+            )
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(PAPER)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                if storeys.below is not None:
+                    band = storeys.below + 2 * SLACK, storeys.height - 2 * SLACK
+                    painter.setOpacity(_BELOW_OPACITY)
+                    paint_storey(painter, document, slots_in_view(document, view, band, unseen), view, storeys.below)
+                    painter.setOpacity(1)
+                paint_storey(
+                    painter, document, slots_in_view(document, view, storeys.band, unseen), view, storeys.height
+                )
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                paint_marks(painter, self._grid_marks(view) if self._display().grid else [], view)
+            self._picture = key, picture
+        return self._picture[1]
+
+    def _grid_marks(self, view: Projection) -> list[Mark]:
+        scale = float(view.pixel_size(view.eye))
+        step, reach = shown_step(self._workspace.options.snap.grid, scale), scale * max(view.width, view.height) / 2
+        found: list[Mark] = []
+        for across, along in ((0, 2), (2, 0)):
+            numbers = np.arange((view.eye[across] - reach) // step, (view.eye[across] + reach) // step + 1)
+            ends = np.outer(view.eye[along] + np.array([-reach, reach]), AXES[along])
+            lines = np.outer(numbers * step, AXES[across])[:, None] + ends
+            major = numbers % MAJOR_EVERY == 0
+            found += [Lines(lines[~major], "#ffffff10", 1), Lines(lines[major], "#ffffff22", 1)]
+            found.append(Lines(lines[numbers == 0], marks.AXIS_COLORS[along] + "60", 1))
+        return found
+
+    def _camera_marks(self, view: Projection) -> list[Mark]:
+        """A wedge for where the 3D view looks from."""
+        eye = self._eye()
+        ahead = np.cross(AXES[1], eye.axes[:, 0]) * 22 * view.pixel_size(view.eye)
+        side = np.cross(AXES[1], ahead) / 2
+        wedge = np.array([[eye.eye, eye.eye + ahead + side, eye.eye + ahead - side]])
+        return [] if eye.is_orthographic else [Fill(wedge, "#ffffff50")]

@@ -1,0 +1,162 @@
+"""Paints objects as seen from above. The plan, the minimap and the generator's preview share it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from leveleditor.editing.marks import Fill, Lines, Mark
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import Floats, norm, vector
+from leveleditor.geometry.projection import Projection
+from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import BUILTIN, LevelObject, Marker
+from leveleditor.render.images import PICTURED_ROLES, builtin_textures, overall_color, paint_of
+
+PAPER = "#1b1f27"
+# Above everything, so that all of a level is in front of the view.
+_EYE_HEIGHT = 2e6
+_ICON_METRES = 0.9
+
+
+def view_from_above(x: float, z: float, width: float, height: float, metres_a_pixel: float) -> Projection:
+    axes, span = rotation.matrix((-90, 0, 0)), metres_a_pixel * max(height, 1)
+    return Projection(vector([x, _EYE_HEIGHT, z]), axes, max(width, 1), max(height, 1), span=span, near=0)
+
+
+def qcolor(color: str) -> QColor:
+    """From #rrggbb or #rrggbbaa; Qt's own spelling has the alpha first."""
+    return QColor("#" + color[7:] + color[1:7])
+
+
+def _pen(color: QColor, width: float, dashed: bool = False, cap: Qt.PenCapStyle = Qt.PenCapStyle.SquareCap) -> QPen:
+    return QPen(color, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine, cap)
+
+
+def _polygon(points: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def _lines(segments: Floats) -> list[QLineF]:
+    return [QLineF(*ends) for ends in segments.reshape(-1, 4).tolist()]
+
+
+def _outlines(volumes: Volumes, view: Projection) -> tuple[Floats, Floats, Floats]:
+    """In pixels: the six corners of each box's shadow, its area, and its longest diagonal."""
+    arms = (volumes.axes * volumes.half[:, None])[:, ::2].transpose(0, 2, 1) / view.pixel_size(view.eye)
+    arms = np.where((arms[..., 1:] < 0) | ((arms[..., 1:] == 0) & (arms[..., :1] < 0)), -arms, arms)
+    order = np.argsort(np.arctan2(arms[..., 1] + 0.0, arms[..., 0] + 0.0), axis=1)
+    arms = np.take_along_axis(arms, order[..., None], axis=1)
+    side = 2 * np.cumsum(arms, axis=1) - arms.sum(axis=1, keepdims=True)
+    corners = np.concatenate([side, -side], axis=1)
+    following = np.roll(corners, -1, axis=1)
+    area = np.abs((corners[..., 0] * following[..., 1] - corners[..., 1] * following[..., 0]).sum(axis=1)) / 2
+    far = side[np.arange(len(side)), norm(side).argmax(axis=1)] if len(side) else side[:, 0]
+    middle = view.project(volumes.centre)[:, None]
+    return corners + middle, area, np.stack([-far, far], axis=1) + middle
+
+
+def paint_objects(
+    painter: QPainter,
+    objects: Sequence[LevelObject],
+    view: Projection,
+    floor: float,
+    pawn: Pawn,
+    folder: Path | None,
+    tint: str | None = None,
+) -> None:
+    """Floors dim, things brighter the higher they stand, walls as lines, and game pieces as icons.
+
+    With a `tint`, they are only outlined in it.
+    """
+    volumes = volumes_of(objects, pawn, colliders=False)
+    corners, area, spine = _outlines(volumes, view)
+    (low, high), scale = volumes.bounds(), 1 / float(view.pixel_size(view.eye))
+    colors = [tint or overall_color(item, folder) for item in objects]
+    # What the pawn walks under, such as a lintel, is faint, so that a doorway reads as a gap.
+    overhead = low[:, 1] >= floor + pawn.height
+    wall_width = min(max(scale * 0.12, 1.2), 4)
+    walls: defaultdict[tuple[str, bool, bool], list[int]] = defaultdict(list)
+    compound = np.bincount(volumes.owner)[volumes.owner] > 1
+    for row in np.lexsort((-area, high[:, 1].round(3))).tolist():
+        item, color = objects[volumes.owner[row]], colors[volumes.owner[row]]
+        if item.role in PICTURED_ROLES and item.shape in ("sprite", "marker") and not tint:
+            continue
+        if area[row] < 1e-6 and not volumes.radius[row]:
+            walls[color, bool(overhead[row]), item.role == "door"].append(row)
+            continue
+        strength = 0.38 + 0.55 * min(max(high[row, 1] - floor, 0) / pawn.height, 1) if item.role == "solid" else 0.9
+        fill = _mixed(color, round(strength, 2), 70 if tint or overhead[row] else 255)
+        if volumes.radius[row]:
+            painter.setPen(_pen(fill, 2 * volumes.radius[row] * scale, cap=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(QLineF(*spine[row, 0], *spine[row, 1] + 1e-3))
+            continue
+        edge = qcolor(tint) if tint else fill if compound[row] else _mixed(color, round(strength, 2) * 0.6, 255)
+        painter.setPen(_pen(edge, 2 if tint else 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush if tint else fill)
+        painter.drawPolygon(_polygon(corners[row]))
+    for (color, is_overhead, is_door), rows in sorted(walls.items(), key=lambda entry: entry[0][2]):
+        shade = qcolor(color + "90") if is_overhead else _legible(color)
+        painter.setPen(_pen(shade, 1 if is_overhead else wall_width * (1.8 if is_door else 1), is_overhead))
+        painter.drawLines(_lines(spine[rows]))
+    if not tint:
+        _paint_icons(painter, [item for item in objects if item.role in PICTURED_ROLES], view, scale)
+
+
+@lru_cache(maxsize=4096)
+def _mixed(color: str, strength: float, alpha: int) -> QColor:
+    paper, ink = bytes.fromhex(PAPER[1:]), bytes.fromhex(color[1:7])
+    red, green, blue = (round(a + (b - a) * strength) for a, b in zip(paper, ink, strict=True))
+    return QColor(red, green, blue, alpha)
+
+
+def _legible(color: str) -> QColor:
+    """A dark wall is lightened until it shows on the paper."""
+    shade = qcolor(color)
+    return QColor.fromHsv(shade.hsvHue(), shade.hsvSaturation(), max(shade.value(), 140))
+
+
+@lru_cache(maxsize=256)
+def role_picture(role: str, color: str) -> QImage:
+    """The built-in picture of a role, tinted."""
+    picture = QImage(str(builtin_textures()[BUILTIN + role])).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    tinted = picture.copy()
+    with QPainter(tinted) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+        painter.fillRect(tinted.rect(), QColor(color))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.drawImage(0, 0, picture)
+    smooth = Qt.TransformationMode.SmoothTransformation
+    return tinted.scaled(48, 48, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+
+
+def _paint_icons(painter: QPainter, objects: Sequence[LevelObject], view: Projection, scale: float) -> None:
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    for item in objects:
+        size = min(max(_ICON_METRES * scale, 12), 26) * (0.65 if item.role == "coin" else 1)
+        painter.save()
+        painter.translate(*view.project(vector(item.position)))
+        if isinstance(item, Marker) and item.role == "start":
+            painter.rotate(-90 - item.rotation[1])  # its arrow shows the heading
+        painter.drawImage(QRectF(-size / 2, -size / 2, size, size), role_picture(item.role, paint_of(item)))
+        painter.restore()
+
+
+def paint_marks(painter: QPainter, marks: Sequence[Mark], view: Projection) -> None:
+    for mark in marks:
+        if isinstance(mark, Lines):
+            painter.setPen(_pen(qcolor(mark.color), mark.width, mark.dashed, Qt.PenCapStyle.FlatCap))
+            painter.drawLines(_lines(view.project(mark.segments)))
+        elif isinstance(mark, Fill):
+            # Smoothing each triangle on its own would show the seams between them.
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(qcolor(mark.color))
+            for triangle in view.project(mark.triangles):
+                painter.drawPolygon(_polygon(triangle))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,0 +1,59 @@
+"""A picture of the part of a storey that a view from above shows."""
+
+from collections.abc import Collection
+
+import numpy as np
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from leveleditor.editing.document import Document
+from leveleditor.geometry.arrays import Floats, Ints, ranges, vector
+from leveleditor.geometry.projection import Projection
+from leveleditor.ui.views.plan_painter import paint_objects
+
+# With more objects than this in view, each is a few pixels, and its bounds draw it well enough.
+MOST_IN_DETAIL = 5000
+_SKETCH_COLOR = "#b9c2d0"
+
+
+def slots_in_view(document: Document, view: Projection, band: tuple[float, float], without: Collection[str]) -> Ints:
+    index = document.index
+    reach = vector([view.width, 0, view.height]) / 2 * view.pixel_size(view.eye) + 1
+    low, high = view.eye - reach, view.eye + reach
+    low[1], high[1] = band
+    slots = index.in_box(low, high)
+    slots = slots[index.within_heights(slots, *band)]
+    return slots[~np.isin(slots, index.slots_of(index.slots.keys() & without))] if without else slots
+
+
+def paint_storey(
+    painter: QPainter, document: Document, slots: Ints, view: Projection, floor: float, tint: str | None = None
+) -> None:
+    def in_detail(chosen: Ints) -> None:
+        objects = document.in_slots(chosen[:MOST_IN_DETAIL])
+        paint_objects(painter, objects, view, floor, document.pawn, document.folder, tint)
+
+    if len(slots) <= MOST_IN_DETAIL:
+        in_detail(slots)
+        return
+    low, high = document.index.bounds(slots)
+    standing = high[:, 1] > floor + document.pawn.step_height
+    in_detail(slots[~standing])
+    painter.drawImage(0, 0, _sketch(view.project(low[standing]), view.project(high[standing]), view, tint))
+    ends = document.index.slots_of(item.id for item in document.with_role("start", "finish"))
+    in_detail(np.intersect1d(slots, ends))
+
+
+def _sketch(first: Floats, last: Floats, view: Projection, tint: str | None) -> QImage:
+    """Rectangles between pixels, filled row by row in numpy: far quicker than asking Qt for each."""
+    width, height = int(view.width), int(view.height)
+    (left, top), (right, bottom) = (
+        np.clip(ends, 0, [width - 1, height - 1]).astype(np.int64).T for ends in (first, last)
+    )
+    counts = bottom - top + 1
+    rows = ranges(top, counts) * (width + 1)
+    edges = np.bincount(rows + np.repeat(left, counts), minlength=height * (width + 1))
+    edges -= np.bincount(rows + np.repeat(right + 1, counts), minlength=height * (width + 1))
+    covered = edges.reshape(height, width + 1).cumsum(axis=1)[:, :width]
+    color = QColor(tint or _SKETCH_COLOR).rgb() & 0xFFFFFF
+    pixels = (np.minimum(covered * 110, 255) << 24 | color).astype(np.uint32)
+    return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()

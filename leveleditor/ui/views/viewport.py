@@ -1,0 +1,121 @@
+"""The OpenGL widget. It draws the frames of whoever directs it: the editor's camera, or a game."""
+
+import time
+from collections import deque
+from typing import Protocol
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+
+from leveleditor.editing.document import Document
+from leveleditor.render.frame import Frame
+from leveleditor.render.gl import GL
+from leveleditor.render.renderer import Renderer
+from leveleditor.ui.graphics import best_format
+from leveleditor.ui.views.labels import Labels, set_tag, tag
+
+_FRAME_MILLISECONDS = 8
+
+
+class Director(Protocol):
+    @property
+    def is_animated(self) -> bool:
+        """Whether time alone changes the picture. If not, nothing is drawn until something asks."""
+
+    def advance(self) -> None:
+        """Lets the time pass that has passed."""
+
+    def frame(self) -> Frame: ...
+
+    def claims(self, event: QKeyEvent) -> bool:
+        """Whether a key is for the director, and so no shortcut."""
+
+    def key(self, event: QKeyEvent) -> None: ...
+
+    def focus_lost(self) -> None: ...
+
+
+class Viewport(QOpenGLWidget):
+    resized = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.director: Director | None = None
+        self.renderer: Renderer | None = None
+        self.labels = Labels(self)
+        self.frame_rate = tag(self)
+        self.frames_drawn = 0
+        self._document = document
+        self._drawn_at: deque[float] = deque(maxlen=240)
+        self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self.setFormat(best_format())
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMinimumSize(240, 180)
+        self.setAccessibleName("3D view")
+
+    def refresh(self, *_: object) -> None:
+        if self.director and self.director.is_animated and not self._timer.isActive():
+            self._timer.start()
+        self.update()
+
+    def initializeGL(self) -> None:
+        # Qt makes a new context when the widget moves to another window, so this can run many times.
+        self.context().aboutToBeDestroyed.connect(self.release_graphics, Qt.ConnectionType.DirectConnection)
+
+    def shut_down(self) -> None:
+        self.director = None
+        self.release_graphics()
+
+    def release_graphics(self) -> None:
+        if self.renderer:
+            self.makeCurrent()
+            self.renderer.release()
+            self.renderer = None
+            self.doneCurrent()
+
+    def paintGL(self) -> None:
+        if self.director is None:
+            return
+        began = time.perf_counter()
+        self.renderer = self.renderer or Renderer(self._document)
+        frame = self.director.frame()
+        self.renderer.draw(frame)
+        self.frames_drawn += 1
+        self.labels.show(frame.marks, frame.view)
+        self._report(began, frame.display.frame_rate)
+
+    def resizeGL(self, width: int, height: int) -> None:
+        self.resized.emit()
+
+    def event(self, event: QEvent) -> bool:
+        director = getattr(self, "director", None)  # events arrive before __init__ has run its course
+        if director and isinstance(event, QKeyEvent):
+            if event.type() != QEvent.Type.ShortcutOverride:
+                director.key(event)
+            if director.claims(event):
+                event.accept()
+                return True
+        elif director and event.type() in (QEvent.Type.FocusOut, QEvent.Type.WindowDeactivate):
+            director.focus_lost()
+        return super().event(event)
+
+    def _tick(self) -> None:
+        if self.director and self.director.is_animated:
+            self.director.advance()
+        else:
+            self._timer.stop()
+        self.update()
+
+    def _report(self, began: float, wanted: bool) -> None:
+        if not wanted:
+            self.frame_rate.hide()
+            return
+        GL.glFinish()
+        now = time.perf_counter()
+        self._drawn_at.append(now)
+        rate = sum(now - moment < 1 for moment in self._drawn_at)
+        set_tag(self.frame_rate, f"{rate} frames/s · {1000 * (now - began):.1f} ms")
+        self.frame_rate.move(8, self.height() - self.frame_rate.height() - 8)

@@ -1,0 +1,128 @@
+"""A form that edits immutable values, one or many at once, from a table of rows."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, is_dataclass
+from dataclasses import replace as replace_field
+from functools import partial
+from itertools import chain
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from leveleditor.model.errors import LevelError
+from leveleditor.ui.widgets import basics
+from leveleditor.ui.widgets.editors import MIXED, Editor, TextEditor, Update
+
+
+@dataclass(frozen=True)
+class Field:
+    """An editor for the value at `path`, such as "collider.size.0". `write` replaces the plain way of setting it."""
+
+    path: str
+    editor: Editor
+    write: Callable[[Any, Any], Any] | None = None
+
+    def values(self, targets: Sequence[Any]) -> Any:
+        names, _, last = self.path.rpartition(".")
+        if last.isdigit():
+            return map(itemgetter(int(last)), map(attrgetter(names), targets))
+        return map(attrgetter(self.path), targets)
+
+    def updated(self, target: Any, update: Update) -> Any:
+        value = update(next(self.values([target])))
+        return self.write(target, value) if self.write else _with(target, self.path.split("."), value)
+
+
+def _with(owner: Any, path: list[str], value: Any) -> Any:
+    step, *rest = path
+    if step.isdigit():
+        return (*owner[: int(step)], value, *owner[int(step) + 1 :])
+    change = {step: _with(getattr(owner, step), rest, value) if rest else value}
+    return replace_field(owner, **change) if is_dataclass(owner) else replace(owner, **change)  # type: ignore[type-var]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A heading if it has no fields. It shows if it `applies` to any target, and edits just those."""
+
+    title: str
+    tip: str = ""
+    fields: Sequence[Field] = ()
+    applies: Callable[[Any], object] = lambda _: True
+
+
+class Form(QWidget):
+    """`apply` is given the changed targets, the name of the step, and the gesture."""
+
+    done = Signal()
+    refused = Signal(str)
+
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        apply: Callable[[list[Any], str, Hashable | None], object],
+        kind: Callable[[Any], Hashable] = type,
+    ) -> None:
+        """Targets of one `kind` must agree on which rows apply to them."""
+        super().__init__()
+        self.rows, self._apply, self._kind = rows, apply, kind
+        self._kinds: list[list[Any]] = []
+        self._gesture: tuple[Hashable, list[Any]] | None = None
+        self._layout = QFormLayout(self)
+        self._layout.setContentsMargins(8, 2, 8, 6)
+        self._layout.setVerticalSpacing(4)
+        self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        for row in rows:
+            self._add(row)
+
+    def editor(self, path: str) -> Editor:
+        """The editor that shows for a path."""
+        editors = [field.editor for row in self.rows for field in row.fields if field.path == path]
+        return next((editor for editor in editors if editor.isVisibleTo(self)), editors[0])
+
+    def show_targets(self, targets: Sequence[Any]) -> None:
+        kinds: dict[Hashable, list[Any]] = {}
+        for target in targets:
+            kinds.setdefault(self._kind(target), []).append(target)
+        self._kinds = list(kinds.values())
+        for place, row in enumerate(self.rows):
+            chosen = self._targets_of(row)
+            if self._layout.isRowVisible(place) != bool(chosen):
+                self._layout.setRowVisible(place, bool(chosen))
+            for field in row.fields if chosen else ():
+                values = list(field.values(chosen))
+                field.editor.show_value(values[0] if values.count(values[0]) == len(values) else MIXED)
+
+    def _targets_of(self, row: Row) -> list[Any]:
+        return list(chain.from_iterable(alike for alike in self._kinds if row.applies(alike[0])))
+
+    def _add(self, row: Row) -> None:
+        if not row.fields:
+            self._layout.addRow(basics.label(row.title, "heading"))
+            return
+        title = basics.label(row.title)
+        self._layout.addRow(title, basics.holding(basics.row(*(field.editor for field in row.fields), spacing=3)))
+        title.setToolTip(row.tip)
+        for field in row.fields:
+            field.editor.setToolTip(row.tip)
+            field.editor.setAccessibleName(field.path)
+            field.editor.edited.connect(partial(self._edit, row, field))
+            if isinstance(field.editor, TextEditor):
+                field.editor.done.connect(self.done)
+
+    def _edit(self, row: Row, field: Field, update: Update | None, gesture: Hashable | None) -> None:
+        """Each edit of a gesture starts from the values before it; no update puts those back."""
+        if gesture is None or self._gesture is None or self._gesture[0] is not gesture:
+            self._gesture = gesture, self._targets_of(row)
+        originals = self._gesture[1]
+        try:
+            changed = [field.updated(target, update) for target in originals] if update else originals
+            self._apply(changed, f"Change {(row.title or field.path).lower()}", gesture)
+        except LevelError as error:
+            self.refused.emit(str(error))
+            if isinstance(field.editor, TextEditor) and gesture is None:
+                field.editor.refuse(str(error))

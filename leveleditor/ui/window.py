@@ -1,0 +1,174 @@
+"""The main window. It puts the parts together, and does nothing that one of them could."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.snapping import Snap
+from leveleditor.editing.workspace import Workspace
+from leveleditor.render.frame import Display
+from leveleditor.ui.actions.registry import Registry
+from leveleditor.ui.actions.table import TABLE
+from leveleditor.ui.dialogs.generator import Recipe
+from leveleditor.ui.docks import Docks
+from leveleditor.ui.files import Files
+from leveleditor.ui.key_presses import KeyPresses
+from leveleditor.ui.panels.bars import Notice, StatusBar, tool_box
+from leveleditor.ui.panels.options_bar import OptionsBar
+from leveleditor.ui.play.session import PlaySession
+from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.theme import apply_theme
+from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.widgets.basics import column, holding
+
+_LARGEST_FIRST_SIZE = (1600, 950)
+
+
+class MainWindow(QMainWindow):
+    # The parts that commands reach for.
+    workspace: Workspace
+    document: Document
+    interaction: Interaction
+    files: Files
+    views: ViewArea
+    play: PlaySession
+    commands: Registry
+    docks: Docks
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences()
+        self.theme_name = self.preferences.get("theme", "dark")
+        apply_theme(self.theme_name)
+        self.workspace = Workspace()
+        self.workspace.set_options(snap=self.preferences.get_record("snap", Snap()))
+        self.document = self.workspace.document
+        self.interaction = Interaction(self.workspace)
+        self.last_recipe: Recipe | None = None
+        self.files = Files(self, self.document, self.preferences)
+        self.views = ViewArea(self.interaction, self.preferences.get_record("display", Display()))
+        self.key_presses = KeyPresses(self.views)
+        self.play = PlaySession(self.views, self.document)
+        self.commands = Registry(self, TABLE)
+        self.notice = Notice()
+        self.status = StatusBar(self.interaction)
+        self.options_bar = OptionsBar(self.interaction, self.commands)
+        self.setCentralWidget(holding(column(self.notice, self.options_bar, self.views, spacing=0)))
+        self.setStatusBar(self.status)
+        self.addToolBar(self.commands.toolbar())
+        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, tool_box(self.commands))
+        self.docks = Docks(self, self.workspace, self.commands)
+        self.setAcceptDrops(True)
+        self._connect()
+        self._restore_layout()
+        self.document.open(self.document.level)
+
+    def present(self) -> None:
+        self.show()
+        self.activateWindow()
+        self.views.viewport.setFocus()
+
+    def set_theme(self, name: str) -> None:
+        self.theme_name = name
+        self.preferences.set("theme", name)
+        apply_theme(name)
+        self.commands.repaint_icons()
+        self.docks.layers.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(_dropped_file(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            # Later, so that a question about saving does not hold up the program that was dragged from.
+            QTimer.singleShot(0, self, lambda: self.files.open(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.play.leave()
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        self.play.preparer.stop()
+        self.views.viewport.shut_down()
+        layout = {"window": self.saveGeometry(), "docks": self.saveState(), "views": self.views.saveState()}
+        self.preferences.set(
+            "layout", {name: bytes(state.toBase64().data()).decode() for name, state in layout.items()}
+        )
+        self.preferences.set("plan", self.views.shows_plan)
+        self.preferences.set("minimap", self.play.shows_minimap)
+        self.preferences.set_record("display", self.views.editing.display)
+        self.preferences.set_record("snap", self.workspace.options.snap)
+
+    def _connect(self) -> None:
+        workspace, views, docks, commands = self.workspace, self.views, self.docks, self.commands
+        views.addActions([commands[name] for name, record in commands.records.items() if record.views_only])
+        for signal in (
+            self.document.selection_changed,
+            workspace.options_changed,
+            workspace.storeys.changed,
+            workspace.visibility.changed,
+            self.interaction.tool_changed,
+            views.editing.display_changed,
+        ):
+            signal.connect(commands.refresh)
+        for menu in commands.menus.values():
+            menu.aboutToShow.connect(commands.refresh)
+        self.document.changed.connect(lambda _: self._show_state())
+        self.files.changed.connect(self._show_state)
+        self.files.opened.connect(self._opened)
+        self.files.said.connect(self.status.say)
+        workspace.said.connect(self.status.say)
+        views.camera_move_changed.connect(self.status.show_camera_move)
+        views.context_menu.connect(self._show_context_menu)
+        docks.outliner.view.customContextMenuRequested.connect(
+            lambda place: self._show_context_menu(docks.outliner.view.viewport().mapToGlobal(place))
+        )
+        docks.outliner.frame_requested.connect(commands["frame"].trigger)
+        for editor in (docks.inspector.form, docks.level.form, docks.colors.editor, self.options_bar):
+            editor.done.connect(views.viewport.setFocus)
+        self.play.state_changed.connect(self._show_play)
+
+    def _restore_layout(self) -> None:
+        screen = self.screen().availableGeometry()
+        self.resize(min(screen.width(), _LARGEST_FIRST_SIZE[0]), min(screen.height(), _LARGEST_FIRST_SIZE[1]))
+        self.views.show_plan(self.preferences.get("plan", False))
+        self.play.shows_minimap = self.preferences.get("minimap", True)
+        saved: dict[str, object] = self.preferences.get("layout", {})
+        for name, restore in (
+            ("window", self.restoreGeometry),
+            ("docks", self.restoreState),
+            ("views", self.views.restoreState),
+        ):
+            if name in saved:
+                restore(QByteArray.fromBase64(str(saved[name]).encode(errors="replace")))
+
+    def _opened(self, warnings: list[str]) -> None:
+        folder = f"{self.files.origin.parent}/" if self.files.origin else ""
+        self.notice.show_lines([line.removeprefix(folder) for line in warnings])
+        self.views.frame_ids(frozenset())
+        self.views.viewport.setFocus()
+
+    def _show_state(self) -> None:
+        # Qt replaces [*] with the modified mark, and shows a doubled one as it is.
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – leveleditor")
+        self.setWindowModified(not self.document.history.is_saved)
+        self.commands.refresh()
+
+    def _show_play(self) -> None:
+        for widget in (*self.docks.values(), self.options_bar, self.views.plan):
+            if widget is not None:
+                widget.setEnabled(not self.play.is_active)
+        self.status.show_play(self.play.is_active, self.play.mouse.can_warp)
+        self.commands.refresh()
+
+    def _show_context_menu(self, place: QPoint) -> None:
+        self.commands.context_menu().popup(place)
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

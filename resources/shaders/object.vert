@@ -1,0 +1,104 @@
+// From the mesh.
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec2 edge;
+layout(location = 4) in vec4 span;
+layout(location = 5) in float height;
+layout(location = 6) in float face;
+// From the object.
+layout(location = 7) in vec3 centre;
+layout(location = 8) in vec3 right;
+layout(location = 9) in vec3 up;
+layout(location = 10) in vec4 scale;  // w: draw only the faces turned to the eye (1), only the others (-1), or all
+layout(location = 11) in vec4 color;
+layout(location = 12) in vec4 foot;   // the colour at the bottom; a: the role's pattern
+layout(location = 13) in vec4 tiling; // xyz: the object's place among the world's tiles; w: metres a tile, or 0
+layout(location = 14) in uint slot;
+
+uniform vec3 origin;
+
+out vec3 v_point;
+out vec4 v_color;
+out vec2 v_edge;
+flat out float v_edge_strength;
+out vec2 v_light; // of the front, and of the back
+flat out uint v_flags;
+#ifdef ROUND
+out float v_facing;
+#endif
+#ifdef TEXTURED
+out vec2 v_uv;
+#endif
+#if defined(PATTERN) || defined(WAVE)
+out vec4 v_surface; // uv, and the metres that it spans
+flat out int v_pattern;
+#endif
+#ifdef WAVE
+out float v_height;
+#endif
+#ifdef BLENDED
+flat out float v_side;
+#endif
+
+float light_on(vec3 n) {
+    // Each of the four compass directions gets its own shade, so corners read without shadows.
+    return 0.76 + 0.24 * n.y + 0.17 * n.z - 0.06 * n.x;
+}
+
+void main() {
+    uvec4 state = state_of(slot);
+    v_flags = state.w;
+#ifdef BILLBOARD
+    vec3 point = placed(origin + centre, state);
+    point += view_right.xyz * position.x * scale.x + view_up.xyz * position.y * scale.y;
+    vec3 n = -view_forward.xyz;
+    v_light = vec2(1.0);
+#else
+    mat3 axes = mat3(right, up, cross(right, up));
+    vec3 point = placed(origin + centre + axes * (position * scale.xyz), state);
+    vec3 n = axes * normal;
+    if ((state.w & LIFTED) != 0u) n = mat3(lifted_move) * n;
+    v_light = min(vec2(light_on(n), light_on(-n)), 1.0);
+#endif
+    v_point = point;
+    v_color = vec4(mix(foot.rgb, color.rgb, height), color.a);
+    v_edge = edge;
+
+    // Of faces in one plane, each rank stands a fraction of a pixel nearer the eye.
+    float rank = float((state.w >> (8u + 4u * uint(face))) & 15u);
+    float side = dot(n, orthographic > 0.5 ? -view_forward.xyz : -point) < 0.0 ? -1.0 : 1.0;
+    gl_Position = clip_from_world * vec4(point + n * side * rank * (3e-4 + pixel_size(point) / 24.0), 1.0);
+    gl_Position.z -= rank * depth_step * gl_Position.w;
+    gl_ClipDistance[0] = cut_height - point.y;
+    if ((state.w & HIDDEN) != 0u) gl_Position = OUT_OF_SIGHT;
+
+#ifdef ROUND
+    v_facing = dot(n, towards_eye(point));
+#endif
+    vec2 metres = vec2(span.x * scale[int(span.y)], span.z * scale[int(span.w)]);
+    // Edges fade on faces only a few pixels across, or a distant maze would be all edge.
+    float across = sqrt(metres.x * metres.y) / (pixel_at_eye + pixel_slope * length(origin + centre)) / pixel_ratio;
+    v_edge_strength = clamp(0.08 * across - 0.1, 0.0, 1.0);
+#ifdef TEXTURED
+    v_uv = tiling.w > 0.0 ? uv * metres / tiling.w : uv;
+#ifdef PLANAR
+    // Tiles keep their place in the world, so the pieces of a cut wall still line up.
+    if (tiling.w > 0.0) {
+        vec3 tiles = position * scale.xyz / tiling.w + tiling.xyz;
+        vec3 face_up = abs(normal.y) > 0.5 ? vec3(0.0, 0.0, -normal.y) : vec3(0.0, 1.0, 0.0);
+        v_uv = vec2(dot(tiles, cross(face_up, normal)), dot(tiles, face_up));
+    }
+#endif
+#endif
+#if defined(PATTERN) || defined(WAVE)
+    v_surface = vec4(uv, metres);
+    v_pattern = int(foot.a * 255.0 + 0.5);
+#endif
+#ifdef WAVE
+    v_height = height;
+#endif
+#ifdef BLENDED
+    v_side = scale.w;
+#endif
+}
