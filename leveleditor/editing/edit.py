@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import LevelObject
@@ -14,6 +15,11 @@ class Edit:
     put: Sequence[LevelObject] = ()
     remove: Collection[str] = ()
     settings: Settings | None = None
+
+    @cached_property
+    def displaced(self) -> frozenset[str]:
+        """The ids of the objects that would be changed or removed."""
+        return frozenset(self.remove).union(item.id for item in self.put if item.id)
 
     def __add__(self, other: "Edit") -> "Edit":
         return Edit([*self.put, *other.put], [*self.remove, *other.remove], other.settings or self.settings)

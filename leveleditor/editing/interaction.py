@@ -43,6 +43,9 @@ class Interaction:
 
     def use(self, tool_name: str) -> None:
         self.cancel()
+        # Otherwise, choosing a colour for the new tool would paint whatever was selected last.
+        if TOOLS[tool_name].section == "Build" or tool_name == "paint":
+            self.workspace.document.select(())
         self.tool_name, self.tool = tool_name, TOOLS[tool_name].make(self.workspace)
         self.tool_changed.emit()
         self.changed.emit()

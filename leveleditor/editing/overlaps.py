@@ -42,7 +42,7 @@ class Overlaps:
             away, objects, volumes = self._lift()
             volumes = volumes.moved(proposal.move.shift, proposal.move.turn)
         else:
-            away = frozenset(proposal.edit.remove).union(item.id for item in proposal.edit.put)
+            away = proposal.edit.displaced
             objects = with_volumes(proposal.edit.put)
             volumes = volumes_of(objects, document.pawn)
         rows, others = self._run_into(volumes, away)

@@ -21,6 +21,13 @@ _BATCH = 10_000
 _STUB = 0.05
 
 
+def shows_between(low: Floats, high: Floats, bottom: float, top: float) -> Bools:
+    """Which (n, 3) bounds show between two heights. Walls that only come up to the bottom do not, but floors do."""
+    size = high - low
+    lies_flat = 2 * size[:, 1] < np.minimum(size[:, 0], size[:, 2])
+    return (low[:, 1] <= top) & (high[:, 1] >= np.where(lies_flat, bottom, bottom + _STUB))
+
+
 class SpatialIndex:
     """Gives each object a slot: a small number that is its own for as long as it exists."""
 
@@ -73,11 +80,7 @@ class SpatialIndex:
         return np.flatnonzero(meets[0] & meets[1] & meets[2])
 
     def within_heights(self, slots: Ints, bottom: float, top: float) -> Bools:
-        """Which of the slots show between two heights. Walls that only come up to the bottom do not, but floors do."""
-        low, high = self._low[1, slots], self._high[1, slots]
-        shortest = (self._high[::2, slots] - self._low[::2, slots]).min(axis=0)
-        lies_flat = 2 * (high - low) < shortest
-        return (low <= top) & (high >= np.where(lies_flat, bottom, bottom + _STUB))
+        return shows_between(*self.bounds(slots), bottom, top)
 
     def inside_planes(self, planes: Floats) -> Ints:
         return np.flatnonzero(boxes_reach_inside(planes, self._low.T, self._high.T))

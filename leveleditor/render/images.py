@@ -51,7 +51,7 @@ def decode(file: Path | None, largest: int = _LARGEST) -> Image.Image | None:
 
 def placeholder_tint(texture: str) -> str:
     """By the file's name alone, so that it is the same wherever the level is saved."""
-    return tint_of(texture.replace("\\", "/").rpartition("/")[2], saturation=0.42, value=0.86)
+    return tint_of(texture.replace("\\", "/").rpartition("/")[2], saturation=0.3, value=0.9)
 
 
 def paint_of(item: LevelObject) -> str:

@@ -31,6 +31,7 @@ ROW = np.dtype(
 )
 # As object.frag numbers them: stripes, chequer, keyhole, glow.
 _PATTERNS = {"hazard": 1, "finish": 2, "door": 3, "coin": 4, "key": 4}
+_FORMS = {BILLBOARD: ("BILLBOARD",), QUAD: ("PLANAR", "SHEET"), CUBE: ("PLANAR",)}
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
 _WHITE = "#ffffff"
@@ -46,8 +47,8 @@ class Look(NamedTuple):
 
     @property
     def defines(self) -> tuple[str, ...]:
-        form = "BILLBOARD" if self.mesh == BILLBOARD else "PLANAR" if self.mesh in (QUAD, CUBE) else "ROUND"
-        return tuple(filter(None, (form, "TEXTURED" * bool(self.texture), self.style, "BLENDED" * self.blended)))
+        form = _FORMS.get(self.mesh, ("ROUND",))
+        return tuple(filter(None, (*form, "TEXTURED" * bool(self.texture), self.style, "BLENDED" * self.blended)))
 
 
 @lru_cache(maxsize=4096)

@@ -198,8 +198,9 @@ class Scene:
         self._may_have_spare_assets |= bool(self._proposed)
         for chunk in self._proposed:
             chunk.release()
-        rows = np.full(len(objects), states.PROPOSED_ROW)
-        rows[list(overlapping)] = states.PROPOSED_OVERLAPPING_ROW
+        rows = np.array(
+            [states.proposed_row(item.id in frame.selected, n in overlapping) for n, item in enumerate(objects)]
+        )
         parts = [slice(begin, begin + QUADS_A_MESH) for begin in range(0, len(objects), QUADS_A_MESH)]
         self._proposed = [Chunk(objects[part], rows[part], self._pawn, self.assets) for part in parts]
         self._shown_proposal = objects, overlapping

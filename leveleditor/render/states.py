@@ -13,9 +13,15 @@ from leveleditor.render.gl import GL, IMAGE_UNIT, STATE_COLUMNS, STATE_UNIT
 HIDDEN, SELECTED, HOVERED, OVERLAPS, LIFTED, TOUCHED = (1 << bit for bit in range(6))
 _FIRST_RANK_BIT = 8
 
-# The first rows belong to no object: one for marks, and two for objects that are only proposed.
-PLAIN_ROW, PROPOSED_ROW, PROPOSED_OVERLAPPING_ROW, FIRST_OBJECT_ROW = range(4)
+# The first rows belong to no object: one for marks, then those for objects that are only proposed.
+PLAIN_ROW = 0
+_PROPOSED_FLAGS = (HOVERED, SELECTED, HOVERED | OVERLAPS, SELECTED | OVERLAPS)
+FIRST_OBJECT_ROW = 1 + len(_PROPOSED_FLAGS)
 _ABOVE_COMMON_RANKS = sum(MAX_RANK // 2 << _FIRST_RANK_BIT + 4 * face for face in range(6))
+
+
+def proposed_row(selected: bool, overlaps: bool) -> int:
+    return 1 + selected + 2 * overlaps
 
 
 class States:
@@ -23,8 +29,7 @@ class States:
         self._index = index
         self._texture = int(GL.glGenTextures(1))
         self._table = np.zeros((STATE_COLUMNS, 4), np.uint32)
-        self._table[PROPOSED_ROW, 3] = SELECTED | _ABOVE_COMMON_RANKS
-        self._table[PROPOSED_OVERLAPPING_ROW, 3] = SELECTED | OVERLAPS | _ABOVE_COMMON_RANKS
+        self._table[1:FIRST_OBJECT_ROW, 3] = [flags | _ABOVE_COMMON_RANKS for flags in _PROPOSED_FLAGS]
         self._flagged: dict[int, frozenset[str]] = {}
         self._offset_rows: Ints = np.zeros(0, np.int64)
         self._uploaded_rows = 0

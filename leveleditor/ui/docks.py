@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
 
 from leveleditor.editing.workspace import Workspace
 from leveleditor.ui.panels.colors import ColorPanel
@@ -51,7 +51,6 @@ class Docks(dict[str, QDockWidget]):
             self[name] = QDockWidget(title, window)
             self[name].setObjectName(name)
             self[name].setWidget(_scrolling(panel) if name in ("inspector", "level") else panel)
-        window.setTabPosition(Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.reset()
 
     def reveal(self, name: str) -> None:

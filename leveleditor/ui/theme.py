@@ -8,6 +8,8 @@ import qtawesome
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from leveleditor.locations import RESOURCES
+
 Role = QPalette.ColorRole
 
 
@@ -23,7 +25,7 @@ class Theme(NamedTuple):
 
 
 THEMES = {
-    "dark": Theme("#272a30", "#1c1e23", "#363a42", "#41464f", "#dfe2e7", "#868d99", "#3574d4", "#4d4220"),
+    "dark": Theme("#272a30", "#1c1e23", "#30343b", "#41464f", "#dfe2e7", "#868d99", "#3574d4", "#4d4220"),
     "light": Theme("#eceef1", "#ffffff", "#f8f9fa", "#c4c9d1", "#22262c", "#737b88", "#2f6fd0", "#fff1c2"),
 }
 _STYLE = """
@@ -35,10 +37,13 @@ QToolButton:hover {{ background: {button}; border-color: {border}; }}
 QToolButton:checked {{ background: {tinted}; border-color: {accent}; }}
 QLineEdit {{ background: {base}; border: 1px solid {border}; border-radius: 3px; padding: 2px 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
-QLineEdit[refused="true"] {{ border-color: #e5484d; }}
+QCheckBox::indicator {{ width: 12px; height: 12px; background: {base}; border: 1px solid {faint}; border-radius: 3px; }}
+QCheckBox::indicator:checked {{ background: {accent}; border-color: {accent}; image: url("{icons}/check.svg"); }}
+QCheckBox::indicator:indeterminate {{ background: {faint}; image: url("{icons}/mixed.svg"); }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QDockWidget::title {{ padding: 5px; background: {window}; }}
-QTabBar::tab {{ padding: 5px 8px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
-QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTabBar::tab {{ padding: 5px 8px; border: none; border-top: 2px solid transparent; color: {faint}; }}
+QTabBar::tab:selected {{ color: {text}; border-top-color: {accent}; }}
 QAbstractItemView {{ border: none; }}
 QStatusBar::item {{ border: none; }}
 QMenu {{ border: 1px solid {border}; }}
@@ -76,7 +81,9 @@ def apply_theme(name: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(theme.faint))
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(**theme._asdict(), tinted="#60" + theme.accent[1:]))
+    application.setStyleSheet(
+        _STYLE.format(**theme._asdict(), tinted="#60" + theme.accent[1:], icons=(RESOURCES / "icons").as_posix())
+    )
 
 
 @cache

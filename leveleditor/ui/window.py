@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.interaction import Interaction
@@ -56,12 +56,15 @@ class MainWindow(QMainWindow):
         self.commands = Registry(self, TABLE)
         self.notice = Notice()
         self.status = StatusBar(self.interaction)
-        self.options_bar = OptionsBar(self.interaction, self.commands)
+        self.options_bar = OptionsBar(self.interaction, self.commands, self.go_to_storey)
         self.setCentralWidget(holding(column(self.notice, self.options_bar, self.views, spacing=0)))
         self.setStatusBar(self.status)
         self.addToolBar(self.commands.toolbar())
-        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, tool_box(self.commands))
+        self.tool_box = tool_box(self.commands)
+        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
+        self._put_away: tuple[list[QWidget], QByteArray, list[int]] | None = None
         self.docks = Docks(self, self.workspace, self.commands)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAcceptDrops(True)
         self._connect()
         self._restore_layout()
@@ -71,6 +74,12 @@ class MainWindow(QMainWindow):
         self.show()
         self.activateWindow()
         self.views.viewport.setFocus()
+
+    def go_to_storey(self, height: float) -> None:
+        """A storey under another cannot be worked on without cutting that one away."""
+        self.workspace.storeys.work_at(height)
+        if self.workspace.storeys.above is not None:
+            self.views.editing.set_display(cutaway=True)
 
     def set_theme(self, name: str) -> None:
         self.theme_name = name
@@ -150,6 +159,7 @@ class MainWindow(QMainWindow):
     def _opened(self, warnings: list[str]) -> None:
         folder = f"{self.files.origin.parent}/" if self.files.origin else ""
         self.notice.show_lines([line.removeprefix(folder) for line in warnings])
+        self.views.editing.set_display(cutaway=False)
         self.views.frame_ids(frozenset())
         self.views.viewport.setFocus()
 
@@ -160,9 +170,19 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
 
     def _show_play(self) -> None:
-        for widget in (*self.docks.values(), self.options_bar, self.views.plan):
-            if widget is not None:
-                widget.setEnabled(not self.play.is_active)
+        """Play has the whole window, and gives it back as it was."""
+        if self.play.is_active and self._put_away is None:
+            parts = (*self.docks.values(), self.tool_box, self.options_bar, self.notice, self.views.plan)
+            shown = [part for part in parts if part is not None and not part.isHidden()]
+            self._put_away = shown, self.saveState(), self.views.sizes()
+            for part in shown:
+                part.hide()
+        elif not self.play.is_active and self._put_away is not None:
+            (shown, docks, sizes), self._put_away = self._put_away, None
+            for part in shown:
+                part.show()
+            self.restoreState(docks)
+            self.views.setSizes(sizes)
         self.status.show_play(self.play.is_active, self.play.mouse.can_warp)
         self.commands.refresh()
 

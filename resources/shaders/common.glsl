@@ -24,7 +24,7 @@ layout(std140) uniform Frame {
 // One texel an object: its offset along its path in xyz; in w, these flags, then four bits of rank a face.
 uniform usampler2D states;
 const uint HIDDEN = 1u, SELECTED = 2u, HOVERED = 4u, OVERLAPS = 8u, LIFTED = 16u, TOUCHED = 32u;
-const vec3 SELECTION_COLOR = vec3(1.0, 0.55, 0.157), OVERLAP_COLOR = vec3(1.0, 0.9, 0.0);
+const vec3 SELECTION_COLOR = vec3(1.0, 0.55, 0.157), OVERLAP_COLOR = vec3(1.0, 0.9, 0.0), TOUCH_COLOR = vec3(1.0, 0.25, 0.25);
 const vec4 OUT_OF_SIGHT = vec4(2.0, 2.0, 2.0, 1.0);
 
 uvec4 state_of(uint slot) {

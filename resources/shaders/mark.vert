@@ -15,7 +15,7 @@ void main() {
     vertex.width = (state.w & HIDDEN) != 0u ? 0.0 : width;
 #ifdef BY_STATE
     if ((state.w & SELECTED) != 0u) vertex.color.rgb = SELECTION_COLOR;
-    if ((state.w & TOUCHED) != 0u) vertex.color = vec4(1.0, 0.25, 0.25, 1.0);
+    if ((state.w & TOUCHED) != 0u) vertex.color = vec4(TOUCH_COLOR, 1.0);
     if ((state.w & OVERLAPS) != 0u) vertex.color.rgb = OVERLAP_COLOR;
     if ((state.w & (TOUCHED | OVERLAPS)) != 0u) vertex.width *= 1.5;
 #endif

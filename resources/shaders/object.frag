@@ -6,6 +6,8 @@ in vec2 v_light;
 flat in uint v_flags;
 #ifdef ROUND
 in float v_facing;
+#else
+flat in float v_plane_distance;
 #endif
 #ifdef TEXTURED
 in vec2 v_uv;
@@ -67,6 +69,11 @@ vec4 wave(vec4 color) {
 void main() {
     vec4 color = v_color;
     float light = gl_FrontFacing ? v_light.x : v_light.y;
+    float distance = length(v_point);
+#ifdef PLANAR
+    // A lamp at the eye, which reaches a few metres: without it, a wall close by is one flat colour.
+    light *= 1.0 - 0.3 * (1.0 - min(v_plane_distance / distance, 1.0)) * clamp(1.2 - distance / 5.0, 0.0, 1.0);
+#endif
 #ifdef TEXTURED
     color *= texture(image, v_uv);
 #endif
@@ -96,6 +103,7 @@ void main() {
     if (hovered) edge_color = vec3(1.0);
     if (selected) edge_color = SELECTION_COLOR;
     if ((v_flags & OVERLAPS) != 0u) color.rgb = mix(color.rgb, OVERLAP_COLOR * mix(light, 1.0, 0.5), 0.85);
+    if ((v_flags & TOUCHED) != 0u) color.rgb = mix(color.rgb, TOUCH_COLOR, 0.25);
     if (hovered) color.rgb += 0.04;
     color.rgb = mix(color.rgb, edge_color, edge);
 #ifdef BLENDED
@@ -103,6 +111,5 @@ void main() {
     if (color.a < 0.004 || v_side == (gl_FrontFacing ? -1.0 : 1.0)) discard;
 #endif
 
-    float distance = length(v_point);
     pixel = vec4(mix(color.rgb, sky(v_point.y / distance), fog_at(distance)), color.a);
 }

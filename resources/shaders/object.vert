@@ -26,6 +26,8 @@ out vec2 v_light; // of the front, and of the back
 flat out uint v_flags;
 #ifdef ROUND
 out float v_facing;
+#else
+flat out float v_plane_distance;
 #endif
 #ifdef TEXTURED
 out vec2 v_uv;
@@ -68,13 +70,26 @@ void main() {
     // Of faces in one plane, each rank stands a fraction of a pixel nearer the eye.
     float rank = float((state.w >> (8u + 4u * uint(face))) & 15u);
     float side = dot(n, orthographic > 0.5 ? -view_forward.xyz : -point) < 0.0 ? -1.0 : 1.0;
-    gl_Position = clip_from_world * vec4(point + n * side * rank * (3e-4 + pixel_size(point) / 24.0), 1.0);
+    float lift = rank * (3e-4 + pixel_size(point) / 24.0);
+#ifdef SHEET
+    // A sheet seen edge on would vanish, so it is tipped until it is a pixel or three wide.
+    vec3 sight = -towards_eye(placed(origin + centre, state));
+    if ((state.w & LIFTED) != 0u) axes = mat3(lifted_move) * axes;
+    vec3 along = sight * axes;
+    vec2 chords = scale.xy / max(abs(along.xy), 1e-6);
+    float far_end = chords.x < chords.y ? along.x * position.x : along.y * position.y;
+    float least = (orthographic > 0.5 ? 1.75 : 0.55) * pixel_ratio * pixel_size(point);
+    lift += sign(far_end) * max(least - abs(along.z) * min(chords.x, chords.y) / 2.0, 0.0);
+#endif
+    gl_Position = clip_from_world * vec4(point + n * side * lift, 1.0);
     gl_Position.z -= rank * depth_step * gl_Position.w;
     gl_ClipDistance[0] = cut_height - point.y;
     if ((state.w & HIDDEN) != 0u) gl_Position = OUT_OF_SIGHT;
 
 #ifdef ROUND
     v_facing = dot(n, towards_eye(point));
+#else
+    v_plane_distance = abs(dot(n, point));
 #endif
     vec2 metres = vec2(span.x * scale[int(span.y)], span.z * scale[int(span.w)]);
     // Edges fade on faces only a few pixels across, or a distant maze would be all edge.

@@ -1,7 +1,8 @@
 """Deleting, groups, layers and storeys."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import count
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.copies import copies
 from leveleditor.editing.operations.transform import shifted
-from leveleditor.editing.storeys import SLACK, Storeys
+from leveleditor.editing.storeys import SLACK, Storeys, floor_top
 from leveleditor.geometry.arrays import UP
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import random_id
@@ -76,14 +77,25 @@ def layer_removed(document: Document, name: str) -> Edit:
     )
 
 
-def storey_added(document: Document, storeys: Storeys, height: float, copy: bool) -> Edit:
+def storey_added(
+    document: Document, storeys: Storeys, height: float, copy: Literal["all", "floors", "nothing"]
+) -> Edit:
     """Saves the storeys with one more. A copy of the current one leaves out its start and its finish."""
     heights = {*storeys.heights, storeys.height}
     if any(abs(height - other) <= SLACK for other in document.settings.storeys):
         raise LevelError(f"There is a storey at {height:g} m already.")
     settings = replace(document.settings, storeys=(*heights, height))
-    originals = [item for item in storeys.objects() if item.role not in ("start", "finish")] if copy else []
-    return Edit(settings=settings) + copies(settings, [shifted(originals, UP * (height - storeys.height))])
+    originals = (
+        [] if copy == "nothing" else [item for item in storeys.objects() if item.role not in ("start", "finish")]
+    )
+    # A ceiling at the new height is the new storey's floor already.
+    ceilings = {_footprint(item) for item in originals if (top := floor_top(item)) and abs(top[0] - height) <= SLACK}
+    wanted = [item for item in originals if (_footprint(item) not in ceilings if floor_top(item) else copy == "all")]
+    return Edit(settings=settings) + copies(settings, [shifted(wanted, UP * (height - storeys.height))])
+
+
+def _footprint(item: LevelObject) -> Hashable:
+    return item.position[::2], item.rotation[1], getattr(item, "size", None)
 
 
 def storey_removed(document: Document, storeys: Storeys) -> Edit:

@@ -7,16 +7,18 @@ import numpy as np
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, metres
-from leveleditor.editing.operations.cutting import SLIVER
+from leveleditor.editing.operations.cutting import SLIVER, half_size, to_local
 from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.storeys import floor_top
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.walls import cursor_marks, walls_along
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, as_vec3
 from leveleditor.geometry.outlines import polyline
-from leveleditor.model.shapes import Box
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.shapes import Box, Rectangle
 
 # From two opposite corners on the working plane.
 Builder = Callable[[Workspace, Floats, Floats], Edit]
@@ -36,10 +38,22 @@ def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     return Edit([workspace.on_current_layer(Box(position=position, size=size, color=workspace.wall_color))])
 
 
+def _is_there_already(workspace: Workspace, sheet: Rectangle) -> bool:
+    """Whether one floor covers it."""
+    corners = volumes_of([sheet], workspace.document.pawn).corners()[0]
+    return any(
+        isinstance(item, Rectangle)
+        and floor_top(item)
+        and np.all(np.abs(to_local(item, corners)) <= half_size(item) + SLIVER)
+        for item in workspace.document.in_box(corners[0], corners[0])
+    )
+
+
 def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     storeys = workspace.storeys
     lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
     sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
+    sheets = [sheet for sheet in sheets if not _is_there_already(workspace, sheet)]
     walls = walls_along(workspace, list(pairwise(_ring(first, second))))
     return Edit([workspace.on_current_layer(sheet) for sheet in sheets]) + walls
 

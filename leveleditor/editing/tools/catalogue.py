@@ -34,6 +34,10 @@ class ToolEntry:
     # The settings that it uses, which the window shows while it is active.
     options: tuple[str, ...] = ()
 
+    @property
+    def works_on_selection(self) -> bool:
+        return isinstance(self.make, type) and issubclass(self.make, SelectTool)
+
 
 _SELECTING = "Click: select · Shift: add · Ctrl: toggle · Alt+click: what is behind"
 _FREE = "Ctrl: no snap"

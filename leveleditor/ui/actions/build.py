@@ -43,7 +43,7 @@ def _add_storey(window: Window) -> None:
 
 def _go_to(window: Window, height: float | None) -> None:
     if height is not None:
-        window.workspace.storeys.work_at(height)
+        window.go_to_storey(height)
 
 
 # fmt: off

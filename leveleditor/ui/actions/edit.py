@@ -4,10 +4,11 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 
 from leveleditor.editing.edit import Edit, counted
+from leveleditor.editing.history import Step
 from leveleditor.editing.operations import organise
 from leveleditor.editing.operations.copies import clipboard_text, copies, from_clipboard
 from leveleditor.editing.operations.transform import shifted
-from leveleditor.editing.tools.catalogue import DEFAULT_TOOL
+from leveleditor.editing.tools.catalogue import DEFAULT_TOOL, TOOLS
 from leveleditor.editing.tools.placing import standing_point
 from leveleditor.editing.tools.select import behind_selection
 from leveleditor.editing.visibility import layers_of
@@ -33,7 +34,7 @@ def _cancel(window: Window) -> None:
     if window.workspace.pinned:
         window.workspace.pinned.clear()
         window.interaction.cancel()
-    elif window.interaction.tool_name not in ("select", "move", "rotate", "resize"):
+    elif TOOLS[window.interaction.tool_name].section != "Edit":
         window.interaction.use(DEFAULT_TOOL)
     else:
         window.document.select(())
@@ -109,19 +110,19 @@ def _find(window: Window) -> None:
     window.docks.outliner.search.selectAll()
 
 
-def _titled(verb: str, label: str | None) -> str:
-    return f"{verb} {label}" if label else verb
+def _titled(verb: str, step: Step | None) -> str:
+    return f"{verb} {step.label[0].lower()}{step.label[1:]}" if step else verb
 
 
 # fmt: off
 EDIT = [
     *section("Edit",
         Action("undo", "Undo", "Take back the last step", lambda w: _step_through(w, -1), "Ctrl+Z", "undo",
-            retitle=lambda w: _titled("Undo", (step := w.document.history.last_done) and step.label),
+            retitle=lambda w: _titled("Undo", w.document.history.last_done),
             enabled=lambda w: bool(w.document.history.last_done) or w.interaction.is_dragging,
             toolbar=True, repeats=True),
         Action("redo", "Redo", "Do the step again", lambda w: _step_through(w, 1), "Ctrl+Shift+Z Ctrl+Y", "redo",
-            retitle=lambda w: _titled("Redo", (step := w.document.history.next_undone) and step.label),
+            retitle=lambda w: _titled("Redo", w.document.history.next_undone),
             enabled=lambda w: bool(w.document.history.next_undone), toolbar=True, repeats=True),
         Action("cancel", "Cancel", "Give up the drag; or else clear the measures, leave the tool, or deselect", _cancel,
             "Esc"),

@@ -1,6 +1,7 @@
 """Dialogs that add things: arrays of the selection, previewed in the views, and storeys."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from PySide6.QtWidgets import QWidget
 
@@ -16,11 +17,12 @@ from leveleditor.geometry.arrays import as_vec3, vector
 from leveleditor.model import values
 from leveleditor.model.values import Vec3
 from leveleditor.ui.dialogs.base import FormDialog
-from leveleditor.ui.widgets.editors import FlagEditor, NumberEditor
+from leveleditor.ui.widgets.editors import ChoiceEditor, FlagEditor, NumberEditor
 from leveleditor.ui.widgets.form import Field, Row
 
 _MOST_COPIES = 200_000
 _MOST_PREVIEWED = 3000
+_COPIES = (("Everything", "all"), ("The floors", "floors"), ("Nothing", "nothing"))
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class ArrayDialog(FormDialog[Array]):
 @dataclass(frozen=True)
 class NewStorey:
     height: float
-    copies: bool = True
+    copies: Literal["all", "floors", "nothing"] = "all"
 
 
 class StoreyDialog(FormDialog[NewStorey]):
@@ -103,14 +105,18 @@ class StoreyDialog(FormDialog[NewStorey]):
         self._document, self._storeys = workspace.document, workspace.storeys
         rows = [
             Row("Height", "Of its floor, in metres", [Field("height", NumberEditor(0.05))]),
-            Row("", "All but the start and the finish", [Field("copies", FlagEditor("Copy the current storey"))]),
+            Row(
+                "Copy",
+                "From the current storey; never its start or its finish",
+                [Field("copies", ChoiceEditor(lambda: _COPIES))],
+            ),
         ]
         saved = self._document.settings.storeys
         height = max([self._storeys.height, *saved]) + self._storeys.wall_height
         super().__init__(parent, "Add a Storey", "Add", NewStorey(round(height, values.DECIMALS)), rows)
 
     def preview(self) -> str:
-        storey_added(self._document, self._storeys, self.value.height, copy=False)
+        storey_added(self._document, self._storeys, self.value.height, "nothing")
         return "You will be working on it. Storeys are saved with the level."
 
     def accept(self) -> None:

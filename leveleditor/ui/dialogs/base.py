@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from leveleditor.model.errors import LevelError
-from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row
+from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note
 from leveleditor.ui.widgets.form import Form, Row
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class FormDialog(Dialog, Generic[T]):
         body = row(column(self.form, None), *([beside] if beside else []), spacing=8)
         body.setStretch(1, 1)
         self.setLayout(column(body, self.note, self.buttons, margin=8))
-        self.form.refused.connect(self.note.setText)
+        self.form.refused.connect(lambda message: set_note(self.note, message, is_refusal=True))
 
     def preview(self) -> str:
         """A line that describes what OK would do."""
@@ -60,8 +60,7 @@ class FormDialog(Dialog, Generic[T]):
         self._say(message, usable=False)
 
     def _say(self, note: str, usable: bool) -> None:
-        self.note.setText(note[:1].upper() + note[1:])
-        self.note.setStyleSheet("" if usable else "color: #e5484d")
+        set_note(self.note, note, is_refusal=not usable)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(usable)
 
     def open(self) -> None:

@@ -13,7 +13,7 @@ from leveleditor.formats.base import Source
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.dialogs.base import Dialog
-from leveleditor.ui.widgets.basics import column, label, ok_and_cancel
+from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, set_note
 from leveleditor.ui.widgets.editors import MIXED, ButtonEditor, Update
 
 _ADVICE = 'Any JSON, such as {"sound": "creak", "weight": 2}. Leave it empty for none.'
@@ -41,8 +41,7 @@ class PropertiesDialog(Dialog):
             parsed = json_text.parse(Source(Path("line"), typed.encode(errors="replace"))) if typed.strip() else None
             value = values.own_json(parsed, "properties")
         except LevelError as error:
-            self.note.setText(str(error).replace("line:", "Line ", 1))
-            self.note.setStyleSheet("color: #e5484d")
+            set_note(self.note, str(error).replace("line:", "line ", 1), is_refusal=True)
             return
         self._accept((lambda old: _merged(old, value)) if self._merges else lambda _: value)
         super().accept()

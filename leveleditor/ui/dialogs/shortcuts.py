@@ -14,7 +14,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.ui.actions.registry import Registry
 from leveleditor.ui.dialogs.base import Dialog
 from leveleditor.ui.dialogs.palette import match_rank
-from leveleditor.ui.widgets.basics import column, label, row, table
+from leveleditor.ui.widgets.basics import column, label, row, set_note, table
 
 _ADVICE = "Choose a command, click the box, and press its new keys."
 
@@ -54,8 +54,7 @@ class ShortcutEditor(Dialog):
                 raise LevelError("Choose a command first.")
             self._registry.assign(name, keys)
         except LevelError as error:
-            self.note.setText(str(error))
-            self.note.setStyleSheet("color: #e5484d")
+            set_note(self.note, str(error), is_refusal=True)
         else:
             self._refresh()
 
@@ -64,8 +63,7 @@ class ShortcutEditor(Dialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.note.setText(_ADVICE)
-        self.note.setStyleSheet("")
+        set_note(self.note, _ADVICE)
         for name, item in self.items.items():
             action = self._registry.records[name]
             keys = ",  ".join(

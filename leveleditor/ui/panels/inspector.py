@@ -183,7 +183,7 @@ class Inspector(QWidget):
         if len(selected) == 1:
             self.heading.setText(f"{selected[0].shape.replace('_', ' ').capitalize()}  ·  {selected[0].id[:24]}")
         else:
-            self.heading.setText(counted(selected) if selected else "Nothing is selected. Click an object in a view.")
+            self.heading.setText(counted(selected) if selected else "Nothing selected")
         self.form.show_targets(selected)
 
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:

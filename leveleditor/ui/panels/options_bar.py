@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QToolBar
+from PySide6.QtWidgets import QSizePolicy, QToolBar
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import degrees, metres
@@ -25,7 +25,9 @@ _LENGTHS = (0.05, 1000)
 class OptionsBar(QToolBar):
     done = Signal()
 
-    def __init__(self, interaction: Interaction, actions: Mapping[str, QAction]) -> None:
+    def __init__(
+        self, interaction: Interaction, actions: Mapping[str, QAction], go_to_storey: Callable[[float], None]
+    ) -> None:
         super().__init__("Options")
         self.setObjectName("options")
         self.setIconSize(QSize(18, 18))
@@ -47,7 +49,7 @@ class OptionsBar(QToolBar):
 
         # fmt: off
         self._add("storey", "Storey", "The storey to work on: the grid lies at its height",
-            ChoiceEditor(self._storeys), lambda: storeys.height, storeys.work_at, 96)
+            ChoiceEditor(self._storeys), lambda: storeys.height, go_to_storey, 96)
         self._add("height", "at", "The working height, in metres. Type any, to draw between storeys",
             NumberEditor(0.05),
             lambda: storeys.height, lambda value: storeys.work_at(values.number(value, "The height")))
@@ -102,7 +104,9 @@ class OptionsBar(QToolBar):
             editor.setFixedWidth(width)
         if isinstance(editor, TextEditor):
             editor.done.connect(self.done)
-        self._slots[name] = self.addWidget(holding(row(*([label(f" {title}")] if title else []), editor)))
+        slot = holding(row(*([label(f" {title}")] if title else []), editor))
+        slot.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._slots[name] = self.addWidget(slot)
 
     def _storeys(self) -> list[tuple[str, float]]:
         storeys = self._workspace.storeys

@@ -49,6 +49,7 @@ class Outliner(QWidget):
         super().__init__()
         self._document = workspace.document
         self._syncing = False
+        self._shown: frozenset[str] = frozenset()
         self.model = OutlinerModel(workspace, self)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setToolTip("By name, kind, role, layer, group, colour, texture, key or id. Enter selects all found")
@@ -70,8 +71,9 @@ class Outliner(QWidget):
         self.search.returnPressed.connect(self._select_found)
         view.selectionModel().selectionChanged.connect(self._picked)
         view.doubleClicked.connect(self.frame_requested)
-        self.model.modelReset.connect(coalesced(self, lambda: self._show_selection(reveal=False)))
-        self._document.selection_changed.connect(coalesced(self, self._show_selection))
+        later = coalesced(self, self._show_selection)
+        self.model.modelReset.connect(later)
+        self._document.selection_changed.connect(later)
 
     def _ids_in(self, selection: QItemSelection) -> set[str]:
         model = self.model
@@ -96,8 +98,9 @@ class Outliner(QWidget):
         self._document.select(each for entry in self.model.entries for each in self.model.ids_of(entry))
         self.view.setFocus()
 
-    def _show_selection(self, reveal: bool = True) -> None:
+    def _show_selection(self) -> None:
         model, document, chosen = self.model, self._document, self._document.selection
+        reveal, self._shown = chosen is not self._shown, chosen
         self.count.setText(f"{len(document.objects):,} objects" + (f", {len(chosen):,} selected" if chosen else ""))
         self.view.viewport().update()
         if self._ids_in(self.view.selectionModel().selection()) == chosen:

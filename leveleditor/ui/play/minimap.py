@@ -11,8 +11,8 @@ from leveleditor.ui.views.plan_painter import PAPER, view_from_above
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 
 _SIZE = 150
-# In widths of the pawn, so that the map suits a level of any scale.
-_PAWNS_ACROSS = 36
+# In heights of the pawn, so that the map suits a level of any scale.
+_PAWNS_ACROSS = 12
 _ARROW = QPolygonF([QPointF(0, -7), QPointF(5, 6), QPointF(0, 3), QPointF(-5, 6)])
 
 
@@ -31,7 +31,7 @@ class Minimap(QWidget):
     def follow(self, feet: Floats, yaw: float, on_ground: bool, unseen: frozenset[str]) -> None:
         """A picture twice as wide as the map is drawn now and then, and only slid and turned in between."""
         pawn = self._document.pawn
-        scale = 2 * pawn.radius * _PAWNS_ACROSS / _SIZE
+        scale = pawn.height * _PAWNS_ACROSS / _SIZE
         self._floor = float(feet[1]) if on_ground or self._drawn is None else self._floor
         if self._drawn is not None:
             view, floor, was_unseen, _ = self._drawn

@@ -63,6 +63,7 @@ class PlaySession(QObject):
     def begin(self, start: Start | None = None, pitch: float = 0.0) -> None:
         self._poll = self.preparer.prepare(self._document.level, start)
         self._first_pitch, self.is_active = pitch, True
+        self._editing.hold_still()
         self._editing.pointing.stop_camera()
         self._editing.pointing.enabled = False
         self._viewport.director = self

@@ -39,13 +39,17 @@ class EditingView:
         self._flying = False
         self._fly_speed = 1.0
         self._clock = self._began = time.monotonic()
-        # Until the designer moves the camera, the level stays framed as the window finds its size.
+        # Until the designer moves the camera or edits, the level stays framed as the window finds its size.
         self._keeps_framed = True
         workspace = interaction.workspace
         for signal in (interaction.changed, workspace.visibility.changed, workspace.options_changed):
             signal.connect(viewport.refresh)
         viewport.resized.connect(lambda: self.frame_all() if self._keeps_framed else None)
+        workspace.document.changed.connect(lambda _: self.hold_still())
         viewport.director = self
+
+    def hold_still(self) -> None:
+        self._keeps_framed = False
 
     def set_display(self, **changes: bool) -> None:
         self.display = replace(self.display, **changes)
@@ -73,9 +77,7 @@ class EditingView:
     def look_from(self, name: str) -> None:
         self.camera.pitch, self.camera.yaw = VIEWS[name]
         self.camera.orthographic = name != "corner"
-        if self._keeps_framed:
-            self.frame_all()
-        self._viewport.refresh()
+        self.frame_all() if self._keeps_framed else self._camera_moved()
 
     def begin_camera_drag(self, move: str, pointer: Pointer) -> CameraDrag:
         camera, target = self.camera, self._target(pointer)
@@ -145,7 +147,7 @@ class EditingView:
     def frame(self) -> Frame:
         workspace, interaction, display = self._workspace, self._interaction, self.display
         document, proposal, view = workspace.document, interaction.proposal, self.projection
-        replaced = frozenset(proposal.edit.remove).union(item.id for item in proposal.edit.put if item.id)
+        replaced = proposal.edit.displaced
         seconds = time.monotonic() - self._began if self._shows_motion else 0.0
         movers = document.movers if self._shows_motion else []
         return Frame(

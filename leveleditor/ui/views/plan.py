@@ -15,7 +15,9 @@ from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.storeys import SLACK
 from leveleditor.geometry.arrays import AXES, vector
+from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.projection import Projection
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.render.frame import Display
 from leveleditor.render.grid import MAJOR_EVERY, shown_step
 from leveleditor.ui.views.labels import Labels
@@ -137,28 +139,30 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
     def _paint(self, painter: QPainter) -> None:
         workspace, proposal, view = self._workspace, self._interaction.proposal, self.projection
         document, storeys = workspace.document, workspace.storeys
-        shown = list(proposal.edit.put)
-        away = frozenset(proposal.edit.remove).union(item.id for item in shown) - {""}
+        away, proposed = proposal.edit.displaced, proposal.edit.put
         if proposal.move:
-            away, shown = document.selection, moved(document.selected[:MOST_IN_DETAIL], proposal.move)
-        painter.drawPixmap(0, 0, self._still_picture(view, away))
-        for tint in (None, marks.SELECTION):
-            paint_objects(painter, shown, view, storeys.height, document.pawn, document.folder, tint)
+            away, proposed = document.selection, moved(document.selected[:MOST_IN_DETAIL], proposal.move)
         overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
+        low, high = volumes_of(proposed, document.pawn).owner_bounds()
+        shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]
+        painter.drawPixmap(0, 0, self._still_picture(view, away))
         here = slots_in_view(document, view, storeys.band, away)
-        for ids, tint in (
-            (proposal.hovered, marks.GUIDE),
-            (document.selection, marks.SELECTION),
-            (overlapping.ids, marks.OVERLAP),
+        for tint, ids, objects in (
+            (None, frozenset[str](), [item for _, item in shown]),
+            (marks.GUIDE, proposal.hovered, []),
+            (marks.SELECTION, document.selection, [item for _, item in shown if item.id in document.selection]),
+            (
+                marks.OVERLAP,
+                overlapping.ids,
+                [item for n, item in shown if item.id in overlapping.ids or n in overlapping.proposed],
+            ),
         ):
             if ids:
                 paint_storey(
                     painter, document, here[np.isin(here, document.index.slots_of(ids))], view, storeys.height, tint
                 )
-        yellow = [
-            item for place, item in enumerate(shown) if item.id in overlapping.ids or place in overlapping.proposed
-        ]
-        paint_objects(painter, yellow, view, storeys.height, document.pawn, document.folder, marks.OVERLAP)
+            if objects:
+                paint_objects(painter, objects, view, storeys.height, document.pawn, document.folder, tint)
         drawn = self._interaction.marks(view, NAME)
         paint_marks(painter, [*self._camera_marks(view), *drawn], view)
         self.labels.show(drawn, view, self.corner.toPoint())

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.interaction import CLICK_SLOP, Interaction
 from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.tools.catalogue import TOOLS
 
 Button, Modifier, Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
 # Moves the camera by a step of the pointer, in pixels.
@@ -55,6 +56,13 @@ class Pointing(QObject):
         self._travelled = 0.0
         widget.setMouseTracking(True)
         widget.installEventFilter(self)
+        self._widget = widget
+        interaction.tool_changed.connect(self._show_cursor)
+        self._show_cursor()
+
+    def _show_cursor(self) -> None:
+        points = TOOLS[self._interaction.tool_name].works_on_selection
+        self._widget.setCursor(Qt.CursorShape.ArrowCursor if points else Qt.CursorShape.CrossCursor)
 
     def stop_camera(self) -> None:
         if self._camera:

@@ -106,3 +106,8 @@ def table(columns: int, headings: Sequence[str] = ()) -> QTreeWidget:
     tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     return tree
+
+
+def set_note(note: QLabel, text: str, *, is_refusal: bool = False) -> None:
+    note.setText(text[:1].upper() + text[1:])
+    note.setStyleSheet("color: #e5484d" if is_refusal else "")
