@@ -173,7 +173,7 @@ class MainWindow(QMainWindow):
         """Play has the whole window, and gives it back as it was."""
         if self.play.is_active and self._put_away is None:
             parts = (*self.docks.values(), self.tool_box, self.options_bar, self.notice, self.views.plan)
-            shown = [part for part in parts if part is not None and not part.isHidden()]
+            shown: list[QWidget] = [part for part in parts if part is not None and not part.isHidden()]
             self._put_away = shown, self.saveState(), self.views.sizes()
             for part in shown:
                 part.hide()
