@@ -86,6 +86,11 @@ class Storeys:
             if (summit <= top if floor_top(item) else base >= self.height - SLACK)
         ]
 
+    def at_height(self, height: float) -> list[LevelObject]:
+        """All that reaches a height, or lies at it."""
+        low, high = vector([-np.inf, height - SLACK, -np.inf]), vector([np.inf, height + SLACK, np.inf])
+        return self._document.in_slots(self._document.index.in_box(low, high))
+
     def work_at(self, height: float) -> None:
         self.height = height
         self._learn_the_usual()
@@ -133,11 +138,7 @@ class Storeys:
 
     def _learn_the_usual(self) -> None:
         """New walls and floors take after those that are on this storey already."""
-        here = self._document.in_slots(
-            self._document.index.in_box(
-                vector([-np.inf, self.height - SLACK, -np.inf]), vector([np.inf, self.height + SLACK, np.inf])
-            )
-        )
+        here = self.at_height(self.height)
         spans = [
             (item, span) for item in here if (span := wall_span(item)) and span[1] > self._document.pawn.step_height
         ]

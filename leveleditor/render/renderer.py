@@ -11,7 +11,6 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import SELECTION, Fill, Lines
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.shapes import LevelObject
 from leveleditor.render.blending import Blender
 from leveleditor.render.chunk import Batch, Chunk
 from leveleditor.render.frame import Frame
@@ -43,7 +42,7 @@ class Renderer:
         self._no_vertices = VertexArray()
         self._scratch = Strokes()
         self._selection_outline = Strokes()
-        self._outlined: list[LevelObject] | None = None
+        self._outlined: object = None
 
     def draw(self, frame: Frame) -> None:
         self.scene.update(frame)
@@ -162,15 +161,15 @@ class Renderer:
         document = self.scene.document
         if not 0 < len(frame.selected) <= _MOST_SEEN_THROUGH:
             return
-        selected = document.selected
+        selected = document.get(frame.selected)
         origin = np.array(selected[0].position)
-        if selected is not self._outlined:
+        rows = self.scene.states.rows_of(frame.selected)
+        if (outlined := (selected, rows.tolist(), document.pawn)) != self._outlined:
             volumes = volumes_of(selected, document.pawn, colliders=False)
             # A chain of capsules, or a fan of boxes, would be a scribble; its own rim shows it.
             lines, owners = outlines(volumes[np.bincount(volumes.owner)[volumes.owner] == 1])
-            rows = self.scene.states.rows_of(item.id for item in selected)[owners]
-            self._selection_outline.upload([vertices(lines - origin, SELECTION + "a0", 1.3, rows=rows)])
-            self._outlined = selected
+            self._selection_outline.upload([vertices(lines - origin, SELECTION + "a0", 1.3, rows=rows[owners])])
+            self._outlined = outlined
         self._selection_outline.draw(self._programs.use(LINE_SHADERS), origin - frame.view.eye)
 
     def _draw_marks(self, frame: Frame) -> None:

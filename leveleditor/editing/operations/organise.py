@@ -89,7 +89,7 @@ def storey_added(
         [] if copy == "nothing" else [item for item in storeys.objects() if item.role not in ("start", "finish")]
     )
     # A ceiling at the new height is the new storey's floor already.
-    ceilings = {_footprint(item) for item in originals if (top := floor_top(item)) and abs(top[0] - height) <= SLACK}
+    ceilings = {_footprint(item) for item in storeys.at_height(height) if floor_top(item)}
     wanted = [item for item in originals if (_footprint(item) not in ceilings if floor_top(item) else copy == "all")]
     return Edit(settings=settings) + copies(settings, [shifted(wanted, UP * (height - storeys.height))])
 

@@ -1,0 +1,31 @@
+"""The manual's list of keys, from the table of commands. Run this module to print it."""
+
+import sys
+from itertools import groupby
+
+from leveleditor.ui.actions.record import Action
+from leveleditor.ui.actions.table import TABLE
+
+_HEAD = """# Keys
+
+The default keys; **Help › Keyboard Shortcuts** changes them. On macOS, Ctrl is Command. Commands with no key are in the
+menus and in the command palette. [The editor](editor.md#the-camera) lists the keys for flying and for play.
+
+This page is made from the table of commands: `python -m leveleditor.ui.actions.manual > docs/keys.md`.
+"""
+
+
+def key_list() -> str:
+    lines = [_HEAD]
+    bound = [entry for entry in TABLE if isinstance(entry, Action) and entry.keys]
+    for menu, actions in groupby(bound, lambda action: action.menu.partition("/")[0]):
+        lines += [f"## {menu}", "", "| Keys | Command | Does |", "|---|---|---|"]
+        for action in actions:
+            keys = " or ".join(f"`{key}`" for key in action.keys.split())
+            lines.append(f"| {keys} | {action.plain_title} | {action.tip} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(key_list().encode())

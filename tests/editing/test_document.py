@@ -1,0 +1,120 @@
+import pytest
+from msgspec.structs import replace
+
+from leveleditor import Box, LevelError
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.operations import organise
+from leveleditor.editing.operations.copies import clipboard_text, copies, from_clipboard
+from leveleditor.editing.workspace import Workspace
+from leveleditor.model.settings import Layer
+from tests.levels import floor, saved, wall, yard
+
+
+def moved_to(document, x):
+    return Edit([replace(document.objects["wall"], position=(x, 0, 0))])
+
+
+def test_undo_restores_the_selection_but_selecting_is_no_step():
+    document = Document(yard(wall()))
+    document.select(["wall"])
+    assert not document.history.steps
+    document.apply(Edit(remove=["wall"]), "Delete")
+    document.select(["floor"])
+    document.undo()
+    assert document.selection == {"wall"}
+    document.redo()
+    assert document.selection == set()
+
+
+def test_a_gesture_is_one_step_and_none_if_it_ends_where_it_began():
+    document, gesture = Document(yard(wall())), object()
+    first = Edit([document.objects["wall"]])
+    for x in (1, 2, 3):
+        document.apply(moved_to(document, x), "Move", gesture=gesture)
+    assert len(document.history.steps) == 1
+    document.apply(first, "Move", gesture=gesture)
+    assert not document.history.steps
+    assert document.history.is_saved
+
+
+def test_the_modified_mark_follows_undo_past_a_save():
+    document, gesture = Document(yard(wall())), object()
+    document.apply(moved_to(document, 1), "Move", gesture=gesture)
+    document.history.mark_saved()
+    document.apply(moved_to(document, 2), "Move", gesture=gesture)
+    assert not document.history.is_saved
+    document.undo()
+    assert document.history.is_saved
+    document.undo()
+    document.apply(moved_to(document, 5), "Move")
+    assert not document.history.is_saved
+
+
+def test_an_edit_that_changes_nothing_is_no_step_but_one_to_the_spelling_of_properties_is():
+    document = Document(yard(wall(properties={"n": 1})))
+    assert not document.apply(Edit([document.objects["wall"]], settings=document.settings), "Nothing")
+    assert document.apply(Edit([replace(document.objects["wall"], properties={"n": True})]), "Properties")
+
+
+def test_hidden_and_locked_layers_cannot_be_selected_or_drawn_on():
+    workspace = Workspace(Document(yard(wall(layer="upstairs"))))
+    document = workspace.document
+    workspace.set_options(layer="upstairs")
+    document.select(document.objects)
+    document.apply(organise.layer_set(document, Layer(name="upstairs", locked=True)), "Lock")
+    assert document.selection == {"floor", "start"}
+    assert workspace.options.layer == ""
+    assert not workspace.visibility.hidden
+    with pytest.raises(LevelError, match="name of its own"):
+        organise.layer_renamed(document, Layer(name="upstairs"), "")
+
+
+def test_copies_get_groups_of_their_own_and_no_source():
+    document = Document(yard(wall(group="g", source={"row": 1}), groups=[{"id": "g", "name": "Gate"}]))
+    document.apply(copies(document.settings, [[document.objects["wall"]]]), "Duplicate", select=True)
+    (copy,) = document.selected
+    assert copy.source is None
+    assert copy.id != "wall"
+    assert {group.id: group.name for group in document.settings.groups} == {"g": "Gate", copy.group: "Gate"}
+
+
+def test_pasted_textures_name_the_same_image_from_the_other_levels_folder(tmp_path):
+    document = Document(yard(wall(texture="art/brick.png"), folder=tmp_path / "a"))
+    text = clipboard_text(document, [document.objects["wall"]])
+    assert from_clipboard(text, tmp_path / "b").objects[0].texture == "../a/art/brick.png"
+
+
+def test_lines_copied_from_a_level_file_can_be_pasted(tmp_path):
+    lines = "\n".join(line for line in saved(Document(yard(wall()))).decode().splitlines() if "rectangle" in line)
+    assert [item.id for item in from_clipboard(lines + ",", tmp_path).objects] == ["floor", "wall"]
+
+
+def test_storeys_are_inferred_from_floors_and_not_from_steps_or_tables():
+    table = Box(id="table", position=(0, 0.9, 0), size=(4, 0.1, 4))
+    workspace = Workspace(Document(yard(floor(3, id="upper"), floor(6, (1, 1), id="shelf"), table)))
+    assert workspace.storeys.heights == (0, 3)
+    workspace.document.apply(Edit(remove=["upper"]), "Delete")
+    assert workspace.storeys.heights == (0,)
+
+
+def test_work_begins_on_the_floor_under_the_start_as_high_as_its_walls():
+    level = yard(
+        floor(-4, (30, 30), id="cellar"), wall("a", height=2), wall("b", z=2, height=2), wall("c", z=4, height=9)
+    )
+    storeys = Workspace(Document(level)).storeys
+    assert (storeys.height, storeys.wall_height, storeys.wall_color) == (0, 2, "#cdbfa6")
+
+
+@pytest.mark.parametrize(("copy", "added"), [("all", 2), ("floors", 1), ("nothing", 0)])
+def test_a_new_storey_copies_what_is_asked_and_never_the_start(copy, added):
+    workspace = Workspace(Document(yard(wall())))
+    document = workspace.document
+    document.apply(organise.storey_added(document, workspace.storeys, 2.5, copy), "Add storey")
+    assert document.settings.storeys == (0, 2.5)
+    assert len(document.objects) == 3 + added
+
+
+def test_a_ceiling_serves_as_the_new_storeys_floor():
+    workspace = Workspace(Document(yard(floor(2.5, id="ceiling"))))
+    assert not organise.storey_added(workspace.document, workspace.storeys, 2.5, "all").put

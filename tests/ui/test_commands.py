@@ -1,0 +1,91 @@
+import json
+import os
+from collections import Counter
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from leveleditor import load
+from leveleditor.locations import SAMPLE_LEVELS
+from leveleditor.ui.actions.manual import key_list
+from tests.levels import saved
+from tests.ui.designer import dialog, pixels_of, settle
+
+
+def test_every_command_has_a_menu_entry_a_tooltip_and_keys_of_its_own(designer):
+    commands = designer.window.commands
+    in_menus = {action for menu in commands.menus.values() for action in menu.actions()}
+    for name, record in commands.records.items():
+        assert commands[name] in in_menus
+        assert record.tip
+        assert len(commands[name].shortcuts()) == len(record.keys.split())
+    assert max(Counter(record.title for record in commands.records.values()).values()) == 1
+
+
+def test_the_manuals_key_list_is_the_tables():
+    assert (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8") == key_list()
+
+
+def test_every_command_runs_and_whatever_it_changes_can_be_undone(designer):
+    designer.open(load(SAMPLE_LEVELS / "gallery.json"))
+    window, before = designer.window, saved(designer.document)
+    for name, record in window.commands.records.items():
+        if record.menu != "File":
+            designer.document.select(list(designer.document.objects)[::3])
+            window.commands[name].trigger()
+            settle()
+            while front := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+                front.close()
+            window.play.leave()
+            designer.document.go_to(0)
+            assert saved(designer.document) == before, name
+
+
+def test_the_shortcut_editor_refuses_a_conflict_and_remembers_a_change(designer, open_window):
+    designer.keys("F1")
+    editor = dialog()
+    designer.type("eyedropper")
+    designer.click_on(editor.list.viewport(), editor.list.visualItemRect(editor.items["tool_eyedropper"]).center())
+    designer.click_on(editor.keys)
+    designer.keys("Ctrl+S")
+    assert 'taken by "Save"' in editor.note.text()
+    designer.click_on(editor.keys)
+    designer.keys("J")
+    editor.accept()
+    other = open_window()
+    other.keys("I")
+    assert other.window.interaction.tool_name == "move"
+    other.keys("J")
+    assert other.window.interaction.tool_name == "eyedropper"
+
+
+def test_layout_theme_and_switches_are_remembered(designer, open_window):
+    window = designer.window
+    window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, window.docks["history"])
+    designer.keys("F3", "V", "]")
+    designer.command("colours")
+    designer.command("light theme")
+    window.close()
+    again = open_window().window
+    assert again.dockWidgetArea(again.docks["history"]) == Qt.DockWidgetArea.BottomDockWidgetArea
+    assert again.docks["colors"].isHidden()
+    assert again.views.shows_plan
+    assert (again.views.editing.display.volumes, again.workspace.options.snap.grid) == (True, 2)
+    assert pixels_of(again.menuBar().grab().toImage()).mean() > 200
+
+
+def test_damaged_preferences_give_the_defaults(open_window):
+    junk = {
+        "theme": 3,
+        "snap": {"grid": 0, "angle": "x", "to_grid": 7},
+        "display": [],
+        "shortcuts": {"save": 1, "undo": "Ctrl+O"},
+        "recent": [1],
+        "layout": {"docks": "?"},
+    }
+    (Path(os.environ["LEVELEDITOR_CONFIG"]) / "preferences.json").write_text(json.dumps(junk))
+    window = open_window().window
+    assert (window.workspace.options.snap.grid, window.theme_name, window.files.recent) == (1, "dark", [])
+    assert window.commands["save"].shortcut().toString() == "Ctrl+S"
+    assert not window.commands["open"].shortcuts()

@@ -1,0 +1,110 @@
+import pytest
+from PIL import Image
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from leveleditor import load, save
+from tests.levels import count_near, saved, wall, yard
+from tests.ui.designer import NONE, Button, dialog, wait_until
+
+Answer = QMessageBox.StandardButton
+
+
+def saying(designer, answer):
+    return lambda box: designer.click_on(box.button(answer))
+
+
+@pytest.fixture
+def path(designer, tmp_path):
+    save(yard(wall()), tmp_path / "yard & [*].json")
+    designer.window.files.open(tmp_path / "yard & [*].json")
+    return tmp_path / "yard & [*].json"
+
+
+def test_the_title_has_the_name_and_a_mark_until_saved(designer, path):
+    designer.keys("Ctrl+A", "Right")
+    assert designer.window.windowHandle().title() == "yard & [*].json* – leveleditor"
+    designer.keys("Ctrl+S")
+    assert designer.window.windowHandle().title() == "yard & [*].json – leveleditor"
+    assert path.read_bytes() == saved(designer.document)
+
+
+@pytest.mark.parametrize(
+    ("answer", "stays", "written"),
+    [(Answer.Cancel, True, False), (Answer.Discard, False, False), (Answer.Save, False, True)],
+)
+def test_changes_are_never_dropped_unasked(designer, path, answer, stays, written):
+    designer.keys("Ctrl+A", "Right")
+    edited = saved(designer.document)
+    designer.answering(saying(designer, answer))
+    designer.keys("Ctrl+N")
+    assert (saved(designer.document) == edited, path.read_bytes() == edited) == (stays, written)
+
+
+def test_closing_can_be_cancelled(designer, path):
+    designer.keys("Ctrl+A", "Right")
+    designer.answering(saying(designer, Answer.Cancel))
+    designer.keys("Ctrl+Q")
+    assert designer.window.isVisible()
+
+
+def test_a_file_changed_by_another_program_is_not_replaced_unasked(designer, path):
+    designer.keys("Ctrl+A", "Right")
+    path.write_text("theirs")
+    designer.answering(saying(designer, Answer.Cancel))
+    designer.keys("Ctrl+S")
+    assert path.read_text() == "theirs"
+
+
+def test_a_bad_file_is_explained_and_the_open_level_stays(designer, path, tmp_path):
+    designer.keys("Ctrl+A", "Right")
+    before = saved(designer.document)
+    (tmp_path / "bad.json").write_text('{"format": "leveleditor", "version": 1,\n"objects": [{"shape": "<b>box"}]}')
+    designer.answering(designer.naming(tmp_path / "bad.json"))
+    designer.keys("Ctrl+O")
+    box = dialog()
+    assert 'bad.json:2: object 1: unknown shape "<b>box"' in box.text()
+    assert box.textFormat() == Qt.TextFormat.PlainText
+    assert saved(designer.document) == before
+    assert designer.steps
+
+
+def test_a_failed_save_is_explained_and_leaves_the_mark(designer, path, tmp_path):
+    designer.keys("Ctrl+A", "Right")
+    designer.window.files.path = tmp_path / "gone" / "level.json"
+    designer.keys("Ctrl+S")
+    assert "folder does not exist" in dialog().text()
+    assert designer.window.isWindowModified()
+
+
+def test_a_dropped_script_opens_and_shows_its_warnings(designer, tmp_path):
+    script = tmp_path / "map.js"
+    script.write_text('var map = [[0, 100, 0, 90, 0, 0, 900, 900, "red"],\n[0, 0, 0, 0, 0, 0, 0, 200, "pink"]];')
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(script))])
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPoint(600, 400), Qt.DropAction.CopyAction, data, Button.LeftButton, NONE)
+        QApplication.sendEvent(designer.window.windowHandle(), event)
+    wait_until(lambda: designer.window.files.name == "map.js", 10)
+    assert count_near(designer.picture(), "#ff0000") > 50_000
+    assert designer.window.notice.isVisible()
+    assert designer.window.notice.lines[0].startswith("map.js:2:")
+
+
+def test_recent_files_are_remembered_in_the_menu(designer, path, open_window):
+    other = open_window()
+    menu = other.window.commands.menus["File/Open Recent"]
+    menu.popup(QPoint(100, 100))
+    other.click_on(dialog(), menu.actionGeometry(menu.actions()[0]).center())
+    assert other.window.files.path == path
+
+
+def test_save_as_keeps_texture_paths_right(designer, tmp_path):
+    Image.new("RGB", (8, 8), "#00ff00").save(tmp_path / "moss.png")
+    (tmp_path / "elsewhere").mkdir()
+    designer.open(yard(wall(texture="moss.png"), folder=tmp_path))
+    designer.answering(designer.naming(tmp_path / "elsewhere" / "copy"))
+    designer.keys("Ctrl+Shift+S")
+    assert load(tmp_path / "elsewhere" / "copy.json").objects[-1].texture == "../moss.png"
+    assert count_near(designer.picture(), "#00ed00") > 500
