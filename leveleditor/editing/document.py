@@ -12,6 +12,7 @@ from leveleditor.editing.history import History, Step
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import Floats, Ints
 from leveleditor.geometry.index import SpatialIndex
+from leveleditor.geometry.motion import Motions
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.settings import Pawn
@@ -33,7 +34,7 @@ class Document:
         self.history = History()
         self.selection: frozenset[str] = frozenset()
         self._selected: list[LevelObject] | None = None
-        self._movers: list[LevelObject] | None = None
+        self._movers: tuple[list[str], Motions] | None = None
         self.index = SpatialIndex()
         self.index.put(level.objects, level.pawn)
         self.by_layer: defaultdict[str, set[str]] = defaultdict(set)
@@ -65,11 +66,13 @@ class Document:
     def markers(self) -> list[LevelObject]:
         return [item for item in self.with_role(*MARKER_ROLES) if isinstance(item, Marker)]
 
-    @property
-    def movers(self) -> list[LevelObject]:
+    def offsets_at(self, seconds: float) -> tuple[list[str], Floats]:
+        """The ids of the objects that move, and how far each is from its position at this time."""
         if self._movers is None:
-            self._movers = [item for item in self.with_role(*set(ROLES) - set(BLOCKING_ROLES)) if item.motion]
-        return self._movers
+            free = self.with_role(*set(ROLES) - set(BLOCKING_ROLES))
+            motions = {item.id: item.motion for item in free if item.motion}
+            self._movers = list(motions), Motions(list(motions.values()))
+        return self._movers[0], self._movers[1].offsets_at(seconds)
 
     def get(self, ids: Iterable[str]) -> list[LevelObject]:
         return [self.objects[object_id] for object_id in ids]

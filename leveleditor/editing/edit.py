@@ -52,4 +52,4 @@ def kind_of(item: LevelObject) -> str:
         return item.role
     if item.shape == "rectangle":
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
-    return item.shape.replace("_", " ")
+    return "ring" if getattr(item, "open", False) else item.shape.replace("_", " ")

@@ -25,6 +25,7 @@ class History:
         self.steps: list[Step] = []
         self.position = 0
         self._saved: Step | None = None
+        self._displaced: list[Step] = []
 
     @property
     def last_done(self) -> Step | None:
@@ -50,10 +51,12 @@ class History:
             last.settings = last.settings or step.settings
             last.selection_after = step.selection_after
             return last
+        self._displaced = self.steps[self.position :]
         self.steps[self.position :] = [step]
         self.position += 1
         return step
 
     def drop_last(self) -> None:
-        self.steps.pop()
+        """Forgets a gesture that came to nothing, and brings back the undone steps that it displaced."""
         self.position -= 1
+        self.steps[self.position :] = self._displaced

@@ -1,18 +1,22 @@
 """Routes the pointer to the active tool, and holds what that tool proposes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from leveleditor.editing.annotations import annotations
 from leveleditor.editing.marks import Mark
+from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.signal import Signal
+from leveleditor.editing.storeys import floor_top
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.catalogue import DEFAULT_TOOL, TOOLS
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.errors import LevelError
+from leveleditor.model.shapes import LevelObject
 
 # A press that moves less than this, in pixels, is a click.
 CLICK_SLOP = 4
@@ -25,7 +29,7 @@ class Interaction:
         self.changed: Signal[[]] = Signal()
         self.tool_changed: Signal[[]] = Signal()
         self.workspace = workspace
-        self.proposal = NOTHING
+        self.proposal = self._preview = NOTHING
         # Where the pointer last was over a view.
         self.pointer: Pointer | None = None
         self.tool_name = DEFAULT_TOOL
@@ -43,15 +47,19 @@ class Interaction:
 
     def use(self, tool_name: str) -> None:
         self.cancel()
-        # Otherwise, choosing a colour for the new tool would paint whatever was selected last.
-        if TOOLS[tool_name].section == "Build" or tool_name == "paint":
-            self.workspace.document.select(())
         self.tool_name, self.tool = tool_name, TOOLS[tool_name].make(self.workspace)
+        # Otherwise, choosing a colour for the new tool would paint whatever was selected last.
+        if self.tool.uses_color:
+            self.workspace.document.select(())
         self.tool_changed.emit()
         self.changed.emit()
 
     def press(self, pointer: Pointer) -> None:
         self._press = self.pointer = pointer
+        if self.tool.draws_on_floor and pointer.view.is_orthographic and abs(pointer.view.forward[1]) < 1e-6:
+            self.workspace.said.emit(
+                "This view sees the floor edge on. Draw in the plan, from the top or in perspective."
+            )
 
     def move(self, pointer: Pointer) -> None:
         self.pointer = pointer
@@ -60,7 +68,7 @@ class Interaction:
             if pointer.pixels_from(press) < CLICK_SLOP:
                 return
             self._drag = self.tool.drag(press)
-        self.show(self._within_limits(self._drag or self.tool.hover, pointer))
+        self._show(self._within_limits(self._drag or self.tool.hover, pointer))
 
     def release(self, pointer: Pointer) -> None:
         press, drag = self._press, self._drag
@@ -83,15 +91,50 @@ class Interaction:
 
     def leave(self) -> None:
         if self._press is None:
-            self.show(NOTHING)
+            self._show(self._preview)
+
+    def preview(self, proposal: Proposal) -> None:
+        """Shows what a dialog would do, until `cancel`."""
+        self._preview = proposal
+        self._show(proposal)
 
     def cancel(self) -> bool:
         """Abandons a drag, or else whatever the tool has half done. False if there was neither."""
         was_busy = self._press is not None or self.tool.cancel()
         self._press = self._drag = None
-        self.proposal = NOTHING
+        self.proposal = self._preview = NOTHING
         self.changed.emit()
         return was_busy
+
+    def lose_button(self) -> None:
+        """The release will never come."""
+        if self._press is not None:
+            self.cancel()
+
+    def select_for_menu(self, pointer: Pointer) -> None:
+        """A menu is about what was clicked, unless that is the floor under a selection that it should be about."""
+        document, hit = self.workspace.document, next(self.workspace.hits(pointer), None)
+        if hit and hit.item.id not in document.selection and not (document.selection and floor_top(hit.item)):
+            document.select(self.workspace.with_groups([hit.item]))
+
+    def undo(self) -> None:
+        """In mid-drag, gives the drag up; in a chain, goes back a point."""
+        if self.is_dragging:
+            self.cancel()
+            return
+        with self._own_change():
+            stepped_back = self.tool.step_back()
+        if not stepped_back:
+            self.workspace.document.undo()
+
+    def previewed_selection(self, most: int) -> list[LevelObject]:
+        """The first of the selected objects, as the proposal would leave them."""
+        selected = self.workspace.document.selected[:most]
+        if self.proposal.move:
+            with suppress(LevelError):  # dragged further than a level may reach
+                return moved(selected, self.proposal.move)
+        changed = {item.id: item for item in self.proposal.edit.put}
+        return [changed.get(item.id, item) for item in selected]
 
     def marks(self, view: Projection, view_name: str) -> list[Mark]:
         """Everything to draw over a view, back to front."""
@@ -115,17 +158,24 @@ class Interaction:
             return self.proposal
 
     def _commit(self, proposal: Proposal) -> None:
+        with self._own_change():
+            try:
+                self.workspace.commit(proposal)
+            except LevelError as error:
+                self.workspace.said.emit(str(error))
+
+    @contextmanager
+    def _own_change(self) -> Iterator[None]:
+        """A change that the tool itself makes is no interruption to it."""
         self._committing = True
         try:
-            self.workspace.commit(proposal)
-        except LevelError as error:
-            self.workspace.said.emit(str(error))
+            yield
         finally:
             self._committing = False
         self.proposal = NOTHING
         self.changed.emit()
 
-    def show(self, proposal: Proposal) -> None:
+    def _show(self, proposal: Proposal) -> None:
         if proposal != self.proposal:
             self.proposal = proposal
             self.changed.emit()

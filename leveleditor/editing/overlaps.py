@@ -33,10 +33,16 @@ class Overlaps:
         self._partners: dict[str, set[str]] = {}
         self._stale = set(document.objects)
         self._lifted: tuple[frozenset[str], list[LevelObject], Volumes] | None = None
+        self._latest: tuple[Proposal, bool, Overlapping] | None = None
         document.changed.connect(self._follow)
 
     def find(self, proposal: Proposal, *, everywhere: bool) -> Overlapping:
         """What the proposal's objects would run into and, with `everywhere`, all other overlaps too."""
+        if self._latest is None or self._latest[0] is not proposal or self._latest[1] != everywhere:
+            self._latest = proposal, everywhere, self._found(proposal, everywhere)
+        return self._latest[2]
+
+    def _found(self, proposal: Proposal, everywhere: bool) -> Overlapping:
         document = self._document
         if proposal.move:
             away, objects, volumes = self._lift()
@@ -49,10 +55,9 @@ class Overlaps:
         ids = {*others, *(objects[row].id for row in rows)} - {""}
         if everywhere:
             self._refresh()
-            for one, partners in self._partners.items():
-                # Things that move as one body stay in each other.
-                if not partners <= away if one not in away else proposal.move and not partners.isdisjoint(away):
-                    ids.add(one)
+            ids.update(one for one, partners in self._partners.items() if one not in away and partners - away)
+            if proposal.move:  # things that move as one body stay in each other
+                ids.update(one for one in self._partners.keys() & away if self._partners[one] & away)
         hit = {id(objects[row]) for row in rows}
         return Overlapping(frozenset(ids), frozenset(n for n, item in enumerate(proposal.edit.put) if id(item) in hit))
 
@@ -76,7 +81,7 @@ class Overlaps:
         return rows.tolist(), [others[column].id for column in columns.tolist()]
 
     def _follow(self, change: Change) -> None:
-        self._lifted = None
+        self._lifted = self._latest = None
         if change.reset:
             self._partners, self._stale = {}, set()
         self._stale.update(change.added, change.changed, change.removed)

@@ -42,7 +42,7 @@ class Proposal:
     # Shown only in the view that the pointer is in.
     local_marks: Sequence[Mark] = ()
     # Anything else to do on committing.
-    finish: Callable[[], None] | None = field(default=None, compare=False)
+    finish: Callable[[], object] | None = field(default=None, compare=False)
 
 
 NOTHING = Proposal()

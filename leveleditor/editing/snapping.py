@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -82,9 +83,13 @@ class Snapper:
     def _targets(self, here: Volumes, pull: float) -> Volumes:
         low, high = here.bounds()
         index = self.document.index
-        slots = index.in_box(low.min(axis=0) - pull, high.max(axis=0) + pull)
-        ids = [object_id for object_id in index.ids_of(slots) if object_id not in self.ignored]
-        return volumes_of(self.document.get(ids[:_MOST_TARGETS]), self.document.pawn, colliders=False)
+        low, high = low.min(axis=0), high.max(axis=0)
+        slots = index.in_box(low - pull, high + pull)
+        # Those with a side nearest to one of the moving sides come first.
+        gaps = np.abs(np.array(index.bounds(slots))[:, None] - np.array([low, high])[:, None])
+        slots = slots[np.argsort(gaps[..., np.abs(self.axes).max(axis=0) > 1e-6].min(axis=(0, 1, 3)), kind="stable")]
+        ids = islice((each for each in index.ids_of(slots) if each not in self.ignored), _MOST_TARGETS)
+        return volumes_of(self.document.get(ids), self.document.pawn, colliders=False)
 
 
 def _corners(volumes: Volumes) -> Floats:

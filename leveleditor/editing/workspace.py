@@ -1,8 +1,9 @@
 """A designer's place of work: the document, and everything that tools and commands need around it."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -11,6 +12,7 @@ from leveleditor.editing import picking
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.marks import Mark
+from leveleditor.editing.operations.appearance import look_of
 from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.picking import Hit
@@ -50,6 +52,8 @@ class Workspace:
         # What the ruler and the ghost leave in the views, by tool.
         self.pinned: dict[str, list[Mark]] = {}
         self.said: Signal[str] = Signal()
+        # The folder of the level's file, if it has one: where to look for images.
+        self.home: Path | None = None
         self.document.changed.connect(self._follow)
 
     def set_options(self, **changes: Any) -> None:
@@ -104,6 +108,11 @@ class Workspace:
         ids = frozenset(item.id for item in objects).union(*(self.document.by_group[group] for group in groups))
         return ids - self.visibility.untouchable
 
+    def select_looks(self, looks: Collection[str | None]) -> None:
+        """Selects by colour, or by image."""
+        wanted = set(looks) - {None}
+        self.document.select(item.id for item in self.document.objects.values() if look_of(item) in wanted)
+
     def on_current_layer(self, item: ObjectT) -> ObjectT:
         return structs.replace(item, layer=self.options.layer) if self.options.layer else item
 
@@ -119,8 +128,10 @@ class Workspace:
         if change.reset:
             self.pinned.clear()
             self.set_options(layer="", color=None)
-        if change.settings:
-            # What is drawn on a hidden or locked layer would vanish under the designer's hand.
-            usable = [layer.name for layer in layers_of(self.document) if not layer.hidden and not layer.locked]
-            if self.options.layer not in usable:
-                self.set_options(layer=usable[0] if usable else "")
+        # What is drawn on a hidden or locked layer would vanish under the designer's hand.
+        usable = [layer.name for layer in layers_of(self.document) if not layer.hidden and not layer.locked]
+        if self.options.layer not in usable:
+            self.set_options(layer=usable[0] if usable else "")
+        starts = self.document.by_role.get("start", set())
+        if len(starts) > 1 and not change.reset and not starts.isdisjoint(change.added):
+            self.said.emit(f"The level has {len(starts)} starts now, and play begins at only one of them.")

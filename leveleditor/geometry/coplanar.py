@@ -1,6 +1,7 @@
 """Orders faces that overlap in one plane, smaller over larger, so that they can be drawn without flicker."""
 
 from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
 
 import numpy as np
 
@@ -28,45 +29,52 @@ class FaceStack:
     def __init__(self) -> None:
         self.ranks: dict[Face, int] = {}
         self._rivals: dict[Face, set[Face]] = {}
-        self._areas: dict[Face, float] = {}
+        # Faces take their ranks in this order: minus the area, then the face.
+        self._turns: dict[Face, tuple[float, Face]] = {}
 
     def update(
         self, stale: Iterable[str], fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
     ) -> set[Face]:
         """Forgets the `stale` ids and adds `fresh` objects among their neighbours. Returns the faces ranked anew."""
-        touched: set[Face] = set()
+        unsettled: set[Face] = set()
         for face in [(each, number) for each in stale for number in range(6)] if self._rivals else ():
-            touched |= self._forget(face)
+            if face in self._rivals:
+                unsettled.update(self._after(face))
+                self._forget(face)
         for first, first_area, second, second_area in _rival_faces(fresh, neighbours):
             self._rivals.setdefault(first, set()).add(second)
             self._rivals.setdefault(second, set()).add(first)
-            self._areas[first], self._areas[second] = first_area, second_area
-            touched.add(first)
-        return self._rank(touched & self._rivals.keys())
+            self._turns[first], self._turns[second] = (-first_area, first), (-second_area, second)
+            unsettled.add(max(first, second, key=self._turns.__getitem__))
+            self.ranks.setdefault(first, 0)
+            self.ranks.setdefault(second, 0)
+        return self._settle(unsettled & self._rivals.keys())
 
-    def _forget(self, face: Face) -> set[Face]:
-        rivals = self._rivals.pop(face, set())
-        self.ranks.pop(face, None)
-        self._areas.pop(face, None)
-        for rival in rivals:
-            self._rivals[rival].discard(face)
-        return rivals
+    def _after(self, face: Face) -> list[Face]:
+        """The rivals whose ranks depend on this face's."""
+        return [rival for rival in self._rivals[face] if self._turns[rival] > self._turns[face]]
 
-    def _rank(self, faces: set[Face]) -> set[Face]:
-        waiting = list(faces)
+    def _forget(self, face: Face) -> None:
+        del self.ranks[face], self._turns[face]
+        for rival in self._rivals.pop(face):
+            self._rivals[rival].remove(face)
+
+    def _settle(self, faces: set[Face]) -> set[Face]:
+        """Ranks the faces, largest first, and any whose rank then has to change."""
+        waiting = sorted(self._turns[face] for face in faces)
         while waiting:
-            reached = self._rivals[waiting.pop()] - faces
-            faces |= reached
-            waiting += reached
-        ranks: dict[Face, int] = {}
-        for face in sorted(faces, key=lambda face: (-self._areas[face], face)):
-            below = [rival for rival in self._rivals[face] if rival in ranks]
-            rank = max((ranks[rival] + 1 for rival in below if self._areas[rival] > self._areas[face]), default=0)
-            taken = {ranks[rival] for rival in below}
+            turn = heappop(waiting)
+            face = turn[1]
+            before = [rival for rival in self._rivals[face] if self._turns[rival] < turn]
+            rank = max((self.ranks[rival] + 1 for rival in before if self._turns[rival][0] < turn[0]), default=0)
+            taken = {self.ranks[rival] for rival in before}
             while rank in taken:
                 rank += 1
-            ranks[face] = min(rank, MAX_RANK)
-        self.ranks.update(ranks)
+            if min(rank, MAX_RANK) != self.ranks[face]:
+                self.ranks[face] = min(rank, MAX_RANK)
+                for rival in set(self._after(face)) - faces:
+                    faces.add(rival)
+                    heappush(waiting, self._turns[rival])
         return faces
 
 

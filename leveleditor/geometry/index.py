@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, Ints
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.pairs import Bounds, lies_flat
 from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.geometry.rays import Ray, slab_span
 from leveleditor.geometry.volumes import volumes_of
@@ -23,9 +23,7 @@ _STUB = 0.05
 
 def shows_between(low: Floats, high: Floats, bottom: float, top: float) -> Bools:
     """Which (n, 3) bounds show between two heights. Walls that only come up to the bottom do not, but floors do."""
-    size = high - low
-    lies_flat = 2 * size[:, 1] < np.minimum(size[:, 0], size[:, 2])
-    return (low[:, 1] <= top) & (high[:, 1] >= np.where(lies_flat, bottom, bottom + _STUB))
+    return (low[:, 1] <= top) & (high[:, 1] >= np.where(lies_flat(low, high), bottom, bottom + _STUB))
 
 
 class SpatialIndex:

@@ -9,6 +9,9 @@ from leveleditor.geometry.arrays import AXES, Floats, Ints, norm
 from leveleditor.geometry.volumes import BOX_EDGES, CORNER_SIGNS, Volumes, boxes
 
 _ARC_STEPS = 6
+_LINKS_A_RING = 4
+# Kinds of template, beside the three bits that tell along which axes a volume extends.
+_ROUNDED, _LINK = 8, 16
 
 
 def _rounded_template() -> tuple[Floats, Floats]:
@@ -31,7 +34,10 @@ def outlines(volumes: Volumes, margin: float = 0.0) -> tuple[Floats, Ints]:
     """The segments that trace the volumes, grown by `margin`, and the owner of each segment."""
     radius = volumes.radius + margin
     # Volumes that are flat along the same axes have the same segments to spare.
-    builds = (volumes.half > 0) @ [1, 2, 4] + 8 * (radius > 0)
+    builds = (volumes.half > 0) @ [1, 2, 4] + _ROUNDED * (radius > 0)
+    # Every capsule of a chain in full would be a scribble; its sides, and a ring now and then, show the tube.
+    is_link = (volumes.radius > 0) & (np.bincount(volumes.owner)[volumes.owner] > 1)
+    builds[is_link] = _LINK + (np.flatnonzero(is_link) % _LINKS_A_RING == 0)
     segments, owners = [np.zeros((0, 2, 3))], [np.zeros(0, np.int64)]
     for build in np.unique(builds):
         chosen = builds == build
@@ -45,8 +51,14 @@ def outlines(volumes: Volumes, margin: float = 0.0) -> tuple[Floats, Ints]:
 
 @cache
 def _template(build: int) -> tuple[Floats, Floats]:
+    if build >= _LINK:
+        corners, directions = _template(_ROUNDED | 2)
+        level = ~directions[..., 1].any(axis=1)
+        is_side, is_ring = corners[:, 0, 1] != corners[:, 1, 1], level & (corners[..., 1] > 0).all(axis=1)
+        kept = is_side | is_ring * (build > _LINK)
+        return corners[kept], directions[kept]
     sharp = CORNER_SIGNS[BOX_EDGES]
-    corners, directions = _rounded_template() if build & 8 else (sharp, np.zeros_like(sharp))
+    corners, directions = _rounded_template() if build & _ROUNDED else (sharp, np.zeros_like(sharp))
     extended = np.array([bool(build & bit) for bit in (1, 2, 4)])
     points = (corners * extended + directions / 3).round(9) + 0.0
     _, rows = np.unique(points.reshape(-1, 6), axis=0, return_index=True)

@@ -4,13 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Floats, Ints
+from leveleditor.geometry.arrays import Bools, Floats, Ints
 
 Bounds = tuple[Floats, Floats]
 
 _BLOCK = 30_000
 # Thousands of objects piled in one place make more pairs than memory holds.
 MOST_PAIRS = 3_000_000
+
+
+def lies_flat(low: Floats, high: Floats) -> Bools:
+    """Which (n, 3) bounds are those of a floor or a slab."""
+    size = high - low
+    return 2 * size[:, 1] < np.minimum(size[:, 0], size[:, 2])
 
 
 def meeting_pairs(first: Bounds, second: Bounds) -> tuple[Ints, Ints]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, dot, norm
-from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.pairs import lies_flat, meeting_pairs
 from leveleditor.geometry.volumes import BOX_EDGES, Volumes
 
 _BATCH = 20_000
@@ -119,6 +119,9 @@ def _box_fall(a: Volumes, b: Volumes) -> Floats:
     level = np.abs(speed) < 1e-6
     # Sliding past a side is free, but a sheet does land on the edge of another in its own plane.
     in_line = (np.abs(offset) < reach - TOUCH) | (np.abs(offset) + reach < TOUCH)
+    # It lands on the rim of a floor too, or it would slip down the seam between two.
+    is_thin = dot(np.abs(axes @ a.axes), a.half[:, None]) < TOUCH
+    in_line |= is_thin & lies_flat(*b.bounds())[:, None] & (np.abs(offset) < reach + TOUCH)
     speed = np.where(level, 1.0, speed)
     middle, spread = offset / speed, reach / np.abs(speed)
     enter = np.where(level, -np.inf, middle - spread).max(axis=1, initial=-np.inf)

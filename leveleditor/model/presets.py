@@ -27,7 +27,13 @@ KEY_COLORS = {
     "pink": "#f06fb5",
     "white": "#f2f2f2",
 }
+PICTURED_ROLES = ("start", "checkpoint", "coin", "key", "finish")
 _PICKUP_HEIGHT = 0.9
+
+
+def is_picture(texture: str) -> bool:
+    """Whether it is a role's built-in picture, rather than a surface that tiles."""
+    return texture.startswith(BUILTIN) and texture.removeprefix(BUILTIN) in PICTURED_ROLES
 
 
 def tint_of(name: str, saturation: float = 0.7, value: float = 0.9) -> str:

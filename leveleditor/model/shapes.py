@@ -12,6 +12,8 @@ from leveleditor.model.values import MIN_LENGTH, ZERO, Vec2, Vec3
 Role = Literal["solid", "decor", "start", "checkpoint", "coin", "key", "door", "hazard", "finish"]
 MotionMode = Literal["bounce", "loop", "restart"]
 Effect = Literal["wave"]
+# Left, bottom, right and top, as shares of an image.
+Crop = tuple[float, float, float, float]
 
 ROLES: tuple[Role, ...] = get_args(Role)
 MOTION_MODES: tuple[MotionMode, ...] = get_args(MotionMode)
@@ -23,6 +25,7 @@ LOCKED_ROLES: tuple[Role, ...] = ("door", "finish")
 DEFAULT_COLOR = "#b4b4b4"
 DEFAULT_KEY = "key"
 BUILTIN = "builtin:"
+WHOLE_IMAGE: Crop = (0.0, 0.0, 1.0, 1.0)
 MAX_SIDES = 4096
 MAX_WINDINGS = 32
 
@@ -68,6 +71,7 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape"):
     gradient: str | None = None
     texture: str | None = None
     texture_size: float | None = None
+    texture_crop: Crop | None = None
     effect: Effect | None = None
     key: str | tuple[str, ...] | None = None
     collider: Collider | None = None
@@ -129,6 +133,13 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape"):
             put(self, "texture", values.text(self.texture, "texture") or None)
         if self.texture_size is not None:
             put(self, "texture_size", values.length(self.texture_size, "texture_size"))
+        if self.texture_crop is not None:
+            crop = tuple(
+                values.number(side, "texture_crop", 0, 1) for side in values.items(self.texture_crop, "texture_crop")
+            )
+            if len(crop) != 4 or crop[0] > crop[2] or crop[1] > crop[3]:
+                raise LevelError(f"texture_crop must be left, bottom, right and top, in that order, not {list(crop)}")
+            put(self, "texture_crop", None if crop == WHOLE_IMAGE else crop)
         if self.effect is not None:
             values.one_of(self.effect, "effect", EFFECTS)
 

@@ -14,6 +14,8 @@ from leveleditor.render.gl import GL, Buffer, VertexArray
 # Drawing two triangles an instance is slow, so rectangles come this many to a mesh.
 QUADS_A_MESH = 1024
 QUAD_RUN: MeshKey = ("quad run",)
+# The share of a picture that may be partly clear, and still count as only its smoothed edge.
+_MOST_SOFT_EDGE = 0.2
 
 
 class GpuMesh:
@@ -36,7 +38,9 @@ class GpuMesh:
 @dataclass(frozen=True)
 class Texture:
     name: int
-    has_alpha: bool
+    # Clear in places, with hard edges, which needs no sorting; or seen through by degrees, which does.
+    is_cutout: bool
+    is_translucent: bool
 
 
 class Assets:
@@ -77,4 +81,6 @@ def _uploaded(image: Image.Image) -> Texture:
     GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *image.size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
     GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
     GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
-    return Texture(name, bool(pixels[..., 3].min() < 255))
+    alpha = pixels[..., 3]
+    is_translucent = bool(((alpha > 8) & (alpha < 247)).sum() > _MOST_SOFT_EDGE * (alpha > 8).sum())
+    return Texture(name, not is_translucent and bool(alpha.min() < 128), is_translucent)

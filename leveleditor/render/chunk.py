@@ -20,8 +20,6 @@ from leveleditor.render.strokes import Strokes, vertices
 FIRST_ROW_LOCATION = len(VERTEX.names or ())
 _BOUNDING_BOX_COLOR = "#ffffff90"
 _MARGIN_COLOR = "#7db4ffc0"
-# A chunk of knots would otherwise outline itself with millions of segments.
-_MOST_OUTLINED_VOLUMES = 4000
 
 
 class Batch:
@@ -73,7 +71,7 @@ class Chunk:
         parts = []
         for blocks, color in ((True, marks.VOLUME), (False, marks.TRIGGER)):
             chosen = [row for row, item in enumerate(self.objects) if item.blocks == blocks and item.role != "decor"]
-            volumes = volumes_of([self.objects[row] for row in chosen], self._pawn)[:_MOST_OUTLINED_VOLUMES]
+            volumes = volumes_of([self.objects[row] for row in chosen], self._pawn)
             drawings = [(outlines(volumes), color, 1.6, True)]
             if display.margin:
                 drawings.append((outlines(volumes, self._pawn.radius), _MARGIN_COLOR, 1.0, True))

@@ -1,6 +1,6 @@
 """What to draw: everything that one picture depends on, beside the level itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from leveleditor.editing.marks import Mark
@@ -55,8 +55,8 @@ class Frame:
     overlapping: Overlapping = field(default_factory=Overlapping)
     # How the selection is being dragged.
     move: Rigid | None = None
-    # How far moving objects are from their positions.
-    offsets: Mapping[str, Floats] = field(default_factory=dict)
+    # Whether objects with a motion are where `seconds` has taken them, rather than at their positions.
+    in_motion: bool = False
     # Objects that are not in the level yet. Those that they would replace are in `hidden`.
     proposed: Sequence[LevelObject] = ()
     marks: Sequence[Mark] = ()

@@ -28,6 +28,8 @@ def grid_lines(grid: Grid, view: Projection) -> tuple[list[Records], Floats, flo
     centre = grid.focus.copy()
     if normal == 1:
         centre[1] = grid.height
+    else:  # behind everything
+        centre[normal] = (view.eye + view.forward * view.far * 0.99)[normal]
     distance = float(np.linalg.norm(centre - view.eye))
     pixel = float(view.pixel_size(view.eye + view.forward * distance))
     step = shown_step(grid.step, pixel)

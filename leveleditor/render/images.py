@@ -1,5 +1,6 @@
 """Finds and decodes the images that textures name. Only local files are read."""
 
+import os
 import warnings
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,7 +14,6 @@ from leveleditor.model.presets import ROLE_COLORS, key_color, tint_of
 from leveleditor.model.shapes import BUILTIN, DEFAULT_COLOR, LevelObject
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
-PICTURED_ROLES = ("start", "checkpoint", "coin", "key", "finish")
 _DECODERS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
 _LARGEST = 2048
 
@@ -23,13 +23,13 @@ def builtin_textures() -> dict[str, Path]:
     return {BUILTIN + file.stem: file for file in sorted((RESOURCES / "textures").glob("*.png"))}
 
 
-def is_picture(texture: str) -> bool:
-    """Whether it is a role's built-in picture, rather than a surface that tiles."""
-    return texture.startswith(BUILTIN) and texture.removeprefix(BUILTIN) in PICTURED_ROLES
-
-
 def file_of(texture: str, folder: Path | None) -> Path | None:
     return builtin_textures().get(texture) or image_file(texture, folder)
+
+
+def is_missing(texture: str, folder: Path | None) -> bool:
+    file = file_of(texture, folder)
+    return file is None or not os.path.isfile(file)  # noqa: PTH113 (Path.is_file raises on a name that is too long)
 
 
 def decode(file: Path | None, largest: int = _LARGEST) -> Image.Image | None:

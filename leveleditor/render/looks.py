@@ -10,11 +10,12 @@ import numpy as np
 from leveleditor.geometry.arrays import UP, Floats, Ints, stacked
 from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, MeshKey, mesh_and_scale
 from leveleditor.geometry.volumes import frames, volumes_of
+from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import BUILTIN, LevelObject, Marker
+from leveleditor.model.shapes import BUILTIN, WHOLE_IMAGE, LevelObject, Marker
 from leveleditor.render.assets import Assets
 from leveleditor.render.gl import Records
-from leveleditor.render.images import PICTURED_ROLES, paint_of, placeholder_tint
+from leveleditor.render.images import paint_of, placeholder_tint
 
 # As object.vert reads them.
 ROW = np.dtype(
@@ -44,11 +45,14 @@ class Look(NamedTuple):
     texture: str = ""
     style: str = ""
     blended: bool = False
+    cutout: bool = False
 
     @property
     def defines(self) -> tuple[str, ...]:
-        form = _FORMS.get(self.mesh, ("ROUND",))
-        return tuple(filter(None, (*form, "TEXTURED" * bool(self.texture), self.style, "BLENDED" * self.blended)))
+        is_ring = self.mesh[0] == "cylinder" and self.mesh[2]
+        switches = {"TEXTURED": self.texture, "BLENDED": self.blended, "CUTOUT": self.cutout, "RING": is_ring}
+        wanted = [name for name, is_on in {**switches, self.style: self.style}.items() if is_on]
+        return *_FORMS.get(self.mesh, ("ROUND",)), *wanted
 
 
 @lru_cache(maxsize=4096)
@@ -68,8 +72,10 @@ def _surface(item: LevelObject, mesh: MeshKey, assets: Assets) -> tuple[Look, by
     opacity = item.opacity * (_MARKER_OPACITY if isinstance(item, Marker) else 1)
     pattern = _PATTERNS.get(item.role, 0) if not texture or item.role == "door" else 0
     style = "WAVE" if item.effect else "PATTERN" if pattern else ""
-    blended = opacity < 1 or bool(item.effect) or bool(texture and texture.has_alpha)
-    look = Look(mesh, item.texture or "" if texture else "", style, blended)
+    blended = opacity < 1 or bool(item.effect) or bool(texture and texture.is_translucent)
+    look = Look(
+        mesh, item.texture or "" if texture else "", style, blended, bool(texture and texture.is_cutout) and not blended
+    )
     return look, rgba(top, round(opacity * 255)) + rgba(bottom, pattern)
 
 
@@ -96,10 +102,14 @@ def rows_by_look(
     rows["scale"][:, :3] = stacked(scales, 3)
     rows["color"], rows["foot"] = np.frombuffer(b"".join(colors), np.uint8).reshape(-1, 2, 4).transpose(1, 0, 2)
     rows["tiling"] = np.hstack([np.einsum("ni,nij->nj", position, axes) / np.where(tile, tile, 1) % 1, tile])
+    for row, item in enumerate(objects):
+        if item.texture and not item.texture_size:
+            left, bottom, right, top = item.texture_crop or WHOLE_IMAGE
+            rows["tiling"][row] = left, bottom, right - left, bottom - top
     found = {look: rows[chosen] for look, chosen in members.items()}
     for role in {objects[row].role for row in badged}:
         chosen = [row for row in badged if objects[row].role == role]
-        look = Look(BILLBOARD, BUILTIN + role, blended=True)
+        look = Look(BILLBOARD, BUILTIN + role, cutout=True)
         badges = _badges([objects[row] for row in chosen], slots[chosen], origin, pawn)
         found[look] = np.concatenate([found[look], badges]) if look in found else badges
     return found
@@ -111,5 +121,6 @@ def _badges(objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: P
     rows = np.zeros(len(objects), ROW)
     rows["centre"] = (low + high) / 2 + UP * ((high - low) / 2 + 0.6 * BADGE_SIZE) - origin
     rows["right"], rows["up"], rows["scale"], rows["slot"] = (1, 0, 0), UP, (BADGE_SIZE, BADGE_SIZE, 1, 0), slots
+    rows["tiling"] = 0, 0, 1, -1
     rows["color"] = rows["foot"] = [list(rgba(paint_of(item))) for item in objects]
     return rows

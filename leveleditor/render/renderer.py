@@ -24,7 +24,7 @@ _OBJECT_SHADERS = ("object.vert", "object.frag")
 _SKY_SHADERS = ("sky.vert", "sky.frag")
 _FOG_ONSET = 0.15
 # Volumes are outlined from the nearest outwards until this many line ends are drawn.
-_OUTLINE_BUDGET = 80_000
+_OUTLINE_BUDGET = 120_000
 # A selection of up to this many objects shows faintly through whatever hides it.
 _MOST_SEEN_THROUGH = 300
 _BLUEPRINT = ("#11161f", "#2a3342")
@@ -36,6 +36,8 @@ class Renderer:
 
     def __init__(self, document: Document) -> None:
         self.scene = Scene(document)
+        # Whether the last frame had more volumes in view than it could outline.
+        self.left_out_outlines = False
         self._programs = Programs()
         self._blender = Blender()
         self._uniforms = Buffer()
@@ -45,6 +47,7 @@ class Renderer:
         self._outlined: object = None
 
     def draw(self, frame: Frame) -> None:
+        self.left_out_outlines = False
         self.scene.update(frame)
         fog_start, fog_end = self._fog(frame)
         chunks = self.scene.visible(frame, fog_end)
@@ -151,11 +154,12 @@ class Renderer:
     def _draw_volumes(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         program, budget = self._programs.use(LINE_SHADERS, "BY_STATE"), _OUTLINE_BUDGET
         for chunk in chunks:
+            if budget <= 0:
+                self.left_out_outlines = True
+                break
             strokes = chunk.outlines(frame.display)
             strokes.draw(program, chunk.origin - frame.view.eye)
             budget -= strokes.count
-            if budget <= 0:
-                break
 
     def _draw_selection(self, frame: Frame) -> None:
         document = self.scene.document

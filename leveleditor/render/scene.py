@@ -1,7 +1,7 @@
 """Keeps the graphics card in step with a document. An edit uploads only the chunks that it touches."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -28,8 +28,8 @@ _REGION_SIZE = QUADS_A_MESH // 2
 class Region:
     """The ids that share a chunk. The chunk is built when it first comes into view."""
 
-    ids: set[str] = field(default_factory=set)
-    bounds: Floats = field(default_factory=lambda: np.zeros((2, 3)))
+    ids: set[str]
+    bounds: Floats
     chunk: Chunk | None = None
 
     def discard_chunk(self) -> None:
@@ -79,7 +79,7 @@ class Scene:
             (states.TOUCHED, frame.touched),
         ):
             self.states.flag(bit, ids)
-        self.states.set_offsets(frame.offsets)
+        self.states.set_offsets(*self.document.offsets_at(frame.seconds) if frame.in_motion else ([], np.zeros((0, 3))))
 
     def visible(self, frame: Frame, reach: float) -> list[Chunk]:
         """The chunks in view within `reach` of the eye, nearest first."""
@@ -135,7 +135,7 @@ class Scene:
         for region in touched:
             region.discard_chunk()
             self.regions.remove(region)
-            self.regions += self._divided(list(region.ids), region)
+            self.regions += self._divided(list(region.ids), QUADS_A_MESH)
         self.states.renew(present, self._slots_changed_hands)
         ranked = self._faces.update(stale, document.get(present), self._neighbours(present, stale))
         self.states.set_ranks({face: self._faces.ranks[face] for face in ranked})
@@ -144,7 +144,7 @@ class Scene:
     def _settle(self, ids: list[str]) -> set[Region]:
         """Puts each object in the region whose middle is nearest; a great many get regions of their own."""
         if len(ids) > _REGION_SIZE or not self.regions:
-            self.regions += self._divided(ids, None)
+            self.regions += self._divided(ids, _REGION_SIZE)
             return set()
         middles = np.array([region.bounds for region in self.regions]).mean(axis=1)
         places = stacked([item.position for item in self.document.get(ids)], 3)
@@ -154,13 +154,15 @@ class Scene:
             self._region_of[each] = region
         return set(homes)
 
-    def _divided(self, ids: list[str], reuse: Region | None) -> Iterator[Region]:
-        """Regions that hold these ids, each with its bounds."""
+    def _divided(self, ids: list[str], most: int) -> Iterator[Region]:
+        """One region for these ids, or several if they are more than `most`."""
+        if not ids:
+            return
         low, high = self._reach_of(ids)
-        fits = reuse is not None and len(ids) <= QUADS_A_MESH
-        for rows in ([np.arange(len(ids))] if fits else _clusters((low + high) / 2)) if ids else ():
-            region = reuse if reuse and fits else Region({ids[row] for row in rows.tolist()})
-            region.bounds = np.array([low[rows].min(axis=0), high[rows].max(axis=0)])
+        for rows in [np.arange(len(ids))] if len(ids) <= most else _clusters((low + high) / 2):
+            region = Region(
+                {ids[row] for row in rows.tolist()}, np.array([low[rows].min(axis=0), high[rows].max(axis=0)])
+            )
             self._region_of.update(dict.fromkeys(region.ids, region))
             yield region
 

@@ -12,6 +12,7 @@ from leveleditor.render.gl import GL, IMAGE_UNIT, STATE_COLUMNS, STATE_UNIT
 # As common.glsl numbers them.
 HIDDEN, SELECTED, HOVERED, OVERLAPS, LIFTED, TOUCHED = (1 << bit for bit in range(6))
 _FIRST_RANK_BIT = 8
+_NO_ROWS = np.zeros(0, np.int64)
 
 # The first rows belong to no object: one for marks, then those for objects that are only proposed.
 PLAIN_ROW = 0
@@ -30,10 +31,10 @@ class States:
         self._texture = int(GL.glGenTextures(1))
         self._table = np.zeros((STATE_COLUMNS, 4), np.uint32)
         self._table[1:FIRST_OBJECT_ROW, 3] = [flags | _ABOVE_COMMON_RANKS for flags in _PROPOSED_FLAGS]
-        self._flagged: dict[int, frozenset[str]] = {}
-        self._offset_rows: Ints = np.zeros(0, np.int64)
-        self._uploaded_rows = 0
-        self._dirty = True
+        self._flagged: dict[int, tuple[frozenset[str] | None, Ints]] = {}
+        self._offset_rows: Ints = _NO_ROWS
+        self._uploaded_lines = 0
+        self._dirty_lines: set[int] = set()
 
     def rows_of(self, ids: Iterable[str]) -> Ints:
         return self._index.slots_of(ids) + FIRST_OBJECT_ROW
@@ -43,34 +44,33 @@ class States:
         if (needed := len(self._index.ids) + FIRST_OBJECT_ROW) > len(self._table):
             lines = needed * 5 // 4 // STATE_COLUMNS + 1
             self._table = np.pad(self._table, ((0, lines * STATE_COLUMNS - len(self._table)), (0, 0)))
-        self._table[self.rows_of(fresh), 3] &= (1 << _FIRST_RANK_BIT) - 1
+        self._table[self._touch(self.rows_of(fresh)), 3] &= (1 << _FIRST_RANK_BIT) - 1
         if slots_changed_hands:
-            self._flagged.clear()
-        self._dirty = True
+            self._flagged = {bit: (None, rows) for bit, (_, rows) in self._flagged.items()}
 
     def set_ranks(self, ranks: Mapping[Face, int]) -> None:
-        for row, ((_, face), rank) in zip(self.rows_of(owner for owner, _ in ranks), ranks.items(), strict=True):
+        rows = self._touch(self.rows_of(owner for owner, _ in ranks))
+        for row, ((_, face), rank) in zip(rows, ranks.items(), strict=True):
             bit = _FIRST_RANK_BIT + 4 * face
             self._table[row, 3] = int(self._table[row, 3]) & ~(MAX_RANK << bit) | rank << bit
-        self._dirty = True
 
     def flag(self, bit: int, ids: frozenset[str]) -> None:
         """Sets a flag on just these objects."""
-        before = self._flagged.get(bit)
+        before, rows = self._flagged.get(bit, (None, _NO_ROWS))
         if before is not ids and before != ids:
-            self._table[FIRST_OBJECT_ROW:, 3] &= ~np.uint32(bit)
-            self._table[self.rows_of(ids & self._index.slots.keys()), 3] |= bit
-            self._dirty = True
-        self._flagged[bit] = ids
+            self._table[self._touch(rows), 3] &= ~np.uint32(bit)
+            rows = self._touch(self.rows_of(self._index.slots.keys() & ids))
+            self._table[rows, 3] |= bit
+        self._flagged[bit] = ids, rows
 
-    def set_offsets(self, offsets: Mapping[str, Floats]) -> None:
-        if offsets or len(self._offset_rows):
-            self._table[self._offset_rows, :3] = 0
-            self._offset_rows = self.rows_of(offsets)
-            self._table[self._offset_rows, :3] = (
-                np.array([*offsets.values()], np.float32).reshape(-1, 3).view(np.uint32)
-            )
-            self._dirty = True
+    def set_offsets(self, ids: Iterable[str], offsets: Floats) -> None:
+        self._table[self._touch(self._offset_rows), :3] = 0
+        self._offset_rows = self._touch(self.rows_of(ids))
+        self._table[self._offset_rows, :3] = offsets.astype(np.float32).view(np.uint32)
+
+    def _touch(self, rows: Ints) -> Ints:
+        self._dirty_lines.update(np.flatnonzero(np.bincount(rows // STATE_COLUMNS)).tolist())
+        return rows
 
     def flags_of(self, rows: Ints) -> Ints:
         return self._table[rows, 3].astype(np.int64)
@@ -81,14 +81,15 @@ class States:
     def bind(self) -> None:
         GL.glActiveTexture(GL.GL_TEXTURE0 + STATE_UNIT)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._texture)
-        lines, layout = len(self._table) // STATE_COLUMNS, (GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT, self._table)
-        if lines != self._uploaded_rows:
-            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32UI, STATE_COLUMNS, lines, 0, *layout)
+        lines, layout = self._table.reshape(-1, STATE_COLUMNS, 4), (GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT)
+        if len(lines) != self._uploaded_lines:
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32UI, STATE_COLUMNS, len(lines), 0, *layout, lines)
             for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
                 GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_NEAREST)
-        elif self._dirty:
-            GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, STATE_COLUMNS, lines, *layout)
-        self._uploaded_rows, self._dirty = lines, False
+        else:
+            for line in self._dirty_lines:
+                GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, line, STATE_COLUMNS, 1, *layout, lines[line])
+        self._uploaded_lines, self._dirty_lines = len(lines), set()
         GL.glActiveTexture(GL.GL_TEXTURE0 + IMAGE_UNIT)
 
     def release(self) -> None:

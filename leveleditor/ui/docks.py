@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
 
-from leveleditor.editing.workspace import Workspace
+from leveleditor.editing.interaction import Interaction
 from leveleditor.ui.panels.colors import ColorPanel
 from leveleditor.ui.panels.history import HistoryPanel
 from leveleditor.ui.panels.inspector import Inspector
@@ -37,14 +37,14 @@ def _scrolling(panel: QWidget) -> QScrollArea:
 
 
 class Docks(dict[str, QDockWidget]):
-    def __init__(self, window: QMainWindow, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, window: QMainWindow, interaction: Interaction, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._window = window
+        self._window, workspace = window, interaction.workspace
         self.outliner = Outliner(workspace)
         self.layers = LayersPanel(workspace, [actions[name] for name in _LAYER_COMMANDS])
         self.history = HistoryPanel(workspace.document)
         self.colors = ColorPanel(workspace)
-        self.inspector = Inspector(workspace)
+        self.inspector = Inspector(interaction)
         self.level = LevelSettings(workspace)
         for name, title in PANELS.items():
             panel = getattr(self, name)

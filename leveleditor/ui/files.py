@@ -104,7 +104,7 @@ class Files(QObject):
         return path is not None and self._save_to(path)
 
     def export(self) -> None:
-        path = self._ask_where("Export", list(WRITABLE.values()))
+        path = self._ask_where("Export", list(WRITABLE.values()), "-export")
         if path is not None and self._write(path, None):
             self.said.emit(f"Exported {path}")
             if path == self.path:
@@ -128,7 +128,7 @@ class Files(QObject):
         known = [self.origin, *self.recent]
         return next((path.parent for path in known if path is not None and path.parent.is_dir()), Path.cwd())
 
-    def _ask_where(self, title: str, formats: list[Format]) -> Path | None:
+    def _ask_where(self, title: str, formats: list[Format], ending: str = "") -> Path | None:
         dialog = QFileDialog(
             self._window, title, str(self._folder()), ";;".join(_filter(f.title, [f]) for f in formats)
         )
@@ -137,7 +137,7 @@ class Files(QObject):
         dialog.setDefaultSuffix(suffix)
         # A script of bare rows may itself end in .json, and must not be offered for replacing.
         taken = self.path is None and self.origin is not None and self.origin.suffix.lower() == suffix
-        dialog.selectFile(Path(self.name).stem + ("-level" if taken else "") + suffix)
+        dialog.selectFile(Path(self.name).stem + ("-level" if taken else ending) + suffix)
         path = _chosen(dialog)
         if path is None or any(path.suffix.lower() in entry.suffixes for entry in formats):
             return path

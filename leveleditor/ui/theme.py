@@ -40,6 +40,7 @@ QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator {{ width: 12px; height: 12px; background: {base}; border: 1px solid {faint}; border-radius: 3px; }}
 QCheckBox::indicator:checked {{ background: {accent}; border-color: {accent}; image: url("{icons}/check.svg"); }}
 QCheckBox::indicator:indeterminate {{ background: {faint}; image: url("{icons}/mixed.svg"); }}
+QFileDialog QToolButton, QToolBarExtension {{ background: #aab0ba; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QDockWidget::title {{ padding: 5px; background: {window}; }}
 QTabBar::tab {{ padding: 5px 8px; border: none; border-top: 2px solid transparent; color: {faint}; }}

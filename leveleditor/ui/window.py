@@ -11,6 +11,7 @@ from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.workspace import Workspace
 from leveleditor.render.frame import Display
+from leveleditor.render.images import is_missing
 from leveleditor.ui.actions.registry import Registry
 from leveleditor.ui.actions.table import TABLE
 from leveleditor.ui.dialogs.generator import Recipe
@@ -57,15 +58,20 @@ class MainWindow(QMainWindow):
         self.notice = Notice()
         self.status = StatusBar(self.interaction)
         self.options_bar = OptionsBar(self.interaction, self.commands, self.go_to_storey)
-        self.setCentralWidget(holding(column(self.notice, self.options_bar, self.views, spacing=0)))
+        self.setCentralWidget(holding(column(self.notice, self.views, spacing=0)))
         self.setStatusBar(self.status)
         self.addToolBar(self.commands.toolbar())
-        self.tool_box = tool_box(self.commands)
+        self.addToolBarBreak()
+        self.addToolBar(self.options_bar)
+        self.tool_box = tool_box(self.commands, self.screen().availableGeometry().height())
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
         self._put_away: tuple[list[QWidget], QByteArray, list[int]] | None = None
-        self.docks = Docks(self, self.workspace, self.commands)
+        self.docks = Docks(self, self.interaction, self.commands)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAcceptDrops(True)
+        # A click on anything that takes no keys ends typing, and gives the keys back to the view.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.views.viewport)
         self._connect()
         self._restore_layout()
         self.document.open(self.document.level)
@@ -99,6 +105,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.play.leave()
+        self.views.viewport.setFocus()  # so that half-typed text counts as a change
         if not self.files.may_discard():
             event.ignore()
             return
@@ -145,6 +152,8 @@ class MainWindow(QMainWindow):
     def _restore_layout(self) -> None:
         screen = self.screen().availableGeometry()
         self.resize(min(screen.width(), _LARGEST_FIRST_SIZE[0]), min(screen.height(), _LARGEST_FIRST_SIZE[1]))
+        if self.height() == screen.height():  # with its title bar, it would not fit
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.views.show_plan(self.preferences.get("plan", False))
         self.play.shows_minimap = self.preferences.get("minimap", True)
         saved: dict[str, object] = self.preferences.get("layout", {})
@@ -159,6 +168,9 @@ class MainWindow(QMainWindow):
     def _opened(self, warnings: list[str]) -> None:
         folder = f"{self.files.origin.parent}/" if self.files.origin else ""
         self.notice.show_lines([line.removeprefix(folder) for line in warnings])
+        textures = {item.texture for item in self.document.objects.values() if item.texture}
+        if missing := sorted(name for name in textures if is_missing(name, self.document.folder)):
+            self.status.say(f"Images that were not found show as tints ({len(missing)}): {', '.join(missing[:8])}")
         self.views.editing.set_display(cutaway=False)
         self.views.frame_ids(frozenset())
         self.views.viewport.setFocus()
@@ -166,6 +178,7 @@ class MainWindow(QMainWindow):
     def _show_state(self) -> None:
         # Qt replaces [*] with the modified mark, and shows a doubled one as it is.
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – leveleditor")
+        self.workspace.home = self.files.origin.parent.resolve() if self.files.origin else None
         self.setWindowModified(not self.document.history.is_saved)
         self.commands.refresh()
 

@@ -92,8 +92,8 @@ void main() {
     vec2 lines = clamp((width - pixels) * pixel_ratio + 0.5, 0.0, 1.0);
     if (!selected) lines *= v_edge_strength;
     float edge = max(lines.x, lines.y);
-#ifdef ROUND
-    edge = max(edge, 1.0 - smoothstep(0.1, 0.4, abs(v_facing)));
+#if defined(ROUND) && !defined(RING)
+    edge = max(edge, 1.0 - smoothstep(0.1, 0.33, abs(v_facing)));
 #endif
 #if defined(BILLBOARD) || defined(WAVE)
     if (!selected && !hovered) edge = 0.0;
@@ -106,6 +106,10 @@ void main() {
     if ((v_flags & TOUCHED) != 0u) color.rgb = mix(color.rgb, TOUCH_COLOR, 0.25);
     if (hovered) color.rgb += 0.04;
     color.rgb = mix(color.rgb, edge_color, edge);
+#ifdef CUTOUT
+    if (color.a < 0.5 && !((selected || hovered) && max(lines.x, lines.y) > 0.5)) discard;
+    color.a = 1.0;
+#endif
 #ifdef BLENDED
     if (selected || hovered) color.a = max(color.a, max(lines.x, lines.y));
     if (color.a < 0.004 || v_side == (gl_FrontFacing ? -1.0 : 1.0)) discard;

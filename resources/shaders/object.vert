@@ -13,7 +13,9 @@ layout(location = 9) in vec3 up;
 layout(location = 10) in vec4 scale;  // w: draw only the faces turned to the eye (1), only the others (-1), or all
 layout(location = 11) in vec4 color;
 layout(location = 12) in vec4 foot;   // the colour at the bottom; a: the role's pattern
-layout(location = 13) in vec4 tiling; // xyz: the object's place among the world's tiles; w: metres a tile, or 0
+// Tiled: the object's place among the world's tiles, and metres a tile.
+// Stretched: the corner of the part of the image shown, its width, and minus its height.
+layout(location = 13) in vec4 tiling;
 layout(location = 14) in uint slot;
 
 uniform vec3 origin;
@@ -81,6 +83,10 @@ void main() {
     float least = (orthographic > 0.5 ? 1.75 : 0.55) * pixel_ratio * pixel_size(point);
     lift += sign(far_end) * max(least - abs(along.z) * min(chords.x, chords.y) / 2.0, 0.0);
 #endif
+#ifdef RING
+    // So would a ring of wall from straight above.
+    if (orthographic > 0.5 && abs(dot(view_forward.xyz, up)) > 0.999) lift = side * position.y * 7.0 * pixel_ratio * pixel_at_eye;
+#endif
     gl_Position = clip_from_world * vec4(point + n * side * lift, 1.0);
     gl_Position.z -= rank * depth_step * gl_Position.w;
     gl_ClipDistance[0] = cut_height - point.y;
@@ -96,7 +102,7 @@ void main() {
     float across = sqrt(metres.x * metres.y) / (pixel_at_eye + pixel_slope * length(origin + centre)) / pixel_ratio;
     v_edge_strength = clamp(0.08 * across - 0.1, 0.0, 1.0);
 #ifdef TEXTURED
-    v_uv = tiling.w > 0.0 ? uv * metres / tiling.w : uv;
+    v_uv = tiling.w > 0.0 ? uv * metres / tiling.w : tiling.xy + uv * vec2(tiling.z, -tiling.w);
 #ifdef PLANAR
     // Tiles keep their place in the world, so the pieces of a cut wall still line up.
     if (tiling.w > 0.0) {

@@ -85,3 +85,21 @@ def test_the_pawn_walks_up_and_down_a_flight_through_its_own_well(build, yaw, ru
     assert played.positions[400] @ ahead > run + 2
     assert played.positions[-1, 1] == pytest.approx(0, abs=0.01)
     assert played.on_ground[5:].all()
+
+
+def test_a_room_leaves_its_neighbours_doorway_open_and_no_wall_buries_a_door():
+    sides, lintel = [wall("a", 1, length=2), wall("b", 5, length=2)], wall("c", 3, length=2, base=2, height=0.5)
+    assert not walls.drawn([*sides, lintel], [stroke(0, 0, 6, 0)], 2.5, LOOK, keep_doorways=True)
+    assert not walls.drawn([*sides, wall("d", 3, length=2, height=2, role="door")], [stroke(0, 0, 6, 0)], 2.5, LOOK)
+    assert walls.drawn([*sides, lintel], [stroke(0, 0, 6, 0)], 2.5, LOOK)
+
+
+def test_a_locked_wall_is_neither_merged_nor_doubled():
+    edit = walls.drawn([wall("a", 1, length=2)], [stroke(0, 0, 6, 0)], 2.5, LOOK, locked={"a"})
+    assert [(item.id, item.size[0]) for item in edit.put] == [("", 4)]
+
+
+def test_the_pieces_share_the_collider_out():
+    sheet = Rectangle(size=(4, 2), collider={"size": (5, 2, 1)})
+    left = cutting.pierced(sheet, vector([[-1, -1, 0], [1, 1, 0]]))[0]
+    assert (left.collider.size, left.collider.offset) == ((1.5, 2, 1), (-0.25, 0, 0))

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Box, LevelError
+from leveleditor import Box, LevelError, generate
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations import organise
@@ -118,3 +118,29 @@ def test_a_new_storey_copies_what_is_asked_and_never_the_start(copy, added):
 def test_a_ceiling_serves_as_the_new_storeys_floor():
     workspace = Workspace(Document(yard(floor(2.5, id="ceiling"))))
     assert not organise.storey_added(workspace.document, workspace.storeys, 2.5, "all").put
+
+
+def test_a_cancelled_gesture_leaves_redo_as_it_was():
+    document, gesture = Document(yard(wall())), object()
+    first = Edit([document.objects["wall"]])
+    document.apply(moved_to(document, 5), "Move")
+    document.undo()
+    for edit in (moved_to(document, 1), first):
+        document.apply(edit, "Scrub", gesture=gesture)
+    document.redo()
+    assert document.objects["wall"].position[0] == 5
+
+
+def test_a_maze_added_to_a_level_keeps_its_storeys_and_its_start():
+    workspace = Workspace(Document(yard(floor(3, id="upper"))))
+    document = workspace.document
+    document.apply(organise.merged_in(document, workspace.storeys, generate(3, 3)), "Generate")
+    assert document.settings.storeys == (0, 3)
+    assert [item.id for item in document.with_role("start")] == ["start"]
+
+
+def test_the_current_layer_never_names_one_that_is_gone():
+    workspace = Workspace(Document(yard(wall(layer="undeclared"))))
+    workspace.set_options(layer="undeclared")
+    workspace.document.apply(Edit(remove=["wall"]), "Delete")
+    assert workspace.options.layer == ""

@@ -44,7 +44,7 @@ def test_a_corner_snaps_to_the_corner_of_a_turned_box():
     target = Box(position=(4, 0, 0), rotation=(0, 30, 0), size=(2, 1, 2))
     corner = volumes_of([target], Document().pawn).corners()[0, 0]
     wanted = (corner - [0.5, -0.5, 0.5]).round(6)
-    assert snapped(CUBE, [target], wanted + [0.08, 0, -0.06], axes=(0, 2)) == list(wanted)
+    assert snapped(CUBE, [target], wanted + vector([0.08, 0, -0.06]), axes=(0, 2)) == list(wanted)
 
 
 def test_a_corner_snaps_onto_a_slanted_face():

@@ -131,3 +131,17 @@ def test_a_drop_goes_through_a_torus_and_past_pickups_and_stays_put_over_nothing
 def test_a_drop_lands_on_a_collider_and_a_marker_lands_on_its_feet():
     post = Sphere(radius=0.1, collider={"size": (2, 2, 2)})
     assert heights_after_drop([post], [Marker(id="start", position=(0.5, 7, 0))]) == {"start": 1}
+
+
+def test_a_wall_lands_on_a_seam_or_a_rim_but_not_on_the_walls_that_end_at_it():
+    upper = [floor(3, (4, 4), z=z, id=f"piece{z}") for z in (-2, 2)]
+    assert heights_after_drop([floor(), *upper], [wall(base=5), wall("rim", z=4, base=5)]) == {
+        "wall": 4.25,
+        "rim": 4.25,
+    }
+    assert heights_after_drop([floor(), wall("abutting", z=2, yaw=90)], [wall(base=5)]) == {"wall": 1.25}
+
+
+def test_what_has_sunk_into_its_floor_does_not_fall_through():
+    falling = [*cubes((0, 3.49, 0)), Sphere(id="ball", position=(3, 3.4, 0), radius=0.5)]
+    assert heights_after_drop([floor(), floor(3, id="upper")], falling) == {"c0": 3.49, "ball": 3.4}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Box, Rectangle, generate, load
+from leveleditor import Box, Rectangle, TorusKnot, generate, load
 from leveleditor.editing import marks
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.overlaps import Overlapping
@@ -99,3 +99,21 @@ def test_meshes_and_textures_go_with_the_last_object_that_uses_them(studio, text
     studio.document.undo()
     studio.draw()
     assert live_objects()[:3] == empty
+
+
+def test_a_mover_is_drawn_where_its_path_has_taken_it_even_from_a_chunk_out_of_view(studio):
+    studio.show(replace(DIAMOND, role="decor", motion={"path": [(100, 0, 0)], "speed": 10}))
+    assert not studio.draw((50, 0, 6), (50, 0, 0), seconds=5).any()
+    studio.draw((50, 0, 6), (50, 0, 0), seconds=15, in_motion=True)
+    assert hue_is(studio.at(50, 0, 0), "#800000")
+
+
+def test_dozens_of_knots_are_all_outlined_and_too_many_are_owned_up_to(studio):
+    knots = [TorusKnot(position=(3 * n, 0, 0), radius=1, tube=0.1) for n in range(40)]
+    studio.show(*knots)
+    studio.draw((117, 0, 6), (117, 0, 0), display=Display(volumes_alone=True))
+    assert count_near(studio.image, marks.VOLUME, 70) > 300
+    assert not studio.renderer.left_out_outlines
+    studio.show(*generate(200, 200, algorithm="prim").objects)
+    studio.draw((200, 500, 201), (200, 0, 200), display=Display(volumes=True, fog=False))
+    assert studio.renderer.left_out_outlines

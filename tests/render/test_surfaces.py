@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from leveleditor import Box, Cylinder, Rectangle, Sphere, Sprite
+from leveleditor.editing.operations.cutting import pierced
 from leveleditor.geometry.arrays import vector
 from leveleditor.render.images import builtin_textures, placeholder_tint
 from tests.geometry import oracle
@@ -40,8 +41,9 @@ def test_an_edge_parts_two_walls_of_one_colour(studio):
     assert image[120, 118:122, 0].min() < 0.75 * image[120, 100, 0]
 
 
-def test_a_wall_shows_from_straight_above(studio):
-    studio.show(PANEL)
+@pytest.mark.parametrize("item", [PANEL, Cylinder(radius=2, height=2, open=True, color=RED)])
+def test_a_wall_shows_from_straight_above(studio, item):
+    studio.show(item)
     assert (studio.draw(eye=(0, 9, 1e-9), span=8)[:, 120, 0] > 60).sum() >= 2
 
 
@@ -189,3 +191,16 @@ def test_fog_takes_distant_things_into_the_sky(studio):
     assert hue_is(studio.at(-2, 0, 0), RED)
     assert studio.at(6, 0.1, -16)[1] > 150
     assert image[0, 0, 2] > 3 * image[0, 0, 0]
+
+
+def test_a_stretched_image_stays_in_place_on_the_pieces_round_a_hole(studio, tmp_path):
+    whole = replace(PANEL, texture=quarters(tmp_path / "t.png"))
+    studio.show(*pierced(whole, vector([[-0.5, -0.5, 0], [0.3, 0.8, 0]])), folder=tmp_path)
+    for x, y, color in ((-1.5, 1, RED), (-0.8, 0.3, RED), (0.15, 1.5, GREEN), (-0.25, -1, BLUE), (0.6, -0.3, WHITE)):
+        assert hue_is(studio.at(x, y, 0), color)
+
+
+def test_a_half_clear_image_is_blended(studio, tmp_path):
+    Image.new("RGBA", (8, 8), "#00ff0080").save(tmp_path / "t.png")
+    studio.show(replace(PANEL, texture="t.png"), replace(PANEL, position=(0, 0, -1)), folder=tmp_path)
+    assert hue_is(studio.at(0, 0, 0), "#808000")

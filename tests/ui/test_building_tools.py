@@ -4,7 +4,7 @@ from leveleditor import Box, Cylinder, Level, Rectangle, Sphere, Sprite, Torus, 
 from leveleditor.editing import marks
 from leveleditor.geometry.volumes import volumes_of
 from tests.levels import count_near, floor, hue_is, saved, wall, yard
-from tests.ui.designer import CTRL, SHIFT
+from tests.ui.designer import CTRL, SHIFT, wait_until
 
 
 def placing(objects):
@@ -96,8 +96,8 @@ def test_a_drag_cuts_a_window_and_a_pit(designer):
     designer.drag((-1, 1, 0), (1, 2, 0))
     designer.drag((-2, 0, 2), (2, 0, 4))
     designer.hover((7, 0, 7))
-    assert not hue_is(designer.color_at((0, 1.5, 0)), "#ff0000")
-    assert hue_is(designer.color_at((0, 0.5, 0)), "#ff0000")
+    assert not hue_is(designer.color_at((0.5, 1.5, 0)), "#ff0000")
+    assert hue_is(designer.color_at((0.5, 0.5, 0)), "#ff0000")
     assert walks_to(designer, 120)[1] < -1
 
 
@@ -189,7 +189,8 @@ def test_a_path_is_clicked_dragged_trimmed_and_previewed(designer):
     assert designer["stone"].motion.path == ((7, 0, 2), (6, 2, -4))
     designer.double_click((3, 1, 2))
     assert designer["stone"].motion.path == ((6, 2, -4),)
-    assert designer.window.views.editing.frame().offsets["stone"].any()
+    first = designer.picture()
+    assert wait_until(lambda: (designer.picture() != first).any())
 
 
 def test_the_paint_brush_and_the_eyedropper(designer):
@@ -245,3 +246,34 @@ def test_a_drag_that_is_interrupted_leaves_no_trace(designer, key):
     designer.window.play.leave()
     assert saved(designer.document) == before
     assert designer.steps == ["Draw box"]
+
+
+@pytest.mark.parametrize("tool", ["stairs", "ramp"])
+def test_a_flight_to_the_middle_of_a_block_ends_at_its_edge(designer, tool):
+    designer.open(yard(Box(position=(0, 0.75, -4), size=(4, 1.5, 6))))
+    designer.tool(tool)
+    designer.drag((0, 0, 2), (0, 1.5, -4))
+    assert walks_to(designer, 250)[1] == pytest.approx(1.5, abs=0.01)
+
+
+def test_undo_in_a_chain_goes_back_one_point(designer):
+    designer.tool("wall")
+    for x, z in ((-4, 0), (0, 0), (0, -4)):
+        designer.click((x, 0, z))
+    designer.keys("Ctrl+Z")
+    designer.click((0, 0, 4))
+    assert [item.position for item in designer.new] == [(-2, 1.25, 0), (0, 1.25, 2)]
+
+
+def test_a_view_from_the_side_says_why_it_cannot_be_drawn_in(designer):
+    designer.keys("Ctrl+3", "1")
+    designer.drag((-2, 1, 0), (2, 1, 0))
+    assert "edge on" in designer.window.status.hint.text()
+
+
+def test_a_colour_chosen_for_a_tool_does_not_paint_the_last_selection(designer):
+    designer.open(yard(wall())).click((1, 2, 0))
+    designer.tool("paint")
+    swatches = designer.window.docks.colors.standard
+    designer.click_on(swatches, swatches.cell(0).center())
+    assert not designer.steps

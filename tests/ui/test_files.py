@@ -1,6 +1,6 @@
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -84,7 +84,7 @@ def test_a_dropped_script_opens_and_shows_its_warnings(designer, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(script))])
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPoint(600, 400), Qt.DropAction.CopyAction, data, Button.LeftButton, NONE)
+        event = kind(QPointF(600, 400), Qt.DropAction.CopyAction, data, Button.LeftButton, NONE)
         QApplication.sendEvent(designer.window.windowHandle(), event)
     wait_until(lambda: designer.window.files.name == "map.js", 10)
     assert count_near(designer.picture(), "#ff0000") > 50_000
@@ -108,3 +108,17 @@ def test_save_as_keeps_texture_paths_right(designer, tmp_path):
     designer.keys("Ctrl+Shift+S")
     assert load(tmp_path / "elsewhere" / "copy.json").objects[-1].texture == "../moss.png"
     assert count_near(designer.picture(), "#00ed00") > 500
+
+
+def test_half_typed_text_counts_as_a_change_on_closing(designer, path):
+    designer.click((1, 2, 0))
+    designer.click_on(designer.field("name"))
+    designer.type("Gate")
+    designer.answering(saying(designer, Answer.Save))
+    designer.window.close()
+    assert '"name": "Gate"' in path.read_text()
+
+
+def test_missing_images_are_named_on_opening(designer):
+    designer.open(yard(wall(texture="art/gone.png")))
+    assert "art/gone.png" in designer.window.status.hint.text()

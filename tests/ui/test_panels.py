@@ -61,7 +61,7 @@ def test_a_refused_number_changes_nothing_and_says_why(two_walls):
     designer = two_walls
     designer.fill(designer.field("size.0"), "-2")
     assert "size must be more than 0" in designer.window.status.hint.text()
-    assert designer.field("size.0").text() == "4"
+    assert (designer.field("size.0").selectedText(), designer.field("size.0").hasFocus()) == ("4", True)
     assert not designer.steps
 
 
@@ -95,7 +95,7 @@ def test_roles_bring_their_own_fields(designer):
     designer.fill(designer.field("motion.speed"), "9")
     assert (designer["ball"].fragile, designer["ball"].motion.speed) == (True, 9)
     designer.choose(designer.field("role"), "Door")
-    designer.fill(designer.field("key"), "red, blue")
+    designer.fill(designer.field("key_names"), "red, blue")
     assert (designer["ball"].motion, designer["ball"].key) == (None, ("red", "blue"))
 
 
@@ -114,17 +114,20 @@ def test_properties_are_edited_as_json_and_bad_json_is_kept_for_mending(two_wall
 def test_the_texture_browser_offers_images_near_the_level(designer, tmp_path):
     (tmp_path / "art").mkdir()
     Image.new("RGB", (8, 8), "#00ff00").save(tmp_path / "art" / "moss.png")
-    designer.open(yard(wall(), folder=tmp_path)).click((1, 2, 0))
+    designer.open(yard(wall())).click((1, 2, 0))
+    designer.answering(designer.naming(tmp_path / "level.json"))
+    designer.keys("Ctrl+S")
+    designer.back_in_window()
     designer.click_on(designer.field("texture"))
     browser = dialog()
     designer.type("moss")
     wait_until(lambda: count_near(pixels_of(browser.grab().toImage()), "#00ff00", 70) > 2000)
     designer.keys("Return")
-    assert designer["wall"].texture == "art/moss.png"
     assert hue_is(designer.color_at((-1.5, 0.5, 0)), "#00ff00")
     Image.new("RGB", (8, 8), "#0000ff").save(tmp_path / "art" / "moss.png")
     designer.back_in_window()
-    designer.keys("Ctrl+R")
+    designer.keys("Ctrl+R", "Ctrl+S")
+    assert '"texture": "art/moss.png"' in (tmp_path / "level.json").read_text()
     assert hue_is(designer.color_at((-1.5, 0.5, 0)), "#0000ff")
 
 
@@ -292,3 +295,34 @@ def test_a_storey_is_added_as_a_copy_and_the_plan_shows_one_at_a_time(designer):
     designer.in_plan = False
     assert count_near(designer.picture(), "#00ed00") == 0
     assert hue_is(designer.color_at((1, 1, 0)), "#ff0000")
+
+
+def test_typed_text_is_not_carried_over_to_a_selection_made_in_a_panel(two_walls):
+    designer, swatches = two_walls, two_walls.window.docks.colors.own
+    designer.fill(designer.field("position.2"), "7", "Up")
+    designer.keys("Ctrl+A")
+    designer.type("9")
+    designer.click_on(swatches, swatches.cell(swatches.colors.index("#6f7885")).center(), button=Button.RightButton)
+    designer.click((0, 0, 4))
+    assert [designer[name].position[2] for name in ("a", "b", "floor")] == [9, 9, 0]
+    designer.keys("Ctrl+Z")
+    assert designer["a"].position[2] == 7.05
+
+
+def test_walls_and_boxes_share_one_size_row(designer):
+    designer.open(yard(wall(), Box(id="box", size=(1, 1, 1)))).keys("Ctrl+A")
+    designer.fill(designer.field("size.0"), "3")
+    designer.fill(designer.field("size.2"), "5")
+    assert (designer["wall"].size, designer["box"].size) == ((3, 2.5), (3, 1, 5))
+
+
+def test_the_inspector_says_when_a_door_has_no_key(designer):
+    designer.open(yard(wall(role="door", key="<i>blue"))).click((1, 2, 0))
+    assert designer.window.docks.inspector.warning.text() == 'No key is named "<i>blue".'
+
+
+def test_a_generated_maze_is_all_shown_whatever_was_hidden(designer):
+    designer.open(generate(5, 5)).keys("Ctrl+A", "H", "Ctrl+M")
+    dialog()
+    designer.keys("Return")
+    assert not designer.workspace.visibility.hidden

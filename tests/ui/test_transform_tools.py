@@ -3,7 +3,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from leveleditor import Box, Sphere, load
+from leveleditor import Box, Level, Sphere, load
 from leveleditor.editing import marks
 from leveleditor.geometry.arrays import AXES, vector
 from tests.levels import count_near, hue_is, saved, wall, yard
@@ -180,3 +180,35 @@ def test_an_array_is_previewed_and_then_added_in_one_step(with_crate):
     designer.keys("Return")
     assert [item.position for item in designer.new] == [(-3, 1, 0), (-6, 1, 0)]
     assert designer.steps == ["Array"]
+
+
+def test_the_inspector_follows_a_drag_and_its_cancelling(with_crate):
+    grip = with_crate.gizmo(0.8, 0, 0)
+    with_crate.drag(grip, grip + vector([3, 0, 0]), release=False)
+    assert with_crate.field("position.0").text() == "3"
+    with_crate.keys("Esc")
+    assert with_crate.field("position.0").text() == "0"
+
+
+def test_a_right_click_is_about_what_was_clicked(designer):
+    designer.open(yard(CRATE)).click((0, 2, 0), button=Button.RightButton)
+    assert designer.window.commands["delete"] in dialog().actions()
+    assert designer.document.selection == {"crate"}
+
+
+def test_typing_in_a_fresh_dialog_replaces_its_number_and_is_previewed_at_once(with_crate):
+    with_crate.keys("Shift+A")
+    box = dialog()
+    with_crate.type("6")
+    assert box.note.text() == "Adds 5 objects."
+    assert len(with_crate.window.interaction.proposal.edit.put) == 6
+    with_crate.keys("Return")
+    assert len(with_crate.new) == 5
+
+
+def test_a_drag_past_the_edge_of_the_world_is_refused_with_the_plan_open(designer):
+    designer.open(Level(objects=[Box(id="crate", position=(999_999, 1, 0), size=(2, 2, 2))])).use_plan()
+    designer.click((999_999, 2, 0))
+    designer.drag((999_998.2, 2, -0.8), (1_000_000.4, 2, -0.8))
+    assert "position must be" in designer.window.status.hint.text()
+    assert not designer.steps

@@ -92,10 +92,10 @@ def test_nothing_is_drawn_while_nothing_changes_and_waves_move_by_a_toggle(desig
     frames = designer.viewport.frames_drawn
     QTest.qWait(150)
     assert designer.viewport.frames_drawn == frames
-    designer.keys("Shift+Space", "F12")
+    designer.keys("F4", "F12")
     wait_until(lambda: designer.viewport.frames_drawn > frames + 5)
     assert (designer.picture() != still).any()
-    assert "frames/s" in designer.viewport.frame_rate.text()
+    assert "frames/s" in designer.viewport.footnote.text()
 
 
 def test_the_picture_survives_a_new_context(designer):
@@ -122,7 +122,7 @@ def test_picking_and_lines_are_true_at_this_scale(designer):
         assert designer.document.selection == {"floor"}
     designer.in_plan = False
     picture = designer.picture()
-    assert picture.shape[1] == round(designer.viewport.width() * ratio)
+    assert picture.shape[1] == pytest.approx(designer.viewport.width() * ratio, abs=0.5)
     across = picture[len(picture) // 3, : picture.shape[1] // 2][None]
     assert 1.5 * ratio <= count_near(across, marks.SELECTION, 70) <= 4 * ratio
 

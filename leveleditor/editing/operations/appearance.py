@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.volumes import local_volumes
-from leveleditor.model.presets import ROLE_COLORS, key_color
+from leveleditor.model.presets import ROLE_COLORS, is_picture, key_color
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     BLOCKING_ROLES,
@@ -21,6 +21,8 @@ from leveleditor.model.shapes import (
     Role,
 )
 
+_BUILTIN_TILE = 2.0
+
 
 def has_image(item: LevelObject) -> bool:
     return item.texture is not None and not item.texture.startswith(BUILTIN)
@@ -29,7 +31,9 @@ def has_image(item: LevelObject) -> bool:
 def painted(objects: Sequence[LevelObject], color: str) -> list[LevelObject]:
     """An image would hide the paint, so it comes off; a built-in texture takes the colour, and stays."""
     return [
-        replace(item, color=color, texture=None, texture_size=None) if has_image(item) else replace(item, color=color)
+        replace(item, color=color, texture=None, texture_size=None, texture_crop=None)
+        if has_image(item)
+        else replace(item, color=color)
         for item in objects
     ]
 
@@ -54,6 +58,19 @@ def with_keys(item: LevelObject, names: Sequence[str]) -> LevelObject:
     if item.role != "finish" and item.key_names and item.color == key_color(item.key_names[0]):
         return replace(result, color=key_color(result.key_names[0]))
     return result
+
+
+def with_texture(item: LevelObject, texture: str | None) -> LevelObject:
+    """A built-in surface starts out tiled, and a built-in picture stretched; an image goes on as the last one was."""
+    if texture is None or is_picture(texture):
+        return replace(item, texture=texture, texture_size=None, texture_crop=None)
+    size = item.texture_size or (_BUILTIN_TILE if texture.startswith(BUILTIN) else None)
+    return replace(item, texture=texture, texture_size=size)
+
+
+def look_of(item: LevelObject) -> str | None:
+    """What selecting by colour compares: the colour, or the image that hides it."""
+    return None if isinstance(item, Marker) else item.texture if has_image(item) else item.color
 
 
 def fitted_collider(item: LevelObject, pawn: Pawn) -> Collider:

@@ -9,11 +9,13 @@ from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.copies import copies
 from leveleditor.editing.operations.transform import moved, positions_of, shifted
 from leveleditor.editing.proposal import Rigid
+from leveleditor.editing.snapping import Snap
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints
 from leveleditor.geometry.pairs import Bounds, meeting_pairs
 from leveleditor.geometry.proximity import fall_distance
 from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import MAX_LENGTH
 
@@ -56,6 +58,13 @@ def distributed(document: Document, objects: Sequence[LevelObject], axis: int) -
     gap = (high[order[-1]] - low[order[0]] - widths.sum()) / max(len(bodies) - 1, 1)
     starts = low[order[0]] + np.cumsum(widths + gap) - widths - gap
     return _each_shifted([bodies[row] for row in order], np.outer(starts - low[order], AXES[axis]))
+
+
+def stood_on(objects: Sequence[LevelObject], feet: Floats, snap: Snap, pawn: Pawn) -> list[LevelObject]:
+    """Moved by whole grid steps until their middle is over a point, and up or down until they stand on it."""
+    low, high = volumes_of(objects, pawn, colliders=False).bounds()
+    x, _, z = feet - (low.min(axis=0) + high.max(axis=0)) / 2
+    return shifted(objects, np.array([snap.length(x), feet[1] - low[:, 1].min(), snap.length(z)]))
 
 
 def line_array(document: Document, objects: Sequence[LevelObject], count: int, step: Floats) -> Edit:
@@ -120,6 +129,8 @@ def _gaps(above: Volumes, below: Volumes, body_of: Ints | None = None) -> tuple[
     if body_of is not None:
         apart = body_of[rows] != body_of[columns]
         rows, columns = rows[apart], columns[apart]
-    gaps = fall_distance(above[rows], below[columns])
+    # Starting from higher up finds a floor that it has sunk into a little, where it then stays.
+    lift = (high - low)[rows, 1] / 2
+    gaps = np.maximum(fall_distance(above[rows].moved(np.outer(lift, UP)), below[columns]) - lift, 0)
     lands = np.isfinite(gaps)
     return rows[lands], columns[lands], gaps[lands]

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from leveleditor.editing.edit import Edit
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, Floats, vector
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.geometry.arrays import AXES, Floats, as_vec3, vector
+from leveleditor.model.shapes import WHOLE_IMAGE, Box, Collider, LevelObject, Rectangle
 
 Cuttable = Rectangle | Box
 # A piece or a hole thinner than this, in metres, is rounding error.
@@ -50,11 +50,25 @@ def pierced(item: Cuttable, points: Floats, through: int = 2) -> list[Cuttable] 
 
 
 def _piece(item: Cuttable, low: Floats, high: Floats, keeps_id: bool) -> Cuttable:
-    piece = replace(item, position=to_world(item, (low + high) / 2), size=(high - low)[: len(item.size)], collider=None)
+    piece = replace(item, position=to_world(item, (low + high) / 2), size=(high - low)[: len(item.size)])
+    half = half_size(item)
+    if item.collider:
+        piece = replace(piece, collider=_clipped(item.collider, low, high, half))
+    if isinstance(item, Rectangle) and item.texture and not item.texture_size:
+        whole = np.reshape(item.texture_crop or WHOLE_IMAGE, (2, 2))
+        shares = np.clip(np.array([low, high])[:, :2] / item.size + 0.5, 0, 1)
+        piece = replace(piece, texture_crop=(whole[0] + shares * (whole[1] - whole[0])).ravel())
     if item.gradient:
         bottom, top = (_blend(item.gradient, item.color, y / item.size[1] + 0.5) for y in (low[1], high[1]))
         piece = replace(piece, color=top, gradient=bottom)
     return piece if keeps_id else replace(piece, id="", source=None)
+
+
+def _clipped(collider: Collider, low: Floats, high: Floats, half: Floats) -> Collider:
+    """The piece's share of a collider, with whatever of that stands out past the object's own sides."""
+    least, most = np.where(low <= SLIVER - half, -np.inf, low), np.where(high >= half - SLIVER, np.inf, high)
+    ends = np.clip(collider.offset + np.outer([-0.5, 0.5], collider.size), least, most)
+    return Collider(size=as_vec3(ends[1] - ends[0]), offset=as_vec3(ends.mean(axis=0) - (low + high) / 2))
 
 
 def _blend(first: str, second: str, share: float) -> str:

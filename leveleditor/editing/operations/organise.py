@@ -82,7 +82,7 @@ def storey_added(
 ) -> Edit:
     """Saves the storeys with one more. A copy of the current one leaves out its start and its finish."""
     heights = {*storeys.heights, storeys.height}
-    if any(abs(height - other) <= SLACK for other in document.settings.storeys):
+    if any(abs(height - other) <= SLACK for other in (*document.settings.storeys, storeys.height)):
         raise LevelError(f"There is a storey at {height:g} m already.")
     settings = replace(document.settings, storeys=(*heights, height))
     originals = (
@@ -105,13 +105,13 @@ def storey_removed(document: Document, storeys: Storeys) -> Edit:
 
 
 def replaced_by_level(document: Document, level: Level) -> Edit:
-    """Another level's objects, storeys and groups in place of these. The pawn, the rules and the sky stay."""
-    settings = replace(document.settings, name=level.name, storeys=level.storeys, groups=level.groups, layers=())
-    return Edit(level.objects, list(document.objects), settings)
+    """Another level in place of this one, with the pawn that it was made for. The rules, sky and properties stay."""
+    kept = {field: getattr(document.settings, field) for field in ("rules", "environment", "properties")}
+    return Edit(level.objects, list(document.objects), replace(level.settings, **kept))
 
 
-def merged_in(document: Document, level: Level, height: float) -> Edit:
-    """Another level's objects and storeys beside these, lifted to a height."""
-    storeys = (*document.settings.storeys, *(height + storey for storey in level.storeys))
-    settings = replace(document.settings, storeys=storeys)
-    return Edit(settings=settings) + copies(settings, [shifted(level.objects, UP * height)], level.groups)
+def merged_in(document: Document, storeys: Storeys, level: Level) -> Edit:
+    """Another level's objects and storeys beside these, at the working height. It brings no second start."""
+    settings = replace(document.settings, storeys=(*storeys.heights, *(storeys.height + y for y in level.storeys)))
+    objects = [item for item in level.objects if item.role != "start" or not document.with_role("start")]
+    return Edit(settings=settings) + copies(settings, [shifted(objects, UP * storeys.height)], level.groups)

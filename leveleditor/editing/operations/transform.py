@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, norm, stacked, unit
+from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import frames
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
 from leveleditor.model.values import DECIMALS, MIN_LENGTH, Vec3
@@ -146,3 +147,11 @@ def stretched(objects: Sequence[LevelObject], anchor: Floats, direction: Floats,
             fields["collider"] = replace(item.collider, size=size, offset=offset)
         result.append(replace(item, position=places[row], **fields))
     return result
+
+
+def nudge_axes(view: Projection) -> Floats:
+    """Rows: the world's axes that are nearest to right, up and away in a view."""
+    across = int(np.abs(view.axes[:, 0]).argmax())
+    right = AXES[across] * np.sign(view.axes[across, 0])
+    from_the_side = view.is_orthographic and abs(view.forward[1]) < 0.5
+    return np.array([right, UP, UP if from_the_side else np.cross(UP, right)])

@@ -1,12 +1,13 @@
 """Drawing and erasing walls along lines on a floor. Walls in one line merge, and erasing splits them."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Container, Sequence
 
 import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.operations.cutting import SLIVER, half_size, pierced, to_local
+from leveleditor.editing.operations.cutting import SLIVER, pierced
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
 from leveleditor.model.shapes import LevelObject, Rectangle
@@ -33,14 +34,16 @@ def _span_on(item: LevelObject, stroke: Stroke) -> tuple[float, float] | None:
     """Where an upright rectangle begins and ends along the stroke's line, if it stands in that line."""
     if not isinstance(item, Rectangle) or item.rotation[0] or item.rotation[2] % 90:
         return None
-    if np.abs(to_local(item, np.array(stroke))[:, 2]).max() > SLIVER:
+    # Plain floats: a long stroke asks this of hundreds of walls at every move of the mouse.
+    (x, _, z), yaw = item.position, math.radians(item.rotation[1])
+    (x0, _, z0), (x1, _, z1) = (end.tolist() for end in stroke)
+    if any(
+        abs((at_x - x) * math.sin(yaw) + (at_z - z) * math.cos(yaw)) > SLIVER for at_x, at_z in ((x0, z0), (x1, z1))
+    ):
         return None
-    along = unit(stroke[1] - stroke[0])
-    middle, reach = (
-        (item.position - stroke[0]) @ along,
-        np.abs(along @ rotation.matrix(item.rotation)) @ half_size(item),
-    )
-    return float(middle - reach), float(middle + reach)
+    middle = ((x - x0) * (x1 - x0) + (z - z0) * (z1 - z0)) / math.hypot(x1 - x0, z1 - z0)
+    reach = item.size[1 if item.rotation[2] % 180 else 0] / 2
+    return middle - reach, middle + reach
 
 
 def _heights(item: LevelObject) -> tuple[float, float]:
@@ -59,20 +62,28 @@ def _difference(before: Sequence[LevelObject], after: Sequence[LevelObject]) -> 
     return Edit([item for item in after if id(item) not in unchanged], [o.id for o in before if o.id not in kept])
 
 
-def drawn(nearby: Sequence[LevelObject], strokes: Sequence[Stroke], height: float, look: Rectangle) -> Edit:
-    """Walls along the strokes, merged with like walls in their lines, and left out where another wall stands."""
+def drawn(
+    nearby: Sequence[LevelObject],
+    strokes: Sequence[Stroke],
+    height: float,
+    look: Rectangle,
+    locked: Container[str] = (),
+    keep_doorways: bool = False,
+) -> Edit:
+    """Walls along the strokes, merged with like ones, and left out where another wall or a door stands."""
     objects = list(nearby)
     for stroke in strokes:
         length, base = float(norm(stroke[1] - stroke[0])), stroke[0][1]
         if length < SLIVER:
             continue
-        in_line = [(item, span) for item in objects if item.role == "solid" and (span := _span_on(item, stroke))]
+        in_line = [(item, span) for item in objects if item.blocks and (span := _span_on(item, stroke))]
         alike, open_spans = [], [(0.0, length)]
         for item, (start, end) in in_line:
             bottom, top = _heights(item)
-            if abs(bottom - base) < SLIVER and abs(top - base - height) < SLIVER and _looks_like(item, look):
+            reaches_top, same_base = top > base + height - SLIVER, abs(bottom - base) < SLIVER
+            if same_base and abs(top - base - height) < SLIVER and item.id not in locked and _looks_like(item, look):
                 alike.append((item, start, end))
-            elif bottom < base + SLIVER and top > base + height - SLIVER:
+            elif item.role == "door" or (reaches_top and (keep_doorways or bottom < base + SLIVER)):
                 parts = [part for a, b in open_spans for part in ((a, min(b, start)), (max(a, end), b))]
                 open_spans = [(a, b) for a, b in parts if b - a >= SLIVER]
         along = unit(stroke[1] - stroke[0])

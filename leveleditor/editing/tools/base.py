@@ -13,6 +13,15 @@ Drag = Callable[[Pointer], Proposal]
 
 
 class Tool:
+    # It makes or paints things in the current colour.
+    uses_color = False
+    # It needs a view that looks down on the floor.
+    draws_on_floor = False
+    # It picks objects, and works on those selected.
+    selects = False
+    # It shows how objects move, whatever the View menu says.
+    animates = False
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.document = workspace.document
@@ -39,4 +48,8 @@ class Tool:
 
     def cancel(self) -> bool:
         """Drops anything half done, and tells whether there was any."""
+        return False
+
+    def step_back(self) -> bool:
+        """Undoes the last part of something half done, and tells whether there was any."""
         return False

@@ -54,12 +54,14 @@ def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
     sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
     sheets = [sheet for sheet in sheets if not _is_there_already(workspace, sheet)]
-    walls = walls_along(workspace, list(pairwise(_ring(first, second))))
+    walls = walls_along(workspace, list(pairwise(_ring(first, second))), keep_doorways=True)
     return Edit([workspace.on_current_layer(sheet) for sheet in sheets]) + walls
 
 
 class BlockTool(Tool):
     """A click fills the grid cell under the pointer."""
+
+    uses_color = draws_on_floor = True
 
     def __init__(self, workspace: Workspace, noun: str, build: Builder) -> None:
         super().__init__(workspace)

@@ -34,10 +34,6 @@ class ToolEntry:
     # The settings that it uses, which the window shows while it is active.
     options: tuple[str, ...] = ()
 
-    @property
-    def works_on_selection(self) -> bool:
-        return isinstance(self.make, type) and issubclass(self.make, SelectTool)
-
 
 _SELECTING = "Click: select · Shift: add · Ctrl: toggle · Alt+click: what is behind"
 _FREE = "Ctrl: no snap"
@@ -76,9 +72,10 @@ TOOLS: dict[str, ToolEntry] = {
     "sphere": ToolEntry("Sphere", "Shapes", "sphere", "", partial(ShapeTool, build=placing.sphere), _SIZING),
     "cylinder": ToolEntry("Cylinder", "Shapes", "cylinder", "", partial(ShapeTool, build=placing.cylinder),
         _SIZING, _HEIGHT),
-    "ring": ToolEntry("Ring of Wall", "Shapes", "hexagon-outline", "", partial(ShapeTool, build=placing.ring),
-        _SIZING, _HEIGHT),
-    "torus": ToolEntry("Torus", "Shapes", "circle-double", "", partial(ShapeTool, build=placing.torus), _SIZING),
+    "ring": ToolEntry("Ring of Wall", "Shapes", "hexagon-outline", "",
+        partial(ShapeTool, build=placing.ring, radius=1.5), _SIZING, _HEIGHT),
+    "torus": ToolEntry("Torus", "Shapes", "circle-double", "", partial(ShapeTool, build=placing.torus, radius=1.5),
+        _SIZING),
     "knot": ToolEntry("Torus Knot", "Shapes", "all-inclusive", "", partial(ShapeTool, build=placing.knot), _SIZING),
     "sprite": ToolEntry("Sprite", "Shapes", "image-outline", "", partial(ShapeTool, build=placing.sprite), _SIZING),
     "start": ToolEntry("Start", "Game", "human-handsdown", "Shift+S",
@@ -103,9 +100,10 @@ TOOLS: dict[str, ToolEntry] = {
         "Click or drag: paint in the current colour · Ctrl+click: pick a colour up"),
     "eyedropper": ToolEntry("Eyedropper", "Aids", "eyedropper-variant", "I", Eyedropper,
         "Click: make an object's colour the current one"),
-    "ruler": ToolEntry("Ruler", "Aids", "ruler", "M", Ruler, f"Drag between two points · {_FREE} · Esc: clear"),
+    "ruler": ToolEntry("Ruler", "Aids", "ruler", "M", Ruler,
+        f"Drag between two points: the measure stays until Esc · {_FREE}"),
     "ghost": ToolEntry("Pawn Ghost", "Aids", "ghost-outline", "G", Ghost,
-        "Point: see whether the pawn fits · click: leave it there · drag: aim its jump · Esc: clear"),
+        "Point: see whether the pawn fits · click: leave it there, until Esc · drag: aim its jump"),
 }
 # fmt: on
 DEFAULT_TOOL = "move"

@@ -13,14 +13,18 @@ from leveleditor.editing.storeys import SLACK
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.walls import cursor_marks
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.arrays import UP, Floats
+from leveleditor.geometry.arrays import UP, Floats, norm, unit
 from leveleditor.geometry.outlines import polyline
+from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.volumes import volumes_of
 
 _SHORTEST_RUN = 0.1
 
 
 class FlightTool(Tool):
     """Joins the surface pressed on to the one released on; on one level, it climbs to the next storey."""
+
+    uses_color = draws_on_floor = True
 
     def __init__(self, workspace: Workspace, stepped: bool) -> None:
         super().__init__(workspace)
@@ -44,6 +48,15 @@ class FlightTool(Tool):
         beyond = [other for other in storeys.heights if (other - height) * sign > SLACK]
         return min(beyond, key=lambda other: abs(other - height), default=height + sign * storeys.wall_height)
 
+    def _at_edge(self, foot: Floats, head: Floats) -> Floats:
+        """A flight to the middle of a block ends at the block's edge, or its last part would be buried."""
+        start = foot + UP * (head[1] - foot[1] - SLACK)
+        ray = Ray(start, unit((head - start) * (1 - UP)))
+        blocks = [item for item in self.document.in_box(head - UP * SLACK, head) if item.role == "solid"]
+        volumes = volumes_of(blocks, self.document.pawn)
+        distance = cast(ray, volumes[volumes.bounds()[1][:, 1] < head[1] + SLACK])[0].min(initial=np.inf)
+        return ray.at(distance) + UP * SLACK if distance < norm(head - start) else head
+
     def _flight(self, start: Floats, pointer: Pointer) -> Proposal:
         workspace, pawn = self.workspace, self.document.pawn
         end = self._point(pointer)
@@ -52,7 +65,7 @@ class FlightTool(Tool):
         if abs(end[1] - start[1]) <= SLACK:
             end = end + UP * (self._next_height(start[1], pointer.shift) - end[1])
         foot, head = (start, end) if end[1] > start[1] else (end, start)
-        flight = Flight(foot, head, workspace.options.stair_width)
+        flight = Flight(foot, self._at_edge(foot, head), workspace.options.stair_width)
         if flight.run < _SHORTEST_RUN:
             return NOTHING
         build = stairs.steps if self._stepped else stairs.ramp

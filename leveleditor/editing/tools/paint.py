@@ -30,6 +30,8 @@ class Eyedropper(Tool):
 class PaintBrush(Eyedropper):
     """With Ctrl, it picks a colour up. A stroke keeps to floors, or off them, as it began."""
 
+    uses_color = True
+
     def click(self, pointer: Pointer) -> Proposal:
         return self.hover(pointer) if pointer.ctrl else self._stroke(pointer)(pointer)
 

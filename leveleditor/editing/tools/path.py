@@ -27,6 +27,8 @@ def _with_path(item: LevelObject, path: list[Vec3]) -> Edit:
 
 
 class PathTool(SelectTool):
+    animates = True
+
     @property
     def _mover(self) -> LevelObject | None:
         selected = self.document.selected

@@ -22,7 +22,6 @@ from leveleditor.model.values import Vec3
 
 # Pieces go to the middle of a cell as well as to its corners.
 _STEPS_A_CELL = 2
-_DEFAULT_RADIUS = 0.5
 
 
 def standing_point(workspace: Workspace, pointer: Pointer) -> Floats | None:
@@ -64,7 +63,7 @@ def ring(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
 
 
 def torus(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
-    return Torus(position=_above(feet, radius * 1.2), radius=radius, tube=radius / 5)
+    return Torus(position=_above(feet, radius * 1.1), radius=radius, tube=radius / 10)
 
 
 def knot(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
@@ -78,13 +77,17 @@ def sprite(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
 class ShapeTool(Tool):
     """A click places the shape at a handy size; a drag sets its radius."""
 
-    def __init__(self, workspace: Workspace, build: Callable[[Workspace, Floats, float], LevelObject]) -> None:
+    uses_color = draws_on_floor = True
+
+    def __init__(
+        self, workspace: Workspace, build: Callable[[Workspace, Floats, float], LevelObject], radius: float = 0.5
+    ) -> None:
         super().__init__(workspace)
-        self._build = build
+        self._build, self._radius = build, radius
 
     def hover(self, pointer: Pointer) -> Proposal:
         feet = standing_point(self.workspace, pointer)
-        return NOTHING if feet is None else self._placed(feet, _DEFAULT_RADIUS)
+        return NOTHING if feet is None else self._placed(feet, self._radius)
 
     def drag(self, press: Pointer) -> Drag | None:
         feet = standing_point(self.workspace, press)
@@ -94,7 +97,7 @@ class ShapeTool(Tool):
         def follow(pointer: Pointer) -> Proposal:
             snap, point = self.workspace.snap(pointer), pointer.on_level(feet[1])
             snap = replace(snap, grid=snap.grid / 4)
-            radius = (0 if point is None else snap.length(float(norm(point - feet)))) or _DEFAULT_RADIUS
+            radius = (0 if point is None else snap.length(float(norm(point - feet)))) or self._radius
             placed = self._placed(feet, radius)
             return replace(placed, marks=[*placed.marks, Label(feet, f"radius {metres(radius)}")])
 
@@ -110,6 +113,8 @@ class ShapeTool(Tool):
 
 class PieceTool(Tool):
     """Places a game piece. A marker faces the way that the view does, or the way that it is dragged."""
+
+    draws_on_floor = True
 
     def __init__(self, workspace: Workspace, build: Callable[[Workspace, Vec3], LevelObject]) -> None:
         super().__init__(workspace)

@@ -26,6 +26,8 @@ from leveleditor.model.shapes import LevelObject, Marker, Sprite
 
 _END_ON = 0.985
 _SMALLEST = 0.01
+# A larger selection shows only its new box until the button is released.
+_MOST_PREVIEWED = 1000
 # A collider's handles stand off its faces, since those are often the shape's faces too.
 _STALK_PIXELS = 26
 
@@ -115,6 +117,13 @@ class ResizeTool(GizmoTool):
             far = anchor - (side.outward * length / 2 if pointer.shift else 0)
             near = far + side.outward * length
             marks = [Lines(np.array([[far, near]]), GUIDE, dashed=True), Label(near, metres(length))]
+            if len(self.document.selection) > _MOST_PREVIEWED:
+                half = np.where(AXES[side.axis] > 0, length / 2, side.box.half)
+                marks.append(Lines(outlines(boxes(half, centre=(far + near) / 2))[0], GUIDE, 2))
+                latest = Proposal(
+                    marks=marks, finish=lambda: self.document.apply(Edit(side.resized(side, anchor, length)), label)
+                )
+                return latest
             objects = side.resized(side, anchor, length)
             if objects[0].collider and len(objects) == 1:
                 marks.append(Lines(outlines(volumes_of(objects, self.document.pawn))[0], VOLUME, dashed=True))

@@ -40,6 +40,8 @@ def behind_selection(workspace: Workspace, pointer: Pointer) -> frozenset[str]:
 
 
 class SelectTool(Tool):
+    selects = True
+
     def handles(self, view: Projection) -> list[Handle]:
         """Called only while something is selected."""
         return []

@@ -18,6 +18,7 @@ from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, norm
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.shapes import LevelObject, Rectangle
+from leveleditor.model.values import wrapped
 
 # The brush takes the next edge once the pointer is this far along it, so a wobbly hand draws a straight wall.
 _COMMITTED = 0.65
@@ -29,13 +30,20 @@ def _near(workspace: Workspace, strokes: Sequence[Stroke]) -> list[LevelObject]:
     for start, end in strokes:
         low, high = np.minimum(start, end) - SLIVER, np.maximum(start, end) + SLIVER
         reach = UP * (workspace.storeys.wall_height - 3 * SLIVER)
-        found |= {item.id: item for item in workspace.editable_in_box(low + UP * 3 * SLIVER, high + reach)}
+        found |= {item.id: item for item in workspace.document.in_box(low + UP * 3 * SLIVER, high + reach)}
     return list(found.values())
 
 
-def walls_along(workspace: Workspace, strokes: Sequence[Stroke]) -> Edit:
+def walls_along(workspace: Workspace, strokes: Sequence[Stroke], keep_doorways: bool = False) -> Edit:
     look = workspace.on_current_layer(Rectangle(size=(1, 1), color=workspace.wall_color))
-    return walls.drawn(_near(workspace, strokes), strokes, workspace.storeys.wall_height, look)
+    return walls.drawn(
+        _near(workspace, strokes),
+        strokes,
+        workspace.storeys.wall_height,
+        look,
+        workspace.visibility.untouchable,
+        keep_doorways,
+    )
 
 
 def cursor_marks(pointer: Pointer, point: Floats, height: float = 0.0) -> list[Mark]:
@@ -45,9 +53,13 @@ def cursor_marks(pointer: Pointer, point: Floats, height: float = 0.0) -> list[M
 class WallPen(Tool):
     """Each click adds a wall from the last one's end. A drag makes a single wall."""
 
+    uses_color = draws_on_floor = True
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._chain: list[Floats] = []
+        # For each point after the first, the number of steps that were done before its wall.
+        self._steps_before: list[int] = []
 
     def marks(self, view: Projection) -> list[Mark]:
         return dot_mark(view, self._chain[-1], GUIDE, 3.5) if self._chain else []
@@ -62,12 +74,13 @@ class WallPen(Tool):
     def click(self, pointer: Pointer) -> Proposal:
         if not self._chain:
             start = self.workspace.on_grid(pointer)
-            self._chain = [] if start is None else [start]
+            self._chain, self._steps_before = [] if start is None else [start], []
             return NOTHING
         proposal, end = self._wall(self._chain[-1], pointer), self._end(self._chain[-1], pointer)
         if end is not None:
             closes = any(norm(end - point) < SLIVER for point in (self._chain[0], self._chain[-1]))
             self._chain = [] if closes else [*self._chain, end]
+            self._steps_before.append(self.document.history.position)
         return proposal
 
     def double_click(self, pointer: Pointer) -> Proposal:
@@ -84,6 +97,13 @@ class WallPen(Tool):
         chain, self._chain = self._chain, []
         return bool(chain)
 
+    def step_back(self) -> bool:
+        if len(self._chain) < 2:
+            return self.cancel()
+        self._chain.pop()
+        self.document.go_to(self._steps_before.pop())
+        return True
+
     def _end(self, start: Floats, pointer: Pointer) -> Floats | None:
         """With Shift, the angle and the length snap, in place of the end."""
         if not pointer.shift:
@@ -98,7 +118,7 @@ class WallPen(Tool):
         end = self._end(start, pointer)
         if end is None or norm(end - start) < SLIVER:
             return NOTHING
-        text = f"{metres(float(norm(end - start)))}   {degrees(rotation.yaw_along(end - start))}"
+        text = f"{metres(float(norm(end - start)))}   {degrees(wrapped(rotation.yaw_along(end - start)))}"
         return Proposal(
             "Draw wall",
             walls_along(self.workspace, [(start, end)]),
@@ -110,6 +130,8 @@ class WallPen(Tool):
 
 class WallBrush(Tool):
     """Paints, or erases, walls along the grid's edges. Shift does the other."""
+
+    uses_color = draws_on_floor = True
 
     def __init__(self, workspace: Workspace, erases: bool = False) -> None:
         super().__init__(workspace)
@@ -158,6 +180,10 @@ class WallBrush(Tool):
         length = sum(float(norm(end - start)) for start, end in strokes)
         marks = [Lines(np.array(strokes), BAD if erases else GUIDE, 3), Label(points[-1], metres(length))]
         if erases:
-            edit = walls.erased(_near(self.workspace, strokes), strokes, self.workspace.storeys.wall_height)
+            edit = walls.erased(
+                self.workspace.visibility.touchable(_near(self.workspace, strokes)),
+                strokes,
+                self.workspace.storeys.wall_height,
+            )
             return Proposal("Erase walls", edit, marks=marks)
         return Proposal("Paint walls", walls_along(self.workspace, strokes), marks=marks)

@@ -4,11 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from leveleditor.editing.edit import Edit, counted
 from leveleditor.editing.operations import arrange, transform
-from leveleditor.geometry.arrays import AXES, UP
 from leveleditor.model.shapes import LevelObject
 from leveleditor.ui.actions.record import Action, ListMenu, Window, has_selection, section
 from leveleditor.ui.dialogs.arrays import ArrayDialog
@@ -35,12 +32,7 @@ def _changing(verb: str, change: Callable[[Window, list[LevelObject]], list[Leve
 
 
 def _nudge(axis: int, sign: int, fine: bool, window: Window) -> None:
-    """The arrows go along the world's axes nearest to the view's."""
-    view, document = window.views.focused_view, window.document
-    across = int(np.abs(view.axes[:, 0]).argmax())
-    right = AXES[across] * np.sign(view.axes[across, 0])
-    from_the_side = view.is_orthographic and abs(view.forward[1]) < 0.5
-    direction = (right, UP, UP if from_the_side else np.cross(UP, right))[axis] * sign
+    document, direction = window.document, transform.nudge_axes(window.views.focused_view)[axis] * sign
     objects = transform.shifted(
         document.selected, direction * (FINE_NUDGE if fine else window.workspace.options.snap.grid)
     )

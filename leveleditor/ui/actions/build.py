@@ -30,6 +30,7 @@ def _generate(window: Window) -> None:
     def generated() -> None:
         window.last_recipe = dialog.value
         if dialog.value.replaces:
+            window.workspace.visibility.reveal()
             window.workspace.storeys.work_at(0.0)
         window.views.frame_ids(frozenset())
 

@@ -6,25 +6,18 @@ from PySide6.QtGui import QGuiApplication
 from leveleditor.editing.edit import Edit, counted
 from leveleditor.editing.history import Step
 from leveleditor.editing.operations import organise
+from leveleditor.editing.operations.appearance import look_of
+from leveleditor.editing.operations.arrange import stood_on
 from leveleditor.editing.operations.copies import clipboard_text, copies, from_clipboard
 from leveleditor.editing.operations.transform import shifted
-from leveleditor.editing.tools.catalogue import DEFAULT_TOOL, TOOLS
+from leveleditor.editing.tools.catalogue import DEFAULT_TOOL
 from leveleditor.editing.tools.placing import standing_point
 from leveleditor.editing.tools.select import behind_selection
 from leveleditor.editing.visibility import layers_of
-from leveleditor.geometry.arrays import UP, vector
-from leveleditor.geometry.volumes import volumes_of
+from leveleditor.geometry.arrays import UP
 from leveleditor.model.errors import LevelError
 from leveleditor.model.settings import Layer
 from leveleditor.ui.actions.record import Action, Window, has_selection, section
-
-
-def _step_through(window: Window, steps: int) -> None:
-    """In mid-drag, undoing means only giving the drag up."""
-    if window.interaction.is_dragging:
-        window.interaction.cancel()
-    else:
-        (window.document.undo if steps < 0 else window.document.redo)()
 
 
 def _cancel(window: Window) -> None:
@@ -34,7 +27,7 @@ def _cancel(window: Window) -> None:
     if window.workspace.pinned:
         window.workspace.pinned.clear()
         window.interaction.cancel()
-    elif TOOLS[window.interaction.tool_name].section != "Edit":
+    elif not window.interaction.tool.selects or window.interaction.tool.animates:
         window.interaction.use(DEFAULT_TOOL)
     else:
         window.document.select(())
@@ -64,10 +57,7 @@ def _paste(window: Window, at_pointer: bool = False) -> None:
         return
     objects = [replace(item, layer=workspace.options.layer) for item in level.objects]
     if objects and at_pointer and pointer and (feet := standing_point(workspace, pointer)) is not None:
-        low, high = volumes_of(objects, document.pawn, colliders=False).bounds()
-        shift = feet - (low.min(axis=0) + high.max(axis=0)) / 2
-        level_shift = vector([workspace.options.snap.length(value) for value in shift]) * (1 - UP)
-        objects = shifted(objects, level_shift + UP * (feet[1] - low[:, 1].min()))
+        objects = stood_on(objects, feet, workspace.options.snap, document.pawn)
     document.apply(copies(document.settings, [objects], level.groups), f"Paste {counted(objects)}", select=True)
 
 
@@ -117,11 +107,11 @@ def _titled(verb: str, step: Step | None) -> str:
 # fmt: off
 EDIT = [
     *section("Edit",
-        Action("undo", "Undo", "Take back the last step", lambda w: _step_through(w, -1), "Ctrl+Z", "undo",
+        Action("undo", "Undo", "Take back the last step", lambda w: w.interaction.undo(), "Ctrl+Z", "undo",
             retitle=lambda w: _titled("Undo", w.document.history.last_done),
-            enabled=lambda w: bool(w.document.history.last_done) or w.interaction.is_dragging,
+            enabled=lambda w: bool(w.document.history.last_done),
             toolbar=True, repeats=True),
-        Action("redo", "Redo", "Do the step again", lambda w: _step_through(w, 1), "Ctrl+Shift+Z Ctrl+Y", "redo",
+        Action("redo", "Redo", "Do the step again", lambda w: w.document.redo(), "Ctrl+Shift+Z Ctrl+Y", "redo",
             retitle=lambda w: _titled("Redo", w.document.history.next_undone),
             enabled=lambda w: bool(w.document.history.next_undone), toolbar=True, repeats=True),
         Action("cancel", "Cancel", "Give up the drag; or else clear the measures, leave the tool, or deselect", _cancel,
@@ -173,7 +163,8 @@ EDIT = [
         Action("select_behind", "Select What Is Behind", "Select the next object under the pointer; Alt+click does too",
             _select_behind, "X", context=True),
         Action("select_color", "Select by Colour", "Select all that has one of the selection's colours",
-            lambda w: w.docks.colors.select_like(w.document.selected), "Shift+C", enabled=has_selection, context=True),
+            lambda w: w.workspace.select_looks(list(map(look_of, w.document.selected))), "Shift+C",
+            enabled=has_selection, context=True),
         Action("select_storey", "Select Storey", "Select all that is on the current storey",
             lambda w: w.document.select(item.id for item in w.workspace.storeys.objects())),
         Action("select_layer", "Select Layer", "Select all that is on the current layer",

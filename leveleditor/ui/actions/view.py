@@ -126,7 +126,7 @@ VIEW = [
         _switch("cutaway", "Cut Away Above", "In 3D, hide what is above the current storey", "U", "box-cutter"),
         _switch("grid", "Grid", "Show the grid and the axes"),
         _switch("fog", "Fog", "Show the level's fog while editing"),
-        _switch("animate", "Animate", "Let waves ripple and movers move while editing", "Shift+Space",
+        _switch("animate", "Animate", "Let waves ripple and movers move while editing", "F4",
             "motion-play-outline", toolbar=True),
         _switch("frame_rate", "Frame Rate", "Show how fast frames are drawn", "F12"),
     ),

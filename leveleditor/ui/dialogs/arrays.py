@@ -71,8 +71,7 @@ class ArrayDialog(FormDialog[Array]):
 
     def preview(self) -> str:
         count, size = self._count(), len(self._document.selection)
-        if count * size <= _MOST_PREVIEWED:
-            self._interaction.show(Proposal(edit=self._edit()))
+        self._interaction.preview(Proposal(edit=self._edit() if count * size <= _MOST_PREVIEWED else Edit()))
         return f"Adds {(count - 1) * size:,} objects."
 
     def accept(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note
+from leveleditor.ui.widgets.editors import TextEditor
 from leveleditor.ui.widgets.form import Form, Row
 
 T = TypeVar("T")
@@ -43,6 +44,8 @@ class FormDialog(Dialog, Generic[T]):
         body = row(column(self.form, None), *([beside] if beside else []), spacing=8)
         body.setStretch(1, 1)
         self.setLayout(column(body, self.note, self.buttons, margin=8))
+        for editor in self.form.findChildren(TextEditor):
+            editor.follow_typing()
         self.form.refused.connect(lambda message: set_note(self.note, message, is_refusal=True))
 
     def preview(self) -> str:

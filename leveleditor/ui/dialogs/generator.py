@@ -1,11 +1,12 @@
 """The maze generator's dialog, with its live preview."""
 
 import secrets
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,6 +27,8 @@ from leveleditor.ui.widgets.form import Field, Row
 _POLL_MILLISECONDS = 15
 _MOST_STOREYS_SHOWN = 9
 _CAPTION = 18
+# Seconds before the preview says that it is busy.
+_PATIENCE = 0.2
 
 
 @dataclass(frozen=True)
@@ -80,11 +83,19 @@ class Preview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.document: Document | None = None
-        self.setMinimumSize(440, 400)
+        self.is_busy = False
+        self.setMinimumSize(200, 200)
+
+    def sizeHint(self) -> QSize:
+        return QSize(440, 400)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(PAPER))
+            if self.is_busy:
+                painter.setPen(QColor("white"))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Generating…")
+                painter.setOpacity(0.25)
             if self.document is None or (extent := self.document.index.extent()) is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -114,6 +125,7 @@ class GeneratorDialog(FormDialog[Recipe]):
         self._workspace = workspace
         self._thread = ThreadPoolExecutor(1, "leveleditor-maze")
         self._making: Future[Document] | None = None
+        self._asked_at = 0.0
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
         self.finished.connect(lambda: self._thread.shutdown(wait=False, cancel_futures=True))
@@ -124,6 +136,7 @@ class GeneratorDialog(FormDialog[Recipe]):
         self._making = None
         arguments = self.value.arguments()
         self._making = self._thread.submit(lambda: Document(generate(**arguments)))
+        self._asked_at = time.monotonic()
         self._timer.start()
         return ALGORITHMS[self.value.algorithm].description
 
@@ -133,7 +146,7 @@ class GeneratorDialog(FormDialog[Recipe]):
             edit = (
                 replaced_by_level(document, level)
                 if self.value.replaces
-                else merged_in(document, level, self._workspace.storeys.height)
+                else merged_in(document, self._workspace.storeys, level)
             )
             document.apply(edit, "Generate maze", select=not self.value.replaces)
             super().accept()
@@ -149,6 +162,10 @@ class GeneratorDialog(FormDialog[Recipe]):
         return self.picture.document.level if self.picture.document else None
 
     def _collect(self) -> None:
-        if self._making is None or self._making.done():
+        is_busy = self._making is not None and not self._making.done()
+        if is_busy != self.picture.is_busy and (not is_busy or time.monotonic() - self._asked_at > _PATIENCE):
+            self.picture.is_busy = is_busy
+            self.picture.update()
+        if not is_busy:
             self._timer.stop()
             self._result()

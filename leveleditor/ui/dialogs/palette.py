@@ -50,7 +50,7 @@ class CommandPalette(Dialog):
         registry = self._registry
         ranks = {action: match_rank(action, query) for action in registry.records.values()}
         found = [action for action, rank in ranks.items() if rank is not None]
-        self._found = sorted(found, key=lambda action: (not registry[action.name].isEnabled(), ranks[action]))
+        self._found = sorted(found, key=lambda action: (ranks[action], not registry[action.name].isEnabled()))
         self.list.clear()
         for action in self._found:
             command = registry[action.name]
@@ -60,7 +60,10 @@ class CommandPalette(Dialog):
             item.setToolTip(0, action.tip)
             item.setForeground(1, self.palette().placeholderText())
             item.setDisabled(not command.isEnabled())
-        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        # Only as good a match as the best may run unchosen.
+        best = (row for row, action in enumerate(self._found) if ranks[action] == ranks[self._found[0]])
+        row = next((row for row in best if registry[self._found[row].name].isEnabled()), -1)
+        self.list.setCurrentIndex(self.list.model().index(row, 0))
 
     def _run(self) -> None:
         if (row := self.list.currentIndex().row()) >= 0:

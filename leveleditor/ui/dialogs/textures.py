@@ -9,8 +9,9 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QPushButton, QWidget
 
-from leveleditor.editing.document import Document
+from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.texture_paths import texture_for
+from leveleditor.model.presets import is_picture
 from leveleditor.model.shapes import BUILTIN
 from leveleditor.render import images
 from leveleditor.ui.dialogs.base import Dialog
@@ -33,8 +34,9 @@ def _images_under(top: Path) -> Iterator[Path]:
 class TextureBrowser(Dialog):
     chosen = Signal(object)
 
-    def __init__(self, parent: QWidget, document: Document, current: str | None) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace, current: str | None) -> None:
         super().__init__(parent, "Choose a Texture")
+        document, self._home = workspace.document, workspace.home
         self._folder = document.folder
         self._waiting: list[QListWidgetItem] = []
         self._listed: dict[str | None, QListWidgetItem] = {}
@@ -53,8 +55,11 @@ class TextureBrowser(Dialog):
         self._timer = QTimer(self, interval=0)
         self._timer.timeout.connect(self._draw_next)
         used = sorted({item.texture for item in document.objects.values() if item.texture})
-        near = (texture_for(file, self._folder) for file in islice(_images_under(self._folder), _MOST_IMAGES))
-        for texture in (None, *sorted(images.builtin_textures(), key=images.is_picture), *used, *near):
+        near = (
+            texture_for(file, self._folder)
+            for file in islice(_images_under(self._home) if self._home else (), _MOST_IMAGES)
+        )
+        for texture in (None, *sorted(images.builtin_textures(), key=is_picture), *used, *near):
             self._add(texture)
         self.list.setCurrentItem(self._add(current))
         self.search.textChanged.connect(self._filter)
@@ -106,7 +111,7 @@ class TextureBrowser(Dialog):
 
     def _browse(self) -> None:
         kinds = " ".join("*" + suffix for suffix in images.IMAGE_SUFFIXES)
-        files, _ = QFileDialog.getOpenFileNames(self, "Images", str(self._folder), f"Images ({kinds})")
+        files, _ = QFileDialog.getOpenFileNames(self, "Images", str(self._home or ""), f"Images ({kinds})")
         self.search.clear()
         for file in files:
             self.list.setCurrentItem(self._add(texture_for(Path(file).resolve(), self._folder)))

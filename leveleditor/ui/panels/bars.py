@@ -23,8 +23,9 @@ _CAMERA_HINTS = {
 _PLAY_HINT = "W A S D: walk · Shift: run · Space: jump · {}: look · V: volumes · P: pause · Esc: back to the editor"
 
 
-def tool_box(actions: Mapping[str, QAction]) -> QToolBar:
-    """Two columns, so that every tool fits a small screen."""
+def tool_box(actions: Mapping[str, QAction], screen_height: int) -> QToolBar:
+    """In as many columns as it takes for every tool to fit the screen."""
+    columns = 2 if screen_height >= 720 else 3 if screen_height >= 600 else 4
     bar = QToolBar("Tools", orientation=Qt.Orientation.Vertical, movable=False)
     bar.setObjectName("tools")
     for _, names in groupby(TOOLS, lambda name: TOOLS[name].section):
@@ -34,7 +35,7 @@ def tool_box(actions: Mapping[str, QAction]) -> QToolBar:
         for place, name in enumerate(names):
             button = button_for(actions[f"tool_{name}"])
             button.setIconSize(QSize(20, 20))
-            grid.addWidget(button, place // 2, place % 2)
+            grid.addWidget(button, place // columns, place % columns)
         if bar.actions():
             bar.addSeparator()
         bar.addWidget(holding(grid))
@@ -62,6 +63,7 @@ class StatusBar(QStatusBar):
         self._timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._timer.timeout.connect(lambda: self.say(""))
         interaction.tool_changed.connect(lambda: self.say(""))
+        interaction.workspace.document.changed.connect(self._drop_old_message)
         interaction.changed.connect(self._refresh)
         self._refresh()
 
@@ -69,6 +71,11 @@ class StatusBar(QStatusBar):
         self._message = message.replace("\n", " · ")
         self._timer.start() if message else self._timer.stop()
         self._refresh()
+
+    def _drop_old_message(self, _: object) -> None:
+        """A refusal is stale once an edit has gone through; what is said about this very edit is not."""
+        if self._timer.isActive() and self._timer.remainingTime() < _MESSAGE_MILLISECONDS * 0.9:
+            self.say("")
 
     def show_camera_move(self, move: str) -> None:
         self._mode = _CAMERA_HINTS.get(move, "")

@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from leveleditor.editing.edit import Change, Edit, counted
-from leveleditor.editing.operations.appearance import has_image, painted
+from leveleditor.editing.operations.appearance import has_image, look_of, painted
 from leveleditor.editing.workspace import Workspace
-from leveleditor.model.shapes import LevelObject, Sphere
+from leveleditor.model.shapes import LevelObject
 from leveleditor.ui import theme
 from leveleditor.ui.widgets.basics import coalesced, column, label, row
-from leveleditor.ui.widgets.editors import ColorEditor, Update
+from leveleditor.ui.widgets.editors import ColorEditor, Originals, Update
 
 _COLUMNS = 12
 _ROW_HEIGHT = 20
@@ -70,7 +70,7 @@ class ColorPanel(QWidget):
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
         self._counts: Counter[str] = Counter()
-        self._gesture: tuple[Hashable, list[LevelObject], str | None] | None = None
+        self._originals: Originals[tuple[list[LevelObject], str | None]] = Originals()
         self.editor = ColorEditor()
         self.editor.setToolTip("The current colour: type any CSS colour, or click the swatch for the picker")
         self.standard, self.own = Swatches(PALETTE, len(PALETTE) // _COLUMNS), Swatches((), 2)
@@ -80,27 +80,24 @@ class ColorPanel(QWidget):
         self.editor.edited.connect(self._edited)
         for swatches in (self.standard, self.own):
             swatches.chosen.connect(lambda color: self._edited(lambda _: color, None))
-            swatches.sought.connect(lambda color: self.select_like([Sphere(radius=1, color=color)]))
+            swatches.sought.connect(lambda color: workspace.select_looks([color]))
         self._later = coalesced(self, self._refresh)
         self._document.changed.connect(self._count)
         workspace.options_changed.connect(self._later)
         workspace.storeys.changed.connect(self._later)
 
-    def select_like(self, objects: Sequence[LevelObject]) -> None:
-        """Objects with an image are alike if their images are."""
-        looks = {_plain_color(item) or item.texture for item in objects}
-        everything = self._document.objects.values()
-        self._document.select(item.id for item in everything if (_plain_color(item) or item.texture) in looks)
-
     def _edited(self, update: Update | None, gesture: Hashable | None) -> None:
         """Paints the selection, and makes the colour the current one. No update takes a gesture back."""
-        if gesture is None or self._gesture is None or self._gesture[0] is not gesture:
-            self._gesture = gesture, self._document.selected, self._workspace.options.color
-        _, originals, before = self._gesture
+        workspace = self._workspace
+        originals, before = self._originals.of(gesture, lambda: (self._document.selected, workspace.options.color))
         color = update(None) if update else before
-        self._workspace.set_options(color=color)
+        workspace.set_options(color=color)
         objects = painted(originals, color) if update and color else originals
         self._document.apply(Edit(objects), f"Paint {counted(objects)}", gesture=gesture)
+        if update and (covered := list(filter(has_image, originals))):
+            workspace.said.emit(
+                f"An image would hide the paint, so it came off: {counted(covered)}. Undo puts it back."
+            )
 
     def _count(self, change: Change) -> None:
         if change.reset:
@@ -121,4 +118,4 @@ class ColorPanel(QWidget):
 
 def _plain_color(item: LevelObject) -> str:
     """Its colour, unless that is not what is seen of it."""
-    return "" if item.shape == "marker" or has_image(item) else item.color
+    return item.color if look_of(item) == item.color else ""

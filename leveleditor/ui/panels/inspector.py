@@ -7,15 +7,17 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit, counted
+from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import AXIS_COLORS
-from leveleditor.editing.operations.appearance import fitted_collider, painted, with_keys, with_role
+from leveleditor.editing.operations.appearance import fitted_collider, painted, with_keys, with_role, with_texture
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.model.shapes import (
-    BUILTIN,
     EFFECTS,
     LOCKED_ROLES,
+    MARKER_ROLES,
     MAX_SIDES,
     MAX_WINDINGS,
     MOTION_MODES,
@@ -26,10 +28,10 @@ from leveleditor.model.shapes import (
     Motion,
 )
 from leveleditor.model.values import MAX_LENGTH
-from leveleditor.render.images import is_picture
+from leveleditor.render.images import is_missing
 from leveleditor.ui.dialogs.properties import properties_editor
 from leveleditor.ui.dialogs.textures import TextureBrowser
-from leveleditor.ui.widgets.basics import coalesced, column, label
+from leveleditor.ui.widgets.basics import coalesced, column, label, set_note
 from leveleditor.ui.widgets.editors import (
     ButtonEditor,
     ChoiceEditor,
@@ -42,15 +44,16 @@ from leveleditor.ui.widgets.editors import (
 from leveleditor.ui.widgets.form import Field, Form, Row
 
 _POSITIVE = (0.01, MAX_LENGTH)
+# Up to this many selected objects, the numbers follow a drag.
+_MOST_FOLLOWED = 200
 _FIRST_PATH = Motion(path=((0, 0, -4),))
-_BUILTIN_TILE = 2.0
 
 
 class _ListEditor(TextEditor):
     """Words with commas between them."""
 
     def spelled(self, value: Any) -> str:
-        return value if isinstance(value, str) else ", ".join(value)
+        return ", ".join(value)
 
     def update_for(self, text: str) -> Update:
         return lambda _: tuple(filter(None, map(str.strip, text.split(","))))
@@ -76,24 +79,11 @@ def _is_seen(item: LevelObject) -> bool:
     return not isinstance(item, Marker)
 
 
-def _with_texture(item: LevelObject, texture: str | None) -> LevelObject:
-    """A built-in surface starts out tiled; an image, as it was."""
-    tiles = texture is not None and texture.startswith(BUILTIN) and not is_picture(texture)
-    size = (
-        (item.texture_size or _BUILTIN_TILE)
-        if tiles
-        else item.texture_size
-        if texture and not is_picture(texture)
-        else None
-    )
-    return replace(item, texture=texture, texture_size=size)
-
-
 def _rows(workspace: Workspace, parent: QWidget) -> list[Row]:
     document = workspace.document
 
     def browse(current: Any, accept: Callable[[Update], None]) -> None:
-        browser = TextureBrowser(parent.window(), document, current if isinstance(current, str) else None)
+        browser = TextureBrowser(parent.window(), workspace, current if isinstance(current, str) else None)
         browser.chosen.connect(lambda texture: accept(lambda _: texture))
         browser.open()
 
@@ -103,28 +93,32 @@ def _rows(workspace: Workspace, parent: QWidget) -> list[Row]:
     def with_motion(item: LevelObject, wanted: bool) -> LevelObject:
         return replace(item, motion=(item.motion or _FIRST_PATH) if wanted else None)
 
-    texture = ButtonEditor(lambda name: PurePosixPath(name).name if name else "None", browse)
+    def roles() -> list[tuple[str, str]]:
+        return [
+            (role.capitalize(), role) for role in (ROLES if any(map(_is_seen, document.selected)) else MARKER_ROLES)
+        ]
+
+    def texture_title(name: str | None) -> str:
+        return PurePosixPath(name).name + " (missing)" * is_missing(name, document.folder) if name else "None"
+
+    depth = Field("size.2", NumberEditor(0.05, _POSITIVE, AXIS_COLORS[2]), applies=lambda item: isinstance(item, Box))
+    texture = ButtonEditor(texture_title, browse)
     layers = ChoiceEditor(lambda: [(layer.name or "Default", layer.name) for layer in layers_of(document)])
     effects = ChoiceEditor(lambda: [("None", None), *((effect.capitalize(), effect) for effect in EFFECTS)])
     # fmt: off
     return [
         Row("Name", "Shown in the outliner", [Field("name", TextEditor())]),
-        Row("Role", "What it does in play", [Field("role", _choice(*ROLES), with_role)], _is_seen),
-        Row("Role", "What it does in play", [Field("role", _choice("start", "checkpoint"))], lambda o: not _is_seen(o)),
-        Row("Key", "The name of the key that it gives", [Field("key", _ListEditor("key"), with_keys)],
+        Row("Role", "What it does in play", [Field("role", ChoiceEditor(roles), with_role)]),
+        Row("Key", "The name of the key that it gives", [Field("key_names", _ListEditor("key"), with_keys)],
             lambda item: item.role == "key"),
-        Row("Needs", "The keys that open it, with commas between", [Field("key", _ListEditor("key"), with_keys)],
-            lambda item: item.role == "door"),
-        Row("Needs", "The keys that it needs, with commas between", [Field("key", _ListEditor("no key"), with_keys)],
-            lambda item: item.role in LOCKED_ROLES and item.role != "door"),
+        Row("Needs", "The keys that open it, with commas between",
+            [Field("key_names", _ListEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
         Row("Fragile", "It vanishes when it hits, and the player plays on", [Field("fragile", FlagEditor())],
             lambda item: item.role == "hazard"),
         Row("Position", "X, Y (up) and Z of its centre, in metres", _vector("position", 3, 0.05)),
         Row("Rotation", "Pitch, yaw and roll, in degrees", _vector("rotation", 3, 1)),
-        Row("Size", "Width and height, in metres", _vector("size", 2, 0.05, _POSITIVE),
-            lambda item: hasattr(item, "size") and not isinstance(item, Box)),
-        Row("Size", "Width, height and depth, in metres", _vector("size", 3, 0.05, _POSITIVE),
-            lambda item: isinstance(item, Box)),
+        Row("Size", "Width, height and a box's depth, in metres", [*_vector("size", 2, 0.05, _POSITIVE), depth],
+            _has("size")),
         Row("Radius", "In metres", _number("radius"), _has("radius")),
         Row("Height", "In metres", _number("height"), _has("height")),
         Row("Tube", "The tube's radius, in metres", _number("tube", 0.01), _has("tube")),
@@ -137,7 +131,7 @@ def _rows(workspace: Workspace, parent: QWidget) -> list[Row]:
             [Field("color", ColorEditor(), lambda item, color: painted([item], color)[0])]),
         Row("Gradient", "A second colour, at the bottom edge", [Field("gradient", ColorEditor("none"))], _is_seen),
         Row("Opacity", "From 0, unseen, to 1", _number("opacity", 0.01, (0, 1)), _is_seen),
-        Row("Texture", "An image, or a built-in texture", [Field("texture", texture, _with_texture)], _is_seen),
+        Row("Texture", "An image, or a built-in texture", [Field("texture", texture, with_texture)], _is_seen),
         Row("Tile size", "Metres a tile; leave it empty to stretch the image",
             _number("texture_size", empty="stretched"), lambda item: item.texture),
         Row("Effect", "Wave: a rippling wall of energy", [Field("effect", effects)], _is_seen),
@@ -163,29 +157,55 @@ def _kind(item: LevelObject) -> Hashable:
     return type(item), item.role, item.texture is None, item.collider is None, item.motion is None
 
 
+def _loose_ends(document: Document, selected: list[LevelObject]) -> str:
+    """Says so if a selected lock has no key, or a selected key no lock."""
+    for roles, partners, text in (
+        (LOCKED_ROLES, ("key",), "No key is named"),
+        (("key",), LOCKED_ROLES, "Nothing needs the key"),
+    ):
+        names = {name for item in selected if item.role in roles for name in item.key_names}
+        if names and (unmatched := names.difference(*(item.key_names for item in document.with_role(*partners)))):
+            return f'{text} "{min(unmatched)}".'
+    return ""
+
+
 class Inspector(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, interaction: Interaction) -> None:
         super().__init__()
-        self._document = workspace.document
-        self.heading = label(style="heading", wraps=True)
-        self.heading.setContentsMargins(8, 0, 8, 2)
+        workspace = interaction.workspace
+        self._interaction, self._document = interaction, workspace.document
+        self._shows_drag = False
+        self.heading, self.warning = label(style="heading", wraps=True), label(wraps=True)
+        for text in (self.heading, self.warning):
+            text.setContentsMargins(8, 0, 8, 2)
         self.form = Form(_rows(workspace, self), self._apply, _kind)
-        self.setLayout(column(self.heading, self.form, None))
+        self.setLayout(column(self.heading, self.warning, self.form, None))
         later = coalesced(self, self.refresh)
         self._document.changed.connect(later)
         self._document.selection_changed.connect(later)
+        interaction.changed.connect(lambda: later() if self._shows_drag or self._follows_drag else None)
         self.form.refused.connect(workspace.said.emit)
         self.form.refused.connect(later)
         self.refresh()
 
+    @property
+    def _follows_drag(self) -> bool:
+        return self._interaction.is_dragging and 0 < len(self._document.selection) <= _MOST_FOLLOWED
+
     def refresh(self) -> None:
-        selected = self._document.selected
+        self._shows_drag = self._follows_drag
+        selected = (
+            self._interaction.previewed_selection(_MOST_FOLLOWED) if self._shows_drag else self._document.selected
+        )
         if len(selected) == 1:
             self.heading.setText(f"{selected[0].shape.replace('_', ' ').capitalize()}  ·  {selected[0].id[:24]}")
         else:
             self.heading.setText(counted(selected) if selected else "Nothing selected")
+        set_note(self.warning, _loose_ends(self._document, selected), is_refusal=True)
+        self.warning.setVisible(bool(self.warning.text()))
         self.form.show_targets(selected)
 
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
-        if not self._document.apply(Edit(objects), step, gesture=gesture):
+        self._document.apply(Edit(objects), step, gesture=gesture)
+        if gesture is None:  # at once, since the very next key may edit again
             self.refresh()

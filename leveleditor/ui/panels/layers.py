@@ -23,15 +23,14 @@ class LayersPanel(QWidget):
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
         self._layers: list[Layer] = []
+        self._shown: object = None
         self.tree = tree = table(4)
         tree.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         tree.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column(tree, row(*map(button_for, actions), None), margin=4))
         tree.itemClicked.connect(self._clicked)
-        tree.itemDoubleClicked.connect(
-            lambda item, place: self.rename() if place == NAME else self._clicked(item, place)
-        )
+        tree.itemDoubleClicked.connect(self._double_clicked)
         tree.itemChanged.connect(self._renamed)
         later = coalesced(self, self.refresh)
         self._document.changed.connect(later)
@@ -46,6 +45,11 @@ class LayersPanel(QWidget):
 
     def refresh(self) -> None:
         tree, self._layers = self.tree, layers_of(self._document)
+        counts = [len(self._document.by_layer.get(layer.name, ())) for layer in self._layers]
+        # Setting a row, even to what it was, would disturb a name being typed.
+        shown, self._shown = self._shown, (self._layers, counts, self._workspace.options.layer, theme.current())
+        if shown == self._shown:
+            return
         tree.blockSignals(True)
         while tree.topLevelItemCount() > len(self._layers):
             tree.takeTopLevelItem(0)
@@ -54,7 +58,7 @@ class LayersPanel(QWidget):
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setText(NAME, layer.name or "Default")
             item.setToolTip(NAME, "Click: draw on this layer. Double-click: rename it")
-            item.setText(COUNT, f"{len(self._document.by_layer.get(layer.name, ())):,}")
+            item.setText(COUNT, f"{counts[place]:,}")
             item.setIcon(EYE, theme.icon("eye-off" if layer.hidden else "eye"))
             item.setToolTip(EYE, "Hide or show it in the editor; play always has every layer")
             item.setIcon(
@@ -67,6 +71,12 @@ class LayersPanel(QWidget):
             for cell in range(tree.columnCount()):
                 item.setBackground(cell, shade)
         tree.blockSignals(False)
+
+    def _double_clicked(self, item: QTreeWidgetItem, cell: int) -> None:
+        if cell != NAME:
+            self._clicked(item, cell)
+        elif self.tree.indexOfTopLevelItem(item):
+            self.tree.editItem(item, NAME)
 
     def _clicked(self, item: QTreeWidgetItem, cell: int) -> None:
         document = self._document
@@ -84,9 +94,10 @@ class LayersPanel(QWidget):
 
     def _renamed(self, item: QTreeWidgetItem) -> None:
         layer, name = self._layers[self.tree.indexOfTopLevelItem(item)], item.text(NAME).strip()
+        current, self._shown = self._workspace.options.layer, None
         try:
             self._document.apply(layer_renamed(self._document, layer, name), "Rename layer")
-            self._workspace.set_options(layer=name)
+            current = name if current == layer.name else current
         except LevelError as error:
             self._workspace.said.emit(str(error))
-            self._workspace.set_options(layer=layer.name)
+        self._workspace.set_options(layer=current)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.edit import Edit
@@ -27,9 +28,19 @@ _PAWN_FIELDS = {
 }
 
 
+def _with_height(settings: Settings, height: float) -> Settings:
+    """The eye keeps its place in the head."""
+    pawn = settings.pawn
+    return replace(
+        settings, pawn=replace(pawn, height=height, eye_height=max(pawn.eye_height / pawn.height * height, 0))
+    )
+
+
 def _rows(parent: QWidget) -> list[Row]:
     def number(path: str, step: float, limits: tuple[float, float] | None, empty: str = "") -> list[Field]:
-        return [Field(path, NumberEditor(step, limits, placeholder=empty))]
+        return [
+            Field(path, NumberEditor(step, limits, placeholder=empty), _with_height if path == "pawn.height" else None)
+        ]
 
     pawn = [
         Row(name.replace("_", " ").capitalize(), tip, number(f"pawn.{name}", step, PAWN_LIMITS[name]))
@@ -66,5 +77,5 @@ class LevelSettings(QWidget):
         self.form.show_targets([self._document.settings])
 
     def _apply(self, settings: list[Settings], step: str, gesture: Hashable | None) -> None:
-        if not self._document.apply(Edit(settings=settings[0]), step, gesture=gesture):
-            self.refresh()
+        self._document.apply(Edit(settings=settings[0]), step, gesture=gesture)
+        self.refresh()

@@ -16,7 +16,7 @@ from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.presets import KEY_COLORS
 from leveleditor.ui.widgets.basics import coalesced, holding, label, row
-from leveleditor.ui.widgets.editors import ChoiceEditor, Editor, FlagEditor, NumberEditor, TextEditor
+from leveleditor.ui.widgets.editors import ChoiceEditor, Editor, FlagEditor, NumberEditor, Originals, TextEditor
 
 _ANGLES = (1.0, 5.0, 10.0, 15.0, 22.5, 30.0, 45.0, 90.0)
 _LENGTHS = (0.05, 1000)
@@ -28,7 +28,7 @@ class OptionsBar(QToolBar):
     def __init__(
         self, interaction: Interaction, actions: Mapping[str, QAction], go_to_storey: Callable[[float], None]
     ) -> None:
-        super().__init__("Options")
+        super().__init__("Options", movable=False)
         self.setObjectName("options")
         self.setIconSize(QSize(18, 18))
         self._interaction = interaction
@@ -87,13 +87,11 @@ class OptionsBar(QToolBar):
         width: int = 52,
     ) -> None:
         self.editors[name], self._readers[name] = editor, read
-        first: dict[object, Any] = {}
+        originals: Originals[Any] = Originals()
 
         def edited(update: Callable[[Any], Any], gesture: object) -> None:
-            if gesture is None or gesture not in first:
-                first.clear()
             try:
-                write(update(first.setdefault(gesture, read())))
+                write(update(originals.of(gesture, read)))
             except LevelError as error:
                 self._workspace.said.emit(str(error))
                 editor.show_value(read())
@@ -111,7 +109,10 @@ class OptionsBar(QToolBar):
     def _storeys(self) -> list[tuple[str, float]]:
         storeys = self._workspace.storeys
         found = [(f"{number}:  {metres(height)}", height) for number, height in enumerate(storeys.heights, 1)]
-        return [*reversed(found), *([] if storeys.height in storeys.heights else [("none", storeys.height)])]
+        return [
+            *reversed(found),
+            *([] if storeys.height in storeys.heights else [(f"–   {metres(storeys.height)}", storeys.height)]),
+        ]
 
     def _key_names(self) -> list[tuple[str, str]]:
         used = {name for item in self._workspace.document.with_role("key", "door", "finish") for name in item.key_names}

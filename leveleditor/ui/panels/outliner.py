@@ -101,7 +101,8 @@ class Outliner(QWidget):
     def _show_selection(self) -> None:
         model, document, chosen = self.model, self._document, self._document.selection
         reveal, self._shown = chosen is not self._shown, chosen
-        self.count.setText(f"{len(document.objects):,} objects" + (f", {len(chosen):,} selected" if chosen else ""))
+        found = f"{len(model.entries):,} of " * model.is_searching
+        self.count.setText(f"{found}{len(document.objects):,} objects" + f", {len(chosen):,} selected" * bool(chosen))
         self.view.viewport().update()
         if self._ids_in(self.view.selectionModel().selection()) == chosen:
             return

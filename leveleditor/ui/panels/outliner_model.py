@@ -4,6 +4,7 @@ It is a flat list with groups folded by hand: a tree view lays out every row, wh
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +51,10 @@ class OutlinerModel(QAbstractListModel):
         """Shows the objects that match every word."""
         self._words = text.casefold().split()
         self._rebuild()
+
+    @property
+    def is_searching(self) -> bool:
+        return bool(self._words)
 
     def toggle(self, group: str) -> None:
         self._unfolded ^= {group}
@@ -118,9 +123,15 @@ class OutlinerModel(QAbstractListModel):
         return None
 
     def _follow(self, change: Change) -> None:
-        objects = self._document.objects
-        regrouped = not change.removed and any(objects[old.id].group != old.group for old in change.old)
-        if change.added or change.removed or change.settings or regrouped or self._words:
+        objects, groups = self._document.objects, self._document.settings.groups
+        if change.reset or (change.settings and self._group_names != {group.id: group.name for group in groups}):
+            self._rebuild()
+        elif self._words:
+            touched = {*change.added, *change.changed, *change.removed}
+            found = set(self._matching(self._document.get(touched & objects.keys())))
+            kept = [entry for entry in self.entries if entry not in touched or entry in found]
+            self._show([*kept, *sorted(found.difference(kept))])
+        elif change.added or change.removed or any(objects[old.id].group != old.group for old in change.old):
             self._rebuild()
         else:
             self._repaint()
@@ -130,19 +141,25 @@ class OutlinerModel(QAbstractListModel):
             self.dataChanged.emit(self.index(0), self.index(len(self.entries) - 1))
 
     def _rebuild(self) -> None:
-        self.beginResetModel()
         self._group_names = {group.id: group.name for group in self._document.settings.groups}
-        self.entries, self._rows = self._matches() if self._words else self._folded(), None
+        self._show([*self._matching(self._document.objects.values())] if self._words else self._folded())
+
+    def _show(self, entries: list[Entry]) -> None:
+        if entries == self.entries:
+            self._repaint()
+            return
+        self.beginResetModel()
+        self.entries, self._rows = entries, None
         self.endResetModel()
 
-    def _matches(self) -> list[Entry]:
-        def text(item: LevelObject) -> str:
+    def _matching(self, objects: Iterable[LevelObject]) -> Iterator[str]:
+        """A colour must be typed from its #, and an id in full, or any letter would find everything."""
+        for item in objects:
             group = self._group_names.get(item.group, item.group)
-            words = f"{item.name} {kind_of(item)} {item.shape} {item.role} {item.layer} {group} {item.color} {item.id}"
-            return f"{words} {item.texture or ''} {' '.join(item.key_names)}".casefold()
-
-        found = ((item.id, text(item)) for item in self._document.objects.values())
-        return [object_id for object_id, words in found if all(word in words for word in self._words)]
+            text = f"{item.name} {kind_of(item)} {item.shape} {item.role} {item.layer} {group} {item.texture or ''}"
+            text = f"{text} {' '.join(item.key_names)}".casefold()
+            if all(word in text or item.color.startswith(word) or word == item.id.casefold() for word in self._words):
+                yield item.id
 
     def _folded(self) -> list[Entry]:
         """Groups and game pieces first: there are few of them, and they are what a designer looks for."""

@@ -12,7 +12,6 @@ from PySide6.QtGui import QKeyEvent
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import BAD, GOOD, GUIDE, Fill, Lines, Mark, dot_mark, fan
 from leveleditor.geometry.arrays import vector
-from leveleditor.geometry.motion import offset_at
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.start import Start
 from leveleditor.play.inputs import Controls
@@ -174,7 +173,7 @@ class PlaySession(QObject):
             seconds,
             hidden=self._unseen_ids(game.gone),
             touched=frozenset(contact.object_id for contact in contacts),
-            offsets={item.id: offset_at(item.motion, seconds) for item in self._document.movers if item.motion},
+            in_motion=True,
             marks=[*marks, *self._flash(view, seconds)],
         )
 

@@ -12,7 +12,6 @@ from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.pointer import EVERY_HEIGHT, Pointer
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Floats, norm, unit
-from leveleditor.geometry.motion import offset_at
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.camera import VIEWS, Camera
 from leveleditor.render.frame import Display, Frame, Grid
@@ -141,15 +140,13 @@ class EditingView:
 
     def focus_lost(self) -> None:
         self.pointing.stop_camera()
-        if self._interaction.is_dragging:
-            self._interaction.cancel()
+        self._interaction.lose_button()
 
     def frame(self) -> Frame:
         workspace, interaction, display = self._workspace, self._interaction, self.display
         document, proposal, view = workspace.document, interaction.proposal, self.projection
         replaced = proposal.edit.displaced
         seconds = time.monotonic() - self._began if self._shows_motion else 0.0
-        movers = document.movers if self._shows_motion else []
         return Frame(
             view,
             display,
@@ -163,14 +160,14 @@ class EditingView:
             hovered=proposal.hovered,
             overlapping=workspace.overlaps.find(proposal, everywhere=display.shows_volumes),
             move=proposal.move,
-            offsets={item.id: offset_at(item.motion, seconds) for item in movers if item.motion},
+            in_motion=self._shows_motion,
             proposed=proposal.edit.put,
             marks=interaction.marks(view, NAME),
         )
 
     @property
     def _shows_motion(self) -> bool:
-        return self.display.animate or self._interaction.tool_name == "path"
+        return self.display.animate or self._interaction.tool.animates
 
     def _camera_moved(self) -> None:
         self._keeps_framed = False

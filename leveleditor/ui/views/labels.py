@@ -51,5 +51,9 @@ class Labels:
             set_tag(widget, mark.text)
             place = QPoint(round(x), round(y)) + _OFFSET + (corner or QPoint())
             widget.move(max(min(place.x(), self._parent.width() - widget.width()), 0), max(place.y(), 0))
+            while any(
+                widget.geometry().intersects(other.geometry()) for other in self._tags[: self._tags.index(widget)]
+            ):
+                widget.move(widget.x(), widget.y() + widget.height() + 1)
         for widget in self._tags[len(seen) :]:
             widget.hide()

@@ -1,17 +1,18 @@
 """The plan: one storey from above, with the 3D view's selection and tools. Importing this loads pyqtgraph."""
 
+import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPixmap, QResizeEvent
 
 from leveleditor.editing import marks
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
-from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.storeys import SLACK
 from leveleditor.geometry.arrays import AXES, vector
@@ -47,7 +48,11 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
         painter.resetTransform()
         painter.translate(self.getViewBox().scenePos())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._paint(painter)
+        try:
+            self._paint(painter)
+        except Exception as error:
+            # Qt does not survive an exception here, nor a painter that outlives the call in a traceback.
+            QTimer.singleShot(0, partial(sys.excepthook, type(error), error.with_traceback(None), None))
 
 
 class Plan(pg.PlotWidget):  # type: ignore[misc]
@@ -129,8 +134,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.pointing.stop_camera()
-        if self._interaction.is_dragging:
-            self._interaction.cancel()
+        self._interaction.lose_button()
 
     def _redraw(self) -> None:
         self._picture = None
@@ -141,7 +145,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         document, storeys = workspace.document, workspace.storeys
         away, proposed = proposal.edit.displaced, proposal.edit.put
         if proposal.move:
-            away, proposed = document.selection, moved(document.selected[:MOST_IN_DETAIL], proposal.move)
+            away, proposed = document.selection, self._interaction.previewed_selection(MOST_IN_DETAIL)
         overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
         low, high = volumes_of(proposed, document.pawn).owner_bounds()
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]

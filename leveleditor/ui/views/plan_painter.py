@@ -14,9 +14,10 @@ from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, norm, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import BUILTIN, LevelObject, Marker
-from leveleditor.render.images import PICTURED_ROLES, builtin_textures, overall_color, paint_of
+from leveleditor.render.images import builtin_textures, overall_color, paint_of
 
 PAPER = "#1b1f27"
 # Above everything, so that all of a level is in front of the view.

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.interaction import CLICK_SLOP, Interaction
 from leveleditor.editing.pointer import Pointer
-from leveleditor.editing.tools.catalogue import TOOLS
 
 Button, Modifier, Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
 # Moves the camera by a step of the pointer, in pixels.
@@ -61,7 +60,7 @@ class Pointing(QObject):
         self._show_cursor()
 
     def _show_cursor(self) -> None:
-        points = TOOLS[self._interaction.tool_name].works_on_selection
+        points = self._interaction.tool.selects
         self._widget.setCursor(Qt.CursorShape.ArrowCursor if points else Qt.CursorShape.CrossCursor)
 
     def stop_camera(self) -> None:
@@ -112,6 +111,8 @@ class Pointing(QObject):
             if self._travelled >= CLICK_SLOP:
                 self._camera[1](step)
         elif kind == Type.MouseMove:
+            if not event.buttons() & Button.LeftButton:
+                interaction.lose_button()
             interaction.move(self._pointer(event))
         elif kind == Type.MouseButtonRelease and self._camera and button == self._camera[0]:
             self.stop_camera()
@@ -140,6 +141,7 @@ class Pointing(QObject):
             self._interaction.press(pointer)
             self._interaction.release(pointer)
         elif event.button() == Button.RightButton and not self._interaction.cancel():
+            self._interaction.select_for_menu(pointer)
             self.context_menu.emit(event.globalPosition().toPoint())
 
     def _wheel(self, event: QWheelEvent) -> None:

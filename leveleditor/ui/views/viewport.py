@@ -44,7 +44,7 @@ class Viewport(QOpenGLWidget):
         self.director: Director | None = None
         self.renderer: Renderer | None = None
         self.labels = Labels(self)
-        self.frame_rate = tag(self)
+        self.footnote = tag(self)
         self.frames_drawn = 0
         self._document = document
         self._drawn_at: deque[float] = deque(maxlen=240)
@@ -85,7 +85,7 @@ class Viewport(QOpenGLWidget):
         self.renderer.draw(frame)
         self.frames_drawn += 1
         self.labels.show(frame.marks, frame.view)
-        self._report(began, frame.display.frame_rate)
+        self._report(began, frame.display.frame_rate, self.renderer.left_out_outlines)
 
     def resizeGL(self, width: int, height: int) -> None:
         self.resized.emit()
@@ -109,13 +109,13 @@ class Viewport(QOpenGLWidget):
             self._timer.stop()
         self.update()
 
-    def _report(self, began: float, wanted: bool) -> None:
-        if not wanted:
-            self.frame_rate.hide()
-            return
-        GL.glFinish()
-        now = time.perf_counter()
-        self._drawn_at.append(now)
-        rate = sum(now - moment < 1 for moment in self._drawn_at)
-        set_tag(self.frame_rate, f"{rate} frames/s · {1000 * (now - began):.1f} ms")
-        self.frame_rate.move(8, self.height() - self.frame_rate.height() - 8)
+    def _report(self, began: float, frame_rate: bool, left_out_outlines: bool) -> None:
+        parts = ["Only the nearest volumes are outlined"] * left_out_outlines
+        if frame_rate:
+            GL.glFinish()
+            now = time.perf_counter()
+            self._drawn_at.append(now)
+            rate = sum(now - moment < 1 for moment in self._drawn_at)
+            parts.insert(0, f"{rate} frames/s · {1000 * (now - began):.1f} ms")
+        set_tag(self.footnote, " · ".join(parts))
+        self.footnote.move(8, self.height() - self.footnote.height() - 8)

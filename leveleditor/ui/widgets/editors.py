@@ -1,7 +1,8 @@
 """Widgets that edit one value of one or many things, and show when the things disagree."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -24,6 +25,7 @@ from leveleditor.ui.widgets import arithmetic
 
 # From a thing's old value to its new one.
 Update = Callable[[Any], Any]
+T = TypeVar("T")
 
 
 class Mixed:
@@ -33,6 +35,18 @@ class Mixed:
 MIXED = Mixed()
 _SCRUB_SLOP = 3
 _PIXELS_A_STEP = 4
+
+
+class Originals(Generic[T]):
+    """Each edit of a gesture starts from the values that were there before the gesture."""
+
+    def __init__(self) -> None:
+        self._held: tuple[Hashable, T] | None = None
+
+    def of(self, gesture: Hashable | None, current: Callable[[], T]) -> T:
+        if gesture is None or self._held is None or self._held[0] is not gesture:
+            self._held = gesture, current()
+        return self._held[1]
 
 
 class TextEditor(QLineEdit):
@@ -45,8 +59,14 @@ class TextEditor(QLineEdit):
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
         self._placeholder, self._shown = placeholder, ""
+        self._typing: Hashable | None = None
+        self._was_refused = False
         self.setMinimumWidth(44)
         self.editingFinished.connect(self._commit)
+
+    def follow_typing(self) -> None:
+        """Makes it emit at every key, for previews."""
+        self.textEdited.connect(self._typed)
 
     def sizeHint(self) -> QSize:
         return QSize(60, super().sizeHint().height())
@@ -56,7 +76,7 @@ class TextEditor(QLineEdit):
         self.setPlaceholderText("mixed" if value is MIXED else self._placeholder)
         if self.text() != self._shown and not (self.hasFocus() and self.isModified()):
             self.setText(self._shown)
-            self.setCursorPosition(0)
+            self.selectAll() if self.hasFocus() else self.setCursorPosition(0)
 
     def spelled(self, value: Any) -> str:
         return str(value)
@@ -65,6 +85,7 @@ class TextEditor(QLineEdit):
         return lambda _: text
 
     def refuse(self, message: str) -> None:
+        self._was_refused = True
         self.setText(self._shown)
         QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), plain_tip(message), self, msecShowTime=6000)
 
@@ -79,15 +100,29 @@ class TextEditor(QLineEdit):
                 return True
         return super().event(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() not in (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.PopupFocusReason):
+            self.selectAll()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._was_refused = False
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self._was_refused:  # stay, for another try, and keep Enter from closing a dialog
+            self.selectAll()
+            event.accept()
+        elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.done.emit()
 
+    def _typed(self, text: str) -> None:
+        self._typing = self._typing or object()
+        with suppress(LevelError):  # it may make sense once it is finished
+            self.edited.emit(self.update_for(text), self._typing)
+
     def _commit(self) -> None:
-        text, was_typed = self.text(), self.isModified()
+        text, was_typed, gesture, self._typing = self.text(), self.isModified(), self._typing, None
         self.setModified(False)
         if was_typed and text != self._shown:
             try:
@@ -95,7 +130,7 @@ class TextEditor(QLineEdit):
             except LevelError as error:
                 self.refuse(str(error))
             else:
-                self.edited.emit(update, None)
+                self.edited.emit(update, gesture)
 
 
 class NumberEditor(TextEditor):

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.widgets import basics
-from leveleditor.ui.widgets.editors import MIXED, Editor, TextEditor, Update
+from leveleditor.ui.widgets.editors import MIXED, Editor, Originals, TextEditor, Update
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Field:
     path: str
     editor: Editor
     write: Callable[[Any, Any], Any] | None = None
+    # Narrows its row's targets.
+    applies: Callable[[Any], object] = lambda _: True
 
     def values(self, targets: Sequence[Any]) -> Any:
         names, _, last = self.path.rpartition(".")
@@ -70,7 +72,7 @@ class Form(QWidget):
         super().__init__()
         self.rows, self._apply, self._kind = rows, apply, kind
         self._kinds: list[list[Any]] = []
-        self._gesture: tuple[Hashable, list[Any]] | None = None
+        self._originals: Originals[list[Any]] = Originals()
         self._layout = QFormLayout(self)
         self._layout.setContentsMargins(8, 2, 8, 6)
         self._layout.setVerticalSpacing(4)
@@ -80,7 +82,6 @@ class Form(QWidget):
             self._add(row)
 
     def editor(self, path: str) -> Editor:
-        """The editor that shows for a path."""
         editors = [field.editor for row in self.rows for field in row.fields if field.path == path]
         return next((editor for editor in editors if editor.isVisibleTo(self)), editors[0])
 
@@ -90,15 +91,18 @@ class Form(QWidget):
             kinds.setdefault(self._kind(target), []).append(target)
         self._kinds = list(kinds.values())
         for place, row in enumerate(self.rows):
-            chosen = self._targets_of(row)
-            if self._layout.isRowVisible(place) != bool(chosen):
-                self._layout.setRowVisible(place, bool(chosen))
+            chosen = any(row.applies(alike[0]) for alike in self._kinds)
+            if self._layout.isRowVisible(place) != chosen:
+                self._layout.setRowVisible(place, chosen)
             for field in row.fields if chosen else ():
-                values = list(field.values(chosen))
-                field.editor.show_value(values[0] if values.count(values[0]) == len(values) else MIXED)
+                values = list(field.values(self._targets_of(row, field)))
+                field.editor.setVisible(bool(values))
+                if values:
+                    field.editor.show_value(values[0] if values.count(values[0]) == len(values) else MIXED)
 
-    def _targets_of(self, row: Row) -> list[Any]:
-        return list(chain.from_iterable(alike for alike in self._kinds if row.applies(alike[0])))
+    def _targets_of(self, row: Row, field: Field) -> list[Any]:
+        fitting = (alike for alike in self._kinds if row.applies(alike[0]) and field.applies(alike[0]))
+        return list(chain.from_iterable(fitting))
 
     def _add(self, row: Row) -> None:
         if not row.fields:
@@ -115,10 +119,8 @@ class Form(QWidget):
                 field.editor.done.connect(self.done)
 
     def _edit(self, row: Row, field: Field, update: Update | None, gesture: Hashable | None) -> None:
-        """Each edit of a gesture starts from the values before it; no update puts those back."""
-        if gesture is None or self._gesture is None or self._gesture[0] is not gesture:
-            self._gesture = gesture, self._targets_of(row)
-        originals = self._gesture[1]
+        """No update puts back the values from before the gesture."""
+        originals = self._originals.of(gesture, lambda: self._targets_of(row, field))
         try:
             changed = [field.updated(target, update) for target in originals] if update else originals
             self._apply(changed, f"Change {(row.title or field.path).lower()}", gesture)
