@@ -102,7 +102,7 @@ void main() {
     vec3 edge_color = max(color.r, max(color.g, color.b)) < 0.16 ? color.rgb + 0.2 : color.rgb * 0.55;
     if (hovered) edge_color = vec3(1.0);
     if (selected) edge_color = SELECTION_COLOR;
-    if ((v_flags & OVERLAPS) != 0u) color.rgb = mix(color.rgb, OVERLAP_COLOR * mix(light, 1.0, 0.5), 0.85);
+    if ((v_flags & OVERLAPS) != 0u) color.rgb = mix(color.rgb, OVERLAP_COLOR * mix(light, 1.0, 0.6), 0.9);
     if ((v_flags & TOUCHED) != 0u) color.rgb = mix(color.rgb, TOUCH_COLOR, 0.25);
     if (hovered) color.rgb += 0.04;
     color.rgb = mix(color.rgb, edge_color, edge);

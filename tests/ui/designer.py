@@ -23,7 +23,7 @@ def settle():
         QApplication.processEvents()
 
 
-def wait_until(condition, seconds=15):
+def wait_until(condition, seconds=90):
     """The limit only keeps a failure from hanging; the first game may have to wait for the compiler."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -41,8 +41,15 @@ def drag(designer, start, end):
 
 
 def through_file_dialog(designer, keys, path):
-    designer.answering(lambda _: subprocess.Popen(["xdotool", "key", "ctrl+a", "type", f"{path}\n"]).wait())
+    closed = []
+
+    def reply(box):
+        box.finished.connect(closed.append)
+        xdotool("key", "ctrl+a", "type", "--args", 1, path, "key", "Return")
+
+    designer.answering(reply)
     xdotool("key", keys)
+    wait_until(lambda: closed)
     designer.back_in_window()
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from leveleditor import Box, Level, Sphere, load
 from leveleditor.editing import marks
 from leveleditor.geometry.arrays import AXES, vector
-from tests.levels import count_near, hue_is, saved, wall, yard
+from tests.levels import count_near, floor, hue_is, saved, wall, yard
 from tests.ui.designer import ALT, CTRL, SHIFT, Button, dialog
 
 CRATE = Box(id="crate", position=(0, 1, 0), size=(2, 2, 2), color="#2040ff")
@@ -188,6 +188,7 @@ def test_the_inspector_follows_a_drag_and_its_cancelling(with_crate):
     assert with_crate.field("position.0").text() == "3"
     with_crate.keys("Esc")
     assert with_crate.field("position.0").text() == "0"
+    with_crate.release(grip)
 
 
 def test_a_right_click_is_about_what_was_clicked(designer):
@@ -207,7 +208,9 @@ def test_typing_in_a_fresh_dialog_replaces_its_number_and_is_previewed_at_once(w
 
 
 def test_a_drag_past_the_edge_of_the_world_is_refused_with_the_plan_open(designer):
-    designer.open(Level(objects=[Box(id="crate", position=(999_999, 1, 0), size=(2, 2, 2))])).use_plan()
+    designer.open(
+        Level(objects=[floor(x=999_999), Box(id="crate", position=(999_999, 1, 0), size=(2, 2, 2))])
+    ).use_plan()
     designer.click((999_999, 2, 0))
     designer.drag((999_998.2, 2, -0.8), (1_000_000.4, 2, -0.8))
     assert "position must be" in designer.window.status.hint.text()
