@@ -32,11 +32,11 @@ TARGETS = {
     "select": 3,
     "drag, with overlaps": 3,
     "nudge": 3,
-    "duplicate": 4,
-    "undo": 4,
+    "duplicate": 3,
+    "undo": 3,
 }
 # Opening, up to the first frame of the whole level, as a multiple of `json.loads` on the same file.
-OPEN_TARGET = 25
+OPEN_TARGET = 15
 
 
 def maze(count):
@@ -89,7 +89,7 @@ class Bench:
         self.look((0, 0, 0), 25, -50)
         times["frame, close above"] = self.timed(lambda _: None)
         times["hover"] = self.timed(lambda turn: interaction.move(self.pointer((turn - 7, 2, 0.5))))
-        walls = [item for item in window.document.in_box(np.array([-4, 2, -4]), np.array([4, 2, 4]))]
+        walls = window.document.in_box(np.array([-4, 2, -4]), np.array([4, 2, 4]))
         times["select"] = self.timed(lambda turn: window.document.select([walls[turn % len(walls)].id]))
         grip = interaction.tool.pivot + np.array([0.8 * interaction.tool.size_in(self.editing.projection), 0, 0])
         interaction.press(self.pointer(grip))

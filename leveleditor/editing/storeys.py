@@ -23,6 +23,8 @@ DEFAULT_FLOOR_COLOR = "#6f7885"
 SLACK = 0.02
 # Of the largest storey's floor area: less makes a platform, not a storey.
 _LEAST_SHARE = 0.05
+# This many objects tell what is usual as well as all of them.
+_SAMPLE = 2000
 
 T = TypeVar("T")
 
@@ -139,14 +141,19 @@ class Storeys:
     def _learn_the_usual(self) -> None:
         """New walls and floors take after those that are on this storey already."""
         here = self.at_height(self.height)
+        sample = here[:: len(here) // _SAMPLE + 1]
         spans = [
-            (item, span) for item in here if (span := wall_span(item)) and span[1] > self._document.pawn.step_height
+            (item, span) for item in sample if (span := wall_span(item)) and span[1] > self._document.pawn.step_height
         ]
         walls = [(item, span[1]) for item, span in spans if abs(span[0] - self.height) <= SLACK]
         sheets = [(item, height) for item, height in walls if isinstance(item, Rectangle)] or walls
         self.wall_height = _commonest((height for _, height in sheets), self.wall_height)
-        self.wall_color = _commonest((item.color for item, _ in sheets if not item.texture), self.wall_color)
-        self.floor_color = _commonest((f.color for f in here if floor_top(f) and not f.texture), self.floor_color)
+        self.wall_color = _commonest((item.color for item, _ in sheets if _is_plain(item)), self.wall_color)
+        self.floor_color = _commonest((f.color for f in here if floor_top(f) and _is_plain(f)), self.floor_color)
+
+
+def _is_plain(item: LevelObject) -> bool:
+    return not item.texture and not item.effect and item.opacity == 1
 
 
 def _commonest(values: Iterable[T], default: T) -> T:

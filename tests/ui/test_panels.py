@@ -265,6 +265,9 @@ def test_the_generator_previews_and_gives_the_same_maze_as_the_api(designer):
     box = dialog()
     wait_until(lambda: box.picture.document)
     first = pixels_of(box.picture.grab().toImage())
+    designer.click_on(box.form.rows[1].fields[1].editor)
+    assert box.value.seed != 1
+    designer.fill(box.form.editor("seed"), "1", "Tab")
     designer.fill(box.form.editor("width"), "0", "Tab")
     assert "Width must be" in box.note.text()
     for path, text in (("width", "7"), ("storeys", "2"), ("keys", "1")):

@@ -28,8 +28,8 @@ _END_ON = 0.985
 _SMALLEST = 0.01
 # A larger selection shows only its new box until the button is released.
 _MOST_PREVIEWED = 1000
-# A collider's handles stand off its faces, since those are often the shape's faces too.
-_STALK_PIXELS = 26
+# Handles stand this far from a small thing's middle, and a collider's from its faces, which are often the shape's too.
+_STALK_PIXELS = 24
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,9 @@ class ResizeTool(GizmoTool):
         return found
 
     def _handle(self, view: Projection, side: _Side, is_collider: bool) -> Handle:
-        knob = side.middle + side.outward * is_collider * _STALK_PIXELS * view.pixel_size(side.middle)
+        pixel = float(view.pixel_size(side.middle))
+        stalk = max(_STALK_PIXELS * pixel - side.length / 2, 0) + is_collider * _STALK_PIXELS * pixel
+        knob = side.middle + side.outward * stalk
 
         def draw(color: str) -> list[Mark]:
             return [Lines(np.array([[side.middle, knob]]), color), *dot_mark(view, knob, color, 5.5)]

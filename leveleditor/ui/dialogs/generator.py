@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.operations.organise import merged_in, replaced_by_level
@@ -58,9 +58,11 @@ def _rows() -> list[Row]:
     def number(name: str, step: float = 1) -> Field:
         return Field(name, NumberEditor(step, (COUNT_LIMITS | MEASURE_LIMITS).get(name)))
 
-    shuffle = ButtonEditor(lambda _: "Shuffle", lambda _, accept: accept(lambda _: secrets.randbelow(100_000)))
+    shuffle = ButtonEditor(
+        lambda _: "Shuffle", lambda _, accept: accept(lambda old: (old + 1 + secrets.randbelow(99_999)) % 100_000)
+    )
     algorithms = ChoiceEditor(lambda: [(algorithm.title, name) for name, algorithm in ALGORITHMS.items()])
-    shuffle.setMinimumWidth(70)
+    shuffle.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     return [
         Row("Size", "Cells across, and deep", [number("width"), number("height")]),
         Row("Seed", "The same seed gives the same maze", [number("seed"), Field("seed", shuffle)]),

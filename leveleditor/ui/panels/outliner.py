@@ -107,7 +107,7 @@ class Outliner(QWidget):
         if self._ids_in(self.view.selectionModel().selection()) == chosen:
             return
         groups: list[Entry] = [GroupRow(group) for group, ids in document.by_group.items() if group and ids <= chosen]
-        rows = sorted(row for row in map(model.row_of, [*chosen, *groups]) if row is not None)
+        rows = model.rows_of({*chosen, *groups})
         firsts = [place for place, row in enumerate(rows) if not place or rows[place - 1] != row - 1]
         selection = QItemSelection()
         for first, end in zip(firsts[:_MOST_RANGES], [*firsts[1:], len(rows)], strict=False):

@@ -4,8 +4,9 @@ It is a flat list with groups folded by hand: a tree view lays out every row, wh
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
+from itertools import compress, count, filterfalse
 from typing import Any
 
 from msgspec.structs import replace
@@ -39,7 +40,6 @@ class OutlinerModel(QAbstractListModel):
         super().__init__(parent)
         self._workspace, self._document = workspace, workspace.document
         self.entries: list[Entry] = []
-        self._rows: dict[Entry, int] | None = None
         self._unfolded: set[str] = set()
         self._words: list[str] = []
         self._group_names: dict[str, str] = {}
@@ -60,10 +60,8 @@ class OutlinerModel(QAbstractListModel):
         self._unfolded ^= {group}
         self._rebuild()
 
-    def row_of(self, entry: Entry) -> int | None:
-        if self._rows is None:
-            self._rows = dict(zip(self.entries, range(len(self.entries)), strict=True))
-        return self._rows.get(entry)
+    def rows_of(self, wanted: Set[Entry]) -> list[int]:
+        return list(compress(count(), map(wanted.__contains__, self.entries))) if wanted else []
 
     def ids_of(self, entry: Entry) -> set[str]:
         return self._document.by_group[entry.id] if isinstance(entry, GroupRow) else {entry}
@@ -131,6 +129,10 @@ class OutlinerModel(QAbstractListModel):
             found = set(self._matching(self._document.get(touched & objects.keys())))
             kept = [entry for entry in self.entries if entry not in touched or entry in found]
             self._show([*kept, *sorted(found.difference(kept))])
+        elif not change.changed and all(map(_is_plain, [*change.old, *self._document.get(change.added)])):
+            # The commonest change needs no look at the other objects.
+            gone = set(change.removed)
+            self._show([*(filterfalse(gone.__contains__, self.entries) if gone else self.entries), *change.added])
         elif change.added or change.removed or any(objects[old.id].group != old.group for old in change.old):
             self._rebuild()
         else:
@@ -149,7 +151,7 @@ class OutlinerModel(QAbstractListModel):
             self._repaint()
             return
         self.beginResetModel()
-        self.entries, self._rows = entries, None
+        self.entries = entries
         self.endResetModel()
 
     def _matching(self, objects: Iterable[LevelObject]) -> Iterator[str]:
@@ -174,6 +176,10 @@ class OutlinerModel(QAbstractListModel):
             (members[item.group] if item.group else solids if item.role == "solid" else pieces).append(item.id)
         heads = [entry for g in grouped for entry in (GroupRow(g), *(members[g] if g in self._unfolded else ()))]
         return [*heads, *pieces, *solids]
+
+
+def _is_plain(item: LevelObject) -> bool:
+    return item.role == "solid" and not item.group
 
 
 def _description(item: LevelObject) -> str:
