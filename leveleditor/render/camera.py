@@ -14,7 +14,7 @@ from leveleditor.model.settings import Pawn
 from leveleditor.model.values import MAX_LENGTH, wrapped
 
 FIELD_OF_VIEW = 55.0
-_PLAYERS_FIELD_OF_VIEW = 70.0
+_PLAYERS_FIELD_OF_VIEW = 64.0
 _NEAREST, _FURTHEST = 0.2, 8 * MAX_LENGTH
 _FRAME_MARGIN = 1.12
 _HALF_SPREAD = math.tan(math.radians(FIELD_OF_VIEW / 2))

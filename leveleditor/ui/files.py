@@ -15,7 +15,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Rectangle
 from leveleditor.ui.preferences import Preferences
-from leveleditor.ui.widgets.basics import message_box, show_error
+from leveleditor.ui.widgets.basics import chosen_files, message_box, show_error
 
 Answer = QMessageBox.StandardButton
 _MOST_RECENT = 10
@@ -171,9 +171,7 @@ class Files(QObject):
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
+    return next(iter(chosen_files(dialog)), None)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -204,7 +204,7 @@ class Designer:
         return reply
 
     def back_in_window(self):
-        self.window.activateWindow()
+        """With no window manager, the window must take the keyboard back by itself."""
         wait_until(self.window.isActiveWindow)
 
     def picture(self):

@@ -63,6 +63,7 @@ def test_losing_focus_lets_go_of_the_keys_and_the_mouse(designer, qtbot):
     wait_until(lambda: designer.window.play.is_paused)
     assert QWidget.mouseGrabber() is None
     other.close()
+    designer.window.activateWindow()
     designer.back_in_window()
     designer.click(QPoint(100, 600))
     designer.play_for(game, 20)

@@ -70,7 +70,10 @@ def test_a_ring_turns_by_the_angle_step(in_either_view):
     designer = in_either_view.open(yard(wall()))
     designer.click((1, 2, 0))
     designer.keys("E")
-    designer.drag(designer.gizmo(0.6, 0, 0.8), designer.gizmo(0.98, 0, 0.17))
+    designer.drag(
+        designer.gizmo(0, 0, 1) if designer.in_plan else designer.gizmo(0.6, 0, 0.8),
+        designer.gizmo(*((0.7, 0, 0.7) if designer.in_plan else (0.98, 0, 0.17))),
+    )
     assert designer["wall"].rotation == (0, 45, 0)
     assert designer.steps == ["Rotate wall"]
 

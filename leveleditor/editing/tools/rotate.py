@@ -29,10 +29,12 @@ class RotateTool(GizmoTool):
         pivot, axes, size = self.pivot, self.axes, self.size_in(view)
         sight = sight_line(view, pivot)
         handles = []
-        for axis in range(3):
+        facing = np.abs(axes @ sight)
+        # Seen straight on, as in the plan, the other two rings are lines across the one that is wanted.
+        for axis in [int(facing.argmax())] if view.is_orthographic and facing.max() > 0.999 else range(3):
             segments = polyline(circle(pivot, axes[axis - 2] * size, axes[axis - 1] * size))
             # The far half of a slanted ring only gets in the way; the ring for yaw, the commonest turn, stays whole.
-            if abs(axes[axis][1]) < 0.99 or abs(axes[axis] @ sight) < _EDGE_ON:
+            if abs(axes[axis][1]) < 0.99 or facing[axis] < _EDGE_ON:
                 segments = segments[(segments.mean(axis=1) - pivot) @ sight < 0.15 * size]
             begin = partial(self._begin, axes[axis], segments, AXIS_COLORS[axis])
             handles.append(Handle(segments, AXIS_COLORS[axis], partial(_ring, segments), begin))

@@ -3,11 +3,10 @@
 from collections.abc import Hashable, Sequence
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from leveleditor.model.errors import LevelError
-from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note
+from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note, transient
 from leveleditor.ui.widgets.editors import TextEditor
 from leveleditor.ui.widgets.form import Form, Row
 
@@ -18,13 +17,7 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-    def done(self, result: int) -> None:
-        super().done(result)
-        # With no window manager, nothing else would give the keyboard back.
-        if parent := self.parentWidget():
-            parent.activateWindow()
+        transient(self)
 
 
 class FormDialog(Dialog, Generic[T]):

@@ -16,7 +16,7 @@ from leveleditor.model.shapes import BUILTIN
 from leveleditor.render import images
 from leveleditor.ui.dialogs.base import Dialog
 from leveleditor.ui.theme import icon, plain_tip
-from leveleditor.ui.widgets.basics import column, ok_and_cancel, row
+from leveleditor.ui.widgets.basics import chosen_files, column, ok_and_cancel, row
 
 _THUMBNAIL = 84
 _TEXTURE = Qt.ItemDataRole.UserRole
@@ -111,7 +111,8 @@ class TextureBrowser(Dialog):
 
     def _browse(self) -> None:
         kinds = " ".join("*" + suffix for suffix in images.IMAGE_SUFFIXES)
-        files, _ = QFileDialog.getOpenFileNames(self, "Images", str(self._home or ""), f"Images ({kinds})")
-        self.search.clear()
-        for file in files:
-            self.list.setCurrentItem(self._add(texture_for(Path(file).resolve(), self._folder)))
+        dialog = QFileDialog(self, "Images", str(self._home or ""), f"Images ({kinds})")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        for file in chosen_files(dialog):
+            self.search.clear()
+            self.list.setCurrentItem(self._add(texture_for(file.resolve(), self._folder)))

@@ -51,6 +51,7 @@ class Minimap(QWidget):
         picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
         picture.setDevicePixelRatio(ratio)
         picture.fill(PAPER)
+        unseen = unseen.union(document.offsets_at(0)[0])  # a still picture would show movers where they are not
         band = self._floor - 1.5 * document.pawn.step_height - 0.1, self._floor + 0.95 * document.pawn.height
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,6 +1,8 @@
 """One-line makers of the widgets and layouts that recur."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QHBoxLayout,
     QHeaderView,
     QLabel,
@@ -21,6 +24,7 @@ from PySide6.QtWidgets import (
 
 # None stretches.
 Part = QWidget | QLayout | None
+DialogT = TypeVar("DialogT", bound=QDialog)
 
 
 def label(text: str = "", style: str = "", *, wraps: bool = False) -> QLabel:
@@ -75,13 +79,20 @@ def ok_and_cancel(dialog: QDialog, ok_text: str) -> QDialogButtonBox:
     return buttons
 
 
+def transient(dialog: DialogT) -> DialogT:
+    """Makes a dialog hand the keyboard back when it closes, which only a window manager would otherwise do."""
+    if parent := dialog.parentWidget():
+        dialog.finished.connect(parent.window().activateWindow)
+    dialog.finished.connect(dialog.deleteLater)
+    return dialog
+
+
 def message_box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(kind, "leveleditor", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return box
+    return transient(box)
 
 
 def show_error(parent: QWidget | None, text: str) -> None:
@@ -111,3 +122,11 @@ def table(columns: int, headings: Sequence[str] = ()) -> QTreeWidget:
 def set_note(note: QLabel, text: str, *, is_refusal: bool = False) -> None:
     note.setText(text[:1].upper() + text[1:])
     note.setStyleSheet("color: #e5484d" if is_refusal else "")
+
+
+def chosen_files(dialog: QFileDialog) -> list[Path]:
+    """Runs the dialog; none if it is cancelled."""
+    files: list[Path] = []
+    dialog.accepted.connect(lambda: files.extend(map(Path, dialog.selectedFiles())))
+    transient(dialog).exec()
+    return files

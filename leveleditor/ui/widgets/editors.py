@@ -22,6 +22,7 @@ from leveleditor.formats.script.backgrounds import css_color
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets import arithmetic
+from leveleditor.ui.widgets.basics import transient
 
 # From a thing's old value to its new one.
 Update = Callable[[Any], Any]
@@ -242,11 +243,10 @@ class ColorEditor(TextEditor):
 
     def choose(self) -> None:
         dialog, gesture = QColorDialog(QColor(self._shown or "#b4b4b4"), self.window()), object()
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for signal in (dialog.currentColorChanged, dialog.colorSelected):
             signal.connect(lambda color: self.edited.emit(lambda _: color.name(), gesture))
         dialog.rejected.connect(lambda: self.edited.emit(None, gesture))
-        dialog.open()
+        transient(dialog).open()
 
 
 class FlagEditor(QCheckBox):
