@@ -23,9 +23,10 @@ def overlapping(a: Volumes, b: Volumes) -> Bools:
     return result
 
 
-def distance(a: Volumes, b: Volumes) -> Floats:
-    """The gap between the surfaces of each pair: 0 if they touch or overlap."""
-    return np.maximum(_core_distance(a, b) - a.radius - b.radius, 0)
+def least_distance(a: Volumes, b: Volumes) -> float:
+    """The gap between any volume of `a` and any of `b`: 0 if they touch or overlap."""
+    i, j = np.divmod(np.arange(len(a) * len(b)), len(b))
+    return max(float((_core_distance(a[i], b[j]) - a.radius[i] - b.radius[j]).min()), 0.0)
 
 
 def overlapping_owners(a: Volumes, b: Volumes | None = None) -> tuple[Ints, Ints]:

@@ -28,7 +28,7 @@ def test_distance_and_overlap_agree_with_brute_force(first_kind, second_kind):
     for spread in (0.2, 0.5, 0.8, 1.3):
         first, second = oracle.random_object(rng, first_kind, spread), oracle.random_object(rng, second_kind, spread)
         expected = oracle.gap(first, second)
-        measured = proximity.distance(*all_pairs(first, second)).min()
+        measured = proximity.least_distance(volumes_of([first], Pawn()), volumes_of([second], Pawn()))
         assert measured == pytest.approx(max(expected, 0), abs=0.02)
         if abs(expected) > 0.02:
             assert overlap(first, second) == (expected < 0)

@@ -51,6 +51,7 @@ def test_the_inspector_shows_mixed_values_and_edits_one_number_of_many_objects(t
     designer = two_walls
     assert (designer.field("position.0").text(), designer.field("position.0").placeholderText()) == ("", "mixed")
     assert designer.field("position.1").text() == "1.25"
+    assert designer.window.docks.inspector.heading.text().endswith("2 m apart")
     designer.fill(designer.field("position.2"), "0,5 * 3")
     designer.fill(designer.field("position.0"), "+= 1")
     assert [designer[name].position for name in "ab"] == [(-2, 1.25, 1.5), (4, 1.25, 1.5)]

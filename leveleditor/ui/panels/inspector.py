@@ -10,10 +10,14 @@ from PySide6.QtWidgets import QWidget
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit, counted
 from leveleditor.editing.interaction import Interaction
-from leveleditor.editing.marks import AXIS_COLORS
+from leveleditor.editing.marks import AXIS_COLORS, metres
 from leveleditor.editing.operations.appearance import fitted_collider, painted, with_keys, with_role, with_texture
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import TOUCH
+from leveleditor.geometry.proximity import least_distance
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     EFFECTS,
     LOCKED_ROLES,
@@ -46,6 +50,7 @@ from leveleditor.ui.widgets.form import Field, Form, Row
 _POSITIVE = (0.01, MAX_LENGTH)
 # Up to this many selected objects, the numbers follow a drag.
 _MOST_FOLLOWED = 200
+_MOST_PAIRS_MEASURED = 1100
 _FIRST_PATH = Motion(path=((0, 0, -4),))
 
 
@@ -157,6 +162,16 @@ def _kind(item: LevelObject) -> Hashable:
     return type(item), item.role, item.texture is None, item.collider is None, item.motion is None
 
 
+def _heading(selected: list[LevelObject], pawn: Pawn) -> str:
+    if len(selected) == 1:
+        return f"{selected[0].shape.replace('_', ' ').capitalize()}  ·  {selected[0].id[:24]}"
+    pair = [volumes_of([item], pawn) for item in selected] if len(selected) == 2 else []
+    if pair and len(pair[0]) * len(pair[1]) <= _MOST_PAIRS_MEASURED:
+        gap = least_distance(*pair)
+        return f"2 objects  ·  {metres(gap)} apart" if gap > TOUCH else "2 objects, which meet"
+    return counted(selected) if selected else "Nothing selected"
+
+
 def _loose_ends(document: Document, selected: list[LevelObject]) -> str:
     """Says so if a selected lock has no key, or a selected key no lock."""
     for roles, partners, text in (
@@ -197,10 +212,7 @@ class Inspector(QWidget):
         selected = (
             self._interaction.previewed_selection(_MOST_FOLLOWED) if self._shows_drag else self._document.selected
         )
-        if len(selected) == 1:
-            self.heading.setText(f"{selected[0].shape.replace('_', ' ').capitalize()}  ·  {selected[0].id[:24]}")
-        else:
-            self.heading.setText(counted(selected) if selected else "Nothing selected")
+        self.heading.setText(_heading(selected, self._document.pawn))
         set_note(self.warning, _loose_ends(self._document, selected), is_refusal=True)
         self.warning.setVisible(bool(self.warning.text()))
         self.form.show_targets(selected)
