@@ -13,6 +13,7 @@ from leveleditor.ui.panels.inspector import Inspector
 from leveleditor.ui.panels.layers import LayersPanel
 from leveleditor.ui.panels.level_settings import LevelSettings
 from leveleditor.ui.panels.outliner import Outliner
+from leveleditor.ui.widgets.basics import coalesced
 
 PANELS = {
     "outliner": "Outliner",
@@ -50,6 +51,8 @@ class Docks(dict[str, QDockWidget]):
             panel = getattr(self, name)
             self[name] = QDockWidget(title, window)
             self[name].setObjectName(name)
+            # Docked again, it would otherwise go behind its neighbour's tab.
+            self[name].topLevelChanged.connect(coalesced(self[name], self[name].raise_))
             self[name].setWidget(_scrolling(panel) if name in ("inspector", "level") else panel)
         self.reset()
 

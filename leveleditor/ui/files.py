@@ -114,7 +114,9 @@ class Files(QObject):
         if self._document.history.is_saved:
             return True
         answer = self._ask(
-            f"Save the changes to {self.name}?", Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save
+            f"Save the changes to {self.name}{'' if self.path else ', in a new level file'}?",
+            Answer.Save | Answer.Discard | Answer.Cancel,
+            Answer.Save,
         )
         return answer == Answer.Discard or (answer == Answer.Save and self.save())
 

@@ -169,8 +169,10 @@ class MainWindow(QMainWindow):
         folder = f"{self.files.origin.parent}/" if self.files.origin else ""
         self.notice.show_lines([line.removeprefix(folder) for line in warnings])
         textures = {item.texture for item in self.document.objects.values() if item.texture}
-        if missing := sorted(name for name in textures if is_missing(name, self.document.folder)):
-            self.status.say(f"Images that were not found show as tints ({len(missing)}): {', '.join(missing[:8])}")
+        missing = sorted(name for name in textures if is_missing(name, self.document.folder))
+        remarks = ["Cut Away Above, in the View menu, looks inside."] * (self.workspace.storeys.above is not None)
+        remarks += [f"Images not found, and shown as tints ({len(missing)}): {', '.join(missing[:8])}"] * bool(missing)
+        self.status.say(" ".join(remarks))
         self.views.editing.set_display(cutaway=False)
         self.views.frame_ids(frozenset())
         self.views.viewport.setFocus()

@@ -104,6 +104,10 @@ void main() {
     if (selected) edge_color = SELECTION_COLOR;
     if ((v_flags & OVERLAPS) != 0u) color.rgb = mix(color.rgb, OVERLAP_COLOR * mix(light, 1.0, 0.6), 0.9);
     if ((v_flags & TOUCHED) != 0u) color.rgb = mix(color.rgb, TOUCH_COLOR, 0.25);
+#if defined(ROUND) && !defined(RING)
+    // It has no edges to light up.
+    if (selected) color.rgb = mix(color.rgb, SELECTION_COLOR, 0.15 + 0.85 * (1.0 - smoothstep(0.3, 0.65, abs(v_facing))));
+#endif
     if (hovered) color.rgb += 0.04;
     color.rgb = mix(color.rgb, edge_color, edge);
 #ifdef CUTOUT

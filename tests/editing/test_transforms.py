@@ -26,6 +26,8 @@ def scatter(seed):
         "collider": {"size": (1, 1, 1), "offset": (0.1, 0.2, 0.3)},
     }
     objects[0] = replace(objects[0], rotation=(rng.choice([-90, 90, 12.3]), 33.333333, 0), **extras)
+    if seed % 4 == 0:  # upright, and an odd number of microns long
+        objects.append(wall("odd", x=9, length=rng.integers(1, 9) + 1e-6, yaw=90 * (seed % 8 == 0)))
     return list(Level(objects=objects).objects)
 
 
@@ -145,3 +147,15 @@ def test_a_wall_lands_on_a_seam_or_a_rim_but_not_on_the_walls_that_end_at_it():
 def test_what_has_sunk_into_its_floor_does_not_fall_through():
     falling = [*cubes((0, 3.49, 0)), Sphere(id="ball", position=(3, 3.4, 0), radius=0.5)]
     assert heights_after_drop([floor(), floor(3, id="upper")], falling) == {"c0": 3.49, "ball": 3.4}
+
+
+def test_a_furnished_room_is_mirrored_and_turned_in_place():
+    room = [floor(0, (20, 14)), *cubes((-3, 0.5, 2))]
+    assert [item.position for item in transform.mirrored(room, 0)] == [(0, 0, 0), (3, 0.5, 2)]
+    assert [item.position for item in transform.quarter_turned(room, 1, 1.0)] == [(0, 0, 0), (2, 0.5, 3)]
+
+
+def test_a_path_stretches_with_a_scene_but_not_with_its_own_object():
+    stone = Sphere(role="hazard", radius=1, motion={"path": [(3, 0, 2)]})
+    for objects, path in (([stone], (3, 0, 2)), ([stone, floor()], (6, 0, 2))):
+        assert transform.stretched(objects, vector([0, 0, 0]), AXES[0], 2)[0].motion.path == (path,)

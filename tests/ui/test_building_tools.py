@@ -277,3 +277,10 @@ def test_a_colour_chosen_for_a_tool_does_not_paint_the_last_selection(designer):
     swatches = designer.window.docks.colors.standard
     designer.click_on(swatches, swatches.cell(0).center())
     assert not designer.steps
+
+
+def test_a_doorway_goes_through_both_skins_of_a_wall_and_not_through_the_next_wall(designer):
+    designer.open(yard(wall("near", length=16), wall("far", z=-0.2, length=16), wall("next", z=-2, length=16)))
+    designer.tool("hole")
+    designer.click((0, 1, 0))
+    assert walks_to(designer)[2] == pytest.approx(-1.7, abs=0.01)

@@ -160,3 +160,13 @@ def test_the_window_answers_while_the_physics_is_compiled(designer, monkeypatch)
     assert "Compiling" in designer.window.play.hud.hint.text()
     designer.keys("Esc", "Ctrl+A", "Right")
     assert designer.steps == ["Nudge 2 objects"]
+
+
+def test_the_minimap_shows_a_mover_where_it_is(designer):
+    motion = {"path": [(0, 0, 43)], "speed": 40}
+    designer.open(yard(Sphere(role="hazard", position=(3, 1, -40), radius=0.3, color="#ff0000", motion=motion)))
+    game, minimap = designer.play(), designer.window.play.hud.minimap
+    designer.play_for(game, 2)
+    for is_near in (True, False):
+        wait_until(lambda wanted=is_near: (count_near(pixels_of(minimap.grab().toImage()), "#ff0000") > 10) == wanted)
+    assert game.lives == 3

@@ -82,8 +82,8 @@ def replaced_by(item: LevelObject, pieces: Sequence[LevelObject] | None) -> Edit
     return Edit(pieces) if pieces else Edit(remove=[item.id])
 
 
-def hole(objects: Sequence[LevelObject], corners: Floats) -> Edit:
-    """Cuts a flat opening, given by its four corners in order, through every solid that lies in its plane."""
+def hole(objects: Sequence[LevelObject], corners: Floats, reach: float = SLIVER) -> Edit:
+    """Cuts a flat opening, given by its four corners in order, through every solid within `reach` of its plane."""
     normal = np.cross(corners[1] - corners[0], corners[3] - corners[0])
     edit = Edit()
     for item in objects:
@@ -91,6 +91,6 @@ def hole(objects: Sequence[LevelObject], corners: Floats) -> Edit:
             facing = np.abs(normal @ rotation.matrix(item.rotation)) / max(np.linalg.norm(normal), 1e-12)
             through = 2 if isinstance(item, Rectangle) else int(facing.argmax())
             depth = abs(to_local(item, corners[0])[through])
-            if facing[through] > 0.9999 and depth <= half_size(item)[through] + SLIVER:
+            if facing[through] > 0.9999 and depth <= half_size(item)[through] + reach:
                 edit += replaced_by(item, pierced(item, corners, through))
     return edit

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, UP, Floats, norm, stacked, unit
+from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, stacked, unit
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import frames
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
-from leveleditor.model.values import DECIMALS, MIN_LENGTH, Vec3
+from leveleditor.model.values import DECIMALS, MIN_LENGTH, ZERO, Vec3
 
 _MICRONS = 10**DECIMALS
 
@@ -21,9 +21,20 @@ def positions_of(objects: Sequence[LevelObject]) -> Floats:
     return stacked([item.position for item in objects], 3)
 
 
-def pivot_of(objects: Sequence[LevelObject]) -> Floats:
-    positions = positions_of(objects)
-    return (positions.min(axis=0) + positions.max(axis=0)) / 2
+def _twice_middle(objects: Sequence[LevelObject]) -> Ints:
+    """Of the box round the objects, in microns: whole numbers, so that turning and mirroring about it lose nothing.
+
+    Rectangles and boxes count with their extents, and other shapes as points.
+    """
+    sizes = stacked([(*item.size, 0)[:3] if isinstance(item, Rectangle | Box) else ZERO for item in objects], 3)
+    # The small excess keeps half a micron from rounding one way before a turn and the other way after it.
+    reach = np.rint(np.einsum("nij,nj->ni", np.abs(frames(objects)[1]), sizes) / 2 * _MICRONS + 0.01)
+    points = np.rint(positions_of(objects) * _MICRONS)
+    return ((points - reach).min(axis=0) + (points + reach).max(axis=0)).astype(np.int64)
+
+
+def middle_of(objects: Sequence[LevelObject]) -> Floats:
+    return _twice_middle(objects) / 2 / _MICRONS
 
 
 def shifted(objects: Sequence[LevelObject], shift: Floats) -> list[LevelObject]:
@@ -58,19 +69,17 @@ def quarter_turned(objects: Sequence[LevelObject], quarters: int, grid: float) -
     """Turned to the left about the vertical, staying on the grid. Four such turns give back the same numbers.
 
     That needs a pivot which the turn does not move: the grid point nearest the middle, with a tie broken
-    towards one of the objects rather than towards a direction. Objects in one line turn about their middle.
+    towards one of the objects rather than towards a direction. Objects in line with their middle turn about it.
     """
-    points = np.rint(positions_of(objects)[:, ::2] * _MICRONS).astype(np.int64)
-    low, high = points.min(axis=0), points.max(axis=0)
-    step = round(grid * _MICRONS) if np.all(low < high) else 1
+    twice_middle = _twice_middle(objects)
+    sides = 2 * np.rint(positions_of(objects) * _MICRONS) - twice_middle
+    step = round(grid * _MICRONS) if sides[:, ::2].any(axis=0).all() else 1
     pivot = np.zeros(3)
-    for column in range(2):
-        twice_middle = int(low[column] + high[column])
-        cell, rest = divmod(twice_middle, 2 * step)
+    for axis in (0, 2):
+        cell, rest = divmod(int(twice_middle[axis]), 2 * step)
         if rest == step:
-            sides = 2 * points[:, column] - twice_middle
-            rest += int(np.sign(sides[sides != 0][0]))
-        pivot[2 * column] = (cell + (rest > step)) * step / _MICRONS
+            rest += int(np.sign(sides[sides[:, axis] != 0, axis][0]))
+        pivot[axis] = (cell + (rest > step)) * step / _MICRONS
     return moved(objects, Rigid.about(pivot, rotation.about(UP, 90 * quarters)))
 
 
@@ -86,7 +95,7 @@ def mirrored(objects: Sequence[LevelObject], axis: int) -> list[LevelObject]:
     """Flipped along a world axis, about their middle."""
     own_axis, turned = _MIRRORS[axis]
     flip, own_flip = 1 - 2 * AXES[axis], 1 - 2 * AXES[own_axis]
-    pivot = pivot_of(objects)
+    pivot = middle_of(objects)
     result = []
     for item, place in zip(objects, ((positions_of(objects) - pivot) * flip + pivot).tolist(), strict=True):
         collider = item.collider and replace(item.collider, offset=own_flip * item.collider.offset)
@@ -145,7 +154,9 @@ def stretched(objects: Sequence[LevelObject], anchor: Floats, direction: Floats,
         if item.collider:
             size, offset = factors[row] * item.collider.size, factors[row] * item.collider.offset
             fields["collider"] = replace(item.collider, size=size, offset=offset)
-        result.append(replace(item, position=places[row], **fields))
+        resized = replace(item, position=places[row], **fields)
+        # A path belongs to the scene round it: it stretches with that, but not with its own object.
+        result.append(_path_mapped(resized, linear) if len(objects) > 1 else resized)
     return result
 
 

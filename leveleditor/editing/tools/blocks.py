@@ -87,5 +87,8 @@ class BlockTool(Tool):
             return NOTHING
         width, _, depth = np.abs(second - first)
         marks = [Lines(polyline(_ring(first, second)), GUIDE, 2), Label(second, f"{metres(width)} × {metres(depth)}")]
-        edit = self._build(self.workspace, first, second) if min(width, depth) >= SLIVER else Edit()
+        if min(width, depth) < SLIVER:
+            advice = f"A {self._noun} needs a width and a depth: drag from one corner to the opposite one."
+            return Proposal(marks=marks, finish=lambda: self.workspace.said.emit(advice))
+        edit = self._build(self.workspace, first, second)
         return Proposal(f"Draw {self._noun}", edit, select_result=True, marks=marks)

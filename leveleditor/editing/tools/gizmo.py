@@ -4,10 +4,9 @@ import numpy as np
 
 from leveleditor.editing.edit import counted
 from leveleditor.editing.marks import GOOD, Mark, dot_mark
-from leveleditor.editing.operations.transform import pivot_of
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.arrays import AXES, Floats
+from leveleditor.geometry.arrays import AXES, Floats, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import frames
 from leveleditor.model.shapes import LevelObject
@@ -34,7 +33,8 @@ class GizmoTool(SelectTool):
     def pivot(self) -> Floats:
         selected = self.document.selected
         if self._pivot is None or self._pivot[0] is not selected:
-            self._pivot = selected, pivot_of(selected)
+            extent = self.document.index.extent(self.document.selection) if len(selected) > 1 else None
+            self._pivot = selected, vector(selected[0].position) if extent is None else (extent[0] + extent[1]) / 2
         return self._pivot[1]
 
     @property

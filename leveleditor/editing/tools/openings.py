@@ -23,6 +23,7 @@ _WALL_STEP = 0.25
 _ELBOW_ROOM = 0.4
 _HEADROOM = 0.3
 _THINNEST_LINTEL = 0.15
+_THICKEST_WALL = 0.5
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,10 @@ class OpeningTool(Tool):
         ring, (width, height) = face.ring(low, high), high - low
         if min(width, height) < SLIVER:
             return NOTHING
-        edit = hole(self.workspace.editable_in_box(ring.min(axis=0) - SLIVER, ring.max(axis=0) + SLIVER), ring[:4])
+        # A wall may be two skins with a gap between them, which is any gap too narrow for the pawn.
+        reach = min(2 * self.document.pawn.radius - SLIVER, _THICKEST_WALL)
+        nearby = self.workspace.editable_in_box(ring.min(axis=0) - reach, ring.max(axis=0) + reach)
+        edit = hole(nearby, ring[:4], reach)
         color = presets.key_color(self.workspace.options.key_name) if self._with_door else GUIDE
         marks = [
             Fill(fan(ring[:4]), color + "50"),

@@ -12,6 +12,10 @@ from leveleditor.ui.actions.record import Action, Window, section
 def _play(window: Window) -> None:
     window.interaction.cancel()
     window.play.leave() if window.play.is_active else window.play.begin()
+    if window.play.is_active and not window.document.with_role("start"):
+        window.workspace.said.emit(
+            "The level has no start, so play begins on the floor nearest the origin, if there is one."
+        )
 
 
 def _play_from_here(window: Window) -> None:

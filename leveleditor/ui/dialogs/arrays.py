@@ -10,7 +10,7 @@ from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import AXIS_COLORS
 from leveleditor.editing.operations.arrange import circle_array, line_array
 from leveleditor.editing.operations.organise import storey_added
-from leveleditor.editing.operations.transform import pivot_of
+from leveleditor.editing.operations.transform import middle_of
 from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import as_vec3, vector
@@ -60,7 +60,7 @@ class ArrayDialog(FormDialog[Array]):
         assert extent is not None
         snap, size = interaction.workspace.options.snap, extent[1] - extent[0]
         stride = snap.length(size[0]) + snap.grid
-        centre = (pivot_of(self._document.selected) - [0, 0, snap.length(size[::2].max()) + 2 * snap.grid]).round(3)
+        centre = (middle_of(self._document.selected) - [0, 0, snap.length(size[::2].max()) + 2 * snap.grid]).round(3)
         first = Array(in_circle, 8 if in_circle else 4, (stride, 0, 0), as_vec3(centre))
         super().__init__(parent, "Array in a Circle" if in_circle else "Array in a Line", "Add", first, _array_rows())
         self.finished.connect(interaction.cancel)

@@ -83,8 +83,10 @@ class StatusBar(QStatusBar):
 
     def show_play(self, is_playing: bool, can_capture: bool) -> None:
         self._mode = _PLAY_HINT.format("mouse or arrows" if can_capture else "drag or arrows") if is_playing else ""
-        self.camera_hint.setVisible(not is_playing)
-        self.say("")
+        if self.camera_hint.isHidden() != is_playing:
+            self.camera_hint.setHidden(is_playing)
+            self.say("")
+        self._refresh()
 
     def _refresh(self) -> None:
         tool = TOOLS[self._interaction.tool_name]

@@ -74,8 +74,9 @@ class ColorPanel(QWidget):
         self.editor = ColorEditor()
         self.editor.setToolTip("The current colour: type any CSS colour, or click the swatch for the picker")
         self.standard, self.own = Swatches(PALETTE, len(PALETTE) // _COLUMNS), Swatches((), 2)
+        self._own_title = label(style="faint")
         current = row(label("Current"), self.editor, spacing=8)
-        self.setLayout(column(current, self.standard, label("In this level", "faint"), self.own, None, margin=6))
+        self.setLayout(column(current, self.standard, self._own_title, self.own, None, margin=6))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.editor.edited.connect(self._edited)
         for swatches in (self.standard, self.own):
@@ -110,6 +111,7 @@ class ColorPanel(QWidget):
         commonest = [color for color, count in self._counts.most_common(2 * _COLUMNS + 1) if color and count > 0]
         # By hue, so that a swatch stays where it is while the counts change.
         self.own.colors = sorted(commonest[: 2 * _COLUMNS], key=lambda color: (QColor(color).hsvHue(), color))
+        self._own_title.setText("In this level" * bool(self.own.colors))
         self.editor.show_value(self._workspace.wall_color)
         for swatches in (self.standard, self.own):
             swatches.current = self._workspace.wall_color

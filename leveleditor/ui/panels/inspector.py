@@ -218,6 +218,9 @@ class Inspector(QWidget):
         self.form.show_targets(selected)
 
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
+        stopped = [item for item in objects if item.blocks and self._document.objects[item.id].motion]
         self._document.apply(Edit(objects), step, gesture=gesture)
+        if stopped:
+            self._interaction.workspace.said.emit("What blocks cannot move, so its path is gone. Undo brings it back.")
         if gesture is None:  # at once, since the very next key may edit again
             self.refresh()

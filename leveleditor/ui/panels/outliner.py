@@ -71,6 +71,7 @@ class Outliner(QWidget):
         self.search.returnPressed.connect(self._select_found)
         view.selectionModel().selectionChanged.connect(self._picked)
         view.doubleClicked.connect(self.frame_requested)
+        self._document.changed.connect(lambda change: view.scrollToTop() if change.reset else None)
         later = coalesced(self, self._show_selection)
         self.model.modelReset.connect(later)
         self._document.selection_changed.connect(later)

@@ -1,12 +1,15 @@
 """The minimap: the storey round the player, turned so that ahead is up."""
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import Document
+from leveleditor.editing.operations.transform import positions_of
 from leveleditor.geometry.arrays import Floats, norm, vector
 from leveleditor.geometry.projection import Projection
+from leveleditor.render.images import paint_of
 from leveleditor.ui.views.plan_painter import PAPER, view_from_above
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 
@@ -23,12 +26,13 @@ class Minimap(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._document = document
         self._feet, self._yaw, self._floor = vector([0, 0, 0]), 0.0, 0.0
+        self._dots: list[tuple[Floats, str]] = []
         self._drawn: tuple[Projection, float, frozenset[str], QPixmap] | None = None
 
     def forget(self) -> None:
         self._drawn = None
 
-    def follow(self, feet: Floats, yaw: float, on_ground: bool, unseen: frozenset[str]) -> None:
+    def follow(self, feet: Floats, yaw: float, on_ground: bool, unseen: frozenset[str], seconds: float) -> None:
         """A picture twice as wide as the map is drawn now and then, and only slid and turned in between."""
         pawn = self._document.pawn
         scale = pawn.height * _PAWNS_ACROSS / _SIZE
@@ -41,17 +45,30 @@ class Minimap(QWidget):
         if self._drawn is None:
             view = view_from_above(feet[0], feet[2], 2 * _SIZE, 2 * _SIZE, scale)
             self._drawn = view, self._floor, unseen, self._picture(view, unseen)
-        elif yaw == self._yaw and (feet == self._feet).all():
+        elif yaw == self._yaw and (feet == self._feet).all() and not self._document.offsets_at(seconds)[0]:
             return
-        self._feet, self._yaw = feet, yaw
+        self._feet, self._yaw, self._dots = feet, yaw, self._movers_near(feet, scale * _SIZE / 2, unseen, seconds)
         self.update()
+
+    def _movers_near(
+        self, feet: Floats, reach: float, unseen: frozenset[str], seconds: float
+    ) -> list[tuple[Floats, str]]:
+        document = self._document
+        ids, offsets = document.offsets_at(seconds)
+        places = positions_of(document.get(ids)) + offsets
+        near = (norm(places - feet) < reach) & (np.abs(places[:, 1] - feet[1]) < 2 * document.pawn.height)
+        return [
+            (places[row], paint_of(document.objects[ids[row]]))
+            for row in np.flatnonzero(near)
+            if ids[row] not in unseen
+        ]
 
     def _picture(self, view: Projection, unseen: frozenset[str]) -> QPixmap:
         document, ratio = self._document, self.devicePixelRatioF()
         picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
         picture.setDevicePixelRatio(ratio)
         picture.fill(PAPER)
-        unseen = unseen.union(document.offsets_at(0)[0])  # a still picture would show movers where they are not
+        unseen = unseen.union(document.offsets_at(0)[0])  # movers are drawn over it, where they are now
         band = self._floor - 1.5 * document.pawn.step_height - 0.1, self._floor + 0.95 * document.pawn.height
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -71,6 +88,10 @@ class Minimap(QWidget):
             painter.setClipPath(disc)
             painter.rotate(self._yaw)
             painter.drawPixmap(-QPointF(*view.project(self._feet)), picture)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for place, color in self._dots:
+                painter.setBrush(QColor(color))
+                painter.drawEllipse(QPointF(*view.project(place) - view.project(self._feet)), 3, 3)
             painter.restore()
             painter.setPen(QPen(QColor("#8b93a3"), 2))
             painter.drawEllipse(rim)

@@ -217,7 +217,7 @@ class PlaySession(QObject):
         self.hud.show_hint(self._note[0] if playback.seconds - self._note[1] < _NOTE_SECONDS else "")
         self.hud.minimap.setVisible(self.shows_minimap)
         if self.shows_minimap:
-            self.hud.minimap.follow(game.feet, self.yaw, game.on_ground, self._unseen_ids(game.gone))
+            self.hud.minimap.follow(game.feet, self.yaw, game.on_ground, self._unseen_ids(game.gone), playback.seconds)
         if game.outcome != "playing":
             self.pause()
 

@@ -13,13 +13,12 @@ _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
-    ast.Mod: operator.mod,
     ast.Pow: math.pow,
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
 _RELATIVE = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div}
-_SPELLINGS = str.maketrans({",": ".", "×": "*", "÷": "/", "−": "-", "^": "**", "°": ""})
+_SPELLINGS = str.maketrans({",": ".", "×": "*", "÷": "/", "−": "-", "^": "**", "°": "", "%": "/100"})
 _LONGEST = 200
 
 
@@ -33,7 +32,7 @@ def parse(text: str) -> Callable[[float], float]:
         if len(plain) > _LONGEST or not math.isfinite(combine(1.0, value) if combine else value):
             raise ValueError
     except (SyntaxError, ValueError, ArithmeticError, KeyError):
-        raise LevelError(f'"{text}" is not a number. Try 1.5, 1,5, (2 + 3) / 4 or += 0.5.') from None
+        raise LevelError(f'"{text}" is not a number. Sums work too, such as (2 + 3) / 4 or += 0.5.') from None
     return (lambda old: combine(old, value)) if combine else lambda _: value
 
 

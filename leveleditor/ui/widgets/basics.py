@@ -80,10 +80,10 @@ def ok_and_cancel(dialog: QDialog, ok_text: str) -> QDialogButtonBox:
 
 
 def transient(dialog: DialogT) -> DialogT:
-    """Makes a dialog hand the keyboard back when it closes, which only a window manager would otherwise do."""
+    """On closing, it is deleted, and hands the keyboard back, which otherwise only a window manager would do."""
     if parent := dialog.parentWidget():
         dialog.finished.connect(parent.window().activateWindow)
-    dialog.finished.connect(dialog.deleteLater)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog
 
 
