@@ -114,7 +114,7 @@ class Files(QObject):
         if self._document.history.is_saved:
             return True
         answer = self._ask(
-            f"Save the changes to {self.name}{'' if self.path else ', in a new level file'}?",
+            f"Save the changes to {self.name}{', in a new level file' if self.origin and not self.path else ''}?",
             Answer.Save | Answer.Discard | Answer.Cancel,
             Answer.Save,
         )
