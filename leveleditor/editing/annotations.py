@@ -1,6 +1,7 @@
 """Marks that explain the selection, whatever the tool: a mover's path, and the links between keys and locks."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -56,4 +57,4 @@ def _links(workspace: Workspace, selected: Sequence[LevelObject]) -> Iterator[tu
         for lock in locks
         if key.key_names[0] in lock.key_names and (key.id in chosen or lock.id in chosen)
     )
-    yield from (link for link, _ in zip(links, range(_MOST_EXPLAINED), strict=False))
+    yield from islice(links, _MOST_EXPLAINED)

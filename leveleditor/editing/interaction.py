@@ -56,7 +56,7 @@ class Interaction:
 
     def press(self, pointer: Pointer) -> None:
         self._press = self.pointer = pointer
-        if self.tool.draws_on_floor and pointer.view.is_orthographic and abs(pointer.view.forward[1]) < 1e-6:
+        if self.tool.draws_on_floor and pointer.view.sees_floor_edge_on:
             self.workspace.said.emit(
                 "This view sees the floor edge on. Draw in the plan, from the top or in perspective."
             )
@@ -77,7 +77,8 @@ class Interaction:
         self._press = self._drag = None
         self.pointer = pointer
         if drag is None:
-            clicked = replace(press, shift=pointer.shift, ctrl=pointer.ctrl) if self._is_click(press) else pointer
+            stayed = pointer.pixels_from(press) < CLICK_SLOP
+            clicked = replace(press, shift=pointer.shift, ctrl=pointer.ctrl) if stayed else pointer
             self._commit(self._within_limits(self.tool.click, clicked))
         else:
             self._commit(self._within_limits(drag, pointer))
@@ -146,9 +147,6 @@ class Interaction:
             *self.proposal.marks,
             *(self.proposal.local_marks if here else ()),
         ]
-
-    def _is_click(self, press: Pointer) -> bool:
-        return self.pointer is None or self.pointer.pixels_from(press) < CLICK_SLOP
 
     def _within_limits(self, propose: Callable[[Pointer], Proposal], pointer: Pointer) -> Proposal:
         """Towards the horizon, a drag can ask for more than a level may hold; it then stays where it was."""

@@ -10,7 +10,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, vector
-from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.rays import Ray, floor_below
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -134,9 +134,8 @@ class Storeys:
         feet = vector(start_of(list(document.objects.values()), document.pawn).position)
         ray = Ray(feet + UP * document.pawn.height / 2, -UP)
         solids = [item for item in document.in_slots(document.index.along(ray)[0]) if item.role == "solid"]
-        distances, normals = cast(ray, volumes_of(solids, document.pawn))
-        distance = distances[normals[:, 1] > 0.5].min(initial=np.inf)
-        return round(float(ray.at(distance)[1] if np.isfinite(distance) else feet[1]), DECIMALS) + 0.0
+        floor = floor_below(ray.origin, volumes_of(solids, document.pawn))
+        return round(float((feet if floor is None else floor)[1]), DECIMALS) + 0.0
 
     def _learn_the_usual(self) -> None:
         """New walls and floors take after those that are on this storey already."""

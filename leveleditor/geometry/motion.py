@@ -32,7 +32,3 @@ class Motions:
     def offsets_at(self, seconds: float) -> Floats:
         distances = self._starts + self._speeds * seconds % np.where(self._lengths > 0, self._lengths, 1)
         return np.stack([np.interp(distances, self._travelled, self._points[:, axis]) for axis in range(3)], axis=1)
-
-
-def offset_at(motion: Motion, seconds: float) -> Floats:
-    return Motions([motion]).offsets_at(seconds)[0]

@@ -31,6 +31,10 @@ class Projection:
     def is_orthographic(self) -> bool:
         return self.span is not None
 
+    @property
+    def sees_floor_edge_on(self) -> bool:
+        return self.is_orthographic and abs(self.forward[1]) < 1e-6
+
     def depth(self, points: Floats) -> Floats:
         return (points - self.eye) @ self.forward
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Floats, dot, unit
+from leveleditor.geometry.arrays import UP, Floats, dot, unit
 from leveleditor.geometry.volumes import Volumes
 
 _PARALLEL = 1e-12
@@ -59,6 +59,14 @@ def cast(ray: Ray, volumes: Volumes) -> tuple[Floats, Floats]:
         rounded[:, None], unit(point - np.clip(point, -volumes.half, volumes.half)), -face * np.sign(direction)
     )
     return distance, np.einsum("nij,nj->ni", volumes.axes, normal)
+
+
+def floor_below(point: Floats, volumes: Volumes, reach: float = np.inf) -> Floats | None:
+    """Where a plumb line from the point first meets a surface that faces up, within reach."""
+    ray = Ray(point, -UP)
+    distances, normals = cast(ray, volumes)
+    distance = distances[(normals[:, 1] > 0.5) & (distances <= reach)].min(initial=np.inf)
+    return ray.at(distance) if np.isfinite(distance) else None
 
 
 def _to_capsules(origin: Floats, direction: Floats, half_length: Floats, radius: Floats) -> Floats:

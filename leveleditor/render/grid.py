@@ -24,7 +24,7 @@ def shown_step(step: float, pixel_size: float) -> float:
 def grid_lines(grid: Grid, view: Projection) -> tuple[list[Records], Floats, float]:
     """The lines as offsets from the eye, their centre likewise, and the distance from it at which they fade out."""
     # A front or side view sees the floor edge on, and gets an upright grid.
-    normal = int(np.abs(view.forward).argmax()) if view.is_orthographic and abs(view.forward[1]) < 1e-6 else 1
+    normal = int(np.abs(view.forward).argmax()) if view.sees_floor_edge_on else 1
     centre = grid.focus.copy()
     if normal == 1:
         centre[1] = grid.height

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from leveleditor.editing.operations.appearance import has_image
 from leveleditor.geometry.arrays import UP, Floats, Ints, stacked
 from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, MeshKey, mesh_and_scale
 from leveleditor.geometry.volumes import frames, volumes_of
@@ -67,7 +68,7 @@ def _surface(item: LevelObject, mesh: MeshKey, assets: Assets) -> tuple[Look, by
     bottom, texture = item.gradient or top, assets.texture(item.texture) if item.texture else None
     if item.texture and not texture:
         top = bottom = placeholder_tint(item.texture)
-    elif item.texture and not item.texture.startswith(BUILTIN):
+    elif has_image(item):
         top = bottom = _WHITE
     opacity = item.opacity * (_MARKER_OPACITY if isinstance(item, Marker) else 1)
     pattern = _PATTERNS.get(item.role, 0) if not texture or item.role == "door" else 0

@@ -135,7 +135,7 @@ class MainWindow(QMainWindow):
         for menu in commands.menus.values():
             menu.aboutToShow.connect(commands.refresh)
         self.document.changed.connect(lambda _: self._show_state())
-        self.files.changed.connect(self._show_state)
+        self.files.changed.connect(self._file_changed)
         self.files.opened.connect(self._opened)
         self.files.said.connect(self.status.say)
         workspace.said.connect(self.status.say)
@@ -177,10 +177,13 @@ class MainWindow(QMainWindow):
         self.views.frame_ids(frozenset())
         self.views.viewport.setFocus()
 
+    def _file_changed(self) -> None:
+        self.workspace.home = self.files.origin.parent.resolve() if self.files.origin else None
+        self._show_state()
+
     def _show_state(self) -> None:
         # Qt replaces [*] with the modified mark, and shows a doubled one as it is.
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – leveleditor")
-        self.workspace.home = self.files.origin.parent.resolve() if self.files.origin else None
         self.setWindowModified(not self.document.history.is_saved)
         self.commands.refresh()
 

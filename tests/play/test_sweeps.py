@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from leveleditor import Marker, simulate
-from leveleditor.geometry.motion import offset_at
+from leveleditor.geometry.motion import Motions
 from leveleditor.model.shapes import MOTION_MODES, Motion
 from tests.play import oracle
 from tests.play.scenes import RADIUS, barrier, floor, level_of, token, wait, walk
@@ -84,7 +84,9 @@ def test_movers_are_where_the_editor_shows_them(mode):
         free = simulate(level_of(floor()), inputs).positions
         ticks = np.arange(150, 300, 0.2)
         feet = np.stack([np.interp(ticks, np.arange(301), axis) for axis in free.T], axis=1)
-        gaps = oracle.gaps(finish, level.pawn, feet - [offset_at(motion, tick / 100) for tick in ticks], 121)
+        gaps = oracle.gaps(
+            finish, level.pawn, feet - [Motions([motion]).offsets_at(tick / 100)[0] for tick in ticks], 121
+        )
         run = simulate(level, inputs)
         if (gaps <= 0.02).any():
             met += 1

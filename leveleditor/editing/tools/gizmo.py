@@ -8,10 +8,12 @@ from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import AXES, Floats, vector
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import frames
+from leveleditor.geometry.volumes import Volumes, boxes, frames
 from leveleditor.model.shapes import LevelObject
 
 GIZMO_PIXELS = 85
+# A handle whose axis points more nearly at the eye than this cannot be dragged with any control.
+END_ON = 0.985
 
 
 def sight_line(view: Projection, point: Floats) -> Floats:
@@ -27,15 +29,23 @@ def snap_marks(view: Projection, point: Floats | None) -> list[Mark]:
 class GizmoTool(SelectTool):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._pivot: tuple[list[LevelObject], Floats] | None = None
+        self._box: tuple[list[LevelObject], Volumes] | None = None
+
+    @property
+    def selection_box(self) -> Volumes:
+        """World-aligned, and kept until the selection changes: every frame asks for it."""
+        selected = self.document.selected
+        if self._box is None or self._box[0] is not selected:
+            extent = self.document.index.extent(self.document.selection)
+            assert extent is not None
+            low, high = extent
+            self._box = selected, boxes((high - low)[None] / 2, centre=(low + high) / 2)
+        return self._box[1]
 
     @property
     def pivot(self) -> Floats:
         selected = self.document.selected
-        if self._pivot is None or self._pivot[0] is not selected:
-            extent = self.document.index.extent(self.document.selection) if len(selected) > 1 else None
-            self._pivot = selected, vector(selected[0].position) if extent is None else (extent[0] + extent[1]) / 2
-        return self._pivot[1]
+        return vector(selected[0].position) if len(selected) == 1 else self.selection_box.centre[0]
 
     @property
     def axes(self) -> Floats:

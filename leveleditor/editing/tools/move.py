@@ -10,15 +10,14 @@ from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
 from leveleditor.editing.snapping import Snapper
 from leveleditor.editing.tools.base import Drag
-from leveleditor.editing.tools.gizmo import GizmoTool, sight_line, snap_marks
+from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line, snap_marks
 from leveleditor.editing.tools.select import Handle
 from leveleditor.geometry.arrays import AXES, Floats
 from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import Volumes, boxes, volumes_of
+from leveleditor.geometry.volumes import Volumes, volumes_of
 
-# An arrow seen end on, or a plane seen edge on, cannot be dragged with any control.
-_END_ON = 0.985
+# A plane seen more nearly edge on than this cannot be dragged in with any control.
 _EDGE_ON = 0.15
 # A larger selection snaps by the box round it.
 _MOST_SNAPPING = 16
@@ -65,7 +64,7 @@ class MoveTool(GizmoTool):
                 ring = pivot + np.array([[0.25, 0.25], [0.48, 0.25], [0.48, 0.48], [0.25, 0.48], [0.25, 0.25]]) @ sides
                 begin = partial(self._begin, pivot, [first, second])
                 handles.append(Handle(ring[[[0, 2], [1, 3]]], AXIS_COLORS[axis], partial(_tile, ring), begin))
-            if abs(facing[axis]) < _END_ON:
+            if abs(facing[axis]) < END_ON:
                 start, tip = pivot + along * size * 0.12, pivot + along * size
                 draw = partial(_arrow, start, tip, first * size, second * size)
                 begin = partial(self._begin, pivot, [along])
@@ -84,9 +83,7 @@ class MoveTool(GizmoTool):
             volumes = volumes_of(document.selected, document.pawn, colliders=False)
             if len(volumes) <= _MOST_SNAPPING * 8:
                 return volumes
-        extent = document.index.extent(document.selection)
-        assert extent is not None
-        return boxes((extent[1] - extent[0])[None] / 2, centre=(extent[1] + extent[0]) / 2)
+        return self.selection_box
 
     def _begin(self, anchor: Floats, axes: Sequence[Floats], press: Pointer) -> Drag:
         snapper = Snapper(self.document, self.others_ignored, self._moving(), axes)

@@ -15,7 +15,7 @@ from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm
 from leveleditor.geometry.outlines import circle, polyline
-from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Cylinder, LevelObject, Marker, Sphere, Sprite, Torus, TorusKnot
 from leveleditor.model.values import Vec3
@@ -34,11 +34,9 @@ def standing_point(workspace: Workspace, pointer: Pointer) -> Floats | None:
     point = np.array([snap.length(footing[0]), footing[1], snap.length(footing[2])])
     # On a slope or on stairs, the surface is at another height there.
     reach, document = snap.grid, workspace.document
-    ray = Ray(point + UP * reach, -UP)
     solids = [item for item in document.in_box(point - UP * reach, point + UP * reach) if item.role == "solid"]
-    distances, normals = cast(ray, volumes_of(solids, document.pawn, colliders=False))
-    distance = distances[(normals[:, 1] > 0.5) & (distances <= 2 * reach)].min(initial=np.inf)
-    return ray.at(distance) if np.isfinite(distance) else point
+    floor = floor_below(point + UP * reach, volumes_of(solids, document.pawn, colliders=False), 2 * reach)
+    return point if floor is None else floor
 
 
 def _footprint(point: Floats, radius: float) -> Lines:

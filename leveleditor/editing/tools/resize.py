@@ -15,7 +15,7 @@ from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.snapping import Snapper
 from leveleditor.editing.tools.base import Drag
-from leveleditor.editing.tools.gizmo import GizmoTool, sight_line, snap_marks
+from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line, snap_marks
 from leveleditor.editing.tools.move import travel_of
 from leveleditor.editing.tools.select import Handle
 from leveleditor.geometry.arrays import AXES, Floats
@@ -24,7 +24,6 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, boxes, frames, volumes_of
 from leveleditor.model.shapes import LevelObject, Marker, Sprite
 
-_END_ON = 0.985
 _SMALLEST = 0.01
 # A larger selection shows only its new box until the button is released.
 _MOST_PREVIEWED = 1000
@@ -67,7 +66,7 @@ class ResizeTool(GizmoTool):
                 for sign in (1, -1):
                     side = _Side(box, axis, sign, self._collider_resized if is_collider else self._stretched)
                     has_length = is_collider or side.length > 1e-6
-                    if has_length and abs(side.outward @ sight_line(view, side.middle)) < _END_ON:
+                    if has_length and abs(side.outward @ sight_line(view, side.middle)) < END_ON:
                         handles.append(self._handle(view, side, is_collider))
         return handles
 
@@ -75,9 +74,7 @@ class ResizeTool(GizmoTool):
         """The box round the selection and, for one object with a collider, that collider."""
         document = self.document
         if len(document.selection) > 1:
-            extent = document.index.extent(document.selection)
-            assert extent is not None
-            return [(boxes((extent[1] - extent[0])[None] / 2, centre=(extent[0] + extent[1]) / 2), False)]
+            return [(self.selection_box, False)]
         item = document.selected[0]
         found = [(volumes_of([item], document.pawn), True)] if item.collider else []
         if isinstance(item, Sprite):
@@ -146,6 +143,6 @@ class ResizeTool(GizmoTool):
         assert item.collider is not None
         growth = length - side.length
         stays_centred = np.array_equal(anchor, side.box.centre[0]) and side.length > 0
-        shift = (0 if stays_centred else side.outward * growth / 2) * np.ones(3) @ frames([item])[1][0]
+        shift = side.outward * (0 if stays_centred else growth / 2) @ frames([item])[1][0]
         size, offset = item.collider.size + AXES[side.axis] * growth, item.collider.offset + shift
         return [replace(item, collider=replace(item.collider, size=size, offset=offset))]

@@ -31,9 +31,7 @@ _PAWN_FIELDS = {
 def _with_height(settings: Settings, height: float) -> Settings:
     """The eye keeps its place in the head."""
     pawn = settings.pawn
-    return replace(
-        settings, pawn=replace(pawn, height=height, eye_height=max(pawn.eye_height / pawn.height * height, 0))
-    )
+    return replace(settings, pawn=replace(pawn, height=height, eye_height=pawn.eye_height / pawn.height * height))
 
 
 def _rows(parent: QWidget) -> list[Row]:

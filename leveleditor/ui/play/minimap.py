@@ -42,12 +42,13 @@ class Minimap(QWidget):
             strayed = norm((feet - view.eye)[::2]) > scale * _SIZE / 2
             if strayed or abs(floor - self._floor) > pawn.step_height or unseen is not was_unseen:
                 self._drawn = None
+        dots = self._movers_near(feet, scale * _SIZE / 2, unseen, seconds)
         if self._drawn is None:
             view = view_from_above(feet[0], feet[2], 2 * _SIZE, 2 * _SIZE, scale)
             self._drawn = view, self._floor, unseen, self._picture(view, unseen)
-        elif yaw == self._yaw and (feet == self._feet).all() and not self._document.offsets_at(seconds)[0]:
+        elif yaw == self._yaw and (feet == self._feet).all() and not dots and not self._dots:
             return
-        self._feet, self._yaw, self._dots = feet, yaw, self._movers_near(feet, scale * _SIZE / 2, unseen, seconds)
+        self._feet, self._yaw, self._dots = feet, yaw, dots
         self.update()
 
     def _movers_near(
