@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from leveleditor.formats.files import export, load, save
+    from leveleditor.formats.files import load
+    from leveleditor.formats.writing import export, save
     from leveleditor.mazes.generate import generate
     from leveleditor.model.errors import LevelError, LevelWarning
     from leveleditor.model.level import Level
@@ -31,7 +32,8 @@ __all__ = [
 ]
 
 _HOMES = {
-    "formats.files": ("export", "load", "save"),
+    "formats.files": ("load",),
+    "formats.writing": ("export", "save"),
     "mazes.generate": ("generate",),
     "model.errors": ("LevelError", "LevelWarning"),
     "model.level": ("Level",),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from leveleditor import Level, Marker, Rectangle
-from leveleditor.formats.files import encoded
+from leveleditor.formats.writing import encoded
 
 
 def floor(y=0.0, size=(16, 16), x=0.0, z=0.0, **more):

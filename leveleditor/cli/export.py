@@ -8,8 +8,8 @@ import click
 
 from leveleditor.cli.reading import read_level, reading_options
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.files import WRITABLE, encoded, write_level
 from leveleditor.formats.level_json import LEVEL_FORMAT
+from leveleditor.formats.writing import WRITABLE, encoded, write_level
 from leveleditor.model.level import Level
 
 

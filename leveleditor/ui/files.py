@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.formats.base import Format
-from leveleditor.formats.files import READABLE, WRITABLE, Opened, open_level, write_level
+from leveleditor.formats.files import READABLE, Opened, open_level
 from leveleditor.formats.level_json import LEVEL_FORMAT
+from leveleditor.formats.writing import WRITABLE, write_level
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
 from leveleditor.model import presets
 from leveleditor.model.errors import LevelError

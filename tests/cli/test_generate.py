@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from leveleditor import generate, load
-from leveleditor.formats.files import encoded
+from leveleditor.formats.writing import encoded
 
 
 def command(*arguments):

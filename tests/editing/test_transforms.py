@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from leveleditor import Box, Level, Marker, Sphere, Torus
 from leveleditor.editing.document import Document
 from leveleditor.editing.operations import arrange, transform
-from leveleditor.formats.files import encoded
+from leveleditor.formats.writing import encoded
 from leveleditor.geometry.arrays import AXES, vector
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn

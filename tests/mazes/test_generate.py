@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from leveleditor import LevelError, generate
-from leveleditor.formats.files import encoded
+from leveleditor.formats.writing import encoded
 from leveleditor.mazes.algorithms import ALGORITHMS
 from tests.mazes.floor_plan import FloorPlan
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.formats.base import ReadOptions, Source
-from leveleditor.formats.files import encoded
 from leveleditor.formats.level_json import read
 from leveleditor.formats.texture_paths import rebased_objects
+from leveleditor.formats.writing import encoded
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.settings import Group
