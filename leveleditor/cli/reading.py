@@ -1,13 +1,15 @@
 """The options shared by every command that reads a level."""
 
+import re
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.base import Cell, ReadOptions
 from leveleditor.formats.files import open_level
 from leveleditor.model.level import Level
 
@@ -19,22 +21,47 @@ def _roles_by_array(context: click.Context, option: click.Parameter, pairs: tupl
     return {name: role for name, _, role in (pair.rpartition("=") for pair in pairs)}
 
 
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and hands them to the command as one `options` argument."""
+def _cell(context: click.Context, option: click.Parameter, text: str | None) -> Cell | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*,\s*(\d{1,9})\s*", text)):
+        raise click.BadParameter(f"{text!r} must be COL,ROW, counted from 0, such as 3,0")
+    return int(match[1]), int(match[2])
 
-    @click.option("--level", type=int, metavar="N", help="Script maps: the level [N] to read; by default the lowest.")
-    @click.option(
+
+# One for each field of `ReadOptions`.
+_OPTIONS = (
+    click.option("--level", type=int, metavar="N", help="Script maps: the level [N] to read; by default the lowest."),
+    click.option(
         "--array",
         multiple=True,
         metavar="NAME=ROLE",
         callback=_roles_by_array,
         help="Script maps: read just the arrays named, in these roles. Repeatable.",
-    )
-    @click.option("--all-keys", is_flag=True, help="Script maps: the finish needs every key, not any one.")
-    @wraps(command)
-    def with_options(level: int | None, array: dict[str, str], all_keys: bool, **others: Any) -> None:
-        command(options=ReadOptions(level, array, all_keys), **others)
+    ),
+    click.option("--all-keys", is_flag=True, help="Script maps: the finish needs every key, not any one."),
+    click.option("--swap-size", is_flag=True, help="Script maps: rows give the height before the width."),
+    click.option("--negate", default="", metavar="AXES", help="Script maps: the axes that the game negates, as in xz."),
+    click.option("--opacity-cell", is_flag=True, help="Script maps: a row's tenth cell is its opacity."),
+    click.option("--cell", default=ReadOptions.cell, metavar="METRES", help="Grid mazes: a cell's width (2)."),
+    click.option(
+        "--wall-height", default=ReadOptions.wall_height, metavar="METRES", help="Grid mazes: the walls' height (2.5)."
+    ),
+    click.option("--start", metavar="COL,ROW", callback=_cell, help="Grid mazes: the start's cell, counted from 0."),
+    click.option("--finish", metavar="COL,ROW", callback=_cell, help="Grid mazes: the finish's cell, counted from 0."),
+)
 
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options, and hands them to the command as one `options` argument."""
+
+    @wraps(command)
+    def with_options(**given: Any) -> None:
+        options = ReadOptions(**{field.name: given.pop(field.name) for field in fields(ReadOptions)})
+        command(options=options, **given)
+
+    for option in reversed(_OPTIONS):
+        with_options = option(with_options)
     return with_options
 
 

@@ -3,14 +3,21 @@
 import codecs
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
+from leveleditor.formats.limits import MAX_GRID_CELLS
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import ROLES
+
+# As (column, row).
+Cell = tuple[int, int]
+# The least and the greatest value of each.
+GRID_MEASURES = {"cell": (0.1, 100.0), "wall_height": (0.1, 100.0)}
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
@@ -28,6 +35,14 @@ class ReadOptions:
     level: int | None = None
     array: Mapping[str, str] = field(default_factory=dict)
     all_keys: bool = False
+    swap_size: bool = False
+    # The letters of the axes, in the order of "xyz".
+    negate: str = ""
+    opacity_cell: bool = False
+    cell: float = 2.0
+    wall_height: float = 2.5
+    start: Cell | None = None
+    finish: Cell | None = None
 
     def __post_init__(self) -> None:
         if self.level is not None and (isinstance(self.level, bool) or not isinstance(self.level, Integral)):
@@ -37,7 +52,29 @@ class ReadOptions:
         for name, role in self.array.items():
             values.text(name, "an array's name")
             values.one_of(role, "role", ROLES)
-        values.flag(self.all_keys, "all_keys")
+        for name in ("all_keys", "swap_size", "opacity_cell"):
+            values.flag(getattr(self, name), name)
+        put = partial(object.__setattr__, self)
+        put("negate", _axes(self.negate))
+        for name, (low, high) in GRID_MEASURES.items():
+            put(name, values.number(getattr(self, name), name, low, high))
+        for name in ("start", "finish"):
+            put(name, _cell(getattr(self, name), name))
+
+
+def _axes(letters: object) -> str:
+    if not isinstance(letters, str) or not set(letters.lower()) <= set("xyz, "):
+        raise LevelError(f'negate must be letters of "xyz", such as "z" or "xz", not {letters!r}')
+    return "".join(axis for axis in "xyz" if axis in letters.lower())
+
+
+def _cell(value: Any, what: str) -> Cell | None:
+    if value is None:
+        return None
+    if isinstance(value, str) or len(pair := values.items(value, what)) != 2:
+        raise LevelError(f"{what} must be a column and a row, such as (3, 0), not {value!r}")
+    col, row = (values.whole(number, what, 0, MAX_GRID_CELLS) for number in pair)
+    return col, row
 
 
 @dataclass

@@ -69,16 +69,21 @@ class Environment(Record, frozen=True, kw_only=True):
 
 
 class Layer(Record, frozen=True, kw_only=True):
-    """Hiding and locking affect the editor only. The layer with no name holds the objects that name none."""
+    """Hiding and locking affect the editor only, and `exported` only exports.
+
+    The layer with no name holds the objects that name none.
+    """
 
     name: str
     hidden: bool = False
     locked: bool = False
+    exported: bool = True
 
     def __post_init__(self) -> None:
         values.text(self.name, "name")
         put(self, "hidden", values.flag(self.hidden, "hidden"))
         put(self, "locked", values.flag(self.locked, "locked"))
+        put(self, "exported", values.flag(self.exported, "exported"))
 
 
 class Group(Record, frozen=True, kw_only=True):

@@ -1,0 +1,27 @@
+"""How large a file may be. Each limit lies above real use, and below what would take 2 GB of memory.
+
+The ranges of single values, such as lengths, `sides` and nesting, are the model's own.
+"""
+
+MEGABYTE = 1 << 20
+
+MAX_FILE_BYTES = 256 * MEGABYTE
+MAX_OBJECTS = 1_000_000
+# tree-sitter takes about a hundred bytes of memory for each that it parses.
+MAX_SCRIPT_BYTES = 8 * MEGABYTE
+
+MAX_GRID_TEXT_BYTES = 32 * MEGABYTE
+MAX_GRID_CELLS = 2048 * 2048
+MAX_IMAGE_BYTES = 128 * MEGABYTE
+MAX_IMAGE_PIXELS = 8192 * 8192
+
+MAX_RUN_BYTES = 128 * MEGABYTE
+MAX_RUN_TICKS = 100 * 60 * 60 * 10  # ten hours
+
+MAX_PACK_FILES = 10_000
+MAX_UNPACKED_BYTES = 1024 * MEGABYTE
+
+
+def too_large(what: str, limit: int) -> str:
+    """The message for more bytes than a limit allows."""
+    return f"{what} is larger than {limit // MEGABYTE:,} MB, the most that leveleditor reads"
