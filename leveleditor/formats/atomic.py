@@ -5,10 +5,12 @@ import secrets
 import shutil
 from pathlib import Path
 
+from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    progress.commit()
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a pipe or a device, which must not be replaced

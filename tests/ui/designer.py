@@ -13,6 +13,7 @@ from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.formats.files import Opened
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.geometry.arrays import vector
+from leveleditor.ui.tasks import TaskDialog
 
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 NONE, SHIFT, CTRL, ALT = Modifier.NoModifier, Modifier.ShiftModifier, Modifier.ControlModifier, Modifier.AltModifier
@@ -39,9 +40,15 @@ def pixels_of(image):
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
 
 
+def question():
+    """The modal dialog, unless it only shows progress, as it may for any task on a busy machine."""
+    front = QApplication.activeModalWidget()
+    return None if isinstance(front, TaskDialog) else front
+
+
 def dialog():
     """The dialog or menu in front, once it has the keyboard."""
-    front = wait_until(lambda: QApplication.activePopupWidget() or QApplication.activeModalWidget())
+    front = wait_until(lambda: QApplication.activePopupWidget() or question())
     if front is not QApplication.activePopupWidget():
         front.activateWindow()
         wait_until(front.isActiveWindow)
@@ -191,7 +198,7 @@ class Designer:
                 front.reject()
                 raise
 
-        QTimer.singleShot(0, lambda: reply() if QApplication.activeModalWidget() else self.answering(*replies))
+        QTimer.singleShot(0, lambda: reply() if question() else self.answering(*replies))
 
     def naming(self, path):
         """A reply to a file dialog."""

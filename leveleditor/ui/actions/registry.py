@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolBar, QToolButton
 
 from leveleditor.model.errors import LevelError
+from leveleditor.model.progress import Cancelled
 from leveleditor.ui import theme
 from leveleditor.ui.actions.record import Action, ListMenu, Window
 from leveleditor.ui.widgets.basics import show_error
@@ -139,4 +140,6 @@ class Registry(dict[str, QAction]):
             record.run(window)
         except LevelError as error:
             show_error(window, str(error))
+        except Cancelled:
+            pass
         self.refresh()
