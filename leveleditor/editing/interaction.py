@@ -5,8 +5,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from leveleditor.editing.annotations import annotations
-from leveleditor.editing.marks import Mark
+from leveleditor.editing.marks import Label, Mark
 from leveleditor.editing.operations.transform import moved
+from leveleditor.editing.overlays import Pins
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.signal import Signal
@@ -40,6 +41,7 @@ class Interaction:
         workspace.document.changed.connect(lambda _: self._interrupt())
         workspace.document.selection_changed.connect(self._interrupt)
         workspace.storeys.changed.connect(self._interrupt)
+        workspace.overlays.changed.connect(self.changed.emit)
 
     @property
     def is_dragging(self) -> bool:
@@ -68,7 +70,11 @@ class Interaction:
             if pointer.pixels_from(press) < CLICK_SLOP:
                 return
             self._drag = self.tool.drag(press)
-        self._show(self._within_limits(self._drag or self.tool.hover, pointer))
+        if self._drag is None and (pin := self._pin_at(pointer)):
+            pins, row = pin
+            self._show(Proposal(local_marks=[Label(pins.points[row], pins.texts[row])]))
+        else:
+            self._show(self._within_limits(self._drag or self.tool.hover, pointer))
 
     def release(self, pointer: Pointer) -> None:
         press, drag = self._press, self._drag
@@ -76,7 +82,10 @@ class Interaction:
             return
         self._press = self._drag = None
         self.pointer = pointer
-        if drag is None:
+        if drag is None and (pin := self._pin_at(pointer)) and pin[0].clicked:
+            self._show(NOTHING)
+            pin[0].clicked(pin[1])
+        elif drag is None:
             stayed = pointer.pixels_from(press) < CLICK_SLOP
             clicked = replace(press, shift=pointer.shift, ctrl=pointer.ctrl) if stayed else pointer
             self._commit(self._within_limits(self.tool.click, clicked))
@@ -141,12 +150,17 @@ class Interaction:
         """Everything to draw over a view, back to front."""
         here = self.pointer if self.pointer and self.pointer.view_name == view_name else None
         return [
+            *self.workspace.overlays.labels,
             *annotations(self.workspace, self.proposal),
             *(mark for marks in self.workspace.pinned.values() for mark in marks),
             *(() if self.is_dragging else self.tool.marks(view)),
             *self.proposal.marks,
             *(self.proposal.local_marks if here else ()),
         ]
+
+    def _pin_at(self, pointer: Pointer) -> tuple[Pins, int] | None:
+        """A tool that draws must be able to draw where a pin stands."""
+        return self.workspace.overlays.pin_at(pointer) if self.tool.selects else None
 
     def _within_limits(self, propose: Callable[[Pointer], Proposal], pointer: Pointer) -> Proposal:
         """Towards the horizon, a drag can ask for more than a level may hold; it then stays where it was."""

@@ -1,10 +1,10 @@
 """What tools draw over a view: lines, fills and labels in the world, which every view shows in its own way."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.arrays import Bools, Floats
 from leveleditor.geometry.outlines import circle
 from leveleditor.geometry.projection import Projection
 
@@ -16,6 +16,7 @@ TRIGGER = "#ff6ad5"
 GUIDE = "#ffffff"
 GOOD = "#4fdc84"
 BAD = "#ff5555"
+SYMBOLS = ("plain", "cross", "text")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,34 @@ class Fill(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Dots(Mark):
+    """Rimmed discs that keep their size in pixels. For overlays and the plan."""
+
+    points: Floats  # (n, 3)
+    color: str
+    size: float = 9.0
+    symbol: str = "plain"
+
+
+@dataclass(frozen=True, eq=False)
 class Label(Mark):
     point: Floats
     text: str
+
+
+def corners_of(mark: Lines | Fill | Dots) -> Floats:
+    """(n, corners, 3): a row for each segment, triangle or dot."""
+    if isinstance(mark, Dots):
+        return mark.points[:, None]
+    return mark.segments if isinstance(mark, Lines) else mark.triangles
+
+
+def part_of(mark: Lines | Fill | Dots, chosen: Bools) -> Mark:
+    if isinstance(mark, Dots):
+        return Dots(mark.points[chosen], mark.color, mark.size, mark.symbol)
+    if isinstance(mark, Lines):
+        return replace(mark, segments=mark.segments[chosen])
+    return replace(mark, triangles=mark.triangles[chosen])
 
 
 def fan(points: Floats) -> Floats:

@@ -15,6 +15,7 @@ from leveleditor.editing.marks import Mark
 from leveleditor.editing.operations.appearance import look_of
 from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.overlaps import Overlaps
+from leveleditor.editing.overlays import Overlays
 from leveleditor.editing.picking import Hit
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import Proposal
@@ -47,6 +48,7 @@ class Workspace:
         self.visibility = Visibility(self.document)
         self.storeys = Storeys(self.document)
         self.overlaps = Overlaps(self.document)
+        self.overlays = Overlays()
         self.options = ToolOptions()
         self.options_changed: Signal[[]] = Signal()
         # What the ruler and the ghost leave in the views, by tool.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from leveleditor.editing.marks import Mark
 from leveleditor.editing.overlaps import Overlapping
+from leveleditor.editing.overlays import Overlay
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.projection import Projection
@@ -59,4 +60,5 @@ class Frame:
     in_motion: bool = False
     # Objects that are not in the level yet. Those that they would replace are in `hidden`.
     proposed: Sequence[LevelObject] = ()
+    overlays: Sequence[Overlay] = ()
     marks: Sequence[Mark] = ()

@@ -17,6 +17,7 @@ from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL, Buffer, Program, Programs, VertexArray
 from leveleditor.render.grid import grid_lines
 from leveleditor.render.looks import Look, rgba
+from leveleditor.render.overlays import OverlayPass
 from leveleditor.render.scene import Scene
 from leveleditor.render.strokes import FILL_SHADERS, LINE_SHADERS, Strokes, vertices
 
@@ -40,6 +41,7 @@ class Renderer:
         self.left_out_outlines = False
         self._programs = Programs()
         self._blender = Blender()
+        self._overlays = OverlayPass(self._programs)
         self._uniforms = Buffer()
         self._no_vertices = VertexArray()
         self._scratch = Strokes()
@@ -71,6 +73,7 @@ class Renderer:
         self._draw_blended(surfaces, frame)
         if frame.display.shows_volumes:
             self._draw_volumes(chunks, frame)
+        self._overlays.draw(frame)
         GL.glDisable(GL.GL_DEPTH_TEST)
         self._draw_selection(frame)
         self._draw_marks(frame)
@@ -80,6 +83,7 @@ class Renderer:
     def release(self) -> None:
         for owner in (self._blender, self._uniforms, self._no_vertices, self._scratch, self._selection_outline):
             owner.release()
+        self._overlays.release()
         self.scene.release()
         self._programs.release()
 

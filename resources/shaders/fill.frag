@@ -3,4 +3,7 @@ out vec4 pixel;
 
 void main() {
     pixel = vertex.color;
+#ifdef OVERLAY
+    pixel.a *= step(vertex.point.y, cut_height) * (1.0 - fog_at(length(vertex.point)));
+#endif
 }

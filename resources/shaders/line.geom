@@ -32,7 +32,7 @@ void main() {
     trim(kept, 1.1 * a.w + a.x, 1.1 * b.w + b.x);
     trim(kept, 1.1 * a.w - a.y, 1.1 * b.w - b.y);
     trim(kept, 1.1 * a.w + a.y, 1.1 * b.w + b.y);
-#ifdef BY_STATE
+#if defined(BY_STATE) || defined(OVERLAY)
     trim(kept, cut_height - start.y, cut_height - end.y);
 #endif
     if (vertex[0].width == 0.0 || kept.x >= kept.y) return;

@@ -1,10 +1,13 @@
-// For lines and fills alike.
+// For lines, fills and dots alike.
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 color;
 layout(location = 2) in float width; // logical pixels; negative for dashes
 layout(location = 3) in uint slot;
 
 uniform vec3 origin;
+#ifdef OVERLAY
+uniform float strength;
+#endif
 
 out Vertex { vec3 point; vec4 color; float width; } vertex;
 
@@ -19,5 +22,18 @@ void main() {
     if ((state.w & OVERLAPS) != 0u) vertex.color.rgb = OVERLAP_COLOR;
     if ((state.w & (TOUCHED | OVERLAPS)) != 0u) vertex.width *= 1.5;
 #endif
-    gl_Position = clip_from_world * vec4(vertex.point, 1.0);
+    vec3 drawn = vertex.point;
+#ifdef OVERLAY
+    vertex.color.a *= strength;
+#endif
+#ifdef FILLS
+    // Towards the eye, so that the floor that it lies on does not cut into it.
+    drawn += towards_eye(drawn) * pixel_ratio * abs(pixel_size(drawn));
+#endif
+#ifdef DOTS
+    gl_PointSize = width * pixel_ratio + 2.0;
+    drawn += towards_eye(drawn) * gl_PointSize * abs(pixel_size(drawn));
+    if (vertex.point.y > cut_height) vertex.color.a = 0.0;
+#endif
+    gl_Position = clip_from_world * vec4(drawn, 1.0);
 }

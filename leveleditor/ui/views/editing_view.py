@@ -162,6 +162,7 @@ class EditingView:
             move=proposal.move,
             in_motion=self._shows_motion,
             proposed=proposal.edit.put,
+            overlays=tuple(workspace.overlays),
             marks=interaction.marks(view, NAME),
         )
 

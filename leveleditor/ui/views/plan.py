@@ -13,6 +13,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPixmap, QResizeEven
 from leveleditor.editing import marks
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
+from leveleditor.editing.overlays import storey_span
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.storeys import SLACK
 from leveleditor.geometry.arrays import AXES, vector
@@ -22,6 +23,7 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.render.frame import Display
 from leveleditor.render.grid import MAJOR_EVERY, shown_step
 from leveleditor.ui.views.labels import Labels
+from leveleditor.ui.views.overlay_picture import OverlayPicture
 from leveleditor.ui.views.plan_painter import PAPER, paint_marks, paint_objects, view_from_above
 from leveleditor.ui.views.pointing import CameraDrag, Pointing
 from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view
@@ -68,8 +70,12 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setPen("#4a5160")
             self.getPlotItem().getAxis(side).setTextPen("#8b93a3")
-        self._canvas = _Canvas(self._paint)
-        self.addItem(self._canvas, ignoreBounds=True)
+        # Other items, such as a heat map, lie between the two.
+        ground, self._canvas = _Canvas(self._paint_ground), _Canvas(self._paint)
+        for canvas, depth in ((ground, -1), (self._canvas, 1)):
+            canvas.setZValue(depth)
+            self.addItem(canvas, ignoreBounds=True)
+        self._overlays = OverlayPicture(self, self.refresh)
         self._picture: tuple[object, QPixmap] | None = None
         self._keeps_framed = True
         self.labels = Labels(self.viewport())
@@ -140,17 +146,24 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._picture = None
         self.refresh()
 
+    def _paint_ground(self, painter: QPainter) -> None:
+        painter.drawPixmap(0, 0, self._still_picture(self.projection, self._away))
+
+    @property
+    def _away(self) -> frozenset[str]:
+        """The objects that the proposal shows in its own way."""
+        proposal = self._interaction.proposal
+        return self._workspace.document.selection if proposal.move else proposal.edit.displaced
+
     def _paint(self, painter: QPainter) -> None:
         workspace, proposal, view = self._workspace, self._interaction.proposal, self.projection
         document, storeys = workspace.document, workspace.storeys
-        away, proposed = proposal.edit.displaced, proposal.edit.put
-        if proposal.move:
-            away, proposed = document.selection, self._interaction.previewed_selection(MOST_IN_DETAIL)
+        proposed = self._interaction.previewed_selection(MOST_IN_DETAIL) if proposal.move else proposal.edit.put
         overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
         low, high = volumes_of(proposed, document.pawn).owner_bounds()
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]
-        painter.drawPixmap(0, 0, self._still_picture(view, away))
-        here = slots_in_view(document, view, storeys.band, away)
+        self._overlays.paint(painter, tuple(workspace.overlays), view, storey_span(storeys))
+        here = slots_in_view(document, view, storeys.band, self._away)
         for tint, ids, objects in (
             (None, frozenset[str](), [item for _, item in shown]),
             (marks.GUIDE, proposal.hovered, []),

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from leveleditor.editing.marks import Fill, Lines, Mark
+from leveleditor.editing.marks import Dots, Fill, Lines, Mark
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, norm, vector
 from leveleditor.geometry.projection import Projection
@@ -23,6 +23,13 @@ PAPER = "#1b1f27"
 # Above everything, so that all of a level is in front of the view.
 _EYE_HEIGHT = 2e6
 _ICON_METRES = 0.9
+_INK = "#14171a"
+# In radii of their dot, as dot.frag draws them.
+_SYMBOL_STROKES = {
+    "plain": np.zeros((0, 2, 2)),
+    "cross": np.array([[[-1, -1], [1, 1]], [[-1, 1], [1, -1]]]) * 0.31,
+    "text": np.array([[[-0.36, y], [0.36, y]] for y in (-0.32, 0, 0.32)]),
+}
 
 
 def view_from_above(x: float, z: float, width: float, height: float, metres_a_pixel: float) -> Projection:
@@ -153,6 +160,13 @@ def paint_marks(painter: QPainter, marks: Sequence[Mark], view: Projection) -> N
         if isinstance(mark, Lines):
             painter.setPen(_pen(qcolor(mark.color), mark.width, mark.dashed, Qt.PenCapStyle.FlatCap))
             painter.drawLines(_lines(view.project(mark.segments)))
+        elif isinstance(mark, Dots):
+            painter.setPen(_pen(qcolor(_INK), 1.3, cap=Qt.PenCapStyle.RoundCap))
+            painter.setBrush(qcolor(mark.color))
+            for place in view.project(mark.points):
+                painter.drawEllipse(QPointF(*place), mark.size / 2 - 0.5, mark.size / 2 - 0.5)
+                if strokes := _lines(place + _SYMBOL_STROKES[mark.symbol] * mark.size / 2):
+                    painter.drawLines(strokes)
         elif isinstance(mark, Fill):
             # Smoothing each triangle on its own would show the seams between them.
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
