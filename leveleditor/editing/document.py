@@ -1,7 +1,9 @@
 """The open level: its objects, its selection and its history. Every change to it goes through `apply`."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import copy
 from pathlib import Path
 
 from msgspec.json import encode
@@ -10,6 +12,7 @@ from msgspec.structs import replace
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.history import History, Step
 from leveleditor.editing.signal import Signal
+from leveleditor.formats.texture_paths import moved_to
 from leveleditor.geometry.arrays import Floats, Ints
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.geometry.motion import Motions
@@ -23,25 +26,30 @@ class Document:
     def __init__(self, level: Level | None = None) -> None:
         self.changed: Signal[Change] = Signal()
         self.selection_changed: Signal[[]] = Signal()
+        # During a transaction: each step that was touched, a copy of it from before, and the objects it pushed out.
+        self._trail: list[tuple[Step, Step, dict[str, LevelObject | None]]] | None = None
         self.open(level or Level())
 
-    def open(self, level: Level) -> None:
-        """Starts afresh on a level."""
+    def open(self, level: Level, index: SpatialIndex | None = None) -> None:
+        """Starts afresh on a level. Its index takes long to make, so another thread may have done that."""
+        self.index = index_of(level.objects, level.pawn) if index is None else index
         self.objects: dict[str, LevelObject] = {item.id: item for item in level.objects}
         self.settings = level.settings
         # Texture paths start from here until another level is opened; saving elsewhere rewrites them in the file.
         self.folder = level.folder or Path.cwd()
         self.history = History()
         self.selection: frozenset[str] = frozenset()
+        # With its folder in place already, a large level is spared being checked again.
+        self._level: Level | None = level if level.folder else None
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._selected: list[LevelObject] | None = None
         self._movers: tuple[list[str], Motions] | None = None
-        self.index = SpatialIndex()
-        self.index.put(level.objects, level.pawn)
         self.by_layer: defaultdict[str, set[str]] = defaultdict(set)
         self.by_group: defaultdict[str, set[str]] = defaultdict(set)
         self.by_role: defaultdict[str, set[str]] = defaultdict(set)
-        self._file(level.objects)
-        self._level: Level | None = replace(level, folder=self.folder)
+        self._file(self.objects.values())
         self.changed.emit(Change(added=list(self.objects), settings=True, reset=True))
         self.selection_changed.emit()
 
@@ -103,27 +111,66 @@ class Document:
             return False
         after = frozenset(item.id for item in put) if select else self.selection.difference(edit.remove)
         step = Step(label, objects, settings, self.selection, after, gesture)
-        change = self._swap(step)
-        holder = self.history.record(step)
-        if holder is not step and self._changes_nothing(holder):
-            self.history.drop_last()
-        self._announce(change, after)
+        with self.transaction():
+            change = self._swap(step)
+            if last := self.history.last_done:
+                self._note(last, {})  # the step may be merged into it
+            holder = self.history.record(step)
+            if holder is not step and self._changes_nothing(holder):
+                self.history.drop_last()
+            self._announce(change, after)
         return True
 
     def undo(self) -> None:
         if step := self.history.last_done:
-            self.history.position -= 1
-            self._announce(self._swap(step), step.selection_before)
+            with self.transaction():
+                self.history.position -= 1
+                self._announce(self._swap(step), step.selection_before)
 
     def redo(self) -> None:
         if step := self.history.next_undone:
-            self.history.position += 1
-            self._announce(self._swap(step), step.selection_after)
+            with self.transaction():
+                self.history.position += 1
+                self._announce(self._swap(step), step.selection_after)
 
     def go_to(self, position: int) -> None:
         """Undoes or redoes until this many steps are done."""
         for _ in range(abs(position - self.history.position)):
             (self.undo if position < self.history.position else self.redo)()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """If an exception leaves the block, the level, the selection and the history are as they were before it."""
+        outer = self._trail
+        self._trail = trail = [] if outer is None else outer
+        history, begin = self.history, len(trail)
+        before = history.steps, history.position, self.settings, self.selection
+        try:
+            yield
+        except Exception:
+            if trail[begin:] and self.history is history:
+                history.steps, history.position, self.settings, self.selection = before
+                while trail[begin:]:
+                    self._take_back(*trail.pop())
+                # Whatever follows the level may have stopped half way, so it all starts again.
+                self.index, self._level = index_of(list(self.objects.values()), self.pawn), None
+                with suppress(Exception):  # the same listener again; those after it never heard of the edit
+                    self._start_afresh()
+            raise
+        finally:
+            self._trail = outer
+
+    def _note(self, step: Step, outgoing: dict[str, LevelObject | None]) -> None:
+        assert self._trail is not None
+        self._trail.append((step, copy(step), outgoing))
+
+    def _take_back(self, step: Step, as_it_was: Step, outgoing: dict[str, LevelObject | None]) -> None:
+        vars(step).update(vars(as_it_was))
+        for key, item in outgoing.items():
+            if item is None:
+                self.objects.pop(key, None)
+            else:
+                self.objects[key] = item
 
     def _fresh_id(self) -> str:
         while (candidate := random_id()) in self.objects:
@@ -136,6 +183,7 @@ class Document:
 
     def _swap(self, step: Step) -> Change:
         incoming, outgoing = step.objects, {key: self.objects.get(key) for key in step.objects}
+        self._note(step, outgoing)
         step.objects = outgoing
         pawn = self.pawn
         if step.settings is not None:
@@ -176,6 +224,19 @@ class Document:
                 table[key].remove(item.id)
                 if not table[key]:
                     del table[key]
+
+
+def index_of(objects: Sequence[LevelObject], pawn: Pawn) -> SpatialIndex:
+    index = SpatialIndex()
+    index.put(objects, pawn)
+    return index
+
+
+def edit_towards(document: Document, level: Level) -> Edit:
+    """The least edit that makes the document this level."""
+    level = moved_to(level, document.folder)
+    put = [item for item in level.objects if not _same(item, document.objects.get(item.id))]
+    return Edit(put, document.objects.keys() - {item.id for item in level.objects}, level.settings)
 
 
 def _same(a: LevelObject | Settings | None, b: LevelObject | Settings | None) -> bool:

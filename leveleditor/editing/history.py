@@ -18,14 +18,20 @@ class Step:
     gesture: Hashable | None = None
 
 
+# Stands for a saved state that no undo or redo leads to.
+_ELSEWHERE = Step("", {}, None, frozenset(), frozenset())
+
+
 class History:
-    """`steps[:position]` are done, and the rest undone."""
+    """`steps[:position]` are done, and the rest undone. The list is replaced, never changed: a rollback keeps it."""
 
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self.position = 0
         self._saved: Step | None = None
         self._displaced: list[Step] = []
+        # The file that held the saved state is gone or broken.
+        self.lost_file = False
 
     @property
     def last_done(self) -> Step | None:
@@ -36,27 +42,34 @@ class History:
         return self.steps[self.position] if self.position < len(self.steps) else None
 
     @property
+    def has_edits(self) -> bool:
+        return self.last_done is not self._saved
+
+    @property
     def is_saved(self) -> bool:
-        return self.last_done is self._saved
+        return not self.has_edits and not self.lost_file
 
     def mark_saved(self) -> None:
-        self._saved = self.last_done
+        self._saved, self.lost_file = self.last_done, False
+
+    def mark_unsaved(self) -> None:
+        self._saved = _ELSEWHERE
 
     def record(self, step: Step) -> Step:
         """Adds a step that has just been done, and returns the one that now holds it."""
         last = self.last_done
-        continues = step.gesture is not None and self.next_undone is None and not self.is_saved
+        continues = step.gesture is not None and self.next_undone is None and self.has_edits
         if last is not None and continues and last.gesture == step.gesture:
             last.objects = step.objects | last.objects
             last.settings = last.settings or step.settings
             last.selection_after = step.selection_after
             return last
         self._displaced = self.steps[self.position :]
-        self.steps[self.position :] = [step]
+        self.steps = [*self.steps[: self.position], step]
         self.position += 1
         return step
 
     def drop_last(self) -> None:
         """Forgets a gesture that came to nothing, and brings back the undone steps that it displaced."""
         self.position -= 1
-        self.steps[self.position :] = self._displaced
+        self.steps = self.steps[: self.position] + self._displaced

@@ -1,38 +1,100 @@
 """Writes a file so that a crash or a full disk leaves the old one whole."""
 
+import errno
 import os
 import secrets
-import shutil
+import stat
+import sys
+import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
+_ADVICE = {
+    errno.ENOSPC: "make room, or choose another disk",
+    errno.EDQUOT: "make room, or choose another disk",
+    errno.EACCES: "choose a folder that you may write in",
+    errno.EROFS: "choose a folder that you may write in",
+}
+# From disks that have no permissions to keep, such as memory sticks and some network shares.
+_UNSUPPORTED = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
+
 
 def write_atomically(path: Path, data: bytes) -> None:
     progress.commit()
     try:
-        if path.exists() and not path.is_file():
+        old = _status(path)
+        if old and not stat.S_ISREG(old.st_mode):
             path.write_bytes(data)  # a pipe or a device, which must not be replaced
         else:
-            _replace(path.resolve(), data)  # resolved, so that a link stays a link
+            _replace(path.resolve(), old, data)  # resolved, so that a link stays a link
     except FileNotFoundError:
         raise LevelError(f"{path}: cannot write it, because its folder does not exist; create the folder") from None
     except OSError as error:
-        raise LevelError(f"{path}: cannot write it: {error.strerror or error}") from None
+        advice = f"; {_ADVICE[error.errno]}" if error.errno in _ADVICE else ""
+        raise LevelError(f"{path}: cannot write it: {error.strerror or error}{advice}") from None
+    except ValueError:
+        raise LevelError(f"{str(path)!r}: cannot write it, because no file can have this name") from None
 
 
-def _replace(target: Path, data: bytes) -> None:
-    if target.exists() and not os.access(target, os.W_OK):
+def remove_leftovers(path: Path) -> None:
+    """Deletes the temporary files of writes to this path that were killed half way."""
+    target = Path(os.path.realpath(path))
+    with suppress(OSError):
+        for leftover in target.parent.glob(_temporary_name(target, "*")):
+            leftover.unlink()
+
+
+def _temporary_name(target: Path, token: str) -> str:
+    return f".leveleditor-{zlib.crc32(os.fsencode(target.name)):08x}-{token}.tmp"
+
+
+def _status(path: Path) -> os.stat_result | None:
+    try:
+        return path.stat()
+    except FileNotFoundError:
+        return None
+
+
+def _replace(target: Path, old: os.stat_result | None, data: bytes) -> None:
+    # The mode counts too, since the system lets root write anything.
+    if old and not (os.access(target, os.W_OK) and old.st_mode & 0o222):
         raise PermissionError("the file is read-only; choose another name")
-    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    temporary = target.with_name(_temporary_name(target, secrets.token_hex(4)))
     try:
         with temporary.open("xb") as file:
+            if old:
+                _keep_permissions(temporary, old)  # first, so that a private level is never open to others
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, temporary)
         temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
+        raise
+    _sync_folder(target.parent)
+
+
+def _keep_permissions(temporary: Path, old: os.stat_result) -> None:
+    if sys.platform != "win32":
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):  # only root may give a file away
+                os.chown(temporary, owner, group)
+    try:
+        temporary.chmod(stat.S_IMODE(old.st_mode))
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:
+            raise
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes the new name outlast a power cut, where the system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,16 +1,18 @@
 """Runs long work on a thread, with progress and Cancel. Short work shows nothing."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from threading import Thread
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QWidget
 
+from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled, Progress
-from leveleditor.ui.widgets.basics import column, label, transient
+from leveleditor.ui.widgets.basics import column, label, show_error, transient
 
 T = TypeVar("T")
 
@@ -32,7 +34,7 @@ class Task(Generic[T]):
         # A daemon, so that work that was given up does not keep the program from ending.
         Thread(target=self._run, args=(work,), name="leveleditor-task", daemon=True).start()
 
-    def result(self, parent: QWidget, title: str) -> T:
+    def result(self, parent: QWidget | None, title: str) -> T:
         """Waits, with the window alive but taking no input. Raises what the work raised, or `Cancelled`."""
         if not wait([self.outcome], PATIENCE).done:
             TaskDialog(parent, title, self).exec()
@@ -47,13 +49,24 @@ class Task(Generic[T]):
             self.outcome.set_exception(error)
 
 
-def run_task(parent: QWidget, title: str, work: Callable[[], T]) -> T:
+def run_task(parent: QWidget | None, title: str, work: Callable[[], T]) -> T:
     """Gives `work()`, as `Task.result` does. A command may let `Cancelled` pass: it then ends without a word."""
     return Task(work).result(parent, title)
 
 
+@contextmanager
+def explained(parent: QWidget) -> Iterator[None]:
+    """Ends the block with a message if it is refused, and without one if it is cancelled."""
+    try:
+        yield
+    except LevelError as error:
+        show_error(parent, str(error))
+    except Cancelled:
+        pass
+
+
 class TaskDialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, task: Task[Any]) -> None:
+    def __init__(self, parent: QWidget | None, title: str, task: Task[Any]) -> None:
         super().__init__(parent)
         self.setWindowTitle("leveleditor")
         self._task = task

@@ -9,10 +9,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolBar, QToolButton
 
 from leveleditor.model.errors import LevelError
-from leveleditor.model.progress import Cancelled
 from leveleditor.ui import theme
 from leveleditor.ui.actions.record import Action, ListMenu, Window
-from leveleditor.ui.widgets.basics import show_error
+from leveleditor.ui.tasks import explained
 
 # They walk and look in play, where only commands that work in play have keys.
 _PLAY_KEYS = ("W", "A", "S", "D", "Space", "Up", "Down", "Left", "Right", "Esc", "Return")
@@ -136,10 +135,6 @@ class Registry(dict[str, QAction]):
         # Half-typed text counts, as it would after a click elsewhere.
         if isinstance(window.focusWidget(), QLineEdit):
             window.views.viewport.setFocus()
-        try:
+        with window.document.transaction(), explained(window):
             record.run(window)
-        except LevelError as error:
-            show_error(window, str(error))
-        except Cancelled:
-            pass
         self.refresh()
