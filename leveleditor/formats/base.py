@@ -1,9 +1,11 @@
 """What every format is given and gives."""
 
 import codecs
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -26,6 +28,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_HEAD_BYTES = 1 << 16
+_CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ class Source:
         if self.data[0:3:2] == b"\0\0" and self.data[1]:
             return "utf-16-be"
         try:
-            self.data.decode()
+            self.data.isascii() or self.data.decode()
         except UnicodeDecodeError:
             return "cp1252"
         return "utf-8-sig"
@@ -103,8 +107,28 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The text as an editor would show it, whatever its encoding, with every line ending as LF."""
-        data = self.data.removeprefix(codecs.BOM_UTF8)
-        return data.decode(self.encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+        return self._decoded(self.data)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text: enough to tell a format by, however large the file."""
+        return self._decoded(self.data[:_HEAD_BYTES])
+
+    def _decoded(self, data: bytes) -> str:
+        text = data.removeprefix(codecs.BOM_UTF8).decode(self.encoding, "replace")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    @property
+    def title(self) -> str:
+        """The file's name without its ending, as a level may hold it."""
+        return self.path.stem.encode(errors="replace").decode()
+
+    def refuse_conflicts(self) -> None:
+        """Raises if git has left the marks of a merge conflict."""
+        text = self.text
+        if "<<<<<<<" in text and (starts := [match.start() for match in islice(_CONFLICT.finditer(text), 100)]):
+            message = "a merge conflict is still marked here; resolve it"
+            raise LevelError("\n".join(self.located(text.count("\n", 0, start) + 1, message) for start in starts))
 
     def located(self, line: int | None, message: str) -> str:
         return f"{self.path}:{line}: {message}" if line else f"{self.path}: {message}"

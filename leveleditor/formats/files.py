@@ -12,13 +12,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from leveleditor.formats.base import Format, ReadOptions, Source
+from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 
-FORMATS: tuple[Format, ...] = (LEVEL_FORMAT, SCRIPT_FORMAT)
+FORMATS: tuple[Format, ...] = (LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_FORMAT)
 READABLE = tuple(entry for entry in FORMATS if entry.read)
 
 
@@ -64,7 +65,7 @@ def _source(path: Path) -> Source:
 def _format_of(source: Source) -> Format | None:
     """Content decides first, since files get renamed; the ending then picks the reader that explains best."""
     by_content = (entry for entry in READABLE if entry.recognises(source))
-    by_ending = (entry for entry in READABLE if source.path.suffix.lower() in entry.suffixes)
+    by_ending = (entry for entry in reversed(READABLE) if source.path.suffix.lower() in entry.suffixes)
     return next(by_content, None) or next(by_ending, None)
 
 

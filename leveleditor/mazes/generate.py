@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from leveleditor.mazes.course import Course, lay_course
 from leveleditor.mazes.dice import Dice
-from leveleditor.mazes.grid import EdgeWalls, floor_rectangles, wall_rectangles
+from leveleditor.mazes.grid import COLORS, YAWS, EdgeWalls, finish_in_cell, floor_rectangles, wall_rectangles
 from leveleditor.mazes.maze import Maze
 from leveleditor.mazes.options import MazeOptions
 from leveleditor.mazes.stairs import steps
@@ -17,12 +17,6 @@ from leveleditor.model.level import Level
 from leveleditor.model.settings import Group
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
-
-# A floor's and its walls' colours, storey by storey.
-_COLORS = (("#6f7d6a", "#d9c7a3"), ("#667389", "#a9c4d9"), ("#8a6f66", "#e0ab94"), ("#72698a", "#c3b5dc"))
-_YAWS = {(0, -1): 0, (-1, 0): 90, (0, 1): 180, (1, 0): -90}
-# So that the finish cannot be touched through a wall.
-_FINISH_MARGIN = 0.1
 
 
 def generate(
@@ -50,7 +44,7 @@ def generate(
     groups = tuple(Group(id=f"stairs{number}", name=f"Stairs {number}") for number in range(1, options.storeys))
     objects = [*_game_objects(maze, course, options)]
     for storey, walls in enumerate(_walls(maze)):
-        floor_color, wall_color = _COLORS[storey % len(_COLORS)]
+        floor_color, wall_color = COLORS[storey % len(COLORS)]
         covered = np.ones((maze.height, maze.width), bool)
         if storey:
             covered.flat[list(maze.flights[storey - 1].well)] = False
@@ -82,11 +76,10 @@ def _game_objects(maze: Maze, course: Course, options: MazeOptions) -> Iterator[
 
     def heading(origin: int, target: int) -> int:
         dx, dz = np.sign(np.subtract(maze.cell_of(target), maze.cell_of(origin))).tolist()
-        return _YAWS[dx, dz]
+        return YAWS[dx, dz]
 
     yield replace(presets.start(feet(course.route[0]), heading(*course.route[:2])), name="Start")
-    finish = presets.finish(feet(course.route[-1]))
-    yield replace(finish, name="Finish", radius=min(finish.radius, options.cell / 2 - _FINISH_MARGIN))
+    yield finish_in_cell(feet(course.route[-1]), options.cell)
     for number, (place, (near, far)) in enumerate(zip(course.keys, course.doors, strict=True)):
         name = _key_name(number)
         yield replace(presets.key(feet(place), name), name=f"{name.capitalize()} key")

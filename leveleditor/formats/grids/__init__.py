@@ -1,0 +1,1 @@
+"""Mazes drawn on a grid, as text or as a picture."""

@@ -1,0 +1,101 @@
+"""Micromouse text: lines of posts and `---` walls, and between them lines of `|` walls and marks."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+
+from leveleditor.formats.base import Source
+from leveleditor.formats.grids import text
+from leveleditor.formats.grids.plan import Plan, cells_of, require_size
+from leveleditor.formats.grids.text import Line
+from leveleditor.formats.limits import MAX_GRID_TEXT_BYTES
+from leveleditor.mazes.grid import EdgeWalls, Flags
+from leveleditor.model.errors import LevelError
+
+_POSTS = "O+"
+_POST_LINE = re.compile(r"\s*+[o+][-o+.| \t]*+$", re.IGNORECASE)
+_DRAWN = re.compile(r"\s*+(\||[o+][- \t]++[o+])", re.IGNORECASE)
+_MEANINGS = "walls are --- and |, posts o or +, the start S, and a finish G"
+_PITCH_SAMPLE = 200
+
+
+def read_plan(source: Source) -> Plan:
+    lines = text.without_captions(source, text.lines_of(source), lambda line: bool(_DRAWN.match(line)))
+    lines = [line for line in lines if line.text.strip()]
+    if not lines or not _POST_LINE.match(lines[0].text):
+        raise source.error(lines[0].number if lines else None, "a micromouse maze starts with a line such as o---o---o")
+    mistakes = []
+    # A tab's width is the one that puts the walls under the posts.
+    for tab_width in text.TAB_WIDTHS if any("\t" in line.text for line in lines) else text.TAB_WIDTHS[:1]:
+        try:
+            return _plan(source, text.aligned(lines, tab_width))
+        except LevelError as mistake:
+            mistakes.append(mistake)
+    raise mistakes[0]
+
+
+def _plan(source: Source, lines: list[Line]) -> Plan:
+    is_posts = np.array([bool(_POST_LINE.match(line.text)) or "--" in line.text for line in lines])
+    pitch = _pitch(source, [line for line, posts in zip(lines, is_posts, strict=True) if posts])
+    # Each line's row: of north walls for a line of posts, and else of cells.
+    row_of = np.cumsum(is_posts) - 1
+    columns, rows = -(-(max(len(line.text) for line in lines) - 1) // pitch), int(row_of[-1]) + (not is_posts[-1])
+    if not rows:
+        raise source.error(lines[0].number, "the maze ends after its first line; it was cut short")
+    require_size(source, columns, rows)
+    if len(lines) * columns * pitch > 2 * MAX_GRID_TEXT_BYTES:
+        raise source.error(None, "the lines of this maze differ too much in length; mend the longest")
+    letters = text.letters_of(lines, columns * pitch + 1, " ")
+    bars, dashes, posts = (text.among(letters, wanted) for wanted in ("|", "-", _POSTS))
+    astray = (bars | (posts & is_posts[:, None])) & (np.arange(letters.shape[1]) % pitch != 0)
+    if astray.any():
+        number, letter = text.first_flagged(astray, lines)
+        raise source.error(number, f"{letter} is out of line with the posts, which are {pitch} apart; move it")
+    _require_even_rows(source, lines, row_of, is_posts)
+
+    def by_cell(flags: Flags, on_lines: Flags) -> Flags:
+        inside = flags[on_lines, :-1].reshape(-1, columns, pitch)[:, :, 1:].any(axis=2)
+        found = np.zeros((rows + 1, columns), bool)
+        np.logical_or.at(found, row_of[on_lines], inside)
+        return found
+
+    edges = EdgeWalls(by_cell(dashes, is_posts), np.zeros((rows, columns + 1), bool))
+    np.logical_or.at(edges.west, row_of[~is_posts], bars[~is_posts, ::pitch])
+    marks = text.among(letters, "SG") & ~is_posts[:, None] & (np.arange(letters.shape[1]) % pitch != 0)
+    known = marks | bars | ((dashes | posts) & is_posts[:, None]) | text.among(letters, " .")
+    text.warn_of_strangers(source, ~known, lines, _MEANINGS)
+    if not is_posts[-1]:
+        source.warn(lines[-1].number, "the last line of posts is missing; see whether the file was cut short")
+    start = text.only_start(source, marks & text.among(letters, "S"), lines)
+    return Plan(
+        np.zeros((rows, columns), bool),
+        edges,
+        start=(start[0] // pitch, int(row_of[start[1]])) if start else (0, rows - 1),
+        finishes=cells_of(by_cell(text.among(letters, "G"), ~is_posts)),
+    )
+
+
+def _pitch(source: Source, post_lines: list[Line]) -> int:
+    """How many letters lie from one post to the next."""
+    gaps: Counter[int] = Counter()
+    for line in post_lines[:_PITCH_SAMPLE]:
+        posts = [match.start() for match in re.finditer("[oO+]", line.text[: 10 * _PITCH_SAMPLE])]
+        gaps.update(second - first for first, second in pairwise(posts))
+    pitch = max(sorted(gaps), key=gaps.__getitem__, default=0)
+    if pitch < 2:
+        raise source.error(post_lines[0].number, "the posts need room for walls between them, as in o---o---o")
+    return pitch
+
+
+def _require_even_rows(source: Source, lines: list[Line], row_of: np.ndarray, is_posts: Flags) -> None:
+    """A row of cells may be several lines high, if all are; or blank, if it has no walls."""
+    heights = np.bincount(row_of[~is_posts], minlength=row_of[-1])
+    numbers = np.array([line.number for line in lines])[is_posts]
+    usual = int(np.argmax(np.bincount(heights)[1:])) + 1 if heights.any() else 1
+    for row in np.flatnonzero(heights != usual).tolist():
+        if heights[row] > usual:
+            raise source.error(numbers[row] + usual + 1, "a line of posts is missing before this one; add it")
+        if row + 1 < len(numbers) and numbers[row + 1] - numbers[row] <= usual:
+            raise source.error(numbers[row + 1], "a line of cells is missing before this one; add it")
