@@ -32,6 +32,17 @@ _HEAD_BYTES = 1 << 16
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
+class DamagedLevel(LevelError):
+    """A level with mistakes, of which a part can be used: `level` lacks `left_out` objects and settings."""
+
+    def __init__(self, message: str, level: Level, left_out: int) -> None:
+        super().__init__(message)
+        self.level, self.left_out = level, left_out
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.level, self.left_out)
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """The reading options of `load` and of the command line. A format uses those that apply to it."""

@@ -1,21 +1,21 @@
 """Loads levels in every format. A new format is one more entry in `FORMATS`."""
 
 import gc
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
-from leveleditor.formats.base import Format, ReadOptions, Source
+from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.level_json import LEVEL_FORMAT
+from leveleditor.formats.limits import MAX_FILE_BYTES, too_large
 from leveleditor.formats.script.format import SCRIPT_FORMAT
-from leveleditor.model import values
+from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 
@@ -28,12 +28,14 @@ class Opened:
     level: Level
     format: Format
     warnings: list[str]
+    # The file as it was read.
+    data: bytes = field(default=b"", repr=False)
 
 
 def load(path: str | PathLike[str], **options: Any) -> Level:
     """Reads a level from any readable format. Raises `LevelError`, and warns with `LevelWarning`."""
     for name in options:
-        values.one_of(name, "option", [field.name for field in fields(ReadOptions)])
+        values.one_of(name, "option", [option.name for option in fields(ReadOptions)])
     opened = open_level(Path(path), ReadOptions(**options))
     for message in opened.warnings:
         warnings.warn(message, LevelWarning, stacklevel=2)
@@ -41,14 +43,19 @@ def load(path: str | PathLike[str], **options: Any) -> Level:
 
 
 def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
+    progress.report("Reading the file")
     source = _source(path)
     entry = _format_of(source)
     if entry is None or entry.read is None:
         known = ", ".join(f"{each.title.lower()} ({' '.join(each.suffixes)})" for each in READABLE)
         raise source.error(None, f"this is no kind of file that leveleditor reads: {known}")
     with collector_paused():
-        level = replace(entry.read(source, options or ReadOptions()), folder=folder_of(path))
-    return Opened(level, entry, source.warnings)
+        try:
+            level = entry.read(source, options or ReadOptions()).in_folder(folder_of(path))
+        except DamagedLevel as damaged:
+            damaged.level = damaged.level.in_folder(folder_of(path))
+            raise
+    return Opened(level, entry, source.warnings, source.data)
 
 
 def folder_of(path: Path) -> Path:
@@ -57,9 +64,23 @@ def folder_of(path: Path) -> Path:
 
 def _source(path: Path) -> Source:
     try:
-        return Source(path, path.read_bytes())
-    except OSError as error:
-        raise LevelError(f"{path}: cannot read it: {error.strerror or error}") from None
+        with path.open("rb") as file:
+            # A pipe or a device claims no size.
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > MAX_FILE_BYTES else file.read(-1 if size else MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise LevelError(f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}") from None
+    if max(size, len(data)) > MAX_FILE_BYTES:
+        raise LevelError(f"{path}: {too_large('the file', MAX_FILE_BYTES)}")
+    return Source(path, data)
+
+
+def format_of(path: Path) -> Format | None:
+    """The format that `open_level` would read the file in; None also if it cannot be read."""
+    try:
+        return _format_of(_source(path)) if path.is_file() else None
+    except (LevelError, OSError):
+        return None
 
 
 def _format_of(source: Source) -> Format | None:
@@ -70,10 +91,7 @@ def _format_of(source: Source) -> Format | None:
 
 
 def is_script(path: Path) -> bool:
-    try:
-        entry = _format_of(_source(path)) if path.is_file() else None
-    except (LevelError, OSError):
-        return False  # unreadable: writing will say what is wrong with it
+    entry = format_of(path)
     return entry is not None and entry.is_script
 
 

@@ -1,5 +1,6 @@
 """Grids of cells and their walls, as objects. Cell (col, row) starts at x = col·cell, z = row·cell."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from leveleditor.geometry.arrays import Ints
-from leveleditor.model import presets
+from leveleditor.model import presets, progress
 from leveleditor.model.shapes import Box, Cylinder, Rectangle
 from leveleditor.model.values import Vec3
 
@@ -17,6 +18,7 @@ Flags = NDArray[np.bool_]
 COLORS = (("#6f7d6a", "#d9c7a3"), ("#667389", "#a9c4d9"), ("#8a6f66", "#e0ab94"), ("#72698a", "#c3b5dc"))
 # For each step in (col, row).
 YAWS = {(0, -1): 0, (-1, 0): 90, (0, 1): 180, (1, 0): -90}
+_BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -91,12 +93,18 @@ def blocks_of(solid: Flags) -> Ints:
     return blocks[np.lexsort(blocks.T[:2])]
 
 
+def _reported(rows: Ints) -> Iterator[list[int]]:
+    for begin in range(0, len(rows), _BATCH):
+        progress.report("Building walls", begin / len(rows))
+        yield from rows[begin : begin + _BATCH].tolist()
+
+
 def wall_rectangles(walls: EdgeWalls, cell: float, height: float, floor: float, color: str) -> list[Rectangle]:
     """One rectangle for each straight stretch of wall."""
     y = floor + height / 2
     along_x = [
         Rectangle(position=((start + end) * cell / 2, y, row * cell), size=((end - start) * cell, height), color=color)
-        for row, start, end in _runs(walls.north).tolist()
+        for row, start, end in _reported(_runs(walls.north))
     ]
     along_z = [
         Rectangle(
@@ -105,7 +113,7 @@ def wall_rectangles(walls: EdgeWalls, cell: float, height: float, floor: float, 
             size=((end - start) * cell, height),
             color=color,
         )
-        for col, start, end in _runs(walls.west.T).tolist()
+        for col, start, end in _reported(_runs(walls.west.T))
     ]
     return along_x + along_z
 
@@ -132,7 +140,7 @@ def wall_boxes(blocks: Ints, cell: float, height: float, color: str) -> list[Box
             size=((right - left) * cell, height, (bottom - top) * cell),
             color=color,
         )
-        for left, top, right, bottom in blocks.tolist()
+        for left, top, right, bottom in _reported(blocks)
     ]
 
 

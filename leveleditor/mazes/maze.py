@@ -7,6 +7,9 @@ from leveleditor.mazes.algorithms import ALGORITHMS, Passage, neighbours
 from leveleditor.mazes.dice import Dice
 from leveleditor.mazes.options import MazeOptions
 from leveleditor.mazes.stairs import plan_flights
+from leveleditor.model import progress
+
+_BATCH = 4096
 
 
 class Maze:
@@ -25,7 +28,9 @@ class Maze:
             self.link(storey * self.area + flight.cells[0], (storey + 1) * self.area + flight.cells[-1])
 
     def _add_storey(self, first_place: int, passages: Iterable[Passage]) -> None:
-        for first, second in passages:
+        for number, (first, second) in enumerate(passages):
+            if number % _BATCH == 0:
+                progress.report("Carving passages", (first_place + number) / (self.area * self.storeys))
             self.link(first_place + first, first_place + second)
 
     def _around(self, wells: list[int], passages: Iterable[Passage], dice: Dice) -> Iterable[Passage]:
@@ -64,6 +69,7 @@ class Maze:
 
     def flood(self, sources: Iterable[int]) -> dict[int, int]:
         """Every place, nearest first, with the place that it is reached from."""
+        progress.report("Laying the course")
         came_from = {place: place for place in sources}
         queue = list(came_from)
         for place in queue:

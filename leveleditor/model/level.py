@@ -1,5 +1,6 @@
 """A whole level."""
 
+from copy import copy
 from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
@@ -72,6 +73,12 @@ class Level(Settings, frozen=True, kw_only=True, eq=False):
     @classmethod
     def of(cls, settings: Settings, objects: tuple[LevelObject, ...], folder: Path | None = None) -> "Level":
         return cls(**_settings_fields(settings), objects=objects, folder=folder)
+
+    def in_folder(self, folder: Path) -> "Level":
+        """Unlike `replace`, this does not check every object again."""
+        level = copy(self)
+        put(level, "folder", folder)
+        return level
 
     @property
     def settings(self) -> Settings:

@@ -19,6 +19,8 @@ PAWN_LIMITS = {
     "max_slope": (0, 89),
 }
 MAX_LIVES = 1_000_000
+# With no `kill_height`, it lies this far under the lowest object.
+KILL_DEPTH = 20.0
 
 
 class Pawn(Record, frozen=True, kw_only=True):

@@ -1,78 +1,25 @@
-"""Finds and decodes the images that textures name. Only local files are read."""
+"""Moved to `formats.images`."""
 
-import os
-import warnings
-from functools import cache, lru_cache
-from pathlib import Path
+from leveleditor.formats.images import (
+    IMAGE_SUFFIXES,
+    builtin_textures,
+    decode,
+    file_of,
+    forget_images,
+    is_missing,
+    overall_color,
+    paint_of,
+    placeholder_tint,
+)
 
-import numpy as np
-from PIL import Image, ImageOps
-
-from leveleditor.formats.texture_paths import image_file
-from leveleditor.locations import RESOURCES
-from leveleditor.model.presets import ROLE_COLORS, key_color, tint_of
-from leveleditor.model.shapes import BUILTIN, DEFAULT_COLOR, LevelObject
-
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
-_DECODERS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
-_LARGEST = 2048
-
-
-@cache
-def builtin_textures() -> dict[str, Path]:
-    return {BUILTIN + file.stem: file for file in sorted((RESOURCES / "textures").glob("*.png"))}
-
-
-def file_of(texture: str, folder: Path | None) -> Path | None:
-    return builtin_textures().get(texture) or image_file(texture, folder)
-
-
-def is_missing(texture: str, folder: Path | None) -> bool:
-    file = file_of(texture, folder)
-    return file is None or not os.path.isfile(file)  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-
-
-def decode(file: Path | None, largest: int = _LARGEST) -> Image.Image | None:
-    """The image as RGBA, no larger than asked; None if it is missing or broken."""
-    try:
-        if file is None or not file.is_file():
-            return None
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_DECODERS) as opened:
-            opened.draft("RGB", (largest, largest))
-            image = ImageOps.exif_transpose(opened)
-            if image.mode.startswith("I"):  # 16 bits a pixel, which converting would clip to white
-                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            image = image.convert("RGBA")
-    except Exception:  # decoders raise all manner of errors on damaged files
-        return None
-    image.thumbnail((largest, largest))
-    return image
-
-
-def placeholder_tint(texture: str) -> str:
-    """By the file's name alone, so that it is the same wherever the level is saved."""
-    return tint_of(texture.replace("\\", "/").rpartition("/")[2], saturation=0.3, value=0.9)
-
-
-def paint_of(item: LevelObject) -> str:
-    """An object's colour, or its role's if it has none of its own."""
-    if item.color != DEFAULT_COLOR or item.role in ("solid", "decor"):
-        return item.color
-    return key_color(item.key_names[0]) if item.role in ("key", "door") and item.key_names else ROLE_COLORS[item.role]
-
-
-def overall_color(item: LevelObject, folder: Path | None) -> str:
-    """One colour to stand for an object, in the plan and in lists."""
-    if item.texture is None or item.texture in builtin_textures():
-        return paint_of(item)
-    return _average_color(item.texture, folder)
-
-
-@lru_cache(maxsize=1024)
-def _average_color(texture: str, folder: Path | None) -> str:
-    image = decode(file_of(texture, folder), 32)
-    return "#" + image.resize((1, 1)).tobytes()[:3].hex() if image else placeholder_tint(texture)
-
-
-def forget_images() -> None:
-    _average_color.cache_clear()
+__all__ = [
+    "IMAGE_SUFFIXES",
+    "builtin_textures",
+    "decode",
+    "file_of",
+    "forget_images",
+    "is_missing",
+    "overall_color",
+    "paint_of",
+    "placeholder_tint",
+]

@@ -12,6 +12,7 @@ from leveleditor.formats.grids.reduction import reduced
 from leveleditor.formats.limits import MAX_IMAGE_BYTES, too_large
 from leveleditor.formats.pictures import decode_picture
 from leveleditor.mazes.grid import Flags
+from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
 _DECODERS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF", "PPM")
@@ -29,6 +30,7 @@ def read_plan(source: Source) -> Plan:
         raise source.error(None, "the picture is all of one shade; draw dark walls on a light floor")
     pixels: NDArray[np.uint8] = np.asarray(shades)
     dark = pixels < _threshold(pixels, darkest, lightest)
+    progress.report("Finding the cells")
     solid = reduced(_without_margin(dark), is_crisp=len(used) <= _MOST_CRISP_SHADES)
     require_size(source, *solid.shape[::-1])
     if _border_share(solid) < 0.25:
