@@ -34,6 +34,7 @@ class Overlay:
     through_walls: bool = False
     # Higher ones are drawn over lower ones.
     order: int = 0
+    in_plan: bool = True
 
 
 def storey_span(storeys: Storeys) -> tuple[float, float]:
@@ -44,15 +45,23 @@ def storey_span(storeys: Storeys) -> tuple[float, float]:
     )
 
 
+def storey_at(storeys: Storeys, height: float) -> float:
+    """The height of the storey that another height counts to."""
+    lowest = min(storeys.heights, default=storeys.height)
+    return max((floor for floor in storeys.heights if floor - _SUNK <= height), default=lowest)
+
+
 class Overlays:
     def __init__(self) -> None:
         self.changed: Signal[[]] = Signal()
         self._by_name: dict[str, Overlay] = {}
 
-    def show(self, name: str, marks: Sequence[Mark], *, through_walls: bool = False, order: int = 0) -> None:
+    def show(
+        self, name: str, marks: Sequence[Mark], *, through_walls: bool = False, order: int = 0, in_plan: bool = True
+    ) -> None:
         """Replaces the overlay of this name. With no marks, hides it."""
         if marks:
-            self._by_name[name] = Overlay(tuple(marks), through_walls, order)
+            self._by_name[name] = Overlay(tuple(marks), through_walls, order, in_plan)
             self.changed.emit()
         else:
             self.hide(name)

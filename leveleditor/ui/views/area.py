@@ -1,11 +1,13 @@
 """The middle of the window: the 3D view, and the plan beside it."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QSplitter
 
 from leveleditor.editing.interaction import Interaction
+from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.frame import Display
 from leveleditor.render.images import forget_images
@@ -28,6 +30,8 @@ class ViewArea(QSplitter):
         self.viewport = Viewport(interaction.workspace.document)
         self.editing = EditingView(self.viewport, interaction, display)
         self.plan: Plan | None = None
+        # Where the plan says that the 3D view looks from.
+        self.eye: Callable[[], Projection] = lambda: self.editing.projection
         self.addWidget(self.viewport)
         self.setChildrenCollapsible(False)
         self._listen_to(self.editing.pointing)
@@ -45,7 +49,7 @@ class ViewArea(QSplitter):
         if shown and self.plan is None:
             from leveleditor.ui.views.plan import Plan
 
-            self.plan = Plan(self._interaction, lambda: self.editing.display, lambda: self.editing.projection)
+            self.plan = Plan(self._interaction, lambda: self.editing.display, lambda: self.eye())
             self.addWidget(self.plan)
             self.setSizes([5500, 4500])
             self._listen_to(self.plan.pointing)
@@ -63,6 +67,11 @@ class ViewArea(QSplitter):
             self.editing.frame_all()
         if self.plan is not None:
             self.plan.frame_ids(ids or None)
+
+    def frame_box(self, bounds: Bounds) -> None:
+        self.editing.frame_box(bounds)
+        if self.plan is not None:
+            self.plan.frame_box(bounds)
 
     def reload_textures(self) -> None:
         forget_images()

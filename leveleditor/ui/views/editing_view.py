@@ -12,7 +12,9 @@ from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.pointer import EVERY_HEIGHT, Pointer
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Floats, norm, unit
+from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
+from leveleditor.model.values import wrapped
 from leveleditor.render.camera import VIEWS, Camera
 from leveleditor.render.frame import Display, Frame, Grid
 from leveleditor.ui.views.keys import HeldKeys
@@ -23,6 +25,7 @@ NAME = "3D"
 _ORBIT_DEGREES_A_PIXEL = 0.35
 _LOOK_DEGREES_A_PIXEL = 0.2
 _HURRY = 3
+_PLAYERS_FOCUS = 4.0
 _LONGEST_STEP = 0.1
 
 
@@ -69,8 +72,18 @@ class EditingView:
         self._keeps_framed = True
 
     def frame_ids(self, ids: frozenset[str] | None) -> None:
-        aspect = self._viewport.width() / max(self._viewport.height(), 1)
-        self.camera.frame(self._workspace.document.index.extent(ids), aspect)
+        self.frame_box(self._workspace.document.index.extent(ids))
+
+    def frame_box(self, bounds: Bounds | None) -> None:
+        self.camera.frame(bounds, self._viewport.width() / max(self._viewport.height(), 1))
+        self._camera_moved()
+
+    def look_as(self, eye: Floats, yaw: float, pitch: float) -> None:
+        """Takes up a player's view."""
+        camera = self.camera
+        camera.yaw, camera.pitch, camera.orthographic = wrapped(yaw), min(max(pitch, -90), 90), False
+        camera.distance = _PLAYERS_FOCUS
+        camera.focus = eye - camera.axes[:, 2] * camera.distance
         self._camera_moved()
 
     def look_from(self, name: str) -> None:

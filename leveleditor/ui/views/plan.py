@@ -16,8 +16,9 @@ from leveleditor.editing.marks import Fill, Lines, Mark
 from leveleditor.editing.overlays import storey_span
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.storeys import SLACK
-from leveleditor.geometry.arrays import AXES, vector
+from leveleditor.geometry.arrays import AXES, Floats, vector
 from leveleditor.geometry.index import shows_between
+from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.render.frame import Display
@@ -26,11 +27,13 @@ from leveleditor.ui.views.labels import Labels
 from leveleditor.ui.views.overlay_picture import OverlayPicture
 from leveleditor.ui.views.plan_painter import PAPER, paint_marks, paint_objects, view_from_above
 from leveleditor.ui.views.pointing import CameraDrag, Pointing
-from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view
+from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view, thin_slots
 
 NAME = "plan"
 _METRES_A_PIXEL = (1e-4, 1e4)
 _BELOW_OPACITY = 0.3
+# Paints a view, without the objects of these ids.
+_PaintStill = Callable[[QPainter, Projection, frozenset[str]], None]
 
 
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
@@ -70,13 +73,14 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setPen("#4a5160")
             self.getPlotItem().getAxis(side).setTextPen("#8b93a3")
-        # Other items, such as a heat map, lie between the two.
+        # The underlay lies between the two.
         ground, self._canvas = _Canvas(self._paint_ground), _Canvas(self._paint)
         for canvas, depth in ((ground, -1), (self._canvas, 1)):
             canvas.setZValue(depth)
             self.addItem(canvas, ignoreBounds=True)
         self._overlays = OverlayPicture(self, self.refresh)
-        self._picture: tuple[object, QPixmap] | None = None
+        self._underlay: pg.GraphicsObject | None = None
+        self._pictures: dict[str, tuple[object, QPixmap]] = {}
         self._keeps_framed = True
         self.labels = Labels(self.viewport())
         self.pointing = Pointing(self.viewport(), self, interaction)
@@ -105,10 +109,27 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         return Pointer(self.projection, place.x(), place.y(), band=self._workspace.storeys.band, view_name=NAME)
 
     def frame_ids(self, ids: frozenset[str] | None) -> None:
-        low, high = self._workspace.document.index.extent(ids) or (vector([-10, 0, -10]), vector([10, 0, 10]))
-        self._box.setRange(xRange=(low[0] - 1, high[0] + 1), yRange=(low[2] - 1, high[2] + 1), padding=0.04)
+        self.frame_box(self._workspace.document.index.extent(ids) or (vector([-10, 0, -10]), vector([10, 0, 10])))
         self._keeps_framed = ids is None
+
+    def frame_box(self, bounds: Bounds) -> None:
+        low, high = bounds
+        self._box.setRange(xRange=(low[0] - 1, high[0] + 1), yRange=(low[2] - 1, high[2] + 1), padding=0.04)
+        self._keeps_framed = False
         self._redraw()
+
+    def keep_in_view(self, point: Floats) -> None:
+        if not self._box.viewRect().contains(point[0], point[2]) and not self._keeps_framed:
+            self._box.translateBy(QPointF(point[0], point[2]) - self._box.viewRect().center())
+
+    def set_underlay(self, item: pg.GraphicsObject | None) -> None:
+        """An item, measured in X and Z, that lies over the floors and under the walls."""
+        if item is not self._underlay:
+            if self._underlay is not None:
+                self.removeItem(self._underlay)
+            if item is not None:
+                self.addItem(item, ignoreBounds=True)
+            self._underlay = item
 
     def begin_camera_drag(self, move: str, pointer: Pointer) -> CameraDrag:
         self._keeps_framed = False
@@ -143,11 +164,11 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._interaction.lose_button()
 
     def _redraw(self) -> None:
-        self._picture = None
+        self._pictures.clear()
         self.refresh()
 
     def _paint_ground(self, painter: QPainter) -> None:
-        painter.drawPixmap(0, 0, self._still_picture(self.projection, self._away))
+        painter.drawPixmap(0, 0, self._still_picture(self.projection, self._away, self._paint_storey))
 
     @property
     def _away(self) -> frozenset[str]:
@@ -162,7 +183,9 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
         low, high = volumes_of(proposed, document.pawn).owner_bounds()
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]
-        self._overlays.paint(painter, tuple(workspace.overlays), view, storey_span(storeys))
+        if self._underlay is not None:
+            painter.drawPixmap(0, 0, self._still_picture(view, self._away, self._paint_thin_things))
+        self._overlays.paint(painter, [each for each in workspace.overlays if each.in_plan], view, storey_span(storeys))
         here = slots_in_view(document, view, storeys.band, self._away)
         for tint, ids, objects in (
             (None, frozenset[str](), [item for _, item in shown]),
@@ -184,32 +207,36 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         paint_marks(painter, [*self._camera_marks(view), *drawn], view)
         self.labels.show(drawn, view, self.corner.toPoint())
 
-    def _still_picture(self, view: Projection, away: frozenset[str]) -> QPixmap:
-        """The storey and the grid, which change far less often than what is drawn over them."""
-        ratio, workspace = self.devicePixelRatioF(), self._workspace
+    def _still_picture(self, view: Projection, away: frozenset[str], paint: _PaintStill) -> QPixmap:
+        """What changes far less often than the things that are drawn over it."""
+        ratio = self.devicePixelRatioF()
         key = (*view.eye, view.span, view.width, view.height, ratio, away, self._display().grid)
-        if self._picture is None or self._picture[0] != key:
-            document, storeys = workspace.document, workspace.storeys
-            picture, unseen = (
-                QPixmap(round(view.width * ratio), round(view.height * ratio)),
-                away | workspace.visibility.hidden,
-            )
+        kept = self._pictures.get(paint.__name__)
+        if kept is None or kept[0] != key:
+            picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
             picture.setDevicePixelRatio(ratio)
-            picture.fill(PAPER)
+            picture.fill(PAPER if paint == self._paint_storey else Qt.GlobalColor.transparent)
             with QPainter(picture) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                if storeys.below is not None:
-                    band = storeys.below + 2 * SLACK, storeys.height - 2 * SLACK
-                    painter.setOpacity(_BELOW_OPACITY)
-                    paint_storey(painter, document, slots_in_view(document, view, band, unseen), view, storeys.below)
-                    painter.setOpacity(1)
-                paint_storey(
-                    painter, document, slots_in_view(document, view, storeys.band, unseen), view, storeys.height
-                )
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                paint_marks(painter, self._grid_marks(view) if self._display().grid else [], view)
-            self._picture = key, picture
-        return self._picture[1]
+                paint(painter, view, away | self._workspace.visibility.hidden)
+            kept = self._pictures[paint.__name__] = key, picture
+        return kept[1]
+
+    def _paint_storey(self, painter: QPainter, view: Projection, unseen: frozenset[str]) -> None:
+        document, storeys = self._workspace.document, self._workspace.storeys
+        if storeys.below is not None:
+            band = storeys.below + 2 * SLACK, storeys.height - 2 * SLACK
+            painter.setOpacity(_BELOW_OPACITY)
+            paint_storey(painter, document, slots_in_view(document, view, band, unseen), view, storeys.below)
+            painter.setOpacity(1)
+        paint_storey(painter, document, slots_in_view(document, view, storeys.band, unseen), view, storeys.height)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        paint_marks(painter, self._grid_marks(view) if self._display().grid else [], view)
+
+    def _paint_thin_things(self, painter: QPainter, view: Projection, unseen: frozenset[str]) -> None:
+        document, storeys = self._workspace.document, self._workspace.storeys
+        slots = thin_slots(document, slots_in_view(document, view, storeys.band, unseen))
+        paint_storey(painter, document, slots, view, storeys.height)
 
     def _grid_marks(self, view: Projection) -> list[Mark]:
         scale = float(view.pixel_size(view.eye))

@@ -155,18 +155,22 @@ def _paint_icons(painter: QPainter, objects: Sequence[LevelObject], view: Projec
         painter.restore()
 
 
+def paint_dot(painter: QPainter, place: QPointF, color: str, size: float, symbol: str) -> None:
+    painter.setPen(_pen(qcolor(_INK), 1.3, cap=Qt.PenCapStyle.RoundCap))
+    painter.setBrush(qcolor(color))
+    painter.drawEllipse(place, size / 2 - 0.5, size / 2 - 0.5)
+    if strokes := _lines(_SYMBOL_STROKES[symbol] * size / 2 + place.toTuple()):
+        painter.drawLines(strokes)
+
+
 def paint_marks(painter: QPainter, marks: Sequence[Mark], view: Projection) -> None:
     for mark in marks:
         if isinstance(mark, Lines):
             painter.setPen(_pen(qcolor(mark.color), mark.width, mark.dashed, Qt.PenCapStyle.FlatCap))
             painter.drawLines(_lines(view.project(mark.segments)))
         elif isinstance(mark, Dots):
-            painter.setPen(_pen(qcolor(_INK), 1.3, cap=Qt.PenCapStyle.RoundCap))
-            painter.setBrush(qcolor(mark.color))
             for place in view.project(mark.points):
-                painter.drawEllipse(QPointF(*place), mark.size / 2 - 0.5, mark.size / 2 - 0.5)
-                if strokes := _lines(place + _SYMBOL_STROKES[mark.symbol] * mark.size / 2):
-                    painter.drawLines(strokes)
+                paint_dot(painter, QPointF(*place), mark.color, mark.size, mark.symbol)
         elif isinstance(mark, Fill):
             # Smoothing each triangle on its own would show the seams between them.
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -8,11 +8,14 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from leveleditor.editing.document import Document
 from leveleditor.geometry.arrays import Floats, Ints, ranges, vector
 from leveleditor.geometry.projection import Projection
+from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.ui.views.plan_painter import paint_objects
 
 # With more objects than this in view, each is a few pixels, and its bounds draw it well enough.
 MOST_IN_DETAIL = 5000
 _SKETCH_COLOR = "#b9c2d0"
+# A wall is less thick than this share of its height.
+_THIN = 0.25
 
 
 def slots_in_view(document: Document, view: Projection, band: tuple[float, float], without: Collection[str]) -> Ints:
@@ -23,6 +26,21 @@ def slots_in_view(document: Document, view: Projection, band: tuple[float, float
     slots = index.in_box(low, high)
     slots = slots[index.within_heights(slots, *band)]
     return slots[~np.isin(slots, index.slots_of(index.slots.keys() & without))] if without else slots
+
+
+def thin_slots(document: Document, slots: Ints) -> Ints:
+    """Those of walls and game pieces, which a picture laid over the floor would wipe out."""
+    low, high = document.index.bounds(slots)
+    size = high - low
+    thin = size[:, ::2].min(axis=1) < _THIN * size[:, 1]
+    if len(slots) <= MOST_IN_DETAIL:  # bounds do not tell a slanting wall from a block
+        sheets = [item.shape == "rectangle" and not item.rotation[0] for item in document.in_slots(slots)]
+        thin |= np.array(sheets, bool) | np.isin(slots, document.index.slots_of(_pictured(document)))
+    return slots[thin]
+
+
+def _pictured(document: Document) -> list[str]:
+    return [object_id for role in PICTURED_ROLES for object_id in document.by_role.get(role, ())]
 
 
 def paint_storey(
