@@ -1,40 +1,74 @@
-"""`leveleditor export`, and the output options that other commands share with it."""
+"""`leveleditor export`."""
 
-import sys
-from collections.abc import Callable
+import os
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from leveleditor.cli.output import STDOUT, Output, output_options, warn
 from leveleditor.cli.reading import read_level, reading_options
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.level_json import LEVEL_FORMAT
-from leveleditor.formats.writing import WRITABLE, encoded, write_level
-from leveleditor.model.level import Level
+from leveleditor.formats.exports.batch import export_each, summary
+from leveleditor.formats.exports.catalogue import ending_of, writer_for
+from leveleditor.formats.exports.layers import exported_part
 
-
-def output_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option("--force", is_flag=True, help="Replace OUT even if it is a script."),
-        click.option("--format", "format_name", type=click.Choice(list(WRITABLE)), help="By default, by OUT's ending."),
-        click.option("-o", "--output", required=True, metavar="OUT", help="The file to write, or - for stdout."),
-    ):
-        command = option(command)
-    return command
-
-
-def write_output(level: Level, output: str, format_name: str | None, force: bool) -> None:
-    if output == "-":
-        sys.stdout.buffer.write(encoded(level, format_name or LEVEL_FORMAT.name))
-        sys.stdout.buffer.flush()
-    else:
-        write_level(level, Path(output), format_name, replace_script=force)
+_SOME_FAILED = 2
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @output_options
+@click.option("--all-layers", is_flag=True, help="Include the layers that the level leaves out of exports.")
+@click.option("--update", is_flag=True, help="Write the rows back into OUT, the script that the level came from.")
 @reading_options
-def export(file: Path, output: str, format_name: str | None, force: bool, options: ReadOptions) -> None:
-    """Convert FILE, a level or a script map, to another format."""
-    write_output(read_level(file, options), output, format_name, force)
+def export(files: tuple[Path, ...], output: Output, all_layers: bool, update: bool, options: ReadOptions) -> None:
+    """Convert each FILE, a level, a script map or a grid maze, to another format.
+
+    OUT is a folder if there are several files, if it is one already, or if it ends in a slash.
+    """
+    output = replace(output, options=replace(output.options, all_layers=all_layers))
+    if update:
+        _update(files, output, options)
+    elif len(files) > 1 or _names_a_folder(output.target):
+        _export_into_folder(files, output, options)
+    else:
+        output.check()
+        output.write(read_level(files[0], options), files[0])
+
+
+def _names_a_folder(target: str) -> bool:
+    return target != STDOUT and (target.endswith(("/", os.sep)) or os.path.isdir(target))  # noqa: PTH112 (never raises)
+
+
+def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> None:
+    from leveleditor.formats.script.update import update_script  # here, since only this needs it
+
+    if len(files) > 1 or output.target == STDOUT or _names_a_folder(output.target):
+        raise click.UsageError("--update takes one FILE, and as OUT the script that it came from")
+    if output.options.format not in (None, "js", "rows") or output.options.copy_textures or output.wants_route:
+        raise click.UsageError("--update keeps the script's own form; leave out --format, --copy-textures and --route")
+    level = read_level(files[0], options)
+    report = update_script(level if output.options.all_layers else exported_part(level), Path(output.target))
+    for message in report.warnings:
+        warn(message)
+    click.echo(report.summary)
+
+
+def _export_into_folder(files: tuple[Path, ...], output: Output, options: ReadOptions) -> None:
+    folder, writer = Path(output.target), writer_for(None, output.options.format)
+    if output.target == STDOUT or (ending_of(folder) and not _names_a_folder(output.target)):
+        raise click.UsageError("several files need a folder as OUT, and --format to choose their format")
+    output = replace(output, options=replace(output.options, format=writer.name))
+    output.check()
+
+    def export_one(file: Path, path: Path) -> None:
+        replace(output, target=str(path)).write(read_level(file, options), file)
+
+    outcomes = []
+    for outcome in export_each(files, folder, writer, export_one):
+        click.echo(outcome.error or f"{outcome.file} -> {outcome.output}", err=bool(outcome.error))
+        outcomes.append(outcome)
+    click.echo(summary(outcomes, folder))
+    if any(outcome.error for outcome in outcomes):
+        click.get_current_context().exit(_SOME_FAILED)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from leveleditor.cli.export import output_options, write_output
+from leveleditor.cli.output import Output, output_options
 from leveleditor.mazes.algorithms import ALGORITHMS
 
 
@@ -30,8 +30,9 @@ def _size(context: click.Context, option: click.Parameter, text: str) -> tuple[i
 @click.option("--cell", default=2.0, metavar="METRES", help="The side of a cell.")
 @click.option("--wall-height", default=2.5, metavar="METRES", help="The height of the walls, and of a storey.")
 @output_options
-def generate(size: tuple[int, int], output: str, format_name: str | None, force: bool, **options: Any) -> None:
+def generate(size: tuple[int, int], output: Output, **options: Any) -> None:
     """Generate a maze."""
     from leveleditor.mazes.generate import generate as generated  # here, so that other commands start without numpy
 
-    write_output(generated(*size, **options), output, format_name, force)
+    output.check()
+    output.write(generated(*size, **options))

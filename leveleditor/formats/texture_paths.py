@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -30,20 +30,33 @@ def texture_for(image: Path, folder: Path | None) -> str:
         return image.as_posix()
 
 
-def rebased_objects(objects: tuple[LevelObject, ...], old: Path | None, new: Path | None) -> tuple[LevelObject, ...]:
-    """The objects, naming the same images from the folder `new` as they did from `old`."""
+def textures_of(objects: Iterable[LevelObject]) -> list[str]:
+    return sorted({item.texture for item in objects if item.texture})
+
+
+def rebased_names(objects: Iterable[LevelObject], old: Path | None, new: Path | None) -> dict[str, str]:
+    """For each texture whose name depends on the folder, how `new` names the image that it names from `old`."""
     if old is None or old == new:
-        return objects
+        return {}
+    images = {texture: image_file(texture, old) for texture in textures_of(objects) if not _ROOTED.match(texture)}
+    return {texture: texture_for(image, new) for texture, image in images.items() if image}
 
-    @cache
-    def rebased(texture: str) -> str:
-        image = image_file(texture, old)
-        return texture if image is None or _ROOTED.match(texture) else texture_for(image, new)
 
+def _renamed(objects: tuple[LevelObject, ...], names: Mapping[str, str]) -> tuple[LevelObject, ...]:
     return tuple(
-        replace(item, texture=rebased(item.texture)) if item.texture and rebased(item.texture) != item.texture else item
+        replace(item, texture=names[item.texture]) if item.texture and item.texture in names else item
         for item in objects
     )
+
+
+def rebased_objects(objects: tuple[LevelObject, ...], old: Path | None, new: Path | None) -> tuple[LevelObject, ...]:
+    """The objects, naming the same images from the folder `new` as they did from `old`."""
+    names = rebased_names(objects, old, new)
+    return _renamed(objects, names) if names else objects
+
+
+def with_textures(level: Level, names: Mapping[str, str]) -> Level:
+    return replace(level, objects=_renamed(level.objects, names)) if names else level
 
 
 def moved_to(level: Level, folder: Path) -> Level:

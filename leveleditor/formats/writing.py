@@ -1,47 +1,105 @@
-"""Saves and exports levels. A new format is one more entry in `WRITABLE`."""
+"""Saves and exports levels. The formats are listed in `exports/catalogue.py`."""
 
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.files import collector_paused, folder_of, is_script
-from leveleditor.formats.level_json import LEVEL_FORMAT
-from leveleditor.formats.texture_paths import moved_to
-from leveleditor.model import values
-from leveleditor.model.errors import LevelError
+from leveleditor.formats.exports.catalogue import LEVEL_WRITER, WRITERS, writer_for
+from leveleditor.formats.exports.guard import is_same_file, require_replaceable
+from leveleditor.formats.exports.layers import exported_part
+from leveleditor.formats.exports.writer import Job, Writer
+from leveleditor.formats.files import collector_paused, folder_of
+from leveleditor.formats.texture_paths import rebased_names
+from leveleditor.model import progress, values
+from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
+from leveleditor.model.values import Vec3
 
-WRITABLE = {entry.name: entry for entry in (LEVEL_FORMAT,)}
+WRITABLE = WRITERS
+
+
+@dataclass(frozen=True)
+class WriteOptions:
+    """How to export. A format uses those that apply to it."""
+
+    format: str | None = None
+    copy_textures: bool = False
+    all_layers: bool = False
+    route: Sequence[Vec3] = ()
+    force: bool = False
 
 
 def save(level: Level, path: str | PathLike[str]) -> None:
     """Writes a level file, atomically. Texture paths are rewritten to name the same images from there."""
-    export(level, path, LEVEL_FORMAT.name)
+    export_level(level, Path(path), WriteOptions(LEVEL_WRITER.name, all_layers=True))
 
 
-def export(level: Level, path: str | PathLike[str], format: str | None = None) -> None:
-    """Writes a level in the named format, or else in the one that the path's ending stands for."""
-    write_level(level, Path(path), format)
+def export(
+    level: Level,
+    path: str | PathLike[str],
+    format: str | None = None,
+    *,
+    copy_textures: bool = False,
+    all_layers: bool = False,
+    route: Iterable[Sequence[float]] | None = None,
+    force: bool = False,
+) -> None:
+    """Writes a level in the named format, or else in the one that the path's ending stands for.
+
+    A plan draws `route`, such as the `positions` of `simulate`. What a format cannot hold is a `LevelWarning`.
+    """
+    points = [values.vec3(point, "route") for point in values.items(() if route is None else route, "route")]
+    for message in export_level(level, Path(path), WriteOptions(format, copy_textures, all_layers, points, force)):
+        warnings.warn(message, LevelWarning, stacklevel=2)
 
 
-def write_level(level: Level, path: Path, format_name: str | None = None, *, replace_script: bool = False) -> Level:
-    """Writes the level, and returns it as written: with its texture paths starting from the new folder."""
+def export_level(level: Level, path: Path, options: WriteOptions, origin: Path | None = None) -> list[str]:
+    """Writes a level that was read from `origin`, and gives the warnings. Nothing is written unless all can be made."""
     if not isinstance(level, Level):
         raise LevelError(f"{path}: only a Level can be written, not {type(level).__name__}")
-    if not replace_script and is_script(path):
-        raise LevelError(f"{path}: this is a script, and writing would replace it; choose another name, or use --force")
-    if format_name is None:
-        format_name = next((name for name, entry in WRITABLE.items() if path.suffix.lower() in entry.suffixes), None)
-    if format_name is None:
-        endings = " or ".join(entry.suffixes[0] for entry in WRITABLE.values())
-        raise LevelError(f"{path}: no format is written under this ending; use {endings}, or name a format")
-    level = moved_to(level, folder_of(path))
-    write_atomically(path, encoded(level, format_name))
-    return level
+    writer, folder = writer_for(path, options.format), folder_of(path)
+    if not options.force:
+        require_replaceable(path, writer, origin)
+    # Over its own file, a level is being saved, and must lose nothing.
+    if not options.all_layers and not (writer is LEVEL_WRITER and is_same_file(path, origin)):
+        level = exported_part(level)
+    said: list[str] = []
+    names = rebased_names(level.objects, level.folder, folder) if writer.links != "none" else {}
+    images: dict[Path, bytes] = {}
+    if options.copy_textures and writer.links != "none":
+        from leveleditor.formats.exports.copies import copies_for  # here, so that saving needs no Pillow
+
+        copies = copies_for(level, folder, writer.links == "all", said.append)
+        names, images = names | copies.names, copies.files
+    data = encoded_job(Job(level, names, options.route, said.append), writer)
+    # The images go first, so that the export never names one that is not there yet.
+    for file, content in images.items() if folder.is_dir() else ():
+        progress.commit()
+        make_folder(file.parent)
+        write_atomically(file, content)
+    write_atomically(path, data)
+    return [f"{path}: {message}" for message in said]
 
 
-def encoded(level: Level, format_name: str = LEVEL_FORMAT.name) -> bytes:
-    write = WRITABLE[values.one_of(format_name, "format", WRITABLE)].write
-    assert write is not None
+def write_level(level: Level, path: Path, format_name: str | None = None) -> None:
+    export_level(level, path, WriteOptions(format_name, all_layers=True))
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LevelError(f"{folder}: cannot make this folder: {error.strerror or error}") from None
+
+
+def encoded_job(job: Job, writer: Writer) -> bytes:
     with collector_paused():
-        return write(level)
+        return writer.write(job)
+
+
+def encoded(level: Level, format_name: str | None = None) -> bytes:
+    """The whole level, with its texture paths as they are."""
+    return encoded_job(Job(level), writer_for(None, format_name))

@@ -15,7 +15,7 @@ from leveleditor.model.settings import Layer
 from leveleditor.ui import theme
 from leveleditor.ui.widgets.basics import button_for, coalesced, column, row, table
 
-NAME, COUNT, EYE, LOCK = range(4)
+NAME, COUNT, EYE, LOCK, EXPORT = range(5)
 
 
 class LayersPanel(QWidget):
@@ -24,7 +24,7 @@ class LayersPanel(QWidget):
         self._workspace, self._document = workspace, workspace.document
         self._layers: list[Layer] = []
         self._shown: object = None
-        self.tree = tree = table(4)
+        self.tree = tree = table(5)
         tree.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         tree.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         tree.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -65,6 +65,10 @@ class LayersPanel(QWidget):
                 LOCK, theme.icon("lock") if layer.locked else theme.icon("lock-open-outline", theme.current().faint)
             )
             item.setToolTip(LOCK, "Lock it against selecting and changing")
+            item.setIcon(
+                EXPORT, theme.icon("export", theme.current().faint) if layer.exported else theme.icon("cancel")
+            )
+            item.setToolTip(EXPORT, "Leave it out of exports" if layer.exported else "Left out of exports: include it")
             shade = QColor(
                 "#60" + theme.current().accent[1:] if layer.name == self._workspace.options.layer else "transparent"
             )
@@ -87,6 +91,9 @@ class LayersPanel(QWidget):
         elif cell == LOCK:
             step = "Unlock layer" if layer.locked else "Lock layer"
             document.apply(layer_set(document, replace(layer, locked=not layer.locked)), step)
+        elif cell == EXPORT:
+            step = "Leave layer out of exports" if layer.exported else "Include layer in exports"
+            document.apply(layer_set(document, replace(layer, exported=not layer.exported)), step)
         elif layer.hidden or layer.locked:
             self._workspace.said.emit("Show and unlock a layer to draw on it.")
         else:

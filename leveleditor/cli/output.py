@@ -1,0 +1,88 @@
+"""The options shared by every command that writes a level."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial, wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from leveleditor.formats.exports.catalogue import WRITERS, writer_for
+from leveleditor.formats.exports.layers import exported_part
+from leveleditor.formats.exports.writer import Job, Writer
+from leveleditor.formats.writing import WriteOptions, encoded_job, export_level
+from leveleditor.model.level import Level
+from leveleditor.model.values import Vec3
+
+STDOUT = "-"
+warn = partial(click.echo, err=True)
+
+_OPTIONS = (
+    click.option("-o", "--output", required=True, metavar="OUT", help="The file to write, or - for stdout."),
+    click.option("--format", type=click.Choice(list(WRITERS)), help="By default, by OUT's ending."),
+    click.option("--copy-textures", is_flag=True, help="Copy the images into a folder, textures, beside OUT."),
+    click.option("--route", is_flag=True, help="svg: find a route to the finish, and draw it."),
+    click.option("--force", is_flag=True, help="Replace OUT even if it is a script, a level or the file read."),
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where to write, as it was typed, and how."""
+
+    target: str
+    options: WriteOptions
+    wants_route: bool
+
+    @property
+    def writer(self) -> Writer:
+        return writer_for(None if self.target == STDOUT else Path(self.target), self.options.format)
+
+    def check(self) -> None:
+        """Refuses what makes no sense, before any work is done."""
+        writer = self.writer
+        if self.wants_route and not writer.draws_route:
+            raise click.UsageError(f"--route is for svg, and {writer.name} has no place for a route")
+        if self.target == STDOUT and self.options.copy_textures:
+            raise click.UsageError("--copy-textures needs a file to copy them beside, not stdout")
+        if self.target == STDOUT and writer.name == "glb" and sys.stdout.isatty():
+            raise click.UsageError("glb is not text; name a file, or pipe it into a program")
+
+    def write(self, level: Level, origin: Path | None = None) -> None:
+        def say(message: str) -> None:
+            warn(f"{origin or self.target}: {message}")
+
+        part = level if self.options.all_layers else exported_part(level)
+        route = _route_of(part, say) if self.wants_route else []
+        if self.target == STDOUT:
+            sys.stdout.buffer.write(encoded_job(Job(part, route=route, warn=say), self.writer))
+            sys.stdout.buffer.flush()
+        else:
+            for message in export_level(level, Path(self.target), replace(self.options, route=route), origin):
+                warn(message)
+
+
+def output_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options, and hands them to the command as one `output` argument."""
+
+    @wraps(command)
+    def with_output(
+        output: str, format: str | None, copy_textures: bool, route: bool, force: bool, **rest: Any
+    ) -> None:
+        command(output=Output(output, WriteOptions(format, copy_textures, force=force), route), **rest)
+
+    for option in reversed(_OPTIONS):
+        with_output = option(with_output)
+    return with_output
+
+
+def _route_of(level: Level, say: Callable[[str], None]) -> list[Vec3]:
+    import leveleditor  # its route finder is loaded only here, since it needs numba
+
+    solution = leveleditor.solve(level)
+    if solution.verdict != "solved":
+        say(f'the plan has no route, because the verdict is "{solution.verdict}"; `leveleditor solve` says why')
+        return []
+    return leveleditor.simulate(level, solution.inputs).positions.tolist()

@@ -1,0 +1,153 @@
+"""Writes `baked`: JSON for a game that wants no maths."""
+
+import base64
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec.structs import asdict
+
+from leveleditor.formats.exports.baked_records import (
+    BAKED_SHAPES,
+    BakedLevel,
+    BakedMotion,
+    Bounds,
+    Rules,
+    Start,
+    Volume,
+)
+from leveleditor.formats.exports.surfaces import Mapping, mapping_of, texture_coordinates, tile_phases, tints_of
+from leveleditor.formats.exports.writer import Job, reporting
+from leveleditor.formats.images import builtin_textures
+from leveleditor.formats.texture_paths import textures_of
+from leveleditor.geometry.arrays import Floats, norm
+from leveleditor.geometry.meshes import CUBE, mesh_and_scale
+from leveleditor.geometry.motion import route
+from leveleditor.geometry.quaternions import quaternions
+from leveleditor.geometry.start import start_of
+from leveleditor.geometry.volumes import frames, volumes_of
+from leveleditor.model.level import Level
+from leveleditor.model.settings import KILL_DEPTH
+from leveleditor.model.shapes import SHAPES, WHOLE_IMAGE, LevelObject, Motion, Rectangle, dimension_fields
+from leveleditor.model.values import DECIMALS
+
+# Directions keep more decimals than lengths, since they get multiplied by them.
+DIRECTION_DECIMALS = 9
+_CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+_AS_THEY_ARE = (
+    *("id", "name", "role", "blocks", "position", "rotation", "color", "opacity", "gradient", "texture_size"),
+    *("effect", "collider", "fragile", "layer", "group", "ignore", "properties"),
+)
+_COPIED = {name: (*_AS_THEY_ARE, *dimension_fields(kind)) for name, kind in SHAPES.items()}
+# Bounds the memory that a very large level takes as Python lists.
+_OBJECTS_AT_ONCE = 8192
+
+
+def rounded(values: Floats, decimals: int = DECIMALS) -> Any:
+    """As lists, without the last digits, in which machines differ, and without -0."""
+    return (np.round(values, decimals) + 0.0).tolist()
+
+
+def write(job: Job) -> bytes:
+    """One line for each field of the level, and one for each object."""
+    fields = asdict(head_of(job.level))
+    del fields["objects"]
+    fields["images"] = {
+        texture: "data:image/png;base64," + base64.b64encode(builtin_textures()[texture].read_bytes()).decode()
+        for texture in textures_of(job.level.objects)
+        if texture in builtin_textures() and texture not in job.texture_names
+    }
+    encode, objects = msgspec.json.encode, job.level.objects
+    baked = (
+        item
+        for first in range(0, len(objects), _OBJECTS_AT_ONCE)
+        for item in _baked(objects[first : first + _OBJECTS_AT_ONCE], job)
+    )
+    lines = b",".join(b"\n    " + encode(item) for item in reporting("Baking objects", baked, len(objects)))
+    head = b"".join(b'  "%s": %s,\n' % (name.encode(), encode(value)) for name, value in fields.items())
+    return b'{\n%s  "objects": [%s\n  ]\n}\n' % (head, lines)
+
+
+def head_of(level: Level) -> BakedLevel:
+    """All but the objects and the images."""
+    objects, rules = level.objects, level.rules
+    low, high = volumes_of(objects, level.pawn, colliders=False).bounds()
+    met = volumes_of(objects, level.pawn).bounds()[0] if any(item.collider for item in objects) else low
+    depth = rounded((met[:, 1].min() if objects else np.zeros(())) - KILL_DEPTH)
+    start = start_of(objects, level.pawn)
+    return BakedLevel(
+        name=level.name,
+        pawn=level.pawn,
+        rules=Rules(**asdict(rules) | ({"kill_height": depth} if rules.kill_height is None else {})),
+        environment=level.environment,
+        start=Start(position=start.position, yaw=start.yaw),
+        bounds=Bounds(min=rounded(low.min(axis=0)), max=rounded(high.max(axis=0))) if objects else None,
+        storeys=level.storeys,
+        layers=sorted({item.layer for item in objects} - {""}),
+        groups=level.groups,
+        properties=level.properties,
+        images={},
+        objects=[],
+    )
+
+
+def _baked(objects: tuple[LevelObject, ...], job: Job) -> Iterator[Any]:
+    pawn = job.level.pawn
+    positions, axes = frames(objects)
+    columns = np.zeros((len(objects), 4, 4))
+    columns[:, :3, :3], columns[:, 3, :3], columns[:, 3, 3] = axes.transpose(0, 2, 1), positions, 1
+    matrices, turns = rounded(columns.reshape(-1, 16), DIRECTION_DECIMALS), _quaternions(axes)
+    low, high = map(rounded, volumes_of(objects, pawn, colliders=False).owner_bounds())
+    sizes = np.array([item.size if isinstance(item, Rectangle) else (0, 0) for item in objects])
+    corners = rounded(positions[:, None] + (_CORNERS * sizes[:, None]) @ columns[:, :2, :3])
+    volumes, phases, uv_ranges = _volumes(objects, job.level), tile_phases(objects, positions, axes), cache(_uv_ranges)
+    for row, item in enumerate(objects):
+        fields = {name: getattr(item, name) for name in _COPIED[item.shape]}
+        if isinstance(item, Rectangle):
+            fields.update(corners=corners[row], normal=matrices[row][8:11])
+        yield BAKED_SHAPES[item.shape](
+            quaternion=turns[row],
+            matrix=matrices[row],
+            bounds=Bounds(min=low[row], max=high[row]),
+            volumes=volumes[row],
+            tints=tints_of(item),
+            texture=job.texture_names.get(item.texture, item.texture) if item.texture else None,
+            texture_crop=item.texture_crop or WHOLE_IMAGE,
+            uv_ranges=uv_ranges(mapping_of(item, *mesh_and_scale(item, pawn), phases[row])) if item.texture else [],
+            key=item.key if item.key is not None else next(iter(item.key_names), None),
+            keys=item.key_names,
+            motion=baked_motion(item, item.motion) if item.motion else None,
+            **fields,
+        )
+
+
+def _quaternions(axes: Floats) -> Any:
+    return rounded(quaternions(axes), DIRECTION_DECIMALS)
+
+
+def _volumes(objects: tuple[LevelObject, ...], level: Level) -> list[list[Volume]]:
+    volumes = volumes_of(objects, level.pawn)
+    axes = rounded(volumes.axes.transpose(0, 2, 1), DIRECTION_DECIMALS)
+    arrays = rounded(volumes.centre), _quaternions(volumes.axes), axes, rounded(volumes.half), rounded(volumes.radius)
+    every = [
+        Volume(centre=centre, quaternion=quaternion, axes=frame, half_size=half, radius=radius)
+        for centre, quaternion, frame, half, radius in zip(*arrays, strict=True)
+    ]
+    return [every[first:last] for first, last in pairwise(np.searchsorted(volumes.owner, np.arange(len(objects) + 1)))]
+
+
+def _uv_ranges(mapping: Mapping) -> Any:
+    """What the texture coordinates span on each face of a box, or over all of any other shape."""
+    faces = texture_coordinates(mapping).reshape(6 if mapping[0] == CUBE else 1, -1, 2)
+    return rounded(np.hstack([faces.min(axis=1), faces.max(axis=1)]))
+
+
+def baked_motion(item: LevelObject, motion: Motion) -> BakedMotion:
+    points = route(motion) + item.position
+    seconds = float(norm(np.diff(points, axis=0)).sum()) / motion.speed if motion.speed else 0.0
+    return BakedMotion(
+        path=motion.path, speed=motion.speed, mode=motion.mode, points=rounded(points), seconds=round(seconds, DECIMALS)
+    )

@@ -1,0 +1,53 @@
+"""Keeps an export from replacing what somebody made."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from leveleditor.formats.base import Source
+from leveleditor.formats.exports.catalogue import LEVEL_WRITER
+from leveleditor.formats.exports.writer import Writer
+from leveleditor.formats.files import is_script
+from leveleditor.formats.level_json import FORMAT_NAME
+from leveleditor.model.errors import LevelError
+
+_LEVEL_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
+_BYTES_LOOKED_AT = 1 << 20
+
+
+class WouldReplace(LevelError):
+    """The output is a file that is replaced only on purpose. `what` says which kind, as in "a script"."""
+
+    def __init__(self, path: Path, what: str) -> None:
+        super().__init__(f"{path}: this is {what}, and writing would replace it; choose another name, or use --force")
+        self.path, self.what = path, what
+
+
+def is_same_file(first: Path, second: Path | None) -> bool:
+    """Also through links, and where a file system ignores case."""
+    with suppress(OSError, ValueError):
+        return second is not None and first.samefile(second)
+    return False
+
+
+def require_replaceable(path: Path, writer: Writer, origin: Path | None = None) -> None:
+    """Raises `WouldReplace` for the file that was read, a script, or a level that would become something else."""
+    start = _start_of(path)
+    if not start:
+        return
+    if not (writer.signature and start.startswith(writer.signature)):
+        if is_script(path):
+            raise WouldReplace(path, "a script")
+        if writer is not LEVEL_WRITER and _LEVEL_MARK.search(Source(path, start).text):
+            raise WouldReplace(path, "a level file")
+    if is_same_file(path, origin):
+        raise WouldReplace(path, "the file that was read")
+
+
+def _start_of(path: Path) -> bytes:
+    with suppress(OSError):  # writing will say what is wrong with it
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            with path.open("rb") as file:
+                return file.read(_BYTES_LOOKED_AT)
+    return b""

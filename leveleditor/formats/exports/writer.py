@@ -1,0 +1,55 @@
+"""What every writer is given."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+from leveleditor.formats.texture_paths import with_textures
+from leveleditor.model import progress
+from leveleditor.model.level import Level
+from leveleditor.model.values import Vec3
+
+T = TypeVar("T")
+
+_OBJECTS_A_REPORT = 2048
+
+
+@dataclass(frozen=True)
+class Job:
+    """One level to write. Its texture paths still start from `level.folder`."""
+
+    level: Level
+    # How the output names each texture that it does not name as the level does.
+    texture_names: Mapping[str, str] = field(default_factory=dict)
+    # Places of the pawn's feet, in order.
+    route: Sequence[Vec3] = ()
+    warn: Callable[[str], None] = lambda _: None
+
+    @property
+    def relinked(self) -> Level:
+        """The level, with its textures named as the output names them."""
+        return with_textures(self.level, self.texture_names)
+
+
+@dataclass(frozen=True)
+class Writer:
+    """A kind of file that can be written. The first of its `suffixes` is the one that new files get."""
+
+    name: str
+    title: str
+    description: str
+    suffixes: tuple[str, ...]
+    write: Callable[[Job], bytes]
+    # The textures that the file names by path, which can therefore be copied beside it.
+    links: Literal["none", "images", "all"] = "none"
+    draws_route: bool = False
+    # A file that begins so is an earlier export, and nobody's handiwork.
+    signature: bytes = b""
+
+
+def reporting(stage: str, items: Iterable[T], count: int) -> Iterator[T]:
+    """The items, with the progress through them reported."""
+    for done, item in enumerate(items):
+        if not done % _OBJECTS_A_REPORT:
+            progress.report(stage, done / count)
+        yield item
