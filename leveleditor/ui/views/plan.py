@@ -86,6 +86,9 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self.pointing = Pointing(self.viewport(), self, interaction)
         self.setMinimumWidth(200)
         self.setAccessibleName("Plan")
+        # A graphics view would keep drops from the window.
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         workspace = self._workspace
         interaction.changed.connect(self.refresh)
