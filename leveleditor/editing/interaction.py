@@ -11,10 +11,10 @@ from leveleditor.editing.overlays import Pins
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.signal import Signal
-from leveleditor.editing.storeys import floor_top
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.catalogue import DEFAULT_TOOL, TOOLS
 from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import LevelObject

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from leveleditor.formats.transparency import transparency_of
 from leveleditor.geometry.meshes import QUAD, MeshKey, mesh_for
 from leveleditor.render import images
 from leveleditor.render.gl import GL, Buffer, VertexArray
@@ -14,8 +15,6 @@ from leveleditor.render.gl import GL, Buffer, VertexArray
 # Drawing two triangles an instance is slow, so rectangles come this many to a mesh.
 QUADS_A_MESH = 1024
 QUAD_RUN: MeshKey = ("quad run",)
-# The share of a picture that may be partly clear, and still count as only its smoothed edge.
-_MOST_SOFT_EDGE = 0.2
 
 
 class GpuMesh:
@@ -81,6 +80,5 @@ def _uploaded(image: Image.Image) -> Texture:
     GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *image.size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
     GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
     GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
-    alpha = pixels[..., 3]
-    is_translucent = bool(((alpha > 8) & (alpha < 247)).sum() > _MOST_SOFT_EDGE * (alpha > 8).sum())
-    return Texture(name, not is_translucent and bool(alpha.min() < 128), is_translucent)
+    transparency = transparency_of(image)
+    return Texture(name, transparency == "cutout", transparency == "translucent")

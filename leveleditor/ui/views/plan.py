@@ -15,8 +15,8 @@ from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
 from leveleditor.editing.overlays import storey_span
 from leveleditor.editing.pointer import Pointer
-from leveleditor.editing.storeys import SLACK
 from leveleditor.geometry.arrays import AXES, Floats, vector
+from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection

@@ -11,8 +11,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from leveleditor.editing.marks import Dots, Fill, Lines, Mark
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import Floats, norm, vector
+from leveleditor.geometry.arrays import Floats, vector
 from leveleditor.geometry.projection import Projection
+from leveleditor.geometry.shadows import shadows
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.model.settings import Pawn
@@ -56,17 +57,9 @@ def _lines(segments: Floats) -> list[QLineF]:
 
 def _outlines(volumes: Volumes, view: Projection) -> tuple[Floats, Floats, Floats]:
     """In pixels: the six corners of each box's shadow, its area, and its longest diagonal."""
-    arms = (volumes.axes * volumes.half[:, None])[:, ::2].transpose(0, 2, 1) / view.pixel_size(view.eye)
-    arms = np.where((arms[..., 1:] < 0) | ((arms[..., 1:] == 0) & (arms[..., :1] < 0)), -arms, arms)
-    order = np.argsort(np.arctan2(arms[..., 1] + 0.0, arms[..., 0] + 0.0), axis=1)
-    arms = np.take_along_axis(arms, order[..., None], axis=1)
-    side = 2 * np.cumsum(arms, axis=1) - arms.sum(axis=1, keepdims=True)
-    corners = np.concatenate([side, -side], axis=1)
-    following = np.roll(corners, -1, axis=1)
-    area = np.abs((corners[..., 0] * following[..., 1] - corners[..., 1] * following[..., 0]).sum(axis=1)) / 2
-    far = side[np.arange(len(side)), norm(side).argmax(axis=1)] if len(side) else side[:, 0]
-    middle = view.project(volumes.centre)[:, None]
-    return corners + middle, area, np.stack([-far, far], axis=1) + middle
+    corners, area, spine = shadows(volumes)
+    middle, pixel = view.project(volumes.centre)[:, None], view.pixel_size(view.eye)
+    return corners / pixel + middle, area / pixel**2, spine / pixel + middle
 
 
 def paint_objects(
