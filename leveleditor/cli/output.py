@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
+from leveleditor.analysis.route_line import route_through
 from leveleditor.formats.exports.catalogue import WRITERS, writer_for
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
 from leveleditor.formats.writing import WriteOptions, encoded_job, export_level
 from leveleditor.model.level import Level
-from leveleditor.model.values import Vec3
 
 STDOUT = "-"
 warn = partial(click.echo, err=True)
@@ -55,7 +55,7 @@ class Output:
             warn(f"{origin or self.target}: {message}")
 
         part = level if self.options.all_layers else exported_part(level)
-        route = _route_of(part, say) if self.wants_route else []
+        route = route_through(part, say) if self.wants_route else []
         if self.target == STDOUT:
             sys.stdout.buffer.write(encoded_job(Job(part, route=route, warn=say), self.writer))
             sys.stdout.buffer.flush()
@@ -76,13 +76,3 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         with_output = option(with_output)
     return with_output
-
-
-def _route_of(level: Level, say: Callable[[str], None]) -> list[Vec3]:
-    import leveleditor  # its route finder is loaded only here, since it needs numba
-
-    solution = leveleditor.solve(level)
-    if solution.verdict != "solved":
-        say(f'the plan has no route, because the verdict is "{solution.verdict}"; `leveleditor solve` says why')
-        return []
-    return leveleditor.simulate(level, solution.inputs).positions.tolist()

@@ -1,0 +1,19 @@
+"""The route finder's way through a level, as a line for a printed plan."""
+
+from collections.abc import Callable
+
+from leveleditor.model import progress
+from leveleditor.model.level import Level
+from leveleditor.model.values import Vec3
+
+
+def route_through(level: Level, warn: Callable[[str], None]) -> list[Vec3]:
+    """The pawn's feet at each tick; none if no route was found."""
+    progress.report("Finding the route")
+    import leveleditor  # here, since the route finder needs numba
+
+    solution = leveleditor.solve(level)
+    if solution.verdict != "solved":
+        warn(f'the plan has no route, because the verdict is "{solution.verdict}"; `leveleditor solve` says why')
+        return []
+    return leveleditor.simulate(level, solution.inputs).positions.tolist()

@@ -1,0 +1,191 @@
+"""The Export dialog, for the open level or for many files."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+
+from leveleditor.formats.exports.catalogue import WRITERS, ending_of, stem_of
+from leveleditor.formats.exports.guard import is_same_file
+from leveleditor.model.errors import LevelError
+from leveleditor.ui.dialogs.base import FormDialog
+from leveleditor.ui.export_targets import Target
+from leveleditor.ui.theme import plain_tip
+from leveleditor.ui.widgets.basics import chosen_files, column, holding, label
+from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor, TextEditor, Update
+from leveleditor.ui.widgets.form import Field, Row
+
+_WIDTH = 560
+_MOST_ROWS_SHOWN = 5
+
+
+class CheckList(QListWidget):
+    """Lines that are each on or off. A click anywhere on one turns it."""
+
+    def __init__(self, lines: Sequence[tuple[str, bool]]) -> None:
+        super().__init__()
+        for text, is_on in lines:
+            item = QListWidgetItem(text, self)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
+            item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
+            item.setToolTip(plain_tip(text))
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(max(self.sizeHintForRow(0), 0) * min(len(lines), _MOST_ROWS_SHOWN) + 6)
+        # Kept outside the widget, which is deleted with its dialog.
+        self.chosen = [is_on for _, is_on in lines]
+        self._was_on = False
+        self.itemPressed.connect(self._pressed)
+        self.itemClicked.connect(self._clicked)
+        self.itemChanged.connect(self._changed)
+
+    def _pressed(self, item: QListWidgetItem) -> None:
+        self._was_on = self.chosen[self.row(item)]
+
+    def _clicked(self, item: QListWidgetItem) -> None:
+        item.setCheckState(Qt.CheckState.Unchecked if self._was_on else Qt.CheckState.Checked)
+
+    def _changed(self, item: QListWidgetItem) -> None:
+        self.chosen[self.row(item)] = item.checkState() == Qt.CheckState.Checked
+
+
+class TargetDialog(FormDialog[Target]):
+    """A format, a place and the options. Relative paths start from `folder`."""
+
+    def __init__(self, parent: QWidget, title: str, target: Target, folder: Path, place: Row, *more: Row) -> None:
+        formats = ChoiceEditor(
+            lambda: [(f"{each.title}  ({each.suffixes[0]})", each.name) for each in WRITERS.values()]
+        )
+        rows = [
+            Row("Format", "The kind of file to write", [Field("format", formats, self._with_format)]),
+            place,
+            Row(
+                "Images",
+                "Otherwise the export names the images where they are now",
+                [Field("copy_textures", FlagEditor("Copy them into a folder, textures, beside the export"))],
+                lambda each: each.writer.links != "none",
+            ),
+            Row(
+                "Route",
+                "The route finder's way from the start to the finish",
+                [Field("route", FlagEditor("Draw the route"))],
+                lambda each: each.writer.draws_route,
+            ),
+            *more,
+        ]
+        super().__init__(parent, title, "Export", target, rows)
+        self._folder = folder
+        self.may_accept: Callable[[], bool] = lambda: True
+        self.setMinimumWidth(_WIDTH)
+
+    def run(self) -> bool:
+        self.refresh()
+        return bool(self.exec())
+
+    def accept(self) -> None:
+        if self.may_accept():
+            super().accept()
+
+    @property
+    def target(self) -> Target:
+        return replace(self.value, path=os.path.normpath(self._folder / os.path.expanduser(self.value.path.strip())))  # noqa: PTH111 (never raises)
+
+    def _with_format(self, target: Target, name: str) -> Target:
+        return replace(target, format=name)
+
+    def _place(self, title: str, tip: str, write: Callable[[Target, str], Target] | None = None) -> Row:
+        def browse(_: object, accept: Callable[[Update], None]) -> None:
+            for path in chosen_files(self._file_dialog()):
+                accept(lambda _, path=path: str(path))  # type: ignore[misc]
+
+        button = ButtonEditor(lambda _: "Browse…", browse)
+        button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        return Row(title, tip, [Field("path", TextEditor(), write), Field("path", button, write)])
+
+    def _file_dialog(self) -> QFileDialog:
+        raise NotImplementedError
+
+    def _add_list(self, title: str, lines: Sequence[tuple[str, bool]]) -> CheckList:
+        checks = CheckList(lines)
+        part = holding(column(label(title, "heading"), checks))
+        part.setContentsMargins(8, 0, 8, 4)
+        layout = self.layout()
+        layout.insertWidget(layout.count() - 2, part)  # type: ignore[union-attr]
+        part.setVisible(bool(lines))
+        return checks
+
+
+class ExportDialog(TargetDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        target: Target,
+        folder: Path,
+        origin: Path | None,
+        layers: Sequence[tuple[str, bool]],
+        repeated: Sequence[Target],
+    ) -> None:
+        place = self._place("File", "A name with another format's ending chooses that format", _with_path)
+        repeat = Row(
+            "Repeat",
+            "Remembered for this level, on this machine",
+            [Field("repeats", FlagEditor("Export again on every save"))],
+        )
+        super().__init__(parent, "Export", target, folder, place, repeat)
+        self._origin = origin
+        self.layers = self._add_list("Layers to export", layers)
+        self.repeated = self._add_list("Also exported on every save", [(each.path, True) for each in repeated])
+        name = self.form.editor("path")
+        name.setFocus()
+
+    @property
+    def target(self) -> Target:
+        target = super().target
+        has_ending = target.path.lower().endswith(Path("name" + target.writer.suffixes[0]).suffix)
+        return target if has_ending else replace(target, path=target.path + target.writer.suffixes[0])
+
+    def preview(self) -> str:
+        path = Path(self.target.path)
+        if not self.value.path.strip() or os.path.isdir(super().target.path):  # noqa: PTH112 (never raises)
+            raise LevelError("Name the file to write.")
+        if is_same_file(path, self._origin):
+            raise LevelError("This is the file that is open. Choose another name; Save writes to this one.")
+        where = f"Writes {path}" if os.path.isdir(path.parent) else f"Makes the folder {path.parent}"  # noqa: PTH112
+        return f"{self.value.writer.description}\n{where}"
+
+    def _with_format(self, target: Target, name: str) -> Target:
+        path = Path(target.path)
+        stem = stem_of(path) if ending_of(path) else path.name
+        return replace(target, format=name, path=str(path.parent / (stem + WRITERS[name].suffixes[0])))
+
+    def _file_dialog(self) -> QFileDialog:
+        writer = self.value.writer
+        dialog = QFileDialog(self, "Export", self.target.path, f"{writer.title} (*{writer.suffixes[0]});;All files (*)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # asked on Export, however the name was given
+        return dialog
+
+
+def _with_path(target: Target, text: str) -> Target:
+    """Plain .json leaves any of the JSON formats chosen."""
+    ending = ending_of(Path(text.strip()))
+    keeps_format = ending is None or target.writer.suffixes[0].endswith(ending[0])
+    return replace(target, path=text, format=target.format if keeps_format or not ending else ending[1].name)
+
+
+class BatchDialog(TargetDialog):
+    def __init__(self, parent: QWidget, target: Target, folder: Path, files: Sequence[Path]) -> None:
+        super().__init__(parent, "Export Many Files", target, folder, self._place("Folder", "Made if it is not there"))
+        self.files = self._add_list("Files", [(str(file), True) for file in files])
+
+    def preview(self) -> str:
+        writer = self.value.writer
+        return f"{writer.description}\nEach file becomes {Path(self.target.path) / ('NAME' + writer.suffixes[0])}"
+
+    def _file_dialog(self) -> QFileDialog:
+        dialog = QFileDialog(self, "Export Into", self.target.path)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        return dialog

@@ -1,0 +1,187 @@
+"""Exports from the window: by the dialog, once more as before, on every save, and for many files."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from leveleditor.analysis.route_line import route_through
+from leveleditor.editing.document import Document
+from leveleditor.editing.operations.organise import layer_set
+from leveleditor.editing.visibility import layers_of
+from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.exports.batch import export_each, summary
+from leveleditor.formats.exports.catalogue import stem_of
+from leveleditor.formats.exports.guard import WouldReplace, is_same_file, require_replaceable
+from leveleditor.formats.exports.layers import exported_part
+from leveleditor.formats.files import open_level
+from leveleditor.formats.writing import WriteOptions, export_level, make_folder
+from leveleditor.model.errors import LevelError
+from leveleditor.model.level import Level
+from leveleditor.model.progress import Cancelled
+from leveleditor.ui.dialogs.export import BatchDialog, ExportDialog
+from leveleditor.ui.export_targets import Target, digest_of, remember_targets, remembered_targets
+from leveleditor.ui.files import Answer, Files
+from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.tasks import run_task
+from leveleditor.ui.widgets.basics import chosen_files, show_error
+
+
+class Exporting(QObject):
+    said = Signal(str)
+    # Lines that stay until they are dismissed.
+    warned = Signal(list)
+
+    def __init__(self, window: QWidget, document: Document, files: Files, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._document, self._files, self._preferences = window, document, files, preferences
+        # The latest first.
+        self.targets: list[Target] = []
+        # The level file that they were set up for; none yet, for a script or an untitled level.
+        self._saved_as: Path | None = None
+        files.opened.connect(self._opened)
+        files.saved.connect(self._saved)
+
+    def choose(self) -> None:
+        folder, document = self._files.folder().absolute(), self._document
+        target = self.targets[0] if self.targets else Target(stem_of(Path(self._files.name)) + ".glb")
+        if Path(target.path).is_relative_to(folder):
+            target = replace(target, path=str(Path(target.path).relative_to(folder)))
+        layers = layers_of(document)
+        lines = [(layer.name or "Default", layer.exported) for layer in layers]
+        others = [each for each in self.targets[1:] if each.repeats]
+        dialog = ExportDialog(self._window, target, folder, self._files.origin, lines, others)
+        dialog.may_accept = lambda: self._may_replace(dialog.target)
+        if not dialog.run():
+            return
+        gesture = object()
+        for layer, exported in zip(layers, dialog.layers.chosen, strict=True):
+            if exported != layer.exported:
+                edit = layer_set(document, replace(layer, exported=exported))
+                document.apply(edit, "Choose layers to export", gesture=gesture)
+        stopped = [each for each, goes_on in zip(others, dialog.repeated.chosen, strict=True) if not goes_on]
+        self._keep([replace(each, repeats=False) if each in stopped else each for each in self.targets])
+        self._export_and_say(dialog.target)
+
+    def again(self) -> None:
+        if not self.targets:
+            self.choose()
+        elif self._may_replace(self.targets[0]):
+            self._export_and_say(self.targets[0])
+
+    def stop_repeating(self) -> None:
+        self._keep([replace(each, repeats=False) for each in self.targets])
+        self.said.emit("Saving no longer exports this level.")
+
+    def choose_many(self) -> None:
+        chooser = QFileDialog(self._window, "Files to Export", str(self._files.folder()))
+        chooser.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        if not (files := chosen_files(chooser)):
+            return
+        dialog = BatchDialog(self._window, Target("exports"), files[0].parent, files)
+        if not dialog.run():
+            return
+        target, lines = dialog.target, list[str]()
+        files = [file for file, is_wanted in zip(files, dialog.files.chosen, strict=True) if is_wanted]
+
+        def export_one(file: Path, path: Path) -> None:
+            opened = open_level(file)
+            lines.extend([*opened.warnings, *_export(opened.level, replace(target, path=str(path)), file, force=False)])
+
+        folder = Path(target.path)
+        work = export_each(files, folder, target.writer, export_one)
+        outcomes = run_task(self._window, f"Exporting to {folder.name}", lambda: list(work))
+        self.warned.emit([_without_flags(outcome.error) for outcome in outcomes if outcome.error] + lines)
+        self.said.emit(summary(outcomes, folder))
+
+    def save_schema(self, format_name: str) -> None:
+        from leveleditor.formats.exports.schemas import SCHEMAS  # here, so that the window opens without it
+
+        dialog = QFileDialog(self._window, "Save Schema", str(self._files.folder() / f"{format_name}.schema.json"))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        for path in chosen_files(dialog):
+            write_atomically(path, json.dumps(SCHEMAS[format_name](), indent=2).encode() + b"\n")
+            self.said.emit(f"Saved {path}")
+
+    def _may_replace(self, target: Target) -> bool:
+        """Asks, unless the file is new or still as it was exported."""
+        path, what = Path(target.path), "there already"
+        if not digest_of(path) or self._is_ours(target):
+            return True
+        try:
+            require_replaceable(path, target.writer)
+        except WouldReplace as refusal:
+            what = refusal.what
+        question = f"{path.name} is {what}, and all that it holds would be lost. Replace it?"
+        return self._files.ask(question, Answer.Yes | Answer.No, Answer.No) == Answer.Yes
+
+    def _is_ours(self, target: Target) -> bool:
+        return any(each.path == target.path and each.is_as_written() for each in self.targets)
+
+    def _export_and_say(self, target: Target) -> None:
+        try:
+            done, warnings = self._run(target, lambda: True)
+        except LevelError as error:
+            show_error(self._window, str(error))
+        except Cancelled:
+            pass
+        else:
+            self._keep([done, *(each for each in self.targets if each.path != done.path)])
+            self.warned.emit(warnings)
+            self.said.emit(f"Exported {done.path}" + ", and will again on every save" * done.repeats)
+
+    def _run(self, target: Target, force: Callable[[], bool]) -> tuple[Target, list[str]]:
+        level, origin, path = self._document.level, self._files.origin, Path(target.path)
+
+        def work() -> tuple[Target, list[str]]:
+            make_folder(path.parent)
+            warnings = _export(level, target, origin, force() and not is_same_file(path, origin))
+            lines = [line.removeprefix(f"{path.parent}{os.sep}") for line in warnings]
+            return replace(target, digest=digest_of(path)), lines
+
+        return run_task(self._window, f"Exporting {path.name}", work)
+
+    def _opened(self) -> None:
+        origin, self._saved_as = self._files.origin, self._files.path
+        self.targets = remembered_targets(self._preferences, origin) if origin else []
+
+    def _saved(self, path: Path) -> None:
+        if self._saved_as not in (None, path):  # a copy under another name must not write over the original's exports
+            self.targets = remembered_targets(self._preferences, path)
+        self._saved_as = self._files.path
+        targets, names, failures = list(self.targets), [], []
+        for place, target in enumerate(targets):
+            if target.repeats:
+                try:
+                    targets[place], warnings = self._run(target, target.is_as_written)
+                    names.append(Path(target.path).name + " (with warnings)" * bool(warnings))
+                except LevelError as error:
+                    failures.append(f"Saved, but not exported. {_without_flags(str(error))}")
+                except Cancelled:
+                    break
+        if targets:
+            self._keep(targets)
+        if failures:
+            self.warned.emit(failures)
+        if names:
+            self.said.emit(f"Saved {path.name}, and exported {', '.join(names)}")
+
+    def _keep(self, targets: list[Target]) -> None:
+        self.targets = targets
+        if self._files.origin:
+            remember_targets(self._preferences, self._files.origin, targets)
+
+
+def _export(level: Level, target: Target, origin: Path | None, force: bool) -> list[str]:
+    said: list[str] = []
+    route = route_through(exported_part(level), said.append) if target.route and target.writer.draws_route else []
+    options = WriteOptions(target.format, target.copy_textures, route=route, force=force)
+    return [f"{target.path}: {line}" for line in said] + export_level(level, Path(target.path), options, origin)
+
+
+def _without_flags(message: str) -> str:
+    return message.removesuffix(", or use --force")
