@@ -14,11 +14,11 @@ from tinycss2.color4 import parse_color
 from leveleditor.model.shapes import DEFAULT_COLOR
 
 # Looser than CSS: people leave out the closing bracket, and the quotes around a name with spaces.
-_URL = re.compile(r"""url\(\s*(?:"([^"]*)"?|'([^']*)'?|([^)]*))\s*\)?""", re.IGNORECASE)
+URL = re.compile(r"""url\(\s*(?:"([^"]*)"?|'([^']*)'?|([^)]*))\s*\)?""", re.IGNORECASE)
 _IMAGE = re.compile(r"\.(png|jpe?g|jfif|gif|webp|avif|bmp|svg|ico|tiff?)([?#].*)?$|^data:image/", re.IGNORECASE)
 _ANY_FILE = re.compile(r"[^(),#]*\.[a-z]\w{1,5}", re.IGNORECASE)
-_BARE_HEX = re.compile("[0-9a-f]{6}", re.IGNORECASE)
-_ADDRESS = re.compile("[a-z][a-z0-9+.-]+:", re.IGNORECASE)
+BARE_HEX = re.compile("[0-9a-f]{6}", re.IGNORECASE)
+ADDRESS = re.compile("[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _ANGLE = re.compile(r"([-+]?\d*\.?\d+)(deg|turn|rad|grad)\b")
 _FULL_TURN = {"deg": 360, "turn": 1, "rad": math.tau, "grad": 400}
 _LONGEST_CSS = 2000
@@ -44,14 +44,14 @@ class Look:
 
 def image_in(cell: str) -> str | None:
     """The image that a cell names, by `url(...)` or as a bare path."""
-    if url := _URL.search(cell):
+    if url := URL.search(cell):
         return _path(url[1] or url[2] or url[3] or "")
     return _path(cell) if _IMAGE.search(cell.strip()) else None
 
 
 def _path(address: str) -> str | None:
     address = address.strip()
-    if not _ADDRESS.match(address):
+    if not ADDRESS.match(address):
         address = unquote(re.sub(r"(\.\w+)[?#].*", r"\1", address)).replace("\\", "/")
     return address or None
 
@@ -59,8 +59,8 @@ def _path(address: str) -> str | None:
 def look_of(background: str) -> Look:
     text = background.strip().removesuffix(";")
     texture = image_in(text) or (_path(text) if _ANY_FILE.fullmatch(text) else None)
-    css = _URL.sub("", text) if _URL.search(text) else "" if texture else text
-    tokens = tinycss2.parse_component_value_list(f"#{css}" if _BARE_HEX.fullmatch(css) else css[:_LONGEST_CSS])
+    css = URL.sub("", text) if URL.search(text) else "" if texture else text
+    tokens = tinycss2.parse_component_value_list(f"#{css}" if BARE_HEX.fullmatch(css) else css[:_LONGEST_CSS])
     colors = [color for color in map(_color, tokens) if color]
     gradient = next((token for token in tokens if token.type == "function" and "gradient" in token.lower_name), None)
     if texture:

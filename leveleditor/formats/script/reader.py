@@ -10,31 +10,19 @@ from tree_sitter import Node
 from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.script import syntax
 from leveleditor.formats.script.arrays import Found, find_arrays, kind_of, label
+from leveleditor.formats.script.dialect import Dialect
 from leveleditor.formats.script.folding.folder import Folder
 from leveleditor.formats.script.folding.program import fold_program
 from leveleditor.formats.script.folding.values import Array, Container, Unknown, line_of
-from leveleditor.formats.script.objects import Painter, placements, start_marker
+from leveleditor.formats.script.objects import Painter
 from leveleditor.formats.script.page import Page
 from leveleditor.formats.script.player import players
-from leveleditor.formats.script.rows import LAYOUT, Row, UnusableRow, point_from, row_from
+from leveleditor.formats.script.rows import LAYOUT, PAWN, Row, UnusableRow, point_from, row_from
 from leveleditor.formats.script.selection import Selection, select
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import ordered_ids
 from leveleditor.model.level import Level
-from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import DEFAULT_KEY, LOCKED_ROLES, LevelObject, Role
-
-PAWN = Pawn(
-    radius=0.45,
-    height=1,
-    eye_height=0.9,
-    walk_speed=3,
-    run_speed=3,
-    jump_height=1.25,
-    gravity=10,
-    step_height=0.2,
-    max_slope=37,
-)
+from leveleditor.model.shapes import DEFAULT_KEY, LOCKED_ROLES, LevelObject, Marker, Role
 
 # The syntax tree takes about a hundred times the memory of its script.
 MAX_CHARACTERS = 8_000_000
@@ -68,7 +56,7 @@ def read(source: Source, options: ReadOptions) -> Level:
     origin = {"format": "script", "file": _printable(source.path.name), "level": selection.level}
     origin = {key: value for key, value in origin.items() if value is not None}
     roles = {label(found.name): role for found, role in selection.roles.items()}
-    objects = tuple(_objects(source, entries, options.all_keys))
+    objects = tuple(_objects(source, entries, Dialect.of(options), options.all_keys))
     _shorten_warnings(source)
     return Level(name=_printable(source.path.stem), pawn=PAWN, objects=objects, source={**origin, "arrays": roles})
 
@@ -149,12 +137,12 @@ def _player_start(source: Source, folder: Folder) -> list[tuple[Node, list[_Entr
     return []
 
 
-def _objects(source: Source, entries: list[_Entry], all_keys: bool) -> Iterator[LevelObject]:
+def _objects(source: Source, entries: list[_Entry], dialect: Dialect, all_keys: bool) -> Iterator[LevelObject]:
     key_count = sum(entry.role == "key" for entry in entries)
     names = tuple(f"key{number + 1}" for number in range(key_count)) if all_keys else ()
     needed = names or (DEFAULT_KEY if key_count else None)
-    unused_names, painter, size = iter(names), Painter(source), 0
-    placed = placements([entry.row for entry in entries if entry.role != "start"])
+    unused_names, painter, size = iter(names), Painter(source, dialect), 0
+    placed = dialect.placements([entry.row.numbers for entry in entries if entry.role != "start"])
     for entry, object_id in zip(entries, ordered_ids(()), strict=False):
         row, role = entry.row, entry.role
         key = next(unused_names, None) if role == "key" else needed if role in LOCKED_ROLES else None
@@ -163,6 +151,6 @@ def _objects(source: Source, entries: list[_Entry], all_keys: bool) -> Iterator[
             raise source.error(entry.line, "the rows up to here hold too much text; keep images in files of their own")
         origin = {**entry.origin, "cells": row.kept()} if row.cells else entry.origin
         if role == "start":
-            yield start_marker(row, id=object_id, source=origin)
+            yield Marker(id=object_id, source=origin, **dialect.start_placement(row.numbers))
         else:
             yield painter.rectangle(row, entry.line, id=object_id, role=role, key=key, source=origin, **next(placed))

@@ -2,16 +2,30 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from leveleditor.formats.script.folding.values import Array, Container, Key, Table, Unknown, Value, as_number, text_of
+from leveleditor.model.settings import Pawn
 from leveleditor.model.values import MAX_LENGTH
 
 COLUMNS = ("x", "y", "z", "rx", "ry", "rz", "width", "height")
 LAYOUT = f"[{', '.join(COLUMNS)}, background]"
 PIXELS_PER_METRE = 100
+SMALLEST_SIZE = 0.001
+PAWN = Pawn(
+    radius=0.45,
+    height=1,
+    eye_height=0.9,
+    walk_speed=3,
+    run_speed=3,
+    jump_height=1.25,
+    gravity=10,
+    step_height=0.2,
+    max_slope=37,
+)
 
 _LARGEST = MAX_LENGTH * PIXELS_PER_METRE / 2
 # Without a background, only its size tells a row from a line of a tile grid.
@@ -38,18 +52,33 @@ class UnusableRow(Exception):
     """Says why a row is skipped, and how to mend it."""
 
 
-@dataclass(slots=True)
-class Row:
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A cell that is no plain value, as it is written. Long code is kept as no text."""
+
+    text: str
+
+
+Cell = float | str | bool | Code | None
+
+
+class Row(NamedTuple):
     """`cells` are those after the numbers, the background first. An object row has them under `keys`."""
 
-    numbers: list[float]
-    cells: list[Value]
-    keys: list[Key] = field(default_factory=list)
+    numbers: tuple[float, ...]
+    cells: tuple[Cell, ...] = ()
+    keys: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, numbers: Iterable[float], kept: object) -> "Row":
+        """The row whose `kept` cells these are."""
+        cells = kept.values() if isinstance(kept, dict) else kept if isinstance(kept, list) else ()
+        return cls(tuple(numbers), tuple(map(_from_json, cells)), tuple(kept) if isinstance(kept, dict) else None)
 
     def kept(self) -> list[Any] | dict[str, Any]:
         """The cells as JSON, for writing back."""
-        plain = [_plain(cell) for cell in self.cells]
-        return dict(zip(map(str, self.keys), plain, strict=True)) if self.keys else plain
+        plain = [as_json(cell) for cell in self.cells]
+        return plain if self.keys is None else dict(zip(self.keys, plain, strict=True))
 
 
 def _simplified(key: Key) -> str:
@@ -61,10 +90,10 @@ def column_of(key: Key) -> str | None:
     return _SPELLINGS.get(_simplified(key))
 
 
-def _cells(row: Container) -> tuple[list[Value], list[Key]]:
+def _cells(row: Container) -> tuple[list[Value], list[Key] | None]:
     """A row's cells in the array layout, and the keys of those after the numbers."""
     if isinstance(row, Array):
-        return row.items, []
+        return row.items, None
     columns = {column_of(key): value for key, value in row.fields.items()}
     others = [key for key in row.fields if column_of(key) is None]
     others.sort(key=lambda key: _simplified(key) not in _BACKGROUND_KEYS)
@@ -72,8 +101,17 @@ def _cells(row: Container) -> tuple[list[Value], list[Key]]:
     return [*numbers, *(row.fields[key] for key in others)], others
 
 
-def has_background(row: Row) -> bool:
-    return bool(row.cells) and (not row.keys or _simplified(row.keys[0]) in _BACKGROUND_KEYS)
+def background_place(row: Row) -> int | None:
+    """Which of the cells is the background: the first, or after a number too many, the first text."""
+    if not row.cells or (row.keys and _simplified(row.keys[0]) not in _BACKGROUND_KEYS):
+        return None
+    if has_surplus(row):
+        return next((place for place, cell in enumerate(row.cells) if isinstance(cell, str)), None)
+    return 0
+
+
+def has_surplus(row: Row) -> bool:
+    return row.keys is None and bool(row.cells) and isinstance(row.cells[0], float)
 
 
 def _is_numeric(cell: Value) -> bool:
@@ -98,8 +136,8 @@ def is_point(value: Value) -> bool:
     return len(cells) == 3 and all(map(_is_numeric, cells))
 
 
-def code_of(unknown: Unknown) -> str:
-    return text_of(unknown.node).partition("\n")[0][:40]
+def code_of(unknown: Unknown | Code) -> str:
+    return (unknown.text if isinstance(unknown, Code) else text_of(unknown.node)).partition("\n")[0][:40]
 
 
 def number_in(cell: Value, column: str) -> float:
@@ -125,9 +163,9 @@ def row_from(value: Value) -> Row:
     numbers = [number_in(cell, column) for cell, column in zip(cells[:count], COLUMNS, strict=False)]
     if len(numbers) < len(COLUMNS):
         raise UnusableRow(f"it starts with {count} numbers, not {len(COLUMNS)}; write it as {LAYOUT}")
-    if min(numbers[6:]) < 0.001:
+    if min(numbers[6:]) < SMALLEST_SIZE:
         raise UnusableRow(f"it has no size ({numbers[6]:g} by {numbers[7]:g}); give it one, or remove it")
-    return Row(numbers, cells[len(COLUMNS) :], keys)
+    return _row(numbers, cells[len(COLUMNS) :], keys)
 
 
 def point_from(value: Value) -> Row:
@@ -136,12 +174,30 @@ def point_from(value: Value) -> Row:
         raise UnusableRow("it is not a start; write it as [x, y, z, rx, ry]")
     cells, keys = _cells(value)
     numbers = [number_in(cell, column) for cell, column in zip([*cells[:5], 0.0, 0.0], COLUMNS[:5], strict=False)]
-    return Row(numbers, cells[len(COLUMNS) if isinstance(value, Table) else 5 :], keys)
+    return _row(numbers, cells[len(COLUMNS) if isinstance(value, Table) else 5 :], keys)
 
 
-def _plain(cell: Value) -> Any:
+def _row(numbers: list[float], cells: list[Value], keys: list[Key] | None) -> Row:
+    return Row(tuple(numbers), tuple(map(_as_cell, cells)), None if keys is None else tuple(map(str, keys)))
+
+
+def _as_cell(value: Value) -> Cell:
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | bool):
+        return value
+    return Code(text_of(value.node) if value.node.end_byte - value.node.start_byte <= _LONGEST_KEPT_CODE else "")
+
+
+def as_json(cell: Cell) -> Any:
     if isinstance(cell, float):
-        return None if not math.isfinite(cell) else int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
-    if cell is None or isinstance(cell, str | bool):
-        return cell
-    return {"js": text_of(cell.node)} if cell.node.end_byte - cell.node.start_byte <= _LONGEST_KEPT_CODE else None
+        return int(cell) if cell.is_integer() and abs(cell) < 2**53 else cell
+    return {"js": cell.text} if isinstance(cell, Code) else cell
+
+
+def _from_json(kept: object) -> Cell:
+    if kept is None or isinstance(kept, str | bool | float):
+        return kept
+    if isinstance(kept, int):
+        return float(kept) if abs(kept) < 2**53 else None
+    return Code(str(kept.get("js", ""))) if isinstance(kept, dict) else None

@@ -1,0 +1,1 @@
+"""Turns objects into rows, as their array writes them."""
