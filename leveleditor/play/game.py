@@ -1,25 +1,27 @@
 """One run of a level, a tick at a time."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Bools, Floats, as_vec3
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, norm
 from leveleditor.geometry.start import Start, start_of
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LOCKED_ROLES, Role
 from leveleditor.model.values import Vec3
-from leveleditor.play.inputs import Controls
+from leveleditor.play.inputs import TICK, Controls
 from leveleditor.play.kernels import entry, layout
-from leveleditor.play.kernels.layout import Records
+from leveleditor.play.kernels.layout import Bits, Records
+from leveleditor.play.runs.run import Outcome
 from leveleditor.play.warmup import load_kernels
 from leveleditor.play.world import Stage
 
-Outcome = Literal["playing", "finished", "failed"]
 _OUTCOMES: dict[int, Outcome] = {layout.PLAYING: "playing", layout.FINISHED: "finished", layout.FAILED: "failed"}
 # The cosine of the angle within which a neighbouring piece of the same face can still be in reach.
 _SAME_FACE = 0.9
+# No-clip flies this many times faster than the pawn walks or runs.
+_FLYING_PACE = 2
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,27 @@ class Game:
         """Plays one tick, unless the run has ended."""
         self._held[0] = controls.row()
         self.play(self._held, *self._last_tick)
+
+    def fly(self, controls: Controls) -> None:
+        """Plays one tick of no-clip: the pawn goes where it looks, or up with jump, and touches nothing."""
+        state, pawn = self._state, self.level.pawn
+        if self.outcome != "playing":
+            return
+        right, forward = controls.move
+        heading = rotation.matrix((controls.pitch, controls.yaw, 0)) @ (right, 0, -forward) + UP * controls.jump
+        speed = _FLYING_PACE * (max(pawn.run_speed, 2 * pawn.walk_speed) if controls.run else pawn.walk_speed)
+        state["feet"] += heading * (speed * TICK / max(float(norm(heading)), 1.0))
+        state["ticks"] += 1
+        state["yaw"], state["jump_held"], state["velocity"] = controls.yaw, controls.jump, 0.0
+        # The next step frees it from whatever it has stopped in.
+        state["on_ground"], state["spawned"] = False, True
+
+    def saved(self) -> tuple[Records, Bits]:
+        return self._states.copy(), self._bits.copy()
+
+    def restore(self, saved: tuple[Records, Bits]) -> None:
+        self._states[:], self._bits[:] = saved
+        self._names = 0, frozenset(), frozenset()
 
     def play(self, inputs: Records, feet: Floats, on_ground: Bools) -> int:
         """Uses up `INPUT`s and writes a row a tick, until either runs out or the run ends. Gives the rows written."""
@@ -108,6 +131,17 @@ class Game:
     @property
     def respawns(self) -> int:
         return int(self._state["respawns"])
+
+    @property
+    def events(self) -> tuple[int, ...]:
+        """Changes whenever something vanishes, a life is lost, the pawn respawns or the run ends."""
+        return tuple(int(self._state[name]) for name in ("vanished", "lives", "respawns", "outcome"))
+
+    @property
+    def is_about_to_fall_out(self) -> bool:
+        """Whether the next tick, if nothing stops the pawn, takes it under the kill height."""
+        drop = (self.level.pawn.gravity * TICK - self._state["velocity"][1]) * TICK * (not self.on_ground)
+        return bool(self._state["feet"][1] - drop < self._stage.arrays[1][0]["kill_height"])
 
     @property
     def checkpoint_id(self) -> str | None:

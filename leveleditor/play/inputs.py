@@ -1,13 +1,16 @@
 """What the player holds: as a record for one tick, and as the dicts of a script or a run file."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.play.kernels import layout
+from leveleditor.play.kernels.layout import Records
 
 TICK = layout.TICK
 _MAX_TICKS = 10**15
@@ -15,6 +18,15 @@ _KEYS = ("ticks", "move", "yaw", "pitch", "jump", "run")
 
 # The fields of `layout.INPUT`.
 InputRow = tuple[int, float, float, float, bool, bool]
+# The inputs of a run. A yaw of NaN keeps the pawn's heading; pitch is always filled in.
+HELD = np.dtype(
+    [
+        ("ticks", np.int64),
+        *((name, float) for name in ("right", "forward", "yaw", "pitch")),
+        ("jump", "?"),
+        ("run", "?"),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +62,24 @@ def row_of(held: object, index: int) -> InputRow:
         )
     except LevelError as error:
         raise LevelError(f"inputs[{index}]: {error}") from None
+
+
+def held_of(inputs: Iterable[Any]) -> Records:
+    """Checks a list of inputs, and gives it as `HELD` records."""
+    rows, pitch = [], 0.0
+    for index, held in enumerate(inputs):
+        row = row_of(held, index)
+        pitch = held.get("pitch", pitch)
+        rows.append((*row[:4], pitch, *row[4:]))
+    return np.array(rows, HELD)
+
+
+def steps_of(inputs: Records) -> Records:
+    """`HELD` records as the kernels take them."""
+    steps = np.zeros(len(inputs), layout.INPUT)
+    for name in layout.INPUT.names or ():
+        steps[name] = inputs[name]
+    return steps
 
 
 def _move(move: Any) -> tuple[float, float]:

@@ -10,9 +10,10 @@ import numpy as np
 from leveleditor.geometry.arrays import Bools, Floats
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.play.game import Game, Outcome
+from leveleditor.play.game import Game
 from leveleditor.play.inputs import row_of
 from leveleditor.play.kernels.layout import INPUT, Records
+from leveleditor.play.runs.run import Outcome
 
 # Over 55 hours of play, and 500 MB of positions.
 MAX_TICKS = 20_000_000

@@ -36,6 +36,8 @@ _MOVING_KEYS = ("w", "a", "s", "d", "space", "shift", "up", "down", "left", "rig
 
 class PlaySession(QObject):
     state_changed = Signal()
+    # The path of a run file that has just been completed.
+    run_recorded = Signal(object)
 
     def __init__(self, views: ViewArea, document: Document) -> None:
         super().__init__(views)

@@ -1,0 +1,116 @@
+"""Reads and writes run files."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.base import Source
+from leveleditor.formats.limits import MAX_RUN_BYTES, MAX_RUN_TICKS, too_large
+from leveleditor.formats.runs.document import FORMAT_NAME, VERSION, Document, body_of, header_of, run_of
+from leveleditor.formats.runs.salvage import salvage
+from leveleditor.model.errors import LevelError
+from leveleditor.play.inputs import TICK
+from leveleditor.play.runs.run import Run
+
+RUN_ENDING = ".run.json"
+
+_DECODER = msgspec.json.Decoder(Document)
+_A_LINE_EACH = ("notes", "deaths", "trail", "inputs")
+_NAMES_FORMAT = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
+_HEAD_BYTES = 4096
+_TOO_LONG = f"the run is longer than {MAX_RUN_TICKS * TICK / 3600:g} hours, the most that leveleditor reads"
+
+
+@dataclass(frozen=True)
+class OpenedRun:
+    path: Path
+    run: Run
+    warnings: list[str]
+
+
+def open_run(path: Path) -> OpenedRun:
+    """A damaged file gives what can be read of it, with a warning; if that is nothing, it raises `LevelError`."""
+    source = Source(path, _read(path, MAX_RUN_BYTES + 1))
+    if len(source.data) > MAX_RUN_BYTES:
+        raise source.error(None, too_large("the run", MAX_RUN_BYTES))
+    return OpenedRun(path, read_run(source), source.warnings)
+
+
+def is_run_file(path: Path) -> bool:
+    """By its name or its first lines, so that a folder can be sifted quickly."""
+    try:
+        return path.is_file() and (
+            path.name.lower().endswith(RUN_ENDING)
+            or bool(_NAMES_FORMAT.search(Source(path, _read(path, _HEAD_BYTES)).text))
+        )
+    except (LevelError, OSError):
+        return False
+
+
+def read_run(source: Source) -> Run:
+    if not source.text.strip():
+        raise source.error(None, "the file is empty")
+    if source.text.count("{") + source.text.count("[") > MAX_RUN_TICKS:
+        raise source.error(None, _TOO_LONG)
+    try:
+        document, damage = _DECODER.decode(source.text), None
+    except (msgspec.DecodeError, RecursionError):
+        document, damage = salvage(source)
+    _check_header(source, document, damage)
+    if sum(each.ticks for each in document.inputs or ()) > MAX_RUN_TICKS:
+        raise source.error(None, _TOO_LONG)
+    run = run_of(document)
+    if max(run.ticks, run.trail.ticks.max(initial=0)) > MAX_RUN_TICKS:
+        raise source.error(None, _TOO_LONG)
+    if damage and not (len(run.inputs) or len(run.trail) or run.notes or run.result):
+        raise LevelError(f"{damage}; nothing of the run can be read")
+    kept = f"the first {run.input_ticks * TICK:.2f} s can be replayed"
+    if damage:
+        source.warnings.append(f"{damage}; the rest was read, and {kept}")
+    elif document.unclosed:
+        source.warn(None, f"the recording was never closed, so the game crashed or is still running; {kept}")
+    elif run.input_ticks < run.ticks:
+        source.warn(None, f"the run lasted {run.seconds:.2f} s, but inputs are missing; {kept}")
+    return run
+
+
+def write_run(run: Run, path: Path) -> None:
+    write_atomically(path, encoded_run(run))
+
+
+def encoded_run(run: Run) -> bytes:
+    members = []
+    for key, value in (header_of(run) | body_of(run)).items():
+        if key in _A_LINE_EACH and value:
+            members.append(b'"%s": [\n%s\n]' % (key.encode(), b",\n".join(map(msgspec.json.encode, value))))
+        else:
+            members.append(b'"%s": %s' % (key.encode(), msgspec.json.encode(value)))
+    return b"{\n%s\n}\n" % b",\n".join(members)
+
+
+def _check_header(source: Source, document: Document, damage: str | None) -> None:
+    if str(document.format).lower() != FORMAT_NAME:
+        if document.format == "leveleditor":
+            raise source.error(None, "this is a level, not a run")
+        if damage and FORMAT_NAME in source.text:
+            raise LevelError(f"{damage}; nothing of the run can be read")
+        raise source.error(None, f'this is not a run file: a run is a JSON object with "format": "{FORMAT_NAME}"')
+    version = VERSION if damage and document.version is None else document.version
+    if isinstance(version, int | float) and version > VERSION:
+        message = f"the run has version {version}, and this release reads up to {VERSION}; update leveleditor"
+        raise source.error(None, message)
+    if version != VERSION or version is True:
+        raise source.error(None, f'"version" must be the number {VERSION}')
+    if document.inputs is None and not damage:
+        raise source.error(None, '"inputs" must be there, as a list')
+
+
+def _read(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most)
+    except (OSError, ValueError) as error:
+        raise LevelError(f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}") from None

@@ -1,0 +1,1 @@
+"""Runs: what a player did, recorded and played again."""

@@ -1,0 +1,158 @@
+"""Plays a run's inputs again, on the level that it was played on or on a later one."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from leveleditor.geometry.arrays import Bools, Floats, Ints, as_vec3, norm
+from leveleditor.geometry.start import Start
+from leveleditor.model.level import Level
+from leveleditor.model.values import Vec3
+from leveleditor.play.game import Game
+from leveleditor.play.inputs import Controls, held_of, steps_of
+from leveleditor.play.runs.fingerprint import fingerprint
+from leveleditor.play.runs.log import Log
+from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Origin, Run
+
+# In metres: well over the trail's rounding, and under anything that a player would notice.
+PARTING_DISTANCE = 0.01
+_TICKS_AT_ONCE = 2048
+
+
+@dataclass(frozen=True)
+class Score:
+    """How things stand from `tick` until the next score."""
+
+    tick: int
+    lives: int
+    coins: int
+    keys: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Parting:
+    """The first point of a trail that the replay does not pass through."""
+
+    tick: int
+    recorded: Vec3
+    replayed: Vec3
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """The arrays have a row for the start and one for each tick. `run` is the run as it went this time."""
+
+    run: Run
+    feet: Floats
+    on_ground: Bools
+    yaw: Floats
+    pitch: Floats
+    scores: list[Score]
+    # The tick at which each pickup, door or fragile hazard went.
+    vanished: dict[str, int]
+    parting: Parting | None
+
+    def score_at(self, tick: float) -> Score:
+        return self.scores[max(bisect_right(self.scores, tick, key=attrgetter("tick")) - 1, 0)]
+
+    def gone_at(self, tick: float) -> frozenset[str]:
+        return frozenset(object_id for object_id, since in self.vanished.items() if since <= tick)
+
+
+def origin_of(level: Level, time: str = "") -> Origin:
+    return Origin(
+        level=level.name, fingerprint=fingerprint(level), platform=PLATFORM, physics=PHYSICS_REVISION, time=time
+    )
+
+
+def record(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Run:
+    """The run that these inputs make. The same level and inputs always give the same one."""
+    return replace(replay(level, Run(held_of(inputs))).run, origin=origin_of(level))
+
+
+def replay(level: Level, run: Run, game: Game | None = None) -> Replay:
+    """`game`, if given, is one of this level from its own start: many runs can share the cost of building it."""
+    if run.start is not None or game is None:
+        game = Game(level, run.start and Start(run.start.position, run.start.yaw))
+    game.restart()
+    player = _Player(game, run)
+    player.play_all()
+    rows = slice(game.ticks + 1)
+    feet, log = player.feet[rows], player.log
+    pitch = run.inputs["pitch"][player.inputs_at(np.arange(game.ticks + 1) - 1)] if len(run.inputs) else np.zeros(1)
+    again = replace(run, trail=log.trail(), deaths=tuple(log.deaths), result=log.result())
+    tables = feet, player.on_ground[rows], player.yaw[rows], pitch
+    return Replay(again, *tables, player.scores, player.vanished, _parting(run, feet))
+
+
+def _parting(run: Run, feet: Floats) -> Parting | None:
+    covered = run.trail.ticks <= run.input_ticks
+    ticks, recorded = run.trail.ticks[covered], run.trail.feet[covered]
+    # A replay that has ended stays where it ended.
+    replayed = feet[np.minimum(ticks, len(feet) - 1)]
+    for row in np.flatnonzero(norm(replayed - recorded) > PARTING_DISTANCE)[:1]:
+        return Parting(int(ticks[row]), as_vec3(recorded[row]), as_vec3(replayed[row]))
+    return None
+
+
+class _Player:
+    """Plays long stretches in compiled code, and halves any in which something happens, to learn its tick."""
+
+    def __init__(self, game: Game, run: Run) -> None:
+        self._game, self._run = game, run
+        self._ends, self._steps = np.cumsum(run.inputs["ticks"]), steps_of(run.inputs)
+        rows = run.input_ticks + 1
+        self.feet, self.on_ground, self.yaw = np.empty((rows, 3)), np.zeros(rows, bool), np.empty(rows)
+        self.feet[0], self.on_ground[0], self.yaw[0] = game.feet, game.on_ground, game.yaw
+        self.log = Log(game)
+        self.scores = [Score(0, game.lives, game.coins, game.keys)]
+        self.vanished: dict[str, int] = {}
+
+    def inputs_at(self, ticks: Ints) -> Ints:
+        """The row of the input that is held after each of these ticks."""
+        return np.searchsorted(self._ends, np.maximum(ticks, 0), side="right").clip(max=len(self._ends) - 1)
+
+    def play_all(self) -> None:
+        game, switches, end = self._game, self._run.no_clip, self._run.input_ticks
+        count = _TICKS_AT_ONCE
+        while game.ticks < end and game.outcome == "playing":
+            passed = bisect_right(switches, game.ticks)
+            most = min([end, *switches[passed : passed + 1]]) - game.ticks
+            if passed % 2:
+                self._fly(most)
+            elif self._play(min(count, most)):
+                count = min(2 * count, _TICKS_AT_ONCE)
+            else:
+                count = min(count, most) // 2
+
+    def _play(self, count: int) -> bool:
+        """False, with nothing played, if something happened and more than one tick could have been the one."""
+        game, first = self._game, self._game.ticks + 1
+        rows, before, events, falls = slice(first, first + count), game.saved(), game.events, game.is_about_to_fall_out
+        steps = self._steps[self.inputs_at(np.arange(first - 1, first - 1 + count))]
+        steps["ticks"] = 1
+        game.play(steps, self.feet[rows], self.on_ground[rows])
+        if game.events != events:
+            if count > 1:
+                game.restore(before)
+                return False
+            self.scores.append(Score(game.ticks, game.lives, game.coins, game.keys))
+            self.vanished |= dict.fromkeys(game.gone - self.vanished.keys(), game.ticks)
+        # An input with no yaw keeps the one before.
+        given = np.concatenate([self.yaw[first - 1 : first], steps["yaw"]])
+        self.yaw[rows] = given[np.maximum.accumulate(np.arange(count + 1) * ~np.isnan(given))[1:]]
+        self.yaw[game.ticks] = game.yaw
+        self.log.follow(self.feet[rows], self.on_ground[rows], falls)
+        return True
+
+    def _fly(self, count: int) -> None:
+        game, first = self._game, self._game.ticks + 1
+        for held in self._run.inputs[self.inputs_at(np.arange(first - 1, first - 1 + count))].tolist():
+            _, right, forward, yaw, pitch, jump, run = held
+            game.fly(Controls((right, forward), game.yaw if np.isnan(yaw) else yaw, pitch, jump, run))
+            self.feet[game.ticks], self.yaw[game.ticks] = game.feet, game.yaw
+        self.log.follow(self.feet[first : first + count], self.on_ground[first : first + count], False)

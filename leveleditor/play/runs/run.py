@@ -1,0 +1,137 @@
+"""A run as a value. It holds all that lists, trails and plots show, so they need neither the level nor the physics."""
+
+import sys
+from dataclasses import dataclass, field
+from functools import cached_property
+from platform import machine
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+
+from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
+from leveleditor.model.values import Vec3
+from leveleditor.play.inputs import HELD, TICK
+from leveleditor.play.kernels.layout import Records
+
+# Goes up with every change to the kernels that can move the pawn otherwise.
+PHYSICS_REVISION = 1
+PLATFORM = f"{sys.platform}-{machine().lower()}"
+# The trail has a point this often, and one on each side of a respawn.
+TRAIL_TICKS = 10
+
+Outcome = Literal["playing", "finished", "failed"]
+# The bounds are for the reader: nothing that passes them overflows in a sum or a picture.
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Number = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
+Point = tuple[Number, Number, Number]
+
+
+class Death(msgspec.Struct, frozen=True):
+    """A lost life. The `position` of a fall is where the pawn last stood."""
+
+    tick: Count
+    position: Point
+    fell: bool = False
+
+
+class Note(msgspec.Struct, frozen=True):
+    """A tester's words, pinned to the feet's `position` and to the view. The text is never markup."""
+
+    tick: Count
+    position: Point
+    eye: Point
+    yaw: Number
+    pitch: Number
+    text: str
+
+
+class Result(msgspec.Struct, frozen=True):
+    """How things stood at the last tick. A run that was left before its end is still "playing"."""
+
+    outcome: Outcome
+    ticks: Count
+    lives: Count
+    lives_lost: Count
+    coins: Count
+    coin_total: Count
+    keys: tuple[str, ...] = ()
+
+
+class Origin(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a run was played on. Whatever is not known is empty."""
+
+    level: str = ""
+    fingerprint: str = ""
+    platform: str = ""
+    physics: Count = 0
+    # Local time, as in 2026-03-01T14:05:09+01:00.
+    time: str = ""
+
+
+class Place(msgspec.Struct, frozen=True):
+    position: Point
+    yaw: Number
+
+
+@dataclass(frozen=True, eq=False)
+class Trail:
+    """The feet at some ticks, in order, to the millimetre. `respawns` are the ticks that the pawn was put back in."""
+
+    ticks: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    feet: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+    respawns: tuple[int, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.ticks)
+
+    @cached_property
+    def walked(self) -> Bools:
+        """For each point but the first, whether the pawn came there by itself from the one before."""
+        return ~np.isin(self.ticks[1:], self.respawns)
+
+    @property
+    def speeds(self) -> Floats:
+        """For each point but the first, the level speed on the way there."""
+        return norm(np.diff(self.feet[:, ::2], axis=0)) / (np.diff(self.ticks) * TICK) * self.walked
+
+    def feet_at(self, tick: float) -> Floats:
+        return np.array([np.interp(tick, self.ticks, column) for column in self.feet.T])
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Only `inputs` is sure to be there: a run written by hand has no trail and no result."""
+
+    inputs: Records = field(default_factory=lambda: np.zeros(0, HELD))
+    trail: Trail = field(default_factory=Trail)
+    deaths: tuple[Death, ...] = ()
+    notes: tuple[Note, ...] = ()
+    result: Result | None = None
+    origin: Origin = field(default_factory=Origin)
+    # Where it began, if not at the level's own start.
+    start: Place | None = None
+    # No-clip goes on after the first of these ticks, off after the second, and so on.
+    no_clip: tuple[int, ...] = ()
+
+    @cached_property
+    def input_ticks(self) -> int:
+        return int(self.inputs["ticks"].sum())
+
+    @property
+    def ticks(self) -> int:
+        """Its length. The inputs of a file that was cut off end sooner."""
+        return self.result.ticks if self.result else max(self.input_ticks, int(self.trail.ticks.max(initial=0)))
+
+    @property
+    def seconds(self) -> float:
+        return round(self.ticks * TICK, 2)
+
+    def is_older_than(self, fingerprint: str) -> bool:
+        """Whether it is known to have been played on another version of the level."""
+        return self.origin.fingerprint not in ("", fingerprint)
+
+
+def rounded(point: Floats) -> Vec3:
+    x, y, z = (np.round(point, 3) + 0.0).tolist()
+    return x, y, z
