@@ -39,8 +39,7 @@ class Document:
         self.folder = level.folder or Path.cwd()
         self.history = History()
         self.selection: frozenset[str] = frozenset()
-        # With its folder in place already, a large level is spared being checked again.
-        self._level: Level | None = level if level.folder else None
+        self._level: Level | None = level.in_folder(self.folder)
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -232,11 +231,11 @@ def index_of(objects: Sequence[LevelObject], pawn: Pawn) -> SpatialIndex:
     return index
 
 
-def edit_towards(document: Document, level: Level) -> Edit:
-    """The least edit that makes the document this level."""
-    level = moved_to(level, document.folder)
-    put = [item for item in level.objects if not _same(item, document.objects.get(item.id))]
-    return Edit(put, document.objects.keys() - {item.id for item in level.objects}, level.settings)
+def edit_towards(objects: dict[str, LevelObject], folder: Path, level: Level) -> Edit:
+    """The least edit that makes this level of a document's objects and folder."""
+    level = moved_to(level, folder)
+    put = [item for item in level.objects if not _same(item, objects.get(item.id))]
+    return Edit(put, objects.keys() - {item.id for item in level.objects}, level.settings)
 
 
 def _same(a: LevelObject | Settings | None, b: LevelObject | Settings | None) -> bool:

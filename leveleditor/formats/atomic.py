@@ -40,10 +40,11 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def remove_leftovers(path: Path) -> None:
-    """Deletes the temporary files of writes to this path that were killed half way."""
-    target = Path(os.path.realpath(path))
-    with suppress(OSError):
-        for leftover in target.parent.glob(_temporary_name(target, "*")):
+    """Deletes the temporary files of writes that were killed half way: to this file, or to any in this folder."""
+    with suppress(OSError, ValueError):
+        target = Path(os.path.realpath(path))
+        own = target.parent.glob(_temporary_name(target, "*"))
+        for leftover in target.glob(".leveleditor-*.tmp") if target.is_dir() else own:
             leftover.unlink()
 
 

@@ -1,26 +1,32 @@
-"""New, open, save and export, with the questions that keep work from being lost."""
+"""New, open and save, with the questions that keep work from being lost."""
 
+import os
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from leveleditor.editing.document import Document
-from leveleditor.formats.base import Format, ReadOptions
-from leveleditor.formats.files import READABLE, Opened, open_level
+from leveleditor.editing.document import Document, index_of
+from leveleditor.editing.safety.versions import contents_of, digest_of, keep_version
+from leveleditor.formats.atomic import remove_leftovers, write_atomically
+from leveleditor.formats.base import DamagedLevel, Format, ReadOptions
+from leveleditor.formats.exports.catalogue import LEVEL_WRITER
+from leveleditor.formats.exports.guard import WouldReplace, is_same_file, require_replaceable
+from leveleditor.formats.files import READABLE, Opened, folder_of
 from leveleditor.formats.level_json import LEVEL_FORMAT
-from leveleditor.formats.writing import WRITABLE, write_level
+from leveleditor.formats.texture_paths import moved_to
+from leveleditor.formats.writing import encoded
+from leveleditor.geometry.index import SpatialIndex
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
 from leveleditor.model import presets
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.model.progress import Cancelled
 from leveleditor.model.shapes import Rectangle
+from leveleditor.ui.opening import read_with_progress, wants_valid_part
 from leveleditor.ui.preferences import Preferences
-from leveleditor.ui.tasks import run_task
-from leveleditor.ui.widgets.basics import chosen_files, message_box, show_error
+from leveleditor.ui.tasks import explained, run_task
+from leveleditor.ui.widgets.basics import chosen_files, message_box
 
 Answer = QMessageBox.StandardButton
 _MOST_RECENT = 10
@@ -44,6 +50,8 @@ class Files(QObject):
     # The level was written to this path, which is its own file.
     saved = Signal(Path)
     said = Signal(str)
+    # Warnings in place of those that came with `opened`.
+    warned = Signal(list)
 
     def __init__(self, window: QWidget, document: Document, preferences: Preferences) -> None:
         super().__init__(window)
@@ -57,12 +65,13 @@ class Files(QObject):
         self.options = ReadOptions()
         # What Save does while the level has no file of its own. True if the work is safe then.
         self.save_without_path: Callable[[], bool] = self.save_as
-        self._stamp: tuple[int, int] | None = None
+        # Of what `origin` held when it was last read or written.
+        self.digest: str | None = None
 
     @property
     def recent(self) -> list[Path]:
         paths: list[object] = self._preferences.get("recent", [])
-        return [Path(path) for path in paths if isinstance(path, str)]
+        return [Path(path) for path in paths if isinstance(path, str) and path.isprintable()][:_MOST_RECENT]
 
     def clear_recent(self) -> None:
         self._preferences.set("recent", [])
@@ -80,67 +89,74 @@ class Files(QObject):
 
     def open(self, path: Path, options: ReadOptions | None = None, *, as_copy: bool = False) -> None:
         """The file is read first, so a bad one costs nothing."""
-        read = partial(run_task, self._window, f"Opening {path.name}", partial(open_level, path, options))
-        try:
-            opened = read()
-            was_saved = self._document.history.is_saved
+        with explained(self._window):
+            try:
+                opened, index = read_with_progress(self._window, path, options)
+            except DamagedLevel as damaged:
+                self.offer_valid_part(path, damaged)
+                return
+            digest = self.digest
             if self.may_discard():
-                # Saving just now may have changed the very file that was read.
-                opened = opened if was_saved else read()
-                self.adopt(opened, None if as_copy else path, path.name, options)
-        except LevelError as error:
-            show_error(self._window, str(error))
-        except Cancelled:
-            pass
+                if self.digest != digest:  # saving just now may have changed the very file that was read
+                    opened, index = read_with_progress(self._window, path, options)
+                self.adopt(opened, None if as_copy else path, path.name, options, index)
+
+    def offer_valid_part(self, path: Path, damaged: DamagedLevel) -> None:
+        level = damaged.level
+        if wants_valid_part(self._window, path, damaged):
+            index = run_task(self._window, f"Opening {path.name}", lambda: index_of(level.objects, level.pawn))
+            if self.may_discard():
+                mistakes = [line.removeprefix(f"{path.parent}/") for line in str(damaged).splitlines()]
+                self.adopt(Opened(level, LEVEL_FORMAT, mistakes), None, index=index)
+                self.mark_unsaved()
 
     def open_sample(self, path: Path = FIRST_SAMPLE) -> None:
         self.open(path, as_copy=True)
 
     def adopt(
-        self, opened: Opened, origin: Path | None, name: str = "Untitled", options: ReadOptions | None = None
+        self,
+        opened: Opened,
+        origin: Path | None,
+        name: str = "Untitled",
+        options: ReadOptions | None = None,
+        index: SpatialIndex | None = None,
     ) -> None:
-        self._document.open(opened.level)
-        self.origin = self.path = None
+        # First, so that whatever fails from here on, Save cannot put one level in another's file.
+        self.origin = self.path = self.digest = None
         self.name, self.format, self.options = name, opened.format, options or ReadOptions()
+        self._document.open(opened.level, index)
         if origin is not None:
             self._belongs_to(origin, writable=opened.format is LEVEL_FORMAT)
+            self.digest = digest_of(opened.data or contents_of(origin) or b"")
         self.changed.emit()
         self.opened.emit(opened.warnings)
 
     def save(self) -> bool:
-        if self.path is None:
-            return self.save_without_path()
-        if _stamp(self.path) not in (self._stamp, None):
-            text = f"{self.path.name} has been changed by another program. Replace those changes with yours?"
-            if self.ask(text, Answer.Save | Answer.Cancel, Answer.Cancel) != Answer.Save:
-                return False
-        return self._save_to(self.path)
+        return self.save_without_path() if self.path is None else self._save_to(self.path)
 
     def save_as(self) -> bool:
         path = self.ask_where("Save As", [LEVEL_FORMAT])
         return path is not None and self._save_to(path)
 
-    def export(self) -> None:
-        path = self.ask_where("Export", list(WRITABLE.values()), "-export")
-        if path is not None and self._write(path, None):
-            self.said.emit(f"Exported {path}")
-            if path == self.path:
-                self._stamp = _stamp(path)
-
-    def mark_saved(self) -> None:
-        """Says that `origin` has just been written, and holds the level as it is now."""
+    def mark_saved(self, digest: str | None = None) -> None:
+        """Says that `origin` has just been written or read, and holds the level as it is now."""
         self._document.history.mark_saved()
-        self._stamp = _stamp(self.origin) if self.origin else None
+        self.digest = digest or (digest_of(contents_of(self.origin) or b"") if self.origin else None)
+        self.changed.emit()
+
+    def mark_unsaved(self, digest: str | None = None) -> None:
+        """Says that no file holds the level, and what `origin` held when the two parted."""
+        self._document.history.mark_unsaved()
+        self.digest = digest
         self.changed.emit()
 
     def may_discard(self) -> bool:
         if self._document.history.is_saved:
             return True
-        answer = self.ask(
-            f"Save the changes to {self.name}{', in a new level file' if self.origin and not self.path else ''}?",
-            Answer.Save | Answer.Discard | Answer.Cancel,
-            Answer.Save,
-        )
+        text = f"Save the changes to {self.name}{', in a new level file' if self.origin and not self.path else ''}?"
+        if not self._document.history.has_edits:
+            text = f"{self.name} no longer holds the level that is open here. Save it?"
+        answer = self.ask(text, Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save)
         return answer == Answer.Discard or (answer == Answer.Save and self.save())
 
     def ask(self, text: str, answers: QMessageBox.StandardButton, default: QMessageBox.StandardButton) -> int:
@@ -151,7 +167,7 @@ class Files(QObject):
 
     def folder(self) -> Path:
         known = [self.origin, *self.recent]
-        return next((path.parent for path in known if path is not None and path.parent.is_dir()), Path.cwd())
+        return next((path.parent for path in known if path is not None and _exists(path.parent)), Path.cwd())
 
     def ask_where(self, title: str, formats: list[Format], ending: str = "") -> Path | None:
         dialog = QFileDialog(self._window, title, str(self.folder()), ";;".join(_filter(f.title, [f]) for f in formats))
@@ -167,40 +183,60 @@ class Files(QObject):
         path = path.with_name(path.name + suffix)
         question = f"{path.name} exists already. Replace it?"
         return (
-            path if not path.exists() or self.ask(question, Answer.Yes | Answer.No, Answer.No) == Answer.Yes else None
+            path if not _exists(path) or self.ask(question, Answer.Yes | Answer.No, Answer.No) == Answer.Yes else None
         )
 
-    def _write(self, path: Path, format_name: str | None) -> bool:
-        try:
-            write_level(self._document.level, path, format_name)
-        except LevelError as error:
-            show_error(self._window, str(error).removesuffix(", or use --force"))
-            return False
-        return True
-
     def _save_to(self, path: Path) -> bool:
-        if not self._write(path, LEVEL_FORMAT.name):
-            return False
-        self._belongs_to(path, writable=True)
-        self.format, self.options = LEVEL_FORMAT, ReadOptions()
-        self.mark_saved()
-        self.said.emit(f"Saved {path}")
-        self.saved.emit(self.path)
-        return True
+        level, title = self._document.level, f"Saving {path.name}"
+        with explained(self._window):
+            data = run_task(self._window, title, lambda: _encoded_for(level, path))
+            # Looked at only now, and again after each question, so that no change slips in unseen.
+            agreed = self.digest
+            while is_same_file(path, self.path) and (old := contents_of(path)) is not None and digest_of(old) != agreed:
+                text = f"{path.name} has been changed by another program. Replace those changes with yours?"
+                if self.ask(text, Answer.Save | Answer.Cancel, Answer.Cancel) != Answer.Save:
+                    return False
+                agreed = digest_of(old)
+            remark = run_task(self._window, title, lambda: _replace(path, data))
+            self._belongs_to(path, writable=True)
+            self.format, self.options = LEVEL_FORMAT, ReadOptions()
+            self.mark_saved(digest_of(data))
+            self.said.emit(f"Saved {path}{remark}")
+            self.saved.emit(self.path)
+            return True
+        return False
 
     def _belongs_to(self, path: Path, writable: bool) -> None:
         self.origin = path = path.absolute()
-        self.path, self.name, self._stamp = path if writable else None, path.name, _stamp(path)
+        self.path, self.name = path if writable else None, path.name
         self._preferences.set("recent", [str(each) for each in dict.fromkeys([path, *self.recent])][:_MOST_RECENT])
+
+
+def _encoded_for(level: Level, path: Path) -> bytes:
+    try:
+        require_replaceable(path, LEVEL_WRITER)
+    except WouldReplace as error:
+        raise LevelError(f"{path}: this is {error.what}, and saving would replace it; choose another name") from None
+    return encoded(moved_to(level, folder_of(path)))
+
+
+def _replace(path: Path, data: bytes) -> str:
+    """Gives a remark if the version before could not be kept, which is no reason to leave the work unsaved."""
+    remark = ""
+    if (old := contents_of(path)) and old != data:
+        try:
+            keep_version(path, old)
+        except (OSError, LevelError) as error:
+            remark = f", but the version before could not be kept: {error}"
+    remove_leftovers(path)
+    write_atomically(path, data)
+    return remark
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:
     return next(iter(chosen_files(dialog)), None)
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+def _exists(path: Path) -> bool:
+    """`Path.exists` raises on a name that is too long, and in a folder that is closed to the user."""
+    return os.access(path, os.F_OK)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
@@ -35,6 +36,7 @@ def offscreen_context() -> Iterator[None]:
         context.deleteLater()
 
 
+@cache
 def best_format() -> QSurfaceFormat:
     """Smoothed edges triple the cost of a frame on a software renderer, and cost nothing much on any other."""
     with offscreen_context():

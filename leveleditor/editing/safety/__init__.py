@@ -1,0 +1,1 @@
+"""The copies that keep work from being lost, in the user's own folders."""

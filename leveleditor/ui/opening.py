@@ -1,0 +1,48 @@
+"""Reads a file for the window, without holding the window up."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from leveleditor.editing.document import index_of
+from leveleditor.formats.base import DamagedLevel, ReadOptions
+from leveleditor.formats.files import Opened, open_level
+from leveleditor.geometry.index import SpatialIndex
+from leveleditor.model import progress
+from leveleditor.ui.tasks import run_task
+from leveleditor.ui.widgets.basics import message_box
+
+_MISTAKES_SHOWN = 5
+_LONGEST_LINE = 300
+
+
+def read_with_progress(parent: QWidget | None, path: Path, options: ReadOptions | None) -> tuple[Opened, SpatialIndex]:
+    def work() -> tuple[Opened, SpatialIndex]:
+        opened = open_level(path, options)
+        progress.report("Placing the objects")
+        return opened, index_of(opened.level.objects, opened.level.pawn)
+
+    return run_task(parent, f"Opening {path.name}", work)
+
+
+def mistakes_box(parent: QWidget, heading: str, mistakes: str, path: Path) -> QMessageBox:
+    """The first few mistakes in a file, with all of them behind a button."""
+    lines = [line.removeprefix(f"{path.parent}/") for line in mistakes.splitlines()]
+    shown = [line[:_LONGEST_LINE] for line in lines[:_MISTAKES_SHOWN]]
+    more = [f"…and {len(lines) - len(shown):,} more."] * (len(lines) > len(shown))
+    box = message_box(parent, QMessageBox.Icon.Warning, "\n\n".join([heading, "\n".join(shown + more)]))
+    box.setDetailedText("\n".join(lines) if lines != shown else "")
+    return box
+
+
+def wants_valid_part(parent: QWidget, path: Path, damaged: DamagedLevel) -> bool:
+    count = len(damaged.level.objects)
+    heading = (
+        f"{path.name} is damaged. Its valid part, with {count:,} object{'s' * (count != 1)}, can be opened "
+        "as a new, untitled level. The file stays as it is."
+    )
+    box = mistakes_box(parent, heading, str(damaged), path)
+    box.setStandardButtons(QMessageBox.StandardButton.Open | QMessageBox.StandardButton.Cancel)
+    box.button(QMessageBox.StandardButton.Open).setText("Open the Valid Part")
+    box.setDefaultButton(QMessageBox.StandardButton.Open)
+    return box.exec() == QMessageBox.StandardButton.Open

@@ -1,0 +1,32 @@
+"""What a window needs of the machine, and the words for when it is missing. Importing this loads no Qt."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from leveleditor.model.errors import LevelError
+
+NO_OPENGL = "a window needs OpenGL 3.3, which this display's graphics driver lacks; update the driver, or install Mesa"
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY")
+
+
+def lacking(what: str) -> str:
+    commands = "check, solve, replay, export, generate and schema"
+    return f"leveleditor: {what}\nThese commands still work: {commands}. So does render, wherever EGL has OpenGL 3.3."
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, _DISPLAY_VARIABLES))
+
+
+@contextmanager
+def window_libraries() -> Iterator[None]:
+    """Goes round the import of a window."""
+    if not has_display():
+        raise LevelError(lacking("there is no display to open a window on; set DISPLAY or WAYLAND_DISPLAY"))
+    try:
+        yield
+    except (ImportError, OSError, AttributeError) as error:  # the last is PyOpenGL's, when it finds no libGL
+        advice = "install them with: python3 scripts/dev.py run"
+        raise LevelError(lacking(f"a window needs system libraries that are missing ({error}); {advice}")) from None
