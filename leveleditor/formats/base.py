@@ -2,15 +2,16 @@
 
 import codecs
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
 from numbers import Integral
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from leveleditor.formats.limits import MAX_GRID_CELLS
+from leveleditor.formats.limits import MAX_GRID_CELLS, MOST_MISTAKES
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -29,6 +30,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _HEAD_BYTES = 1 << 16
+_LONGEST_MESSAGE = 1000
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
@@ -99,6 +102,8 @@ class Source:
     path: Path
     data: bytes
     warnings: list[str] = field(default_factory=list)
+    # What matters only to someone who will edit the file.
+    notes: list[str] = field(default_factory=list)
 
     @cached_property
     def encoding(self) -> str:
@@ -134,15 +139,38 @@ class Source:
         """The file's name without its ending, as a level may hold it."""
         return self.path.stem.encode(errors="replace").decode()
 
+    def conflicts(self) -> list[tuple[int, str]]:
+        """The offset of each merge conflict that git has marked, with a message."""
+        marks = islice(_CONFLICT.finditer(self.text), MOST_MISTAKES) if "<<<<<<<" in self.text else ()
+        return [(mark.start(), "a merge conflict is still marked here; resolve it") for mark in marks]
+
     def refuse_conflicts(self) -> None:
-        """Raises if git has left the marks of a merge conflict."""
-        text = self.text
-        if "<<<<<<<" in text and (starts := [match.start() for match in islice(_CONFLICT.finditer(text), 100)]):
-            message = "a merge conflict is still marked here; resolve it"
-            raise LevelError("\n".join(self.located(text.count("\n", 0, start) + 1, message) for start in starts))
+        if conflicts := self.conflicts():
+            raise self.errors(conflicts)
 
     def located(self, line: int | None, message: str) -> str:
+        """Text from the file can neither flood a terminal nor send it commands."""
+        if len(message) > _LONGEST_MESSAGE:
+            message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 2 :]}"
+        message = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], message)
         return f"{self.path}:{line}: {message}" if line else f"{self.path}: {message}"
+
+    def _located_at(self, messages: Iterable[tuple[int, str]]) -> Iterator[str]:
+        line, counted = 1, 0
+        for offset, message in sorted(messages, key=itemgetter(0)):
+            line, counted = line + self.text.count("\n", counted, offset), offset
+            yield self.located(line, message)
+
+    def warn_at(self, messages: Iterable[tuple[int, str]]) -> None:
+        """Each message comes with its offset in the text."""
+        self.warnings += self._located_at(messages)
+
+    def errors(self, mistakes: Iterable[tuple[int, str]]) -> LevelError:
+        """One error, with a line for each message. Each comes with its offset in the text."""
+        lines = list(self._located_at(mistakes))
+        if len(lines) > MOST_MISTAKES:
+            lines[MOST_MISTAKES:] = [self.located(None, f"only the first {MOST_MISTAKES:,} mistakes are listed")]
+        return LevelError("\n".join(lines))
 
     def warn(self, line: int | None, message: str) -> None:
         self.warnings.append(self.located(line, message))
@@ -160,6 +188,5 @@ class Format:
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool]
     read: Callable[[Source, ReadOptions], Level] | None = None
-    write: Callable[[Level], bytes] | None = None
     # Written by hand, with more in it than a level: never replaced unasked.
     is_script: bool = False

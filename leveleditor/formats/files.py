@@ -30,6 +30,8 @@ class Opened:
     warnings: list[str]
     # The file as it was read.
     data: bytes = field(default=b"", repr=False)
+    # What matters only to someone who will edit the file.
+    notes: list[str] = field(default_factory=list)
 
 
 def load(path: str | PathLike[str], **options: Any) -> Level:
@@ -44,18 +46,26 @@ def load(path: str | PathLike[str], **options: Any) -> Level:
 
 def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
     progress.report("Reading the file")
-    source = _source(path)
+    try:
+        return _opened(_source(path), options or ReadOptions())
+    except MemoryError:
+        pass  # leaving the handler frees what was read
+    raise LevelError(f"{path}: there is not enough memory to read it")
+
+
+def _opened(source: Source, options: ReadOptions) -> Opened:
+    folder = folder_of(source.path)
     entry = _format_of(source)
     if entry is None or entry.read is None:
         known = ", ".join(f"{each.title.lower()} ({' '.join(each.suffixes)})" for each in READABLE)
         raise source.error(None, f"this is no kind of file that leveleditor reads: {known}")
     with collector_paused():
         try:
-            level = entry.read(source, options or ReadOptions()).in_folder(folder_of(path))
+            level = entry.read(source, options).in_folder(folder)
         except DamagedLevel as damaged:
-            damaged.level = damaged.level.in_folder(folder_of(path))
+            damaged.level = damaged.level.in_folder(folder)
             raise
-    return Opened(level, entry, source.warnings, source.data)
+    return Opened(level, entry, source.warnings, source.data, source.notes)
 
 
 def folder_of(path: Path) -> Path:

@@ -7,6 +7,8 @@ MEGABYTE = 1 << 20
 
 MAX_FILE_BYTES = 256 * MEGABYTE
 MAX_OBJECTS = 1_000_000
+# A list or an object counts double.
+MAX_JSON_VALUES = 40_000_000
 # tree-sitter takes about a hundred bytes of memory for each that it parses.
 MAX_SCRIPT_BYTES = 8 * MEGABYTE
 
@@ -22,7 +24,14 @@ MAX_RUN_TICKS = 100 * 60 * 60 * 10  # ten hours
 MAX_PACK_FILES = 10_000
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 
+# How many are listed for one file.
+MOST_MISTAKES = 1000
+
 
 def too_large(what: str, limit: int) -> str:
     """The message for more bytes than a limit allows."""
     return f"{what} is larger than {limit // MEGABYTE:,} MB, the most that leveleditor reads"
+
+
+def too_many_objects(count: int) -> str:
+    return f"the level has {count:,} objects or more, and the most is {MAX_OBJECTS:,}; split it"

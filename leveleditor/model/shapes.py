@@ -102,7 +102,8 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape"):
 
     def __post_init__(self) -> None:
         # Loading runs this for every object, so a field at its default is not looked at.
-        values.text(self.id, "id")
+        if type(self.id) is not str or not self.id.isascii():
+            put(self, "id", values.text(self.id, "id"))
         if self.position is not ZERO:
             put(self, "position", values.vec3(self.position, "position"))
         if self.rotation is not ZERO:
@@ -130,7 +131,8 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape"):
         if self.gradient is not None:
             put(self, "gradient", values.color(self.gradient, "gradient"))
         if self.texture is not None:
-            put(self, "texture", values.text(self.texture, "texture") or None)
+            texture = values.text(self.texture, "texture")
+            put(self, "texture", texture.lower() if texture[: len(BUILTIN)].lower() == BUILTIN else texture or None)
         if self.texture_size is not None:
             put(self, "texture_size", values.length(self.texture_size, "texture_size"))
         if self.texture_crop is not None:

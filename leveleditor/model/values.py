@@ -1,6 +1,7 @@
 """Checks and normalises single values as they enter the model, so that the level played is the level saved."""
 
 import json
+import math
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -22,6 +23,9 @@ MAX_LENGTH = 1e6
 # Well inside what every reader and writer of JSON can recurse into.
 MAX_JSON_DEPTH = 100
 _MAX_ANGLE = 1e9
+# Adding this and taking it away again rounds to a whole number, ten times as fast as round().
+_ROUNDER = 1.5 * 2**52
+_LONGEST_QUOTE = 80
 _encode_json = json.JSONEncoder(allow_nan=False).encode
 _HEX_COLOR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
 
@@ -40,6 +44,8 @@ def number(value: Any, what: str, low: float = -MAX_LENGTH, high: float = MAX_LE
     # Sixty-fourths have six decimals already, and round() is the slowest step of loading.
     result = value if (value * 64).is_integer() else round(value, DECIMALS)
     if not low <= result <= high:
+        if not math.isfinite(value):
+            raise LevelError(f"{what} must be a finite number, not {json.dumps(value)}")
         least = "more than 0 and at most" if low == MIN_LENGTH else f"from {low:.10g} to"
         raise LevelError(f"{what} must be {least} {high:.10g}, not {value:.10g}")
     return result + 0.0  # turns -0 into 0
@@ -73,6 +79,13 @@ def vec3(values: Any, what: str, low: float = -MAX_LENGTH, high: float = MAX_LEN
         x, y, z = values
     except (TypeError, ValueError):
         raise LevelError(f"{what} must be three numbers, not {values!r}") from None
+    if type(x) is float and type(y) is float and type(z) is float:
+        # Saved numbers have six decimals already. This also turns -0 into 0.
+        a = (x * 1e6 + _ROUNDER - _ROUNDER) / 1e6
+        b = (y * 1e6 + _ROUNDER - _ROUNDER) / 1e6
+        c = (z * 1e6 + _ROUNDER - _ROUNDER) / 1e6
+        if a == x and b == y and c == z and low <= a <= high and low <= b <= high and low <= c <= high:
+            return a, b, c
     return number(x, what, low, high), number(y, what, low, high), number(z, what, low, high)
 
 
@@ -81,6 +94,11 @@ def size2(values: Any, what: str) -> Vec2:
         width, height = values
     except (TypeError, ValueError):
         raise LevelError(f"{what} must be two numbers, not {values!r}") from None
+    if type(width) is float and type(height) is float:
+        a = (width * 1e6 + _ROUNDER - _ROUNDER) / 1e6
+        b = (height * 1e6 + _ROUNDER - _ROUNDER) / 1e6
+        if a == width and b == height and MIN_LENGTH <= a <= MAX_LENGTH and MIN_LENGTH <= b <= MAX_LENGTH:
+            return width, height
     return number(width, what, MIN_LENGTH), number(height, what, MIN_LENGTH)
 
 
@@ -92,7 +110,10 @@ def wrapped(degrees: float) -> float:
 
 def rotation(values: Any) -> Vec3:
     """The one spelling of a rotation: pitch in [-90, 90], and no roll where it would only repeat yaw."""
-    return _canonical_rotation(vec3(values, "rotation", -_MAX_ANGLE, _MAX_ANGLE))
+    angles = pitch, yaw, roll = vec3(values, "rotation", -_MAX_ANGLE, _MAX_ANGLE)
+    if -90.0 < pitch < 90.0 and -180.0 < yaw <= 180.0 and -180.0 < roll <= 180.0:
+        return angles
+    return _canonical_rotation(angles)
 
 
 @lru_cache(maxsize=4096)
@@ -106,10 +127,10 @@ def _canonical_rotation(angles: Vec3) -> Vec3:
 
 
 def color(value: Any, what: str) -> str:
-    """`value` as lower-case #rrggbb."""
+    """Any opaque CSS colour, as lower-case #rrggbb."""
     result = _canonical_color(value) if isinstance(value, str) else None
     if result is None:
-        raise LevelError(f'{what} must be a colour such as "#cc8844", not {value!r}')
+        raise LevelError(f'{what} must be a colour such as "#cc8844" or "tan", with no alpha, not {value!r}')
     return result
 
 
@@ -117,7 +138,10 @@ def color(value: Any, what: str) -> str:
 def _canonical_color(value: str) -> str | None:
     match = _HEX_COLOR.fullmatch(value.strip().lower())
     if match is None:
-        return None
+        from leveleditor.model.colors import css_color  # here, since saved levels need no CSS parser
+
+        digits, alpha = css_color(value) or (None, 0)
+        return digits if alpha == 1 else None
     return match[0] if len(match[1]) == 6 else "#" + "".join(digit * 2 for digit in match[1])
 
 
@@ -140,16 +164,23 @@ def one_of(value: Any, what: str, known: Collection[str]) -> str:
 
 def unknown(what: str, value: object, known: Collection[str]) -> str:
     """A message that names a wrong word and the nearest right one."""
+    nearest = get_close_matches(str(value)[:_LONGEST_QUOTE].lower(), list(known), n=1, cutoff=0)
+    return f'unknown {what} {quoted(value)}; the nearest known {what} is "{nearest[0]}"'
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it."""
     word = json.dumps(value, ensure_ascii=False, default=repr)
-    nearest = get_close_matches(str(value).lower(), list(known), n=1, cutoff=0)
-    return f'unknown {what} {word}; the nearest known {what} is "{nearest[0]}"'
+    return word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + "..."
 
 
 def own_json(value: Any, what: str) -> Any:
     """A private copy of free-form JSON, so that the caller's later changes cannot reach the model."""
     try:
-        encoded = _encode_json(value)
+        encoded = _plainly_encoded(value)
         copy = msgspec.json.decode(encoded)
+        if copy != value:  # msgspec writes null for NaN, and finds a spelling for much that is not JSON
+            copy = msgspec.json.decode(_encode_json(value))
     except RecursionError:
         is_too_deep = True
     except (TypeError, ValueError, msgspec.DecodeError) as error:
@@ -159,6 +190,13 @@ def own_json(value: Any, what: str) -> Any:
     if is_too_deep:
         raise LevelError(f"{what} is nested too deeply; keep it within {MAX_JSON_DEPTH} levels")
     return copy
+
+
+def _plainly_encoded(value: Any) -> bytes | str:
+    try:
+        return msgspec.json.encode(value)
+    except TypeError:  # subclasses of numbers, such as numpy's
+        return _encode_json(value)
 
 
 def _depth(value: Any) -> int:

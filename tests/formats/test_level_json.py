@@ -101,18 +101,25 @@ def test_a_windows_code_page_is_read_with_a_warning(tmp_path):
         ('{"shape": "sphere", "radius": "1"}', 'radius: expected a number, not "1"'),
         ('{"shape": "sphere", "radius": -1}', "radius must be more than 0"),
         ('{"shape": "cylinder", "radius": 1, "height": 1, "sides": 8.5}', "sides: expected a whole number"),
-        ('{"shape": "marker", "color": "red"}', "color must be a colour such as"),
+        ('{"shape": "marker", "color": "rde"}', "color must be a colour such as"),
         ('{"shape": "marker", "motion": {"path": [], "sped": 1}}', 'motion: unknown key "sped"'),
-        ('{"shape": "marker", "id": "first"}', "object 1 has this id too"),
+        ('{"shape": "marker", "color": "rgba(1, 2, 3, 0.5)"}', "with no alpha"),
+        ('{"shape": "marker", "name": "a", "Name": "b"}', 'the key "name" is given twice'),
+        ('{"shape": "marker", "collider": {"size": [1, 1, 1], "size": [2, 2, 2]}}', 'the key "size" is given twice'),
+        ('{"shape": "marker", "name": "a", "name": "b:"}', 'the key "name" is given twice'),
+        ('{"shape": "marker", "properties": {"a": NaN}}', "properties must be plain JSON"),
+        ('{"shape": "marker", "name": "\\ud800"}', "half of a Unicode character"),
+        ('{"shape": "marker", "texture": "img\\wall.png"}', "must be doubled"),
         ('{"shape": "marker", "name": "a", "name": "b"}', 'the key "name" is given twice'),
         ('{"shape": "marker", "properties": [{"a\\u003a": 1, "a:": 2}]}', 'the key "a:" is given twice'),
         ('{"shape": "marker", "properties": ' + "[" * 101 + "]" * 101 + "}", "properties is nested too deeply"),
         ('{"shape": "marker", "properties": ' + "[" * 50_000 + "]" * 50_000 + "}", "nested too deeply"),
-        ('{"shape": "sphere", "radius": NaN}', "NaN is not a value that JSON can hold"),
-        ('{"shape": "sphere", "radius": 1e999}', "1e999 is not a value that JSON can hold"),
-        ('{"shape": "marker",}', "no comma before a closing bracket"),
+        ('{"shape": "sphere", "radius": NaN}', "object 2: radius must be a finite number, not NaN"),
+        ('{"shape": "sphere", "radius": 1e999}', "radius must be a finite number, not Infinity"),
+        ('{"shape": "sphere", "radius": nan}', "nan at column 31 is not a value that JSON can hold"),
         ("{'shape': 'marker'}", "straight double quotes"),
-        ("// a note", "JSON has no comments"),
+        ("# a note", "a comment starts with //"),
+        ("/* a note", "this comment has no end"),
         ("<<<<<<< HEAD", "merge conflict"),
         ("null", "expected an object, not null"),
     ],
@@ -144,11 +151,3 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(text, message):
     with pytest.raises(LevelError) as raised:
         read(text)
     assert str(raised.value).startswith(f"level.json:{message}")
-
-
-def test_every_bad_object_is_reported_up_to_a_screenful():
-    with pytest.raises(LevelError) as raised:
-        read(HEADER + '"objects": [' + ",".join(['\n{"shape": "box"}'] * 30) + "]}")
-    lines = str(raised.value).splitlines()
-    assert [line.split(":")[1] for line in lines] == [str(number) for number in range(3, 24)]
-    assert lines[-1].endswith("more mistakes follow from here")

@@ -13,13 +13,14 @@ _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*|P[1-6]\s+(#.*\n\s*)?\d", re.DOTALL
 )
 _MOVING_AI = re.compile(r"^[ \t]*+(type[ \t]++octile|(height|width)[ \t]++\d++\s++map)[ \t]*+$", re.I | re.MULTILINE)
-_POSTS = re.compile(r"^[ \t]*+[o+](?:(?:-++|[ \t]++)[o+])++[ \t]*+\n\s*+\|", re.I | re.MULTILINE)
+_MICROMOUSE_ROW = re.compile(r"\s*+(?:[o+][-\s]++[o+]|\|).*", re.I)
 _BLOCK_ROW = re.compile(rf"[ \t.,;SPGEF]*+[{WALL_LETTERS}][ \t.,;SPGEF{WALL_LETTERS}]*+", re.I)
 
 
-def _is_block_text(source: Source) -> bool:
+def _mostly(row: re.Pattern[str], source: Source) -> bool:
+    """A few such lines may be a drawing in a script's comment."""
     lines = [line for line in source.head.split("\n") if line.strip()]
-    return 2 * sum(bool(_BLOCK_ROW.fullmatch(line)) for line in lines) > len(lines)
+    return 2 * sum(bool(row.fullmatch(line)) for line in lines) > len(lines)
 
 
 def _reader(module: str) -> Callable[[Source, ReadOptions], Level]:
@@ -49,14 +50,14 @@ MICROMOUSE_FORMAT = Format(
     name="micromouse",
     title="Micromouse maze",
     suffixes=(".txt",),
-    recognises=lambda source: bool(_POSTS.search(source.head)),
+    recognises=lambda source: "-" in source.head and _mostly(_MICROMOUSE_ROW, source),
     read=_reader("micromouse"),
 )
 BLOCK_FORMAT = Format(
     name="blocks",
     title="Block text maze",
     suffixes=(".txt", ".maze"),
-    recognises=_is_block_text,
+    recognises=lambda source: _mostly(_BLOCK_ROW, source),
     read=_reader("blocks"),
 )
 GRID_FORMATS = (BITMAP_FORMAT, MOVING_AI_FORMAT, MICROMOUSE_FORMAT, BLOCK_FORMAT)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.formats.base import Cell, ReadOptions, Source
-from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_GRID_SIDE, MAX_OBJECTS
+from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_GRID_SIDE, MAX_OBJECTS, too_many_objects
 from leveleditor.mazes import grid
 from leveleditor.mazes.grid import EdgeWalls, Flags
 from leveleditor.model import presets
@@ -70,7 +70,7 @@ def level_of(plan: Plan, source: Source, options: ReadOptions) -> Level:
     edges = (plan.edges or EdgeWalls.nowhere(*plan.solid.shape[::-1])).enclosing(~plan.solid)
     blocks = grid.blocks_of(plan.solid)
     if (count := len(blocks) + edges.stretches() + len(finishes) + 2) > MAX_OBJECTS:
-        raise source.error(None, f"this maze makes {count:,} objects, and the most is {MAX_OBJECTS:,}; crop it")
+        raise source.error(None, too_many_objects(count))
     _warn_of_measures(source, options)
     floor_color, wall_color = grid.COLORS[0]
     (floor,) = grid.floor_rectangles(np.ones_like(plan.solid), options.cell, 0, floor_color)
