@@ -21,6 +21,7 @@ _TO_ODDITY = re.compile(
 )
 _TO_LAST_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[]}}]))*+)(,?)')
 _CONFLICT_MARKS = re.compile(r"^(?:\|{7}.*\n(?:(?![<=>|]{7}).*\n)*+)?(?:<{7}|={7}|>{7}).*", re.MULTILINE)
+_CUT_WORD = re.compile(r"(t|tru?|f|fal?|fals|n|nul?|[-.e]|\\?u?[0-9a-f]{0,3})")
 _SPACE = re.compile(r"[ \t\n]*")
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 # Each costs a count of the lines before it.
@@ -218,7 +219,7 @@ def _explained(text: str, offset: int, cause: str) -> tuple[int, str]:
     line_end = text.find("\n", offset)
     is_last_line = line_end < 0 or not text[line_end : line_end + 1000].strip()
     after = text[offset : offset + 1000].lstrip()
-    if not after or (is_last_line and cause.startswith("Unterminated")):
+    if not after or (is_last_line and (cause.startswith("Unterminated") or _CUT_WORD.fullmatch(after))):
         return len(text.rstrip()), _ENDS_EARLY if text.strip() else "the file is empty"
     column = offset - text.rfind("\n", 0, offset)
     if after.startswith("/*"):

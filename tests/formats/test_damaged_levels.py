@@ -52,7 +52,7 @@ HABITS = {
     "comments": lambda text: "// Mine\n/* two\n lines */" + text.replace(",\n", ', // "a": [1,\n') + "// end",
     "last commas": lambda text: text.replace("}\n  ]", "},\n  ], /* */").replace("]}", "],}"),
     "decimal points": lambda text: re.sub(r'("(version|sides|p|q|lives)": \d+)', r"\1.0", text),
-    "keywords": lambda text: re.sub(r'"(shape|role|mode|effect|format)": "\w+"|\b(true|false)\b', in_capitals, text),
+    "keywords": lambda text: re.sub(r'"(shape|role|mode|effect)": "\w+"|leveleditor|\b(true|false)\b', in_capitals, text),
     "keys": lambda text: re.sub(r'"(position|objects|pawn|gravity|speed|layers|hidden)":', in_capitals, text),
     "built-in textures": lambda text: re.sub(r"builtin:\w+", in_capitals, text),
     "blank lines": lambda text: "\n\n" + text.replace("\n", "\n\n"),
@@ -127,12 +127,12 @@ def test_every_mistake_is_listed_with_its_line_object_and_field(damage):
         '10: object "e": unknown role "hazzard"',
         '12: object "e": collider.size: expected 3 numbers',
     ]
-    assert [mistake[: len(start)] for mistake, start in zip(mistakes, expected, strict=True)] == expected
+    assert len(mistakes) == len(expected) and all(map(str.startswith, mistakes, expected)), "\n".join(mistakes)
     assert kept == ["b", "f"]
 
 
 def test_the_valid_part_keeps_its_settings_and_folder_and_counts_what_it_lacks(written):
-    path = written(level_text(ball("a"), "{oops}", "7", top='"name": "Kept", "rules": {"lives": 0},'))
+    path = written(level_text(ball("a"), "{oops}", "{}", top='"name": "Kept", "rules": {"lives": 0},'))
     with pytest.raises(DamagedLevel) as raised:
         load(path)
     damaged = pickle.loads(pickle.dumps(raised.value))

@@ -11,7 +11,7 @@ from leveleditor.formats.json_text import JsonPath
 from leveleditor.formats.level_json.header import HEADER
 from leveleditor.model import values
 from leveleditor.model.level import Settings
-from leveleditor.model.settings import Environment, Group, Layer, Pawn, Rules
+from leveleditor.model.settings import PAWN_LIMITS, Environment, Group, Layer, Pawn, Rules
 from leveleditor.model.shapes import EFFECTS, MOTION_MODES, ROLES, SHAPES, Collider, Motion
 
 Mistake = tuple[JsonPath, str]
@@ -101,6 +101,9 @@ def _take_out(root: Any, path: list[str | int]) -> bool:
         if record.get(key) is stand_in:
             return False
         record[key] = stand_in
+        return True
+    if kind is Pawn and key == "height" and record.get(key) != PAWN_LIMITS[key][1]:
+        record[key] = PAWN_LIMITS[key][1]  # the default may be too short for its radius, too
         return True
     if key == "role":  # what these may be depends on it
         record.pop("motion", None)
