@@ -16,10 +16,13 @@ from leveleditor.formats.texture_paths import moved_to
 from leveleditor.geometry.arrays import Floats, Ints
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.geometry.motion import Motions
+from leveleditor.model import progress
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import BLOCKING_ROLES, MARKER_ROLES, ROLES, LevelObject, Marker
+
+_OBJECTS_A_REPORT = 10_000
 
 
 class Document:
@@ -227,7 +230,9 @@ class Document:
 
 def index_of(objects: Sequence[LevelObject], pawn: Pawn) -> SpatialIndex:
     index = SpatialIndex()
-    index.put(objects, pawn)
+    for begin in range(0, len(objects), _OBJECTS_A_REPORT):
+        progress.report("Placing the objects", begin / len(objects))
+        index.put(objects[begin : begin + _OBJECTS_A_REPORT], pawn)
     return index
 
 

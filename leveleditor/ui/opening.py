@@ -8,7 +8,6 @@ from leveleditor.editing.document import index_of
 from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.formats.files import Opened, open_level
 from leveleditor.geometry.index import SpatialIndex
-from leveleditor.model import progress
 from leveleditor.ui.tasks import run_task
 from leveleditor.ui.widgets.basics import message_box
 
@@ -19,7 +18,6 @@ _LONGEST_LINE = 300
 def read_with_progress(parent: QWidget | None, path: Path, options: ReadOptions | None) -> tuple[Opened, SpatialIndex]:
     def work() -> tuple[Opened, SpatialIndex]:
         opened = open_level(path, options)
-        progress.report("Placing the objects")
         return opened, index_of(opened.level.objects, opened.level.pawn)
 
     return run_task(parent, f"Opening {path.name}", work)

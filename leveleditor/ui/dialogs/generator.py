@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -17,8 +16,9 @@ from leveleditor.mazes.algorithms import ALGORITHMS
 from leveleditor.mazes.generate import generate
 from leveleditor.mazes.options import COUNT_LIMITS, MEASURE_LIMITS, MazeOptions
 from leveleditor.model.errors import LevelError
-from leveleditor.model.level import Level
+from leveleditor.model.progress import Cancelled
 from leveleditor.ui.dialogs.base import FormDialog
+from leveleditor.ui.tasks import PATIENCE, Task, run_task
 from leveleditor.ui.views.plan_painter import PAPER, view_from_above
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor, NumberEditor
@@ -27,8 +27,7 @@ from leveleditor.ui.widgets.form import Field, Row
 _POLL_MILLISECONDS = 15
 _MOST_STOREYS_SHOWN = 9
 _CAPTION = 18
-# Seconds before the preview says that it is busy.
-_PATIENCE = 0.2
+_TITLE = "Generating the maze"
 
 
 @dataclass(frozen=True)
@@ -85,8 +84,14 @@ class Preview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.document: Document | None = None
-        self.is_busy = False
+        self.stage = ""
         self.setMinimumSize(200, 200)
+
+    def show_stage(self, stage: str) -> None:
+        """What is being done, in place of the maze."""
+        if stage != self.stage:
+            self.stage = stage
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(440, 400)
@@ -94,10 +99,10 @@ class Preview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(PAPER))
-            if self.is_busy:
+            if self.stage:
                 painter.setPen(QColor("white"))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Generating…")
-                painter.setOpacity(0.25)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.stage)
+                return
             if self.document is None or (extent := self.document.index.extent()) is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -125,49 +130,59 @@ class GeneratorDialog(FormDialog[Recipe]):
         self.picture = Preview()
         super().__init__(parent, "Generate a Maze", "Generate", recipe, _rows(), self.picture)
         self._workspace = workspace
-        self._thread = ThreadPoolExecutor(1, "leveleditor-maze")
-        self._making: Future[Document] | None = None
+        self._making: Task[Document] | None = None
         self._asked_at = 0.0
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
-        self.finished.connect(lambda: self._thread.shutdown(wait=False, cancel_futures=True))
+        self.finished.connect(self._give_up)
 
     def preview(self) -> str:
-        if self._making:
-            self._making.cancel()
-        self._making = None
+        self._give_up()
         arguments = self.value.arguments()
-        self._making = self._thread.submit(lambda: Document(generate(**arguments)))
-        self._asked_at = time.monotonic()
+        self._making, self._asked_at = Task(lambda: Document(generate(**arguments))), time.monotonic()
         self._timer.start()
         return ALGORITHMS[self.value.algorithm].description
 
     def accept(self) -> None:
-        if (level := self._result()) is not None:
-            document = self._workspace.document
+        document, storeys, replaces = self._workspace.document, self._workspace.storeys, self.value.replaces
+        try:
+            if self._making is None:
+                self.preview()
+            assert self._making is not None
+            level = self._making.result(self, _TITLE).level
             edit = (
                 replaced_by_level(document, level)
-                if self.value.replaces
-                else merged_in(document, self._workspace.storeys, level)
+                if replaces
+                else run_task(self, _TITLE, lambda: merged_in(document, storeys, level))
             )
-            document.apply(edit, "Generate maze", select=not self.value.replaces)
+        except Cancelled:
+            self._give_up()
+        except LevelError as error:
+            self.complain(str(error))
+        else:
+            document.apply(edit, "Generate maze", select=not replaces)
             super().accept()
 
-    def _result(self) -> Level | None:
-        """Waits for the maze. If it cannot be made, says why."""
+    def _give_up(self) -> None:
+        if self._making:
+            self._making.progress.cancel()
+        self._making = None
+        self._timer.stop()
+        self.picture.show_stage("")
+
+    def _collect(self) -> None:
+        assert self._making is not None
+        if not self._making.outcome.done():
+            if time.monotonic() - self._asked_at > PATIENCE:
+                progress = self._making.progress
+                share = "" if progress.share is None else f" {progress.share:.0%}"
+                self.picture.show_stage(f"{progress.stage or 'Generating'}…{share}")
+            return
+        self._timer.stop()
         try:
-            self.picture.document = self._making.result() if self._making else None
+            self.picture.document = self._making.outcome.result()
         except LevelError as error:
             self.picture.document = None
             self.complain(str(error))
+        self.picture.show_stage("")
         self.picture.update()
-        return self.picture.document.level if self.picture.document else None
-
-    def _collect(self) -> None:
-        is_busy = self._making is not None and not self._making.done()
-        if is_busy != self.picture.is_busy and (not is_busy or time.monotonic() - self._asked_at > _PATIENCE):
-            self.picture.is_busy = is_busy
-            self.picture.update()
-        if not is_busy:
-            self._timer.stop()
-            self._result()
