@@ -6,6 +6,7 @@ from dataclasses import replace
 from leveleditor.geometry.arrays import UP, Floats
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import TICK, Controls
+from leveleditor.play.runs.recording import Recording
 
 # After a longer stall the game loses time rather than running on unseen.
 MAX_CATCH_UP = 0.25
@@ -48,6 +49,8 @@ class Playback:
         return max(self.game.ticks - 1 + self._share(), 0.0) * TICK
 
     def _begin(self) -> None:
+        # Whoever wants the run recorded sets this before its first tick.
+        self.recording: Recording | None = None
         self._unplayed = self._lag = 0.0
         self._jump_pressed = self._jump_held = False
         self._stale_yaw: float | None = None
@@ -62,7 +65,7 @@ class Playback:
     def _tick(self, controls: Controls) -> None:
         game, pawn = self.game, self.game.level.pawn
         height, on_ground, on_step, respawns = game.feet[1], game.on_ground, game.on_step, game.respawns
-        game.step(replace(controls, jump=self._jump(controls), yaw=self._yaw(controls)))
+        (self.recording or game).step(replace(controls, jump=self._jump(controls), yaw=self._yaw(controls)))
         self._lag *= _EASING
         respawned = game.respawns != respawns
         if respawned:

@@ -44,10 +44,18 @@ def is_run_file(path: Path) -> bool:
     try:
         return path.is_file() and (
             path.name.lower().endswith(RUN_ENDING)
-            or bool(_NAMES_FORMAT.search(Source(path, _read(path, _HEAD_BYTES)).text))
+            or bool(_NAMES_FORMAT.search(Source(path, _read(path, _HEAD_BYTES)).head))
         )
     except (LevelError, OSError):
         return False
+
+
+def run_files_in(folder: Path) -> list[Path]:
+    """In order of name; none if it is no folder."""
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith(".") and is_run_file(path))
+    except (OSError, ValueError):
+        return []
 
 
 def read_run(source: Source) -> Run:
@@ -112,5 +120,7 @@ def _read(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(most)
+    except IsADirectoryError:
+        raise LevelError(f"{path}: this is a folder with no run files in it") from None
     except (OSError, ValueError) as error:
         raise LevelError(f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}") from None

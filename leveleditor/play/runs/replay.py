@@ -2,65 +2,25 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from operator import attrgetter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Bools, Floats, Ints, as_vec3, norm
+from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm
 from leveleditor.geometry.start import Start
 from leveleditor.model.level import Level
-from leveleditor.model.values import Vec3
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of, steps_of
 from leveleditor.play.runs.fingerprint import fingerprint
 from leveleditor.play.runs.log import Log
-from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Origin, Run
+from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Origin, Parting, Replay, Run, Score
+
+__all__ = ["Parting", "Replay", "Score", "origin_of", "record", "replay"]
 
 # In metres: well over the trail's rounding, and under anything that a player would notice.
 PARTING_DISTANCE = 0.01
 _TICKS_AT_ONCE = 2048
-
-
-@dataclass(frozen=True)
-class Score:
-    """How things stand from `tick` until the next score."""
-
-    tick: int
-    lives: int
-    coins: int
-    keys: frozenset[str]
-
-
-@dataclass(frozen=True)
-class Parting:
-    """The first point of a trail that the replay does not pass through."""
-
-    tick: int
-    recorded: Vec3
-    replayed: Vec3
-
-
-@dataclass(frozen=True, eq=False)
-class Replay:
-    """The arrays have a row for the start and one for each tick. `run` is the run as it went this time."""
-
-    run: Run
-    feet: Floats
-    on_ground: Bools
-    yaw: Floats
-    pitch: Floats
-    scores: list[Score]
-    # The tick at which each pickup, door or fragile hazard went.
-    vanished: dict[str, int]
-    parting: Parting | None
-
-    def score_at(self, tick: float) -> Score:
-        return self.scores[max(bisect_right(self.scores, tick, key=attrgetter("tick")) - 1, 0)]
-
-    def gone_at(self, tick: float) -> frozenset[str]:
-        return frozenset(object_id for object_id, since in self.vanished.items() if since <= tick)
 
 
 def origin_of(level: Level, time: str = "") -> Origin:

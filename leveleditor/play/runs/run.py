@@ -1,8 +1,10 @@
 """A run as a value. It holds all that lists, trails and plots show, so they need neither the level nor the physics."""
 
 import sys
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from platform import machine
 from typing import Annotated, Literal
 
@@ -130,6 +132,46 @@ class Run:
     def is_older_than(self, fingerprint: str) -> bool:
         """Whether it is known to have been played on another version of the level."""
         return self.origin.fingerprint not in ("", fingerprint)
+
+
+@dataclass(frozen=True)
+class Score:
+    """How things stand from `tick` until the next score."""
+
+    tick: int
+    lives: int
+    coins: int
+    keys: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Parting:
+    """The first point of a trail that the replay does not pass through."""
+
+    tick: int
+    recorded: Vec3
+    replayed: Vec3
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """The arrays have a row for the start and one for each tick. `run` is the run as it went this time."""
+
+    run: Run
+    feet: Floats
+    on_ground: Bools
+    yaw: Floats
+    pitch: Floats
+    scores: list[Score]
+    # The tick at which each pickup, door or fragile hazard went.
+    vanished: dict[str, int]
+    parting: Parting | None
+
+    def score_at(self, tick: float) -> Score:
+        return self.scores[max(bisect_right(self.scores, tick, key=attrgetter("tick")) - 1, 0)]
+
+    def gone_at(self, tick: float) -> frozenset[str]:
+        return frozenset(object_id for object_id, since in self.vanished.items() if since <= tick)
 
 
 def rounded(point: Floats) -> Vec3:

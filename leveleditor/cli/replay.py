@@ -1,0 +1,93 @@
+"""`leveleditor replay`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.exports.guard import is_same_file
+from leveleditor.model.errors import LevelError
+from leveleditor.model.level import Level
+
+if TYPE_CHECKING:
+    from leveleditor.play.runs.run import Replay
+
+_FALLS_SHORT, _BAD_INPUT = 1, 2
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("file", type=_PATH)
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=_PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.option("--csv", "trace", metavar="OUT.csv", type=_PATH, help="Write a row for each tick; - is stdout.")
+@click.option("--strict", is_flag=True, help="Also fail a run that parts from its trail, used no-clip or is damaged.")
+@reading_options
+def replay(
+    file: Path, runs: tuple[Path, ...], as_json: bool, trace: Path | None, strict: bool, options: ReadOptions
+) -> None:
+    """Play each RUN, a run file or a folder of them, on the level FILE, and report how it ends.
+
+    The exit status is 0 if all finish, 1 if one does not, and 2 if one cannot be read.
+    """
+    from leveleditor.formats.runs.report import summary
+    from leveleditor.formats.runs.trace import HEADING, trace_rows
+
+    is_piped = str(trace) == "-"
+    if is_piped and as_json:
+        raise click.UsageError("--json and --csv - would share stdout; give --csv a file")
+    if trace and (trace.suffix.lower() == ".json" or any(is_same_file(trace, each) for each in (file, *runs))):
+        raise click.UsageError(f"--csv would write over {trace}; give it a name such as trace.csv")
+    reports, table = [], [HEADING]
+    for report, replayed in _replays(read_level(file, options), runs):
+        for message in [report["error"]] if replayed is None else report["warnings"]:
+            click.echo(message, err=True)
+        if replayed and not as_json:
+            click.echo(summary(report), err=is_piped)
+        if replayed and trace:
+            table += trace_rows(report["file"], replayed)
+        reports.append(report)
+    if as_json:
+        click.echo(json.dumps({"level": str(file), "runs": reports}, indent=2))
+    elif len(reports) > 1:
+        finished = sum(report.get("outcome") == "finished" for report in reports)
+        click.echo(f"{finished} of {len(reports)} runs finish", err=is_piped)
+    if is_piped:
+        sys.stdout.buffer.writelines(table)
+    elif trace:
+        write_atomically(trace, b"".join(table))
+    sys.exit(max(_status(report, strict) for report in reports))
+
+
+def _replays(level: Level, paths: tuple[Path, ...]) -> Iterator[tuple[dict[str, Any], "Replay | None"]]:
+    from leveleditor.formats.runs.files import open_run, run_files_in
+    from leveleditor.formats.runs.report import report_of
+    from leveleditor.play.runs.fingerprint import fingerprint
+
+    version, game = fingerprint(level), None
+    for path in (each for given in paths for each in run_files_in(given) or [given]):
+        try:
+            opened = open_run(path)
+        except LevelError as error:
+            yield {"file": str(path), "error": str(error)}, None
+            continue
+        # Only now, so that a wrong name is told at once, and not after the first compile.
+        from leveleditor.play.game import Game
+        from leveleditor.play.runs.replay import replay as play_again
+
+        game = game or Game(level)
+        replayed = play_again(level, opened.run, game)
+        yield report_of(opened, replayed, version), replayed
+
+
+def _status(report: dict[str, Any], strict: bool) -> int:
+    if "error" in report:
+        return _BAD_INPUT
+    is_doubtful = report["parting"] or report["no_clip"] or report["damaged"]
+    return _FALLS_SHORT if report["outcome"] != "finished" or (strict and is_doubtful) else 0

@@ -1,0 +1,161 @@
+"""A pack: one zip of a level and its images, for testers."""
+
+import hashlib
+import io
+import posixpath
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path, PureWindowsPath
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.base import Format, ReadOptions, Source
+from leveleditor.formats.folders import state_folder
+from leveleditor.formats.level_json import LEVEL_FORMAT, write
+from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PACK_FILES, MAX_UNPACKED_BYTES, too_large
+from leveleditor.formats.texture_paths import image_file, textures_of, with_textures
+from leveleditor.model import progress
+from leveleditor.model.errors import LevelError
+from leveleditor.model.level import Level
+
+_LEVEL = "level.json"
+_IMAGES = "textures"
+# What some system would take for a path, a stream or a device, or could not hold.
+_UNSAFE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+_LONGEST_NAME = 200
+_ENCRYPTED = 1
+_MOST_LEVELS_TRIED = 20
+
+
+def write_pack(level: Level, path: Path) -> list[str]:
+    """The same level and images always give the same bytes. Gives the warnings."""
+    from leveleditor.formats.images import decode  # here, so that reading a level needs no Pillow
+
+    warnings, names, members = [], {}, {}
+    # In order of use, which does not depend on where the images lie.
+    for texture in dict.fromkeys(item.texture for item in level.objects if item.texture):
+        if (file := image_file(texture, level.folder)) is None:
+            continue
+        progress.report(f"Packing {file.name}")
+        # Only what is an image: a level from a stranger could name any file of the user's.
+        data = _bytes_of(file) if not _is_unsafe(file.name) and decode(file, 1) else b""
+        if not data:
+            warnings.append(f'{path}: the image "{texture}" is missing or unreadable, so testers will see a tint')
+        # Folders keep images of one name apart, as a run's fingerprint counts on the name.
+        places = (posixpath.join(_IMAGES, str(number or ""), _name_of(texture)) for number in count())
+        names[texture] = next(
+            place for place in places if members.setdefault(place.lower(), (place, data)) == (place, data)
+        )
+    contents = {_LEVEL: write(with_textures(level, names))} | {name: data for name, data in members.values() if data}
+    packed = _zipped(contents)
+    if len(packed) > MAX_FILE_BYTES or len(contents) > MAX_PACK_FILES:
+        raise LevelError(
+            f"{path}: {too_large('the pack', MAX_FILE_BYTES)}, or has too many images; use fewer or smaller"
+        )
+    write_atomically(path, packed)
+    return warnings
+
+
+def _bytes_of(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return b""
+
+
+def _zipped(contents: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, data in contents.items():
+            member = ZipInfo(name)  # dated 1980
+            member.create_system, member.external_attr = 3, 0o100644 << 16
+            archive.writestr(member, data, ZIP_DEFLATED if name == _LEVEL else ZIP_STORED)
+    return buffer.getvalue()
+
+
+def read(source: Source, options: ReadOptions) -> Level:
+    # Counted before the index is read, which takes memory for each entry.
+    if source.data.count(b"PK\x01\x02") > MAX_PACK_FILES:
+        raise source.error(None, f"the zip holds more than {MAX_PACK_FILES:,} files, the most that leveleditor reads")
+    with _explained(source):
+        archive = ZipFile(io.BytesIO(source.data))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise source.error(None, too_large("what the zip unpacks to", MAX_UNPACKED_BYTES))
+    members = {posixpath.normpath(member.filename.replace("\\", "/")): member for member in archive.infolist()}
+    name, inner = _level_in(source, archive, members)
+    assert LEVEL_FORMAT.read is not None
+    level = LEVEL_FORMAT.read(inner, options)
+
+    names, key = {}, hashlib.sha256(source.data).hexdigest()[:16]
+    for number, texture in enumerate(each for each in textures_of(level.objects) if image_file(each, Path())):
+        # No folder that the zip names is used, and no file is unpacked but the level's images.
+        folder = state_folder("packs").absolute() / key / str(number)
+        file = folder / ("image" if _is_unsafe(_name_of(texture)) else _name_of(texture))
+        member = members.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), texture.replace("\\", "/"))))
+        if member is not None:
+            _unpack(source, _contents(source, archive, member, MAX_IMAGE_BYTES), file)
+        names[texture] = file.as_posix()
+    return with_textures(level, names)
+
+
+def _level_in(source: Source, archive: ZipFile, members: dict[str, ZipInfo]) -> tuple[str, Source]:
+    """A zip made by hand may have its level in a folder, under any name."""
+    names = [name for name in members if name.lower().endswith(".json") and not _name_of(name).startswith(".")]
+    levels = []
+    for name in [_LEVEL] if _LEVEL in members else names[:_MOST_LEVELS_TRIED]:
+        inner = Source(Path(f"{source.path}/{name}"), _contents(source, archive, members[name], MAX_FILE_BYTES))
+        inner.warnings = source.warnings
+        if name == _LEVEL or (LEVEL_FORMAT.recognises(inner) and '"leveleditor-run"' not in inner.head):
+            levels.append((name, inner))
+        if len(levels) > 1:
+            raise source.error(None, f'the zip holds several levels; unzip it, or name one of them "{_LEVEL}"')
+    if not levels:
+        raise source.error(None, "the zip holds no level file; `leveleditor pack` makes one that does")
+    return levels[0]
+
+
+def _contents(source: Source, archive: ZipFile, member: ZipInfo, limit: int) -> bytes:
+    if member.file_size > limit:
+        raise source.error(None, too_large(f"{member.filename!r} in the zip", limit))
+    # Only these two are unpacked a bounded piece at a time.
+    if member.flag_bits & _ENCRYPTED or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise source.error(None, "the zip has a password or an unusual compression; unzip it, and open the level")
+    with _explained(source), archive.open(member) as file:
+        return file.read(member.file_size + 1)
+
+
+def _unpack(source: Source, data: bytes, file: Path) -> None:
+    try:
+        if not file.is_file() or file.stat().st_size != len(data):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(file, data)
+    except (OSError, LevelError) as error:
+        source.warn(None, f"{file.name} cannot be unpacked, and shows as a tint: {error}")
+
+
+@contextmanager
+def _explained(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError, OverflowError) as error:
+        raise source.error(None, f"the zip is damaged or was cut short ({error}); get it again") from None
+
+
+def _name_of(texture: str) -> str:
+    return PureWindowsPath(texture).name
+
+
+def _is_unsafe(name: str) -> bool:
+    return bool(_UNSAFE_NAME.search(name)) or len(name.encode(errors="replace")) > _LONGEST_NAME
+
+
+PACK_FORMAT = Format(
+    name="pack",
+    title="Pack for testers",
+    suffixes=(".zip",),
+    recognises=lambda source: source.data.startswith((b"PK\x03\x04", b"PK\x05\x06")),
+    read=read,
+)

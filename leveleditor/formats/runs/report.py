@@ -1,0 +1,64 @@
+"""How a replay went, as JSON data and in words."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from leveleditor.formats.runs.files import OpenedRun
+from leveleditor.play.inputs import TICK
+from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Replay
+
+_ENDINGS = {"finished": "finished in", "failed": "lost its last life after", "playing": "has not finished after"}
+
+
+def report_of(opened: OpenedRun, replay: Replay, fingerprint: str) -> dict[str, Any]:
+    run, parting, warnings = opened.run, replay.parting, list(opened.warnings)
+    if run.origin.physics not in (0, PHYSICS_REVISION):
+        cause = f"with revision {run.origin.physics} of the physics, and this is {PHYSICS_REVISION}"
+        warnings.append(f"{opened.path}: it was recorded {cause}, so it may go otherwise")
+    elif parting and run.origin.platform not in ("", PLATFORM):
+        cause = f"on {_quoted(run.origin.platform)}, and this is {_quoted(PLATFORM)}"
+        warnings.append(f"{opened.path}: it was recorded {cause}, which alone can make it part from its trail")
+    return {
+        "file": str(opened.path),
+        **msgspec.to_builtins(replay.run.result),
+        "seconds": replay.run.seconds,
+        "position": replay.feet[-1].tolist(),
+        "recorded": msgspec.to_builtins(run.result),
+        "older": run.is_older_than(fingerprint),
+        "parting": parting and msgspec.to_builtins(parting) | {"seconds": round(parting.tick * TICK, 2)},
+        "no_clip": bool(run.no_clip),
+        "own_start": run.start is not None,
+        "damaged": bool(opened.warnings),
+        "notes": msgspec.to_builtins(run.notes),
+        "warnings": warnings,
+    }
+
+
+def summary(report: dict[str, Any]) -> str:
+    lost, recorded, parting = report["lives_lost"], report["recorded"], report["parting"]
+    parts = [
+        f"{_ENDINGS[report['outcome']]} {report['seconds']:.2f} s",
+        f"{lost} {'life' if lost == 1 else 'lives'} lost",
+    ]
+    parts += [f"{report['coins']} of {report['coin_total']} coins"] * bool(report["coin_total"])
+    parts += ["with no-clip"] * report["no_clip"] + ["not from the start"] * report["own_start"]
+    details = ["it was played on another version of the level"] * report["older"]
+    if parting:
+        places = f"at {_point(parting['replayed'])} and not {_point(parting['recorded'])}"
+        details.append(f"it parts from its trail by {parting['seconds']:.2f} s, {places}")
+    if recorded and (recorded["outcome"], recorded["ticks"]) != (report["outcome"], report["ticks"]):
+        details.append(f"as recorded, it {_ENDINGS[recorded['outcome']]} {recorded['ticks'] * TICK:.2f} s")
+    for note in report["notes"]:
+        details.append(f"note at {note['tick'] * TICK:.2f} s, {_point(note['position'])}: {_quoted(note['text'])}")
+    return "\n  ".join([f"{report['file']}: {', '.join(parts)}", *details])
+
+
+def _point(point: list[float]) -> str:
+    return f"({', '.join(f'{round(value, 2) + 0.0:.2f}' for value in point)})"
+
+
+def _quoted(text: str) -> str:
+    """A stranger's words must not steer the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in json.dumps(text, ensure_ascii=False))
