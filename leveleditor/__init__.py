@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from leveleditor.analysis.route import solve
     from leveleditor.formats.files import load
     from leveleditor.formats.writing import export, save
     from leveleditor.mazes.generate import generate
@@ -29,9 +30,11 @@ __all__ = [
     "load",
     "save",
     "simulate",
+    "solve",
 ]
 
 _HOMES = {
+    "analysis.route": ("solve",),
     "formats.files": ("load",),
     "formats.writing": ("export", "save"),
     "mazes.generate": ("generate",),

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from leveleditor.model.kinds import kind_of
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import LevelObject
 
@@ -44,12 +45,3 @@ class Change:
 def counted(objects: Collection[LevelObject]) -> str:
     """Objects as a step's name speaks of them: "box", or "3 objects"."""
     return f"{len(objects):,} objects" if len(objects) != 1 else kind_of(next(iter(objects)))
-
-
-def kind_of(item: LevelObject) -> str:
-    """What a designer would call an object."""
-    if item.role not in ("solid", "decor"):
-        return item.role
-    if item.shape == "rectangle":
-        return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
-    return "ring" if getattr(item, "open", False) else item.shape.replace("_", " ")

@@ -1,7 +1,8 @@
 """Where compiled kernels are kept between runs.
 
 numba notices a change only to the file of the function that it caches, not to those of its callees. So each
-state of the sources gets a folder of its own.
+state of the sources gets a folder of its own. The route finder's kernels, which call play's, have theirs too, so that
+play need not wait for them.
 """
 
 import hashlib
@@ -23,7 +24,7 @@ import platformdirs
 SOURCES = Path(__file__).resolve().parent / "kernels"
 _FOLDER_NAME = re.compile(r"kernels-[0-9a-f]{16}")
 # Other installs may share the cache, so the folders used last are kept, and so is any that may be in use now.
-_KEPT_FOLDERS = 4
+_KEPT_FOLDERS = 8
 _IN_USE_SECONDS = 3600
 _COMPLETE = "complete"
 
@@ -35,14 +36,14 @@ def key_of(sources: Path) -> str:
     stamp = (sources / "entry.py").stat().st_mtime_ns
     tools = sys.version, version("numba"), version("llvmlite"), version("numpy")
     digest.update(repr((str(sources), stamp, platform.machine(), tools)).encode())
-    for path in sorted(sources.glob("*.py")):
+    for path in sorted({*sources.glob("*.py"), *SOURCES.glob("*.py")}):
         digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
 
 
 @cache
-def _folder_name() -> str:
-    return f"kernels-{key_of(SOURCES)}"
+def _folder_name(sources: Path) -> str:
+    return f"kernels-{key_of(sources)}"
 
 
 def _roots() -> Iterator[Path]:
@@ -57,11 +58,11 @@ def _roots() -> Iterator[Path]:
             yield shared
 
 
-def prepared_folder() -> Path | None:
+def prepared_folder(sources: Path = SOURCES) -> Path | None:
     """A writable folder for these kernels, or None if there is no such place."""
     for root in _roots():
         with suppress(OSError):
-            folder = root / _folder_name()
+            folder = root / _folder_name(sources)
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
             os.utime(folder)
@@ -69,14 +70,14 @@ def prepared_folder() -> Path | None:
     return None
 
 
-def is_complete() -> bool:
-    folder = prepared_folder()
+def is_complete(sources: Path = SOURCES) -> bool:
+    folder = prepared_folder(sources)
     return folder is not None and (folder / _COMPLETE).exists() and any(folder.glob("*/*.nbc"))
 
 
-def mark_complete() -> None:
+def mark_complete(sources: Path = SOURCES) -> None:
     """Records that every entry point is cached, and removes the folders that no install seems to use."""
-    folder = prepared_folder()
+    folder = prepared_folder(sources)
     if folder is None or (folder / _COMPLETE).exists():
         return
     with suppress(OSError):  # another process may be pruning too
@@ -87,9 +88,9 @@ def mark_complete() -> None:
                 shutil.rmtree(path, ignore_errors=True)
 
 
-def discard() -> None:
+def discard(sources: Path) -> None:
     """Empties the folder for these kernels."""
-    folder = prepared_folder()
+    folder = prepared_folder(sources)
     for path in [] if folder is None else [folder / _COMPLETE, *folder.glob("*/*.nb[ic]")]:
         with suppress(OSError):
             path.unlink()

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache as once
 from pathlib import Path
@@ -33,19 +34,24 @@ def is_compiled() -> bool:
 
 def load_kernels() -> None:
     """Loads the kernels from the cache, or compiles them into it. Any thread may call it, any number of times."""
+    load_through(_call_entry_points, cache.SOURCES)
+
+
+def load_through(call_entry_points: Callable[[], None], sources: Path) -> None:
+    """The same for the kernels in another folder."""
     with _LOADING:
-        _load()
+        _load(call_entry_points, sources)
 
 
 @once
-def _load() -> None:
+def _load(call_entry_points: Callable[[], None], sources: Path) -> None:
     try:
-        _call_entry_points()
+        call_entry_points()
     except Exception:  # a damaged cache file can fail in any way that unpickling can
-        cache.discard()
+        cache.discard(sources)
         with suppress(OSError):  # a full disk loses the cache, but not what was compiled
-            _call_entry_points()
-    cache.mark_complete()
+            call_entry_points()
+    cache.mark_complete(sources)
 
 
 def _call_entry_points() -> None:

@@ -37,7 +37,7 @@ class Stage:
         rules = _rules_of(level, float(low[:, 1].min()) if objects else 0.0)
         met = (acts | is_solid)[volumes.owner]
         volumes, low, high = volumes[met], low[met], high[met]
-        boxes = _boxes_of(objects, volumes, high[:, 1])
+        boxes = boxes_of(objects, volumes, high[:, 1])
         acting = acts[volumes.owner]
         rows = (np.cumsum(acts) - 1)[volumes.owner[acting]]
         boxes["actor"][acting] = rows
@@ -78,7 +78,7 @@ def _rules_of(level: Level, lowest: float) -> Records:
     return record
 
 
-def _boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> Records:
+def boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> Records:
     boxes = np.zeros(len(volumes), layout.BOX)
     boxes["centre"], boxes["half"], boxes["radius"] = volumes.centre, volumes.half, volumes.radius
     boxes["x"], boxes["y"], boxes["z"] = np.moveaxis(volumes.axes, 2, 0)

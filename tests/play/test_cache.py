@@ -39,12 +39,12 @@ def test_a_folder_that_cannot_be_made_gives_way_to_a_temporary_one(root):
 
 
 def test_only_old_folders_of_kernels_are_pruned(root):
-    old = [root / f"kernels-{age:016x}" for age in range(1, 7)]
+    old = [root / f"kernels-{age:016x}" for age in range(1, 11)]
     for age, path in enumerate([*old, root / "other"], 1):
         path.mkdir(parents=True)
         os.utime(path, (1e9 - age, 1e9 - age))
     cache.mark_complete()
-    assert set(root.iterdir()) == {cache.prepared_folder(), *old[:3], root / "other"}
+    assert set(root.iterdir()) == {cache.prepared_folder(), *old[:7], root / "other"}
 
 
 def test_two_commands_at_once_mend_a_damaged_cache_which_then_serves(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from leveleditor.editing.edit import Edit, kind_of
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, degrees, metres
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
@@ -17,6 +17,7 @@ from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm
 from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.kinds import kind_of
 from leveleditor.model.shapes import Cylinder, LevelObject, Marker, Sphere, Sprite, Torus, TorusKnot
 from leveleditor.model.values import Vec3
 

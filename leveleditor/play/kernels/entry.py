@@ -2,14 +2,12 @@
 
 from leveleditor.play.kernels.distance import separation
 from leveleditor.play.kernels.jit import entry_point
-from leveleditor.play.kernels.layout import PLAYING, REACH, TICKS_PER_SECOND, Bits, Records, World
+from leveleditor.play.kernels.layout import PLAYING, REACH, TICKS_PER_SECOND, Arrays, Bits, Records, World
 from leveleditor.play.kernels.nearby import gather
 from leveleditor.play.kernels.spawn import spawn
 from leveleditor.play.kernels.step import step
 from leveleditor.play.kernels.sweep import offset_at
 from leveleditor.play.kernels.vectors import ZERO, along, at_height, get, put, sub
-
-Arrays = tuple[Records, ...]
 
 
 @entry_point

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Record = Any
 Records = NDArray[Any]
 Bits = NDArray[np.uint8]
+Arrays = tuple[Records, ...]
 
 TICKS_PER_SECOND = 100
 TICK = 1 / TICKS_PER_SECOND
@@ -23,13 +24,13 @@ PLAYING, FINISHED, FAILED = range(3)
 CHECKPOINT, COIN, KEY, DOOR, HAZARD, FINISH = range(6)
 
 
-def _record(**fields: Any) -> np.dtype[np.void]:
+def record(**fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
-_VECTOR = (np.float64, 3)
+VECTOR = (np.float64, 3)
 
-PAWN = _record(
+PAWN = record(
     radius=float,
     height=float,
     spine=float,  # between the centres of the capsule's two ends
@@ -41,14 +42,14 @@ PAWN = _record(
     min_floor_y=float,  # the least Y of a walkable normal
     max_grade=float,  # the rise of the steepest walkable slope over one metre
 )
-RULES = _record(grace_ticks=np.int64, kill_height=float)
+RULES = record(grace_ticks=np.int64, kill_height=float)
 
-BOX = _record(
-    centre=_VECTOR,
-    x=_VECTOR,
-    y=_VECTOR,
-    z=_VECTOR,
-    half=_VECTOR,
+BOX = record(
+    centre=VECTOR,
+    x=VECTOR,
+    y=VECTOR,
+    z=VECTOR,
+    half=VECTOR,
     radius=float,
     crown=float,  # the height that the pawn must clear to get over it
     owner=np.int32,  # the index of its object in the level
@@ -56,11 +57,11 @@ BOX = _record(
     seamed=bool,  # its X faces lie inside its object, as a cylinder's do
 )
 # A complete binary tree: the root is row 1, and row n has the children 2n and 2n + 1. Only leaves have a box.
-NODE = _record(low=_VECTOR, high=_VECTOR, box=np.int64)
+NODE = record(low=VECTOR, high=VECTOR, box=np.int64)
 
 # An object that a touch does something to.
-ACTOR = _record(
-    position=_VECTOR,
+ACTOR = record(
+    position=VECTOR,
     yaw=float,
     speed=float,
     cycle=float,  # the length of its route; 0 if it stands still
@@ -72,21 +73,21 @@ ACTOR = _record(
     role=np.int8,
     marker=bool,
 )
-STOP = _record(offset=_VECTOR, travelled=float)
+STOP = record(offset=VECTOR, travelled=float)
 
 # A yaw of NaN keeps the pawn's heading.
-INPUT = _record(ticks=np.int64, right=float, forward=float, yaw=float, jump=bool, run=bool)
+INPUT = record(ticks=np.int64, right=float, forward=float, yaw=float, jump=bool, run=bool)
 
 # With a row of bits (first the keys held, then the actors gone), this is all that changes in play.
-STATE = _record(
-    feet=_VECTOR,
-    velocity=_VECTOR,  # sideways it is what the legs do, whether or not a wall lets them
+STATE = record(
+    feet=VECTOR,
+    velocity=VECTOR,  # sideways it is what the legs do, whether or not a wall lets them
     yaw=float,
-    ground_normal=_VECTOR,
+    ground_normal=VECTOR,
     ground_height=float,  # of the last firm contact under the pawn; steps are measured from it
-    stood=_VECTOR,
+    stood=VECTOR,
     stood_yaw=float,
-    respawn=_VECTOR,
+    respawn=VECTOR,
     respawn_yaw=float,
     ticks=np.int64,
     safe_until=np.int64,  # the last tick of grace
@@ -105,17 +106,17 @@ STATE = _record(
 )
 
 # Working space. No result depends on what it held before.
-MEMO = _record(
-    low=_VECTOR,  # the region that `cached` lists the leaves of
-    high=_VECTOR,
+MEMO = record(
+    low=VECTOR,  # the region that `cached` lists the leaves of
+    high=VECTOR,
     cached=np.int64,  # how many slots hold each kind of entry
     solids=np.int64,
     triggers=np.int64,
     planes=(np.float64, (MAX_PLANES, 4)),
 )
-SLOT = _record(cached=np.int32, solid=np.int32, trigger=np.int32, when=float)
+SLOT = record(cached=np.int32, solid=np.int32, trigger=np.int32, when=float)
 
-TOUCHING = _record(point=_VECTOR, normal=_VECTOR, gap=float, owner=np.int32, blocks=bool)
+TOUCHING = record(point=VECTOR, normal=VECTOR, gap=float, owner=np.int32, blocks=bool)
 
 
 class World(NamedTuple):

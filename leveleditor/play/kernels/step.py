@@ -19,6 +19,12 @@ _MAX_SUB_STEP = 0.5
 
 
 @kernel
+def greatest_change(pawn: Record) -> float:
+    """Of the pawn's sideways velocity, in one tick."""
+    return 2 * max(pawn.walk_speed, pawn.run_speed) * TICK / _REVERSAL_SECONDS
+
+
+@kernel
 def _steer(pawn: Record, state: Record, held: Record) -> None:
     if not math.isnan(held.yaw):
         state.yaw = held.yaw
@@ -28,7 +34,7 @@ def _steer(pawn: Record, state: Record, held: Record) -> None:
     speed = (pawn.run_speed if held.run else pawn.walk_speed) / max(length(heading), 1.0)
     velocity = get(state.velocity)
     target = at_height(scale(heading, speed), velocity[1])
-    change, most = sub(target, velocity), 2 * max(pawn.walk_speed, pawn.run_speed) * TICK / _REVERSAL_SECONDS
+    change, most = sub(target, velocity), greatest_change(pawn)
     put(state.velocity, target if length(change) <= most else along(velocity, change, most / length(change)))
     if held.jump and not state.jump_held and state.on_ground and pawn.jump_speed > 0:
         state.velocity[1] = pawn.jump_speed

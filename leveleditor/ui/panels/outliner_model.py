@@ -13,10 +13,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from leveleditor.editing.edit import Change, Edit, kind_of
+from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.operations.organise import group_renamed
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.editing.workspace import Workspace
+from leveleditor.model.kinds import kind_of
 from leveleditor.model.shapes import LevelObject
 from leveleditor.render.images import overall_color
 from leveleditor.ui import theme

@@ -1,0 +1,26 @@
+"""How much work the route finder may do. It counts ticks, so a level gets the same verdict on every machine."""
+
+from leveleditor.model import progress
+
+# About half a minute, and enough to survey a maze of 400 by 400 cells.
+DEFAULT_TICKS = 60_000_000
+
+
+class Spent(Exception):
+    """The budget has run out."""
+
+
+class Budget:
+    def __init__(self, ticks: int = DEFAULT_TICKS) -> None:
+        self.limit, self.used = ticks, 0
+
+    @property
+    def left(self) -> int:
+        return max(self.limit - self.used, 0)
+
+    def spend(self, ticks: int, doing: str) -> None:
+        """Also where progress is shown, and where cancelled work stops."""
+        self.used += ticks
+        progress.report(doing, min(self.used / max(self.limit, 1), 1.0))
+        if not self.left:
+            raise Spent

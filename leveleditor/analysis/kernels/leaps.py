@@ -1,0 +1,181 @@
+"""The moves through the air from one place. The pawn steers in flight, so each is aimed at somewhere to land."""
+
+import math
+
+from leveleditor.analysis.kernels.layout import ARRIVED, HEADINGS, NO_JUMP, STOPPED, Tables
+from leveleditor.analysis.kernels.looking import (
+    find_footings,
+    highest_reach,
+    is_listed,
+    is_walled_off,
+    look_around,
+    nearest_on,
+)
+from leveleditor.analysis.kernels.places import are_joined, column_of, place_in
+from leveleditor.analysis.kernels.steering import Move, across, walk_to
+from leveleditor.analysis.kernels.trials import trial
+from leveleditor.analysis.kernels.walks import is_first_of_actor
+from leveleditor.play.kernels.jit import kernel
+from leveleditor.play.kernels.layout import NONE, TICK, World
+from leveleditor.play.kernels.vectors import Vector, along, at_height, get, length
+
+# How long before the brink the pawn takes off, as shares of the time that it takes to rise.
+_LEADS = (0.0, 0.6, 0.25, 1.0)
+# How hard a leap is tried: with the first two leads, with all until one lands, or with every one.
+_BRIEFLY, _THOROUGHLY, _EVERY_WAY = range(3)
+_FINE_RAYS = 4  # to a heading
+_MOST_SAMPLES = 400  # along a ray
+# The rows of `heights`: a ray uses the first two in turn.
+_SPARE_ROW = 2
+
+
+@kernel
+def _range_to(world: World, tables: Tables, feet: Vector, height: float) -> float:
+    """A little more than the farthest that a jump goes before it comes down to a height."""
+    pawn, head = world.pawn, tables.head
+    fall = max(highest_reach(world, tables, feet) - height, 0.0)
+    return head.speed * (pawn.jump_speed + math.sqrt(2 * pawn.gravity * fall)) / pawn.gravity + head.cell + pawn.radius
+
+
+@kernel
+def _is_known_way(world: World, tables: Tables, row: int, landing: Vector) -> bool:
+    there = place_in(tables, column_of(tables.head, landing), landing[1], world.pawn.radius, tables.head.places)
+    return there != NONE and are_joined(tables, row, there)
+
+
+@kernel
+def _leap(world: World, tables: Tables, row: int, via: Vector, aim: Vector, effort: int) -> bool:
+    """Tries to get to `aim` with no jump, and then with jumps ever earlier before the brink. Whether it did."""
+    pawn, place = world.pawn, tables.places[row]
+    can_jump = pawn.jump_speed > 0 and place.on_ground
+    jump_at, brink, landed = NO_JUMP, 0, False
+    for index in range((2 if effort == _BRIEFLY else len(_LEADS)) * can_jump + 1):
+        if index:
+            jump_at = brink - int(_LEADS[index - 1] * pawn.jump_speed / pawn.gravity / TICK)
+        shut, opened = trial(world, tables, row, Move(via, aim, jump_at))
+        brink = brink if index else shut.brink
+        # `trial` leaves the pawn where its last try ended, which is the only one unless a door is near.
+        feet = get(tables.state.feet)
+        is_near = length(across(feet, aim)) < 2 * tables.head.cell and abs(feet[1] - aim[1]) < pawn.radius
+        landed = opened.end <= STOPPED and is_near and (shut.end == opened.end or shut.end == ARRIVED)
+        if landed and effort != _EVERY_WAY and (opened.end == ARRIVED or index):
+            return True
+    return landed
+
+
+@kernel
+def _land_on(world: World, tables: Tables, row: int, via: Vector, landing: Vector, effort: int) -> bool:
+    """Leaps for a landing, unless it is plainly out of reach. A `via` at the place itself is no bend."""
+    feet = get(tables.places[row].feet)
+    first, second = length(across(feet, via)), length(across(via, landing))
+    reach = highest_reach(world, tables, feet)
+    if first + second > _range_to(world, tables, feet, landing[1]) or first + second < world.pawn.radius / 2:
+        return False
+    if is_walled_off(world, tables, via, landing, reach) or is_walled_off(world, tables, feet, via, reach):
+        return False
+    if _leap(world, tables, row, via if first else landing, landing, effort):
+        return True
+    if effort == _BRIEFLY or first:
+        return False
+    # At the end of its range, the pawn cannot afford to slow down for the landing.
+    beyond = along(landing, across(via, landing), 2 * world.pawn.radius / second)
+    return _leap(world, tables, row, beyond, beyond, _BRIEFLY)
+
+
+@kernel
+def _cast(world: World, tables: Tables, row: int, via: Vector, angle: float, effort: int) -> None:
+    """Leaps for the near edge of every surface along a line."""
+    pawn, feet = world.pawn, get(tables.places[row].feet)
+    top, bottom = at_height(via, highest_reach(world, tables, feet)), tables.head.lowest - pawn.radius
+    reach = _range_to(world, tables, feet, bottom) - length(across(feet, via))
+    spacing, heading = max(pawn.radius, reach / _MOST_SAMPLES), (math.cos(angle), 0.0, math.sin(angle))
+    within = max(pawn.step_height, spacing * min(pawn.max_grade, 1.0))
+    before = find_footings(world, tables, top, bottom, 0)
+    for sample in range(1, int(reach / spacing) + 1):
+        point = along(top, heading, sample * spacing)
+        count = find_footings(world, tables, point, bottom, sample & 1)
+        for index in range(count):
+            landing = at_height(point, tables.heights[sample & 1, index])
+            is_new = not is_listed(tables, 1 - (sample & 1), before, landing[1], within)
+            if is_new and not (effort == _THOROUGHLY and _is_known_way(world, tables, row, landing)):
+                _land_on(world, tables, row, via, landing, effort)
+        before = count
+
+
+@kernel
+def _angle_of(heading: float) -> float:
+    return heading * math.tau / len(HEADINGS)
+
+
+@kernel
+def leap_from(world: World, tables: Tables, row: int) -> None:
+    place = tables.places[row]
+    for heading in range(len(HEADINGS)):
+        if place.hurdles >> heading & 1:
+            _cast(world, tables, row, get(place.feet), _angle_of(heading + 0.0), _BRIEFLY)
+
+
+@kernel
+def _leap_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
+    """Leaps for whatever can be stood on at a point: straight, or else out over the brink and back."""
+    place, cell = tables.places[row], tables.head.cell
+    feet = get(place.feet)
+    top = at_height(point, min(point[1] + 2 * world.pawn.radius, highest_reach(world, tables, feet)))
+    for index in range(find_footings(world, tables, top, point[1] - 2 * world.pawn.radius, _SPARE_ROW)):
+        landing = at_height(point, tables.heights[_SPARE_ROW, index])
+        if _is_known_way(world, tables, row, landing) or _land_on(world, tables, row, feet, landing, _THOROUGHLY):
+            continue
+        is_under = landing[1] < feet[1] - world.pawn.height
+        if not (is_under or is_walled_off(world, tables, feet, landing, highest_reach(world, tables, feet))):
+            continue
+        for bend in range(2 * len(HEADINGS)):
+            heading, angle = bend >> 1, _angle_of(float(bend >> 1))
+            via = along(feet, (math.cos(angle), 0.0, math.sin(angle)), (2 + 2 * (bend & 1)) * cell)
+            if place.brinks >> heading & 1 and _land_on(world, tables, row, via, landing, _BRIEFLY):
+                break
+
+
+@kernel
+def _snatch(world: World, tables: Tables, row: int, point: Vector) -> None:
+    """Leaps through something that hangs where nothing can be stood on, and on to anywhere at all."""
+    feet = get(tables.places[row].feet)
+    lowest = point[1] - world.pawn.height - tables.head.jump_height
+    if find_footings(world, tables, point, lowest, _SPARE_ROW):
+        return
+    via = at_height(point, feet[1])
+    if length(across(feet, via)) > _range_to(world, tables, feet, point[1] - world.pawn.height):
+        return
+    if not is_walled_off(
+        world, tables, feet, at_height(point, min(point[1], feet[1])), point[1] + tables.head.jump_height
+    ):
+        _leap(world, tables, row, walk_to(via).aim, walk_to(via).aim, _EVERY_WAY)
+        _leap(world, tables, row, via, feet, _EVERY_WAY)
+        _cast(world, tables, row, via, math.atan2(via[2] - feet[2], via[0] - feet[0]), _EVERY_WAY)
+
+
+@kernel
+def refine(world: World, tables: Tables, row: int) -> None:
+    """The second look at a ledge or a hurdle: more headings, every box in range, and more ways to take off."""
+    place, pawn = tables.places[row], world.pawn
+    feet = get(place.feet)
+    for ray in range(_FINE_RAYS * len(HEADINGS)):
+        if place.hurdles >> (ray + _FINE_RAYS // 2) // _FINE_RAYS % len(HEADINGS) & 1:
+            _cast(world, tables, row, feet, _angle_of(ray / _FINE_RAYS), _THOROUGHLY)
+    lowest = tables.head.lowest if place.brinks else feet[1]
+    look_around(world, tables, feet, _range_to(world, tables, feet, lowest), max(feet[1] - lowest, 0.0) + pawn.height)
+    world.memo.low[0] = math.inf  # or every tick from here would sift all that was in range
+    reach = highest_reach(world, tables, feet)
+    for index in range(tables.head.seen):
+        box = world.boxes[tables.seen[index].box]
+        if is_first_of_actor(world, tables, index):
+            _snatch(world, tables, row, nearest_on(box, at_height(feet, feet[1] + pawn.height)))
+        elif tables.seen[index].blocks:
+            point = nearest_on(box, at_height(feet, min(box.crown, reach)))
+            point = at_height(point, point[1] + box.radius)
+            distance = length(across(feet, point))
+            if point[1] < reach:
+                _leap_onto(world, tables, row, point)
+                # On a shelf against a wall, the pawn has room only by the edge.
+                _leap_onto(
+                    world, tables, row, along(point, across(point, feet), 0.6 * pawn.radius / max(distance, 1e-9))
+                )

@@ -1,0 +1,95 @@
+"""Says why a level has no route: how near the pawn comes, and what stands in its way."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leveleditor.analysis.naming import key_words, metres, named
+from leveleditor.analysis.planning import Planner
+from leveleditor.analysis.ways import START, Keys, Ways
+from leveleditor.geometry.arrays import UP, Bools, as_vec3, norm
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.shapes import LevelObject
+from leveleditor.model.values import Vec3
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    message: str
+    object_ids: tuple[str, ...] = ()
+    # Where the pawn stands when it is nearest to a finish, and how far from it that is.
+    nearest: Vec3 | None = None
+    distance: float | None = None
+
+
+def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
+    roamed = Planner(ways).roam()
+    finishes = [item for _, item in ways.with_role("finish")]
+    finish, nearest, distance = nearest_approach(ways, roamed.reached, finishes)
+    how_near = f"The pawn gets within {metres(distance, 1)} of the finish" if distance >= 0.05 else ""
+    if not ways.places["on_ground"].any():
+        cause, objects = "The pawn comes to harm from the start, before it finds anywhere to stand", []
+    elif lock := _first_lock(ways, roamed):
+        cause, objects = _locked(ways, roamed, lock)
+    elif movers:
+        objects = [ways.actors[row] for row in sorted(movers)]
+        verb = "gets past" if objects[0].role == "hazard" else "catches"
+        cause = f"No timing {verb} {named(objects[0], 'the moving')}"
+    else:
+        cause, how_near, objects = f"{how_near}, but no walk or jump leads to it", "", []
+        cause = cause if distance >= 0.05 else "The pawn gets right up to the finish, but cannot touch it unharmed"
+    ids = tuple(dict.fromkeys(item.id for item in (*objects, finish)))
+    return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3))
+
+
+def nearest_approach(ways: Ways, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:
+    """The object that the standing pawn comes nearest to, where, and the gap to its bounding box."""
+    pawn, feet = ways.survey.stage.level.pawn, ways.feet[reached[:-1]]
+    best = items[0], as_vec3(feet[0]), np.inf
+    for item, low, high in zip(items, *volumes_of(items[:64], pawn).owner_bounds(), strict=False):
+        apart = np.maximum(np.maximum(low - (pawn.height - pawn.radius) * UP - feet, feet + pawn.radius * UP - high), 0)
+        gaps = np.maximum(norm(apart) - pawn.radius, 0)
+        if gaps.min() < best[2]:
+            best = item, as_vec3(feet[gaps.argmin()].round(3)), float(gaps.min())
+    return best
+
+
+def _first_lock(ways: Ways, roamed: Planner) -> LevelObject | None:
+    """The first door or finish, on the way that every key would open, that the pawn can never open."""
+    costs = ways.costs(ways.all_keys)
+    # The way goes through as few locks as it can that were never opened.
+    costs[~roamed.usable] += 1e6
+    flood, goals = ways.flood(START, costs), ways.finishing(ways.all_keys)
+    totals = flood.cost[ways.source[goals]] + costs[goals]
+    if not np.isfinite(totals).any():
+        return None
+    last = goals[totals.argmin()]
+    path = np.array([*ways.path(flood, ways.source[last]), last])
+    locks = [
+        (int(met.argmax()), row)
+        for row, item in ways.with_role("door", "finish")
+        if item.key_names and (met := np.isin(path, ways.touching(row))).any()
+    ]
+    ordered = [(ways.actors[row], path[step]) for step, row in sorted(locks)]
+    shut = (
+        item for item, edge in ordered if not roamed.usable[edge] or not roamed.keys_found.issuperset(item.key_names)
+    )
+    return next(shut, ordered[-1][0] if ordered else None)
+
+
+def _locked(ways: Ways, roamed: Planner, lock: LevelObject) -> tuple[str, list[LevelObject]]:
+    lacking = sorted(set(lock.key_names) - roamed.keys_found)
+    keys = list(_keys_named(ways, frozenset(lacking[:1] or lock.key_names)))
+    needs = f"{named(lock, 'The')} needs {key_words(lacking[:1] or lock.key_names)}"
+    if not lacking:
+        return f"{needs}, but once the pawn has that, no way leads back there", [lock, *keys]
+    if not keys:
+        return f"{needs}, which is not in the level", [lock]
+    if len(ways.keys.get(lacking[0], ())):
+        return f"{needs}, which lies behind a door that cannot be opened without it", [lock, *keys]
+    return f"{needs}, which is out of reach", [lock, *keys]
+
+
+def _keys_named(ways: Ways, names: Keys) -> Iterable[LevelObject]:
+    return (item for _, item in ways.with_role("key") if item.key_names[0] in names)

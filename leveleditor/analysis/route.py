@@ -1,0 +1,116 @@
+"""Finds a route from the start to the finish, and proves it by playing it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, Spent
+from leveleditor.analysis.moment import Moment
+from leveleditor.analysis.obstacles import Obstacle, obstacle_in
+from leveleditor.analysis.pilot import Pilot
+from leveleditor.analysis.planning import Planner
+from leveleditor.analysis.survey import Survey, load_kernels
+from leveleditor.analysis.ways import Ways
+from leveleditor.geometry.arrays import Floats, norm
+from leveleditor.geometry.start import start_of
+from leveleditor.model import values
+from leveleditor.model.errors import LevelError
+from leveleditor.model.level import Level
+from leveleditor.play.kernels.layout import TICK
+from leveleditor.play.simulation import simulate
+from leveleditor.play.world import Stage
+
+Verdict = Literal["solved", "no-route", "undecided"]
+# A small level is surveyed whole before a route is planned, so that the route is the shortest.
+_FIRST_TICKS = 2_000_000
+_NO_FINISH = Obstacle("The level has no finish.")
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """`inputs` finish the level with no life lost, if it is solved; if not, `reason` says why."""
+
+    verdict: Verdict
+    inputs: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    # The feet at each tick.
+    positions: Floats = field(default_factory=lambda: np.zeros((0, 3)), repr=False)
+    obstacle: Obstacle | None = field(default=None, repr=False)
+
+    @property
+    def reason(self) -> str:
+        return self.obstacle.message if self.obstacle else ""
+
+    @property
+    def length(self) -> float:
+        """In metres, seen from above."""
+        return float(norm(np.diff(self.positions[:, ::2], axis=0)).sum())
+
+    @property
+    def seconds(self) -> float:
+        return round(max(len(self.positions) - 1, 0) * TICK, 2)
+
+
+def solve(level: Level, budget: int = DEFAULT_TICKS) -> Solution:
+    """Looks for a way to finish the level without losing a life. The `budget` is in ticks of simulated play."""
+    return RouteFinder(level, budget).solve()
+
+
+class RouteFinder:
+    def __init__(self, level: Level, budget: int = DEFAULT_TICKS) -> None:
+        if not isinstance(level, Level):
+            raise LevelError(f"a Level is needed, such as load() gives, not {type(level).__name__}")
+        self.budget = Budget(values.whole(budget, "budget", 1, 10**15))
+        load_kernels()
+        self.level = level
+        self.survey = Survey(Stage(level, start_of(level.objects, level.pawn)))
+        self._ways: Ways | None = None
+
+    @property
+    def ways(self) -> Ways:
+        """The survey so far."""
+        if self._ways is None or len(self._ways.edges) != len(self.survey["edges"]):
+            self._ways = Ways(self.survey, self.budget, self._ways)
+        return self._ways
+
+    def solve(self) -> Solution:
+        if not any(item.role == "finish" for item in self.survey.stage.actors.objects):
+            return Solution("no-route", obstacle=_NO_FINISH)
+        try:
+            return self._search()
+        except Spent:
+            message = f"The search used up its {self.budget.limit:,} ticks before it could tell."
+            return Solution("undecided", obstacle=Obstacle(message))
+
+    def _search(self) -> Solution:
+        is_certain, movers, finely = True, set[int](), False
+        while True:
+            # Some of the budget is kept back, to plan and play whatever has been found.
+            ticks = min(
+                max(self.survey.ticks, _FIRST_TICKS), max(self.budget.left * 3 // 4, self.budget.limit // 50, 1)
+            )
+            self.survey.explore(self.budget, ticks, finely)
+            ways = self.ways
+            pilot = Pilot(ways)
+            while len(ways.finishing(ways.all_keys)) and (legs := Planner(ways).plan()):
+                if solution := self._proved(pilot.fly(legs)):
+                    return solution
+            is_certain, movers = is_certain and pilot.is_certain, movers | pilot.obstacles
+            if self.survey.is_done(finely=True):
+                break
+            finely = self.survey.is_done(finely=False)
+        if not is_certain:
+            message = "No timing was found for the moving objects, but they do not repeat soon enough to rule one out."
+            return Solution(
+                "undecided", obstacle=Obstacle(message, tuple(ways.actors[row].id for row in sorted(movers)))
+            )
+        return Solution("no-route", obstacle=obstacle_in(ways, movers))
+
+    def _proved(self, moment: Moment | None) -> Solution | None:
+        if moment is None:
+            return None
+        inputs = moment.inputs()
+        played = simulate(self.level, inputs)
+        if (played.outcome, played.lives) != ("finished", self.level.rules.lives):
+            raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
+        return Solution("solved", inputs, played.positions)

@@ -1,0 +1,91 @@
+"""A level as the survey plays it: timeless, and with every touch leaving a mark."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from leveleditor.analysis.kernels.layout import FIRST_ACTOR_BIT
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import Floats, norm, unit
+from leveleditor.geometry.motion import route
+from leveleditor.geometry.volumes import Volumes, boxes, joined
+from leveleditor.model.shapes import LevelObject
+from leveleditor.play.kernels import layout
+from leveleditor.play.kernels.layout import NONE, Records, World
+from leveleditor.play.tree import tree_of
+from leveleditor.play.world import Stage, boxes_of
+
+
+def timeless(stage: Stage) -> tuple[Records, ...]:
+    """The arrays of a world in which only still hazards and doors keep their roles, and the rest are coins.
+
+    What moves fills all the space that it ever takes. The survey finds where it matters; the pilot finds when.
+    """
+    world = World(*stage.arrays)
+    actors = world.actors.copy()
+    moves = actors["cycle"] > 0
+    harms = (actors["role"] == layout.HAZARD) & ~moves
+    actors["role"][~harms & (actors["role"] != layout.DOOR)] = layout.COIN
+    actors["gone_bit"] = np.where(harms, NONE, FIRST_ACTOR_BIT + np.arange(len(actors)))
+    actors["cycle"] = 0
+    table, nodes = world.boxes, world.nodes
+    if moves.any():
+        table = _with_sweeps(stage, np.flatnonzero(moves).tolist())
+        nodes = tree_of(*volumes_in(table).bounds())
+    rules = world.rules.copy()
+    # There is no need to watch a fall once it has passed everything.
+    lowest = nodes[1]["low"][1] - 2 * stage.level.pawn.height
+    rules["kill_height"] = max(rules["kill_height"][0], min(lowest, stage.start.position[1] - 1))
+    slots, keys = np.zeros(len(table), layout.SLOT), np.zeros_like(world.keys)
+    return tuple(World(world.pawn, rules, world.memo.copy(), nodes, table, actors, world.stops, keys, slots))
+
+
+def volumes_in(table: Records) -> Volumes:
+    axes = np.stack([table["x"], table["y"], table["z"]], axis=2)
+    return Volumes(table["centre"], axes, table["half"], table["radius"], table["owner"].astype(np.int64))
+
+
+def _with_sweeps(stage: Stage, movers: list[int]) -> Records:
+    table = World(*stage.arrays).boxes
+    order = np.argsort(table["actor"], kind="stable")
+    firsts = np.searchsorted(table["actor"][order], np.arange(len(stage.actors.objects) + 1))
+    parts = [table[~np.isin(table["actor"], movers)]]
+    for actor in movers:
+        own = volumes_in(table[order[firsts[actor] : firsts[actor + 1]]])
+        legs = list(_sweeps(stage.actors.objects[actor], own))
+        swept = joined(legs, [np.zeros(len(leg), np.int64) for leg in legs])
+        part = boxes_of([stage.actors.objects[actor]], swept, swept.bounds()[1][:, 1])
+        part["owner"], part["actor"] = own.owner[0], actor
+        parts.append(part)
+    return np.concatenate(parts, dtype=layout.BOX)
+
+
+def _sweeps(item: LevelObject, volumes: Volumes) -> Iterator[Volumes]:
+    """For each leg of a motion, boxes along it that hold the volumes all the way."""
+    assert item.motion is not None
+    stops = route(item.motion)[: len(item.motion.path) + 1 + (item.motion.mode == "loop")]
+    for start, end in pairwise(stops):
+        if norm(end - start) == 0:
+            continue
+        if len(volumes) == 1 and not volumes.half.any():
+            half = np.array([[0, norm(end - start) / 2, 0]])
+            yield boxes(
+                half, volumes.radius, volumes.centre + (start + end) / 2, rotation.frame_along(unit(end - start)[None])
+            )
+            continue
+        # The smaller of two fits: squared with the object, or with the leg.
+        fits = [_fitted(volumes, axes, start, end) for axes in (volumes.axes[0], _upright_frame(end - start))]
+        yield min(fits, key=lambda fit: float(np.prod(fit.half + 0.1)))
+
+
+def _upright_frame(heading: Floats) -> Floats:
+    yaw, pitch = np.arctan2(heading[0], heading[2]), -np.arctan2(heading[1], np.hypot(heading[0], heading[2]))
+    return rotation.matrix(np.degrees([pitch, yaw, 0]))
+
+
+def _fitted(volumes: Volumes, axes: Floats, start: Floats, end: Floats) -> Volumes:
+    corners, margin = volumes.corners().reshape(-1, 3), volumes.radius.max()
+    points = np.concatenate([corners + start, corners + end]) @ axes
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    return boxes((high - low)[None] / 2, 0.0, axes @ (low + high) / 2, axes)
