@@ -1,12 +1,12 @@
 """A whole level."""
 
 from copy import copy
-from itertools import pairwise
-from operator import attrgetter
+from itertools import islice, pairwise
+from operator import attrgetter, lt
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 from msgspec.structs import force_setattr as put
 
 from leveleditor.model import values
@@ -60,13 +60,9 @@ class Level(Settings, frozen=True, kw_only=True, eq=False):
         objects = values.items(self.objects, "objects")
         if strangers := set(map(type, objects)).difference(SHAPES.values()):
             raise LevelError(f"objects must be shapes such as Rectangle, not {strangers.pop().__name__}")
-        taken = {item.id for item in objects}
-        if "" in taken:
-            fresh = ordered_ids(taken)
-            objects = tuple(item if item.id else replace(item, id=next(fresh)) for item in objects)
-        put(self, "objects", tuple(sorted(objects, key=attrgetter("id"))))
-        if len(taken) < len(objects):
-            _require_unique([item.id for item in self.objects], "objects", "id")
+        ids = ["", *map(attrgetter("id"), objects)]
+        is_in_order = all(map(lt, ids, islice(ids, 1, None)))
+        put(self, "objects", objects if is_in_order else _by_id(objects))
         if self.folder is not None:
             put(self, "folder", Path(self.folder))
 
@@ -89,6 +85,24 @@ class Level(Settings, frozen=True, kw_only=True, eq=False):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+
+def _by_id(objects: tuple[LevelObject, ...]) -> tuple[LevelObject, ...]:
+    taken = {item.id for item in objects}
+    if "" in taken:
+        fresh = ordered_ids(taken)
+        objects = tuple(item if item.id else _named(item, next(fresh)) for item in objects)
+    objects = tuple(sorted(objects, key=attrgetter("id")))
+    if len(taken) < len(objects):
+        _require_unique([item.id for item in objects], "objects", "id")
+    return objects
+
+
+def _named(item: LevelObject, object_id: str) -> LevelObject:
+    """Unlike `replace`, this does not check every field again."""
+    named = copy(item)
+    put(named, "id", object_id)
+    return named
 
 
 def _settings_fields(settings: Settings) -> dict[str, Any]:

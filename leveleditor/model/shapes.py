@@ -7,7 +7,7 @@ from msgspec.structs import force_setattr as put
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
-from leveleditor.model.values import MIN_LENGTH, ZERO, Vec2, Vec3
+from leveleditor.model.values import ZERO, Vec2, Vec3
 
 Role = Literal["solid", "decor", "start", "checkpoint", "coin", "key", "door", "hazard", "finish"]
 MotionMode = Literal["bounce", "loop", "restart"]
@@ -28,6 +28,12 @@ BUILTIN = "builtin:"
 WHOLE_IMAGE: Crop = (0.0, 0.0, 1.0, 1.0)
 MAX_SIDES = 4096
 MAX_WINDINGS = 32
+
+_NO_TEXT = ""
+_ROTATIONS = values.Known(values.rotation, "rotation")
+_COLORS = values.Known(values.color, "color")
+_FLAT_SIZES = values.Known(values.size2, "size")
+_BOX_SIZES = values.Known(values.size3, "size")
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, repr_omit_defaults=True):
@@ -58,7 +64,7 @@ class Motion(Record, frozen=True, kw_only=True):
         values.one_of(self.mode, "mode", MOTION_MODES)
 
 
-class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape"):
+class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False):
     """What all shapes have. An empty `id` is filled in by the `Level`."""
 
     id: str = ""
@@ -101,13 +107,33 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape"):
         return (self.key,) if isinstance(self.key, str) else self.key
 
     def __post_init__(self) -> None:
-        # Loading runs this for every object, so a field at its default is not looked at.
+        # Loading runs this for every object, so it makes few calls, and a field at its default is not looked at.
         if type(self.id) is not str or not self.id.isascii():
             put(self, "id", values.text(self.id, "id"))
         if self.position is not ZERO:
             put(self, "position", values.vec3(self.position, "position"))
-        if self.rotation is not ZERO:
+        try:
+            if self.rotation is not ZERO:
+                put(self, "rotation", _ROTATIONS[self.rotation])
+            if self.color is not DEFAULT_COLOR:
+                put(self, "color", _COLORS[self.color])
+        except TypeError:  # a list or an array
             put(self, "rotation", values.rotation(self.rotation))
+            put(self, "color", values.color(self.color, "color"))
+        if (
+            self.gradient is self.texture is self.texture_size is self.texture_crop is self.effect is None
+            and self.key is self.collider is self.motion is self.source is self.properties is None
+            and self.name is self.layer is self.group is _NO_TEXT
+            and self.fragile is False
+            and self.opacity == 1.0
+            and self.role == "solid"
+            and self.ignore == ()
+        ):
+            self._check_shape()
+        else:
+            self._check_details()
+
+    def _check_details(self) -> None:
         if self.role != "solid":
             values.one_of(self.role, "role", ROLES)
         if self.name != "" or self.layer != "" or self.group != "":
@@ -124,8 +150,6 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape"):
         self._check_shape()
 
     def _check_surface(self) -> None:
-        if self.color is not DEFAULT_COLOR:
-            put(self, "color", values.color(self.color, "color"))
         if self.opacity != 1:
             put(self, "opacity", values.number(self.opacity, "opacity", 0, 1))
         if self.gradient is not None:
@@ -173,7 +197,10 @@ class Rectangle(LevelObject, frozen=True, kw_only=True, tag="rectangle"):
     size: Vec2
 
     def _check_shape(self) -> None:
-        put(self, "size", values.size2(self.size, "size"))
+        try:
+            put(self, "size", _FLAT_SIZES[self.size])
+        except TypeError:
+            put(self, "size", values.size2(self.size, "size"))
 
 
 class Box(LevelObject, frozen=True, kw_only=True, tag="box"):
@@ -182,7 +209,10 @@ class Box(LevelObject, frozen=True, kw_only=True, tag="box"):
     size: Vec3
 
     def _check_shape(self) -> None:
-        put(self, "size", values.vec3(self.size, "size", MIN_LENGTH))
+        try:
+            put(self, "size", _BOX_SIZES[self.size])
+        except TypeError:
+            put(self, "size", values.size3(self.size, "size"))
 
 
 class Sphere(LevelObject, frozen=True, kw_only=True, tag="sphere"):

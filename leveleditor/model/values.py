@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -26,9 +26,11 @@ _MAX_ANGLE = 1e9
 # Adding this and taking it away again rounds to a whole number, ten times as fast as round().
 _ROUNDER = 1.5 * 2**52
 _LONGEST_QUOTE = 80
+_MOST_KNOWN = 4096
 _encode_json = json.JSONEncoder(allow_nan=False).encode
 _HEX_COLOR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
 
+T = TypeVar("T")
 StructT = TypeVar("StructT", bound=msgspec.Struct)
 
 
@@ -94,12 +96,11 @@ def size2(values: Any, what: str) -> Vec2:
         width, height = values
     except (TypeError, ValueError):
         raise LevelError(f"{what} must be two numbers, not {values!r}") from None
-    if type(width) is float and type(height) is float:
-        a = (width * 1e6 + _ROUNDER - _ROUNDER) / 1e6
-        b = (height * 1e6 + _ROUNDER - _ROUNDER) / 1e6
-        if a == width and b == height and MIN_LENGTH <= a <= MAX_LENGTH and MIN_LENGTH <= b <= MAX_LENGTH:
-            return width, height
     return number(width, what, MIN_LENGTH), number(height, what, MIN_LENGTH)
+
+
+def size3(values: Any, what: str) -> Vec3:
+    return vec3(values, what, MIN_LENGTH)
 
 
 def wrapped(degrees: float) -> float:
@@ -108,22 +109,30 @@ def wrapped(degrees: float) -> float:
     return round(result - 360, DECIMALS) + 0.0 if result > 180 else result
 
 
-def rotation(values: Any) -> Vec3:
+def rotation(values: Any, what: str = "rotation") -> Vec3:
     """The one spelling of a rotation: pitch in [-90, 90], and no roll where it would only repeat yaw."""
-    angles = pitch, yaw, roll = vec3(values, "rotation", -_MAX_ANGLE, _MAX_ANGLE)
+    angles = pitch, yaw, roll = vec3(values, what, -_MAX_ANGLE, _MAX_ANGLE)
     if -90.0 < pitch < 90.0 and -180.0 < yaw <= 180.0 and -180.0 < roll <= 180.0:
         return angles
-    return _canonical_rotation(angles)
-
-
-@lru_cache(maxsize=4096)
-def _canonical_rotation(angles: Vec3) -> Vec3:
-    pitch, yaw, roll = wrapped(angles[0]), angles[1], angles[2]
+    pitch = wrapped(pitch)
     if abs(pitch) > 90:
         pitch, yaw, roll = wrapped(180 - pitch), yaw + 180, roll + 180
     if abs(pitch) == 90:
         yaw, roll = yaw - roll * pitch / 90, 0.0
     return pitch, wrapped(yaw), wrapped(roll)
+
+
+class Known(dict[Any, T]):
+    """Remembers checked values: a level repeats few rotations, sizes and colours, and its objects share them."""
+
+    def __init__(self, check: Callable[[Any, str], T], what: str) -> None:
+        self.check, self.what = check, what
+
+    def __missing__(self, value: Any) -> T:
+        if len(self) >= _MOST_KNOWN:
+            self.clear()
+        result = self[value] = self.check(value, self.what)
+        return result
 
 
 def color(value: Any, what: str) -> str:

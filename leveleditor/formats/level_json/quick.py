@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.level_json.header import FORMAT_NAME, FREE_FORM, VERSION
+from leveleditor.formats.level_json.header import FORMAT_NAME, FREE_FORM, HEADER, VERSION
+from leveleditor.formats.level_json.writer import plain
 from leveleditor.formats.limits import MAX_JSON_VALUES, MAX_OBJECTS, too_many_objects
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
@@ -47,9 +48,9 @@ def read_quickly(source: Source) -> Level | None:
         return None
     try:
         objects, colons = _objects(file.objects)
-        if not _has_single_keys(data, colons):
-            return None
-        return Level.of(file, tuple(objects))
+        level = Level.of(file, tuple(objects))
+        _require_single_top_keys(data, level.settings, data.count(b":") - colons)
+        return level
     except (msgspec.DecodeError, RecursionError, LevelError):
         return None
 
@@ -79,11 +80,14 @@ def _require_colons_kept(text: bytes) -> None:
         raise LevelError("a key may be repeated")
 
 
-def _has_single_keys(data: bytes, colons_in_objects: int) -> bool:
-    top = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
-    others = [top[key] for key in top if key != "objects"]
-    _require_colons_kept(b"[%s]" % b",".join(others))  # type: ignore[arg-type]
-    return len(top) + sum(bytes(each).count(b":") for each in others) + colons_in_objects == data.count(b":")
+def _require_single_top_keys(data: bytes, settings: Settings, colons: int) -> None:
+    """`colons` counts those outside the objects."""
+    if b"\\" in data or len(HEADER) + _colons(plain(settings)) != colons:
+        top = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+        others = b"[%s]" % b",".join(bytes(top[key]) for key in top if key != "objects")
+        _require_colons_kept(others)
+        if len(top) + others.count(b":") != colons:
+            raise LevelError("a key is repeated")
 
 
 def _colons(value: Any) -> int:
