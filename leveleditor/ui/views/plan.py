@@ -27,7 +27,7 @@ from leveleditor.ui.views.labels import Labels
 from leveleditor.ui.views.overlay_picture import OverlayPicture
 from leveleditor.ui.views.plan_painter import PAPER, paint_marks, paint_objects, view_from_above
 from leveleditor.ui.views.pointing import CameraDrag, Pointing
-from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view, thin_slots
+from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view, walls_and_pieces
 
 NAME = "plan"
 _METRES_A_PIXEL = (1e-4, 1e4)
@@ -238,8 +238,9 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
 
     def _paint_thin_things(self, painter: QPainter, view: Projection, unseen: frozenset[str]) -> None:
         document, storeys = self._workspace.document, self._workspace.storeys
-        slots = thin_slots(document, slots_in_view(document, view, storeys.band, unseen))
-        paint_storey(painter, document, slots, view, storeys.height)
+        walls, pieces = walls_and_pieces(document, slots_in_view(document, view, storeys.band, unseen))
+        paint_storey(painter, document, walls, view, storeys.height, marks.GUIDE)
+        paint_storey(painter, document, pieces, view, storeys.height)
 
     def _grid_marks(self, view: Projection) -> list[Mark]:
         scale = float(view.pixel_size(view.eye))

@@ -28,19 +28,18 @@ def slots_in_view(document: Document, view: Projection, band: tuple[float, float
     return slots[~np.isin(slots, index.slots_of(index.slots.keys() & without))] if without else slots
 
 
-def thin_slots(document: Document, slots: Ints) -> Ints:
-    """Those of walls and game pieces, which a picture laid over the floor would wipe out."""
+def walls_and_pieces(document: Document, slots: Ints) -> tuple[Ints, Ints]:
+    """The slots of what a picture laid over the floor would wipe out: thin walls, and doors and other game pieces."""
     low, high = document.index.bounds(slots)
     size = high - low
     thin = size[:, ::2].min(axis=1) < _THIN * size[:, 1]
     if len(slots) <= MOST_IN_DETAIL:  # bounds do not tell a slanting wall from a block
-        sheets = [item.shape == "rectangle" and not item.rotation[0] for item in document.in_slots(slots)]
-        thin |= np.array(sheets, bool) | np.isin(slots, document.index.slots_of(_pictured(document)))
-    return slots[thin]
-
-
-def _pictured(document: Document) -> list[str]:
-    return [object_id for role in PICTURED_ROLES for object_id in document.by_role.get(role, ())]
+        thin |= np.array(
+            [item.shape == "rectangle" and not item.rotation[0] for item in document.in_slots(slots)], bool
+        )
+    pieces = [each for role in (*PICTURED_ROLES, "door") for each in document.by_role.get(role, ())]
+    is_piece = np.isin(slots, document.index.slots_of(pieces))
+    return slots[thin & ~is_piece], slots[is_piece]
 
 
 def paint_storey(

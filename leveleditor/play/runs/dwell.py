@@ -1,0 +1,68 @@
+"""Where runs spent their time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.pairs import Bounds
+from leveleditor.play.inputs import TICK
+from leveleditor.play.runs.run import Trail
+
+# The side of a square, in metres. A map with more than _MOST_SQUARES along a side gets larger ones.
+SQUARE = 0.5
+_MOST_SQUARES = 1024
+_LAYER = 0.05
+# A running pawn crosses more than a square between two points of its trail.
+_SHARES = np.array([1, 3, 5]) / 6
+
+
+@dataclass(frozen=True, eq=False)
+class Dwell:
+    """One run's seconds in each cell that it was in. Cells count squares along X and Z, and give Y in metres."""
+
+    x: Floats
+    y: Floats
+    z: Floats
+    seconds: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """`seconds[column, row]` were spent in the square that begins `side` * (column, row) from `corner`, in X and Z."""
+
+    seconds: Floats
+    corner: tuple[float, float]
+    side: float
+
+
+def dwell_of(trail: Trail) -> Dwell:
+    steps = np.diff(trail.feet, axis=0) * trail.walked[:, None]
+    x, y, z = (trail.feet[:-1, None] + steps[:, None] * _SHARES[:, None]).reshape(-1, 3).T
+    seconds = np.repeat(np.diff(trail.ticks) * TICK / len(_SHARES), len(_SHARES))
+    cells = np.array([x // SQUARE, np.round(y / _LAYER) * _LAYER, z // SQUARE])
+    order = np.lexsort(cells)
+    firsts = np.flatnonzero(np.diff(cells[:, order], prepend=np.inf).any(axis=0))
+    x, y, z = cells[:, order[firsts]]
+    return Dwell(x, y, z, np.add.reduceat(seconds[order], firsts))
+
+
+def heat_of(dwells: Sequence[Dwell], heights: tuple[float, float], area: Bounds) -> Heat | None:
+    """The sum of the time spent between these heights and over this area; None if there is none."""
+    (left, _, top), (right, _, bottom) = (corner // SQUARE for corner in area)
+    parts = []
+    for each in dwells:
+        over = (each.x >= left) & (each.x <= right) & (each.z >= top) & (each.z <= bottom)
+        counted = over & (each.y >= heights[0]) & (each.y < heights[1])
+        parts.append((each.x[counted], each.z[counted], each.seconds[counted]))
+    if not any(len(part[0]) for part in parts):
+        return None
+    x, z, seconds = map(np.concatenate, zip(*parts, strict=True))
+    left, top = x.min(), z.min()
+    merged = math.ceil((max(x.max() - left, z.max() - top) + 1) / _MOST_SQUARES)
+    columns, rows = (x - left).astype(np.int64) // merged, (z - top).astype(np.int64) // merged
+    shape = int(columns.max()) + 1, int(rows.max()) + 1
+    total = np.bincount(columns * shape[1] + rows, seconds, shape[0] * shape[1]).astype(np.float64)
+    return Heat(total.reshape(shape), (left * SQUARE, top * SQUARE), merged * SQUARE)

@@ -1,0 +1,98 @@
+"""A run made ready to watch: any moment of it can be had at once, in any order."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from leveleditor.geometry.arrays import UP, Floats, norm, vector
+from leveleditor.model.level import Level
+from leveleditor.play.runs.replay import Score, replay
+from leveleditor.play.runs.run import TRAIL_TICKS, Note, Run
+
+# The eye's height and the look are means over this many ticks each way, so that stairs and turns do not shake them.
+_EASING_TICKS = 6
+# In metres between two points of a trail: less is standing still.
+_LEAST_STRIDE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    feet: Floats
+    eye: Floats
+    yaw: float
+    pitch: float
+    gone: frozenset[str]
+    # None once the film has only the trail to go by.
+    score: Score | None
+    # Where the inputs take the pawn on this level, once that is not where it went.
+    astray: Floats | None
+
+
+class Film:
+    """It shows what the player did. That is the replay for as long as it agrees with the trail, and then the trail."""
+
+    def __init__(self, level: Level, run: Run) -> None:
+        self.level, self.replay = level, replay(level, run)
+        self.run = run if len(run.trail) else self.replay.run
+        self.ticks, self.parting = self.run.ticks, self.replay.parting
+        # The last tick at which the replay is known to be what happened.
+        self.true_until = len(self.replay.feet) - 1
+        if self.parting:
+            agreed = run.trail.ticks[run.trail.ticks < self.parting.tick]
+            self.true_until = min(self.true_until, int(agreed.max(initial=-1)))
+        vanished = sorted((tick, name) for name, tick in self.replay.vanished.items() if tick <= self.true_until)
+        self._vanished_at, self._vanished = [tick for tick, _ in vanished], [name for _, name in vanished]
+        self._gone: frozenset[str] = frozenset()
+        self._notes: dict[float, Note] = {note.tick: note for note in self.run.notes}
+        self._respawns = frozenset(self.run.trail.respawns)
+        self._input_ends = np.cumsum(run.inputs["ticks"])
+
+    def at(self, tick: float) -> Moment:
+        tick = min(max(tick, 0), self.ticks)
+        if (count := bisect_right(self._vanished_at, tick)) != len(self._gone):
+            self._gone = frozenset(self._vanished[:count])
+        feet, is_true = self._feet_at(tick), tick <= self.true_until
+        eye = feet + UP * (self.level.pawn.eye_height + (self._easing(int(tick), feet) if is_true else 0))
+        look = self._replayed_look(tick) if is_true else self._look_at(int(tick))
+        if note := self._notes.get(tick):
+            eye, look = vector(note.eye), (note.yaw, note.pitch)
+        has_parted = self.parting is not None and tick >= self.parting.tick
+        astray = self.replay.feet[min(int(tick), len(self.replay.feet) - 1)] if has_parted else None
+        return Moment(feet, eye, *look, self._gone, self.replay.score_at(tick) if is_true else None, astray)
+
+    def _easing(self, tick: int, feet: Floats) -> float:
+        around = self.replay.feet[max(tick - _EASING_TICKS, 0) : tick + _EASING_TICKS + 1, 1] - feet[1]
+        # Further than two steps, it is a respawn or a long fall.
+        return float(np.mean(around * (np.abs(around) <= 2 * self.level.pawn.step_height)))
+
+    def _replayed_look(self, tick: float) -> tuple[float, float]:
+        """Recordings sample the look less often than each tick, and would turn in jerks."""
+        rows = np.clip(np.arange(-_EASING_TICKS, _EASING_TICKS + 1) + int(tick), 0, len(self.replay.yaw) - 1)
+        weights = np.maximum(_EASING_TICKS - np.abs(rows - tick), 0)
+        yaw = self.replay.yaw[int(tick)]
+        turns = (self.replay.yaw[rows] - yaw + 180) % 360 - 180
+        return float(yaw + np.average(turns, weights=weights)), float(
+            np.average(self.replay.pitch[rows], weights=weights)
+        )
+
+    def _feet_at(self, tick: float) -> Floats:
+        whole = int(tick)
+        # The way to a respawn is not travelled.
+        share = 0.0 if whole + 1 in self._respawns else tick - whole
+        if tick > self.true_until:
+            return self.run.trail.feet_at(whole + share)
+        before, after = self.replay.feet[whole], self.replay.feet[min(whole + 1, self.true_until)]
+        return before + (after - before) * share
+
+    def _look_at(self, tick: int) -> tuple[float, float]:
+        """As the inputs have it; where they are missing or do not say, the way that the trail last went."""
+        inputs, trail = self.run.inputs, self.run.trail
+        row = int(np.searchsorted(self._input_ends, tick))
+        if row < len(inputs) and not np.isnan(inputs["yaw"][row]):
+            return float(inputs["yaw"][row]), float(inputs["pitch"][row])
+        known = np.searchsorted(trail.ticks, tick + TRAIL_TICKS, side="right")
+        strides = np.diff(trail.feet[:known, ::2], axis=0)
+        for x, z in strides[norm(strides) * trail.walked[: len(strides)] > _LEAST_STRIDE][-1:]:
+            return float(np.degrees(np.arctan2(-x, -z))), 0.0
+        return float(self.replay.yaw[-1]), 0.0

@@ -1,0 +1,1 @@
+"""Looking at recorded runs: their list, replays, trails, heat map and charts."""

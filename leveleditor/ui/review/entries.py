@@ -1,0 +1,99 @@
+"""Runs as the panel holds them, and how files and folders become them. Nothing here touches a widget."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from leveleditor.formats.runs.files import RUN_ENDING, is_run_file, open_run
+from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.outlines import polyline
+from leveleditor.geometry.simplify import corners_within
+from leveleditor.model import progress
+from leveleditor.model.errors import LevelError
+from leveleditor.play.runs.dwell import dwell_of
+from leveleditor.play.runs.run import Run, Trail
+
+# In metres: a drawn trail strays less than this from the recorded one, and so never into a wall.
+_TRAIL_TOLERANCE = 0.08
+# A folder of testers' folders is searched; a whole disk dropped by mistake is not.
+_DEEPEST_FOLDER = 3
+OUTCOMES = {"finished": "Finished", "failed": "Failed", "playing": "Left"}
+
+
+@dataclass(eq=False)
+class Entry:
+    path: Path
+    run: Run
+    warnings: list[str] = field(default_factory=list)
+    color: str = ""
+    is_older: bool = False
+
+    def __post_init__(self) -> None:
+        # A file of inputs alone has whatever trail they make on the level as it is.
+        self.run_as_read, self.has_only_inputs = self.run, not len(self.run.trail)
+        self.set_run(self.run)
+
+    def set_run(self, run: Run) -> None:
+        self.run, self.segments, self.dwell = run, segments_of(run.trail), dwell_of(run.trail)
+
+    @property
+    def name(self) -> str:
+        name = self.path.name
+        return name[: -len(RUN_ENDING)] if name.lower().endswith(RUN_ENDING) else self.path.stem
+
+    @property
+    def outcome(self) -> str:
+        return OUTCOMES[self.run.result.outcome] if self.run.result else "Unknown"
+
+    @property
+    def marks(self) -> list[str]:
+        marks = {
+            "older level": self.is_older,
+            "no-clip": self.run.no_clip,
+            "damaged": self.warnings,
+            "other start": self.run.start,
+        }
+        return [mark for mark, applies in marks.items() if applies]
+
+
+def segments_of(trail: Trail) -> Floats:
+    """The trail's shape, with a gap at each respawn."""
+    kept = np.zeros(len(trail), bool)
+    kept[1:] |= ~trail.walked
+    kept[:-1] |= ~trail.walked
+    rows = np.flatnonzero(corners_within(trail.feet, _TRAIL_TOLERANCE, kept))
+    return polyline(trail.feet[rows])[trail.walked[rows[:-1]]]
+
+
+def run_files(paths: Iterable[Path]) -> tuple[list[Path], list[str]]:
+    """The files named and the runs in the folders named, each once; and a line for each folder without any."""
+    found: list[Path] = []
+    remarks = []
+    for path in paths:
+        inside = list(_runs_in(path)) if os.path.isdir(path) else [path]  # noqa: PTH112
+        found += inside
+        remarks += [f"{path}: there are no run files in this folder"] * (not inside)
+    return list(dict.fromkeys(Path(os.path.realpath(path)) for path in found)), remarks
+
+
+def _runs_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        progress.report("Looking for runs")
+        is_deepest = len(Path(parent).relative_to(folder).parts) >= _DEEPEST_FOLDER
+        folders[:] = [] if is_deepest else sorted(name for name in folders if not name.startswith("."))
+        candidates = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(is_run_file, candidates)
+
+
+def read_entry(path: Path) -> Entry | str:
+    """The entry, or why there is none."""
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - a pipe would never end
+        return f"{path}: this is not an ordinary file"
+    try:
+        opened = open_run(path)
+    except LevelError as error:
+        return str(error)
+    return Entry(path, opened.run, opened.warnings)

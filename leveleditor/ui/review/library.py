@@ -1,0 +1,177 @@
+"""The runs that are loaded, and which of them are chosen."""
+
+import time
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
+from itertools import cycle
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Change
+from leveleditor.model import progress
+from leveleditor.model.level import Level
+from leveleditor.play.runs.fingerprint import fingerprint
+from leveleditor.play.runs.run import Run
+from leveleditor.ui.review.entries import Entry, read_entry, run_files
+from leveleditor.ui.review.jobs import Jobs
+from leveleditor.ui.widgets.basics import coalesced
+
+# None is near the selection's orange, an overlap's yellow, a death's red or the route's green.
+_COLORS = ("#38bdf8", "#f472b6", "#a78bfa", "#2dd4bf", "#6b8cff", "#e879f9", "#a5e4f3", "#fdb5c0")
+# Files are read for this long before the list shows them.
+_BATCH_SECONDS = 0.3
+_REST_MILLISECONDS = 250
+
+
+class Library(QObject):
+    # Entries came, went, or changed their marks.
+    changed = Signal()
+    chosen_changed = Signal()
+    # Lines about files that were damaged, or could not be read.
+    remarked = Signal(list)
+
+    def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
+        super().__init__(parent)
+        self.entries: list[Entry] = []
+        self.chosen: list[Entry] = []
+        # Comparing runs with a large level takes a while, and is not done while nobody looks.
+        self.is_watched = False
+        self._document, self._jobs = document, jobs
+        self._colors = cycle(_COLORS)
+        self._unsearched: list[Path] = []
+        self._unread: deque[Path] = deque()
+        self._remarks: list[str] = []
+        self._surveyed: tuple[Level, str] | None = None
+        self._survey_soon = coalesced(self, self.survey, _REST_MILLISECONDS)
+        document.changed.connect(self._follow)
+
+    @property
+    def shown(self) -> list[Entry]:
+        """With none chosen, all."""
+        return self.chosen or self.entries
+
+    @property
+    def is_loading(self) -> bool:
+        return bool(self._unsearched or self._unread)
+
+    @property
+    def unread_count(self) -> int:
+        return len(self._unread)
+
+    def load(self, paths: Iterable[Path]) -> None:
+        """Reads files and folders, a few files at a time, while the window goes on."""
+        if not self.is_loading:
+            self._remarks = []
+        wanted = self._unsearched = [*self._unsearched, *paths]
+        self._jobs.start("search", lambda: run_files(wanted), self._found)
+        self.changed.emit()
+
+    def stop_loading(self) -> None:
+        self._jobs.cancel("search", "read")
+        self._unsearched = []
+        self._unread.clear()
+        self.changed.emit()
+
+    def choose(self, entries: Sequence[Entry]) -> None:
+        if list(entries) != self.chosen:
+            self.chosen = list(entries)
+            self.chosen_changed.emit()
+
+    def remove(self, entries: Collection[Entry]) -> None:
+        """From the list only: the files stay."""
+        gone = set(entries)
+        self.entries = [entry for entry in self.entries if entry not in gone]
+        self.chosen = [entry for entry in self.chosen if entry not in gone]
+        self.changed.emit()
+
+    def survey(self) -> None:
+        """Marks the runs of other versions of the level, and plays those that are only inputs."""
+        if not self.is_watched or not self.entries:
+            return
+        level, known = self._document.level, self._surveyed
+        mark = known[1] if known and known[0] is level else None
+        bare = [each for each in self.entries if each.has_only_inputs and not (mark and len(each.run.trail))]
+        if mark and not bare:
+            self._mark(mark)
+            return
+        runs = [entry.run_as_read for entry in bare]
+
+        def finish(result: tuple[str, list[Run]]) -> None:
+            self._surveyed = level, result[0]
+            for entry, run in zip(bare, result[1], strict=True):
+                entry.set_run(run)
+            self._mark(result[0], always=bool(bare))
+
+        self._jobs.start("survey", lambda: (mark or fingerprint(level), _played(level, runs)), finish, bool(bare))
+
+    def _mark(self, mark: str, always: bool = False) -> None:
+        before = [entry.is_older for entry in self.entries]
+        for entry in self.entries:
+            entry.is_older = entry.run.is_older_than(mark)
+        if always or before != [entry.is_older for entry in self.entries]:
+            self.changed.emit()
+
+    def _follow(self, change: Change) -> None:
+        self._jobs.cancel("survey")
+        self._surveyed = None
+        if change.reset:
+            # Runs may be brought in before their level is opened; those of other levels go.
+            name = self._document.settings.name
+            self.remove([entry for entry in self.entries if not name or entry.run.origin.level != name])
+        if self.entries:
+            self._survey_soon()
+
+    def _found(self, result: tuple[list[Path], list[str]]) -> None:
+        self._unsearched = []
+        waiting = set(self._unread)
+        self._unread.extend(path for path in result[0] if path not in waiting)
+        self._remark(result[1])
+        if "read" not in self._jobs:
+            self._read_more()
+        self.changed.emit()
+
+    def _read_more(self) -> None:
+        if paths := list(self._unread):
+            self._jobs.start("read", lambda: _read_some(paths), self._add)
+
+    def _add(self, results: list[Entry | str]) -> None:
+        by_path, remarks = {entry.path: entry for entry in self.entries}, []
+        for result in results:
+            self._unread.popleft()
+            remarks += [result] if isinstance(result, str) else result.warnings
+            if isinstance(result, Entry):
+                result.color = by_path[result.path].color if result.path in by_path else next(self._colors)
+                by_path[result.path] = result
+        self.entries, self.chosen = list(by_path.values()), [by_path[entry.path] for entry in self.chosen]
+        self._read_more()
+        self._remark(remarks)
+        self.survey()
+        self.changed.emit()
+
+    def _remark(self, lines: list[str]) -> None:
+        self._remarks = [*self._remarks, *lines]
+        self.remarked.emit(self._remarks)
+
+
+def _read_some(paths: Sequence[Path]) -> list[Entry | str]:
+    results, end = [], time.monotonic() + _BATCH_SECONDS
+    for path in paths:
+        results.append(read_entry(path))
+        if time.monotonic() > end:
+            break
+    return results
+
+
+def _played(level: Level, runs: Sequence[Run]) -> list[Run]:
+    if not runs:
+        return []
+    from leveleditor.play.game import Game
+    from leveleditor.play.runs.replay import replay
+
+    game, played = Game(level), []
+    for run in runs:
+        progress.report("Playing runs")
+        played.append(replay(level, run, game).run)
+    return played

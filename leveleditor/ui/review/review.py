@@ -1,0 +1,282 @@
+"""Puts the parts of reviewing together, and gives the window's commands one thing to ask."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDockWidget
+
+from leveleditor.editing.overlays import storey_at
+from leveleditor.geometry.arrays import vector
+from leveleditor.model.level import Level
+from leveleditor.play.inputs import held_of
+from leveleditor.play.runs.run import Death, Note, Run
+from leveleditor.ui.actions.record import Window
+from leveleditor.ui.review.entries import Entry
+from leveleditor.ui.review.jobs import Jobs
+from leveleditor.ui.review.library import Library
+from leveleditor.ui.review.panel import RunsPanel
+from leveleditor.ui.review.replayer import FIRST_PERSON, Replayer
+from leveleditor.ui.review.showing import Showing
+from leveleditor.ui.review.timeline import Captions, ReplayBar
+from leveleditor.ui.review.trails import drawable, parting_text
+from leveleditor.ui.widgets.basics import coalesced
+
+if TYPE_CHECKING:
+    from leveleditor.play.runs.film import Film
+
+# A replay of a death or a parting begins this long before it.
+_LEAD_TICKS = 300
+_REST_MILLISECONDS = 250
+_PARTING_METRES = 5.0
+
+
+def _film(level: Level, run: Run) -> "Film":
+    from leveleditor.play.runs.film import Film
+
+    return Film(level, run)
+
+
+class Review(QObject):
+    """The views show runs only while the panel is open."""
+
+    changed = Signal()
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window, self._document = window, window.document
+        self.jobs = Jobs(self, window.play.preparer, window.workspace.said.emit)
+        self.library = Library(self, window.document, self.jobs)
+        self.replayer = Replayer(window.views, window.workspace)
+        self.bar, self.captions = ReplayBar(self.replayer), Captions(window.views.viewport, self.replayer)
+        self.panel = RunsPanel(self.library, window.commands)
+        self.showing = Showing(window.workspace, window.views, self.go_to_note, self._go_to_death)
+        self.dock = QDockWidget("Runs", window)
+        self.dock.setObjectName("runs")
+        self.dock.setWidget(self.panel)
+        self.dock.hide()
+        self.shows_trails, self.shows_heat = True, False
+        # The entry being watched, if the replay is of one; and the last film made of an entry.
+        self.watched: Entry | None = None
+        self._filmed: tuple[Entry, Film | None] | None = None
+        self._route_seconds: float | None = None
+        self._wanted: Callable[[Film], object] | None = None
+        self._refresh_soon = coalesced(self, self.refresh)
+        self._connect()
+
+    @property
+    def is_open(self) -> bool:
+        return not self.dock.isHidden()
+
+    @property
+    def subject(self) -> Entry | None:
+        """The run that Replay and the charts are about."""
+        library = self.library
+        return self.watched or (
+            library.chosen[0] if library.chosen else library.entries[-1] if library.entries else None
+        )
+
+    def load(self, paths: Iterable[Path]) -> None:
+        """Run files, and folders of them."""
+        self._window.play.leave()
+        self._window.docks.reveal("runs")
+        self.library.load(paths)
+
+    def watch(self, inputs: Iterable[Mapping[str, Any]], title: str) -> None:
+        """Replays inputs in first person, without listing them as a run."""
+        level, run = self._document.level, Run(held_of(inputs))
+        self.replayer.set_camera(FIRST_PERSON)
+        self._wanted = None
+        self._tell_of_waiting()
+        self.jobs.start("watch", lambda: _film(level, run), lambda film: self._begin(film, None, title), True)
+
+    def replay(self, entry: Entry, tick: float = 0, running: bool = True) -> None:
+        if entry is self.watched:
+            self.replayer.set_running(running)
+            self.replayer.seek(tick)
+            return
+        if self.library.chosen and entry not in self.library.chosen:
+            self.library.choose([entry])
+        self.jobs.cancel("watch")
+        self._study(entry)
+        self._wanted = lambda film: self._begin(film, entry, entry.name, tick, running)
+        self._tell_of_waiting()
+        self._deliver()
+
+    def stop(self) -> None:
+        """Ends the replay, or the wait for one."""
+        self._wanted = None
+        self.jobs.cancel("watch")
+        self.replayer.leave()
+
+    def go_to_note(self, entry: Entry, note: Note) -> None:
+        self.panel.notes.point_at(entry, note)
+        if self.replayer.film:
+            self.replayer.set_camera(FIRST_PERSON)
+            self.replay(entry, note.tick, running=False)
+        else:
+            self._work_at(note.position[1])
+            self._window.views.editing.look_as(vector(note.eye), note.yaw, note.pitch)
+            self._window.workspace.said.emit(f"{entry.name}: {note.text}")
+
+    def go_to_parting(self) -> None:
+        if self._filmed and (film := self._filmed[1]) and film.parting:
+            if self.replayer.film is film:
+                self.replay(self._filmed[0], film.parting.tick - _LEAD_TICKS)
+                return
+            self.stop()
+            self._window.go_to_storey(storey_at(self._window.workspace.storeys, film.parting.recorded[1]))
+            place = vector(film.parting.recorded)
+            self._window.views.frame_box((place - _PARTING_METRES, place + _PARTING_METRES))
+
+    def show_trails(self, shown: bool) -> None:
+        self.shows_trails = shown
+        self._window.docks.reveal("runs")
+        self.refresh()
+
+    def show_heat(self, shown: bool) -> None:
+        self.shows_heat = shown
+        if shown:
+            self._window.docks.reveal("runs")
+            self._window.views.show_plan(True)
+        self.refresh()
+
+    def show_route_time(self, seconds: float | None) -> None:
+        if seconds != self._route_seconds:
+            self._route_seconds = seconds
+            self._refresh_soon()
+
+    def shut_down(self) -> None:
+        """The next start has no runs, and so no use for the panel."""
+        self.stop()
+        self.dock.hide()
+        self.jobs.cancel()
+
+    def refresh(self) -> None:
+        library, panel, is_open = self.library, self.panel, self.is_open
+        if self.watched and self.watched not in library.shown:
+            self.stop()
+        if is_open != library.is_watched:
+            library.is_watched = is_open
+            library.survey()
+        shown = library.shown if is_open else []
+        shows_heat = self.shows_heat and is_open
+        drawn = ([self.watched] if self.watched else shown) * (self.shows_trails and is_open)
+        # Trails would hide the heat map.
+        self.showing.trails(drawn, in_plan=not shows_heat)
+        self.showing.heat(shown if shows_heat else None)
+        fitting = len(drawable(drawn))
+        panel.show_count(library, fitting if fitting < len(drawn) else 0)
+        self._show_parting(self.watched or (shown[0] if len(shown) == 1 else None))
+        if is_open and (subject := self.subject):
+            panel.make_charts()
+            assert panel.motion and panel.times
+            panel.notes.show_notes(shown)
+            panel.motion.show_run(subject.run)
+            panel.name_charts(subject.name)
+            panel.times.show_times(library.entries, library.chosen, self._route_seconds)
+        self._show_time()
+        self.changed.emit()
+
+    def _connect(self) -> None:
+        window, panel, library, replayer = self._window, self.panel, self.library, self.replayer
+        for signal in (library.changed, library.chosen_changed, self.dock.visibilityChanged):
+            signal.connect(self._refresh_soon)
+        window.workspace.storeys.changed.connect(self._refresh_soon)
+        library.remarked.connect(panel.notice.show_lines)
+        window.play.run_recorded.connect(lambda path: library.load([path]))
+        # Whatever else wants the 3D view ends a replay.
+        window.play.state_changed.connect(self.stop)
+        window.views.editing.camera_moved.connect(lambda: self.stop() if replayer.film else None)
+        window.interaction.tool_changed.connect(self.stop)
+        refresh_at_rest = coalesced(self, self.refresh, _REST_MILLISECONDS)
+        window.document.changed.connect(lambda _: self._forget_films())
+        window.document.changed.connect(lambda _: refresh_at_rest() if library.entries else None)
+        replayer.state_changed.connect(self._follow_replay)
+        self.bar.used.connect(window.views.viewport.setFocus)
+        replayer.moved.connect(self._show_time)
+        panel.table.replay_requested.connect(self.replay)
+        panel.notes.picked.connect(self.go_to_note)
+        panel.notes.replay_requested.connect(lambda entry, note: self.replay(entry, note.tick - _LEAD_TICKS))
+        panel.show_parting.clicked.connect(self.go_to_parting)
+        panel.dropped.connect(self.load)
+        panel.charts_made.connect(self._connect_charts)
+        panel.restyled.connect(coalesced(self, self._restyle))
+
+    def _connect_charts(self) -> None:
+        assert self.panel.motion and self.panel.times
+        self.panel.motion.sought.connect(self._seek)
+        self.panel.times.picked.connect(lambda entry: self.library.choose([entry]))
+
+    def _seek(self, tick: float) -> None:
+        if self.subject:
+            self.replay(self.subject, tick, running=False)
+            self._window.views.viewport.setFocus()
+
+    def _restyle(self) -> None:
+        for chart in (self.panel.motion, self.panel.times):
+            if chart is not None:
+                chart.repaint_theme()
+        self.bar.refresh()
+        self.refresh()
+
+    def _show_time(self) -> None:
+        if self.panel.motion is not None:
+            self.panel.motion.show_time(self.replayer.tick if self.watched else None)
+
+    def _show_parting(self, entry: Entry | None) -> None:
+        if entry and self._wanted is None:
+            self._study(entry)
+        film = self._filmed[1] if entry and self._filmed and self._filmed[0] is entry else None
+        waiting = "Played on an older level. Replaying its inputs…" * bool(entry and entry.is_older)
+        self.panel.show_report(parting_text(entry, film) if entry and film else waiting, bool(film and film.parting))
+        self.showing.parting(film if self.shows_trails else None)
+
+    def _study(self, entry: Entry) -> None:
+        """Has the entry's film made, unless it has been, or is being."""
+        if self._filmed and self._filmed[0] is entry:
+            return
+        level, run, self._filmed = self._document.level, entry.run_as_read, (entry, None)
+
+        def keep(film: "Film") -> None:
+            self._filmed = entry, film
+            self._deliver()
+            self.refresh()
+
+        self.jobs.start("film", lambda: _film(level, run), keep, True)
+
+    def _deliver(self) -> None:
+        if self._wanted and self._filmed and (film := self._filmed[1]):
+            wanted, self._wanted = self._wanted, None
+            wanted(film)
+
+    def _forget_films(self) -> None:
+        self.stop()
+        self.jobs.cancel("film")
+        self._filmed = None
+        self.showing.parting(None)
+
+    def _begin(self, film: "Film", entry: Entry | None, title: str, tick: float = 0, running: bool = True) -> None:
+        self._window.interaction.cancel()
+        self.watched, self.captions.title = entry, title
+        self.replayer.begin(film, tick, running)
+        self.refresh()
+
+    def _follow_replay(self) -> None:
+        self._window.views.camera_move_changed.emit("replay" if self.replayer.film else "")
+        if self.replayer.film is None:
+            self.watched = None
+            self._refresh_soon()
+
+    def _tell_of_waiting(self) -> None:
+        if self._window.play.preparer.is_compiling:
+            self._window.workspace.said.emit("Compiling the physics, which happens only once. The replay follows.")
+
+    def _go_to_death(self, entry: Entry, death: Death) -> None:
+        self.replay(entry, death.tick - _LEAD_TICKS)
+
+    def _work_at(self, height: float) -> None:
+        storeys = self._window.workspace.storeys
+        if (floor := storey_at(storeys, height)) != storeys.height:
+            storeys.work_at(floor)

@@ -1,0 +1,197 @@
+"""The list of runs, and the list of their notes."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem
+
+from leveleditor.play.runs.run import Note
+from leveleditor.ui.review.entries import Entry
+from leveleditor.ui.review.library import Library
+from leveleditor.ui.review.trails import time_text
+from leveleditor.ui.theme import plain_tip
+
+# Legible on both themes, and in the order in which outcomes sort.
+OUTCOME_COLORS = {"Finished": "#27a35c", "Failed": "#e5484d", "Left": "#868d99", "Unknown": "#868d99"}
+HEADINGS = {
+    "Run": "The run's file",
+    "Outcome": "How it ended",
+    "Time": "How long it took",
+    "Lost": "Lives lost",
+    "Coins": "Coins taken, of all that there were",
+    "Marks": "Whether it was played on an older level, used no-clip, began elsewhere, or is damaged",
+}
+_NUMBER_COLUMNS = (2, 3, 4)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_MOST_NOTES_LISTED = 500
+_LONGEST_NOTE_LISTED = 600
+
+
+@cache
+def _swatch(color: str) -> QIcon:
+    picture, swatch = QPixmap(8, 8), QIcon()
+    picture.fill(QColor(color))
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
+        swatch.addPixmap(picture, mode)
+    return swatch
+
+
+class _Row(QTreeWidgetItem):
+    def __init__(self, entry: Entry) -> None:
+        super().__init__()
+        self.entry = entry
+        self._shown: object = None
+        self.setIcon(0, _swatch(entry.color))
+        for column in _NUMBER_COLUMNS:
+            self.setTextAlignment(column, _RIGHT)
+        self.refresh()
+
+    def refresh(self) -> None:
+        entry, run, result = self.entry, self.entry.run, self.entry.run.result
+        if self._shown == (run, entry.is_older):
+            return
+        self._shown = run, entry.is_older
+        lost, marks = result.lives_lost if result else len(run.deaths), ", ".join(entry.marks)
+        coins = f"{result.coins}/{result.coin_total}" if result and result.coin_total else "–"
+        rank = list(OUTCOME_COLORS).index(entry.outcome)
+        self.keys = entry.name.casefold(), (rank, run.ticks), run.ticks, lost, result.coins if result else -1, marks
+        played = f"Played {run.origin.time[:16].replace('T', ' ')}" * bool(run.origin.time)
+        level = f"Level: {run.origin.level}" * bool(run.origin.level)
+        tip = plain_tip("\n".join(filter(None, [str(entry.path), level, played, marks.capitalize(), *entry.warnings])))
+        for column, text in enumerate((entry.name, entry.outcome, time_text(run.ticks), str(lost), coins, marks)):
+            self.setText(column, text)
+            self.setToolTip(column, tip)
+        self.setForeground(1, QColor(OUTCOME_COLORS[entry.outcome]))
+
+    def __lt__(self, other: QTreeWidgetItem) -> bool:
+        assert isinstance(other, _Row)
+        tree = self.treeWidget() or other.treeWidget()
+        column = max(tree.sortColumn(), 0) if tree else 0
+        return (self.keys[column], self.keys[0]) < (other.keys[column], other.keys[0])
+
+
+class RunTable(QTreeWidget):
+    replay_requested = Signal(object)
+
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self._rows: dict[Entry, _Row] = {}
+        self.setHeaderLabels(list(HEADINGS))
+        for column, tip in enumerate(HEADINGS.values()):
+            self.headerItem().setToolTip(column, tip)
+        for column in _NUMBER_COLUMNS:
+            self.headerItem().setTextAlignment(column, _RIGHT)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.setAccessibleName("Runs")
+        self.header().setStretchLastSection(False)
+        self.header().setMinimumSectionSize(40)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.itemSelectionChanged.connect(self._choose)
+        self.itemActivated.connect(lambda row: self.replay_requested.emit(row.entry))
+        library.changed.connect(self._refresh)
+        library.chosen_changed.connect(self._show_chosen)
+
+    def event(self, event: QEvent) -> bool:
+        # In the window at large these keys are about the level's objects.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._is_own(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._library.remove(self._library.chosen)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clearSelection()
+        else:
+            super().keyPressEvent(event)
+
+    @staticmethod
+    def _is_own(event: QKeyEvent) -> bool:
+        selects_all = event.key() == Qt.Key.Key_A and event.modifiers() == Qt.KeyboardModifier.ControlModifier
+        return selects_all or event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace, Qt.Key.Key_Escape)
+
+    def _choose(self) -> None:
+        self._library.choose([row.entry for row in self.selectedItems() if isinstance(row, _Row)])
+
+    def _refresh(self) -> None:
+        entries = self._library.entries
+        with QSignalBlocker(self):
+            self.setSortingEnabled(False)
+            for entry in self._rows.keys() - set(entries):
+                self.takeTopLevelItem(self.indexOfTopLevelItem(self._rows.pop(entry)))
+            for row in self._rows.values():
+                row.refresh()
+            new = {entry: _Row(entry) for entry in entries if entry not in self._rows}
+            self._rows |= new
+            self.addTopLevelItems(list(new.values()))
+            self.setSortingEnabled(True)
+        for column in range(1, len(HEADINGS)):
+            self.resizeColumnToContents(column)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        rows = [self._rows[entry] for entry in self._library.chosen]
+        if {id(row) for row in rows} == {id(row) for row in self.selectedItems()}:
+            return
+        selection, flag = QItemSelection(), QItemSelectionModel.SelectionFlag
+        for index in map(self.indexFromItem, rows):
+            selection.select(index, index)
+        with QSignalBlocker(self):
+            self.selectionModel().select(selection, flag.ClearAndSelect | flag.Rows)
+            for row in rows[:1]:
+                self.setCurrentItem(row, 0, flag.NoUpdate)
+
+
+class NoteList(QListWidget):
+    # Each with an entry and a note of its run.
+    picked = Signal(object, object)
+    replay_requested = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.notes: list[tuple[Entry, Note]] = []
+        self.setWordWrap(True)
+        self.setAlternatingRowColors(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setAccessibleName("Notes")
+        self.itemClicked.connect(lambda item: self._emit(self.picked.emit, item))
+        self.itemActivated.connect(lambda item: self._emit(self.replay_requested.emit, item))
+
+    def show_notes(self, entries: Sequence[Entry]) -> None:
+        notes = [(entry, note) for entry in entries for note in entry.run.notes]
+        if notes == self.notes and self.count():
+            return
+        self.notes = notes
+        self.clear()
+        for entry, note in notes[:_MOST_NOTES_LISTED]:
+            text = note.text[:_LONGEST_NOTE_LISTED] + "…" * (len(note.text) > _LONGEST_NOTE_LISTED)
+            item = QListWidgetItem(_swatch(entry.color), f"{time_text(note.tick)}  {text}", self)
+            item.setToolTip(plain_tip(f"{entry.name}\n{note.text}"))
+        if not notes or len(notes) > _MOST_NOTES_LISTED:
+            text = f"{len(notes) - _MOST_NOTES_LISTED} more: choose fewer runs" if notes else "No notes"
+            QListWidgetItem(text, self).setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def point_at(self, entry: Entry, note: Note) -> None:
+        if (entry, note) in self.notes[:_MOST_NOTES_LISTED]:
+            self.setCurrentRow(self.notes.index((entry, note)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentRow()
+        super().keyPressEvent(event)
+        if self.currentRow() != before:
+            self._emit(self.picked.emit, self.currentItem())
+
+    def _emit(self, emit: Callable[[Entry, Note], object], item: QListWidgetItem) -> None:
+        if item.flags() & Qt.ItemFlag.ItemIsEnabled:
+            emit(*self.notes[self.row(item)])
