@@ -121,8 +121,16 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
             put(self, "rotation", values.rotation(self.rotation))
             put(self, "color", values.color(self.color, "color"))
         if (
-            self.gradient is self.texture is self.texture_size is self.texture_crop is self.effect is None
-            and self.key is self.collider is self.motion is self.source is self.properties is None
+            self.texture is None
+            and self.gradient is None
+            and self.texture_size is None
+            and self.texture_crop is None
+            and self.effect is None
+            and self.key is None
+            and self.collider is None
+            and self.motion is None
+            and self.source is None
+            and self.properties is None
             and self.name is self.layer is self.group is _NO_TEXT
             and self.fragile is False
             and self.opacity == 1.0

@@ -155,7 +155,7 @@ def test_a_seed_gives_the_same_bytes_everywhere(algorithm, digest):
         ({"seed": "one"}, "seed must be a whole number"),
         ({"algorithm": "prims"}, 'the nearest known algorithm is "prim"'),
         ({"loops": 1.5}, "loops must be from 0 to 1"),
-        ({"cell": float("nan")}, "cell must be from 1 to 100"),
+        ({"cell": float("nan")}, "cell must be a finite number"),
         ({"width": 3, "height": 3, "storeys": 2}, "the stairs need a maze of at least 4x2 cells"),
         ({"storeys": 2, "wall_height": 2}, "at least 2.2 to stand up"),
         ({"keys": 1, "wall_height": 1}, "no door can be jumped"),

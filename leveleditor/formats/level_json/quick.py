@@ -61,7 +61,7 @@ def _objects(texts: list[msgspec.Raw]) -> tuple[list[LevelObject], int]:
     total = 0
     for begin in range(0, len(texts), _BATCH):
         progress.report("Checking objects", begin / len(texts))
-        text = b"[%s]" % b",".join(texts[begin : begin + _BATCH])  # type: ignore[arg-type]
+        text = b"[%s]" % b",".join(texts[begin : begin + _BATCH])
         batch = _decode_objects(text)
         colons = text.count(b":")
         if b"\\" in text or not _accounts_for(batch, colons):

@@ -45,7 +45,7 @@ def _lines(objects: Sequence[LevelObject]) -> list[bytes]:
 
 
 def _lines_of_kind(kind: type[LevelObject], objects: list[LevelObject]) -> list[bytes]:
-    columns = []
+    columns: list[list[bytes]] = []
     for name, default in _saved_fields(kind):
         prefix = b'%s"%s": ' % (b", " if columns else b"{", name.encode())
         if name == "shape":
