@@ -1,10 +1,12 @@
 """The Runs menu."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QFileDialog
 
 from leveleditor.formats.runs.files import RUN_ENDING
 from leveleditor.ui.actions.record import Action, Window, section
-from leveleditor.ui.widgets.basics import chosen_files
+from leveleditor.ui.widgets.basics import transient
 
 
 def _add(window: Window, title: str, mode: QFileDialog.FileMode) -> None:
@@ -13,8 +15,8 @@ def _add(window: Window, title: str, mode: QFileDialog.FileMode) -> None:
     dialog.setFileMode(mode)
     if mode == QFileDialog.FileMode.ExistingFiles:
         dialog.setNameFilters([f"Runs (*{RUN_ENDING} *.json)", "All files (*)"])
-    if paths := chosen_files(dialog):
-        window.review.load(paths)
+    dialog.filesSelected.connect(lambda names: window.review.load(map(Path, names)))
+    transient(dialog).open()
 
 
 def _replay(window: Window) -> None:
