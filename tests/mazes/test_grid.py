@@ -1,6 +1,6 @@
 import numpy as np
 
-from leveleditor.mazes.grid import EdgeWalls, floor_rectangles, wall_rectangles
+from leveleditor.mazes.grid import EdgeWalls, blocks_of, floor_rectangles, wall_rectangles
 
 
 def test_edge_walls_become_merged_rectangles():
@@ -33,3 +33,17 @@ def test_floors_cover_each_flagged_cell_once():
 
 def test_a_whole_floor_is_one_rectangle():
     assert [floor.size for floor in floor_rectangles(np.ones((3, 5), bool), 2, 0, "#fff")] == [(10, 6)]
+
+
+def test_blocks_cover_each_solid_cell_once():
+    solid = np.random.default_rng(5).random((30, 40)) < 0.55
+    layers = np.zeros(solid.shape, int)
+    for left, top, right, bottom in blocks_of(solid):
+        layers[top:bottom, left:right] += 1
+    assert (layers == solid).all()
+
+
+def test_the_longer_wall_runs_through_a_junction_whichever_way_it_lies():
+    comb = np.zeros((9, 13), bool)
+    comb[:, 0] = comb[1::2, :3] = comb[0, 5:] = comb[:3, 6::2] = True
+    assert len(blocks_of(comb)) == 2 * (1 + 4)
