@@ -17,7 +17,7 @@ _XYZ_TO_LINEAR_SRGB = {
 }
 
 
-def css_color(token: object) -> Color | None:
+def parsed_color(token: object) -> Color | None:
     """The colour that a text or one of tinycss2's tokens names, if it names one."""
     try:
         color = parse_color(token[:_LONGEST] if isinstance(token, str) else token)

@@ -147,9 +147,9 @@ def color(value: Any, what: str) -> str:
 def _canonical_color(value: str) -> str | None:
     match = _HEX_COLOR.fullmatch(value.strip().lower())
     if match is None:
-        from leveleditor.model.colors import css_color  # here, since saved levels need no CSS parser
+        from leveleditor.model.colors import parsed_color  # here, since saved levels need no CSS parser
 
-        digits, alpha = css_color(value) or (None, 0)
+        digits, alpha = parsed_color(value) or (None, 0)
         return digits if alpha == 1 else None
     return match[0] if len(match[1]) == 6 else "#" + "".join(digit * 2 for digit in match[1])
 

@@ -56,14 +56,11 @@ def _separated_cells(lines: list[Line]) -> list[Line] | None:
 
 
 def _untabbed(source: Source, lines: list[Line]) -> list[Line]:
-    """A tab's width is the one that makes the rows equally long."""
+    rows = text.aligned(lines)
     tabbed = next((line for line in lines if "\t" in line.text.strip()), None)
-    for tab_width in text.TAB_WIDTHS:
-        rows = text.aligned(lines, tab_width)
-        if tabbed is None or len({len(row.text) for row in rows if row.text.strip()}) == 1:
-            return rows
-    assert tabbed is not None
-    raise source.error(tabbed.number, "a tab could stand for any number of cells here; use spaces")
+    if tabbed and len({len(row.text) for row in rows if row.text.strip()}) > 1:
+        raise source.error(tabbed.number, "a tab could stand for any number of cells here; use spaces")
+    return rows
 
 
 def _unspaced(source: Source, lines: list[Line]) -> list[Line]:

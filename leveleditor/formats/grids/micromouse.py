@@ -12,7 +12,6 @@ from leveleditor.formats.grids.plan import Plan, cells_of, require_size
 from leveleditor.formats.grids.text import Line
 from leveleditor.formats.limits import MAX_GRID_TEXT_BYTES
 from leveleditor.mazes.grid import EdgeWalls, Flags
-from leveleditor.model.errors import LevelError
 
 _POSTS = "O+"
 _POST_LINE = re.compile(r"\s*+[o+][-o+.| \t]*+$", re.IGNORECASE)
@@ -26,14 +25,7 @@ def read_plan(source: Source) -> Plan:
     lines = [line for line in lines if line.text.strip()]
     if not lines or not _POST_LINE.match(lines[0].text):
         raise source.error(lines[0].number if lines else None, "a micromouse maze starts with a line such as o---o---o")
-    mistakes = []
-    # A tab's width is the one that puts the walls under the posts.
-    for tab_width in text.TAB_WIDTHS if any("\t" in line.text for line in lines) else text.TAB_WIDTHS[:1]:
-        try:
-            return _plan(source, text.aligned(lines, tab_width))
-        except LevelError as mistake:
-            mistakes.append(mistake)
-    raise mistakes[0]
+    return _plan(source, text.aligned(lines))
 
 
 def _plan(source: Source, lines: list[Line]) -> Plan:

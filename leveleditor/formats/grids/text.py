@@ -12,7 +12,7 @@ from leveleditor.mazes.grid import Flags
 
 Letters = NDArray[np.uint32]
 
-TAB_WIDTHS = (8, 4, 2)
+_TAB_WIDTHS = (8, 4, 2)
 # A row of cells may take several lines, each perhaps with a blank one after it.
 _MOST_LINES = 8 * MAX_GRID_SIDE
 # Web pages and word processors put in other spaces and dashes; DOS ends a file with Ctrl+Z.
@@ -50,8 +50,10 @@ def without_captions(source: Source, lines: list[Line], is_row: Callable[[str], 
     return lines[first:last]
 
 
-def aligned(lines: Sequence[Line], tab_width: int) -> list[Line]:
+def aligned(lines: Sequence[Line]) -> list[Line]:
     """With spaces for tabs, and without the indent and the trailing blanks that all lines share."""
+    # A tab's width is the one that makes the lines most alike in length.
+    tab_width = min(_TAB_WIDTHS, key=lambda width: len({len(line.text.rstrip().expandtabs(width)) for line in lines}))
     texts = [line.text.expandtabs(tab_width) for line in lines]
     indent = min(len(text) - len(text.lstrip(" ")) for text in texts if text.strip())
     width = max(len(text.rstrip()) for text in texts)
