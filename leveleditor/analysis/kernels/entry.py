@@ -10,13 +10,13 @@ from leveleditor.analysis.kernels.places import add_place, column_of, index_plac
 from leveleditor.analysis.kernels.steering import Move, perform, walk_to
 from leveleditor.analysis.kernels.trials import has_room, trial
 from leveleditor.analysis.kernels.walks import walk_from
-from leveleditor.play.kernels.jit import entry_point, kernel
+from leveleditor.play.kernels.jit import entry_point, inlined
 from leveleditor.play.kernels.layout import NONE, Arrays, Bits, Records, World
 from leveleditor.play.kernels.spawn import settle, spawn
 from leveleditor.play.kernels.vectors import at_height, get
 
 
-@kernel
+@inlined
 def _begin(world: World, tables: Tables) -> None:
     spawn(world, tables.state, tables.bits)
     settle(world, tables.state, tables.bits)

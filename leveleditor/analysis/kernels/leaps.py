@@ -15,7 +15,7 @@ from leveleditor.analysis.kernels.places import are_joined, column_of, place_in
 from leveleditor.analysis.kernels.steering import Move, across, walk_to
 from leveleditor.analysis.kernels.trials import trial
 from leveleditor.analysis.kernels.walks import is_first_of_actor
-from leveleditor.play.kernels.jit import kernel
+from leveleditor.play.kernels.jit import inlined, kernel
 from leveleditor.play.kernels.layout import NONE, TICK, World
 from leveleditor.play.kernels.vectors import Vector, along, at_height, get, length
 
@@ -107,7 +107,7 @@ def _angle_of(heading: float) -> float:
     return heading * math.tau / len(HEADINGS)
 
 
-@kernel
+@inlined
 def leap_from(world: World, tables: Tables, row: int) -> None:
     place = tables.places[row]
     for heading in range(len(HEADINGS)):
@@ -135,7 +135,7 @@ def _leap_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
                 break
 
 
-@kernel
+@inlined
 def _snatch(world: World, tables: Tables, row: int, point: Vector) -> None:
     """Leaps through something that hangs where nothing can be stood on, and on to anywhere at all."""
     feet = get(tables.places[row].feet)
@@ -153,7 +153,7 @@ def _snatch(world: World, tables: Tables, row: int, point: Vector) -> None:
         _cast(world, tables, row, via, math.atan2(via[2] - feet[2], via[0] - feet[0]), _EVERY_WAY)
 
 
-@kernel
+@inlined
 def refine(world: World, tables: Tables, row: int) -> None:
     """The second look at a ledge or a hurdle: more headings, every box in range, and more ways to take off."""
     place, pawn = tables.places[row], world.pawn

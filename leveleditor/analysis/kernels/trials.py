@@ -10,7 +10,7 @@ from leveleditor.analysis.kernels.places import (
     stand_at,
 )
 from leveleditor.analysis.kernels.steering import EXACT, Move, Played, across, perform, walk_to
-from leveleditor.play.kernels.jit import kernel
+from leveleditor.play.kernels.jit import inlined, kernel
 from leveleditor.play.kernels.layout import DOOR, NONE, World
 from leveleditor.play.kernels.vectors import get, length, put, sub
 
@@ -41,7 +41,7 @@ def _take_touches(world: World, tables: Tables) -> bool:
     return opened
 
 
-@kernel
+@inlined
 def _settle(world: World, tables: Tables, travelled: float) -> tuple[int, bool]:
     """The known place that the pawn can walk to within its column, or else a new one; and whether it passes a door."""
     head, state, within = tables.head, tables.state, world.pawn.radius / 2
@@ -79,7 +79,7 @@ def _is_known(tables: Tables, source: int, target: int) -> bool:
     return False
 
 
-@kernel
+@inlined
 def _keep(world: World, tables: Tables, source: int, move: Move, played: Played, is_open: bool) -> None:
     head, place, touches = tables.head, tables.places[source], tables.head.touches
     start, end, target = get(place.feet), get(tables.state.feet), NONE

@@ -7,7 +7,7 @@ from leveleditor.analysis.kernels.snags import note_gap, note_heights
 from leveleditor.analysis.kernels.steering import Move, across, walk_to
 from leveleditor.analysis.kernels.trials import add_edge, trial
 from leveleditor.play.kernels.footing import LEVEL
-from leveleditor.play.kernels.jit import kernel
+from leveleditor.play.kernels.jit import inlined, kernel
 from leveleditor.play.kernels.layout import COIN, NONE, REACH, SLOP, Record, World
 from leveleditor.play.kernels.vectors import Vector, add, along, at_height, dot, get, length, put, scale
 
@@ -70,7 +70,7 @@ def _find_hurdles(world: World, tables: Tables, feet: Vector) -> tuple[bool, boo
     return beside, overhead
 
 
-@kernel
+@inlined
 def _keep_to_edges(world: World, tables: Tables, row: int, aim: Vector) -> None:
     """Where a walk fell, tries again for the nearest point of the floor. This follows beams and the tops of walls."""
     feet, nearest, least = get(tables.places[row].feet), aim, tables.head.cell
@@ -84,7 +84,7 @@ def _keep_to_edges(world: World, tables: Tables, row: int, aim: Vector) -> None:
         trial(world, tables, row, walk_to(nearest))
 
 
-@kernel
+@inlined
 def _walk_lattice(world: World, tables: Tables, row: int, sees_all: bool) -> None:
     head, place = tables.head, tables.places[row]
     feet = get(place.feet)
@@ -121,7 +121,7 @@ def _walk_lattice(world: World, tables: Tables, row: int, sees_all: bool) -> Non
                 _keep_to_edges(world, tables, row, aim)
 
 
-@kernel
+@inlined
 def _squeeze(world: World, tables: Tables, row: int, first: int, second: int) -> None:
     """Makes for the very middle of the gap between two boxes, if the lattice is too coarse to be sure of it."""
     pawn, cell, feet = world.pawn, tables.head.cell, get(tables.places[row].feet)
@@ -166,7 +166,7 @@ def is_first_of_actor(world: World, tables: Tables, index: int) -> bool:
     return is_first
 
 
-@kernel
+@inlined
 def _reach_for(world: World, tables: Tables, row: int, box: Record, gap: float) -> None:
     feet = get(tables.places[row].feet)
     move = walk_to(nearest_on(box, add(feet, (0.0, world.pawn.height / 2, 0.0))))
@@ -176,7 +176,7 @@ def _reach_for(world: World, tables: Tables, row: int, box: Record, gap: float) 
         trial(world, tables, row, move)
 
 
-@kernel
+@inlined
 def walk_from(world: World, tables: Tables, row: int) -> None:
     head, place = tables.head, tables.places[row]
     feet = get(place.feet)

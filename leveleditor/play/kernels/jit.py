@@ -25,6 +25,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def inlined(function: Function) -> Function:
+    """A kernel that is compiled as part of its caller. numba compiles all that a kernel calls anew with it, so this
+    saves a second or so for each that has one caller and leads to the step.
+    """
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def entry_point(function: Function) -> Function:
     """Callable from Python, and cached on disk together with every kernel that it calls."""
     folder = cache.prepared_folder(Path(function.__code__.co_filename).resolve().parent)
