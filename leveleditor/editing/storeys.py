@@ -10,6 +10,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, vector
+from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
 from leveleditor.geometry.rays import Ray, floor_below
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import volumes_of
@@ -19,24 +20,10 @@ from leveleditor.model.values import DECIMALS
 DEFAULT_WALL_HEIGHT = 2.5
 DEFAULT_WALL_COLOR = "#cdbfa6"
 DEFAULT_FLOOR_COLOR = "#6f7885"
-# Things this near a storey's height, in metres, are on it.
-SLACK = 0.02
-# Of the largest storey's floor area: less makes a platform, not a storey.
-_LEAST_SHARE = 0.05
 # This many objects tell what is usual as well as all of them.
 _SAMPLE = 2000
 
 T = TypeVar("T")
-
-
-def floor_top(item: LevelObject) -> tuple[float, float] | None:
-    """The height and area of a level floor or slab; None for anything else."""
-    if item.role == "solid":
-        if type(item) is Rectangle and abs(item.rotation[0]) == 90:
-            return item.position[1], item.size[0] * item.size[1]
-        if type(item) is Box and item.rotation[0] == item.rotation[2] == 0 and 2 * item.size[1] < min(item.size[::2]):
-            return round(item.position[1] + item.size[1] / 2, DECIMALS), item.size[0] * item.size[2]
-    return None
 
 
 def wall_span(item: LevelObject) -> tuple[float, float] | None:
@@ -109,7 +96,8 @@ class Storeys:
         for objects, sign in ((change.old, -1), (document.get([*change.added, *change.changed]), 1)):
             for height, area in filter(None, map(floor_top, objects)):
                 self._floor_areas[height] += sign * round(area * 1e4)  # whole numbers cancel exactly
-        was, self.heights = self.heights, document.settings.storeys or self._inferred()
+        was = self.heights
+        self.heights = document.settings.storeys or suggested_storeys(self._floor_areas, document.pawn)
         if change.reset:
             self.wall_height = DEFAULT_WALL_HEIGHT
             self.wall_color, self.floor_color = DEFAULT_WALL_COLOR, DEFAULT_FLOOR_COLOR
@@ -118,16 +106,6 @@ class Storeys:
             self.work_at(min(self.heights, key=lambda height: abs(height - self.height)))
         elif self.heights != was:
             self.changed.emit()
-
-    def _inferred(self) -> tuple[float, ...]:
-        floors = (+self._floor_areas).most_common()
-        chosen: list[float] = []
-        for height, area in floors:
-            if area < _LEAST_SHARE * floors[0][1]:
-                break
-            if all(abs(height - other) >= self._document.pawn.height for other in chosen):
-                chosen.append(height)
-        return tuple(sorted(chosen))
 
     def _floor_under_start(self) -> float:
         document = self._document

@@ -9,15 +9,13 @@ from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.start import Start
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.level import Level
-from leveleditor.model.settings import Pawn
+from leveleditor.model.settings import KILL_DEPTH, Pawn
 from leveleditor.model.shapes import Cylinder, LevelObject
 from leveleditor.play.actors import ROLE_CODES, Actors
 from leveleditor.play.kernels import layout
 from leveleditor.play.kernels.layout import NONE, Bits, Records, World
 from leveleditor.play.tree import tree_of
 
-# How far under the lowest object the world ends, unless the level says where.
-KILL_DEPTH = 20.0
 # In degrees. A slope of just `max_slope` must stay walkable however it is turned and rounded.
 _SLOPE_TOLERANCE = 0.01
 

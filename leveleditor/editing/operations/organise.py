@@ -10,8 +10,9 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.copies import copies
 from leveleditor.editing.operations.transform import shifted
-from leveleditor.editing.storeys import SLACK, Storeys, floor_top
+from leveleditor.editing.storeys import Storeys
 from leveleditor.geometry.arrays import UP
+from leveleditor.geometry.floors import SLACK, floor_top
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings

@@ -8,9 +8,9 @@ import numpy as np
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.cutting import SLIVER, half_size, pierced, replaced_by
-from leveleditor.editing.storeys import floor_top
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
+from leveleditor.geometry.floors import floor_top
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 

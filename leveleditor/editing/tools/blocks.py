@@ -11,11 +11,11 @@ from leveleditor.editing.operations.cutting import SLIVER, half_size, to_local
 from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.storeys import floor_top
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.walls import cursor_marks, walls_along
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, as_vec3
+from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, Rectangle

@@ -9,11 +9,11 @@ from leveleditor.editing.operations.organise import grouped
 from leveleditor.editing.operations.stairs import Flight
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.storeys import SLACK
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.walls import cursor_marks
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, norm, unit
+from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import volumes_of

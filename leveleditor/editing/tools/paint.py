@@ -9,8 +9,8 @@ from leveleditor.editing.edit import Edit, counted
 from leveleditor.editing.operations.appearance import painted
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.storeys import floor_top
 from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.geometry.floors import floor_top
 from leveleditor.model.shapes import LevelObject
 
 # A quick stroke is sampled this often, in pixels, so that it skips nothing.
