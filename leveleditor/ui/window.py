@@ -16,6 +16,7 @@ from leveleditor.ui.actions.registry import Registry
 from leveleditor.ui.actions.table import TABLE
 from leveleditor.ui.dialogs.generator import Recipe
 from leveleditor.ui.docks import Docks
+from leveleditor.ui.exporting import Exporting
 from leveleditor.ui.files import Files
 from leveleditor.ui.key_presses import KeyPresses
 from leveleditor.ui.panels.bars import Notice, StatusBar, tool_box
@@ -35,6 +36,7 @@ class MainWindow(QMainWindow):
     document: Document
     interaction: Interaction
     files: Files
+    exporting: Exporting
     views: ViewArea
     play: PlaySession
     commands: Registry
@@ -51,6 +53,7 @@ class MainWindow(QMainWindow):
         self.interaction = Interaction(self.workspace)
         self.last_recipe: Recipe | None = None
         self.files = Files(self, self.document, self.preferences)
+        self.exporting = Exporting(self, self.document, self.files, self.preferences)
         self.views = ViewArea(self.interaction, self.preferences.get_record("display", Display()))
         self.key_presses = KeyPresses(self.views)
         self.play = PlaySession(self.views, self.document)
@@ -138,6 +141,8 @@ class MainWindow(QMainWindow):
         self.files.changed.connect(self._file_changed)
         self.files.opened.connect(self._opened)
         self.files.said.connect(self.status.say)
+        self.exporting.said.connect(self.status.say)
+        self.exporting.warned.connect(self.notice.show_lines)
         workspace.said.connect(self.status.say)
         views.camera_move_changed.connect(self.status.show_camera_move)
         views.context_menu.connect(self._show_context_menu)

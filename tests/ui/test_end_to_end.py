@@ -87,6 +87,7 @@ def test_open_draw_turn_colour_play_save_and_export(designer, tmp_path):
 
     through_file_dialog(designer, "ctrl+s", tmp_path / "arena.json")
     through_file_dialog(designer, "ctrl+e", tmp_path / "exported.json")
+    wait_until((tmp_path / "exported.json").exists)
     assert (tmp_path / "arena.js").read_text() == SCRIPT
     assert (tmp_path / "exported.json").read_bytes() == (tmp_path / "arena.json").read_bytes()
     found = next(item for item in json.loads((tmp_path / "exported.json").read_text())["objects"] if item["id"] == wall)
