@@ -23,6 +23,7 @@ from leveleditor.ui.panels.bars import Notice, StatusBar, tool_box
 from leveleditor.ui.panels.options_bar import OptionsBar
 from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.safety.guard import Guard
 from leveleditor.ui.theme import apply_theme
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets.basics import column, holding
@@ -37,6 +38,7 @@ class MainWindow(QMainWindow):
     interaction: Interaction
     files: Files
     exporting: Exporting
+    guard: Guard
     views: ViewArea
     play: PlaySession
     commands: Registry
@@ -54,6 +56,7 @@ class MainWindow(QMainWindow):
         self.last_recipe: Recipe | None = None
         self.files = Files(self, self.document, self.preferences)
         self.exporting = Exporting(self, self.document, self.files, self.preferences)
+        self.guard = Guard(self)
         self.views = ViewArea(self.interaction, self.preferences.get_record("display", Display()))
         self.key_presses = KeyPresses(self.views)
         self.play = PlaySession(self.views, self.document)
@@ -61,7 +64,7 @@ class MainWindow(QMainWindow):
         self.notice = Notice()
         self.status = StatusBar(self.interaction)
         self.options_bar = OptionsBar(self.interaction, self.commands, self.go_to_storey)
-        self.setCentralWidget(holding(column(self.notice, self.views, spacing=0)))
+        self.setCentralWidget(holding(column(self.guard.alerts, self.notice, self.views, spacing=0)))
         self.setStatusBar(self.status)
         self.addToolBar(self.commands.toolbar())
         self.addToolBarBreak()
@@ -112,12 +115,11 @@ class MainWindow(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.guard.close()
         self.play.preparer.stop()
         self.views.viewport.shut_down()
         layout = {"window": self.saveGeometry(), "docks": self.saveState(), "views": self.views.saveState()}
-        self.preferences.set(
-            "layout", {name: bytes(state.toBase64().data()).decode() for name, state in layout.items()}
-        )
+        self.preferences.set_states("layout", {name: bytes(state.data()) for name, state in layout.items()})
         self.preferences.set("plan", self.views.shows_plan)
         self.preferences.set("minimap", self.play.shows_minimap)
         self.preferences.set_record("display", self.views.editing.display)
@@ -161,14 +163,14 @@ class MainWindow(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.views.show_plan(self.preferences.get("plan", False))
         self.play.shows_minimap = self.preferences.get("minimap", True)
-        saved: dict[str, object] = self.preferences.get("layout", {})
+        saved = self.preferences.get_states("layout")
         for name, restore in (
             ("window", self.restoreGeometry),
             ("docks", self.restoreState),
             ("views", self.views.restoreState),
         ):
             if name in saved:
-                restore(QByteArray.fromBase64(str(saved[name]).encode(errors="replace")))
+                restore(QByteArray(saved[name]))
 
     def _opened(self, warnings: list[str]) -> None:
         folder = f"{self.files.origin.parent}/" if self.files.origin else ""
