@@ -14,7 +14,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Format, ReadOptions, Source
 from leveleditor.formats.folders import state_folder
-from leveleditor.formats.level_json import LEVEL_FORMAT, write
+from leveleditor.formats.level_json import LEVEL_FORMAT
+from leveleditor.formats.level_json.writer import write
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PACK_FILES, MAX_UNPACKED_BYTES, too_large
 from leveleditor.formats.texture_paths import image_file, textures_of, with_textures
 from leveleditor.model import progress

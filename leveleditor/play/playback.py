@@ -4,9 +4,11 @@ import math
 from dataclasses import replace
 
 from leveleditor.geometry.arrays import UP, Floats
+from leveleditor.geometry.start import Start
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import TICK, Controls
 from leveleditor.play.runs.recording import Recording
+from leveleditor.play.runs.run import Place
 
 # After a longer stall the game loses time rather than running on unseen.
 MAX_CATCH_UP = 0.25
@@ -27,6 +29,11 @@ class Playback:
         self.game.restart()
         self._begin()
 
+    def record(self, start: Start | None) -> Recording:
+        """Call it before the first tick, with the start that the game was given."""
+        self._recording = Recording(self.game, start and Place(start.position, start.yaw))
+        return self._recording
+
     def press_jump(self) -> None:
         """Reports a press, which counts even if the key is up again by the next tick."""
         self._jump_pressed = True
@@ -44,13 +51,17 @@ class Playback:
         return self._eye_before + (self._eye_after - self._eye_before) * self._share()
 
     @property
+    def feet(self) -> Floats:
+        """Under `eye`, and as smooth."""
+        return self.eye - self.game.level.pawn.eye_height * UP
+
+    @property
     def seconds(self) -> float:
         """The game's time at the moment that `eye` shows, which is up to a tick ago."""
         return max(self.game.ticks - 1 + self._share(), 0.0) * TICK
 
     def _begin(self) -> None:
-        # Whoever wants the run recorded sets this before its first tick.
-        self.recording: Recording | None = None
+        self._recording: Recording | None = None
         self._unplayed = self._lag = 0.0
         self._jump_pressed = self._jump_held = False
         self._stale_yaw: float | None = None
@@ -65,7 +76,7 @@ class Playback:
     def _tick(self, controls: Controls) -> None:
         game, pawn = self.game, self.game.level.pawn
         height, on_ground, on_step, respawns = game.feet[1], game.on_ground, game.on_step, game.respawns
-        (self.recording or game).step(replace(controls, jump=self._jump(controls), yaw=self._yaw(controls)))
+        (self._recording or game).step(replace(controls, jump=self._jump(controls), yaw=self._yaw(controls)))
         self._lag *= _EASING
         respawned = game.respawns != respawns
         if respawned:

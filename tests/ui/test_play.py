@@ -76,7 +76,7 @@ def test_where_the_pointer_cannot_be_warped_dragging_looks_around(designer):
     play = designer.window.play
     play.mouse.can_warp = False
     game = designer.play()
-    assert "drag or arrows" in designer.window.status.hint.text()
+    assert "drag or arrows" in designer.window.status.hint.text().lower()
     designer.drag(QPoint(600, 400), QPoint(700, 350))
     designer.play_for(game, 3)
     assert (play.yaw, play.pitch) == pytest.approx((-14, 7))
@@ -116,8 +116,8 @@ def test_the_hud_tells_of_locks_pickups_and_the_finish(designer):
     designer.let_go("S")
     designer.hold("W")
     wait_until(hud.menu.isVisible)
-    assert (hud.title.text(), hud.score_texts[1:]) == ("Finished!", ["3", "1 / 1", "blue"])
-    designer.click_on(hud.buttons["Restart"])
+    assert (hud.menu.title.text(), hud.score_texts[1:]) == ("Finished!", ["3", "1 / 1", "blue"])
+    designer.click_on(hud.menu.buttons["Restart"])
     assert (game.coins, game.outcome, hud.menu.isVisible()) == (0, "playing", False)
 
 
@@ -128,8 +128,8 @@ def test_a_stone_costs_the_last_life_and_enter_tries_again(designer):
     designer.open(yard(stone, rules={"lives": 1}))
     game, hud = designer.play(), designer.window.play.hud
     wait_until(hud.menu.isVisible)
-    assert hud.title.text() == "Game Over"
-    assert not hud.buttons["Resume"].isVisible()
+    assert hud.menu.title.text() == "Game Over"
+    assert not hud.menu.buttons["Resume"].isVisible()
     designer.keys("Return")
     assert game.lives == 1
 
@@ -139,8 +139,8 @@ def test_pausing_stops_the_clock_and_the_menu_leads_back(designer):
     designer.keys("P")
     ticks = game.ticks
     designer.keys("W", "Space")
-    assert (hud.title.text(), game.ticks) == ("Paused", ticks)
-    designer.click_on(hud.buttons["Back to the Editor"])
+    assert (hud.menu.title.text(), game.ticks) == ("Paused", ticks)
+    designer.click_on(hud.menu.buttons["Back to the Editor"])
     assert not designer.window.play.is_active
 
 

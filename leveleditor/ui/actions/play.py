@@ -1,17 +1,33 @@
 """The Play menu."""
 
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+
 from leveleditor.editing.picking import hits
 from leveleditor.editing.pointer import Pointer
+from leveleditor.formats.pack import PACK_FORMAT, write_pack
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, as_vec3
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.start import Start
 from leveleditor.ui.actions.record import Action, Window, section
+from leveleditor.ui.tasks import run_task
+
+# The commands that the card of controls lists.
+_ON_THE_CARD = ("pause", "volumes", "third_person", "no_clip", "edit_here")
+
+
+def _begin(window: Window, start: Start | None = None, pitch: float = 0.0) -> None:
+    commands = window.commands
+    keys = {name: commands[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText) for name in _ON_THE_CARD}
+    window.play.shortcuts = [(keys[name], commands.records[name].plain_title) for name in keys if keys[name]]
+    window.play.begin(start, pitch, Path(window.files.name).stem)
 
 
 def _play(window: Window) -> None:
     window.interaction.cancel()
-    window.play.leave() if window.play.is_active else window.play.begin()
+    window.play.leave() if window.play.is_active else _begin(window)
     if window.play.is_active and not window.document.with_role("start"):
         window.workspace.said.emit(
             "The level has no start, so play begins on the floor nearest the origin, if there is one."
@@ -26,10 +42,22 @@ def _play_from_here(window: Window) -> None:
     floor = next((hit for hit in hits(document, plumb, ()) if hit.item.blocks), None)
     if floor and not camera.orthographic:
         feet = camera.eye - UP * min(document.pawn.eye_height, floor.distance)
-        window.play.begin(Start(as_vec3(feet), camera.yaw), camera.pitch)
+        _begin(window, Start(as_vec3(feet), camera.yaw), camera.pitch)
         return
     aim = window.workspace.footing(window.views.editing.pointer_at(viewport.rect().center().toPointF()))
-    window.play.begin(Start(as_vec3(camera.eye if aim is None else aim), camera.yaw))
+    _begin(window, Start(as_vec3(camera.eye if aim is None else aim), camera.yaw))
+
+
+def _pack(window: Window) -> None:
+    level, path = window.document.level, window.files.ask_where("Pack for Testers", [PACK_FORMAT])
+    if path is not None:
+        warnings = run_task(window, f"Packing {path.name}", lambda: write_pack(level, path))
+        window.notice.show_lines([line.removeprefix(f"{path}: ") for line in warnings])
+        window.workspace.said.emit(f"Packed {path}. A tester plays it with: leveleditor play {path.name}")
+
+
+def _is_playing(window: Window) -> bool:
+    return window.play.playback is not None
 
 
 def _toggle_minimap(window: Window) -> None:
@@ -51,5 +79,22 @@ PLAY = [
             lambda w: w.play.is_active, works_in_play=True),
         Action("minimap", "Minimap", "Show a map round the player", _toggle_minimap, "N",
             checked=lambda w: w.play.shows_minimap, works_in_play=True),
+        Action("note", "Pin a Note", "Pause, and pin some words to this spot and view · Its key is in Play Settings",
+            lambda w: w.play.begin_note(), icon="note-plus-outline", enabled=_is_playing, works_in_play=True),
+    ),
+    *section("Play",
+        Action("third_person", "Third Person", "Play from behind the pawn, and see its capsule",
+            lambda w: w.play.toggle_third_person(), "F7", checked=lambda w: w.play.is_third_person, works_in_play=True),
+        Action("no_clip", "No-Clip", "Fly through everything, and touch nothing · The run is marked",
+            lambda w: w.play.toggle_no_clip(), "F9", "ghost-outline", _is_playing, lambda w: w.play.no_clip,
+            works_in_play=True),
+        Action("edit_here", "Leave and Edit Here", "Go back to the editor with this view · Selects what is aimed at",
+            lambda w: w.play.edit_here(), "F10", "crosshairs", _is_playing, works_in_play=True),
+    ),
+    *section("Play",
+        Action("play_settings", "Play Settings…", "Mouse sensitivity, inverted look, field of view and keys",
+            lambda w: w.play.edit_settings(), icon="tune", works_in_play=True),
+        Action("pack", "Pack for Testers…", "Write one zip of the level and its images, for leveleditor play", _pack,
+            icon="folder-zip-outline"),
     ),
 ]

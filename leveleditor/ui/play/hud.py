@@ -1,28 +1,25 @@
-"""What is shown over a game: the score, hints, the minimap, and the menu for a pause or an ending."""
+"""What is shown over a game: the score, hints, the minimap, the note being typed, and the menu."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.model.presets import ROLE_COLORS, key_color
 from leveleditor.ui.play.minimap import Minimap
+from leveleditor.ui.play.plates import Menu, NoteBox, plate
 from leveleditor.ui.theme import icon
 from leveleditor.ui.views.labels import set_tag, tag
-from leveleditor.ui.widgets.basics import column, label, row
+from leveleditor.ui.widgets.basics import label, row
 
 if TYPE_CHECKING:
     from leveleditor.play.game import Game
 
 _MARGIN = 12
 _MOST_KEYS_SHOWN = 6
-_PLATE = "#plate { background: #d814161a; border-radius: 8px; } QLabel { color: white; font-size: 15px; }"
-_BUTTONS = """
-QPushButton { background: #363a42; color: white; border: none; border-radius: 5px; padding: 9px 36px; font-size: 14px; }
-QPushButton:hover, QPushButton:default { background: #3574d4; }
-"""
+_NOTE_BOX_WIDTH = 620
 
 
 def clock_text(seconds: float) -> str:
@@ -35,14 +32,6 @@ def lock_hint(role: str, keys: tuple[str, ...]) -> str:
     return f"{'This door' if role == 'door' else 'The finish'} needs {listed}"
 
 
-def _plate(parent: QWidget) -> QFrame:
-    frame = QFrame(parent)
-    frame.setObjectName("plate")
-    frame.setStyleSheet(_PLATE + _BUTTONS)
-    frame.hide()
-    return frame
-
-
 class Hud:
     def __init__(self, parent: QWidget, document: Document, commands: dict[str, Callable[[], None]]) -> None:
         """`commands` are the menu's buttons, by title; the first goes on with a paused game."""
@@ -50,20 +39,15 @@ class Hud:
         self.minimap = Minimap(parent, document)
         self.minimap.hide()
         self.hint = tag(parent, "font-size: 15px; padding: 7px 14px")
-        self.score = _plate(parent)
+        self.score = plate(parent)
         self.score.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._slots = [(QLabel(), label()) for _ in range(3 + _MOST_KEYS_SHOWN)]
         self.score.setLayout(row(*(widget for slot in self._slots for widget in slot), margin=8, spacing=5))
         self._shown: list[tuple[str, str, str]] = []
-        self.menu = _plate(parent)
-        self.title, self.summary = label(), label()
-        self.buttons = {title: QPushButton(title) for title in commands}
-        for title, button in self.buttons.items():
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            button.clicked.connect(commands[title])
-        for text in (self.title, self.summary):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.menu.setLayout(column(self.title, self.summary, *self.buttons.values(), margin=24, spacing=10))
+        self.menu = Menu(parent, commands)
+        self.note_box = NoteBox(parent)
+        # What is out of the ordinary about this run, such as no-clip.
+        self.badge = tag(parent, "font-size: 13px; color: #ffd166")
 
     @property
     def score_texts(self) -> list[str]:
@@ -96,22 +80,15 @@ class Hud:
             set_tag(self.hint, text)
             self.arrange()
 
-    def show_menu(self, title: str, color: str, summary: str, can_resume: bool) -> None:
-        self.title.setText(title)
-        self.title.setStyleSheet(f"font-size: 28px; font-weight: bold; color: {color}")
-        self.summary.setText(summary)
-        resume, restart, *_ = self.buttons.values()
-        resume.setVisible(can_resume)
-        resume.setDefault(can_resume)
-        restart.setDefault(not can_resume)
-        self.menu.adjustSize()
-        self.menu.show()
-        self.arrange()
+    def show_badge(self, text: str) -> None:
+        if text != self.badge.text() or self.badge.isHidden() == bool(text):
+            set_tag(self.badge, text)
+            self.arrange()
 
     def hide(self) -> None:
         self._shown = []
         self.minimap.forget()
-        for widget in (self.minimap, self.hint, self.score, self.menu):
+        for widget in (self.minimap, self.hint, self.score, self.menu, self.note_box, self.badge):
             widget.hide()
 
     def arrange(self) -> None:
@@ -119,4 +96,8 @@ class Hud:
         self.score.move(_MARGIN, _MARGIN)
         self.minimap.move(width - self.minimap.width() - _MARGIN, _MARGIN)
         self.hint.move((width - self.hint.width()) // 2, height * 3 // 4)
-        self.menu.move((width - self.menu.width()) // 2, (height - self.menu.height()) // 2)
+        self.badge.move((width - self.badge.width()) // 2, _MARGIN)
+        self.menu.move((width - self.menu.width()) // 2, max(height - self.menu.height(), 0) // 2)
+        self.note_box.setFixedWidth(min(_NOTE_BOX_WIDTH, width))
+        self.note_box.adjustSize()
+        self.note_box.move((width - self.note_box.width()) // 2, height - self.note_box.height() - 4 * _MARGIN)

@@ -8,16 +8,17 @@ from PySide6.QtGui import QKeyEvent
 Key = Qt.Key
 
 # The letters of a US keyboard, and the code of each one's place.
-_LETTERS = "wasdqepv"
+_LETTERS = "qwertyuiopasdfghjklzxcvbnm"
+_PC_PLACES = (*range(0x10, 0x1A), *range(0x1E, 0x27), *range(0x2C, 0x33))
 _PLACES = {
-    "win32": (0x11, 0x1E, 0x1F, 0x20, 0x10, 0x12, 0x19, 0x2F),
-    "darwin": (13, 0, 1, 2, 12, 14, 35, 9),
-}.get(sys.platform, (25, 38, 39, 40, 24, 26, 33, 55))
+    "win32": _PC_PLACES,
+    "darwin": (12, 13, 14, 15, 17, 16, 32, 34, 31, 35, 0, 1, 2, 3, 5, 4, 38, 40, 37, 6, 7, 8, 9, 11, 45, 46),
+}.get(sys.platform, tuple(place + 8 for place in _PC_PLACES))
 _BY_PLACE = dict(zip(_PLACES, _LETTERS, strict=True))
-_BY_LETTER = {ord(letter.upper()): letter for letter in _LETTERS}
 _NAMED: dict[int, str] = {
     Key.Key_Space: "space",
     Key.Key_Shift: "shift",
+    Key.Key_Control: "ctrl",
     Key.Key_Up: "up",
     Key.Key_Down: "down",
     Key.Key_Left: "left",
@@ -26,12 +27,13 @@ _NAMED: dict[int, str] = {
 
 
 def key_name(event: QKeyEvent) -> str | None:
-    """ "w" for the key where a US keyboard has W, whatever the layout and Caps Lock; None for keys of no interest."""
+    """ "w" for the key where a US keyboard has W, whatever the layout and Caps Lock; None for keys that type nothing."""
     if event.key() in _NAMED:
         return _NAMED[event.key()]
     if not (event.nativeScanCode() or event.nativeVirtualKey() or event.nativeModifiers()):
-        return _BY_LETTER.get(event.key())  # made by a program, with no place
-    return _BY_PLACE.get(event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode())
+        return chr(event.key()).lower() if 0 < event.key() < 0x80 else None  # made by a program, with no place
+    place = event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode()
+    return _BY_PLACE.get(place, f"#{place}" if 0 < event.key() < Key.Key_Escape else None)
 
 
 class HeldKeys(set[str]):

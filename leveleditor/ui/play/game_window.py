@@ -1,0 +1,131 @@
+"""The game alone, for testers."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.marks import GUIDE
+from leveleditor.geometry.arrays import UP, vector
+from leveleditor.geometry.start import start_of
+from leveleditor.model.level import Level
+from leveleditor.render.camera import first_person
+from leveleditor.render.frame import Frame
+from leveleditor.ui.app import start_application
+from leveleditor.ui.play.game_session import GameSession
+from leveleditor.ui.play.run_folder import testers_runs_folder
+from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.safety.failures import log
+from leveleditor.ui.theme import apply_theme
+from leveleditor.ui.views.keys import key_name
+from leveleditor.ui.views.viewport import Viewport
+
+if TYPE_CHECKING:
+    from leveleditor.play.playback import Playback
+
+_SHARE_OF_SCREEN = 0.85
+_FAILED = 2
+
+
+class TesterSession(GameSession):
+    """It opens on the card of controls, with the clock at rest."""
+
+    def __init__(self, window: "GameWindow", document: Document, folder: Path, title: str) -> None:
+        commands = {"Full Screen": window.toggle_full_screen, "Show the Runs": self.show_runs, "Quit": window.quit}
+        super().__init__(window.viewport, document, folder, commands)
+        self._title, self._first_place = title, start_of(document.level.objects, document.pawn)
+
+    def show_runs(self) -> None:
+        if self.recorder and self.recorder.close():  # what is sent from there is a whole run
+            self.run_recorded.emit(self.recorder.path)
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder.absolute()))
+
+    def controls(self) -> list[tuple[str, str]]:
+        minimap = [("N", "Minimap")] * (self.steering.settings.deed_of("n") is None)
+        return [*super().controls(), *minimap, ("F6", "Restart"), ("F11", "Full screen"), ("Esc", "Pause")]
+
+    def frame(self) -> Frame:
+        if self.playback:
+            return super().frame()
+        pawn, place = self._document.pawn, self._first_place
+        eye, hidden = vector(place.position) + UP * pawn.eye_height, (item.id for item in self._document.markers)
+        view = first_person(eye, place.yaw, 0, pawn, *self._viewport.size().toTuple())
+        return Frame(view, pixel_ratio=self._viewport.devicePixelRatioF(), hidden=frozenset(hidden))
+
+    def _other_key(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._is_waiting:
+            self._is_waiting = False
+        elif event.key() == Qt.Key.Key_Escape or key_name(event) == "p":
+            self.toggle_pause()
+        elif key_name(event) == "n":
+            self.shows_minimap = not self.shows_minimap
+
+    def _heading(self, playback: "Playback") -> tuple[str, str, str, str | None]:
+        if playback.game.ticks:
+            return super()._heading(playback)
+        note = self.steering.settings.keys["note"].label
+        return self._title, GUIDE, f"Press {note} at any time to leave the designer a note.", "Play"
+
+    @property
+    def _must_wait(self) -> bool:
+        return True
+
+
+class GameWindow(QMainWindow):
+    def __init__(self, level: Level, file: Path, runs: Path | None = None) -> None:
+        super().__init__()
+        apply_theme(Preferences().get("theme", "dark"))
+        document = Document(level)
+        self.viewport = Viewport(document)
+        self.play = TesterSession(self, document, runs or testers_runs_folder(), level.name.strip() or file.stem)
+        self.setCentralWidget(self.viewport)
+        self.setWindowTitle(f"{file.name.replace('[*]', '[*][*]')} – leveleditor play")
+        self.resize(self.screen().availableGeometry().size() * _SHARE_OF_SCREEN)
+        for keys, command in (("F6", self.play.restart), ("F11", self.toggle_full_screen), ("Ctrl+Q", self.quit)):
+            QShortcut(keys, self, command, autoRepeat=False)
+        self.play.begin(name=file.stem)
+
+    def present(self, full_screen: bool = False) -> None:
+        self.showFullScreen() if full_screen else self.show()
+        self.activateWindow()
+        self.viewport.setFocus()
+
+    def toggle_full_screen(self) -> None:
+        self.play.focus_lost()  # the pointer's home moves with the window
+        self.showNormal() if self.isFullScreen() else self.showFullScreen()
+
+    def quit(self) -> None:
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.viewport.shut_down()
+        self.play.leave()
+        self.play.preparer.stop()
+
+
+def run_game(level: Level, file: Path, runs: Path | None, full_screen: bool) -> int:
+    application = start_application()
+    window = GameWindow(level, file, runs)
+
+    def fail(error: BaseException) -> None:
+        """There is no work to save but the run, which closing the window completes."""
+        sys.excepthook = lambda *_: None
+        details = f"; the details are in {path}" if (path := log(error)) else ""
+        print(f"leveleditor: the game failed unexpectedly: {error!r}{details}", file=sys.stderr)
+        try:
+            window.close()
+        finally:
+            application.exit(_FAILED)
+
+    sys.excepthook = lambda kind, error, trace: fail(error)
+    window.play.run_recorded.connect(lambda path: print(f"Recorded {path}", flush=True))
+    print(f"Runs are recorded in {(runs or testers_runs_folder()).absolute()}", flush=True)
+    window.present(full_screen)
+    return application.exec()
