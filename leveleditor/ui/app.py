@@ -1,18 +1,22 @@
-"""Starts the application, and keeps its failures from reaching the user raw."""
+"""Starts the application, or says what this machine lacks for it."""
 
 import os
 import signal
 import sys
-import traceback
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from leveleditor.formats.files import Opened
+from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.model.errors import LevelError
+from leveleditor.model.progress import Cancelled
 from leveleditor.render.gl import GraphicsError
+from leveleditor.ui.graphics import best_format
+from leveleditor.ui.opening import read_with_progress
+from leveleditor.ui.requirements import NO_OPENGL, lacking
+from leveleditor.ui.safety.failures import Failures
+from leveleditor.ui.tasks import explained
 from leveleditor.ui.theme import icon
 from leveleditor.ui.window import MainWindow
 
@@ -21,22 +25,49 @@ _CANNOT_START = 2
 _WARM_UP_DELAY = 400
 
 
-def run_editor(path: Path | None, opened: Opened | None) -> int:
+def start_application() -> QApplication:
+    """Raises `LevelError` if this machine cannot show a level."""
     qInstallMessageHandler(_qt_message)
     application = QApplication(sys.argv[:1])
     application.setApplicationName("leveleditor")
     application.setWindowIcon(icon("cube-outline", "#3574d4"))
-    try:
-        window = MainWindow()
-    except GraphicsError as error:
-        raise LevelError(f"leveleditor: {error}") from None
-    sys.excepthook = lambda kind, error, trace: _report(window, error, trace)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if path and opened:
-        window.files.adopt(opened, path)
+    try:
+        best_format()
+    except GraphicsError:
+        raise LevelError(lacking(NO_OPENGL)) from None
+    return application
+
+
+def run_editor(path: Path | None, options: ReadOptions) -> int:
+    """A file of which nothing can be used raises `LevelError`, before there is a window."""
+    application = start_application()
+    read = damaged = None
+    try:
+        read = read_with_progress(None, path, options) if path else None
+    except DamagedLevel as error:
+        damaged = error
+    except Cancelled:
+        return 0
+    for message in read[0].warnings if read else [str(damaged)] if damaged else []:
+        print(message, file=sys.stderr)
+    window = MainWindow()
+    Failures(window).install()
+    if read:
+        window.files.adopt(read[0], path, options=options, index=read[1])
+    elif damaged:
+        window.files.new()
     else:
         window.files.open_sample()
     window.present()
+
+    def greet() -> None:
+        if path and damaged:
+            with explained(window):
+                window.files.offer_valid_part(path, damaged)
+        window.guard.offer_recovery()
+
+    QTimer.singleShot(0, window, greet)
     QTimer.singleShot(_WARM_UP_DELAY, window.play.preparer.warm_up)
     return application.exec()
 
@@ -44,15 +75,8 @@ def run_editor(path: Path | None, opened: Opened | None) -> int:
 def _qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     if kind == QtMsgType.QtFatalMsg:  # Qt would abort next
         advice = "check DISPLAY, and install the system libraries with: python3 scripts/dev.py run"
-        print(f"leveleditor: cannot open a window ({message.splitlines()[0]}); {advice}", file=sys.stderr, flush=True)
+        no_window = f"cannot open a window on this display ({message.splitlines()[0]}); {advice}"
+        print(lacking(NO_OPENGL if "GL" in message else no_window), file=sys.stderr, flush=True)
         os._exit(_CANNOT_START)
     if kind != QtMsgType.QtDebugMsg:
         print(f"leveleditor: {message}", file=sys.stderr)
-
-
-def _report(window: MainWindow, error: BaseException, trace: TracebackType | None) -> None:
-    """The window stays open, so the work in it can be saved."""
-    if os.environ.get("LEVELEDITOR_DEBUG"):
-        traceback.print_exception(error)
-    place = next((f" in {Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(trace)[-1:]), "")
-    window.notice.show_lines([f"Something went wrong{place}: {error!r}. Your level is still here; save it to be safe."])

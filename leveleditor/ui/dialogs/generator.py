@@ -172,6 +172,9 @@ class GeneratorDialog(FormDialog[Recipe]):
 
     def _collect(self) -> None:
         assert self._making is not None
+        if self._making.progress.is_cancelled:
+            self._give_up()
+            return
         if not self._making.outcome.done():
             if time.monotonic() - self._asked_at > PATIENCE:
                 progress = self._making.progress

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import sys
 import threading
 import traceback
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 MOST_DIALOGS = 3
 _LARGEST_LOG = 1_000_000
 _LONGEST_CAUSE = 200
+_PYSIDE_PREFIX = re.compile(r"Error calling Python override of \S+: ")
 
 
 def log(error: BaseException) -> Path | None:
@@ -75,10 +77,8 @@ class Failures(QObject):
         waiting, self._waiting = self._waiting, []
         self._stop_input()
         for error in waiting:
-            place = (
-                type(error),
-                *((frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)),
-            )
+            frames = traceback.extract_tb(error.__traceback__)
+            place = type(error), *((frame.filename, frame.lineno) for frame in frames[-1:])
             try:
                 if place in self._seen:
                     self._remind(error)
@@ -128,4 +128,5 @@ class Failures(QObject):
 
 
 def _cause(error: BaseException) -> str:
-    return traceback.format_exception_only(error)[0].strip().partition("\n")[0][:_LONGEST_CAUSE]
+    text = _PYSIDE_PREFIX.sub("", traceback.format_exception_only(error)[0])
+    return text.strip().partition("\n")[0][:_LONGEST_CAUSE]
