@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from leveleditor.analysis.checks.catalogue import check
     from leveleditor.analysis.route import solve
     from leveleditor.formats.files import load
     from leveleditor.formats.writing import export, save
@@ -25,6 +26,7 @@ __all__ = [
     "Sprite",
     "Torus",
     "TorusKnot",
+    "check",
     "export",
     "generate",
     "load",
@@ -34,6 +36,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "analysis.checks.catalogue": ("check",),
     "analysis.route": ("solve",),
     "formats.files": ("load",),
     "formats.writing": ("export", "save"),

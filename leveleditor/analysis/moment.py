@@ -12,8 +12,9 @@ from leveleditor.analysis.kernels import entry
 from leveleditor.analysis.kernels.layout import ARRIVED, FINISHED, MOVE, NO_JUMP, STOPPED
 from leveleditor.analysis.ways import Ways
 from leveleditor.geometry.arrays import Floats
+from leveleditor.model.settings import Pawn
 from leveleditor.play.kernels.layout import INPUT, NONE, Bits, Records
-from leveleditor.play.world import Stage
+from leveleditor.play.world import Stage, pawn_record
 
 _TAPE_TICKS = 1 << 16
 # A call from Python costs about as much as this many ticks.
@@ -55,9 +56,10 @@ class Moment:
 
 
 class Player:
-    def __init__(self, stage: Stage, budget: Budget) -> None:
-        self.stage, self.arrays, self._budget = stage, stage.arrays, budget
-        self._move, self._tape = np.zeros(1, MOVE), np.zeros(_TAPE_TICKS, INPUT)
+    def __init__(self, stage: Stage, budget: Budget, pawn: Pawn | None = None) -> None:
+        self.stage, self._budget = stage, budget
+        self.arrays = stage.arrays if pawn is None else (pawn_record(pawn), *stage.arrays[1:])
+        self._move, self._tape = np.zeros(1, MOVE), np.empty(_TAPE_TICKS, INPUT)
         self._key_bits = {name: bit for bit, name in enumerate(stage.actors.bit_names[: stage.actors.key_count])}
 
     def at(self, feet: Floats | None = None) -> Moment:

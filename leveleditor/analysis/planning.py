@@ -34,11 +34,12 @@ class Planner:
     """Goes depth first, nearest key first. A key more never hurts, unless it opens a door that is stood on.
 
     So a stop is no use if it was reached with as many keys from one that has led nowhere, and a level that can be
-    walked both ways takes one flood a key, not one for each set of keys.
+    walked both ways takes one flood a key, not one for each set of keys. Doors that need just the keys
+    in `shut` never open.
     """
 
-    def __init__(self, ways: Ways, *, without: Keys = NO_KEYS, jump_toll: float = 0.0) -> None:
-        self._ways, self._without, self._jump_toll = ways, without, jump_toll
+    def __init__(self, ways: Ways, *, shut: Keys | None = None, jump_toll: float = 0.0) -> None:
+        self._ways, self._shut, self._jump_toll = ways, shut, jump_toll
         self._fickle = NO_KEYS.union(*ways.trapdoors)
         self._searched: list[tuple[Keys, Bools]] = []
         self._best: _Stop | None = None
@@ -76,8 +77,10 @@ class Planner:
     def _onward(self, stop: _Stop, to_finish: bool) -> Iterator[_Stop]:
         ways = self._ways
         costs = ways.costs(stop.keys) + self._jump_toll * ways.jumps
+        if self._shut is not None:
+            costs[ways.locks[self._shut]] = np.inf
         finishing = ways.finishing(stop.keys) if to_finish else np.zeros(0, np.int64)
-        wanted = {name: edges for name, edges in ways.keys.items() if name not in stop.keys | self._without}
+        wanted = {name: edges for name, edges in ways.keys.items() if name not in stop.keys}
         onward = costs.copy()
         # A key that takes a floor away cannot be passed without being taken.
         for edges in (finishing, *(edges for name, edges in wanted.items() if name in self._fickle)):

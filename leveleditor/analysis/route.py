@@ -59,7 +59,7 @@ def solve(level: Level, budget: int = DEFAULT_TICKS) -> Solution:
 class RouteFinder:
     def __init__(self, level: Level, budget: int = DEFAULT_TICKS) -> None:
         if not isinstance(level, Level):
-            raise LevelError(f"a Level is needed, such as load() gives, not {type(level).__name__}")
+            raise LevelError(f"solve takes a Level, such as load() gives, not {type(level).__name__}")
         self.budget = Budget(values.whole(budget, "budget", 1, 10**15))
         load_kernels()
         self.level = level

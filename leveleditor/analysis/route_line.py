@@ -10,10 +10,10 @@ from leveleditor.model.values import Vec3
 def route_through(level: Level, warn: Callable[[str], None]) -> list[Vec3]:
     """The pawn's feet at each tick; none if no route was found."""
     progress.report("Finding the route")
-    import leveleditor  # here, since the route finder needs numba
+    from leveleditor.analysis.route import solve  # here, since the route finder needs numba
 
-    solution = leveleditor.solve(level)
+    solution = solve(level)
     if solution.verdict != "solved":
         warn(f'the plan has no route, because the verdict is "{solution.verdict}"; `leveleditor solve` says why')
         return []
-    return leveleditor.simulate(level, solution.inputs).positions.tolist()
+    return solution.positions.tolist()

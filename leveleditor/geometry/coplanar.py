@@ -41,7 +41,7 @@ class FaceStack:
             if face in self._rivals:
                 unsettled.update(self._after(face))
                 self._forget(face)
-        for first, first_area, second, second_area in _rival_faces(fresh, neighbours):
+        for first, first_area, second, second_area in _rivalries(fresh, neighbours):
             self._rivals.setdefault(first, set()).add(second)
             self._rivals.setdefault(second, set()).add(first)
             self._turns[first], self._turns[second] = (-first_area, first), (-second_area, second)
@@ -108,9 +108,8 @@ def _half_size(item: LevelObject) -> tuple[float, ...]:
     return tuple(side / 2 for side in item.size)
 
 
-def _rival_faces(
-    fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
-) -> Iterable[tuple[Face, float, Face, float]]:
+def rival_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]) -> tuple[Volumes, Ints, Ints, Ints]:
+    """The objects' faces, the number of each, and the rows of the pairs that overlap in one plane and are not both old."""
     objects = [*fresh, *neighbours]
     faces, numbers = _faces(objects)
     real = faces.half[:, :2].min(axis=1) > _SHARED
@@ -129,8 +128,15 @@ def _rival_faces(
     parallel = np.where(two_sided[i] | two_sided[j], np.abs(facing), facing) > 1 - 1e-8
     i, j = i[parallel], j[parallel]
     shared = _share_an_area(faces[i], faces[j])
+    return faces, numbers, i[shared], j[shared]
+
+
+def _rivalries(
+    fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
+) -> Iterable[tuple[Face, float, Face, float]]:
+    objects, (faces, numbers, i, j) = [*fresh, *neighbours], rival_faces(fresh, neighbours)
     area = (faces.half[:, 0] * faces.half[:, 1]).round(9)
-    for a, b in zip(i[shared][:_MOST_RIVALS].tolist(), j[shared].tolist(), strict=False):
+    for a, b in zip(i[:_MOST_RIVALS].tolist(), j.tolist(), strict=False):
         first, second = objects[faces.owner[a]], objects[faces.owner[b]]
         yield (first.id, int(numbers[a])), float(area[a]), (second.id, int(numbers[b])), float(area[b])
 

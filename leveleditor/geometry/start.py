@@ -24,6 +24,7 @@ _MAX_BODY_SAMPLES = 48
 _LATTICE_STEPS = 6
 _LATTICE_GROWTH = 4
 _SPOTS_AT_ONCE = 16
+_ORIGIN = np.zeros(3)
 _COMPASS = np.array([(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)])
 
 
@@ -46,16 +47,22 @@ def start_of(objects: Sequence[LevelObject], pawn: Pawn) -> Start:
     return Start(position, 0.0 if first is None else first.rotation[1])
 
 
+def free_spot_near(objects: Sequence[LevelObject], pawn: Pawn, point: Floats) -> Floats | None:
+    """The place on a floor, with room for the pawn, that is nearest to a point."""
+    spot = _Site(objects, pawn, point).nearest_free_spot()
+    return None if spot is None else spot + point
+
+
 class _Site:
     """What stands in a level, and its floors: the faces that the pawn can stand on, as flat boxes facing +Z."""
 
-    def __init__(self, objects: Sequence[LevelObject], pawn: Pawn) -> None:
+    def __init__(self, objects: Sequence[LevelObject], pawn: Pawn, origin: Floats = _ORIGIN) -> None:
         self._pawn = pawn
         standing = [item for item in objects if item.blocks or item.role in _SHUNNED_ROLES]
-        self._volumes = volumes_of(standing, pawn)
+        self._volumes = volumes_of(standing, pawn).moved(-origin)
         self._low, self._high = self._volumes.bounds()
         self._solid = np.array([item.role == "solid" for item in standing], dtype=bool)[self._volumes.owner]
-        self._floors = _top_faces(self._volumes[self._solid], pawn.max_slope)
+        self._floors = top_faces(self._volumes[self._solid], pawn.max_slope)
 
     def foot_of(self, item: LevelObject) -> Floats:
         """Under the middle of a shape: at its base, or on the floor that it is sunk into."""
@@ -143,7 +150,7 @@ class _Site:
         return norm(nearest) + TOUCH * norm(feet)
 
 
-def _top_faces(volumes: Volumes, max_slope: float) -> Volumes:
+def top_faces(volumes: Volumes, max_slope: float) -> Volumes:
     """The most level face of each box, and the crown of each ball and capsule, if the pawn can stand there."""
     rows = np.arange(len(volumes))[:, None]
     rounded = volumes.radius > 0

@@ -46,7 +46,9 @@ class Stage:
         memo = np.zeros(1, layout.MEMO)
         memo["low"] = np.inf
         nodes, slots = tree_of(low, high), np.zeros(len(boxes), layout.SLOT)
-        world = World(_pawn_of(level.pawn), rules, memo, nodes, boxes, actors.table, actors.stops, actors.keys, slots)
+        world = World(
+            pawn_record(level.pawn), rules, memo, nodes, boxes, actors.table, actors.stops, actors.keys, slots
+        )
         self.arrays: tuple[Records, ...] = tuple(world)
         self.box_count = len(boxes)
 
@@ -58,7 +60,7 @@ class Stage:
         return states, np.zeros(math.ceil(len(self.actors.bit_names) / 8), np.uint8)
 
 
-def _pawn_of(pawn: Pawn) -> Records:
+def pawn_record(pawn: Pawn) -> Records:
     record = np.zeros(1, layout.PAWN)
     for field in ("radius", "height", "walk_speed", "run_speed", "gravity", "step_height"):
         record[field] = getattr(pawn, field)

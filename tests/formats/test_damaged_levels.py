@@ -52,7 +52,9 @@ HABITS = {
     "comments": lambda text: "// Mine\n/* two\n lines */" + text.replace(",\n", ', // "a": [1,\n') + "// end",
     "last commas": lambda text: text.replace("}\n  ]", "},\n  ], /* */").replace("]}", "],}"),
     "decimal points": lambda text: re.sub(r'("(version|sides|p|q|lives)": \d+)', r"\1.0", text),
-    "keywords": lambda text: re.sub(r'"(shape|role|mode|effect)": "\w+"|leveleditor|\b(true|false)\b', in_capitals, text),
+    "keywords": lambda text: re.sub(
+        r'"(shape|role|mode|effect)": "\w+"|leveleditor|\b(true|false)\b', in_capitals, text
+    ),
     "keys": lambda text: re.sub(r'"(position|objects|pawn|gravity|speed|layers|hidden)":', in_capitals, text),
     "built-in textures": lambda text: re.sub(r"builtin:\w+", in_capitals, text),
     "blank lines": lambda text: "\n\n" + text.replace("\n", "\n\n"),

@@ -1,0 +1,1 @@
+"""The checks. Each is a function that yields problems, with their fixes."""

@@ -1,0 +1,105 @@
+"""Where a player may be lost: places that the level cannot be finished from, and edges of the world."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from leveleditor.analysis.naming import key_words, place
+from leveleditor.analysis.problems import Problem, ids_of
+from leveleditor.analysis.reach import Reach
+from leveleditor.analysis.ways import NO_KEYS, START, Keys
+from leveleditor.geometry.arrays import Bools, Floats, Ints, as_vec3, norm
+
+# So many sets of keys are looked at. Past that, only as many as it takes to show that a place is no trap.
+_MOST_KEY_SETS = 48
+
+
+def falls(reach: Reach) -> Iterator[Problem]:
+    ways = reach.ways
+    brinks = reach.reached & np.append(ways.places["falls"] & ways.places["on_ground"], False)
+    for patch in reach.patches(reach.unless_silenced(brinks, "fall-out")):
+        middle = _middle(ways.feet[patch])
+        message = f"The pawn can fall out of the world at {place(middle)}."
+        yield Problem("fall-out", message, ids_of(reach.floors_under(patch)), as_vec3(middle))
+
+
+def traps(reach: Reach) -> Iterator[Problem]:
+    ways, has_finish = reach.ways, bool(reach.ways.finishes)
+    if not reach.is_whole or (has_finish and reach.solution.verdict != "solved"):
+        return
+    doom = _Doom(reach)
+    if has_finish:
+        doom.hopeful(np.array([START]), NO_KEYS)
+    else:
+        doom.find_sinks()
+    for patch in reach.patches(reach.unless_silenced(doom.trapped, "trap")):
+        middle = _middle(ways.feet[patch])
+        if not has_finish and 2 * len(patch) > reach.reached.sum():
+            continue  # it is the level itself, and the start is outside it
+        message = f"The pawn can get to {place(middle)}, but never " + (
+            "finish from there." if has_finish else "leave."
+        )
+        if has_finish and doom.with_every_key[patch].all():
+            lacking = sorted(ways.all_keys - next(keys for keys, lost in doom.by_keys if lost[patch].any()))
+            wanted = key_words(lacking) if len(lacking) == 1 else "all the keys that it needs"
+            message = f"The pawn can get to {place(middle)} without {wanted}, and then never finish."
+        yield Problem("trap", message, ids_of(reach.floors_under(patch)), as_vec3(middle))
+
+
+class _Doom:
+    """Follows each set of keys that the pawn can come to hold, and notes where it is stuck with them."""
+
+    def __init__(self, reach: Reach) -> None:
+        self._reach = reach
+        self._ways = ways = reach.ways
+        self._known: dict[Keys, tuple[Bools, Bools]] = {}
+        self._sets_left = _MOST_KEY_SETS
+        # With a life to spare, the pawn can leave by losing it, and begin again with its keys.
+        can_die = np.append(ways.places["falls"] | ways.places["harms"], True)
+        can_die[ways.source[ways.is_swept]] = True
+        self._ways_out = np.flatnonzero(can_die) if reach.level.rules.lives > 1 else np.array([ways.nowhere])
+        self.trapped = np.zeros(ways.nowhere + 1, bool)
+        self.by_keys: list[tuple[Keys, Bools]] = []
+        self.with_every_key = self._leading_to(self._finishing_from(ways.all_keys), ways.costs(ways.all_keys))
+
+    def find_sinks(self) -> None:
+        costs = np.where(self._reach.usable, 1.0, np.inf)
+        self.trapped = self._reach.reached & ~self._leading_to(np.array([START]), costs)
+
+    def hopeful(self, entries: Ints, keys: Keys) -> Bools:
+        """Which places lead to the finish, of those that the pawn gets to from `entries` with these keys."""
+        ways = self._ways
+        if keys in self._known and self._known[keys][0][entries].all():
+            return self._known[keys][1]
+        self._sets_left -= 1
+        if self._sets_left < -_MOST_KEY_SETS - len(ways.keys):
+            return np.ones(ways.nowhere + 1, bool)
+        costs = ways.costs(keys)
+        wanted = {name: edges[np.isfinite(costs[edges])] for name, edges in ways.keys.items() if name not in keys}
+        goals = [self._finishing_from(keys)]
+        for edges in (ways.finishing(keys), *wanted.values()):
+            costs[edges] = np.inf
+        reached = ways.flood(entries, costs).reached
+        good = self._leading_to(goals[0], costs)
+        for name, edges in wanted.items():
+            edges = edges[reached[ways.source[edges]]]
+            is_settled = self._sets_left < 0 and good[reached & self.with_every_key].all()
+            if len(edges) and not is_settled:
+                onward = self.hopeful(ways.target[edges], keys | {name})
+                goals.append(ways.source[edges[onward[ways.target[edges]]]])
+                good = self._leading_to(np.concatenate(goals), costs)
+        self._known[keys] = reached, good
+        self.trapped |= reached & ~good
+        self.by_keys.append((keys, reached & ~good))
+        return good
+
+    def _finishing_from(self, keys: Keys) -> Ints:
+        edges = self._ways.finishing(keys)
+        return self._ways.source[edges[np.isfinite(self._ways.costs(keys)[edges])]].astype(np.int64)
+
+    def _leading_to(self, places: Ints, costs: Floats) -> Bools:
+        return self._ways.flood(np.concatenate([places, self._ways_out]), costs, backwards=True).reached
+
+
+def _middle(points: Floats) -> Floats:
+    return points[norm(points - points.mean(axis=0)).argmin()].round(3)

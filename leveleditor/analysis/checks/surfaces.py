@@ -1,0 +1,111 @@
+"""What would look wrong in a game: doubled objects, faces that fight for one plane, and images that are not there."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from leveleditor.analysis.naming import named
+from leveleditor.analysis.problems import Fix, Problem, ids_of, replacing
+from leveleditor.formats.images import is_missing
+from leveleditor.geometry.arrays import Floats, as_vec3, dot
+from leveleditor.geometry.coplanar import rival_faces
+from leveleditor.geometry.volumes import Volumes
+from leveleditor.model.level import Level
+from leveleditor.model.shapes import Box, LevelObject, Rectangle, dimension_fields
+
+# A face that lies within another, and covers no more than this share of it, is a sign or a rug.
+_SIGN = 0.3
+# Faces that look alike cannot be seen to flicker. Sheets that share this much are still a mistake.
+_REDUNDANT = 0.25
+# In metres: enough to part two faces in a depth buffer, and too little to see or to stumble on.
+_PARTING = 0.003
+# A pile of thousands has millions of pairs; the first say all that there is to say.
+_MOST_PAIRS = 20_000
+
+
+def duplicates(level: Level) -> Iterator[Problem]:
+    for first, *copies in _alike(level.objects):
+        copies = [item for item in copies if "duplicate" not in item.ignore]
+        if copies and first.role != "start":
+            count = "a copy" if len(copies) == 1 else f"{len(copies):,} copies"
+            fix = Fix("Delete the copy" if len(copies) == 1 else "Delete the copies", remove=ids_of(copies))
+            yield Problem(
+                "duplicate", f"{named(first, 'The')} has {count} in the same place.", ids_of([first, *copies]), fix=fix
+            )
+
+
+def _alike(objects: Sequence[LevelObject]) -> list[list[LevelObject]]:
+    by_place: defaultdict[Hashable, list[LevelObject]] = defaultdict(list)
+    for item in objects:
+        by_place[item.position].append(item)
+    groups: defaultdict[Hashable, list[LevelObject]] = defaultdict(list)
+    for item in (item for some in by_place.values() if len(some) > 1 for item in some):
+        form = item.shape, item.position, item.rotation, *(getattr(item, name) for name in dimension_fields(type(item)))
+        groups[form, item.role, item.key, item.motion, item.collider, _look(item), repr(item.properties)].append(item)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _look(item: LevelObject) -> Hashable:
+    return item.color, item.opacity, item.gradient, item.texture, item.effect
+
+
+def flicker(level: Level) -> Iterator[Problem]:
+    copies = {item.id for group in _alike(level.objects) for item in group[1:]}
+    seen = [
+        item
+        for item in level.objects
+        if type(item) in (Rectangle, Box) and item.opacity and not item.motion and item.id not in copies
+    ]
+    faces, _, first, second = rival_faces(seen, [])
+    first, second = first[:_MOST_PAIRS], second[:_MOST_PAIRS]
+    area = faces.half[:, 0] * faces.half[:, 1]
+    is_smaller = area[first] < area[second]
+    small, large = faces[np.where(is_smaller, first, second)], faces[np.where(is_smaller, second, first)]
+    shared, middle = _overlap(small, large)
+    is_sign = (shared > 1 - 1e-6) & (
+        np.minimum(area[first], area[second]) <= _SIGN * np.maximum(area[first], area[second])
+    )
+    told = set()
+    for row in np.flatnonzero(~is_sign).tolist():
+        over, under = seen[small.owner[row]], seen[large.owner[row]]
+        normal = small.axes[row, :, 2] if type(over) is Box or type(under) is not Box else large.axes[row, :, 2]
+        if (over.id, under.id) not in told and _shows(over, under, normal, shared[row]):
+            told.add((over.id, under.id))
+            outward = -normal if type(over) is type(under) is Rectangle and normal[1] < 0 else normal
+            moved = replace(over, position=as_vec3(over.position + outward * _PARTING))
+            message = f"{named(over, 'The')} overlaps {named(under)} in one plane, and would flicker in a game engine."
+            fix = replacing(f"Move it {_PARTING * 1000:g} mm out of the plane", moved)
+            yield Problem("flicker", message, (over.id, under.id), as_vec3(middle[row]), fix)
+
+
+def _overlap(small: Volumes, large: Volumes) -> tuple[Floats, Floats]:
+    """About what share of each small face the large one covers, and where."""
+    corners = large.to_local(small.corners())[..., :2]
+    low, high = corners.min(axis=1), corners.max(axis=1)
+    least, most = np.maximum(low, -large.half[:, :2]), np.minimum(high, large.half[:, :2])
+    middle = large.centre + dot(large.axes[:, :, :2], (least + most)[:, None] / 2)
+    return (most - least).prod(axis=1) / (high - low).prod(axis=1), middle
+
+
+def _shows(over: LevelObject, under: LevelObject, normal: Floats, shared: float) -> bool:
+    are_sheets = type(over) is type(under) is Rectangle
+    if _look(over) == _look(under) and not (over.texture or over.gradient or over.opacity < 1):
+        return are_sheets and shared >= _REDUNDANT
+    # A box that stands on a floor, or against a wall, hides its face there.
+    is_hidden = normal[1] < -0.5 or (type(over) is Box and type(under) is Rectangle and normal[1] < 0.5)
+    return are_sheets or not is_hidden
+
+
+def missing_textures(level: Level) -> Iterator[Problem]:
+    users: defaultdict[str, list[LevelObject]] = defaultdict(list)
+    for item in level.objects:
+        if item.texture and "missing-texture" not in item.ignore:
+            users[item.texture].append(item)
+    for texture, objects in sorted(users.items()):
+        if is_missing(texture, level.folder):
+            who = named(objects[0]) if len(objects) == 1 else f"{len(objects):,} objects"
+            bare = (replace(item, texture=None, texture_size=None, texture_crop=None) for item in objects)
+            message = f'The image "{texture[:200]}", on {who}, is not found.'
+            yield Problem("missing-texture", message, ids_of(objects), fix=replacing("Take the image off", *bare))

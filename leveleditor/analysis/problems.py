@@ -1,0 +1,69 @@
+"""What a check reports."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from leveleditor.model.level import Level
+from leveleditor.model.shapes import AnyShape, LevelObject
+from leveleditor.model.values import Vec3
+
+Severity = Literal["error", "warning"]
+# Every code, in the order of reporting. They are stable: pipelines and each object's `ignore` name them.
+SEVERITIES: dict[str, Severity] = {
+    "start-in-wall": "error",
+    "start-over-nothing": "error",
+    "no-route": "error",
+    "undecided": "warning",
+    "no-start": "warning",
+    "extra-start": "warning",
+    "no-finish": "warning",
+    "missing-key": "warning",
+    "unreachable-key": "warning",
+    "unreachable-checkpoint": "warning",
+    "unreachable-coin": "warning",
+    "door-skipped": "warning",
+    "trap": "warning",
+    "fall-out": "warning",
+    "narrow-gap": "warning",
+    "high-step": "warning",
+    "low-ceiling": "warning",
+    "duplicate": "warning",
+    "flicker": "warning",
+    "missing-texture": "warning",
+}
+
+
+class Fix(msgspec.Struct, frozen=True):
+    """Objects to put in place of those with their ids, or to add if they have none; and ids to remove."""
+
+    title: str
+    put: tuple[AnyShape, ...] = ()
+    remove: tuple[str, ...] = ()
+
+    def __call__(self, level: Level) -> Level:
+        gone = {*self.remove, *(item.id for item in self.put)}
+        return replace(level, objects=(*(item for item in level.objects if item.id not in gone), *self.put))
+
+
+class Problem(msgspec.Struct, frozen=True):
+    code: str
+    message: str
+    object_ids: tuple[str, ...] = ()
+    # Where to look, if that is more exact than the objects.
+    position: Vec3 | None = None
+    fix: Fix | None = None
+
+    @property
+    def severity(self) -> Severity:
+        return SEVERITIES[self.code]
+
+
+def ids_of(objects: Iterable[LevelObject]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item.id for item in objects))
+
+
+def replacing(title: str, *objects: LevelObject) -> Fix:
+    return Fix(title, objects)  # type: ignore[arg-type]  # every object is one of the shapes
