@@ -38,7 +38,9 @@ def _scrolling(panel: QWidget) -> QScrollArea:
 
 
 class Docks(dict[str, QDockWidget]):
-    def __init__(self, window: QMainWindow, interaction: Interaction, actions: Mapping[str, QAction]) -> None:
+    def __init__(
+        self, window: QMainWindow, interaction: Interaction, actions: Mapping[str, QAction], runs: QDockWidget
+    ) -> None:
         super().__init__()
         self._window, workspace = window, interaction.workspace
         self.outliner = Outliner(workspace)
@@ -54,6 +56,7 @@ class Docks(dict[str, QDockWidget]):
             # Docked again, it would otherwise go behind its neighbour's tab.
             self[name].topLevelChanged.connect(coalesced(self[name], self[name].raise_))
             self[name].setWidget(_scrolling(panel) if name in ("inspector", "level") else panel)
+        self["runs"] = runs
         self.reset()
 
     def reveal(self, name: str) -> None:
@@ -62,7 +65,9 @@ class Docks(dict[str, QDockWidget]):
 
     def reset(self) -> None:
         window = self._window
-        for name, dock in self.items():
+        self["runs"].setFloating(False)
+        window.addDockWidget(Area.BottomDockWidgetArea, self["runs"])
+        for name, dock in ((name, self[name]) for name in PANELS):
             dock.setFloating(False)
             window.addDockWidget(
                 Area.RightDockWidgetArea if name in ("inspector", "level") else Area.LeftDockWidgetArea, dock

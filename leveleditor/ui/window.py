@@ -1,8 +1,6 @@
 """The main window. It puts the parts together, and does nothing that one of them could."""
 
-from pathlib import Path
-
-from PySide6.QtCore import QByteArray, QMimeData, QPoint, Qt, QTimer
+from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -23,6 +21,8 @@ from leveleditor.ui.panels.bars import Notice, StatusBar, tool_box
 from leveleditor.ui.panels.options_bar import OptionsBar
 from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.review.dropping import are_runs, dropped_files
+from leveleditor.ui.review.review import Review
 from leveleditor.ui.safety.guard import Guard
 from leveleditor.ui.theme import apply_theme
 from leveleditor.ui.views.area import ViewArea
@@ -43,6 +43,7 @@ class MainWindow(QMainWindow):
     play: PlaySession
     commands: Registry
     docks: Docks
+    review: Review
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,10 +62,11 @@ class MainWindow(QMainWindow):
         self.key_presses = KeyPresses(self.views)
         self.play = PlaySession(self.views, self.document)
         self.commands = Registry(self, TABLE)
+        self.review = Review(self)
         self.notice = Notice()
         self.status = StatusBar(self.interaction)
         self.options_bar = OptionsBar(self.interaction, self.commands, self.go_to_storey)
-        self.setCentralWidget(holding(column(self.guard.alerts, self.notice, self.views, spacing=0)))
+        self.setCentralWidget(holding(column(self.guard.alerts, self.notice, self.views, self.review.bar, spacing=0)))
         self.setStatusBar(self.status)
         self.addToolBar(self.commands.toolbar())
         self.addToolBarBreak()
@@ -72,7 +74,7 @@ class MainWindow(QMainWindow):
         self.tool_box = tool_box(self.commands, self.screen().availableGeometry().height())
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
         self._put_away: tuple[list[QWidget], QByteArray, list[int]] | None = None
-        self.docks = Docks(self, self.interaction, self.commands)
+        self.docks = Docks(self, self.interaction, self.commands, self.review.dock)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAcceptDrops(True)
         # A click on anything that takes no keys ends typing, and gives the keys back to the view.
@@ -101,13 +103,15 @@ class MainWindow(QMainWindow):
         self.docks.layers.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(_dropped_file(event.mimeData()) is not None)
+        event.setAccepted(bool(dropped_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event.mimeData()):
+        if paths := dropped_files(event.mimeData()):
             event.acceptProposedAction()
             # Later, so that a question about saving does not hold up the program that was dragged from.
-            QTimer.singleShot(0, self, lambda: self.files.open(path))
+            QTimer.singleShot(
+                0, self, lambda: self.review.load(paths) if are_runs(paths) else self.files.open(paths[0])
+            )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.play.leave()
@@ -115,6 +119,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.review.shut_down()
         self.guard.close()
         self.play.preparer.stop()
         self.views.viewport.shut_down()
@@ -135,6 +140,7 @@ class MainWindow(QMainWindow):
             workspace.visibility.changed,
             self.interaction.tool_changed,
             views.editing.display_changed,
+            self.review.changed,
         ):
             signal.connect(commands.refresh)
         for menu in commands.menus.values():
@@ -213,7 +219,3 @@ class MainWindow(QMainWindow):
 
     def _show_context_menu(self, place: QPoint) -> None:
         self.commands.context_menu().popup(place)
-
-
-def _dropped_file(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

@@ -6,7 +6,8 @@ from leveleditor.ui.actions.edit import EDIT
 from leveleditor.ui.actions.file import FILE
 from leveleditor.ui.actions.play import PLAY
 from leveleditor.ui.actions.record import Action, ListMenu
+from leveleditor.ui.actions.runs import RUNS
 from leveleditor.ui.actions.view import VIEW
 from leveleditor.ui.actions.window import WINDOW
 
-TABLE: tuple[Action | ListMenu, ...] = (*FILE, *EDIT, *ARRANGE, *BUILD, *VIEW, *PLAY, *WINDOW)
+TABLE: tuple[Action | ListMenu, ...] = (*FILE, *EDIT, *ARRANGE, *BUILD, *VIEW, *PLAY, *RUNS, *WINDOW)

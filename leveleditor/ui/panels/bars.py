@@ -18,6 +18,7 @@ _MOST_WARNINGS_SHOWN = 5
 _CAMERA_HINTS = {
     "orbit": "Orbiting · with Shift: pan · wheel: zoom",
     "pan": "Panning",
+    "replay": "Space: pause · ← →: 5 s · ↑ ↓: speed · C: camera · drag: look from above · Esc: back to editing",
     "look": "Mouse: look · W A S D: fly · Q and E: down and up · Shift: faster · wheel: speed",
 }
 _PLAY_HINT = "W A S D: walk · Shift: run · Space: jump · {}: look · V: volumes · P: pause · Esc: back to the editor"
