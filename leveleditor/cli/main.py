@@ -9,10 +9,13 @@ import click
 from leveleditor.cli.edit import edit
 from leveleditor.cli.export import export
 from leveleditor.cli.generate import generate
+from leveleditor.cli.pack import pack
+from leveleditor.cli.play import play
 from leveleditor.cli.render import render
+from leveleditor.cli.replay import replay
 from leveleditor.model.errors import LevelError
 
-COMMANDS: tuple[click.Command, ...] = (export, generate, render)
+COMMANDS: tuple[click.Command, ...] = (export, generate, pack, play, render, replay)
 BAD_INPUT = 2
 
 

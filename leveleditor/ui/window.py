@@ -161,6 +161,7 @@ class MainWindow(QMainWindow):
         for editor in (docks.inspector.form, docks.level.form, docks.colors.editor, self.options_bar):
             editor.done.connect(views.viewport.setFocus)
         self.play.state_changed.connect(self._show_play)
+        self.play.said.connect(self.status.say)
 
     def _restore_layout(self) -> None:
         screen = self.screen().availableGeometry()
@@ -214,7 +215,7 @@ class MainWindow(QMainWindow):
                 part.show()
             self.restoreState(docks)
             self.views.setSizes(sizes)
-        self.status.show_play(self.play.is_active, self.play.mouse.can_warp)
+        self.status.show_play(self.play.hint)
         self.commands.refresh()
 
     def _show_context_menu(self, place: QPoint) -> None:

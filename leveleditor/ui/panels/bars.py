@@ -21,7 +21,6 @@ _CAMERA_HINTS = {
     "replay": "Space: pause · ← →: 5 s · ↑ ↓: speed · C: camera · drag: look from above · Esc: back to editing",
     "look": "Mouse: look · W A S D: fly · Q and E: down and up · Shift: faster · wheel: speed",
 }
-_PLAY_HINT = "W A S D: walk · Shift: run · Space: jump · {}: look · V: volumes · P: pause · Esc: back to the editor"
 
 
 def tool_box(actions: Mapping[str, QAction], screen_height: int) -> QToolBar:
@@ -82,8 +81,9 @@ class StatusBar(QStatusBar):
         self._mode = _CAMERA_HINTS.get(move, "")
         self.say("")
 
-    def show_play(self, is_playing: bool, can_capture: bool) -> None:
-        self._mode = _PLAY_HINT.format("mouse or arrows" if can_capture else "drag or arrows") if is_playing else ""
+    def show_play(self, hint: str) -> None:
+        """`hint` is empty while nothing is played."""
+        self._mode, is_playing = hint, bool(hint)
         if self.camera_hint.isHidden() != is_playing:
             self.camera_hint.setHidden(is_playing)
             self.say("")
