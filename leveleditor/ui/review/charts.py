@@ -21,7 +21,7 @@ from leveleditor.ui.review.trails import time_text
 _SPEED_COLOR, _HEIGHT_COLOR = "#3d9bf5", "#a678f0"
 _NOTE_COLOR = "#8b93a3"
 _ROUND_SECONDS = (0.1, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 36000)
-_AXIS_PIXELS = 38
+_NUMBER_AXIS_PIXELS, _CLOCK_AXIS_PIXELS = 38, 54
 
 
 class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
@@ -51,7 +51,7 @@ class _Chart(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         plot = self.addPlot(row=len(self.plots), col=0, axisItems=axes, enableMenu=False)
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
-        plot.getAxis("left").setWidth(_AXIS_PIXELS)
+        plot.getAxis("left").setWidth(_CLOCK_AXIS_PIXELS if "left" in axes else _NUMBER_AXIS_PIXELS)
         for side in ("left", "bottom"):
             plot.getAxis(side).setStyle(tickLength=3, maxTickLevel=0, hideOverlappingLabels=False)
         self.plots.append(plot)

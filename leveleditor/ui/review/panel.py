@@ -40,6 +40,7 @@ class RunsPanel(QWidget):
         self.times: TimesChart | None = None
         self.count, self.report = label(style="faint"), label(wraps=True)
         self.subject = label(style="faint")
+        self.subject.setContentsMargins(0, 0, 0, 5)
         self.stop, self.show_parting = QToolButton(), QPushButton("Show")
         self.show_parting.setToolTip("Go to where the replay leaves the trail")
         self.stop.setText("Stop")
@@ -96,7 +97,7 @@ class RunsPanel(QWidget):
             text = f"{library.unread_count} to load…" if library.unread_count else "Looking…"
         else:
             text = f"{chosen} of " * bool(chosen) + f"{total} run{'s' * (total != 1)}" * bool(total)
-            text += f" · {trails} trails fit" * bool(trails)
+            text += f" · first {trails} trails" * bool(trails)
         self.count.setText(text + " ")
         self.stop.setVisible(library.is_loading)
         self._list.setCurrentIndex(bool(total))

@@ -37,6 +37,7 @@ _ORBIT_DEGREES_A_PIXEL = 0.35
 _ZOOM_A_NOTCH, _NOTCH = 0.85, 120
 # The view from above cuts this far under the next storey, to take its floor away.
 _SLAB = 0.4
+_PAWN_COLOR = "#3d9bf5"
 _PINNED = "replay"
 Key = Qt.Key
 
@@ -220,7 +221,7 @@ class Replayer(QObject):
         workspace, storeys = self._workspace, self._workspace.storeys
         radius = workspace.document.pawn.radius
         nose = np.array([[0, 0, -4.5], [1.4, 0, 0], [-1.4, 0, 0]]) * radius @ rotation.matrix((0, moment.yaw, 0)).T
-        marks: list[Mark] = [Fill((moment.feet + nose)[None], GUIDE + "c0"), Dots(moment.feet[None], GUIDE, 12)]
+        marks: list[Mark] = [Fill((moment.feet + nose)[None], GUIDE + "c0"), Dots(moment.feet[None], _PAWN_COLOR, 13)]
         marks += [] if moment.astray is None else [Dots(moment.astray[None], ASTRAY_COLOR, 12)]
         workspace.pinned[_PINNED] = marks
         if self._views.plan is not None and self._views.shows_plan:

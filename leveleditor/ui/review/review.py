@@ -1,6 +1,6 @@
 """Puts the parts of reviewing together, and gives the window's commands one thing to ask."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QDockWidget
 
 from leveleditor.editing.overlays import storey_at
 from leveleditor.geometry.arrays import vector
-from leveleditor.model.level import Level
 from leveleditor.play.inputs import held_of
 from leveleditor.play.runs.run import Death, Note, Run
 from leveleditor.ui.actions.record import Window
 from leveleditor.ui.review.entries import Entry
+from leveleditor.ui.review.films import Films
 from leveleditor.ui.review.jobs import Jobs
 from leveleditor.ui.review.library import Library
 from leveleditor.ui.review.panel import RunsPanel
@@ -32,12 +32,6 @@ _REST_MILLISECONDS = 250
 _PARTING_METRES = 5.0
 
 
-def _film(level: Level, run: Run) -> "Film":
-    from leveleditor.play.runs.film import Film
-
-    return Film(level, run)
-
-
 class Review(QObject):
     """The views show runs only while the panel is open."""
 
@@ -45,7 +39,7 @@ class Review(QObject):
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._window, self._document = window, window.document
+        self._window = window
         self.jobs = Jobs(self, window.play.preparer, window.workspace.said.emit)
         self.library = Library(self, window.document, self.jobs)
         self.replayer = Replayer(window.views, window.workspace)
@@ -57,11 +51,10 @@ class Review(QObject):
         self.dock.setWidget(self.panel)
         self.dock.hide()
         self.shows_trails, self.shows_heat = True, False
-        # The entry being watched, if the replay is of one; and the last film made of an entry.
+        # The entry being watched, if the replay is of one.
         self.watched: Entry | None = None
-        self._filmed: tuple[Entry, Film | None] | None = None
+        self._films = Films(window.document, self.jobs)
         self._route_seconds: float | None = None
-        self._wanted: Callable[[Film], object] | None = None
         self._refresh_soon = coalesced(self, self.refresh)
         self._connect()
 
@@ -85,11 +78,8 @@ class Review(QObject):
 
     def watch(self, inputs: Iterable[Mapping[str, Any]], title: str) -> None:
         """Replays inputs in first person, without listing them as a run."""
-        level, run = self._document.level, Run(held_of(inputs))
         self.replayer.set_camera(FIRST_PERSON)
-        self._wanted = None
-        self._tell_of_waiting()
-        self.jobs.start("watch", lambda: _film(level, run), lambda film: self._begin(film, None, title), True)
+        self._begin(Run(held_of(inputs)), None, title)
 
     def replay(self, entry: Entry, tick: float = 0, running: bool = True) -> None:
         if entry is self.watched:
@@ -98,16 +88,11 @@ class Review(QObject):
             return
         if self.library.chosen and entry not in self.library.chosen:
             self.library.choose([entry])
-        self.jobs.cancel("watch")
-        self._study(entry)
-        self._wanted = lambda film: self._begin(film, entry, entry.name, tick, running)
-        self._tell_of_waiting()
-        self._deliver()
+        self._begin(entry.run_as_read, entry, entry.name, tick, running)
 
     def stop(self) -> None:
         """Ends the replay, or the wait for one."""
-        self._wanted = None
-        self.jobs.cancel("watch")
+        self._films.stop_waiting()
         self.replayer.leave()
 
     def go_to_note(self, entry: Entry, note: Note) -> None:
@@ -121,13 +106,14 @@ class Review(QObject):
             self._window.workspace.said.emit(f"{entry.name}: {note.text}")
 
     def go_to_parting(self) -> None:
-        if self._filmed and (film := self._filmed[1]) and film.parting:
-            if self.replayer.film is film:
-                self.replay(self._filmed[0], film.parting.tick - _LEAD_TICKS)
-                return
-            self.stop()
-            self._window.go_to_storey(storey_at(self._window.workspace.storeys, film.parting.recorded[1]))
+        entry = self.subject
+        if entry is None or (film := self._films.of(entry.run_as_read)) is None or film.parting is None:
+            return
+        if entry is self.watched:
+            self.replay(entry, film.parting.tick - _LEAD_TICKS)
+        else:
             place = vector(film.parting.recorded)
+            self._window.go_to_storey(storey_at(self._window.workspace.storeys, place[1]))
             self._window.views.frame_box((place - _PARTING_METRES, place + _PARTING_METRES))
 
     def show_trails(self, shown: bool) -> None:
@@ -175,7 +161,8 @@ class Review(QObject):
             panel.notes.show_notes(shown)
             panel.motion.show_run(subject.run)
             panel.name_charts(subject.name)
-            panel.times.show_times(library.entries, library.chosen, self._route_seconds)
+            if panel.times is panel.tabs.currentWidget():
+                panel.times.show_times(library.entries, library.chosen, self._route_seconds)
         self._show_time()
         self.changed.emit()
 
@@ -184,6 +171,7 @@ class Review(QObject):
         for signal in (library.changed, library.chosen_changed, self.dock.visibilityChanged):
             signal.connect(self._refresh_soon)
         window.workspace.storeys.changed.connect(self._refresh_soon)
+        self._films.made.connect(self.refresh)
         library.remarked.connect(panel.notice.show_lines)
         window.play.run_recorded.connect(lambda path: library.load([path]))
         # Whatever else wants the 3D view ends a replay.
@@ -200,6 +188,7 @@ class Review(QObject):
         panel.notes.picked.connect(self.go_to_note)
         panel.notes.replay_requested.connect(lambda entry, note: self.replay(entry, note.tick - _LEAD_TICKS))
         panel.show_parting.clicked.connect(self.go_to_parting)
+        panel.tabs.currentChanged.connect(self._refresh_soon)
         panel.dropped.connect(self.load)
         panel.charts_made.connect(self._connect_charts)
         panel.restyled.connect(coalesced(self, self._restyle))
@@ -226,52 +215,35 @@ class Review(QObject):
             self.panel.motion.show_time(self.replayer.tick if self.watched else None)
 
     def _show_parting(self, entry: Entry | None) -> None:
-        if entry and self._wanted is None:
-            self._study(entry)
-        film = self._filmed[1] if entry and self._filmed and self._filmed[0] is entry else None
+        if entry and entry.may_part:
+            self._films.request(entry.run_as_read)
+        film = entry and self._films.of(entry.run_as_read)
         waiting = "Played on an older level. Replaying its inputs…" * bool(entry and entry.is_older)
         self.panel.show_report(parting_text(entry, film) if entry and film else waiting, bool(film and film.parting))
         self.showing.parting(film if self.shows_trails else None)
 
-    def _study(self, entry: Entry) -> None:
-        """Has the entry's film made, unless it has been, or is being."""
-        if self._filmed and self._filmed[0] is entry:
-            return
-        level, run, self._filmed = self._document.level, entry.run_as_read, (entry, None)
-
-        def keep(film: "Film") -> None:
-            self._filmed = entry, film
-            self._deliver()
-            self.refresh()
-
-        self.jobs.start("film", lambda: _film(level, run), keep, True)
-
-    def _deliver(self) -> None:
-        if self._wanted and self._filmed and (film := self._filmed[1]):
-            wanted, self._wanted = self._wanted, None
-            wanted(film)
-
     def _forget_films(self) -> None:
         self.stop()
-        self.jobs.cancel("film")
-        self._filmed = None
+        self._films.forget()
         self.showing.parting(None)
 
-    def _begin(self, film: "Film", entry: Entry | None, title: str, tick: float = 0, running: bool = True) -> None:
-        self._window.interaction.cancel()
-        self.watched, self.captions.title = entry, title
-        self.replayer.begin(film, tick, running)
-        self.refresh()
+    def _begin(self, run: Run, entry: Entry | None, title: str, tick: float = 0, running: bool = True) -> None:
+        def show(film: "Film") -> None:
+            self._window.interaction.cancel()
+            self.watched, self.captions.title = entry, title
+            self.replayer.begin(film, tick, running)
+            self.refresh()
+
+        self._window.play.leave()
+        self._films.request(run, show)
+        if self._window.play.preparer.is_compiling:
+            self._window.workspace.said.emit("Compiling the physics, which happens only once. The replay follows.")
 
     def _follow_replay(self) -> None:
         self._window.views.camera_move_changed.emit("replay" if self.replayer.film else "")
         if self.replayer.film is None:
             self.watched = None
             self._refresh_soon()
-
-    def _tell_of_waiting(self) -> None:
-        if self._window.play.preparer.is_compiling:
-            self._window.workspace.said.emit("Compiling the physics, which happens only once. The replay follows.")
 
     def _go_to_death(self, entry: Entry, death: Death) -> None:
         self.replay(entry, death.tick - _LEAD_TICKS)

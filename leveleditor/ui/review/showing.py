@@ -34,9 +34,10 @@ class Showing:
         self._made_of: dict[str, object] = {}
 
     def trails(self, entries: list[Entry], in_plan: bool) -> None:
-        overlays, runs = self._workspace.overlays, [(entry, entry.run, entry.is_older) for entry in entries]
-        if self._is_new("trails", (runs, in_plan)):
-            overlays.show("trails", trail_marks(drawable(entries)), through_walls=True, in_plan=in_plan)
+        overlays, drawn = self._workspace.overlays, drawable(entries)
+        if self._is_new("trails", [(entry.run, entry.is_older, in_plan) for entry in drawn]):
+            overlays.show("trails", trail_marks(drawn), through_walls=True, in_plan=in_plan)
+        if self._is_new("pins", [entry.run for entry in entries]):
             overlays.show("pins", pin_marks(entries, *self._go_to), through_walls=True, order=20)
 
     def parting(self, film: "Film | None") -> None:

@@ -23,8 +23,11 @@ HEADINGS = {
     "Coins": "Coins taken, of all that there were",
     "Marks": "Whether it was played on an older level, used no-clip, began elsewhere, or is damaged",
 }
-_NUMBER_COLUMNS = (2, 3, 4)
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ALIGNMENTS = {
+    2: Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+    3: Qt.AlignmentFlag.AlignCenter,
+    4: Qt.AlignmentFlag.AlignCenter,
+}
 _MOST_NOTES_LISTED = 500
 _LONGEST_NOTE_LISTED = 600
 
@@ -44,8 +47,8 @@ class _Row(QTreeWidgetItem):
         self.entry = entry
         self._shown: object = None
         self.setIcon(0, _swatch(entry.color))
-        for column in _NUMBER_COLUMNS:
-            self.setTextAlignment(column, _RIGHT)
+        for column, alignment in _ALIGNMENTS.items():
+            self.setTextAlignment(column, alignment)
         self.refresh()
 
     def refresh(self) -> None:
@@ -82,8 +85,8 @@ class RunTable(QTreeWidget):
         self.setHeaderLabels(list(HEADINGS))
         for column, tip in enumerate(HEADINGS.values()):
             self.headerItem().setToolTip(column, tip)
-        for column in _NUMBER_COLUMNS:
-            self.headerItem().setTextAlignment(column, _RIGHT)
+        for column, alignment in _ALIGNMENTS.items():
+            self.headerItem().setTextAlignment(column, alignment)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)

@@ -19,9 +19,10 @@ NOTE_COLOR = "#ffffff"
 ASTRAY_COLOR = SELECTION
 _OLDER_ALPHA = "a0"
 # More trails than this are a tangle, and slow every frame; the heat map is the way to see so many.
-_MOST_SEGMENTS = 12_000
+_MOST_SEGMENTS = 24_000
 _MOST_LABELLED = 3
-_MOST_BOLD = 6
+# Wide lines take the plan several times as long to paint.
+_MOST_BOLD_SEGMENTS = 3000
 # Over the floor, so that a trail does not sink into the edge of a step.
 _LIFT = UP * 0.06
 _NOTE_COLUMNS, _NOTE_LINES = 48, 6
@@ -50,7 +51,7 @@ def drawable(entries: Sequence[Entry]) -> Sequence[Entry]:
 
 
 def trail_marks(entries: Sequence[Entry]) -> list[Mark]:
-    width = 2.5 if len(entries) <= _MOST_BOLD else 1.3
+    width = 2.5 if len(entries) == 1 or sum(len(entry.segments) for entry in entries) <= _MOST_BOLD_SEGMENTS else 1
     marks: list[Mark] = [
         Lines(entry.segments + _LIFT, entry.color + _OLDER_ALPHA * entry.is_older, width, entry.is_older)
         for entry in entries
