@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from leveleditor.formats.script.folding.folder import Folder
@@ -39,6 +39,10 @@ def kind_of(name: Name) -> str:
     """The word that suggests a role, if the name is one: "coin" for `coinsArray[1]`."""
     match = _ROLE_NAME.fullmatch(words(name)[-1])
     return match[1].lower() if match else ""
+
+
+def start_names(roles: Mapping[str, str]) -> list[str]:
+    return [name for name, role in roles.items() if role == "start"]
 
 
 def level_of(name: Name) -> int | None:
@@ -79,9 +83,9 @@ class Found:
         return line_of(self.value.node)
 
 
-def find_arrays(folder: Folder, start_names: Collection[str]) -> list[Found]:
+def find_arrays(folder: Folder, starts: Collection[str], *, with_empty: bool = False) -> list[Found]:
     """In the order that the script names them. Copies of an array count as the array."""
-    search = _Search(start_names)
+    search = _Search(starts, with_empty)
     for rank, binding in enumerate(folder.bindings.values()):
         if isinstance(binding.value, Container):
             for found, name in search.within(binding.value, binding.name):
@@ -97,8 +101,8 @@ def find_arrays(folder: Folder, start_names: Collection[str]) -> list[Found]:
 
 
 class _Search:
-    def __init__(self, start_names: Collection[str]) -> None:
-        self.start_names = start_names
+    def __init__(self, starts: Collection[str], with_empty: bool) -> None:
+        self.starts, self.with_empty = starts, with_empty
         self.by_rows: dict[tuple[int, ...], Found] = {}
         self.by_value: dict[int, Found] = {}
         self.opened: set[int] = set()
@@ -116,14 +120,14 @@ class _Search:
 
     def _found(self, value: Container, name: Name) -> Found | None:
         rows = self._rows_in(value, name)
-        if not rows:
+        if not rows and not (self.with_empty and isinstance(value, Array) and not value.items):
             return None
-        key = tuple(id(row) for row in rows if isinstance(row, Container))
+        key = tuple(id(row) for row in rows if isinstance(row, Container)) or (id(value),)
         found = self.by_value[id(value)] = self.by_rows.setdefault(key, Found(value, rows))
         return found
 
     def _rows_in(self, value: Container, name: Name) -> list[Value]:
-        is_start = kind_of(name) == "start" or not spellings(name).isdisjoint(self.start_names)
+        is_start = kind_of(name) == "start" or not spellings(name).isdisjoint(self.starts)
         fits = is_point if is_start else is_row
         if fits(value):
             return [value] if is_start or kind_of(name) else []

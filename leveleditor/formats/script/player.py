@@ -1,33 +1,42 @@
 """Finds the start in the arguments of `new player(...)`."""
 
 import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from leveleditor.formats.script.folding.folder import Construction, Folder
 from leveleditor.formats.script.folding.values import Container, Function, Key, Table, Value, parts, text_of
-from leveleditor.formats.script.rows import COLUMNS, column_of
+from leveleditor.formats.script.rows import START_COLUMNS, column_of
 
 _STORED = re.compile(r"this\.(\w+)\s*=\s*(\w+)")
 
 
-def players(folder: Folder) -> list[tuple[Node, Container]]:
-    """Each `new player(...)`, with its arguments laid out as a start row."""
+class Player(NamedTuple):
+    """A `new player(...)`, with its arguments laid out as a start row, and the column that each argument is."""
+
+    node: Node
+    row: Container
+    columns: list[str]
+
+
+def players(folder: Folder) -> list[Player]:
     constructions = [each for each in folder.constructions if each.name.lower() == "player" and each.arguments]
     # A class may be declared below the function that uses it, or in a block of its own.
     constructor = next((each.constructor for each in constructions if isinstance(each.constructor, Function)), None)
-    return [(each.node, _as_row(each, constructor)) for each in constructions]
+    return [_player(each, constructor) for each in constructions]
 
 
-def _as_row(construction: Construction, constructor: Function | None) -> Container:
+def _player(construction: Construction, constructor: Function | None) -> Player:
     first = construction.arguments[0]
     if isinstance(first, Container):
-        return first
-    columns = _columns(constructor) if constructor else list(COLUMNS[:5])
+        return Player(construction.node, first, [])
+    columns = _columns(constructor) if constructor else list(START_COLUMNS)
     fields: dict[Key, Value] = {
         column: value for column, value in zip(columns, construction.arguments, strict=False) if column
     }
-    return Table(construction.node, construction.scope, fields)
+    row = Table(construction.node, construction.scope, fields)
+    return Player(construction.node, row, columns[: len(construction.arguments)])
 
 
 def _columns(constructor: Function) -> list[str]:

@@ -1,6 +1,5 @@
 """Reads a script map as a level."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,29 +7,26 @@ from typing import Any
 from tree_sitter import Node
 
 from leveleditor.formats.base import ReadOptions, Source
-from leveleditor.formats.script import syntax
-from leveleditor.formats.script.arrays import Found, find_arrays, kind_of, label
+from leveleditor.formats.limits import MAX_SCRIPT_BYTES
+from leveleditor.formats.script.arrays import Found, find_arrays, kind_of, label, start_names
 from leveleditor.formats.script.dialect import Dialect
 from leveleditor.formats.script.folding.folder import Folder
-from leveleditor.formats.script.folding.program import fold_program
 from leveleditor.formats.script.folding.values import Array, Container, Unknown, line_of
 from leveleditor.formats.script.objects import Painter
-from leveleditor.formats.script.page import Page
+from leveleditor.formats.script.parsed import parse
 from leveleditor.formats.script.player import players
+from leveleditor.formats.script.record import PLAYER, Record
 from leveleditor.formats.script.rows import LAYOUT, PAWN, Row, UnusableRow, point_from, row_from
 from leveleditor.formats.script.selection import Selection, select
+from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import ordered_ids
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import DEFAULT_KEY, LOCKED_ROLES, LevelObject, Marker, Role
 
-# The syntax tree takes about a hundred times the memory of its script.
-MAX_CHARACTERS = 8_000_000
 MAX_ROWS = 400_000
-_MAX_CELL_TEXT = 8 * MAX_CHARACTERS
+_MAX_CELL_TEXT = 8 * MAX_SCRIPT_BYTES
 _MOST_WARNINGS = 50
-# Comes along when a map is pasted from a chat or a README.
-_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -42,9 +38,9 @@ class _Entry:
 
 
 def read(source: Source, options: ReadOptions) -> Level:
-    code, linked = _code(source)
-    folder = fold_program(source, syntax.parse(source, code))
-    arrays = find_arrays(folder, [name for name, role in options.array.items() if role == "start"])
+    script = parse(source)
+    folder = script.folder
+    arrays = find_arrays(folder, start_names(options.array))
     selection = select(source, arrays, options) if arrays else Selection(None, {})
     _warn_of_run_time_rows(source, folder, selection)
     groups = [(found.value.node, _entries(source, found, role)) for found, role in selection.roles.items()]
@@ -52,30 +48,16 @@ def read(source: Source, options: ReadOptions) -> Level:
         groups += _player_start(source, folder)
     entries = [entry for _, group in sorted(groups, key=lambda group: group[0].start_byte) for entry in group]
     if all(entry.role == "start" for entry in entries):
-        raise _no_rows(source, linked)
-    origin = {"format": "script", "file": _printable(source.path.name), "level": selection.level}
-    origin = {key: value for key, value in origin.items() if value is not None}
+        raise _no_rows(source, script.linked)
     roles = {label(found.name): role for found, role in selection.roles.items()}
-    objects = tuple(_objects(source, entries, Dialect.of(options), options.all_keys))
+    file_name = source.path.name.encode(errors="replace").decode()
+    record = Record(file_name, selection.level, Dialect.of(options), options.all_keys, roles)
+    objects = tuple(_objects(source, entries, record.dialect, options.all_keys))
+    record.links = {name: [] for name in roles}
+    for entry, item in zip(entries, objects, strict=True):
+        record.links.setdefault(entry.origin.get("array", PLAYER), []).append((item.id, entry.row))
     _shorten_warnings(source)
-    return Level(name=_printable(source.path.stem), pawn=PAWN, objects=objects, source={**origin, "arrays": roles})
-
-
-def _printable(file_name: str) -> str:
-    return file_name.encode(errors="replace").decode()
-
-
-def _code(source: Source) -> tuple[str, list[str]]:
-    """The JavaScript in the file, on its own lines, and the scripts that the file only links to."""
-    text = source.text
-    if len(text) > MAX_CHARACTERS:
-        raise source.error(None, f"the script is larger than {MAX_CHARACTERS // 10**6} MB; split it, a level to a file")
-    if re.match(r"\s*<(?!<)", text) or (source.path.suffix.lower().startswith(".htm") and "<script" in text.lower()):
-        page = Page(text)
-        return page.code, page.linked
-    text = _CODE_FENCE.sub("", text)
-    # At the start of a script, a brace would open a block.
-    return f"({text}\n)" if re.match(r'\s*\{\s*"', text) else text, []
+    return Level(name=source.title, pawn=PAWN, objects=objects, source=record.as_source())
 
 
 def _no_rows(source: Source, linked: list[str]) -> LevelError:
@@ -128,7 +110,7 @@ def _entries(source: Source, found: Found, role: Role) -> list[_Entry]:
 
 def _player_start(source: Source, folder: Folder) -> list[tuple[Node, list[_Entry]]]:
     candidates = players(folder)
-    for node, arguments in candidates:
+    for node, arguments, _ in candidates:
         try:
             return [(node, [_Entry(point_from(arguments), "start", line_of(node), {"call": "player"})])]
         except UnusableRow as reason:
@@ -143,7 +125,9 @@ def _objects(source: Source, entries: list[_Entry], dialect: Dialect, all_keys: 
     needed = names or (DEFAULT_KEY if key_count else None)
     unused_names, painter, size = iter(names), Painter(source, dialect), 0
     placed = dialect.placements([entry.row.numbers for entry in entries if entry.role != "start"])
-    for entry, object_id in zip(entries, ordered_ids(()), strict=False):
+    for count, (entry, object_id) in enumerate(zip(entries, ordered_ids(()), strict=False)):
+        if not count % 2000:
+            progress.report("Reading rows", count / len(entries))
         row, role = entry.row, entry.role
         key = next(unused_names, None) if role == "key" else needed if role in LOCKED_ROLES else None
         size += sum(len(cell) if isinstance(cell, str) else 8 for cell in row.cells) + 8 * len(key or "")

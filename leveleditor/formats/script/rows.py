@@ -12,6 +12,7 @@ from leveleditor.model.settings import Pawn
 from leveleditor.model.values import MAX_LENGTH
 
 COLUMNS = ("x", "y", "z", "rx", "ry", "rz", "width", "height")
+START_COLUMNS = COLUMNS[:5]
 LAYOUT = f"[{', '.join(COLUMNS)}, background]"
 PIXELS_PER_METRE = 100
 SMALLEST_SIZE = 0.001
@@ -173,7 +174,7 @@ def point_from(value: Value) -> Row:
     if not isinstance(value, Container) or not is_point(value):
         raise UnusableRow("it is not a start; write it as [x, y, z, rx, ry]")
     cells, keys = _cells(value)
-    numbers = [number_in(cell, column) for cell, column in zip([*cells[:5], 0.0, 0.0], COLUMNS[:5], strict=False)]
+    numbers = [number_in(cell, column) for cell, column in zip([*cells[:5], 0.0, 0.0], START_COLUMNS, strict=False)]
     return _row(numbers, cells[len(COLUMNS) if isinstance(value, Table) else 5 :], keys)
 
 

@@ -38,7 +38,7 @@ def _lowest_level(*groups: list[Found]) -> int | None:
     return min(next(filter(None, levels), []), default=None)
 
 
-def _best(candidates: list[Found], level: int | None) -> Found | None:
+def best_of(candidates: list[Found], level: int | None) -> Found | None:
     """Of arrays with one name: the level's own, else the first that the script does not replace."""
     fitting = [found for found in candidates if found.level in (level, None)]
     return max(fitting, key=lambda found: (found.level is not None, -found.rank), default=None)
@@ -55,7 +55,7 @@ def _as_asked(source: Source, arrays: list[Found], options: ReadOptions) -> Sele
         if not candidates:
             names = [label(found.name) for found in arrays]
             raise source.error(None, f"{values.unknown('array', asked, names)} (of {_listed(names)})")
-        found = _best(candidates, candidates[0].level if "[" in asked else level)
+        found = best_of(candidates, candidates[0].level if "[" in asked else level)
         if found is None:
             raise source.error(candidates[0].line, f"{asked} has no rows for level {level}; choose another --level")
         roles[found] = cast(Role, options.array[asked])
@@ -73,21 +73,21 @@ def _by_name(arrays: list[Found], asked_level: int | None) -> Selection:
         return was_asked_for, found.use is Use.DRAWN, is_whole, bool(found.ranks), found.use, len(found.rows)
 
     fitting = [found for found in nameless if found.level in (level, None)]
-    solid, likeliest = _best(maps, level), max(fitting, key=likelihood, default=None)
+    solid, likeliest = best_of(maps, level), max(fitting, key=likelihood, default=None)
     if solid is None or (asked_level is not None and likeliest and likeliest.level == asked_level != solid.level):
         solid = likeliest
     roles: dict[Found, Role] = {solid: "solid"} if solid else {}
     by_kind: dict[str, list[Found]] = {}
     for found in arrays:
-        if found.role not in (None, "solid") and not (solid and _have_other_owners(found, solid)):
+        if found.role not in (None, "solid") and not (solid and have_other_owners(found, solid)):
             by_kind.setdefault(kind_of(found.name), []).append(found)
     for candidates in by_kind.values():
-        if (best := _best(candidates, level)) and best.role:
+        if (best := best_of(candidates, level)) and best.role:
             roles[best] = best.role
     return Selection(level, roles)
 
 
-def _have_other_owners(first: Found, second: Found) -> bool:
+def have_other_owners(first: Found, second: Found) -> bool:
     """As `easy.coins` and `hard.map` have."""
     owners = words(first.name)[:-1], words(second.name)[:-1]
     return all(owners) and owners[0] != owners[1]

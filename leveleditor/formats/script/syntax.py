@@ -13,14 +13,9 @@ _CELLS = r"\[\s*+(?:[-+*/\w. ]{1,40}+,\s*+){4}"
 _ROWS = re.compile(rf"{_CELLS}|[\[,]\s*+\{{[^{{}}]*?\b(?:z|posZ)[\"']?\s*:")
 _UNCLOSED_ROW = re.compile(rf"^[ \t]*+{_CELLS}[^]\n]*+\n\s*+\[", re.MULTILINE)
 _PART_OF_ROWS = re.compile(r"[][]|,\s*$|\d\s*,|:\s*[-\d]")
-_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 
 
 def parse(source: Source, code: str) -> Node:
-    if conflict := _CONFLICT.search(code):
-        raise source.error(
-            code.count("\n", 0, conflict.start()) + 1, "a merge conflict is still marked here; resolve it"
-        )
     root = _tree(code)
     if not root.has_error:
         return root

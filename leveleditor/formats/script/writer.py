@@ -66,7 +66,7 @@ def rows_for(
         if isinstance(piece, Marker):
             row = Row(())
         elif row is None:
-            row = imported[habits.neighbour(piece)] if imported else _plain_row(piece)
+            row = imported[habits.neighbour(piece)] if imported else plain_row(piece)
         rows.append(habits.fitted(row._replace(numbers=old(piece.id) or ()), piece))
         note_look(rows[-1], piece, dialect, losses)
     return rows
@@ -77,7 +77,7 @@ def note_look(row: Row, piece: Piece, dialect: Dialect, losses: Losses) -> None:
         losses.add("these rows have no cell for an image's opacity; written without", piece)
 
 
-def _plain_row(piece: Piece) -> Row:
+def plain_row(piece: Piece) -> Row:
     return Row((), ("" if piece.texture else paint_like(look_of_piece(piece), ""),))
 
 

@@ -1,9 +1,8 @@
-import re
-
 import pytest
 
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.files import open_level
+from tests.formats.script.games import Game, with_rows
 
 
 @pytest.fixture
@@ -12,11 +11,15 @@ def read(tmp_path):
 
     def read(script, name="map.js", encoding="utf-8", **options):
         path = tmp_path / name
-        script = re.sub(r"ROW\((\d+)\)", r'[\g<1>00, 0, 0, 0, 0, 0, 200, 200, "pink"]', script)
-        path.write_bytes(script.encode(encoding))
+        path.write_bytes(with_rows(script).encode(encoding))
         return Result(open_level(path, ReadOptions(**options)), f"{path.parent}")
 
     return read
+
+
+@pytest.fixture
+def game(tmp_path):
+    return lambda script, name="game.js", **options: Game(tmp_path / name, script, **options)
 
 
 class Result:

@@ -137,5 +137,6 @@ def test_the_level_remembers_where_each_row_came_from(read):
         {"array": "mapArray[3]", "row": 1, "cells": ["pink"]},
     ]
     arrays = {"mapArray[3]": "solid", "coinsArray[3]": "coin"}
-    assert level.source == {"format": "script", "file": "cellar.mjs", "level": 3, "arrays": arrays}
+    assert level.source.items() > {"format": "script", "file": "cellar.mjs", "level": 3, "arrays": arrays}.items()
+    assert level.source["rows"].keys() >= arrays.keys()
     assert (level.name, level.pawn.radius, level.pawn.jump_height, level.pawn.max_slope) == ("cellar", 0.45, 1.25, 37)

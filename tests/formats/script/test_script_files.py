@@ -136,7 +136,7 @@ def test_deep_or_endless_code_does_not_keep_the_map_from_being_read(read, script
 
 def test_an_oversized_script_is_refused_before_it_is_parsed(read):
     with pytest.raises(LevelError, match="larger than 8 MB"):
-        read("var map = [ROW(1)];" + " " * 8_000_000)
+        read("var map = [ROW(1)];" + " " * (8 << 20))
 
 
 def test_warnings_are_cut_short(read):

@@ -113,6 +113,8 @@ def _put(folder: Folder, owner: Container, key: Key, value: Value, node: Node) -
         folder.charge(max(0, key - len(owner.items)), node)
         owner.items += [None] * (key + 1 - len(owner.items))
         owner.items[key] = value
+        if isinstance(value, Container):
+            folder.sites[value].append(node)
     elif key == "length" and isinstance(value, float) and 0 <= value < len(owner.items):
         del owner.items[int(value) :]
 

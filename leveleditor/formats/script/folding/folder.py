@@ -1,6 +1,6 @@
 """Walks a syntax tree within limits, and keeps what it meets on the way."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -47,6 +47,8 @@ class Folder:
     # Values that were passed on or returned without being named.
     unnamed: list[Binding] = field(default_factory=list)
     constructions: list[Construction] = field(default_factory=list)
+    # Where each array or object is put into another: an item, an argument, or the target of an assignment.
+    sites: defaultdict[Container, list[Node]] = field(default_factory=lambda: defaultdict(list))
     waiting: deque[Function] = field(default_factory=deque)
     inlining: list[Node] = field(default_factory=list)
     inlined_bytes: int = 0

@@ -8,7 +8,18 @@ from tree_sitter import Node
 
 from leveleditor.formats.script.folding.folder import Folder, Rule
 from leveleditor.formats.script.folding.scope import Scope
-from leveleditor.formats.script.folding.values import Array, Key, Table, Unknown, Value, as_key, as_text, parts, text_of
+from leveleditor.formats.script.folding.values import (
+    Array,
+    Container,
+    Key,
+    Table,
+    Unknown,
+    Value,
+    as_key,
+    as_text,
+    parts,
+    text_of,
+)
 
 _PLAIN_ROW = msgspec.json.Decoder(list[float | str])
 _LONGEST_PLAIN_ROW = 1000
@@ -65,7 +76,9 @@ def listed(folder: Folder, node: Node, scope: Scope) -> list[Value]:
             items += absorbed(folder, spread, child) if isinstance(spread, Array) else [Unknown(child)]
             expects_item = False
         elif child.is_named and child.type != "comment":
-            items.append(folder.fold(child, scope))
+            items.append(item := folder.fold(child, scope))
+            if isinstance(item, Container):
+                folder.sites[item].append(child)
             expects_item = False
     return items
 

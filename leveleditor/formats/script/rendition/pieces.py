@@ -47,21 +47,28 @@ _UNWRITABLE: dict[str, Callable[[LevelObject], object]] = {
 
 
 class Losses:
-    """What rows could not express, a line for each cause."""
+    """What rows could not express, and what they did but the game may not: a line for each cause."""
 
     def __init__(self) -> None:
-        self._ids: dict[str, dict[str, None]] = {}
+        self._lost: dict[str, dict[str, None]] = {}
+        self._doubted: dict[str, dict[str, None]] = {}
 
     def add(self, cause: str, item: LevelObject | None = None) -> None:
-        self._ids.setdefault(cause, {}).update({item.id: None} if item else {})
+        self._lost.setdefault(cause, {}).update({item.id: None} if item else {})
+
+    def caution(self, cause: str, item: LevelObject | None = None) -> None:
+        self._doubted.setdefault(cause, {}).update({item.id: None} if item else {})
 
     def lines(self) -> list[str]:
-        return [f"{cause}: {named(list(ids))}" if ids else cause for cause, ids in self._ids.items()]
+        return [_line(cause, list(ids)) for cause, ids in self._lost.items()]
+
+    def cautions(self) -> list[str]:
+        return [_line(cause, list(ids)) for cause, ids in self._doubted.items()]
 
 
-def named(ids: Sequence[str]) -> str:
+def _line(cause: str, ids: list[str]) -> str:
     more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
-    return ", ".join(ids[:_MOST_NAMED]) + more
+    return f"{cause}: {', '.join(ids[:_MOST_NAMED])}{more}" if ids else cause
 
 
 def pieces_of(level: Level, losses: Losses, key_names: Sequence[str] = (DEFAULT_KEY,)) -> list[Piece]:
