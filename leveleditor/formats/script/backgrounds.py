@@ -2,15 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import unquote
 
-import numpy as np
 import tinycss2
-from tinycss2.color4 import parse_color
 
+from leveleditor.model.colors import Color, parsed_color
 from leveleditor.model.shapes import DEFAULT_COLOR
 
 # Looser than CSS: people leave out the closing bracket, and the quotes around a name with spaces.
@@ -22,13 +19,6 @@ ADDRESS = re.compile("[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _ANGLE = re.compile(r"([-+]?\d*\.?\d+)(deg|turn|rad|grad)\b")
 _FULL_TURN = {"deg": 360, "turn": 1, "rad": math.tau, "grad": 400}
 _LONGEST_CSS = 2000
-_XYZ_SPACES = {"lab": "xyz-d50", "lch": "xyz-d50", "oklab": "xyz-d65", "oklch": "xyz-d65"}
-_XYZ_TO_LINEAR_SRGB = {
-    "xyz-d50": ((3.13414, -1.61739, -0.49066), (-0.97880, 1.91625, 0.03344), (0.07196, -0.22898, 1.40539)),
-    "xyz-d65": ((3.24097, -1.53738, -0.49861), (-0.96924, 1.87597, 0.04156), (0.05563, -0.20398, 1.05697)),
-}
-
-Color = tuple[str, float]
 
 
 @dataclass(frozen=True)
@@ -61,11 +51,11 @@ def look_of(background: str) -> Look:
     texture = image_in(text) or (_path(text) if _ANY_FILE.fullmatch(text) else None)
     css = URL.sub("", text) if URL.search(text) else "" if texture else text
     tokens = tinycss2.parse_component_value_list(f"#{css}" if BARE_HEX.fullmatch(css) else css[:_LONGEST_CSS])
-    colors = [color for color in map(_color, tokens) if color]
+    colors = [color for color in map(parsed_color, tokens) if color]
     gradient = next((token for token in tokens if token.type == "function" and "gradient" in token.lower_name), None)
     if texture:
         return Look(colors[-1][0] if colors else DEFAULT_COLOR, texture=texture)
-    if gradient and (stops := [color for color in map(_color, gradient.arguments) if color]):
+    if gradient and (stops := [color for color in map(parsed_color, gradient.arguments) if color]):
         words = [token for token in gradient.arguments if token.type in ("ident", "dimension", "literal")]
         return _gradient(gradient.lower_name, tinycss2.serialize(words).lower().partition(",")[0], stops)
     if colors:
@@ -76,29 +66,8 @@ def look_of(background: str) -> Look:
 
 def css_color(text: str) -> str | None:
     """One CSS colour as #rrggbb, if that is what the text is."""
-    color = _color(text[:_LONGEST_CSS])
+    color = parsed_color(text[:_LONGEST_CSS])
     return color[0] if color else None
-
-
-def _color(token: object) -> Color | None:
-    try:
-        color = parse_color(token)
-        if color is None or isinstance(color, str):
-            return None
-        channels = _srgb(color)
-        digits = "".join(f"{math.floor(min(max(channel or 0, 0), 1) * 255 + 0.5):02x}" for channel in channels)
-    except (NotImplementedError, ArithmeticError, ValueError, TypeError, IndexError):
-        return None
-    return f"#{digits}", round(min(max(color.alpha or 0, 0), 1), 3)
-
-
-def _srgb(color: Any) -> Iterable[float | None]:
-    """tinycss2 takes the Lab colours only as far as XYZ."""
-    if color.space not in _XYZ_SPACES:
-        return color.to("srgb").coordinates
-    space = _XYZ_SPACES[color.space]
-    linear = (np.array(_XYZ_TO_LINEAR_SRGB[space]) @ color.to(space).coordinates).tolist()
-    return [12.92 * light if light <= 0.0031308 else 1.055 * light ** (1 / 2.4) - 0.055 for light in linear]
 
 
 def _downwardness(kind: str, direction: str) -> float:
