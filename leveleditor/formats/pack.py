@@ -35,7 +35,8 @@ def write_pack(level: Level, path: Path) -> list[str]:
     """The same level and images always give the same bytes. Gives the warnings."""
     from leveleditor.formats.images import decode  # here, so that reading a level needs no Pillow
 
-    warnings, names, members = [], {}, {}
+    warnings, names = [], {}
+    members: dict[str, tuple[str, bytes]] = {}
     # In order of use, which does not depend on where the images lie.
     for texture in dict.fromkeys(item.texture for item in level.objects if item.texture):
         if (file := image_file(texture, level.folder)) is None:

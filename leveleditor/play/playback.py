@@ -23,6 +23,7 @@ class Playback:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self._recording: Recording | None
         self._begin()
 
     def restart(self) -> None:
@@ -31,7 +32,7 @@ class Playback:
 
     def record(self, start: Start | None) -> Recording:
         """Call it before the first tick, with the start that the game was given."""
-        self._recording = Recording(self.game, start and Place(start.position, start.yaw))
+        self._recording = Recording(self.game, Place(start.position, start.yaw) if start else None)
         return self._recording
 
     def press_jump(self) -> None:
@@ -61,7 +62,7 @@ class Playback:
         return max(self.game.ticks - 1 + self._share(), 0.0) * TICK
 
     def _begin(self) -> None:
-        self._recording: Recording | None = None
+        self._recording = None
         self._unplayed = self._lag = 0.0
         self._jump_pressed = self._jump_held = False
         self._stale_yaw: float | None = None

@@ -105,7 +105,8 @@ def test_shift_f5_begins_at_the_camera_or_on_the_floor_that_it_looks_at(designer
 
 def test_the_hud_tells_of_locks_pickups_and_the_finish(designer):
     door = presets.door((0, 1.25, 5), (0, 0, 0), (16, 2.5), "blue")
-    designer.open(yard(door, presets.key((0, 0, 7.5), "blue"), presets.coin((0, 0, 4)), presets.finish((0, 0, 2))))
+    things = presets.key((0, 0, 7.5), "blue"), presets.coin((0, 0, 4)), presets.finish((0, 0, 2))
+    designer.open(yard(door, wall(z=8), *things))
     game, hud = designer.play(), designer.window.play.hud
     designer.hold("W")
     wait_until(lambda: hud.hint.isVisible() and hud.hint.text() == "This door needs the blue key")

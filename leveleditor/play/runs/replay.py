@@ -37,7 +37,7 @@ def record(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Run:
 def replay(level: Level, run: Run, game: Game | None = None) -> Replay:
     """`game`, if given, is one of this level from its own start: many runs can share the cost of building it."""
     if run.start is not None or game is None:
-        game = Game(level, run.start and Start(run.start.position, run.start.yaw))
+        game = Game(level, Start(run.start.position, run.start.yaw) if run.start else None)
     game.restart()
     player = _Player(game, run)
     player.play_all()

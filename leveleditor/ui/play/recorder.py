@@ -31,11 +31,10 @@ class Recorder:
 
     def keep_up(self, *, at_once: bool = False) -> None:
         (ticks, notes), now = self._journaled, self._progress
+        is_due = at_once or now[0] >= ticks + (_RETRY_TICKS if self.trouble else WRITE_TICKS)
         if now[0] >= MAX_RUN_TICKS - 4 * WRITE_TICKS:
             self._stop("the run is too long")
-        elif now not in (self._journaled, self._closed) and (
-            at_once or now[0] >= ticks + (_RETRY_TICKS if self.trouble else WRITE_TICKS)
-        ):
+        elif is_due and now not in (self._journaled, self._closed):
             # After a failure the journal may end in half a line, so it is begun again.
             is_first = bool(self.trouble) or self._journaled == (0, 0)
             piece = self.recording.since(*((0, 0) if is_first else (ticks, notes)), self._origin)

@@ -1,4 +1,4 @@
-"""Play inside the editor, with a designer's aids: contacts, a view from behind, no-clip, and editing where one stands."""
+"""Play inside the editor, with a designer's aids: contacts, third person, no-clip, and editing on the spot."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING

@@ -24,7 +24,7 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Play Settings")
         self._settings, self._apply = settings, apply
         self._awaited: str | None = None
-        self.sliders = {name: QSlider(Qt.Orientation.Horizontal, minimumWidth=200) for name in _SLIDERS}
+        self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in _SLIDERS}
         self._values = {name: label() for name in _SLIDERS}
         self.invert = QCheckBox("Invert up and down")
         self.keys = {deed: QPushButton(autoDefault=False) for deed in DEEDS}
@@ -32,6 +32,7 @@ class SettingsDialog(QDialog):
         form = QFormLayout()
         for name, (title, steps, _) in _SLIDERS.items():
             self.sliders[name].setRange(*(round(limit * steps) for limit in RANGES[name]))
+            self.sliders[name].setMinimumWidth(200)
             self.sliders[name].setAccessibleName(title)
             self.sliders[name].valueChanged.connect(lambda value, n=name, s=steps: self._change(**{n: value / s}))
             self._values[name].setMinimumWidth(48)

@@ -27,7 +27,7 @@ _NAMED: dict[int, str] = {
 
 
 def key_name(event: QKeyEvent) -> str | None:
-    """ "w" for the key where a US keyboard has W, whatever the layout and Caps Lock; None for keys that type nothing."""
+    """ "w" for the key where a US keyboard has W, whatever the layout and Caps Lock; None for keys such as F5."""
     if event.key() in _NAMED:
         return _NAMED[event.key()]
     if not (event.nativeScanCode() or event.nativeVirtualKey() or event.nativeModifiers()):
