@@ -175,7 +175,7 @@ class Document:
                 self.objects[key] = item
 
     def _fresh_id(self) -> str:
-        while (candidate := random_id()) in self.objects:
+        while (candidate := random_id(self.objects)) in self.objects:
             pass
         return candidate
 

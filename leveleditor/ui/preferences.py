@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import asdict, fields, replace
 from typing import Any, TypeVar
 
-from leveleditor.editing.safety.folders import config_folder
 from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.folders import config_folder
 from leveleditor.model.errors import LevelError
 
 T = TypeVar("T")

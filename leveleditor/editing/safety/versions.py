@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from leveleditor.editing.safety.folders import state_folder
 from leveleditor.formats.atomic import remove_leftovers, write_atomically
+from leveleditor.formats.folders import state_folder
 from leveleditor.formats.limits import MAX_FILE_BYTES
 
 MOST_VERSIONS = 20

@@ -42,7 +42,9 @@ class Disk(QObject):
             self._files.mark_saved(digest_of(opened.data))
             self._alerts.clear(_TOPIC)
             self._files.said.emit(f"Reloaded {origin.name}." + " Undo brings back what was here." * changed)
-            self._files.warned.emit([line.removeprefix(f"{origin.parent}/") for line in opened.warnings])
+            self._files.warned.emit(
+                [line.removeprefix(f"{origin.parent}/") for line in (*opened.warnings, *opened.notes)]
+            )
 
     def restore(self, version: Path, when: str) -> None:
         with explained(self._window):

@@ -16,7 +16,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox
 
 from leveleditor.editing.proposal import NOTHING
-from leveleditor.editing.safety.folders import state_folder
+from leveleditor.formats.folders import state_folder
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
 from leveleditor.ui.widgets.basics import message_box, show_error

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from leveleditor.editing.safety.folders import state_folder
 from leveleditor.editing.safety.journal import SUFFIX, Header, read_header
 from leveleditor.formats.atomic import remove_leftovers
+from leveleditor.formats.folders import state_folder
 
 
 class Slot:
