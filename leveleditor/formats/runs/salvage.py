@@ -21,7 +21,15 @@ _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _THE_END = re.compile(r"[\s,]*\}\s*\Z")
 _CUT_VALUE = re.compile(r'(?:[^]}"]|"(?:[^"\\]|\\.)*+"|\](?=\s*(?:,\s*(?:"|\Z)|\Z)))*+(?:"(?:[^"\\]|\\.)*+\\?)?\Z')
 _MOST_DAMAGE = 100
-_decode = json.JSONDecoder().raw_decode
+
+
+def _number(text: str) -> float:
+    """Many programs write 8 as 8.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+
+_decode = json.JSONDecoder(parse_float=_number).raw_decode
 
 
 class _DamageError(Exception):

@@ -1,0 +1,75 @@
+import csv
+import io
+import json
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from leveleditor import save, simulate
+from leveleditor.cli.main import command_line
+from leveleditor.formats.runs.files import write_run
+from leveleditor.play.runs.replay import record
+from leveleditor.play.runs.run import Note
+from tests.levels import wall
+from tests.runs import TO_THE_FINISH, corridor
+
+WORDS = '=1+1,"ü"\n\x1b[2J'
+
+
+def command(*arguments):
+    return CliRunner().invoke(command_line, arguments, catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(corridor(), "level.json")
+    (tmp_path / "runs").mkdir()
+    run = replace(record(corridor(), TO_THE_FINISH), notes=(Note(20, (0, 0, 5), (0, 1, 5), 0, 0, WORDS),))
+    write_run(run, tmp_path / "runs" / "good.run.json")
+    (tmp_path / "short.json").write_text('{"format": "leveleditor-run", "version": 1, "inputs": [{"ticks": 9}]}')
+
+
+def test_the_status_tells_the_worst_and_a_bad_run_stops_no_other():
+    assert command("replay", "level.json", "runs").exit_code == 0
+    assert command("replay", "level.json", "runs", "short.json").exit_code == 1
+    done = command("replay", "level.json", "nothing.json", "level.json", "short.json", "runs/good.run.json")
+    assert done.exit_code == 2
+    assert [line.split(":")[0] for line in done.stderr.splitlines()] == ["nothing.json", "level.json"]
+    assert "short.json: has not finished after 0.09 s, 0 lives lost, 0 of 1 coins" in done.stdout
+    assert "good.run.json: finished in" in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+def test_json_tells_where_a_run_parts_on_a_changed_level():
+    save(corridor(wall()), "level.json")
+    done = command("replay", "level.json", "runs", "nothing.json", "--json")
+    run, bad = json.loads(done.stdout)["runs"]
+    assert (run["outcome"], run["recorded"]["outcome"], run["older"]) == ("playing", "finished", True)
+    assert (run["parting"]["seconds"], run["notes"][0]["text"], set(bad)) == (1.5, WORDS, {"file", "error"})
+    assert "parts from its trail by 1.50 s, at (0.00, 0.00, 0.30)" in command("replay", "level.json", "runs").stdout
+
+
+def test_strict_fails_a_run_that_finishes_another_way():
+    save(corridor(pawn={"walk_speed": 5}), "level.json")
+    assert [command("replay", "level.json", "runs", *flag).exit_code for flag in ([], ["--strict"])] == [0, 1]
+
+
+def test_the_trace_has_every_tick_and_keeps_words_as_text(tmp_path):
+    assert command("replay", "level.json", "runs", "--csv", "trace.csv").exit_code == 0
+    data = (tmp_path / "trace.csv").read_bytes()
+    assert command("replay", "level.json", "runs", "--csv", "-").stdout_bytes == data
+    rows = list(csv.DictReader(io.StringIO(data.decode(), newline="")))
+    assert [float(row["z"]) for row in rows] == pytest.approx(
+        simulate(corridor(), TO_THE_FINISH).positions[:, 2], abs=1e-6
+    )
+    assert (rows[20]["note"], rows[-1]["coins"]) == ("'" + WORDS, "1")
+    assert command("replay", "level.json", "runs", "--csv", "level.json").exit_code == 2
+
+
+def test_a_run_replays_on_the_pack_as_on_its_level():
+    assert command("pack", "level.json").stdout == "level.zip\n"
+    (run,) = json.loads(command("replay", "level.zip", "runs", "--json").stdout)["runs"]
+    assert (run["outcome"], run["older"], run["parting"]) == ("finished", False, None)
+    assert command("pack", "level.json", "-o", "level.json").exit_code == 2
