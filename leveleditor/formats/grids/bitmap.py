@@ -31,7 +31,7 @@ def read_plan(source: Source) -> Plan:
     pixels: NDArray[np.uint8] = np.asarray(shades)
     dark = pixels < _threshold(pixels, darkest, lightest)
     progress.report("Finding the cells")
-    solid = reduced(_without_margin(dark), is_crisp=len(used) <= _MOST_CRISP_SHADES)
+    solid = _cells(dark, is_crisp=len(used) <= _MOST_CRISP_SHADES)
     require_size(source, *solid.shape[::-1])
     if _border_share(solid) < 0.25:
         source.warn(None, "the picture's border is mostly light; dark pixels are walls, so it may need inverting")
@@ -63,8 +63,20 @@ def _border_share(dark: Flags) -> float:
     return float(np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean())
 
 
-def _without_margin(dark: Flags) -> Flags:
-    """Paper round an outer wall is a margin. Without such a wall, it is floor."""
-    rows, columns = np.flatnonzero(dark.any(axis=1)), np.flatnonzero(dark.any(axis=0))
-    drawn = dark[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    return drawn if _border_share(drawn) > 0.5 and not drawn.all() else dark
+def _cells(dark: Flags, is_crisp: bool) -> Flags:
+    """Paper round an outer wall is a margin, which may hold a caption or arrows. Without such a wall, it is floor."""
+    drawn = _cropped(dark, 0)
+    if _border_share(drawn) > 0.5 and not drawn.all():
+        return reduced(drawn, is_crisp)
+    framed = _cropped(dark, 0.5)
+    if _border_share(framed) > 0.8 and dark.sum() - framed.sum() < 0.2 * (dark.size - framed.size):
+        cells = reduced(framed, is_crisp)
+        if cells.size < framed.size and not cells.all():
+            return cells
+    return reduced(dark, is_crisp)
+
+
+def _cropped(dark: Flags, share: float) -> Flags:
+    """From the first to the last row and column that are darker than this share of the darkest."""
+    rows, columns = (np.flatnonzero(sums > share * sums.max()) for sums in (dark.sum(axis=1), dark.sum(axis=0)))
+    return dark[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

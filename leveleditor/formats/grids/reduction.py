@@ -60,8 +60,8 @@ def _usual_run(flags: Flags) -> int:
 
 
 def _clear_edges(strengths: Ints, thinnest: int) -> list[int] | None:
-    """The picture's sides and its strongest edges, without the echoes that blur leaves beside them."""
-    candidates = np.flatnonzero(strengths)
+    """The picture's sides and its strongest edges, without specks, or the echoes that blur leaves beside them."""
+    candidates = np.flatnonzero(strengths >= 0.6 * thinnest)
     if len(candidates) > 4 * MAX_GRID_SIDE:
         return None
     edges = [0, len(strengths)]

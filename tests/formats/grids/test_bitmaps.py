@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from leveleditor import LevelError, LevelWarning, load
 from leveleditor.mazes.algorithms import ALGORITHMS
@@ -39,7 +39,14 @@ def speckled():
     return Image.fromarray(pixels)
 
 
+def captioned():
+    page = ImageOps.expand(picture(wall=2, passage=14), 20, 255)
+    ImageDraw.Draw(page).text((8, 3), "Maze no. 7", 0)
+    return page
+
+
 FORMS = {
+    "captioned.png": captioned,
     "one bit.png": lambda: picture().convert("1"),
     "palette.gif": lambda: ImageOps.colorize(picture(), "navy", "yellow").convert("P"),
     "colour.BMP": lambda: ImageOps.colorize(picture(wall=3), "darkgreen", "ivory"),
