@@ -3,7 +3,7 @@
 One vectorised pass over 100,000 boxes takes about a millisecond, less than keeping a tree balanced would cost.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -13,17 +13,24 @@ from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.geometry.rays import Ray, slab_span
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import Cylinder, LevelObject
 
 _FIRST_CAPACITY = 256
-# Bounds the memory that shapes of a hundred volumes each can take at once.
+# Bounds the memory that shapes of many volumes each can take at once.
 _BATCH = 10_000
+_MOST_SIDES_A_BATCH = 320_000
 _STUB = 0.05
 
 
 def shows_between(low: Floats, high: Floats, bottom: float, top: float) -> Bools:
     """Which (n, 3) bounds show between two heights. Walls that only come up to the bottom do not, but floors do."""
     return (low[:, 1] <= top) & (high[:, 1] >= np.where(lies_flat(low, high), bottom, bottom + _STUB))
+
+
+def _batches(objects: Sequence[LevelObject]) -> Iterator[slice]:
+    most_sides = max((item.sides for item in objects if type(item) is Cylinder), default=1)
+    size = min(_BATCH, _MOST_SIDES_A_BATCH // most_sides)
+    return (slice(begin, begin + size) for begin in range(0, len(objects), size))
 
 
 class SpatialIndex:
@@ -43,8 +50,8 @@ class SpatialIndex:
         if len(self.ids) > self._low.shape[1]:
             room = np.full((3, len(self.ids)), np.nan)
             self._low, self._high = np.hstack([self._low, room]), np.hstack([self._high, room])
-        for begin in range(0, len(objects), _BATCH):
-            batch, rows = objects[begin : begin + _BATCH], slots[begin : begin + _BATCH]
+        for part in _batches(objects):
+            batch, rows = objects[part], slots[part]
             low, high = volumes_of(batch, pawn, colliders=False).owner_bounds()
             if boxed := [row for row, item in enumerate(batch) if item.collider]:
                 box_low, box_high = volumes_of([batch[row] for row in boxed], pawn).bounds()

@@ -9,8 +9,13 @@ from leveleditor.geometry.arrays import Bools, Floats, Ints
 Bounds = tuple[Floats, Floats]
 
 _BLOCK = 30_000
-# Thousands of objects piled in one place make more pairs than memory holds.
+# Up to here every pair is listed, however crowded its place.
+_PAIRS_IN_FULL = 200_000
+_SAMPLE = 64
+_PAIRS_IN_A_PILE = 3
+# The search is given up past both.
 MOST_PAIRS = 3_000_000
+_MOST_PAIRS_A_BOX = 8
 
 
 def lies_flat(low: Floats, high: Floats) -> Bools:
@@ -20,13 +25,16 @@ def lies_flat(low: Floats, high: Floats) -> Bools:
 
 
 def meeting_pairs(first: Bounds, second: Bounds) -> tuple[Ints, Ints]:
-    """Rows i of `first` and j of `second`, for each pair of (n, 3) boxes that overlap or touch; at most MOST_PAIRS."""
+    """Rows i of `first` and j of `second`, for each pair of (n, 3) boxes that overlap or touch.
+
+    Thousands of boxes piled in one place make more pairs than memory holds, so each of those gets only a few.
+    """
     left, right, count = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], 0
     for rows, columns in _blocks(np.vstack([first[0].T, first[1].T]), np.vstack([second[0].T, second[1].T])):
         left.append(rows)
         right.append(columns)
         count += len(rows)
-        if count > MOST_PAIRS:
+        if count > max(MOST_PAIRS, _MOST_PAIRS_A_BOX * (len(first[0]) + len(second[0]))):
             break
     return np.concatenate(left), np.concatenate(right)
 
@@ -34,23 +42,50 @@ def meeting_pairs(first: Bounds, second: Bounds) -> tuple[Ints, Ints]:
 def _blocks(first: Floats, second: Floats) -> Iterator[tuple[Ints, Ints]]:
     """Halves space until a region holds few enough boxes to compare all with all."""
     regions = [(np.arange(first.shape[1]), np.arange(second.shape[1]), np.full(3, -np.inf))]
+    count = 0
     while regions:
         rows, columns, floor = regions.pop()
         if not len(rows) or not len(columns):
             continue
         a, b = first[:, rows], second[:, columns]
-        cut = _best_cut(a, b) if len(rows) * len(columns) > _BLOCK else None
-        if cut is None:
-            stride = max(1, 30 * _BLOCK // len(columns))
-            for begin in range(0, len(rows), stride):
-                i, j = _compare(a[:, begin : begin + stride], b, floor)
-                yield rows[begin + i], columns[j]
+        is_large = len(rows) * len(columns) > _BLOCK
+        if is_large and count > _PAIRS_IN_FULL and (pile := _pile(a, b)):
+            in_a, in_b, i, j = pile
+            i, j = _beginning_here(a, b, i, j, floor)
+            regions += [(rows[~in_a], columns, floor), (rows[in_a], columns[~in_b], floor)]
+        elif is_large and (cut := _best_cut(a, b)):
+            axis, at = cut
+            raised = floor.copy()
+            raised[axis] = max(at, floor[axis])
+            regions.append((rows[a[axis] < at], columns[b[axis] < at], floor))
+            regions.append((rows[a[axis + 3] >= at], columns[b[axis + 3] >= at], raised))
             continue
-        axis, at = cut
-        raised = floor.copy()
-        raised[axis] = max(at, floor[axis])
-        regions.append((rows[a[axis] < at], columns[b[axis] < at], floor))
-        regions.append((rows[a[axis + 3] >= at], columns[b[axis + 3] >= at], raised))
+        else:
+            stride = max(1, 30 * _BLOCK // len(columns))
+            i, j = _beginning_here(a, b, *np.nonzero(_meets(a[:, :stride], b)), floor)
+            regions.append((rows[stride:], columns, floor))
+        count += len(i)
+        yield rows[i], columns[j]
+
+
+def _pile(a: Floats, b: Floats) -> tuple[Bools, Bools, Ints, Ints] | None:
+    """Which boxes of each set meet very many of the other, and a few pairs among those for each of them."""
+    if min(a.shape[1], b.shape[1]) < _SAMPLE * 2:
+        return None
+    some_a, some_b = (np.arange(_SAMPLE) * each.shape[1] // _SAMPLE for each in (a, b))
+    by_row, by_column = _meets(a, b[:, some_b]), _meets(b, a[:, some_a])
+    in_a, in_b = by_row.sum(axis=1) >= _SAMPLE // 4, by_column.sum(axis=1) >= _SAMPLE // 4
+    if not in_a.any() or not in_b.any():
+        return None
+    i, j = _first_few(by_row & in_a[:, None] & in_b[some_b])
+    m, n = _first_few(by_column & in_b[:, None] & in_a[some_a])
+    pairs = np.unique(np.concatenate([i * b.shape[1] + some_b[j], some_a[n] * b.shape[1] + m]))
+    return in_a, in_b, *np.divmod(pairs, b.shape[1])
+
+
+def _first_few(meets: Bools) -> tuple[Ints, Ints]:
+    rows, columns = np.nonzero(meets & (meets.cumsum(axis=1, dtype=np.int8) <= _PAIRS_IN_A_PILE))
+    return rows, columns
 
 
 def _best_cut(a: Floats, b: Floats) -> tuple[int, float] | None:
@@ -61,12 +96,15 @@ def _best_cut(a: Floats, b: Floats) -> tuple[int, float] | None:
     return (axis, float(at[axis, 0])) if work[axis] < 0.9 * a.shape[1] * b.shape[1] else None
 
 
-def _compare(a: Floats, b: Floats, floor: Floats) -> tuple[Ints, Ints]:
+def _meets(a: Floats, b: Floats) -> Bools:
     meets = np.ones((a.shape[1], b.shape[1]), bool)
     for axis in range(3):
         meets &= a[axis, :, None] <= b[axis + 3]
         meets &= a[axis + 3, :, None] >= b[axis]
-    i, j = np.nonzero(meets)
-    # A pair that straddles a cut is seen on both sides; it belongs where its overlap begins.
+    return meets
+
+
+def _beginning_here(a: Floats, b: Floats, i: Ints, j: Ints, floor: Floats) -> tuple[Ints, Ints]:
+    """A pair that straddles a cut is seen on both sides; it belongs where its overlap begins."""
     here = np.all(np.maximum(a[:3, i], b[:3, j]) >= floor[:, None], axis=0)
     return i[here], j[here]

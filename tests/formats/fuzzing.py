@@ -1,0 +1,82 @@
+"""What the quick and the long fuzzing share: sound files to start from, ways to spoil them, and what must hold."""
+
+import io
+import re
+from pathlib import Path
+
+from PIL import Image
+
+from leveleditor.formats import level_json
+from leveleditor.formats.base import DamagedLevel, ReadOptions, Source
+from leveleditor.formats.files import READABLE
+from leveleditor.formats.level_json.careful import read_carefully
+from leveleditor.model.errors import LevelError
+
+FORMATS = {entry.name: entry for entry in READABLE}
+_BLOCKS = b"#.#####\n#S  # #\n# #   #\n# ### #\n#  G# #\n# #   #\n#####.#\n"
+_SCRIPT = b"""const H = 100, wall = (x) => [x, 0, 0, 0, 90, 0, 2 * H, H, "#c84"]; // walls
+var map = [[0, 100, 0, 90, 0, 0, 2000, 2000, "url(a.jpg)"], wall(-H), ...[[1, 2, 3, 0, 0, 0, 5, 5, 'red', 0.5]]];
+map.push({x: 1, y: 2, z: 3, rx: 0, ry: 45, rz: 0, width: 9, height: 9, color: `linear-gradient(red, blue)`});
+let keysArray = []; keysArray[0] = [[9, 0, 9, 0, 0, 0, 50, 50, "key.png"]].concat([]);
+function player(x, y, z, rx, ry) {} var pawn = new player(0, 0, -900, 0, 180);
+"""
+# Separated by spaces; `_` stands for one.
+_TOKENS = (
+    b"{ } [ ] , : \" ' ` \\ \n \r \t _ \0 \xff \xef\xbb\xbf // /* */ <<<<<<<_ ======= -1 0 -0 1e999 1e-9 1e7 2.0 NaN "
+    b'null true TRUE [] {} [[]] "" "a" "\\ud800" "\\u003a" "id" "shape" "size" "role" "marker" "objects" "layers" '
+    b"99999999999999999999 # * S G o + | --- @ map width ... ( ) => ${ .push( </script> <script> new = ; ** "
+)
+TOKENS = [token.replace(b"_", b" ") for token in _TOKENS.split(b" ") if token]
+_WORD = re.compile(rb'"[^"\n]*"|[-\w.]+|\[[^][]*\]|\{[^{}]*\}|.*\n')
+
+
+def _picture(kind, scale):
+    pixels = bytes(0 if letter == ord("#") else 255 for letter in _BLOCKS.replace(b"\n", b""))
+    file = io.BytesIO()
+    Image.frombytes("L", (7, 7), pixels).resize((7 * scale,) * 2, Image.Resampling.NEAREST).save(file, kind)
+    return file.getvalue()
+
+
+SEEDS = {
+    "level": [
+        (Path(__file__).parents[1] / "data" / "every_field_v1.json").read_bytes(),
+        b'{"format": "leveleditor", "version": 1, "pawn": {"radius": 1, "height": 2}, "objects": [\n'
+        b'{"id": "a", "shape": "box", "size": [1, 1, 1]},\n{"shape": "marker", "properties": {"a": [1]}}\n]}',
+    ],
+    "script": [_SCRIPT, b"<html><script>" + _SCRIPT + b"</script>", b'[[0, 1, 0, 90, 0, 0, 9, 9, "red"]]'],
+    "micromouse": [b"o---o---o---o\n|     G |   |\no   o---o   o\n| S |       |\no---o---o---o\n"],
+    "blocks": [_BLOCKS, b"#,#,#\nS,,G\n#,#,#\n"],
+    "movingai": [b"type octile\nheight 3\nwidth 4\nmap\n@@T@\n@.S.\n@W.@\n"],
+    "bitmap": [_picture(*form) for form in [("PNG", 1), ("GIF", 2), ("BMP", 3), ("JPEG", 6), ("PPM", 4), ("TIFF", 2)]],
+}
+
+
+def spoilt(data, chance):
+    """The data after a few random edits: to its bytes, its words or its lines."""
+    for _ in range(chance.choice((1, 1, 2, 4))):
+        begin = chance.randrange(len(data) + 1)
+        end = begin + chance.choice((0, 1, 1, 5, len(data)))
+        if chance.random() < 0.6 and (words := [word.span() for word in _WORD.finditer(data, begin, begin + 200)]):
+            begin, end = words[min(1, len(words) - 1)]
+        pieces = (b"", chance.choice(TOKENS), chance.choice(TOKENS), chance.randbytes(1), data[begin:end] * 2)
+        data = data[:begin] + chance.choice(pieces) + data[end:]
+    return data
+
+
+def check(name, data):
+    """The reader gives a level that survives saving, or a `LevelError` whose every line names the file."""
+    source = Source(Path("fuzzed"), data)
+    for entry in READABLE:
+        entry.recognises(source)
+    try:
+        level = FORMATS[name].read(source, ReadOptions())
+    except LevelError as error:
+        assert all(line.startswith("fuzzed:") and line.encode() for line in str(error).split("\n")), str(error)
+        if not isinstance(error, DamagedLevel):
+            return None
+        level = error.level
+    else:
+        assert name != "level" or read_carefully(Source(Path("fuzzed"), data)) == level
+    saved = level_json.write(level)
+    assert level_json.read(Source(Path("saved"), saved), ReadOptions()) == level
+    return level
