@@ -49,7 +49,7 @@ def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> No
     if output.options.format not in (None, "js", "rows") or output.options.copy_textures or output.wants_route:
         raise click.UsageError("--update keeps the script's own form; leave out --format, --copy-textures and --route")
     level = read_level(files[0], options)
-    report = update_script(level if output.options.all_layers else exported_part(level), Path(output.target))
+    report = update_script(level if output.options.all_layers else exported_part(level), Path(output.target), files[0])
     for message in report.warnings:
         warn(message)
     click.echo(report.summary)

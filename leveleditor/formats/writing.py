@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.exports.catalogue import LEVEL_WRITER, WRITERS, writer_for
+from leveleditor.formats.exports.catalogue import LEVEL_WRITER, writer_for
 from leveleditor.formats.exports.guard import is_same_file, require_replaceable
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
@@ -17,8 +17,6 @@ from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 from leveleditor.model.values import Vec3
-
-WRITABLE = WRITERS
 
 
 @dataclass(frozen=True)
@@ -82,10 +80,6 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
         write_atomically(file, content)
     write_atomically(path, data)
     return [f"{path}: {message}" for message in said]
-
-
-def write_level(level: Level, path: Path, format_name: str | None = None) -> None:
-    export_level(level, path, WriteOptions(format_name, all_layers=True))
 
 
 def make_folder(folder: Path) -> None:
