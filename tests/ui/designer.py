@@ -237,3 +237,11 @@ class Designer:
     def play_for(self, game, ticks):
         end = game.ticks + ticks
         wait_until(lambda: game.ticks >= end)
+
+    def saying(self, answer):
+        """A reply to a question."""
+        return lambda box: self.click_on(box.button(answer))
+
+    def alert(self, topic):
+        """The strip above the views that is about this, once it is there."""
+        return wait_until(lambda: self.window.guard.alerts.shown.get(topic))

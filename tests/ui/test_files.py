@@ -11,10 +11,6 @@ from tests.ui.designer import NONE, Button, dialog, wait_until
 Answer = QMessageBox.StandardButton
 
 
-def saying(designer, answer):
-    return lambda box: designer.click_on(box.button(answer))
-
-
 @pytest.fixture
 def path(designer, tmp_path):
     save(yard(wall()), tmp_path / "yard & [*].json")
@@ -37,14 +33,14 @@ def test_the_title_has_the_name_and_a_mark_until_saved(designer, path):
 def test_changes_are_never_dropped_unasked(designer, path, answer, stays, written):
     designer.keys("Ctrl+A", "Right")
     edited = saved(designer.document)
-    designer.answering(saying(designer, answer))
+    designer.answering(designer.saying(answer))
     designer.keys("Ctrl+N")
     assert (saved(designer.document) == edited, path.read_bytes() == edited) == (stays, written)
 
 
 def test_closing_can_be_cancelled(designer, path):
     designer.keys("Ctrl+A", "Right")
-    designer.answering(saying(designer, Answer.Cancel))
+    designer.answering(designer.saying(Answer.Cancel))
     designer.keys("Ctrl+Q")
     assert designer.window.isVisible()
 
@@ -52,7 +48,7 @@ def test_closing_can_be_cancelled(designer, path):
 def test_a_file_changed_by_another_program_is_not_replaced_unasked(designer, path):
     designer.keys("Ctrl+A", "Right")
     path.write_text("theirs")
-    designer.answering(saying(designer, Answer.Cancel))
+    designer.answering(designer.saying(Answer.Cancel))
     designer.keys("Ctrl+S")
     assert path.read_text() == "theirs"
 
@@ -114,7 +110,7 @@ def test_half_typed_text_counts_as_a_change_on_closing(designer, path):
     designer.click((1, 2, 0))
     designer.click_on(designer.field("name"))
     designer.type("Gate")
-    designer.answering(saying(designer, Answer.Save))
+    designer.answering(designer.saying(Answer.Save))
     designer.window.close()
     assert '"name": "Gate"' in path.read_text()
 
@@ -122,3 +118,19 @@ def test_half_typed_text_counts_as_a_change_on_closing(designer, path):
 def test_missing_images_are_named_on_opening(designer):
     designer.open(yard(wall(texture="art/gone.png")))
     assert "art/gone.png" in designer.window.status.hint.text()
+
+
+@pytest.mark.parametrize("answer", [Answer.Open, Answer.Cancel])
+def test_the_valid_part_of_a_damaged_level_is_offered_as_an_untitled_one(designer, path, tmp_path, answer):
+    damaged = path.read_bytes().replace(b'"size": [4, 2.5]', b'"size": [4, -1]')
+    (tmp_path / "damaged.json").write_bytes(damaged)
+    texts = []
+    designer.answering(
+        designer.naming(tmp_path / "damaged.json"), lambda box: designer.saying(answer)(texts.append(box.text()) or box)
+    )
+    designer.keys("Ctrl+O")
+    assert 'damaged.json:7: object "wall"' in texts[0]
+    files = designer.window.files
+    state = files.name, files.path, designer.window.isWindowModified(), "wall" in designer.document.objects
+    assert state == (("Untitled", None, True, False) if answer == Answer.Open else (path.name, path, False, True))
+    assert (tmp_path / "damaged.json").read_bytes() == damaged

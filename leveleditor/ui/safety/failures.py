@@ -77,16 +77,18 @@ class Failures(QObject):
         waiting, self._waiting = self._waiting, []
         self._stop_input()
         for error in waiting:
-            frames = traceback.extract_tb(error.__traceback__)
-            place = type(error), *((frame.filename, frame.lineno) for frame in frames[-1:])
             try:
-                if place in self._seen:
-                    self._remind(error)
-                else:
-                    self._seen.add(place)
-                    self._report(error)
+                (self._report if self._is_new(error) else self._remind)(error)
             except Exception as second:  # it must not come round again
-                log(second)
+                if self._is_new(second):
+                    log(second)
+
+    def _is_new(self, error: BaseException) -> bool:
+        frames = traceback.extract_tb(error.__traceback__)
+        place = type(error), *((frame.filename, frame.lineno) for frame in frames[-1:])
+        is_new = place not in self._seen
+        self._seen.add(place)
+        return is_new
 
     def _stop_input(self) -> None:
         window = self._window

@@ -1,0 +1,75 @@
+import sys
+import threading
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from leveleditor.editing.safety.journal import read_header, recover
+from leveleditor.formats.folders import state_folder
+from leveleditor.render.renderer import Renderer
+from leveleditor.ui.safety.failures import Failures
+from tests.levels import saved, wall, yard
+from tests.ui.designer import dialog, settle, wait_until
+
+
+@pytest.fixture
+def guarded(designer, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
+    Failures(designer.window).install()
+    return designer.open(yard(wall()))
+
+
+def fail(*_):
+    raise ZeroDivisionError("<b>oops")
+
+
+def logged():
+    return (state_folder("logs") / "errors.log").read_text()
+
+
+def test_the_edit_is_taken_back_the_work_kept_the_cause_logged_and_the_editor_goes_on(guarded):
+    guarded.keys("Ctrl+A", "Right", "Esc")
+    before, picture = saved(guarded.document), guarded.picture()
+    guarded.tool("wall")
+    guarded.document.changed.connect(fail)
+    guarded.drag((-3, 0, 3), (3, 0, 3))
+    text = dialog().text()
+    guarded.document.changed.disconnect(fail)
+    assert "ZeroDivisionError: <b>oops" in text and "errors.log" in text and "Traceback" not in text
+    assert "in fail" in logged()
+    path = guarded.window.guard.autosave.slot.path
+    assert recover(path, read_header(path)).level == guarded.document.level
+    assert (saved(guarded.document), len(guarded.steps)) == (before, 1)
+    guarded.keys("Return")
+    guarded.back_in_window()
+    guarded.tool("move")
+    assert abs(guarded.picture() - picture).mean() < 1
+    guarded.keys("Ctrl+A", "Del")
+    assert not guarded.document.objects
+
+
+def test_a_failure_in_every_frame_gets_one_dialog_and_one_entry_and_then_comes_to_rest(guarded, monkeypatch):
+    frames = []
+    with monkeypatch.context() as patch:
+        patch.setattr(Renderer, "draw", lambda *_: fail(frames.append(1)))
+        guarded.viewport.update()
+        dialog()
+        guarded.keys("Return")
+        for _ in range(10):
+            guarded.viewport.update()
+            settle()
+        assert "went wrong again" in guarded.alert("failure").text
+        wait_until(lambda: len(frames) == (settle() or len(frames)))
+        assert QApplication.activeModalWidget() is None
+    assert logged().count("ZeroDivisionError: ") == 1
+
+
+def test_failures_on_threads_share_one_dialog_even_with_no_place_for_a_log(guarded):
+    state_folder("logs").touch()
+    for work in (fail, lambda: fail(), lambda: {}["key"]):
+        threading.Thread(target=work).start()
+    assert "errors.log" not in dialog().text()
+    assert guarded.alert("failure")
+    guarded.keys("Return")
+    assert QApplication.activeModalWidget() is None
