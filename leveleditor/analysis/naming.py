@@ -22,7 +22,3 @@ def metres(length: float, decimals: int = 2) -> str:
 def key_words(names: Sequence[str]) -> str:
     quoted = [f'"{name}"' for name in dict.fromkeys(names)]
     return f"the key {quoted[0]}" if len(quoted) == 1 else f"the keys {', '.join(quoted[:-1])} and {quoted[-1]}"
-
-
-def sentence(text: str) -> str:
-    return text[0].upper() + text[1:]

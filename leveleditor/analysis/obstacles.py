@@ -1,10 +1,10 @@
 """Says why a level has no route: how near the pawn comes, and what stands in its way."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from leveleditor.analysis.findings import Obstacle
 from leveleditor.analysis.naming import key_words, metres, named
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.ways import START, Keys, Ways
@@ -12,15 +12,6 @@ from leveleditor.geometry.arrays import UP, Bools, as_vec3, norm
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
-
-
-@dataclass(frozen=True)
-class Obstacle:
-    message: str
-    object_ids: tuple[str, ...] = ()
-    # Where the pawn stands when it is nearest to a finish, and how far from it that is.
-    nearest: Vec3 | None = None
-    distance: float | None = None
 
 
 def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:

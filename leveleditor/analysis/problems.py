@@ -34,6 +34,10 @@ SEVERITIES: dict[str, Severity] = {
     "flicker": "warning",
     "missing-texture": "warning",
 }
+# Those that are found without playing the level.
+BY_SIGHT_CODES = frozenset(
+    ("start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "missing-key")
+).union(("duplicate", "flicker", "missing-texture"))
 
 
 class Fix(msgspec.Struct, frozen=True):

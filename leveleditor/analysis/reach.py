@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.planning import Planner
-from leveleditor.analysis.route import Solution
 from leveleditor.analysis.ways import START, Ways
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 from leveleditor.model.shapes import LevelObject

@@ -1,54 +1,23 @@
 """Finds a route from the start to the finish, and proves it by playing it."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
-
-import numpy as np
-
 from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, Spent
+from leveleditor.analysis.findings import Obstacle, Solution
 from leveleditor.analysis.moment import Moment
-from leveleditor.analysis.obstacles import Obstacle, obstacle_in
+from leveleditor.analysis.obstacles import obstacle_in
 from leveleditor.analysis.pilot import Pilot
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.survey import Survey, load_kernels
 from leveleditor.analysis.ways import Ways
-from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.geometry.start import start_of
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.play.kernels.layout import TICK
 from leveleditor.play.simulation import simulate
 from leveleditor.play.world import Stage
 
-Verdict = Literal["solved", "no-route", "undecided"]
 # A small level is surveyed whole before a route is planned, so that the route is the shortest.
 _FIRST_TICKS = 2_000_000
 _NO_FINISH = Obstacle("The level has no finish.")
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """`inputs` finish the level with no life lost, if it is solved; if not, `reason` says why."""
-
-    verdict: Verdict
-    inputs: list[dict[str, Any]] = field(default_factory=list, repr=False)
-    # The feet at each tick.
-    positions: Floats = field(default_factory=lambda: np.zeros((0, 3)), repr=False)
-    obstacle: Obstacle | None = field(default=None, repr=False)
-
-    @property
-    def reason(self) -> str:
-        return self.obstacle.message if self.obstacle else ""
-
-    @property
-    def length(self) -> float:
-        """In metres, seen from above."""
-        return float(norm(np.diff(self.positions[:, ::2], axis=0)).sum())
-
-    @property
-    def seconds(self) -> float:
-        return round(max(len(self.positions) - 1, 0) * TICK, 2)
 
 
 def solve(level: Level, budget: int = DEFAULT_TICKS) -> Solution:

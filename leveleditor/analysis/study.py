@@ -12,9 +12,10 @@ from leveleditor.analysis.checks.doors import skipped_doors
 from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
 from leveleditor.analysis.checks.near_misses import near_misses
 from leveleditor.analysis.checks.pitfalls import falls, traps
+from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.problems import Problem
 from leveleditor.analysis.reach import Reach
-from leveleditor.analysis.route import RouteFinder, Solution
+from leveleditor.analysis.route import RouteFinder
 from leveleditor.model.level import Level
 
 BY_REACH: tuple[Callable[[Reach], Iterable[Problem]], ...] = (

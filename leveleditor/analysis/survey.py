@@ -4,20 +4,20 @@ Doors are tried both shut and open, so one survey serves whatever keys are held.
 """
 
 import math
-from pathlib import Path
 
 import numpy as np
 
 from leveleditor.analysis.budget import Budget
-from leveleditor.analysis.kernels import entry, layout
+from leveleditor.analysis.kernels import SOURCES, entry, layout
 from leveleditor.analysis.kernels.layout import FIRST_ACTOR_BIT, GROWING, SPARE_ROWS
 from leveleditor.analysis.stages import timeless
 from leveleditor.geometry.arrays import Floats, Ints, norm
 from leveleditor.geometry.start import Start
+from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.model.values import ZERO
+from leveleditor.play import cache, warmup
 from leveleditor.play.kernels.layout import FINISH, INPUT, KEY, NONE, STATE, Records, World
-from leveleditor.play.warmup import load_through
 from leveleditor.play.world import Stage
 
 # In the pawn's radii: half a metre for the usual one.
@@ -103,10 +103,10 @@ class Survey:
 
 def load_kernels() -> None:
     """Loads the route finder's kernels from the cache, or compiles them into it."""
-    load_through(_call_entry_points, SOURCES)
-
-
-SOURCES = Path(entry.__file__).resolve().parent
+    if not cache.is_complete(SOURCES):
+        progress.report("Compiling the route finder, which happens only once")
+    warmup.load_through(_call_entry_points, SOURCES)
+    warmup.load_kernels()
 
 
 def _call_entry_points() -> None:

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 import click
 
+from leveleditor.cli.check import check
 from leveleditor.cli.edit import edit
 from leveleditor.cli.export import export
 from leveleditor.cli.generate import generate
@@ -13,10 +14,11 @@ from leveleditor.cli.pack import pack
 from leveleditor.cli.play import play
 from leveleditor.cli.render import render
 from leveleditor.cli.replay import replay
+from leveleditor.cli.solve import solve
+from leveleditor.cli.status import BAD_INPUT
 from leveleditor.model.errors import LevelError
 
-COMMANDS: tuple[click.Command, ...] = (export, generate, pack, play, render, replay)
-BAD_INPUT = 2
+COMMANDS: tuple[click.Command, ...] = (check, export, generate, pack, play, render, replay, solve)
 
 
 @click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})

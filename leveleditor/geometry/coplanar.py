@@ -109,7 +109,7 @@ def _half_size(item: LevelObject) -> tuple[float, ...]:
 
 
 def rival_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]) -> tuple[Volumes, Ints, Ints, Ints]:
-    """The objects' faces, the number of each, and the rows of the pairs that overlap in one plane and are not both old."""
+    """The faces, the number of each, and the rows of the pairs that overlap in one plane, one of them fresh."""
     objects = [*fresh, *neighbours]
     faces, numbers = _faces(objects)
     real = faces.half[:, :2].min(axis=1) > _SHARED

@@ -16,15 +16,16 @@ from leveleditor.play import cache
 from leveleditor.play.kernels.layout import INPUT, TOUCHING
 from leveleditor.play.world import Stage
 
-# Names this copy of the package, since another path may lead the new process to another copy, or to none.
-COMPILE_COMMAND: list[str] = [
-    sys.executable,
-    "-P",
-    "-c",
-    "import sys; sys.path.insert(0, sys.argv[1]); from leveleditor.play.warmup import load_kernels; load_kernels()",
-    str(Path(__file__).resolve().parents[2]),
-]
 _LOADING = threading.Lock()
+
+
+def command_for(module: str, function: str) -> list[str]:
+    """Runs a function of this very copy of the package, which a new process might not find by itself."""
+    program = f"import sys; sys.path.insert(0, sys.argv[1]); from {module} import {function}; {function}()"
+    return [sys.executable, "-P", "-c", program, str(Path(__file__).resolve().parents[2])]
+
+
+COMPILE_COMMAND = command_for(__name__, "load_kernels")
 
 
 def is_compiled() -> bool:

@@ -1,18 +1,18 @@
 """The panels round the views, and where they begin."""
 
-from collections.abc import Mapping
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QWidget
 
-from leveleditor.editing.interaction import Interaction
+from leveleditor.ui.actions.record import Window
 from leveleditor.ui.panels.colors import ColorPanel
 from leveleditor.ui.panels.history import HistoryPanel
 from leveleditor.ui.panels.inspector import Inspector
 from leveleditor.ui.panels.layers import LayersPanel
 from leveleditor.ui.panels.level_settings import LevelSettings
 from leveleditor.ui.panels.outliner import Outliner
+from leveleditor.ui.proof.panel import ProblemsPanel
 from leveleditor.ui.widgets.basics import coalesced
 
 PANELS = {
@@ -22,8 +22,10 @@ PANELS = {
     "colors": "Colours",
     "inspector": "Inspector",
     "level": "Level",
+    "problems": "Problems",
 }
 _LAYER_COMMANDS = ("add_layer", "remove_layer", "rename_layer", "move_to_layer", "select_layer")
+_ON_THE_RIGHT = ("inspector", "level", "problems")
 Area = Qt.DockWidgetArea
 
 
@@ -38,17 +40,16 @@ def _scrolling(panel: QWidget) -> QScrollArea:
 
 
 class Docks(dict[str, QDockWidget]):
-    def __init__(
-        self, window: QMainWindow, interaction: Interaction, actions: Mapping[str, QAction], runs: QDockWidget
-    ) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__()
-        self._window, workspace = window, interaction.workspace
+        self._window, workspace, interaction, actions = window, window.workspace, window.interaction, window.commands
         self.outliner = Outliner(workspace)
         self.layers = LayersPanel(workspace, [actions[name] for name in _LAYER_COMMANDS])
         self.history = HistoryPanel(workspace.document)
         self.colors = ColorPanel(workspace)
         self.inspector = Inspector(interaction)
         self.level = LevelSettings(workspace)
+        self.problems = ProblemsPanel(window)
         for name, title in PANELS.items():
             panel = getattr(self, name)
             self[name] = QDockWidget(title, window)
@@ -56,7 +57,7 @@ class Docks(dict[str, QDockWidget]):
             # Docked again, it would otherwise go behind its neighbour's tab.
             self[name].topLevelChanged.connect(coalesced(self[name], self[name].raise_))
             self[name].setWidget(_scrolling(panel) if name in ("inspector", "level") else panel)
-        self["runs"] = runs
+        self["runs"] = window.review.dock
         self.reset()
 
     def reveal(self, name: str) -> None:
@@ -69,11 +70,9 @@ class Docks(dict[str, QDockWidget]):
         window.addDockWidget(Area.BottomDockWidgetArea, self["runs"])
         for name, dock in ((name, self[name]) for name in PANELS):
             dock.setFloating(False)
-            window.addDockWidget(
-                Area.RightDockWidgetArea if name in ("inspector", "level") else Area.LeftDockWidgetArea, dock
-            )
+            window.addDockWidget(Area.RightDockWidgetArea if name in _ON_THE_RIGHT else Area.LeftDockWidgetArea, dock)
             dock.show()
-        for first, second in (("outliner", "layers"), ("layers", "history"), ("inspector", "level")):
+        for first, second in (("outliner", "layers"), ("layers", "history"), *pairwise(_ON_THE_RIGHT)):
             window.tabifyDockWidget(self[first], self[second])
         for name in ("outliner", "inspector"):
             self[name].raise_()

@@ -22,11 +22,12 @@ class Theme(NamedTuple):
     faint: str
     accent: str
     notice: str
+    link: str
 
 
 THEMES = {
-    "dark": Theme("#272a30", "#1c1e23", "#30343b", "#41464f", "#dfe2e7", "#868d99", "#3574d4", "#4d4220"),
-    "light": Theme("#eceef1", "#ffffff", "#f8f9fa", "#c4c9d1", "#22262c", "#737b88", "#2f6fd0", "#fff1c2"),
+    "dark": Theme("#272a30", "#1c1e23", "#30343b", "#41464f", "#dfe2e7", "#868d99", "#3574d4", "#4d4220", "#74a9f7"),
+    "light": Theme("#eceef1", "#ffffff", "#f8f9fa", "#c4c9d1", "#22262c", "#737b88", "#2f6fd0", "#fff1c2", "#1f5fc0"),
 }
 _STYLE = """
 QToolTip {{ background: {base}; color: {text}; border: 1px solid {border}; padding: 4px; }}

@@ -21,6 +21,8 @@ from leveleditor.ui.panels.bars import Notice, StatusBar, tool_box
 from leveleditor.ui.panels.options_bar import OptionsBar
 from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.proof.proof import Proof
+from leveleditor.ui.proof.verdict import VerdictButton
 from leveleditor.ui.review.dropping import are_runs, dropped_files
 from leveleditor.ui.review.review import Review
 from leveleditor.ui.safety.guard import Guard
@@ -44,6 +46,7 @@ class MainWindow(QMainWindow):
     commands: Registry
     docks: Docks
     review: Review
+    proof: Proof
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,10 +64,13 @@ class MainWindow(QMainWindow):
         self.views = ViewArea(self.interaction, self.preferences.get_record("display", Display()))
         self.key_presses = KeyPresses(self.views)
         self.play = PlaySession(self.views, self.document)
+        self.proof = Proof(self, self.workspace, self.preferences)
         self.commands = Registry(self, TABLE)
         self.review = Review(self)
         self.notice = Notice()
         self.status = StatusBar(self.interaction)
+        self.verdict = VerdictButton(self.proof)
+        self.status.addPermanentWidget(self.verdict)
         self.options_bar = OptionsBar(self.interaction, self.commands, self.go_to_storey)
         self.setCentralWidget(holding(column(self.guard.alerts, self.notice, self.views, self.review.bar, spacing=0)))
         self.setStatusBar(self.status)
@@ -74,7 +80,7 @@ class MainWindow(QMainWindow):
         self.tool_box = tool_box(self.commands, self.screen().availableGeometry().height())
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
         self._put_away: tuple[list[QWidget], QByteArray, list[int]] | None = None
-        self.docks = Docks(self, self.interaction, self.commands, self.review.dock)
+        self.docks = Docks(self)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAcceptDrops(True)
         # A click on anything that takes no keys ends typing, and gives the keys back to the view.
@@ -89,6 +95,11 @@ class MainWindow(QMainWindow):
         self.activateWindow()
         self.views.viewport.setFocus()
 
+    def warm_up(self) -> None:
+        """Starts the other processes, once the window is there."""
+        self.play.preparer.warm_up()
+        self.proof.begin()
+
     def go_to_storey(self, height: float) -> None:
         """A storey under another cannot be worked on without cutting that one away."""
         self.workspace.storeys.work_at(height)
@@ -101,6 +112,7 @@ class MainWindow(QMainWindow):
         apply_theme(name)
         self.commands.repaint_icons()
         self.docks.layers.refresh()
+        self.proof.changed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_files(event.mimeData())))
@@ -119,6 +131,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.proof.link.stop()
         self.review.shut_down()
         self.guard.close()
         self.play.preparer.stop()
@@ -160,6 +173,9 @@ class MainWindow(QMainWindow):
         docks.outliner.frame_requested.connect(commands["frame"].trigger)
         for editor in (docks.inspector.form, docks.level.form, docks.colors.editor, self.options_bar):
             editor.done.connect(views.viewport.setFocus)
+        self.proof.changed.connect(commands.refresh)
+        self.proof.changed.connect(lambda: self.review.show_route_time(self.proof.route_seconds))
+        self.verdict.clicked.connect(lambda: docks.reveal("problems"))
         self.play.state_changed.connect(self._show_play)
         self.play.said.connect(self.status.say)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.naming import metres, named
 from leveleditor.analysis.obstacles import nearest_approach
 from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.reach import Reach
-from leveleditor.analysis.route import Solution
 from leveleditor.geometry.arrays import UP, as_vec3, norm
 from leveleditor.model import presets
 from leveleditor.model.level import Level

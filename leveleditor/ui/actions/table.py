@@ -2,6 +2,7 @@
 
 from leveleditor.ui.actions.arrange import ARRANGE
 from leveleditor.ui.actions.build import BUILD
+from leveleditor.ui.actions.check import CHECK
 from leveleditor.ui.actions.edit import EDIT
 from leveleditor.ui.actions.file import FILE
 from leveleditor.ui.actions.play import PLAY
@@ -10,4 +11,4 @@ from leveleditor.ui.actions.runs import RUNS
 from leveleditor.ui.actions.view import VIEW
 from leveleditor.ui.actions.window import WINDOW
 
-TABLE: tuple[Action | ListMenu, ...] = (*FILE, *EDIT, *ARRANGE, *BUILD, *VIEW, *PLAY, *RUNS, *WINDOW)
+TABLE: tuple[Action | ListMenu, ...] = (*FILE, *EDIT, *ARRANGE, *BUILD, *VIEW, *PLAY, *CHECK, *RUNS, *WINDOW)

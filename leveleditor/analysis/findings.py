@@ -1,0 +1,73 @@
+"""What the route finder gives. Nothing here needs numba, so the window and the commands can hold it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from leveleditor.geometry.arrays import Floats, norm
+from leveleditor.model.values import Vec3
+from leveleditor.play.kernels.layout import TICK
+
+Verdict = Literal["solved", "no-route", "undecided"]
+
+
+class Obstacle(msgspec.Struct, frozen=True):
+    message: str
+    object_ids: tuple[str, ...] = ()
+    # Where the pawn stands when it is nearest to a finish, and how far from it that is.
+    nearest: Vec3 | None = None
+    distance: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """`inputs` finish the level with no life lost, if it is solved; if not, `reason` says why."""
+
+    verdict: Verdict
+    inputs: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    # The feet at each tick.
+    positions: Floats = field(default_factory=lambda: np.zeros((0, 3)), repr=False)
+    obstacle: Obstacle | None = field(default=None, repr=False)
+
+    @property
+    def reason(self) -> str:
+        return self.obstacle.message if self.obstacle else ""
+
+    @property
+    def length(self) -> float:
+        """In metres, seen from above."""
+        return float(norm(np.diff(self.positions[:, ::2], axis=0)).sum())
+
+    @property
+    def seconds(self) -> float:
+        return round(max(len(self.positions) - 1, 0) * TICK, 2)
+
+
+class Figures(msgspec.Struct, frozen=True):
+    """None stands for a figure that has no meaning with no route, or that a survey cut short cannot give."""
+
+    route_length: float | None = None
+    straight_line: float | None = None
+    seconds: float | None = None
+    jumps_needed: int | None = None
+    reachable_share: float | None = None
+    dead_ends: int | None = None
+
+
+def figure_lines(figures: Figures) -> list[tuple[str, str]]:
+    """Each figure that there is, with its name."""
+    lines = []
+    if figures.route_length is not None:
+        lines.append(("Route", f"{figures.route_length:,.1f} m in {figures.seconds:,.1f} s"))
+    if figures.route_length and figures.straight_line:
+        winding = figures.route_length / figures.straight_line
+        lines.append(("Straight line", f"{figures.straight_line:,.1f} m (route × {winding:.1f})"))
+    for name, value, form in (
+        ("Jumps needed", figures.jumps_needed, ","),
+        ("Floor reachable", figures.reachable_share, ".0%"),
+        ("Dead ends", figures.dead_ends, ","),
+    ):
+        lines += [] if value is None else [(name, format(value, form))]
+    return lines

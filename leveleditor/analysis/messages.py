@@ -1,0 +1,66 @@
+"""What the editor and the process that studies its level say to each other: one line of JSON a message."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from leveleditor.analysis.findings import Figures, Obstacle, Verdict
+from leveleditor.analysis.problems import Problem
+from leveleditor.geometry.arrays import Floats
+from leveleditor.model.level import Settings
+from leveleditor.model.shapes import AnyShape
+
+
+class Update(msgspec.Struct, omit_defaults=True):
+    """A change to the level. Any update cancels the study under way; one with a `number` starts the next."""
+
+    number: int | None = None
+    afresh: bool = False
+    put: list[AnyShape] = []
+    remove: list[str] = []
+    settings: Settings | None = None
+    folder: bytes = b""
+
+
+class Answer(msgspec.Struct, tag=True):
+    number: int
+
+
+class Sighted(Answer):
+    """The problems that show at a glance."""
+
+    problems: list[Problem]
+    is_compiling: bool
+
+
+class Decided(Answer):
+    verdict: Verdict
+    obstacle: Obstacle | None
+    inputs: list[dict[str, Any]]
+    route: bytes
+    length: float
+    seconds: float
+
+
+class Surveyed(Answer):
+    """The last word: all the problems."""
+
+    problems: list[Problem]
+    figures: Figures
+    floor: bytes
+
+
+class Failed(Answer):
+    cause: str
+
+
+AnyAnswer = Sighted | Decided | Surveyed | Failed
+
+
+def line_of(message: Update | Answer) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+def points_in(packed: bytes) -> Floats:
+    return np.frombuffer(packed, np.float64).reshape(-1, 3)

@@ -1,0 +1,113 @@
+"""The process that studies the editor's level. It reads `Update`s from stdin, and ends when that does."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from typing import NoReturn
+
+import msgspec
+import numpy as np
+
+from leveleditor.analysis.checks.catalogue import problems_by_sight, reported
+from leveleditor.analysis.kernels import SOURCES
+from leveleditor.analysis.messages import Answer, Decided, Failed, Sighted, Surveyed, Update, line_of
+from leveleditor.geometry.simplify import corners_within
+from leveleditor.model.level import Level, Settings
+from leveleditor.model.progress import Cancelled, Progress
+from leveleditor.model.shapes import LevelObject
+from leveleditor.play import cache
+
+_NICENESS = 15
+_WINDOWS_IDLE_CLASS = 0x40
+# In metres: the route as it is drawn keeps this near to the route as it was played.
+_ROUTE_TOLERANCE = 0.02
+
+
+class Service:
+    def __init__(self) -> None:
+        self._objects: dict[str, LevelObject] = {}
+        self._settings, self._folder = Settings(), Path()
+        self._lines: SimpleQueue[bytes] = SimpleQueue()
+        self._progress = Progress()
+        self._is_loaded = threading.Event()
+        self._was_compiled = cache.is_complete(SOURCES)
+
+    def serve(self) -> NoReturn:
+        for work in (self._listen, self._load):
+            threading.Thread(target=work, daemon=True).start()
+        decoder = msgspec.json.Decoder(Update)
+        while True:
+            update = decoder.decode(self._lines.get())
+            self._follow(update)
+            self._progress = Progress()
+            if update.number is not None and self._lines.empty():
+                with suppress(Cancelled):
+                    self._progress.run(partial(self._answer, update.number))
+
+    def _listen(self) -> None:
+        for line in sys.stdin.buffer:
+            self._lines.put(line)
+            self._progress.cancel()
+        os._exit(0)
+
+    def _load(self) -> None:
+        """On a thread, so that the checks by sight go on while the kernels are compiled for the first time."""
+        try:
+            from leveleditor.analysis.survey import load_kernels
+
+            load_kernels()
+        finally:
+            self._is_loaded.set()
+
+    def _follow(self, update: Update) -> None:
+        if update.afresh:
+            self._objects.clear()
+        for key in update.remove:
+            self._objects.pop(key, None)
+        self._objects.update((item.id, item) for item in update.put)
+        if update.settings is not None:
+            self._settings, self._folder = update.settings, Path(os.fsdecode(update.folder))
+
+    def _answer(self, number: int) -> None:
+        try:
+            for answer in self._answers(number, Level.of(self._settings, tuple(self._objects.values()), self._folder)):
+                _send(answer)
+        except Exception as error:
+            _send(Failed(number, repr(error)))
+
+    def _answers(self, number: int, level: Level) -> Iterator[Answer]:
+        by_sight = problems_by_sight(level)
+        yield Sighted(number, reported(level, by_sight), not self._was_compiled and not self._is_loaded.is_set())
+        while not self._is_loaded.wait(0.05):
+            if self._progress.is_cancelled:
+                raise Cancelled
+        from leveleditor.analysis.figures import figures_of
+        from leveleditor.analysis.shading import reachable_floor
+        from leveleditor.analysis.study import Study
+
+        study = Study(level)
+        found = study.solution
+        route = found.positions[corners_within(found.positions, _ROUTE_TOLERANCE, np.zeros(len(found.positions), bool))]
+        yield Decided(number, found.verdict, found.obstacle, found.inputs, route.tobytes(), found.length, found.seconds)
+        problems = study.problems(by_sight)
+        yield Surveyed(number, problems, figures_of(study.reach), reachable_floor(study.reach).tobytes())
+
+
+def _send(answer: Answer) -> None:
+    sys.stdout.buffer.write(line_of(answer))
+    sys.stdout.buffer.flush()
+
+
+def main() -> NoReturn:
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _WINDOWS_IDLE_CLASS)
+    else:
+        os.nice(_NICENESS)
+    Service().serve()

@@ -1,0 +1,89 @@
+"""`leveleditor check`."""
+
+import json
+import re
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
+from leveleditor.cli.watching import watched
+from leveleditor.formats.base import ReadOptions, Source
+from leveleditor.model.errors import LevelError
+
+if TYPE_CHECKING:
+    from leveleditor.analysis.problems import Problem
+
+_ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.option("--strict", is_flag=True, help="Count warnings as errors.")
+@click.option("--no-route", is_flag=True, help="Only the quick checks, which need not play the level.")
+@reading_options
+def check(files: tuple[Path, ...], as_json: bool, strict: bool, no_route: bool, options: ReadOptions) -> None:
+    """Report the problems of each FILE, such as a finish that cannot be reached.
+
+    The exit status is 0 if there are at most warnings, 1 if there are errors, and 2 if a file cannot be read.
+    """
+    from leveleditor.analysis.checks.catalogue import check as problems_of
+
+    reports: list[dict[str, Any]] = []
+    for file in files:
+        try:
+            level = read_level(file, options)
+        except LevelError as error:
+            click.echo(str(error), err=True)
+            reports.append({"file": str(file), "error": str(error), "problems": []})
+            continue
+        problems = watched(str(file), partial(problems_of, level, route=not no_route))
+        lines = _lines_of_ids(file) if problems else {}
+        reports.append({"file": str(file), "problems": [_entry(problem, lines, strict) for problem in problems]})
+        for entry in () if as_json else reports[-1]["problems"]:
+            where = f"{file}:{entry['line']}" if entry["line"] else file
+            click.echo(f"{where}: {entry['severity']}: {_in_one_line(entry)} [{entry['code']}]")
+    severities = [entry["severity"] for report in reports for entry in report["problems"]]
+    errors, warnings, unread = *map(severities.count, ("error", "warning")), sum("error" in each for each in reports)
+    if as_json:
+        click.echo(json.dumps({"files": reports, "errors": errors, "warnings": warnings}, indent=2))
+    elif unread < len(files):
+        found = f"{_counted(errors, 'error')} and {_counted(warnings, 'warning')}" if severities else "No problems"
+        rest = f"; {unread} could not be read" * bool(unread)
+        click.echo(f"{found} in {_counted(len(files) - unread, 'file')}{rest}")
+    sys.exit(BAD_INPUT if unread else FALLS_SHORT if errors else FINE)
+
+
+def _entry(problem: "Problem", lines: dict[str, int], strict: bool) -> dict[str, Any]:
+    return {
+        "code": problem.code,
+        "severity": "error" if strict else problem.severity,
+        "message": problem.message,
+        "object_ids": problem.object_ids,
+        "line": next((lines[key] for key in problem.object_ids if key in lines), None),
+        "position": problem.position,
+        "fix": problem.fix.title if problem.fix else None,
+    }
+
+
+def _in_one_line(entry: dict[str, Any]) -> str:
+    """Names are the designer's own text, which must not break the line or steer the terminal."""
+    text = entry["message"] + (f" {entry['fix']}?" if entry["fix"] else "")
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _lines_of_ids(file: Path) -> dict[str, int]:
+    """Where a level file has each object that names its id."""
+    if file.suffix.lower() != ".json" or not file.is_file():
+        return {}
+    lines = enumerate(Source(file, file.read_bytes()).text.split("\n"), 1)
+    return {key: number for number, line in reversed(list(lines)) for key in _ID.findall(line)}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

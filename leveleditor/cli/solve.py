@@ -1,0 +1,72 @@
+"""`leveleditor solve`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+import msgspec
+
+from leveleditor.analysis.budget import DEFAULT_TICKS
+from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.status import FALLS_SHORT, FINE
+from leveleditor.cli.watching import watched
+from leveleditor.formats.base import ReadOptions
+from leveleditor.model.level import Level
+
+if TYPE_CHECKING:
+    from leveleditor.analysis.findings import Figures, Solution
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("file", type=_PATH)
+@click.option("-o", "--output", metavar="RUN", type=_PATH, help="Write the route as a run file; - is stdout.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--budget",
+    type=click.IntRange(1, 10**15),
+    default=DEFAULT_TICKS,
+    metavar="TICKS",
+    help=f"How many ticks the search may play; by default {DEFAULT_TICKS:,}.",
+)
+@reading_options
+def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: ReadOptions) -> None:
+    """Find a way to finish the level FILE without losing a life, and prove it by playing it.
+
+    The exit status is 0 if it is solved, and 1 if there is no route or the budget ran out.
+    """
+    from leveleditor.analysis.findings import figure_lines
+    from leveleditor.formats.runs.files import encoded_run, is_run_file, write_run
+
+    is_piped = str(output) == "-"
+    if is_piped and as_json:
+        raise click.UsageError("--json and -o - would share stdout; give -o a file")
+    if output and not is_piped and output.is_file() and output.stat().st_size and not is_run_file(output):
+        raise click.UsageError(f"-o would write over {output}, which is no run file; choose another name")
+    level = read_level(file, options)
+    solution, figures = watched(str(file), lambda: _study(level, budget))
+    if output and solution.verdict == "solved":
+        from leveleditor.play.runs.replay import record
+
+        run = record(level, solution.inputs)
+        sys.stdout.buffer.write(encoded_run(run)) if is_piped else write_run(run, output)
+    if as_json:
+        why = solution.obstacle
+        result = {"file": str(file), "verdict": solution.verdict, "obstacle": why, "figures": figures}
+        click.echo(json.dumps(msgspec.to_builtins(result), indent=2))
+    else:
+        click.echo(f"{file}: {solution.verdict}" + f". {solution.reason}" * bool(solution.reason), err=is_piped)
+        for name, value in figure_lines(figures):
+            click.echo(f"  {name}: {value}", err=is_piped)
+    sys.exit(FINE if solution.verdict == "solved" else FALLS_SHORT)
+
+
+def _study(level: Level, budget: int) -> tuple["Solution", "Figures"]:
+    from leveleditor.analysis.figures import figures_of
+    from leveleditor.analysis.study import Study
+
+    study = Study(level, budget)
+    return study.solution, figures_of(study.reach)

@@ -1,0 +1,92 @@
+"""Keeps the route finder's process told of the level, without ever making the window wait."""
+
+import os
+
+import msgspec
+from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+
+from leveleditor.analysis.messages import AnyAnswer, Failed, Update, line_of
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Change
+from leveleditor.play.warmup import command_for
+
+# In milliseconds: edits that follow each other faster, such as nudges, are studied as one.
+_LULL = 120
+# A few milliseconds' worth.
+_OBJECTS_AT_ONCE = 2000
+
+
+class Link(QObject):
+    # An answer about the level as it is now.
+    answered = Signal(object)
+
+    def __init__(self, parent: QObject, document: Document) -> None:
+        super().__init__(parent)
+        self.process: QProcess | None = None
+        self._document = document
+        self._number = 0
+        self._unsent: set[str] = set()
+        self._is_asked = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._send)
+        self._decoder = msgspec.json.Decoder(AnyAnswer)
+
+    def start(self) -> None:
+        self.stop()
+        self.process = process = QProcess(self)
+        process.readyReadStandardOutput.connect(self._receive)
+        process.errorOccurred.connect(self._lost)
+        process.finished.connect(self._lost)
+        process.setStandardErrorFile(QProcess.nullDevice())
+        program, *arguments = command_for("leveleditor.analysis.service", "main")
+        process.start(program, arguments)
+        self.follow(Change(added=list(self._document.objects), reset=True))
+
+    def stop(self) -> None:
+        process, self.process = self.process, None
+        self._timer.stop()
+        if process is not None:
+            process.blockSignals(True)
+            process.kill()
+            process.waitForFinished()
+            process.deleteLater()
+
+    def follow(self, change: Change) -> None:
+        """Cancels the study under way at once, and asks for the next when the edits pause."""
+        if self.process is None:
+            return
+        self._number += 1
+        if change.reset:
+            self._unsent.clear()
+        if change.reset or self._is_asked:
+            self.process.write(line_of(Update(afresh=change.reset)))
+        self._is_asked = False
+        self._unsent.update(change.added, change.changed, change.removed)
+        self._timer.start(_LULL)
+
+    def _send(self) -> None:
+        assert self.process is not None
+        document = self._document
+        keys = [self._unsent.pop() for _ in range(min(len(self._unsent), _OBJECTS_AT_ONCE))]
+        put = document.get(key for key in keys if key in document.objects)
+        update = Update(put=put, remove=[key for key in keys if key not in document.objects])  # type: ignore[arg-type]
+        if self._unsent:
+            self._timer.start(1)
+        else:
+            update.number, update.settings, update.folder = (
+                self._number,
+                document.settings,
+                os.fsencode(document.folder),
+            )
+            self._is_asked = True
+        self.process.write(line_of(update))
+
+    def _receive(self) -> None:
+        while self.process is not None and self.process.canReadLine():
+            line = bytes(self.process.readLine().data())
+            if (answer := self._decoder.decode(line)).number == self._number:
+                self.answered.emit(answer)
+
+    def _lost(self) -> None:
+        self.stop()
+        self.answered.emit(Failed(self._number, "its process ended, perhaps for want of memory"))

@@ -1,0 +1,136 @@
+"""What is known of the level as it is now, and the commands that act on that."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from leveleditor.analysis.findings import Figures
+from leveleditor.analysis.messages import AnyAnswer, Decided, Sighted, Surveyed, points_in
+from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES, Problem
+from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import Floats
+from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.proof.link import Link
+from leveleditor.ui.proof.marks import show_floor, show_route
+
+
+class Proof(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, workspace: Workspace, preferences: Preferences) -> None:
+        super().__init__(parent)
+        self._workspace, self._document, self._preferences = workspace, workspace.document, preferences
+        self.switches = {"live": True, "route": True, "floor": False}
+        for name, usual in self.switches.items():
+            self.switches[name] = preferences.get(f"proof_{name}", usual)
+        self.link = Link(self, self._document)
+        self._has_begun = False
+        self._forget()
+        self.link.answered.connect(self._hear)
+        self._document.changed.connect(self._follow)
+
+    def begin(self) -> None:
+        """Starts to follow the edits, unless that is switched off."""
+        self._has_begun = True
+        self.link.start() if self.switches["live"] else self.link.stop()
+        self._forget()
+        self._show()
+
+    def check_again(self) -> None:
+        """Images may have been added to the folder, which no edit tells of."""
+        if self.link.process is None:
+            self.switch("live", True)
+        else:
+            self._follow(Change())
+
+    def switch(self, name: str, on: bool) -> None:
+        self.switches[name] = on
+        self._preferences.set(f"proof_{name}", on)
+        self.begin() if name == "live" else self._show()
+
+    @property
+    def is_on(self) -> bool:
+        return self._has_begun and self.switches["live"]
+
+    @property
+    def route_seconds(self) -> float | None:
+        return self.decided.seconds if self.decided and self.is_decided and self.decided.verdict == "solved" else None
+
+    @property
+    def route_points(self) -> Floats:
+        return points_in(self.decided.route if self.decided and self.is_decided else b"")
+
+    def can_fix(self, problem: Problem) -> bool:
+        """A fix holds whole objects, so it would undo any edit made to them since it was worked out."""
+        return problem.fix is not None and self._edited.isdisjoint(problem.object_ids) and problem in self.problems
+
+    def fix(self, problems: Sequence[Problem]) -> None:
+        edit, fixed = Edit(), []
+        for problem in filter(self.can_fix, problems):
+            assert problem.fix is not None
+            step = Edit(problem.fix.put, problem.fix.remove)
+            if edit.displaced.isdisjoint(step.displaced) and not any(item in edit.put for item in step.put):
+                edit += step
+                fixed.append(problem)
+        if fixed:
+            self.problems = [problem for problem in self.problems if problem not in fixed]
+            label = f"Fix {fixed[0].code}" + f" ({len(fixed)})" * (len(fixed) > 1)
+            self._document.apply(edit, label, select=bool(edit.put))
+
+    def silence(self, problem: Problem) -> None:
+        objects = self._document.get(key for key in problem.object_ids if key in self._document.objects)
+        put = [
+            replace(item, ignore=(*item.ignore, problem.code)) for item in objects if problem.code not in item.ignore
+        ]
+        self.problems = [other for other in self.problems if other != problem]
+        self._document.apply(Edit(put), f"Silence {problem.code}")
+
+    def _forget(self) -> None:
+        # What was last heard stays in view until there is news, so that nothing blinks at each edit.
+        self.decided: Decided | None = None
+        self.figures, self.floor = Figures(), np.zeros((0, 3))
+        self.problems: list[Problem] = []
+        self.failure = ""
+        self.is_decided = self.is_surveyed = self.is_compiling = False
+        self._edited: set[str] = set()
+
+    def _follow(self, change: Change) -> None:
+        if not self.is_on:
+            return
+        if self.link.process is None:
+            self.link.start()
+        self.link.follow(change)
+        was_settled, self.is_decided, self.is_surveyed, self.failure = self.is_decided, False, False, ""
+        if change.reset:
+            self._forget()
+            self._show()
+            return
+        self._edited.update(change.changed, change.removed)
+        if was_settled:
+            self.changed.emit()
+
+    def _hear(self, answer: AnyAnswer) -> None:
+        self.is_compiling = isinstance(answer, Sighted) and answer.is_compiling
+        if isinstance(answer, Sighted):
+            kept = [each for each in self.problems if each.code not in BY_SIGHT_CODES]
+            kept = [each for each in kept if self._edited.isdisjoint(each.object_ids)]
+            self.problems = sorted([*answer.problems, *kept], key=lambda each: list(SEVERITIES).index(each.code))
+            self._edited.clear()
+        elif isinstance(answer, Decided):
+            self.decided, self.is_decided = answer, True
+            show_route(self._workspace.overlays, answer if self.switches["route"] else None)
+        elif isinstance(answer, Surveyed):
+            self.problems, self.figures, self.floor = answer.problems, answer.figures, points_in(answer.floor)
+            self.is_surveyed = True
+            show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
+        else:
+            self.failure = answer.cause
+        self.changed.emit()
+
+    def _show(self) -> None:
+        show_route(self._workspace.overlays, self.decided if self.switches["route"] else None)
+        show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
+        self.changed.emit()

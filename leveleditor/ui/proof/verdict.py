@@ -1,0 +1,60 @@
+"""The verdict in a few words, and the button in the status bar that shows them."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton
+
+from leveleditor.analysis.problems import Severity
+from leveleditor.ui import theme
+from leveleditor.ui.proof.proof import Proof
+
+_GOOD = "#2fb866"
+LOOKS: dict[Severity, tuple[str, str]] = {"error": ("close-circle", "#e5484d"), "warning": ("alert", "#e0a020")}
+
+
+class Words(NamedTuple):
+    icon: str
+    color: str | None
+    title: str
+    detail: str
+
+
+def words_for(proof: Proof) -> Words:
+    decided = proof.decided
+    if not proof.is_on:
+        return Words("pause-circle-outline", None, "Not checked", "Check While Editing, in the Check menu, is off.")
+    if proof.failure:
+        return Words(
+            *LOOKS["warning"], "Not checked", f"The route finder failed: {proof.failure}. An edit tries again."
+        )
+    if proof.is_compiling:
+        return Words("timer-sand", None, "Preparing…", "The route finder is being compiled, which happens only once.")
+    if decided is None or not proof.is_decided:
+        return Words("timer-sand", None, "Checking…", "Looking for a route.")
+    if decided.obstacle is None:
+        title = f"Can be finished: {decided.length:,.0f} m, {decided.seconds:,.1f} s"
+        return Words("check-circle", _GOOD, title, "The route was played to the finish, and no life was lost.")
+    if decided.verdict == "undecided":
+        return Words("help-circle", LOOKS["warning"][1], "Undecided", decided.obstacle.message)
+    if decided.obstacle.nearest is None:
+        return Words("flag-outline", None, "No finish", decided.obstacle.message)
+    return Words(*LOOKS["error"], "No route", decided.obstacle.message)
+
+
+class VerdictButton(QToolButton):
+    def __init__(self, proof: Proof) -> None:
+        super().__init__()
+        self._proof = proof
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setStyleSheet("padding: 0 4px")
+        proof.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        words = words_for(self._proof)
+        count = sum(problem.code not in ("no-route", "no-finish") for problem in self._proof.problems)
+        self.setIcon(theme.icon(words.icon, words.color))
+        self.setText(words.title + f" · {count:,} problem{'s' * (count > 1)}" * bool(count))
+        self.setToolTip(theme.plain_tip(f"{words.detail}\nClick for the Problems panel."))
