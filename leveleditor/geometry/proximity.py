@@ -9,6 +9,8 @@ from leveleditor.geometry.pairs import lies_flat, meeting_pairs
 from leveleditor.geometry.volumes import BOX_EDGES, Volumes
 
 _BATCH = 20_000
+_TESTED_IN_FULL = 100_000
+_SEVERAL = 3
 _SEARCH_STEPS = 60
 
 
@@ -38,12 +40,20 @@ def overlapping_owners(a: Volumes, b: Volumes | None = None) -> tuple[Ints, Ints
         distinct = a.owner[i] < a.owner[j]
         i, j = i[distinct], j[distinct]
     # Most neighbours in a maze only touch, which their bounds already show.
-    deep = np.all((high[i] - other_low[j] > TOUCH) & (other_high[j] - low[i] > TOUCH), axis=1)
-    i, j = i[deep], j[deep]
+    for axis in range(3):
+        deep = (high[i, axis] - other_low[j, axis] > TOUCH) & (other_high[j, axis] - low[i, axis] > TOUCH)
+        i, j = i[deep], j[deep]
     found = np.zeros(len(i), bool)
+    owners, other_owners = a.owner[i], others.owner[j]
+    hits = np.zeros(owners.max(initial=0) + 1, np.int64)
+    other_hits = np.zeros(other_owners.max(initial=0) + 1, np.int64)
     for begin in range(0, len(i), _BATCH):
-        rows = slice(begin, begin + _BATCH)
+        rows = np.arange(begin, min(begin + _BATCH, len(i)))
+        if begin >= _TESTED_IN_FULL:  # in a pile, one more overlap between two that have several tells nothing
+            rows = rows[(hits[owners[rows]] < _SEVERAL) | (other_hits[other_owners[rows]] < _SEVERAL)]
         found[rows] = overlapping(a[i[rows]], others[j[rows]])
+        np.add.at(hits, owners[rows], found[rows])
+        np.add.at(other_hits, other_owners[rows], found[rows])
     return a.owner[i[found]], others.owner[j[found]]
 
 
