@@ -1,6 +1,6 @@
 """How messages speak of objects, keys and places."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from leveleditor.model.kinds import kind_of
 from leveleditor.model.shapes import LevelObject
@@ -11,7 +11,7 @@ def named(item: LevelObject, article: str = "the") -> str:
     return f"{article} {kind_of(item)} " + (f'"{item.name}"' if item.name else f"at {place(item.position)}")
 
 
-def place(point: Sequence[float]) -> str:
+def place(point: Iterable[float]) -> str:
     return f"({', '.join(f'{round(float(each), 1) + 0.0:g}' for each in point)})"
 
 

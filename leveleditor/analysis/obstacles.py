@@ -19,6 +19,7 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     finishes = [item for _, item in ways.with_role("finish")]
     finish, nearest, distance = nearest_approach(ways, roamed.reached, finishes)
     how_near = f"The pawn gets within {metres(distance, 1)} of the finish" if distance >= 0.05 else ""
+    objects: list[LevelObject]
     if not ways.places["on_ground"].any():
         cause, objects = "The pawn comes to harm from the start, before it finds anywhere to stand", []
     elif lock := _first_lock(ways, roamed):

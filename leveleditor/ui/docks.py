@@ -40,6 +40,9 @@ def _scrolling(panel: QWidget) -> QScrollArea:
 
 
 class Docks(dict[str, QDockWidget]):
+    colors: ColorPanel
+    problems: ProblemsPanel
+
     def __init__(self, window: Window) -> None:
         super().__init__()
         self._window, workspace, interaction, actions = window, window.workspace, window.interaction, window.commands

@@ -43,7 +43,7 @@ def start_problems(level: Level) -> Iterator[Problem]:
 
 def _lands(level: Level, body: Volumes, solids: Volumes) -> bool:
     (low, high), (least, most) = solids.bounds(), body.bounds()
-    under = solids[((low <= most) & (high >= least - np.where(UP, np.inf, 0))).all(axis=1)]
+    under = solids[np.flatnonzero(((low <= most) & (high >= least - np.where(UP, np.inf, 0))).all(axis=1))]
     fall = fall_distance(body[np.zeros(len(under), np.int64)], under).min(initial=np.inf)
     end = -np.inf if level.rules.kill_height is None else level.rules.kill_height
     return bool(least[0, 1] - fall > end)

@@ -19,6 +19,7 @@ from leveleditor.ui.proof.marks import show_floor, show_route
 
 class Proof(QObject):
     changed = Signal()
+    problems: list[Problem]
 
     def __init__(self, parent: QObject, workspace: Workspace, preferences: Preferences) -> None:
         super().__init__(parent)
@@ -92,7 +93,7 @@ class Proof(QObject):
         # What was last heard stays in view until there is news, so that nothing blinks at each edit.
         self.decided: Decided | None = None
         self.figures, self.floor = Figures(), np.zeros((0, 3))
-        self.problems: list[Problem] = []
+        self.problems = []
         self.failure = ""
         self.is_decided = self.is_surveyed = self.is_compiling = False
         self._edited: set[str] = set()
