@@ -22,6 +22,7 @@ _PIXEL_DECIMALS = DECIMALS - 2
 # One fewer than the model keeps, so that its rounding does not show.
 _ANGLE_DECIMALS = DECIMALS - 1
 _SAME_ANGLE = 2 * 10**-_ANGLE_DECIMALS
+_UNWRITTEN = (math.nan, math.nan, math.nan, *ZERO, math.nan, math.nan)
 # Mirroring Y, in the world and in the rectangle, reverses the turns about X and Z and keeps its top on top.
 _MIRRORED_TURNS = np.array([-1, 1, -1])
 
@@ -61,7 +62,7 @@ class Dialect:
     def numbers_of(self, item: Rectangle | Marker, old: Numbers | None = None) -> Numbers:
         """Its row's numbers, or a start's five. Those of `old` that still hold are kept as they are."""
         x, y, z = item.position
-        before = old or (math.nan, math.nan, math.nan, *ZERO, math.nan, math.nan)
+        before = (*(old or ()), *_UNWRITTEN[len(old or ()) :])
         if isinstance(item, Marker):
             y += _PLAYER_CENTRE_HEIGHT / PIXELS_PER_METRE
             rest = [before[3], _angle(item.rotation[1], before[4])]

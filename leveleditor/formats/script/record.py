@@ -1,6 +1,7 @@
 """What a level remembers of its script, in its `source`: the rows as they last agreed with its objects."""
 
 from dataclasses import asdict, dataclass, field, fields
+from pathlib import PurePath
 from typing import Any
 
 import msgspec
@@ -50,7 +51,9 @@ class Record:
             raise LevelError("this level did not come from a script; export it as a new one")
         try:
             options = options_in(source)
-            record = cls(str(source["file"]), options.level, Dialect.of(options), options.all_keys, source["arrays"])
+            record = cls(
+                PurePath(source["file"]).name, options.level, Dialect.of(options), options.all_keys, source["arrays"]
+            )
             for name in (*record.roles, *({PLAYER} & source["rows"].keys())):
                 count = len(START_COLUMNS if record.role_of(name) == "start" else COLUMNS)
                 rows = _LINKS.decode(source["rows"][name])

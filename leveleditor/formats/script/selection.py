@@ -18,8 +18,12 @@ class Selection:
     roles: dict[Found, Role]
 
 
+def levels_of(arrays: list[Found]) -> list[int]:
+    return sorted({found.level for found in arrays if found.level is not None})
+
+
 def select(source: Source, arrays: list[Found], options: ReadOptions) -> Selection:
-    levels = sorted({found.level for found in arrays if found.level is not None})
+    levels = levels_of(arrays)
     if options.level is not None and options.level not in levels:
         has = (
             f"it has {_listed(list(map(str, levels)))}" if levels else "its arrays are not numbered; leave --level out"

@@ -39,6 +39,8 @@ class Update:
     changed: int
     added: int
     removed: int
+    # Rows that were added, changed or removed elsewhere, which the level does not show.
+    foreign: int
     # What the rows cannot hold, and what else is worth knowing.
     losses: list[str]
     cautions: list[str]
@@ -118,7 +120,9 @@ def plan_update(level: Level, path: Path, level_file: Path | None = None) -> Upd
     counts = (sum(len(getattr(each, what)) for each in changes.values()) for what in ("changed", "added", "removed"))
     changed, added, removed = counts
     lost, cautions = losses.lines(), losses.cautions()
-    return Update(source, after, changed, added, removed, lost, cautions, level.source, record.as_source(), journal)
+    return Update(
+        source, after, changed, added, removed, foreign, lost, cautions, level.source, record.as_source(), journal
+    )
 
 
 def _nearest(script: Script, record: Record, newer_source: Any) -> Record:

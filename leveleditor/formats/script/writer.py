@@ -49,6 +49,13 @@ def new_script(level: Level, warn: Warn) -> bytes:
     return (_HEADER + "".join(statements)).encode()
 
 
+def rows_text(level: Level, dialect: Dialect, old: Callable[[str], Numbers | None]) -> tuple[str, list[str]]:
+    """A line for each row, to paste into an array, and what the rows leave out."""
+    losses = Losses()
+    rows = rows_for(pieces_of(level, losses), dialect, losses, old)
+    return "".join(f"{row_text(row)},\n" for row in rows), losses.lines()
+
+
 def _report(level: Level, losses: Losses, warn: Warn) -> None:
     note_settings(level, losses)
     for line in losses.lines():

@@ -1,12 +1,15 @@
 """The inspector: every field of the selected objects."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
 
+from leveleditor.analysis.problems import SEVERITIES
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit, counted
 from leveleditor.editing.interaction import Interaction
@@ -35,6 +38,7 @@ from leveleditor.model.values import MAX_LENGTH
 from leveleditor.render.images import is_missing
 from leveleditor.ui.dialogs.properties import properties_editor
 from leveleditor.ui.dialogs.textures import TextureBrowser
+from leveleditor.ui.scripts.game_numbers import GameNumbers
 from leveleditor.ui.widgets.basics import coalesced, column, label, set_note
 from leveleditor.ui.widgets.editors import (
     ButtonEditor,
@@ -84,7 +88,29 @@ def _is_seen(item: LevelObject) -> bool:
     return not isinstance(item, Marker)
 
 
-def _rows(workspace: Workspace, parent: QWidget) -> list[Row]:
+def _ignore_editor() -> ButtonEditor:
+    """A menu of the problem codes, where a click adds one to each object or takes it off."""
+
+    def toggled(code: str, wanted: bool) -> Update:
+        return lambda old: tuple(dict.fromkeys([*old, code])) if wanted else tuple(each for each in old if each != code)
+
+    def ask(current: Any, accept: Callable[[Update], None]) -> None:
+        ignored = current if isinstance(current, tuple) else ()
+        menu = QMenu(editor)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Nothing", lambda: accept(lambda _: ()))
+        menu.addSeparator()
+        for code in dict.fromkeys([*SEVERITIES, *ignored]):
+            entry = menu.addAction(code.replace("&", "&&"), partial(accept, toggled(code, code not in ignored)))
+            entry.setCheckable(True)
+            entry.setChecked(code in ignored)
+        menu.popup(editor.mapToGlobal(editor.rect().bottomLeft()))
+
+    editor = ButtonEditor(lambda codes: ", ".join(codes) or "Nothing", ask)
+    return editor
+
+
+def _rows(workspace: Workspace, parent: QWidget, game_numbers: GameNumbers) -> list[Row]:
     document = workspace.document
 
     def browse(current: Any, accept: Callable[[Update], None]) -> None:
@@ -131,6 +157,7 @@ def _rows(workspace: Workspace, parent: QWidget) -> list[Row]:
         Row("Open", "A ring of wall to stand in", [Field("open", FlagEditor())], _has("open")),
         Row("Windings", "Turns about the axis (p), and about the ring (q)",
             _number("p", 1, (1, MAX_WINDINGS)) + _number("q", 1, (1, MAX_WINDINGS)), _has("p")),
+        *game_numbers.rows(),
         Row("Surface"),
         Row("Colour", "Any CSS colour. It takes an image off, and tints a built-in texture",
             [Field("color", ColorEditor(), lambda item, color: painted([item], color)[0])]),
@@ -153,6 +180,7 @@ def _rows(workspace: Workspace, parent: QWidget) -> list[Row]:
             [Field("motion.mode", _choice(*MOTION_MODES))], lambda item: item.motion),
         Row("More"),
         Row("Layer", "The layer that it is on", [Field("layer", layers)]),
+        Row("Ignores", "Problems that are not reported for it", [Field("ignore", _ignore_editor())]),
         Row("Properties", "Your own JSON, kept as it is", [Field("properties", properties_editor(parent))]),
     ]
     # fmt: on
@@ -193,7 +221,8 @@ class Inspector(QWidget):
         self.heading, self.warning = label(style="heading", wraps=True), label(wraps=True)
         for text in (self.heading, self.warning):
             text.setContentsMargins(8, 0, 8, 2)
-        self.form = Form(_rows(workspace, self), self._apply, _kind)
+        self.game_numbers = GameNumbers(self._document)
+        self.form = Form(_rows(workspace, self, self.game_numbers), self._apply, _kind)
         self.setLayout(column(self.heading, self.warning, self.form, None))
         later = coalesced(self, self.refresh)
         self._document.changed.connect(later)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
+    QHelpEvent,
     QIcon,
     QKeyEvent,
     QMouseEvent,
@@ -23,6 +24,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets import arithmetic
 from leveleditor.ui.widgets.basics import transient
+from leveleditor.ui.widgets.fitting import paint_fitted, text_area
 
 # From a thing's old value to its new one.
 Update = Callable[[Any], Any]
@@ -157,8 +159,23 @@ class NumberEditor(TextEditor):
         update = arithmetic.parse(text)
         return lambda old: update(old or 0)
 
+    @property
+    def is_cramped(self) -> bool:
+        """Whether the number is shown shortened, as it is while it is too long and not being typed in."""
+        is_typed_in = self.hasFocus() and self._gesture is None
+        return not is_typed_in and self.fontMetrics().horizontalAdvance(self.text()) > text_area(self).width()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.is_cramped:
+            QToolTip.showText(event.globalPos(), plain_tip(f"{self.text()}\n{self.toolTip()}"), self)
+            return True
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        if self.is_cramped:
+            paint_fitted(self, self.text())
+        else:
+            super().paintEvent(event)
         if self._accent:
             QPainter(self).fillRect(1, 3, 2, self.height() - 6, QColor(self._accent))
 

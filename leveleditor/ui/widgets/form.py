@@ -19,15 +19,18 @@ from leveleditor.ui.widgets.editors import MIXED, Editor, Originals, TextEditor,
 
 @dataclass(frozen=True)
 class Field:
-    """An editor for the value at `path`, such as "collider.size.0". `write` replaces the plain way of setting it."""
+    """An editor for the value at `path`, such as "collider.size.0". `read` and `write` replace the plain ways."""
 
     path: str
     editor: Editor
     write: Callable[[Any, Any], Any] | None = None
     # Narrows its row's targets.
     applies: Callable[[Any], object] = lambda _: True
+    read: Callable[[Any], Any] | None = None
 
     def values(self, targets: Sequence[Any]) -> Any:
+        if self.read:
+            return map(self.read, targets)
         names, _, last = self.path.rpartition(".")
         if last.isdigit():
             return map(itemgetter(int(last)), map(attrgetter(names), targets))

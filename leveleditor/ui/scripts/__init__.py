@@ -1,0 +1,1 @@
+"""Script maps and grid mazes in the window: importing, the game's own numbers, and Update Script."""
