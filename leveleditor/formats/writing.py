@@ -70,8 +70,8 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
     if options.copy_textures and writer.links != "none":
         from leveleditor.formats.exports.copies import copies_for  # here, so that saving needs no Pillow
 
-        copies = copies_for(level, folder, writer.links == "all", said.append)
-        names, images = names | copies.names, copies.files
+        copies = copies_for(level, folder, writer.links, said.append)
+        level, names, images = copies.level, names | copies.names, copies.files
     data = encoded_job(Job(level, names, options.route, said.append), writer)
     # The images go first, so that the export never names one that is not there yet.
     for file, content in images.items() if folder.is_dir() else ():

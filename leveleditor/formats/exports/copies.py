@@ -1,17 +1,22 @@
 """Copies of a level's images, to go beside an export."""
 
 import hashlib
+import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
-from leveleditor.formats.images import IMAGE_SUFFIXES, file_of
+from msgspec.structs import replace
+from PIL import Image, ImageChops
+
+from leveleditor.formats.exports.writer import Links
+from leveleditor.formats.images import IMAGE_SUFFIXES, builtin_textures, file_of, paint_of
 from leveleditor.formats.limits import MAX_IMAGE_BYTES
 from leveleditor.formats.texture_paths import texture_for, textures_of
 from leveleditor.model import progress
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import BUILTIN
 
 COPIES_FOLDER = "textures"
 # Browsers show more kinds than the editor does. Anything else that a level names as a texture is not ours to hand on.
@@ -23,8 +28,16 @@ _LONGEST_STEM = 40
 class Copies:
     """How the export names each texture, and the files that must be written for that."""
 
+    level: Level
     names: dict[str, str] = field(default_factory=dict)
     files: dict[Path, bytes] = field(default_factory=dict)
+
+    def add(self, original: Path, data: bytes, folder: Path) -> str:
+        """A copy is named by its content, so it never replaces another image."""
+        stem = re.sub(r"[^\w-]+", "_", original.stem)[:_LONGEST_STEM]
+        name = f"{COPIES_FOLDER}/{stem}-{hashlib.sha256(data).hexdigest()[:8]}{original.suffix.lower()}"
+        self.files[folder / name] = data
+        return name
 
 
 def image_bytes(file: Path | None) -> bytes | None:
@@ -37,21 +50,38 @@ def image_bytes(file: Path | None) -> bytes | None:
     return None
 
 
-def copies_for(level: Level, folder: Path, with_builtins: bool, warn: Callable[[str], None]) -> Copies:
-    """Images under `folder` stay where they are. A copy is named by its content, so it never replaces another image."""
-    copies = Copies()
+def copies_for(level: Level, folder: Path, links: Links, warn: Callable[[str], None]) -> Copies:
+    """Images under `folder` stay where they are."""
+    copies = Copies(level)
     for texture in textures_of(level.objects):
         progress.report("Copying images")
-        file, is_builtin = file_of(texture, level.folder), texture.startswith(BUILTIN)
-        if texture.startswith("data:") or (is_builtin and not with_builtins):
+        file, is_builtin = file_of(texture, level.folder), texture in builtin_textures()
+        if texture.startswith("data:") or (is_builtin and links != "all"):
             continue
         data = image_bytes(file)
         if file is None or data is None:
             warn(f'"{texture}" is no image file on this machine, so it was not copied; mend the path')
-            continue
-        if is_builtin or not file.is_relative_to(folder):
-            stem = re.sub(r"[^\w-]+", "_", file.stem)[:_LONGEST_STEM]
-            file = folder / COPIES_FOLDER / f"{stem}-{hashlib.sha256(data).hexdigest()[:8]}{file.suffix.lower()}"
-            copies.files[file] = data
-        copies.names[texture] = texture_for(file, folder)
+        elif is_builtin or not file.is_relative_to(folder):
+            copies.names[texture] = copies.add(file, data, folder)
+        else:
+            copies.names[texture] = texture_for(file, folder)
+    if links == "tinted":
+        _tint_builtins(copies, folder)
     return copies
+
+
+def _tint_builtins(copies: Copies, folder: Path) -> None:
+    @cache
+    def tinted(texture: str, color: str) -> str:
+        file, png = builtin_textures()[texture], io.BytesIO()
+        with Image.open(file) as image:
+            ImageChops.multiply(image.convert("RGBA"), Image.new("RGBA", image.size, color)).save(png, "PNG")
+        name = copies.add(file, png.getvalue(), folder)
+        copies.names[name] = name  # it starts from the output already
+        return name
+
+    objects = [
+        replace(item, texture=tinted(item.texture, paint_of(item))) if item.texture in builtin_textures() else item
+        for item in copies.level.objects
+    ]
+    copies.level = replace(copies.level, objects=objects)

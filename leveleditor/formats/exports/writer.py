@@ -11,6 +11,10 @@ from leveleditor.model.values import Vec3
 
 T = TypeVar("T")
 
+# The textures that a file can name by path, and so have copied beside it. "tinted" is all of them, for a format that
+# cannot tint a built-in one, and needs a copy in each colour.
+Links = Literal["none", "images", "all", "tinted"]
+
 _OBJECTS_A_REPORT = 2048
 
 
@@ -40,8 +44,7 @@ class Writer:
     description: str
     suffixes: tuple[str, ...]
     write: Callable[[Job], bytes]
-    # The textures that the file names by path, which can therefore be copied beside it.
-    links: Literal["none", "images", "all"] = "none"
+    links: Links = "none"
     draws_route: bool = False
     # A file that begins so is an earlier export, and nobody's handiwork.
     signature: bytes = b""
