@@ -56,19 +56,22 @@ class Game:
         self._held[0] = controls.row()
         self.play(self._held, *self._last_tick)
 
-    def fly(self, controls: Controls) -> None:
-        """Plays one tick of no-clip: the pawn goes where it looks, or up with jump, and touches nothing."""
+    def fly(self, controls: Controls, ticks: int = 1) -> Floats:
+        """No-clip: the pawn goes where it looks, or up with jump, and touches nothing. Gives the feet at each tick."""
         state, pawn = self._state, self.level.pawn
-        if self.outcome != "playing":
-            return
         right, forward = controls.move
         heading = rotation.matrix((controls.pitch, controls.yaw, 0)) @ (right, 0, -forward) + UP * controls.jump
         speed = _FLYING_PACE * (max(pawn.run_speed, 2 * pawn.walk_speed) if controls.run else pawn.walk_speed)
-        state["feet"] += heading * (speed * TICK / max(float(norm(heading)), 1.0))
-        state["ticks"] += 1
+        strides = np.tile(heading * (speed * TICK / max(float(norm(heading)), 1.0)), (ticks, 1))
+        # Added up one by one, so that many ticks at once end just where as many single ones do.
+        strides[0] += state["feet"]
+        feet = np.cumsum(strides, axis=0)
+        state["feet"] = feet[-1]
+        state["ticks"] += ticks
         state["yaw"], state["jump_held"], state["velocity"] = controls.yaw, controls.jump, 0.0
         # The next step frees it from whatever it has stopped in.
         state["on_ground"], state["spawned"] = False, True
+        return feet
 
     def saved(self) -> tuple[Records, Bits]:
         return self._states.copy(), self._bits.copy()

@@ -15,8 +15,8 @@ from leveleditor.model.shapes import Box, Cylinder, LevelObject, Sphere, Sprite
 from leveleditor.model.values import MAX_LENGTH, MIN_LENGTH
 
 # In the view's frame: behind, and high enough for the crosshair to clear the head.
-_BOOM = unit(vector((0, 0.22, 1)))
-_BOOM_IN_HEIGHTS = 2.0
+_BOOM = unit(vector((0, 0.17, 1)))
+_BOOM_IN_HEIGHTS = 2.5
 _SCENERY = ("solid", "door", "decor")
 _BODY_COLOR, _VISOR_COLOR = "#3d9bf5", "#14161a"
 
@@ -42,7 +42,7 @@ def behind(document: Document, eye: Floats, yaw: float, pitch: float, unseen: Co
 
 
 def body(feet: Floats, yaw: float, pawn: Pawn, seen_from: Floats | None = None) -> list[LevelObject]:
-    """The pawn's capsule, with a visor to show its heading. None of it, for an eye so near that it would fill the view."""
+    """The pawn's capsule, with a visor in front. Nothing, for an eye so near that it would fill the view."""
     radius, spine = pawn.radius, max(pawn.height - 2 * pawn.radius, MIN_LENGTH)
     head = feet + UP * (radius + spine)
     is_in_the_way = seen_from is not None and np.linalg.norm(seen_from - head) < 2 * radius

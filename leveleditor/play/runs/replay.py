@@ -109,10 +109,15 @@ class _Player:
         self.log.follow(self.feet[rows], self.on_ground[rows], falls)
         return True
 
-    def _fly(self, count: int) -> None:
+    def _fly(self, most: int) -> None:
+        """For as long as the next input is held."""
         game, first = self._game, self._game.ticks + 1
-        for held in self._run.inputs[self.inputs_at(np.arange(first - 1, first - 1 + count))].tolist():
-            _, right, forward, yaw, pitch, jump, run = held
-            game.fly(Controls((right, forward), game.yaw if np.isnan(yaw) else yaw, pitch, jump, run))
-            self.feet[game.ticks], self.yaw[game.ticks] = game.feet, game.yaw
-        self.log.follow(self.feet[first : first + count], self.on_ground[first : first + count], False)
+        (row,) = self.inputs_at(np.array([game.ticks]))
+        _, right, forward, yaw, pitch, jump, run = self._run.inputs[row].tolist()
+        count = min(most, int(self._ends[row]) - game.ticks)
+        rows = slice(first, first + count)
+        self.feet[rows] = game.fly(
+            Controls((right, forward), game.yaw if np.isnan(yaw) else yaw, pitch, jump, run), count
+        )
+        self.yaw[rows] = game.yaw
+        self.log.follow(self.feet[rows], self.on_ground[rows], False)

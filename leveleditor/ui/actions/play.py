@@ -21,7 +21,7 @@ _ON_THE_CARD = ("pause", "volumes", "third_person", "no_clip", "edit_here")
 def _begin(window: Window, start: Start | None = None, pitch: float = 0.0) -> None:
     commands = window.commands
     keys = {name: commands[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText) for name in _ON_THE_CARD}
-    window.play.shortcuts = [(keys[name], commands.records[name].plain_title) for name in keys if keys[name]]
+    window.play.shortcuts = [(keys[name], commands.records[name].title.capitalize()) for name in keys if keys[name]]
     window.play.begin(start, pitch, Path(window.files.name).stem)
 
 

@@ -64,6 +64,7 @@ class GameSession(QObject):
         """`name` goes into the names of the run files."""
         self._poll = self.preparer.prepare(self._document.level, start)
         self._start, self._first_pitch, self._name, self.is_active = start, pitch, name, True
+        self.steering.settings = load_settings()  # another window may have changed them
         self._viewport.director = self
         self._viewport.setFocus()
         self._announce()

@@ -1,11 +1,12 @@
 """The game alone, for testers."""
 
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 _SHARE_OF_SCREEN = 0.85
 _FAILED = 2
+_WAKE_MILLISECONDS = 300
 
 
 class TesterSession(GameSession):
@@ -127,5 +129,11 @@ def run_game(level: Level, file: Path, runs: Path | None, full_screen: bool) -> 
     sys.excepthook = lambda kind, error, trace: fail(error)
     window.play.run_recorded.connect(lambda path: print(f"Recorded {path}", flush=True))
     print(f"Runs are recorded in {(runs or testers_runs_folder()).absolute()}", flush=True)
+    for number in (signal.SIGINT, signal.SIGTERM):  # they end the game as Quit does, with a whole run
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.quit))
+    # Python sees a signal only while it runs, which it otherwise would not during a pause.
+    waker = QTimer(window, interval=_WAKE_MILLISECONDS)
+    waker.timeout.connect(lambda: None)
+    waker.start()
     window.present(full_screen)
     return application.exec()

@@ -94,7 +94,6 @@ class NoteBox(QFrame):
 
     def open(self) -> None:
         self.editor.clear()
-        self.editor.has_fresh_key = False
         self.show()
         self.editor.setFocus()
 
@@ -104,16 +103,14 @@ class _NoteEditor(QLineEdit):
 
     def __init__(self, box: NoteBox) -> None:
         super().__init__(maxLength=_LONGEST_NOTE)
-        self.has_fresh_key = False
         self._box = box
         self.setAccessibleName("Note for the designer")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Keys that are still down from play must not type.
-        self.has_fresh_key |= not event.isAutoRepeat()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self._box.done.emit(event.key() != Qt.Key.Key_Escape)
-        elif self.has_fresh_key:
+        # Keys that are still down from play must not type.
+        elif not (event.isAutoRepeat() and event.text() and event.text().isprintable()):
             super().keyPressEvent(event)
         event.accept()
 

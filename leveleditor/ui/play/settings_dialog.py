@@ -46,6 +46,7 @@ class SettingsDialog(QDialog):
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.RestoreDefaults | kinds.Close)
         self.buttons.button(kinds.RestoreDefaults).clicked.connect(lambda: self._show(PlaySettings()))
+        self.buttons.button(kinds.RestoreDefaults).setAutoDefault(False)
         self.buttons.button(kinds.Close).setDefault(True)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column(form, self.advice, self.buttons, margin=12, spacing=10))
