@@ -42,6 +42,7 @@ from PySide6.QtWidgets import (
 from leveleditor.formats.writing import encoded
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
 from leveleditor.play import cache, warmup
+from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.tasks import TaskDialog
 from leveleditor.ui.window import MainWindow
 
@@ -76,7 +77,7 @@ MORE_FILES = {
     "damaged.json": '{"format": "leveleditor", "version": 1, "objects": [{"shape": "marker"}, {"shape": "box"}]}',
 }
 MOST_OBJECTS = 2000
-SHARE_DRAWN = 0.06
+SHARE_DRAWN = 0.04
 STEPS_BETWEEN_CHECKS = 250
 LONGEST_TASK_SECONDS = 3
 # For each audit event that changes a file, which of its arguments are the paths changed.
@@ -226,7 +227,9 @@ class Monkey(QObject):
 
         def send():
             target = top if top in QApplication.topLevelWidgets() and self.front is self.window else self.front
-            QTest.mouseEvent(action, target.windowHandle(), button, held, target.mapFromGlobal(place))
+            spot = target.mapFromGlobal(place)
+            inside = QPoint(min(spot.x(), target.width() - 1), min(spot.y(), target.height() - 1))
+            QTest.mouseEvent(action, target.windowHandle(), button, held, inside)
 
         return send
 
@@ -378,11 +381,13 @@ def main():
         tempfile.tempdir, home = name, Path.cwd()
         os.chdir(folder)
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+        shield_handlers()
         application = QApplication([])
         window = MainWindow()
         monkey = Monkey(window, folder, options.seed, options.steps)
         window.files.open(folder / FIRST_SAMPLE.name)
         window.present()
+        window.warm_up()
         with fenced_in([name, cache.prepared_folder() or name]):
             monkey.run()
         window.document.history.mark_saved()

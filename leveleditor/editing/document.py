@@ -123,6 +123,14 @@ class Document:
             self._announce(change, after)
         return True
 
+    def set_source(self, source: object) -> None:
+        """Records what has been written to the level's script. No undo takes that back, so it is no step."""
+        old = self.settings.source
+        for step in self.history.steps:
+            if step.settings is not None and step.settings.source == old:
+                step.settings = replace(step.settings, source=source)
+        self.settings, self._level = replace(self.settings, source=source), None
+
     def undo(self) -> None:
         if step := self.history.last_done:
             with self.transaction():

@@ -16,6 +16,7 @@ from leveleditor.ui.graphics import best_format
 from leveleditor.ui.opening import read_with_progress
 from leveleditor.ui.requirements import NO_OPENGL, lacking
 from leveleditor.ui.safety.failures import Failures
+from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.tasks import explained
 from leveleditor.ui.theme import icon
 from leveleditor.ui.window import MainWindow
@@ -28,6 +29,7 @@ _WARM_UP_DELAY = 400
 def start_application() -> QApplication:
     """Raises `LevelError` if this machine cannot show a level."""
     qInstallMessageHandler(_qt_message)
+    shield_handlers()
     application = QApplication(sys.argv[:1])
     application.setApplicationName("leveleditor")
     application.setWindowIcon(icon("cube-outline", "#3574d4"))
@@ -68,7 +70,7 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
         window.guard.offer_recovery()
 
     QTimer.singleShot(0, window, greet)
-    QTimer.singleShot(_WARM_UP_DELAY, window.play.preparer.warm_up)
+    QTimer.singleShot(_WARM_UP_DELAY, window.warm_up)
     return application.exec()
 
 

@@ -2,9 +2,12 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.window import MainWindow
 from tests.levels import yard
 from tests.ui.designer import Designer, settle, wait_until
+
+shield_handlers()
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from leveleditor.ui.widgets.basics import column, label, row
@@ -22,8 +23,14 @@ class Alert(QFrame):
             button.clicked.connect(lambda _=False, choice=choices[title]: choice())
         words = label(text, wraps=True)
         words.setIndent(4)
-        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setLayout(row(words, *self.buttons.values(), margin=4))
+        words.setMinimumWidth(1)  # or a long name would widen the window
+        line = row(words, *self.buttons.values(), margin=4)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """As high as its lines of text, where Qt would leave room for many more."""
+        self.setFixedHeight(self.heightForWidth(self.width()))
 
 
 class Alerts(QWidget):
@@ -34,7 +41,7 @@ class Alerts(QWidget):
         self.shown: dict[str, Alert] = {}
         self._column = column(spacing=1)
         self.setLayout(self._column)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
 
     def tell(self, topic: str, text: str, choices: Choices | None = None, dismiss: str = "Dismiss") -> None:

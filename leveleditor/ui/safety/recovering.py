@@ -37,7 +37,7 @@ class RecoveryDialog(Dialog):
         self.list = table(3, ["Level", "Last change", "Folder"])
         for orphan in orphans:
             origin = orphan.header.origin
-            item = QTreeWidgetItem([orphan.header.name, moment(orphan.written_at), _folder_name(origin)])
+            item = QTreeWidgetItem([orphan.header.name, moment(orphan.written_at) + "   ", _folder_name(origin)])
             item.setToolTip(2, plain_tip(origin or "It has no file yet"))
             self.list.addTopLevelItem(item)
         self.list.setCurrentIndex(self.list.model().index(0, 0))
@@ -89,7 +89,7 @@ class RecoveryDialog(Dialog):
 
 
 def _folder_name(origin: str | None) -> str:
-    return "/".join(Path(origin).parent.parts[1:][-2:]) if origin else "none yet"
+    return Path(origin).parent.name[:40] if origin else "none yet"
 
 
 def _options(header: Header) -> ReadOptions | None:

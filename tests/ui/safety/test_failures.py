@@ -1,3 +1,4 @@
+import subprocess
 import sys
 import threading
 
@@ -73,3 +74,24 @@ def test_failures_on_threads_share_one_dialog_even_with_no_place_for_a_log(guard
     assert guarded.alert("failure")
     guarded.keys("Return")
     assert QApplication.activeModalWidget() is None
+
+
+FAILING_HANDLERS = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from leveleditor.ui.app import start_application
+application = start_application()
+sys.excepthook = lambda kind, *_: (print(kind.__name__), application.exit())
+class View(QOpenGLWidget):
+    def event(self, event): return super().event(event)
+    def paintGL(self): 1 / 0
+view = View()
+QTimer.singleShot(0, view.show)
+application.exec()
+"""
+
+
+def test_a_failing_handler_does_not_crash_the_real_event_loop():
+    done = subprocess.run([sys.executable, "-c", FAILING_HANDLERS], capture_output=True, timeout=120, check=False)
+    assert (done.returncode, done.stdout.split()[0]) == (0, b"ZeroDivisionError")
