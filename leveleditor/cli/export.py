@@ -8,12 +8,11 @@ import click
 
 from leveleditor.cli.output import STDOUT, Output, output_options, warn
 from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.status import BAD_INPUT
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import ending_of, writer_for
 from leveleditor.formats.exports.layers import exported_part
-
-_SOME_FAILED = 2
 
 
 @click.command()
@@ -71,4 +70,4 @@ def _export_into_folder(files: tuple[Path, ...], output: Output, options: ReadOp
         outcomes.append(outcome)
     click.echo(summary(outcomes, folder))
     if any(outcome.error for outcome in outcomes):
-        click.get_current_context().exit(_SOME_FAILED)
+        click.get_current_context().exit(BAD_INPUT)

@@ -9,7 +9,9 @@ from leveleditor import Box, load, save
 from leveleditor.formats.exports import glb
 from leveleditor.formats.exports.schemas import baked_schema
 from leveleditor.model import presets
+from leveleditor.ui.export_targets import remembered_targets
 from leveleditor.ui.panels.layers import EXPORT
+from leveleditor.ui.preferences import Preferences
 from tests.formats.exports.reading import Glb, routes_in, with_image
 from tests.levels import wall, yard
 from tests.ui.designer import settle, wait_until
@@ -54,7 +56,7 @@ def click_line(designer, checks, text):
 
 def nudge_and_save(designer):
     designer.document.select(["wall"])
-    designer.keys("PageUp", "Ctrl+S")
+    designer.keys("PgUp", "Ctrl+S")
 
 
 def baked_ids(path):
@@ -189,7 +191,6 @@ def test_a_schema_is_saved(at_work, tmp_path):
 
 
 @pytest.mark.parametrize("saved", [7, [{"path": 3}], [{"path": "/a.doc", "format": "doc", "repeats": True}]])
-def test_damaged_preferences_give_no_exports(at_work, tmp_path, saved):
-    at_work.window.preferences.set("exports", {str((tmp_path / "yard.json").resolve()): saved})
-    at_work.window.files.open(tmp_path / "yard.json")
-    assert at_work.window.exporting.targets == []
+def test_damaged_preferences_give_no_exports(tmp_path, saved):
+    Preferences().set("exports", {str((tmp_path / "yard.json").resolve()): saved})
+    assert remembered_targets(Preferences(), tmp_path / "yard.json") == []
