@@ -23,7 +23,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import leveleditor
-from leveleditor.formats.runs.files import write_run
+from leveleditor.formats.runs.files import encoded_run
 from leveleditor.play.runs.replay import record
 from leveleditor.play.runs.run import Note
 from leveleditor.render.gl import GL
@@ -31,6 +31,8 @@ from leveleditor.ui.review.replayer import ABOVE, FIRST_PERSON
 from leveleditor.ui.window import MainWindow
 
 RUNS, TICKS, CELLS = 100, 60_000, 24
+# Making runs takes longer than all the rest, and a copy costs the window as much as another run.
+DIFFERENT_RUNS = 20
 # The most frames that each may cost.
 TARGETS = {
     "frame while loading": 3,
@@ -66,11 +68,13 @@ def wandering(seed):
 
 
 def write_runs(level, folder):
-    for seed in range(RUNS):
+    for seed in range(DIFFERENT_RUNS):
         run = record(level, wandering(seed))
         places = [(tick, tuple(run.trail.feet_at(tick).tolist())) for tick in (20_000, 40_000)]
         notes = tuple(Note(tick, feet, feet, 0, 0, "I have been here before") for tick, feet in places)
-        write_run(replace(run, notes=notes), folder / f"tester-{seed:03}.run.json")
+        data = encoded_run(replace(run, notes=notes))
+        for number in range(seed, RUNS, DIFFERENT_RUNS):
+            (folder / f"tester-{number:03}.run.json").write_bytes(data)
 
 
 class Bench:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,6 +29,19 @@ class Dwell:
     z: Floats
     seconds: Floats
 
+    @cached_property
+    def _bounds(self) -> Bounds:
+        cells = np.array([self.x, self.y, self.z])
+        return cells.min(axis=1, initial=np.inf), cells.max(axis=1, initial=-np.inf)
+
+    def within(self, low: Floats, high: Floats) -> tuple[Floats, Floats, Floats]:
+        """The X, Z and seconds of the cells from `low` up to, and without, `high`."""
+        if (self._bounds[0] >= low).all() and (self._bounds[1] < high).all():
+            return self.x, self.z, self.seconds
+        cells = np.array([self.x, self.y, self.z])
+        counted = ((cells >= low[:, None]) & (cells < high[:, None])).all(axis=0)
+        return self.x[counted], self.z[counted], self.seconds[counted]
+
 
 @dataclass(frozen=True, eq=False)
 class Heat:
@@ -51,12 +65,9 @@ def dwell_of(trail: Trail) -> Dwell:
 
 def heat_of(dwells: Sequence[Dwell], heights: tuple[float, float], area: Bounds) -> Heat | None:
     """The sum of the time spent between these heights and over this area; None if there is none."""
-    (left, _, top), (right, _, bottom) = (corner // SQUARE for corner in area)
-    parts = []
-    for each in dwells:
-        over = (each.x >= left) & (each.x <= right) & (each.z >= top) & (each.z <= bottom)
-        counted = over & (each.y >= heights[0]) & (each.y < heights[1])
-        parts.append((each.x[counted], each.z[counted], each.seconds[counted]))
+    low, high = area[0] // SQUARE, area[1] // SQUARE + 1
+    low[1], high[1] = heights
+    parts = [dwell.within(low, high) for dwell in dwells]
     if not any(len(part[0]) for part in parts):
         return None
     x, z, seconds = map(np.concatenate, zip(*parts, strict=True))

@@ -179,7 +179,7 @@ class TimesChart(_Chart):
         self.route_line.setValue(route_seconds or 0)
         self.route_line.setPen(colors.accent, style=Qt.PenStyle.DashLine)
         finished = [entry.run.ticks for entry in entries if entry.outcome == "Finished"]
-        route = "no route" if route_seconds is None else time_text(round(route_seconds / TICK))
+        route = "no time" if route_seconds is None else time_text(round(route_seconds / TICK))
         median = f", median {time_text(float(np.median(finished)))}" if finished else ""
         self.summary.setHtml(
             f'<span style="color: {colors.accent}">■</span> <span style="color: {colors.text}">Route finder: {route}'

@@ -21,7 +21,7 @@ from leveleditor.ui.widgets.basics import coalesced
 # None is near the selection's orange, an overlap's yellow, a death's red or the route's green.
 _COLORS = ("#38bdf8", "#f472b6", "#a78bfa", "#2dd4bf", "#6b8cff", "#e879f9", "#a5e4f3", "#fdb5c0")
 # Files are read for this long before the list shows them.
-_BATCH_SECONDS = 0.3
+_BATCH_SECONDS = 0.5
 _REST_MILLISECONDS = 250
 
 
