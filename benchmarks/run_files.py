@@ -19,7 +19,7 @@ from leveleditor.play.runs.replay import origin_of, replay
 TICKS = 60_000
 RUNS = 100
 # Reading, with every value checked, against `json.loads` on the same bytes.
-TARGET = 1.5
+TARGET = 1.0
 
 
 def timed(work, times=1):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.exports.guard import is_same_file
@@ -18,7 +19,6 @@ from leveleditor.model.level import Level
 if TYPE_CHECKING:
     from leveleditor.play.runs.run import Replay
 
-_FALLS_SHORT, _BAD_INPUT = 1, 2
 _PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -88,6 +88,6 @@ def _replays(level: Level, paths: tuple[Path, ...]) -> Iterator[tuple[dict[str, 
 
 def _status(report: dict[str, Any], strict: bool) -> int:
     if "error" in report:
-        return _BAD_INPUT
+        return BAD_INPUT
     is_doubtful = report["parting"] or report["no_clip"] or report["damaged"]
-    return _FALLS_SHORT if report["outcome"] != "finished" or (strict and is_doubtful) else 0
+    return FALLS_SHORT if report["outcome"] != "finished" or (strict and is_doubtful) else FINE

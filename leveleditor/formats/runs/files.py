@@ -61,7 +61,8 @@ def run_files_in(folder: Path) -> list[Path]:
 def read_run(source: Source) -> Run:
     if not source.text.strip():
         raise source.error(None, "the file is empty")
-    if source.text.count("{") + source.text.count("[") > MAX_RUN_TICKS:
+    # Counted before they take memory. The longest recording has some two thirds as many.
+    if source.text.count("{") + source.text.count("[") > MAX_RUN_TICKS or source.text.count(",") > 3 * MAX_RUN_TICKS:
         raise source.error(None, _TOO_LONG)
     try:
         document, damage = _DECODER.decode(source.text), None

@@ -21,6 +21,8 @@ _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _THE_END = re.compile(r"[\s,]*\}\s*\Z")
 _CUT_VALUE = re.compile(r'(?:[^]}"]|"(?:[^"\\]|\\.)*+"|\](?=\s*(?:,\s*(?:"|\Z)|\Z)))*+(?:"(?:[^"\\]|\\.)*+\\?)?\Z')
 _MOST_DAMAGE = 100
+# The journal of the longest run has about half as many.
+_MOST_MEMBERS = 1_000_000
 
 
 def _number(text: str) -> float:
@@ -45,7 +47,9 @@ def salvage(source: Source) -> tuple[Document, str | None]:
     text, document = source.text, Document()
     damage: list[_DamageError] = []
     offset, keys = 0, _ANY_KEY.match
-    while len(damage) < _MOST_DAMAGE and not _THE_END.match(text, offset):
+    for _ in range(_MOST_MEMBERS):
+        if len(damage) == _MOST_DAMAGE or _THE_END.match(text, offset):
+            break
         try:
             key = keys(text, offset)
             if key is None and keys == _KNOWN_KEY.search:
@@ -58,6 +62,8 @@ def salvage(source: Source) -> tuple[Document, str | None]:
         except _DamageError as error:
             damage.append(error)
             offset, keys = error.offset, _KNOWN_KEY.search
+    else:
+        damage.append(_DamageError(offset, "the file has more keys than any run has"))
     if not damage:
         return document, None
     first = damage[0]
