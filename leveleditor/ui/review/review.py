@@ -217,7 +217,7 @@ class Review(QObject):
     def _show_parting(self, entry: Entry | None) -> None:
         if entry and entry.may_part:
             self._films.request(entry.run_as_read)
-        film = entry and self._films.of(entry.run_as_read)
+        film = self._films.of(entry.run_as_read) if entry else None
         waiting = "Played on an older level. Replaying its inputs…" * bool(entry and entry.is_older)
         self.panel.show_report(parting_text(entry, film) if entry and film else waiting, bool(film and film.parting))
         self.showing.parting(film if self.shows_trails else None)
