@@ -49,8 +49,6 @@ class Exporting(QObject):
     def choose(self) -> None:
         folder, document = self._files.folder().absolute(), self._document
         target = self.targets[0] if self.targets else Target(stem_of(Path(self._files.name)) + ".glb")
-        if Path(target.path).is_relative_to(folder):
-            target = replace(target, path=str(Path(target.path).relative_to(folder)))
         layers = layers_of(document)
         lines = [(layer.name or "Default", layer.exported) for layer in layers]
         others = [each for each in self.targets[1:] if each.repeats]

@@ -50,8 +50,7 @@ def export(designer, name=None, *ticks, then=None, answer=None):
 
 
 def click_line(designer, checks, text):
-    item = next(checks.item(row) for row in range(checks.count()) if checks.item(row).text().endswith(text))
-    designer.click_on(checks.viewport(), checks.visualItemRect(item).center())
+    designer.click_on(next(box for box in checks.boxes if box.text() == text), QPoint(8, 8))
 
 
 def nudge_and_save(designer):

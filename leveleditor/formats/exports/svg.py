@@ -72,6 +72,7 @@ def write(job: Job) -> bytes:
         parts.append(svg.element("g", "\n" + "".join(drawing), id=f"storey-{index + 1}"))
     parts += _margins(level, size, route, layout)
     width, height = map(svg.number, layout.page)
+    parts.insert(1, svg.element("style", f"@page {{ size: {width}mm {height}mm; margin: 0 }}"))
     page = {"width": f"{width}mm", "height": f"{height}mm", "viewBox": f"0 0 {width} {height}"}
     style = {"fill": "none", "stroke_linecap": "round", "stroke_linejoin": "round", "font_family": "sans-serif"}
     root = svg.element("svg", "\n" + "".join(parts), xmlns="http://www.w3.org/2000/svg", **page, **style)

@@ -36,7 +36,8 @@ class Panel:
 
     @property
     def wall_width(self) -> float:
-        return min(0.16 * self.scale, 0.7)
+        # Thick enough to print, unless that would close the corridors.
+        return min(max(0.16 * self.scale, 0.25), 0.5 * self.scale, 0.7)
 
     @property
     def symbol_size(self) -> float:
@@ -118,7 +119,8 @@ def drawn_symbols(objects: Sequence[LevelObject], panel: Panel) -> Iterator[str]
         if item.motion:
             offsets = motion.route(item.motion)[: None if item.motion.mode == "loop" else len(item.motion.path) + 1]
             line = svg.path_through(panel.place(offsets + item.position))
-            yield svg.element("path", d=line, stroke=paint_of(item), stroke_width=0.3, stroke_dasharray=".1 .7")
+            color = svg.mixed(paint_of(item), INK, 0.3)
+            yield svg.element("path", d=line, stroke=color, stroke_width=0.35, stroke_dasharray=".1 .7")
     for item in objects:
         if item.role in svg.SYMBOLS:
             x, y = panel.place(vector(item.position)).tolist()

@@ -2,54 +2,41 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QScrollArea, QSizePolicy, QWidget
 
 from leveleditor.formats.exports.catalogue import WRITERS, ending_of, stem_of
 from leveleditor.formats.exports.guard import is_same_file
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.dialogs.base import FormDialog
 from leveleditor.ui.export_targets import Target
-from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets.basics import chosen_files, column, holding, label
 from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor, TextEditor, Update
 from leveleditor.ui.widgets.form import Field, Row
 
 _WIDTH = 560
 _MOST_ROWS_SHOWN = 5
+_GAP = 4
 
 
-class CheckList(QListWidget):
-    """Lines that are each on or off. A click anywhere on one turns it."""
+class CheckList(QScrollArea):
+    """Lines that are each on or off."""
 
     def __init__(self, lines: Sequence[tuple[str, bool]]) -> None:
-        super().__init__()
-        for text, is_on in lines:
-            item = QListWidgetItem(text, self)
-            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
-            item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
-            item.setToolTip(plain_tip(text))
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(max(self.sizeHintForRow(0), 0) * min(len(lines), _MOST_ROWS_SHOWN) + 6)
-        # Kept outside the widget, which is deleted with its dialog.
+        super().__init__(widgetResizable=True)
+        # Kept outside the widgets, which are deleted with their dialog.
         self.chosen = [is_on for _, is_on in lines]
-        self._was_on = False
-        self.itemPressed.connect(self._pressed)
-        self.itemClicked.connect(self._clicked)
-        self.itemChanged.connect(self._changed)
-
-    def _pressed(self, item: QListWidgetItem) -> None:
-        self._was_on = self.chosen[self.row(item)]
-
-    def _clicked(self, item: QListWidgetItem) -> None:
-        item.setCheckState(Qt.CheckState.Unchecked if self._was_on else Qt.CheckState.Checked)
-
-    def _changed(self, item: QListWidgetItem) -> None:
-        self.chosen[self.row(item)] = item.checkState() == Qt.CheckState.Checked
+        self.boxes = [QCheckBox(text.replace("&", "&&"), checked=is_on) for text, is_on in lines]
+        for place, box in enumerate(self.boxes):
+            box.toggled.connect(partial(self.chosen.__setitem__, place))
+        self.setWidget(holding(column(*self.boxes, None, margin=_GAP, spacing=_GAP)))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        shown = sum(box.sizeHint().height() + _GAP for box in self.boxes[:_MOST_ROWS_SHOWN])
+        self.setFixedHeight(shown + 3 * _GAP)
 
 
 class TargetDialog(FormDialog[Target]):
@@ -134,10 +121,12 @@ class ExportDialog(TargetDialog):
             "Remembered for this level, on this machine",
             [Field("repeats", FlagEditor("Export again on every save"))],
         )
-        super().__init__(parent, "Export", target, folder, place, repeat)
+        super().__init__(parent, "Export", replace(target, path=_near(target, folder)), folder, place, repeat)
         self._origin = origin
         self.layers = self._add_list("Layers to export", layers)
-        self.repeated = self._add_list("Also exported on every save", [(each.path, True) for each in repeated])
+        self.repeated = self._add_list(
+            "Also exported on every save", [(_near(each, folder), True) for each in repeated]
+        )
         name = self.form.editor("path")
         name.setFocus()
 
@@ -169,6 +158,11 @@ class ExportDialog(TargetDialog):
         return dialog
 
 
+def _near(target: Target, folder: Path) -> str:
+    path = Path(target.path)
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+
+
 def _with_path(target: Target, text: str) -> Target:
     """Plain .json leaves any of the JSON formats chosen."""
     ending = ending_of(Path(text.strip()))
@@ -179,7 +173,7 @@ def _with_path(target: Target, text: str) -> Target:
 class BatchDialog(TargetDialog):
     def __init__(self, parent: QWidget, target: Target, folder: Path, files: Sequence[Path]) -> None:
         super().__init__(parent, "Export Many Files", target, folder, self._place("Folder", "Made if it is not there"))
-        self.files = self._add_list("Files", [(str(file), True) for file in files])
+        self.files = self._add_list("Files", [(file.name, True) for file in files])
 
     def preview(self) -> str:
         writer = self.value.writer

@@ -51,5 +51,6 @@ def test_a_route_keeps_its_corners_and_is_parted_among_the_storeys(tmp_path):
 
 def test_names_stay_text():
     page = plan(yard(presets.key((0, 0, 0), '"><a>&'), name="</title><script>x</script>\x01"))
-    assert {element.tag.removeprefix(SVG) for element in page.iter()} == {"svg", "title", "rect", "g", "path", "text"}
+    tags = {element.tag.removeprefix(SVG) for element in page.iter()}
+    assert tags == {"svg", "title", "style", "rect", "g", "path", "text"}
     assert {'"><a>&', "</title><script>x</script> "} <= {text.text for text in page.iter(SVG + "text")}
