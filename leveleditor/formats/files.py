@@ -14,12 +14,13 @@ from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.limits import MAX_FILE_BYTES, too_large
+from leveleditor.formats.pack import PACK_FORMAT
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 
-FORMATS: tuple[Format, ...] = (LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_FORMAT)
+FORMATS: tuple[Format, ...] = (PACK_FORMAT, LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_FORMAT)
 READABLE = tuple(entry for entry in FORMATS if entry.read)
 
 
@@ -47,7 +48,7 @@ def load(path: str | PathLike[str], **options: Any) -> Level:
 def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
     progress.report("Reading the file")
     try:
-        return _opened(_source(path), options or ReadOptions())
+        return _opened(read_source(path), options or ReadOptions())
     except MemoryError:
         pass  # leaving the handler frees what was read
     raise LevelError(f"{path}: there is not enough memory to read it")
@@ -72,7 +73,7 @@ def folder_of(path: Path) -> Path:
     return path.absolute().parent.resolve()
 
 
-def _source(path: Path) -> Source:
+def read_source(path: Path) -> Source:
     try:
         with path.open("rb") as file:
             # A pipe or a device claims no size.
@@ -88,7 +89,7 @@ def _source(path: Path) -> Source:
 def format_of(path: Path) -> Format | None:
     """The format that `open_level` would read the file in; None also if it cannot be read."""
     try:
-        return _format_of(_source(path)) if path.is_file() else None
+        return _format_of(read_source(path)) if path.is_file() else None
     except (LevelError, OSError):
         return None
 

@@ -11,6 +11,11 @@ MAX_OBJECTS = 1_000_000
 MAX_JSON_VALUES = 40_000_000
 # tree-sitter takes about a hundred bytes of memory for each that it parses.
 MAX_SCRIPT_BYTES = 8 * MEGABYTE
+MAX_SCRIPT_ROWS = 400_000
+# Of the syntax tree, which takes about two levels for each of a file's brackets.
+MAX_SCRIPT_DEPTH = 120
+# Array items and characters that a script's constants make by copying. Thirty doublings would fill any memory.
+MAX_FOLDED_ITEMS = 8_000_000
 
 MAX_GRID_TEXT_BYTES = 32 * MEGABYTE
 MAX_GRID_CELLS = 2048 * 2048
