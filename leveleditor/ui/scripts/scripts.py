@@ -12,10 +12,11 @@ from leveleditor.editing.safety.versions import digest_of
 from leveleditor.formats.base import Format, ReadOptions
 from leveleditor.formats.exports.guard import is_same_file
 from leveleditor.formats.exports.layers import exported_part
-from leveleditor.formats.files import READABLE, format_of, read_source
+from leveleditor.formats.files import READABLE, format_of
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.formats.script.outline import Outline
+from leveleditor.formats.script.parsed import script_at
 from leveleditor.formats.script.record import Record, is_from_script
 from leveleditor.formats.script.update import Update, plan_update
 from leveleditor.formats.script.updating.images import homes, is_file
@@ -61,7 +62,7 @@ class Scripts:
 
     def import_file(self, path: Path, options: ReadOptions) -> None:
         def outline() -> Outline:
-            return Outline(read_source(path), options)
+            return Outline(script_at(path), options)
 
         with explained(self._window):
             kind = run_task(self._window, f"Reading {path.name}", lambda: format_of(path))
