@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER, writer_for
-from leveleditor.formats.exports.guard import is_same_file, require_replaceable
+from leveleditor.formats.exports.guard import is_same_file, require_no_lost_layers, require_replaceable
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
 from leveleditor.formats.files import collector_paused, folder_of
@@ -63,7 +63,9 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
         require_replaceable(path, writer, origin)
     # Over its own file, a level is being saved, and must lose nothing.
     if not options.all_layers and not (writer is LEVEL_WRITER and is_same_file(path, origin)):
-        level = exported_part(level)
+        whole, level = level, exported_part(level)
+        if level is not whole and writer is LEVEL_WRITER and not options.force:
+            require_no_lost_layers(path)
     said: list[str] = []
     names = rebased_names(level.objects, level.folder, folder) if writer.links != "none" else {}
     images: dict[Path, bytes] = {}
@@ -72,6 +74,8 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
 
         copies = copies_for(level, folder, writer.links, said.append)
         level, names, images = copies.level, names | copies.names, copies.files
+    for name in names.values():
+        values.text(name, f"{path}: the path to an image")
     data = encoded_job(Job(level, names, options.route, said.append), writer)
     # The images go first, so that the export never names one that is not there yet.
     for file, content in images.items() if folder.is_dir() else ():

@@ -21,7 +21,7 @@ def test_the_level_built_in_python_passes_the_ci_recipe(tmp_path, monkeypatch):
     (tmp_path / "levels").mkdir()
     monkeypatch.chdir(tmp_path / "levels")
     exec(example("python"), {})
-    assert (len(Glb(Path("steps.glb"))["nodes"]), len(routes_in("steps.svg"))) == (8, 1)
+    assert (len(Glb(Path("steps.glb"))["nodes"]), len(routes_in("steps.svg"))) == (12, 1)
     prelude = 'leveleditor() { "$PYTHON" -m leveleditor "$@"; }\n'
     prelude += "leveleditor solve levels/steps.json -o runs/steps/proof.json\n"
     environment = os.environ | {"PYTHON": sys.executable}

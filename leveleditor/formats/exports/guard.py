@@ -13,6 +13,7 @@ from leveleditor.formats.level_json import FORMAT_NAME
 from leveleditor.model.errors import LevelError
 
 _LEVEL_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
+_LEFT_OUT_MARK = re.compile(r'"exported"\s*:\s*false', re.IGNORECASE)
 _BYTES_LOOKED_AT = 1 << 20
 
 
@@ -43,6 +44,13 @@ def require_replaceable(path: Path, writer: Writer, origin: Path | None = None) 
             raise WouldReplace(path, "a level file")
     if is_same_file(path, origin):
         raise WouldReplace(path, "the file that was read")
+
+
+def require_no_lost_layers(path: Path) -> None:
+    """An export has no layers that are left out, so a file with some is where they are kept."""
+    start = _start_of(path)
+    if start and _LEFT_OUT_MARK.search(Source(path, start).text):
+        raise WouldReplace(path, "a level with layers that exports leave out")
 
 
 def _start_of(path: Path) -> bytes:

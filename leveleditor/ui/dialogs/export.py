@@ -30,8 +30,9 @@ class CheckList(QScrollArea):
         super().__init__(widgetResizable=True)
         # Kept outside the widgets, which are deleted with their dialog.
         self.chosen = [is_on for _, is_on in lines]
-        self.boxes = [QCheckBox(text.replace("&", "&&"), checked=is_on) for text, is_on in lines]
+        self.boxes = [QCheckBox(text.replace("&", "&&")) for text, _ in lines]
         for place, box in enumerate(self.boxes):
+            box.setChecked(self.chosen[place])
             box.toggled.connect(partial(self.chosen.__setitem__, place))
         self.setWidget(holding(column(*self.boxes, None, margin=_GAP, spacing=_GAP)))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -85,6 +85,14 @@ def test_a_level_file_becomes_something_else_only_by_force(tmp_path):
     assert load(tmp_path / "level.json") == yard()
 
 
+def test_exporting_over_a_levels_own_file_cannot_lose_its_left_out_layers(tmp_path):
+    level = yard(wall(layer="notes"), layers=[{"name": "notes", "exported": False}])
+    save(level, tmp_path / "level.json")
+    with pytest.raises(LevelError, match="layers that exports leave out"):
+        export(level, tmp_path / "level.json")
+    assert load(tmp_path / "level.json") == level
+
+
 @pytest.mark.parametrize("name", ["out.glb", "out.baked.json", "out.svg"])
 def test_an_earlier_export_is_replaced_even_if_it_holds_what_looks_like_rows(name, tmp_path):
     export(yard(name='[0,0,0,0,0,0,1,1,"red"]', properties=[{"z": 1}]), tmp_path / name)
