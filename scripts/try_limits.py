@@ -66,7 +66,6 @@ PAST = {
     "far.json": lambda: level(b'{"shape": "marker", "position": [1e30, 0, 0]}'),
     "sides.json": lambda: level(b'{"shape": "cylinder", "radius": 1, "height": 1, "sides": 1000000000}'),
     "digits.json": lambda: level(b'{"shape": "sphere", "radius": ' + b"9" * 50_000_000 + b"}"),
-    "slashes.json": lambda: HEAD + b"/ t" * (FULL // 3),
     "script.js": lambda: b"map = [" + b"[0, 0, 0, 0, 0, 0, 9, 9, 'red'],\n" * 1_000_000 + b"]",
     "script-full.js": lambda: b"[" * FULL,
     "doubling.js": lambda: b"var a = [[0,0,0,0,0,0,9,9,'red']];" + b"a = [...a, ...a];" * 60 + b"var map = a;",

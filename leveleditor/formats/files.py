@@ -13,7 +13,7 @@ from typing import Any
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.level_json import LEVEL_FORMAT
-from leveleditor.formats.limits import MAX_FILE_BYTES, too_large
+from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_SCRIPT_BYTES, MEGABYTE, too_large
 from leveleditor.formats.pack import PACK_FORMAT
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.model import progress, values
@@ -96,7 +96,8 @@ def format_of(path: Path) -> Format | None:
 
 def _format_of(source: Source) -> Format | None:
     """Content decides first, since files get renamed; the ending then picks the reader that explains best."""
-    by_content = (entry for entry in READABLE if entry.recognises(source))
+    start = source if len(source.data) <= MAX_SCRIPT_BYTES else Source(source.path, source.data[:MEGABYTE])
+    by_content = (entry for entry in READABLE if entry.recognises(start))
     by_ending = (entry for entry in reversed(READABLE) if source.path.suffix.lower() in entry.suffixes)
     return next(by_content, None) or next(by_ending, None)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.limits import MOST_MISTAKES
+from leveleditor.formats.limits import MAX_OBJECTS, MOST_MISTAKES
 from leveleditor.model.values import MAX_JSON_DEPTH, quoted
 
 JsonPath = Sequence[str | int]
@@ -15,7 +15,8 @@ JsonPath = Sequence[str | int]
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 # Each pattern passes over all that is in order, and ends on the next thing to mend.
 _TO_ODDITY = re.compile(
-    rf"""((?:[^"/`TFNtfn\u00a0\u200b\ufeff\x1a]++|{_STRING}|true|false|null)*+)"""
+    rf"""((?:[^"/`TFNtfn\u00a0\u200b\ufeff\x1a]++|{_STRING}|true|false|null"""
+    r"|(?!(?i:true|false|null))[TFNtfn]|/(?![/*]))*+)"
     r"(?:(?P<comment>//.*|/\*(?s:.*?)\*/)|/\*(?s:.*)|(?P<blank>```\w*|[\u00a0\u200b\ufeff\x1a])"
     r"|(?P<word>(?i:true|false|null))|.)?"
 )
@@ -26,6 +27,7 @@ _SPACE = re.compile(r"[ \t\n]*")
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 # Each costs a count of the lines before it.
 _MOST_SYNTAX_MISTAKES = 50
+_MOST_MENDS = 3 * MAX_OBJECTS
 _ENDS_EARLY = "the file ends too early; it was cut short, or lacks a closing bracket"
 
 
@@ -68,7 +70,7 @@ class Parser:
                 return match[1] + match["word"].lower()
             return match[1] + _blanked(odd) if (odd := match["comment"] or match["blank"]) else match[0]
 
-        return _TO_ODDITY.sub(mend, text)
+        return _TO_ODDITY.sub(mend, text, count=_MOST_MENDS)
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         members = dict(pairs)

@@ -18,11 +18,16 @@ from leveleditor.model.values import quoted
 
 _NO_LEVEL = f'this is not a level file: a level is a JSON object with "format": "{FORMAT_NAME}"'
 _MOST_ID_WARNINGS = 20
+# With more, there is no level to save, and reading on would only take long.
+_MOST_LEFT_OUT = 100_000
 _BATCH = 2048
 
 
 def read_carefully(source: Source) -> Level:
     progress.report("Reading the file")
+    # Each object has this word once, and counting it is far quicker than parsing a million of them.
+    if (about := source.text.count('"shape"')) > MAX_OBJECTS:
+        raise source.error(None, too_many_objects(about))
     return _Reading(source).level()
 
 
@@ -97,14 +102,13 @@ class _Reading:
 
     def _read_objects(self) -> None:
         json = self._json
-        # Nothing but objects needs this word, and counting it is quicker than parsing a million of them.
-        if (about := json.text.count('"shape"')) > MAX_OBJECTS and json.text.count("\n") > MAX_OBJECTS:
-            raise self._source.error(None, too_many_objects(about))
         for number, member in enumerate(json.items(), 1):
             if number % _BATCH == 0:
                 progress.report("Checking objects", json.position / len(json.text))
             if number > MAX_OBJECTS:
                 raise self._source.error(None, too_many_objects(number))
+            if self._left_out > _MOST_LEFT_OUT:
+                raise self._source.errors(json.mistakes)
             item = None if member.has_repeats else converted(member.value, AnyShape)
             if item is None:
                 record = tidied(member.value)
