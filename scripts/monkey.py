@@ -72,7 +72,7 @@ TEXTS = [
     "wall",
 ]
 MORE_FILES = {
-    "map.js": 'var map = [\n  [0, 100, 0, 90, 0, 0, 900, 900, "red"],\n  [0, 0, -400, 0, 0, 0, 900, 200, "pink"],\n];\n',
+    "map.js": 'var map = [\n  [0, 100, 0, 90, 0, 0, 900, 900, "red"],\n  [0, 0, -40, 0, 0, 0, 90, 200, "tan"],\n];',
     "grid.txt": "#####\n#S..#\n#.#G#\n#####\n",
     "damaged.json": '{"format": "leveleditor", "version": 1, "objects": [{"shape": "marker"}, {"shape": "box"}]}',
 }
