@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from leveleditor import LevelError, Sphere, load, save, simulate
@@ -119,8 +120,7 @@ def test_third_person_shows_the_capsule_and_stays_out_of_walls(designer):
 
 
 def test_no_clip_marks_the_run_and_edit_here_keeps_the_view_and_selects(designer, recorded):
-    mover = Sphere(id="mover", role="decor", position=(0, 1.65, -900), radius=1, motion={"path": [(0, 0, 1)]})
-    designer.open(yard(wall(z=5), wall("far", z=-500), mover))
+    designer.open(yard(wall(z=5), wall("far", z=-500)))
     game, play = designer.play(), designer.window.play
     designer.keys("F9")
     designer.hold("W")
@@ -132,6 +132,25 @@ def test_no_clip_marks_the_run_and_edit_here_keeps_the_view_and_selects(designer
     assert (play.is_active, designer.document.selection) == (False, {"far"})
     assert np.allclose(designer.view.eye, view.eye) and np.allclose(designer.view.axes, view.axes)
     assert open_run(recorded[0]).run.no_clip
+
+
+def test_edit_here_aims_at_a_mover_where_it_is_now(designer):
+    motion = {"path": [(-9, 0, 0), (-9, 0, -9000)], "speed": 90}
+    designer.open(yard(Sphere(id="mover", role="decor", position=(9, 1.65, 0), radius=1, motion=motion)))
+    designer.play_for(designer.play(), 20)
+    designer.keys("F10")
+    assert designer.document.selection == {"mover"}
+
+
+def test_a_key_that_is_still_held_does_not_type_into_a_note(tester):
+    tester.keys("T")
+    editor = tester.window.play.hud.note_box.editor
+    # As X sends a repeat that Qt has not recognised, and then a real press.
+    for kind, moment in ((QEvent.Type.KeyRelease, 5), (QEvent.Type.KeyPress, 5), (QEvent.Type.KeyPress, 90)):
+        event = QKeyEvent(kind, Qt.Key.Key_T, Qt.KeyboardModifier.NoModifier, 28, 116, 0, "t")
+        event.setTimestamp(moment)
+        QApplication.sendEvent(editor, event)
+    assert editor.text() == "t"
 
 
 def test_settings_hold_at_once_and_are_remembered(designer):

@@ -104,18 +104,24 @@ class _NoteEditor(QLineEdit):
     def __init__(self, box: NoteBox) -> None:
         super().__init__(maxLength=_LONGEST_NOTE)
         self._box = box
+        self._released: tuple[int, int] | None = None
         self.setAccessibleName("Note for the designer")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self._box.done.emit(event.key() != Qt.Key.Key_Escape)
         # Keys that are still down from play must not type.
-        elif not (event.isAutoRepeat() and event.text() and event.text().isprintable()):
+        elif not (self._is_repeat(event) and event.text() and event.text().isprintable()):
             super().keyPressEvent(event)
         event.accept()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._released = (event.nativeScanCode(), event.timestamp()) if event.nativeScanCode() else None
         event.accept()
+
+    def _is_repeat(self, event: QKeyEvent) -> bool:
+        """X repeats a key as a release and a press at one instant, which Qt does not always see as a pair."""
+        return event.isAutoRepeat() or self._released == (event.nativeScanCode(), event.timestamp())
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return True
