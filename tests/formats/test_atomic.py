@@ -36,9 +36,7 @@ def test_each_failure_leaves_the_old_file_whole_and_no_other(path, monkeypatch, 
 
 
 def saving(path, first):
-    code = (
-        f"import os, pathlib, resource, leveleditor as le; {first}; le.save(le.Level(name='n' * 999), {str(path)!r})"
-    )
+    code = f"import os, pathlib, resource, leveleditor as le; {first}; le.save(le.Level(name='n' * 999), {str(path)!r})"
     return subprocess.run([sys.executable, "-B", "-c", code], capture_output=True, text=True, check=False)
 
 
