@@ -11,9 +11,13 @@ MAX_OBJECTS = 1_000_000
 MAX_JSON_VALUES = 40_000_000
 # tree-sitter takes about a hundred bytes of memory for each that it parses.
 MAX_SCRIPT_BYTES = 8 * MEGABYTE
-MAX_SCRIPT_ROWS = 400_000
-# Of the syntax tree, which takes about two levels for each of a file's brackets.
+# Words and punctuation marks, each of which becomes a node of the syntax tree. A row has about 25.
+MAX_SCRIPT_TOKENS = 4_000_000
+MAX_SCRIPT_OPEN_BRACKETS = 100_000
+MAX_SCRIPT_ROWS = 200_000
+# What lies deeper in the syntax tree is not searched for rows.
 MAX_SCRIPT_DEPTH = 120
+MAX_FOLDING_STEPS = 1_000_000
 # Array items and characters that a script's constants make by copying. Thirty doublings would fill any memory.
 MAX_FOLDED_ITEMS = 8_000_000
 
