@@ -3,6 +3,7 @@
 import io
 import re
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from PIL import Image
 
@@ -37,7 +38,15 @@ def _picture(kind, scale):
     return file.getvalue()
 
 
+def _zipped(level):
+    """It names no image, so reading it unpacks nothing."""
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(ZipInfo("level.json"), level, ZIP_DEFLATED)
+    return file.getvalue()
+
+
 SEEDS = {
+    "pack": [_zipped('{"format": "leveleditor", "version": 1, "objects": [{"shape": "marker"}]}')],
     "level": [
         (Path(__file__).parents[1] / "data" / "every_field_v1.json").read_bytes(),
         b'{"format": "leveleditor", "version": 1, "pawn": {"radius": 1, "height": 2}, "objects": [\n'
@@ -71,7 +80,7 @@ def check(name, data):
     try:
         level = FORMATS[name].read(source, ReadOptions())
     except LevelError as error:
-        assert all(line.startswith("fuzzed:") and line.encode() for line in str(error).split("\n")), str(error)
+        assert all(line.startswith(("fuzzed:", "fuzzed/")) and line.encode() for line in str(error).split("\n")), str(error)
         if not isinstance(error, DamagedLevel):
             return None
         level = error.level
