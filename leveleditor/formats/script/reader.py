@@ -7,7 +7,7 @@ from typing import Any
 from tree_sitter import Node
 
 from leveleditor.formats.base import ReadOptions, Source
-from leveleditor.formats.limits import MAX_SCRIPT_BYTES
+from leveleditor.formats.limits import MAX_SCRIPT_BYTES, MAX_SCRIPT_ROWS
 from leveleditor.formats.script.arrays import Found, find_arrays, kind_of, label, start_names
 from leveleditor.formats.script.dialect import Dialect
 from leveleditor.formats.script.folding.folder import Folder
@@ -24,7 +24,6 @@ from leveleditor.model.ids import ordered_ids
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import DEFAULT_KEY, LOCKED_ROLES, LevelObject, Marker, Role
 
-MAX_ROWS = 400_000
 _MAX_CELL_TEXT = 8 * MAX_SCRIPT_BYTES
 _MOST_WARNINGS = 50
 
@@ -43,6 +42,9 @@ def read(source: Source, options: ReadOptions) -> Level:
     arrays = find_arrays(folder, start_names(options.array))
     selection = select(source, arrays, options) if arrays else Selection(None, {})
     _warn_of_run_time_rows(source, folder, selection)
+    if sum(len(found.rows) for found in selection.roles) > MAX_SCRIPT_ROWS:
+        longest = max(selection.roles, key=lambda found: len(found.rows))
+        raise source.error(longest.line, f"the level has more than {MAX_SCRIPT_ROWS:,} rows; split it into several")
     groups = [(found.value.node, _entries(source, found, role)) for found, role in selection.roles.items()]
     if not any(entry.role == "start" for _, group in groups for entry in group):
         groups += _player_start(source, folder)
@@ -92,8 +94,6 @@ def _warn_of_run_time_rows(source: Source, folder: Folder, selection: Selection)
 
 def _entries(source: Source, found: Found, role: Role) -> list[_Entry]:
     name, line = label(found.name), found.line
-    if len(found.rows) > MAX_ROWS:
-        raise source.error(line, f"{name} has more than {MAX_ROWS:,} rows; split it into levels")
     entries = []
     for index, value in enumerate(found.rows):
         line = line_of(value.node) if isinstance(value, Container | Unknown) else line

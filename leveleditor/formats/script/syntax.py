@@ -1,14 +1,18 @@
 """Parses JavaScript. A mistake among the rows stops the reading; one elsewhere only earns a warning."""
 
 import re
+import string
 from collections.abc import Iterator
 
+import numpy as np
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
 from leveleditor.formats.base import Source
+from leveleditor.formats.limits import MAX_SCRIPT_OPEN_BRACKETS, MAX_SCRIPT_TOKENS
 from leveleditor.formats.script.folding.values import line_of, text_of
 
+_WORD_BYTES = list((string.ascii_letters + string.digits).encode())
 _CELLS = r"\[\s*+(?:[-+*/\w. ]{1,40}+,\s*+){4}"
 _ROWS = re.compile(rf"{_CELLS}|[\[,]\s*+\{{[^{{}}]*?\b(?:z|posZ)[\"']?\s*:")
 _UNCLOSED_ROW = re.compile(rf"^[ \t]*+{_CELLS}[^]\n]*+\n\s*+\[", re.MULTILINE)
@@ -16,6 +20,7 @@ _PART_OF_ROWS = re.compile(r"[][]|,\s*$|\d\s*,|:\s*[-\d]")
 
 
 def parse(source: Source, code: str) -> Node:
+    _require_parsable_size(source, code)
     root = _tree(code)
     if not root.has_error:
         return root
@@ -24,12 +29,25 @@ def parse(source: Source, code: str) -> Node:
         # Recovering from a mistake, the parser may have swallowed sound rows below it.
         lines = code.split("\n")
         culprit = lines[line_of(spoilt[0]) - 1]
-        lines[line_of(spoilt[0]) - 1] = ""
+        lines[line_of(spoilt[0]) - 1] = " " * len(culprit.encode())  # so that the rest keeps its place
         if _PART_OF_ROWS.search(culprit) or _mistake_among_rows(root := _tree("\n".join(lines))):
             raise source.error(*_explained(*spoilt))
     message = "this is not valid JavaScript, but the rows are elsewhere; mend it before running the game"
     source.warn(line_of(mistake), message)
     return root
+
+
+def _require_parsable_size(source: Source, code: str) -> None:
+    """tree-sitter crashes when it runs out of memory. Strings and comments count too, to be safe."""
+    text = np.frombuffer(code.encode(), np.uint8)
+    is_word = np.isin(text, _WORD_BYTES) | (text > 127)
+    tokens = np.count_nonzero(~is_word & (text > 32)) + np.count_nonzero(is_word[1:] & ~is_word[:-1])
+    if tokens > MAX_SCRIPT_TOKENS:
+        message = f"the script has more than {MAX_SCRIPT_TOKENS:,} words and signs; split it, a level to a file"
+        raise source.error(None, message)
+    steps = np.isin(text, list(b"([{")).astype(np.int8) - np.isin(text, list(b")]}"))
+    if np.cumsum(steps, dtype=np.int32).max(initial=0) > MAX_SCRIPT_OPEN_BRACKETS:
+        raise source.error(None, f"brackets are nested more than {MAX_SCRIPT_OPEN_BRACKETS:,} deep; close them")
 
 
 def _tree(code: str) -> Node:

@@ -145,10 +145,10 @@ def _nearest(script: Script, record: Record, newer_source: Any) -> Record:
 
 def _rows_of(script: Script, record: Record, name: str) -> Rows:
     rows = script.rows(name, record.role_of(name))
-    if rows is None:
+    if rows is None and record.links[name]:
         reason = f"the level was read from `{name}` in {record.file}, and this script has no such rows"
         raise script.source.error(None, f"{reason}, so {_UNTOUCHED}; import it again")
-    return rows
+    return rows or Rows(None)
 
 
 def _merged(

@@ -139,6 +139,19 @@ def test_an_oversized_script_is_refused_before_it_is_parsed(read):
         read("var map = [ROW(1)];" + " " * (8 << 20))
 
 
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        (lambda: "[" * 200_000, "nested more than 100,000 deep"),
+        (lambda: "1," * 2_000_001, "more than 4,000,000 words and signs"),
+        (lambda: "a = [ROW(1)];" + "a = [...a, ...a];" * 18 + "map = a", "200,000 rows"),
+    ],
+)
+def test_a_script_that_would_take_too_much_memory_is_refused(read, script, reason):
+    with pytest.raises(LevelError, match=reason):
+        read(script())
+
+
 def test_warnings_are_cut_short(read):
     result = read("var map = [ROW(1)" + ", [0, 0, 0, 0, 0, 0, 0, 0, 'red']" * 500 + "];")
     assert result.warnings[50:] == ["map.js: 450 more warnings follow from here"]

@@ -37,6 +37,8 @@ LAYOUTS = [
     ("function go() { const map = [ROW(1), ROW(2)]; }", "function go() { const map = [ROW(7), ROW(9)]; }"),
     ("```js\nmap = [ROW(1), ROW(2)]\n```\n", "```js\nmap = [ROW(7), ROW(9)]\n```\n"),
     ("map = [ROW(1), ROW(2)];\nif (x { y }\n", "map = [ROW(7), ROW(9)];\nif (x { y }\n"),
+    ("say('é\nmap = [ROW(1), ROW(2)];\n", "say('é\nmap = [ROW(7), ROW(9)];\n"),
+    ("const s = `é\nmap = [ROW(1), ROW(2)];\n", "const s = `é\nmap = [ROW(7), ROW(9)];\n"),
     ("map = [ROW(1), [0,0,0,0,0,0,0,9,'red'], ROW(2)]", "map = [ROW(7), [0,0,0,0,0,0,0,9,'red'], ROW(9)]"),
 ]
 FILES = [

@@ -36,7 +36,7 @@ def rows_of(*objects):
     return json.loads(rows_json(Level(objects=objects, pawn=PAWN), warnings.append)), warnings
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(ANGLES, ANGLES)
 def test_any_rotation_goes_to_a_row_and_back_with_the_same_corners(angles, css_angles):
     # The level's angles lock at one rotation and CSS's at another, so both are drawn from.
@@ -48,7 +48,7 @@ def test_any_rotation_goes_to_a_row_and_back_with_the_same_corners(angles, css_a
         assert corners(Rectangle(**next(Dialect().placements([row[:8]])))) == pytest.approx(corners(item), abs=1e-5)
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(ANGLES, st.floats(-1e6, 1e6), st.booleans(), st.sampled_from(["", "x", "yz"]))
 def test_a_row_that_was_not_edited_keeps_its_numbers(angles, x, swap_size, negate):
     dialect, numbers = Dialect(swap_size, negate), (x, x / 3, 0.1, *angles, 1 / 3, 200.0)

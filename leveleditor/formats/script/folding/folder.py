@@ -8,14 +8,14 @@ from typing import TypeAlias
 from tree_sitter import Node
 
 from leveleditor.formats.base import Source
+from leveleditor.formats.limits import MAX_FOLDED_ITEMS, MAX_FOLDING_STEPS, MAX_SCRIPT_DEPTH
 from leveleditor.formats.script.folding.scope import Scope
 from leveleditor.formats.script.folding.values import Container, Function, Name, Unknown, Value, line_of, parts
+from leveleditor.model import progress
 
 Rule: TypeAlias = Callable[["Folder", Node, Scope], Value]
 
-MAX_DEPTH = 120
-# Array items and characters made by copying. Thirty lines of doubling would otherwise fill any memory.
-MAX_COPIED = 8_000_000
+_STEPS_A_REPORT = 10_000
 _UNNAMED = "rows"
 
 
@@ -55,11 +55,18 @@ class Folder:
     too_deep_at: Node | None = None
     _depth: int = 0
     _copied: int = 0
+    _steps: int = 0
 
     def fold(self, node: Node, scope: Scope) -> Value:
-        if self._depth >= MAX_DEPTH:
+        if self._depth >= MAX_SCRIPT_DEPTH:
             self.too_deep_at = self.too_deep_at or node
             return Unknown(node)
+        self._steps += 1
+        if not self._steps % _STEPS_A_REPORT:
+            progress.report("Reading the script")
+            if self._steps >= MAX_FOLDING_STEPS:
+                message = f"the script has more than {MAX_FOLDING_STEPS:,} expressions; keep the map in its own file"
+                raise self.source.error(line_of(node), message)
         self._depth += 1
         value = self.rules.get(node.type, search)(self, node, scope)
         self._depth -= 1
@@ -71,8 +78,8 @@ class Folder:
 
     def charge(self, amount: int, node: Node) -> None:
         self._copied += amount
-        if self._copied > MAX_COPIED:
-            message = f"the script's constants grow to more than {MAX_COPIED:,} items here; write the rows out"
+        if self._copied > MAX_FOLDED_ITEMS:
+            message = f"the script's constants grow to more than {MAX_FOLDED_ITEMS:,} items here; write the rows out"
             raise self.source.error(line_of(node), message)
 
     def bind(self, name: Name, value: Value, replaced: Value = None) -> None:

@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from leveleditor.formats.base import Source
+from leveleditor.formats.limits import MAX_SCRIPT_DEPTH
 from leveleditor.formats.script.folding import assignments, calls, functions, literals, operators, references
-from leveleditor.formats.script.folding.folder import MAX_DEPTH, Folder, Rule, search
+from leveleditor.formats.script.folding.folder import Folder, Rule, search
 from leveleditor.formats.script.folding.scope import Runs, Scope
 from leveleditor.formats.script.folding.values import Unknown, Value, line_of, parts, truth
 
@@ -65,6 +66,6 @@ def fold_program(source: Source, root: Node) -> Folder:
         if not function.was_inlined:
             functions.search_body(folder, function)
     if folder.too_deep_at:
-        message = f"what is nested more than {MAX_DEPTH} deep was not read; if it holds rows, move them out"
+        message = f"what is nested more than {MAX_SCRIPT_DEPTH} deep was not read; if it holds rows, move them out"
         source.warn(line_of(folder.too_deep_at), message)
     return folder
