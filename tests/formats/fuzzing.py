@@ -80,7 +80,7 @@ def check(name, data):
     try:
         level = FORMATS[name].read(source, ReadOptions())
     except LevelError as error:
-        assert all(line.startswith(("fuzzed:", "fuzzed/")) and line.encode() for line in str(error).split("\n")), str(error)
+        assert all(line.startswith((b"fuzzed:", b"fuzzed/")) for line in str(error).encode().split(b"\n")), error
         if not isinstance(error, DamagedLevel):
             return None
         level = error.level
