@@ -131,8 +131,10 @@ def test_a_stone_costs_the_last_life_and_enter_tries_again(designer):
     wait_until(hud.menu.isVisible)
     assert hud.menu.title.text() == "Game Over"
     assert not hud.menu.buttons["Resume"].isVisible()
+    lives = []
+    designer.window.play.state_changed.connect(lambda: lives.append(game.lives))
     designer.keys("Return")
-    assert game.lives == 1
+    assert lives[0] == 1
 
 
 def test_pausing_stops_the_clock_and_the_menu_leads_back(designer):
