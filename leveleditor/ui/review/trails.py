@@ -19,7 +19,7 @@ NOTE_COLOR = "#ffffff"
 ASTRAY_COLOR = SELECTION
 _OLDER_ALPHA = "a0"
 # More trails than this are a tangle, and slow every frame; the heat map is the way to see so many.
-_MOST_SEGMENTS = 24_000
+_MOST_SEGMENTS = 16_000
 _MOST_LABELLED = 3
 # Wide lines take the plan several times as long to paint.
 _MOST_BOLD_SEGMENTS = 3000
