@@ -83,6 +83,8 @@ def transient(dialog: DialogT) -> DialogT:
     """On closing, it is deleted, and hands the keyboard back, which otherwise only a window manager would do."""
     if parent := dialog.parentWidget():
         dialog.finished.connect(parent.window().activateWindow)
+    # The second half of a double click may be waiting, and would press OK again.
+    dialog.finished.connect(lambda: dialog.setEnabled(False))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog
 
