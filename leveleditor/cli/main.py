@@ -1,5 +1,6 @@
 """The `leveleditor` command. A new command is a module here and one line in `COMMANDS`."""
 
+import io
 import os
 import sys
 from typing import NoReturn
@@ -31,6 +32,8 @@ def command_line() -> None:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name or a note may have letters that the terminal lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         first = next(iter(sys.argv[1:]), "")
         is_command = first in command_line.commands or first in ("-h", "--help", "--version")
