@@ -13,6 +13,9 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
 
+_SHORT_LIST = 64
+_SPINE_SAMPLES = 9
+
 
 def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     roamed = Planner(ways).roam()
@@ -20,7 +23,7 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     finish, nearest, distance = nearest_approach(ways, roamed.reached, finishes)
     how_near = f"The pawn gets within {metres(distance, 1)} of the finish" if distance >= 0.05 else ""
     objects: list[LevelObject]
-    if not ways.places["on_ground"].any():
+    if not ways.places["on_ground"].any() or (len(ways.places) == 1 and ways.places["harms"][0]):
         cause, objects = "The pawn comes to harm from the start, before it finds anywhere to stand", []
     elif lock := _first_lock(ways, roamed):
         cause, objects = _locked(ways, roamed, lock)
@@ -36,14 +39,18 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
 
 
 def nearest_approach(ways: Ways, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:
-    """The object that the standing pawn comes nearest to, where, and the gap to its bounding box."""
+    """The object that the standing pawn comes nearest to, where, and the gap that is left."""
     pawn, feet = ways.survey.stage.level.pawn, ways.feet[reached[:-1]]
+    spine = np.outer(np.linspace(pawn.radius, pawn.height - pawn.radius, _SPINE_SAMPLES), UP)
     best = items[0], as_vec3(feet[0]), np.inf
-    for item, low, high in zip(items, *volumes_of(items[:64], pawn).owner_bounds(), strict=False):
-        apart = np.maximum(np.maximum(low - (pawn.height - pawn.radius) * UP - feet, feet + pawn.radius * UP - high), 0)
-        gaps = np.maximum(norm(apart) - pawn.radius, 0)
-        if gaps.min() < best[2]:
-            best = item, as_vec3(feet[gaps.argmin()].round(3)), float(gaps.min())
+    for item in items[:_SHORT_LIST]:
+        volumes = volumes_of([item], pawn)
+        low, high = (corner[0] for corner in volumes.owner_bounds())
+        roughly = norm(np.maximum(np.maximum(low - spine[-1] - feet, feet + spine[0] - high), 0))
+        near = feet[np.argpartition(roughly, min(_SHORT_LIST, len(feet) - 1))[:_SHORT_LIST]]
+        gaps = volumes.distances((near[:, None] + spine).reshape(-1, 3)).min(axis=0).reshape(len(near), -1).min(axis=1)
+        if (gap := max(float(gaps.min()) - pawn.radius, 0.0)) < best[2]:
+            best = item, as_vec3(near[gaps.argmin()].round(3)), gap
     return best
 
 

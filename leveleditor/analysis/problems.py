@@ -25,6 +25,7 @@ SEVERITIES: dict[str, Severity] = {
     "unreachable-checkpoint": "warning",
     "unreachable-coin": "warning",
     "door-skipped": "warning",
+    "finish-leak": "warning",
     "trap": "warning",
     "fall-out": "warning",
     "narrow-gap": "warning",

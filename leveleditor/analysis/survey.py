@@ -24,8 +24,8 @@ from leveleditor.play.world import Stage
 _CELL = 5 / 3
 # Between calls of this many ticks, Python can notice that it should stop.
 _TICKS_AT_ONCE = 50_000
-# About 500 MB of tables: a maze of 400 by 400 cells has half as many.
-MOST_PLACES = 2_500_000
+# Enough for a maze of 400 by 400 cells, in about a gigabyte.
+MOST_PLACES = 1_300_000
 _MOST_GOALS = 8
 _MOST_SEEN = 128
 _MOST_STOREYS = 32
@@ -50,6 +50,7 @@ class Survey:
         bits = np.zeros(math.ceil((FIRST_ACTOR_BIT + len(world.actors)) / 8), np.uint8)
         self._pawn = state, bits, np.zeros(1, INPUT)
         self._joined = np.full(1 << 14, NONE, np.int64)
+        self._tried = np.zeros(1 << 16, layout.TRIED)
         self._scratch = np.zeros(_MOST_SEEN, layout.SEEN), np.zeros((3, _MOST_STOREYS))
         self._unmet = np.isin(stage.actors.table["role"], (KEY, FINISH))
         self._make_room()
@@ -87,14 +88,23 @@ class Survey:
         # The search leans towards the keys and finishes that it has not met, so that a huge level need not be filled.
         goals = self.world.actors["position"][self._unmet]
         goals = goals[np.argsort(norm(goals - self.stage.start.position), kind="stable")[:_MOST_GOALS]]
-        return self._head, *self._pawn, *self._tables.values(), self._buckets, self._joined, goals, *self._scratch
+        return (
+            self._head,
+            *self._pawn,
+            *self._tables.values(),
+            self._buckets,
+            self._joined,
+            self._tried,
+            goals,
+            *self._scratch,
+        )
 
     def _make_room(self) -> None:
         for name, table in self._tables.items():
             used = int(self._head[name][0])
             spare = 2 * SPARE_ROWS + (4 * len(self.world.actors) if name == "touches" else 0)
             if len(table) < used + spare:
-                self._tables[name] = np.zeros(2 * (used + spare), table.dtype)
+                self._tables[name] = np.zeros(3 * (used + spare) // 2, table.dtype)
                 self._tables[name].view(np.uint8)[: table.nbytes] = table.view(np.uint8)
         size = 1 << len(self._tables["places"]).bit_length()
         if size != len(self._buckets):

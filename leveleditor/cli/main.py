@@ -15,11 +15,12 @@ from leveleditor.cli.pack import pack
 from leveleditor.cli.play import play
 from leveleditor.cli.render import render
 from leveleditor.cli.replay import replay
+from leveleditor.cli.schema import schema
 from leveleditor.cli.solve import solve
 from leveleditor.cli.status import BAD_INPUT
 from leveleditor.model.errors import LevelError
 
-COMMANDS: tuple[click.Command, ...] = (check, export, generate, pack, play, render, replay, solve)
+COMMANDS: tuple[click.Command, ...] = (check, export, generate, pack, play, render, replay, schema, solve)
 
 
 @click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})

@@ -127,10 +127,10 @@ class _Site:
         for index, spot in enumerate(spots):
             rows = near[((self._low[near] <= spot + reach + height * UP) & (self._high[near] >= spot - reach)).all(1)]
             volumes, solid = self._volumes[rows], self._solid[rows]
-            gap = _distances(volumes, spot + spine).min(axis=1) - radius
+            gap = volumes.distances(spot + spine).min(axis=1) - radius
             free[index] = (gap >= np.where(solid, -TOUCH, _ELBOW_ROOM)).all()
             if free[index] and broad:
-                free[index] = (_distances(volumes[solid], spot + rim) <= radius / 4).any(axis=0).all()
+                free[index] = (volumes[solid].distances(spot + rim) <= radius / 4).any(axis=0).all()
             if free[index]:
                 break
         return free
@@ -177,9 +177,3 @@ def _lattices(middle: Floats, inner: Floats, spacing: float) -> Iterator[Floats]
     while covered < 2 * inner.max():
         yield np.unique(np.clip(middle + square * spacing, -inner, inner), axis=0)
         covered, spacing = spacing * _LATTICE_STEPS, spacing * _LATTICE_GROWTH
-
-
-def _distances(volumes: Volumes, points: Floats) -> Floats:
-    """(volumes, points): how far each point is outside each volume."""
-    outside = np.maximum(np.abs(volumes.to_local(points)) - volumes.half[:, None], 0)
-    return norm(outside) - volumes.radius[:, None]

@@ -65,6 +65,10 @@ class Volumes:
         """(n, k, 3) or (k, 3) points, into each box's frame."""
         return (points - self.centre[:, None]) @ self.axes
 
+    def distances(self, points: Floats) -> Floats:
+        """(n, k): how far each of (k, 3) points is outside each box."""
+        return norm(np.maximum(np.abs(self.to_local(points)) - self.half[:, None], 0)) - self.radius[:, None]
+
     def moved(self, shift: Floats, turn: Floats = AXES) -> "Volumes":
         """Turned about the origin, then shifted."""
         return Volumes(self.centre @ turn.T + shift, turn @ self.axes, self.half, self.radius, self.owner)

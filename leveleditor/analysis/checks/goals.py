@@ -1,6 +1,7 @@
 """Whether the pawn can get to the finish, and to all that is meant to be picked up."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,13 +11,18 @@ from leveleditor.analysis.naming import metres, named
 from leveleditor.analysis.obstacles import nearest_approach
 from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.reach import Reach
-from leveleditor.geometry.arrays import UP, as_vec3, norm
+from leveleditor.analysis.stages import volumes_in
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import TOUCH, UP, as_vec3, norm
+from leveleditor.geometry.volumes import capsule, volumes_of
 from leveleditor.model import presets
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.model.shapes import LevelObject, Marker, Rectangle
 
 # Each of these is measured against every place, so a level full of them gets the rest in short.
 _MOST_MEASURED = 100
+# In metres: beyond the reach of a touch.
+_CLEAR = 0.05
 
 
 def farthest_finish(reach: Reach) -> Fix | None:
@@ -32,6 +38,31 @@ def no_route(level: Level, solution: Solution) -> Iterator[Problem]:
         yield Problem(
             solution.verdict, opening + solution.reason, solution.obstacle.object_ids, solution.obstacle.nearest
         )
+
+
+def leaking_finish(reach: Reach) -> Iterator[Problem]:
+    """A sheet has no thickness, so what stands flush against it is within reach of its other side."""
+    level, pawn, feet = reach.level, reach.level.pawn, reach.solution.positions[-1:]
+    if not len(feet):
+        return
+    boxes, body = volumes_in(reach.ways.survey.world.boxes), capsule(pawn, feet)
+    spine = feet + np.outer(np.linspace(pawn.radius, pawn.height - pawn.radius, 9), UP)
+    (low, high), (least, most) = boxes.bounds(), body.bounds()
+    near = boxes[np.flatnonzero(((low <= most + _CLEAR) & (high >= least - _CLEAR)).all(axis=1))]
+    touched = [
+        level.objects[row] for row in np.unique(near.owner[near.distances(spine).min(axis=1) < pawn.radius + _CLEAR])
+    ]
+    sheets = [item for item in touched if type(item) is Rectangle and item.role == "solid" and not item.collider]
+    for finish, sheet in product([item for item in touched if item.role == "finish" and not item.motion], sheets):
+        normal, volumes = rotation.matrix(sheet.rotation)[:, 2], volumes_of([finish], pawn)
+        away = normal * np.sign((sheet.position - body.centre[0]) @ normal)
+        beyond = (volumes.corners() - sheet.position) @ away - volumes.radius[:, None]
+        if beyond.min() > -TOUCH and (volumes.centre.mean(axis=0) - sheet.position) @ away > _CLEAR:
+            moved = replace(finish, position=as_vec3(finish.position + away * (_CLEAR - beyond.min())))
+            message = f"The route ends by touching the finish through {named(sheet)}."
+            fix = replacing(f"Move it {_CLEAR * 100:g} cm clear", moved)
+            yield Problem("finish-leak", message, (finish.id,), as_vec3(feet[0].round(3)), fix)
+            return
 
 
 def unsurveyed(reach: Reach) -> Iterator[Problem]:

@@ -48,6 +48,8 @@ EDGE = record(source=np.int32, target=np.int32, move=np.int32, length=np.float32
 TOUCH = record(edge=np.int32, actor=np.int32)
 SNAG = record(point=VECTOR, heading=VECTOR, size=float, place=np.int32, box=np.int32, other=np.int32, kind=np.int8)
 QUEUED = record(priority=float, place=np.int64)
+# The leaps from one region to one landing, from one side: how often they were tried, and with what range to spare.
+TRIED = record(key=np.int64, count=np.int64, slack=float)
 # A box near the place in hand.
 SEEN = record(gap=float, normal=VECTOR, box=np.int64, blocks=bool)
 
@@ -86,6 +88,7 @@ class Tables(NamedTuple):
     queue: Records
     buckets: Records
     joined: Records  # pairs of regions that a move is known to join; it forgets when it is full
+    tried: Records  # so does this
     goals: Records
     seen: Records
     heights: Records

@@ -11,7 +11,7 @@ from leveleditor.analysis.kernels.looking import (
     look_around,
     nearest_on,
 )
-from leveleditor.analysis.kernels.places import are_joined, column_of, place_in
+from leveleditor.analysis.kernels.places import are_joined, column_of, place_in, region_of, slot_of
 from leveleditor.analysis.kernels.steering import Move, across, walk_to
 from leveleditor.analysis.kernels.trials import trial
 from leveleditor.analysis.kernels.walks import is_first_of_actor
@@ -23,6 +23,8 @@ from leveleditor.play.kernels.vectors import Vector, along, at_height, get, leng
 _LEADS = (0.0, 0.6, 0.25, 1.0)
 # How hard a leap is tried: with the first two leads, with all until one lands, or with every one.
 _BRIEFLY, _THOROUGHLY, _EVERY_WAY = range(3)
+_TRIES = 2
+_MOST_OF_ONE_OBJECT = 2  # boxes, of a ring or a knot
 _FINE_RAYS = 4  # to a heading
 _MOST_SAMPLES = 400  # along a ray
 # The rows of `heights`: a ray uses the first two in turn.
@@ -41,6 +43,20 @@ def _range_to(world: World, tables: Tables, feet: Vector, height: float) -> floa
 def _is_known_way(world: World, tables: Tables, row: int, landing: Vector) -> bool:
     there = place_in(tables, column_of(tables.head, landing), landing[1], world.pawn.radius, tables.head.places)
     return there != NONE and are_joined(tables, row, there)
+
+
+@kernel
+def _slot_of_leap(world: World, tables: Tables, row: int, via: Vector, landing: Vector, effort: int) -> int:
+    offset, (across_x, across_z) = across(via, landing), column_of(tables.head, landing)
+    side = int(math.atan2(offset[2], offset[0]) / math.tau * len(HEADINGS) + len(HEADINGS) + 0.5) % len(HEADINGS)
+    is_bent = length(across(get(tables.places[row].feet), via)) > 0
+    how = ((region_of(tables.places, row) * len(HEADINGS) + side) * 3 + effort) * 2 + is_bent
+    where = (across_x * 1_000_003 + across_z) * 1009 + math.floor(landing[1] / world.pawn.radius)
+    slot, key = slot_of(where, how, len(tables.tried)), where * 1_000_000_007 + how + 1
+    tried = tables.tried[slot]
+    if tried.key != key:
+        tried.key, tried.count, tried.slack = key, 0, 0.0
+    return slot
 
 
 @kernel
@@ -69,11 +85,18 @@ def _land_on(world: World, tables: Tables, row: int, via: Vector, landing: Vecto
     feet = get(tables.places[row].feet)
     first, second = length(across(feet, via)), length(across(via, landing))
     reach = highest_reach(world, tables, feet)
-    if first + second > _range_to(world, tables, feet, landing[1]) or first + second < world.pawn.radius / 2:
+    slack = _range_to(world, tables, feet, landing[1]) - first - second
+    if slack < 0 or first + second < world.pawn.radius / 2:
+        return False
+    # In clutter, hundreds of places would each try for the same landing. Only a better chance gets another try.
+    tried = tables.tried[_slot_of_leap(world, tables, row, via, landing, effort)]
+    if tried.count >= _TRIES and slack < tried.slack + world.pawn.radius / 4:
         return False
     if is_walled_off(world, tables, via, landing, reach) or is_walled_off(world, tables, feet, via, reach):
         return False
+    tried.count, tried.slack = tried.count + 1, max(slack, tried.slack)
     if _leap(world, tables, row, via if first else landing, landing, effort):
+        tried.count = _TRIES
         return True
     if effort == _BRIEFLY or first:
         return False
@@ -107,18 +130,24 @@ def _angle_of(heading: float) -> float:
     return heading * math.tau / len(HEADINGS)
 
 
+@kernel
+def _out_from(tables: Tables, row: int, heading: int, cells: int) -> Vector:
+    angle = _angle_of(float(heading))
+    return along(get(tables.places[row].feet), (math.cos(angle), 0.0, math.sin(angle)), cells * tables.head.cell)
+
+
 @inlined
 def leap_from(world: World, tables: Tables, row: int) -> None:
     place = tables.places[row]
     for heading in range(len(HEADINGS)):
         if place.hurdles >> heading & 1:
-            _cast(world, tables, row, get(place.feet), _angle_of(heading + 0.0), _BRIEFLY)
+            _cast(world, tables, row, get(place.feet), _angle_of(float(heading)), _BRIEFLY)
 
 
 @kernel
 def _leap_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
     """Leaps for whatever can be stood on at a point: straight, or else out over the brink and back."""
-    place, cell = tables.places[row], tables.head.cell
+    place = tables.places[row]
     feet = get(place.feet)
     top = at_height(point, min(point[1] + 2 * world.pawn.radius, highest_reach(world, tables, feet)))
     for index in range(find_footings(world, tables, top, point[1] - 2 * world.pawn.radius, _SPARE_ROW)):
@@ -129,8 +158,8 @@ def _leap_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
         if not (is_under or is_walled_off(world, tables, feet, landing, highest_reach(world, tables, feet))):
             continue
         for bend in range(2 * len(HEADINGS)):
-            heading, angle = bend >> 1, _angle_of(float(bend >> 1))
-            via = along(feet, (math.cos(angle), 0.0, math.sin(angle)), (2 + 2 * (bend & 1)) * cell)
+            heading = bend >> 1
+            via = _out_from(tables, row, heading, 2 + 2 * (bend & 1))
             if place.brinks >> heading & 1 and _land_on(world, tables, row, via, landing, _BRIEFLY):
                 break
 
@@ -161,15 +190,21 @@ def refine(world: World, tables: Tables, row: int) -> None:
     for ray in range(_FINE_RAYS * len(HEADINGS)):
         if place.hurdles >> (ray + _FINE_RAYS // 2) // _FINE_RAYS % len(HEADINGS) & 1:
             _cast(world, tables, row, feet, _angle_of(ray / _FINE_RAYS), _THOROUGHLY)
+    # Where a wall ends at a brink, the pawn may leap out, round it and back.
+    for bend in range(len(HEADINGS) if place.blocked != place.brinks else 0):
+        for turn in range(-3, 4 if place.brinks >> bend & 1 else -3, 2):
+            _cast(world, tables, row, _out_from(tables, row, bend, 2), _angle_of(float(bend + turn)), _THOROUGHLY)
     lowest = tables.head.lowest if place.brinks else feet[1]
     look_around(world, tables, feet, _range_to(world, tables, feet, lowest), max(feet[1] - lowest, 0.0) + pawn.height)
     world.memo.low[0] = math.inf  # or every tick from here would sift all that was in range
     reach = highest_reach(world, tables, feet)
     for index in range(tables.head.seen):
-        box = world.boxes[tables.seen[index].box]
+        box, siblings = world.boxes[tables.seen[index].box], 0
+        for nearer in range(index):
+            siblings += world.boxes[tables.seen[nearer].box].owner == box.owner
         if is_first_of_actor(world, tables, index):
             _snatch(world, tables, row, nearest_on(box, at_height(feet, feet[1] + pawn.height)))
-        elif tables.seen[index].blocks:
+        elif tables.seen[index].blocks and siblings < _MOST_OF_ONE_OBJECT:
             point = nearest_on(box, at_height(feet, min(box.crown, reach)))
             point = at_height(point, point[1] + box.radius)
             distance = length(across(feet, point))

@@ -21,7 +21,7 @@ def column_of(head: Record, point: Vector) -> tuple[int, int]:
 
 
 @kernel
-def _slot(first: int, second: int, size: int) -> int:
+def slot_of(first: int, second: int, size: int) -> int:
     mixed = first * 0x2545F4914F6CDD1D + second * 0x1E3779B97F4A7C15
     return (mixed >> 24) & (size - 1)
 
@@ -31,7 +31,7 @@ def index_places(tables: Tables) -> None:
     for row in range(tables.head.indexed, tables.head.places):
         place = tables.places[row]
         if place.on_ground:
-            slot = _slot(place.column[0], place.column[1], len(tables.buckets))
+            slot = slot_of(place.column[0], place.column[1], len(tables.buckets))
             place.next, tables.buckets[slot] = tables.buckets[slot], row
     tables.head.indexed = tables.head.places
 
@@ -39,7 +39,7 @@ def index_places(tables: Tables) -> None:
 @kernel
 def place_in(tables: Tables, column: tuple[int, int], height: float, within: float, before: int) -> int:
     """The newest place in a column that is older than `before`, and `within` of a height; or NONE."""
-    row = tables.buckets[_slot(column[0], column[1], len(tables.buckets))]
+    row = tables.buckets[slot_of(column[0], column[1], len(tables.buckets))]
     while row != NONE:
         place = tables.places[row]
         is_here = place.column[0] == column[0] and place.column[1] == column[1]
@@ -118,7 +118,7 @@ def merge_regions(places: Records, first: int, second: int) -> None:
 @kernel
 def _pair(tables: Tables, source: int, target: int) -> tuple[int, int, bool]:
     first, second = region_of(tables.places, source), region_of(tables.places, target)
-    return _slot(first, second, len(tables.joined)), first << 32 | second, first == second
+    return slot_of(first, second, len(tables.joined)), first << 32 | second, first == second
 
 
 @kernel

@@ -1,0 +1,177 @@
+import pytest
+from msgspec.structs import replace
+
+from leveleditor import Level, Marker, Rectangle, check, generate, solve
+from leveleditor.analysis.figures import figures_of
+from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES
+from leveleditor.analysis.study import Study
+from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, placed, plateau, slit
+from tests.analysis.test_solve import GALLERY, SOLVED
+from tests.play.scenes import floor, wall
+
+KEY = item("key", 3, 0, 1, key="a")
+PIT = floor(-3, 0, -9, (8, 22), id="pit")
+SIGN = Rectangle(position=(0, 1.6, -20), size=(1, 0.5), color="red")
+STEPS = [box((0, 0.2, -14), (8, 0.4, 12), id="step")]
+NOOK = [wall((2, -4), (2, -8), 8), wall((2, -8), (4, -8), 8)]
+
+# The level, the codes that it gets, and the id that the last of them names first.
+FAULTY = {
+    "no start": (hall(start=None), ["no-start"], None),
+    "two starts": (hall(Marker(id="twin", position=(1, 0, 0))), ["extra-start"], "twin"),
+    "start in a wall": (hall(wall((-1, 0.05), (1, 0.05))), ["start-in-wall"], "start"),
+    "start in a block": (hall(box((0, 2, 0), (3, 4, 2.5))), ["start-in-wall"], "start"),
+    "start over nothing": (hall(start=(0, 0, 30)), ["start-over-nothing", "no-route"], "finish"),
+    "no finish": (hall(finish=None), ["no-finish"], None),
+    "sealed": (hall(barrier(-9)), ["no-route"], "finish"),
+    "coin too high": (hall(item("coin", 0, 4, -5, id="it")), ["unreachable-coin"], "it"),
+    "coin outside": (hall(item("coin", 4.7, 0, -5, id="it")), ["unreachable-coin"], "it"),
+    "coin sealed off, and no finish": (
+        hall(barrier(-9), item("coin", 0, 0, -12, id="it"), finish=None),
+        ["no-finish", "unreachable-coin"],
+        "it",
+    ),
+    "checkpoint": (hall(Marker(id="it", role="checkpoint", position=(9, 0, 0))), ["unreachable-checkpoint"], "it"),
+    "key behind its door": (
+        hall(door(-9, "a"), item("key", 0, 0, -12, key="a", id="it")),
+        ["no-route", "unreachable-key"],
+        "it",
+    ),
+    "door with no key": (hall(door(-9, "a", id="it")), ["no-route", "missing-key"], "it"),
+    "door with the wrong key": (hall(door(-9, "b", id="it"), KEY), ["no-route", "missing-key"], "it"),
+    "pit with no way out": (hall(PIT, gap=2, depth=3), ["trap"], "pit"),
+    "the same, and no finish": (hall(PIT, gap=2, depth=3, finish=None), ["no-finish", "trap"], "pit"),
+    "drop without the key": (ledge_start(door(-14, "a"), item("key", 3, 3, 1, key="a")), ["trap"], "far"),
+    "open edge": (hall(floor(0, -1, -7, (6, 2), id="it"), gap=2), ["fall-out"], "far"),
+    "door to jump": (hall(door(-9, "a", 0.9, id="it"), KEY), ["door-skipped"], "it"),
+    "door to walk round": (hall(door(-9, "a", right=2, id="it"), KEY), ["door-skipped"], "it"),
+    "door with a long way round": (
+        hall(door(-3, "a", right=2, id="it"), wall((2, 1), (2, -18), 8), item("key", 0, 0, 1, key="a")),
+        ["door-skipped"],
+        "it",
+    ),
+    "finish flush on an upper floor": (
+        hall(
+            *GALLERY, floor(2.5, 0, -16.6, (8, 6.7)), box((0, 3, -17), (1, 1, 1), role="finish", id="it"), finish=None
+        ),
+        ["finish-leak"],
+        "it",
+    ),
+    "narrow gap": (hall(*slit(0.56)), ["no-route", "narrow-gap"], None),
+    "high step": (hall(*STEPS, finish=(0, 0.4, -17)), ["high-step"], "step"),
+    "high ledge": (hall(plateau(1.3, id="it"), finish=(0, 1.3, -17)), ["no-route", "high-step"], "it"),
+    "low ceiling": (hall(box((0, 4.85, -9), (8, 6.3, 2), id="it")), ["no-route", "low-ceiling"], "it"),
+    "duplicate": (hall(*(wall((0, -5), (2, -5), id=name) for name in ("it", "x", "y"))), ["duplicate"], "it"),
+    "floors that overlap": (hall(floor(0, 0, -6, (8, 6), color="red", id="it")), ["flicker", "flicker"], "it"),
+    "walls that overlap": (hall(wall((-2, -5), (1, -5), id="it"), wall((0, -5), (3.2, -5))), ["flicker"], "it"),
+    "missing image": (hall(replace(SIGN, texture="gone.png", id="it")), ["missing-texture"], "it"),
+}
+CLEAN = {
+    **{name: SOLVED[name] for name in ("open hall", "slit", "low wall", "ramp", "lava", "sweeper", "chain of keys")},
+    **{name: SOLVED[name] for name in ("window", "finish flush with the floor", "finish flush with a wall", "crusher")},
+    "start a little above the floor": hall(start=(0, 0.4, 0)),
+    "start a hair in the floor, against a wall": hall(start=(3.72, -0.02, 0)),
+    "sign on a wall": hall(SIGN, replace(SIGN, role="decor", position=(2, 1.6, -20), texture="builtin:coin")),
+    "crates against a wall": hall(box((3.5, 0.5, -5), (1, 1, 1), color="red"), box((3.5, 0.25, -6), (1, 0.5, 1))),
+    "thick walls that cross": hall(box((0, 1, -8), (3, 2, 0.3)), box((0, 1, -8), (0.3, 2, 3))),
+    "gallery": hall(*GALLERY, finish=(-2.5, 3.2, 0)),
+    "one-way drop": ledge_start(),
+    "one-way drop, and no way back needed": ledge_start(door(-14, "a"), item("key", 3, 0, -10, key="a")),
+    "pit to climb out of": hall(floor(-1, 0, -9, (8, 22)), gap=2, depth=3),
+    "pit with spikes to die on": hall(PIT, box((0, -3, -7), (1, 0.4, 1), role="hazard"), gap=2, depth=3),
+    "locked side room": hall(*NOOK, wall((2, -4), (4, -4), 8, role="door", key="a"), KEY, item("coin", 3, 0, -6)),
+    "double door": hall(*(wall((x, -9), (x + 4, -9), 8, role="door", key="a") for x in (-4, 0)), KEY),
+    "coins to jump for": hall(item("coin", 0, 1.9, -5), item("coin", 1, 0.3, -9), lava(3)),
+    "coin low in a corner": hall(item("coin", 3.7, -0.7, 1.7)),
+    "coin behind the finish": hall(barrier(-9, role="finish"), item("coin", 0, 0, -15)),
+    "pillar near a wall": hall(box((3.2, 2, -8), (0.5, 4, 0.5))),
+    "table to walk round": hall(floor(1.7, 0, -8, (1, 1))),
+    "parapet": hall(wall((-2, -8), (2, -8), 1.3)),
+}
+
+
+def codes(level, **options):
+    return [problem.code for problem in check(level, **options)]
+
+
+@pytest.mark.parametrize("turn", [0, 37])
+@pytest.mark.parametrize("name", CLEAN)
+def test_a_clean_level_reports_nothing(name, turn):
+    assert check(placed(CLEAN[name], turn, (turn * 20, turn, 0))) == []
+
+
+@pytest.mark.parametrize("turn", [0, 37])
+@pytest.mark.parametrize("name", FAULTY)
+def test_each_fault_is_named_and_its_fixes_mend_it(name, turn):
+    level, wanted, culprit = FAULTY[name]
+    level = placed(level, turn, (0, 0, 0))
+    problems = check(level)
+    assert [problem.code for problem in problems] == wanted
+    assert culprit is None or problems[-1].object_ids[0] == culprit
+    assert set(codes(level, route=False)) == BY_SIGHT_CODES.intersection(wanted)
+    fixes = [problem.fix for problem in problems if problem.fix]
+    for fix in fixes:
+        level = fix(level)
+    assert not fixes or set(codes(level)) <= ({"trap"} if "trap" in wanted else set())
+
+
+def test_every_code_has_a_case_and_a_line_in_the_manual(request):
+    assert {code for _, some, _ in FAULTY.values() for code in some} | {"undecided"} == set(SEVERITIES)
+    manual = (request.config.rootpath / "docs" / "checks.md").read_text()
+    assert [code for code in SEVERITIES if f"| `{code}` | {SEVERITIES[code]} |" not in manual] == []
+
+
+@pytest.mark.parametrize("name", [name for name, (_, _, culprit) in FAULTY.items() if culprit])
+def test_a_problem_is_silenced_by_its_objects(name):
+    level, wanted, _ = FAULTY[name]
+    named = {key for problem in check(level) if problem.code == wanted[-1] for key in problem.object_ids}
+    quiet = [replace(each, ignore=[wanted[-1]]) if each.id in named else each for each in level.objects]
+    assert codes(replace(level, objects=quiet)) == [code for code in wanted if code != wanted[-1]]
+
+
+def test_a_flood_of_one_kind_is_cut_short_and_loses_no_object():
+    problems = check(hall(*(item("coin", 9 + n, 0, 0) for n in range(130))))
+    assert (len(problems), problems[-1].message) == (101, "And 30 more like these.")
+    assert len({key for problem in problems for key in problem.object_ids}) == 130
+
+
+def test_a_survey_that_is_cut_short_raises_no_false_alarm():
+    level = hall(item("coin", 0, 0, -19))
+    assert [problem.code for problem in Study(level, budget=2000).problems()] == ["undecided"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_generated_mazes_are_clean(seed):
+    assert check(generate(7, 6, seed=seed, storeys=1 + seed % 3, keys=seed, coins=5, loops=0.3 * (seed % 2))) == []
+
+
+def test_the_figures_of_a_hall():
+    figures = figures_of(Study(hall(barrier(-9, 0.9), barrier(-18.5), wall((-4, -4), (3, -4), 0.9))).reach)
+    assert (figures.jumps_needed, figures.dead_ends) == (1, 0)
+    assert figures.straight_line == pytest.approx(16.4, abs=0.2)
+    assert figures.reachable_share == pytest.approx(1 - 0.9 / 20.8, abs=0.02)
+
+
+@pytest.mark.parametrize(("loops", "turn"), [(0, 0), (0.5, 0), (0, 37)])
+def test_dead_ends_are_the_cells_with_three_walls(loops, turn):
+    level = generate(10, 10, seed=3, loops=loops, algorithm="prim")
+    walls = [each for each in level.objects if each.role == "solid" and each.rotation[0] == 0]
+
+    def is_walled(x, z):
+        def covers(each):
+            along, across = (2, 0) if abs(each.rotation[1]) == 90 else (0, 2)
+            offset = x - each.position[0], 0, z - each.position[2]
+            return abs(offset[across]) < 0.1 and abs(offset[along]) < each.size[0] / 2
+
+        return any(map(covers, walls))
+
+    ends = {(each.position[0], each.position[2]) for each in level.objects if each.role in ("start", "finish")}
+    cells = {(x, z) for x in range(1, 20, 2) for z in range(1, 20, 2)} - ends
+    count = sum(sum(is_walled(x + dx, z + dz) for dx, dz in ((1, 0), (-1, 0), (0, 1), (0, -1))) == 3 for x, z in cells)
+    assert count > 5
+    assert figures_of(Study(placed(level, turn, (0, 0, 0))).reach).dead_ends == count
+
+
+def test_an_empty_level_has_only_what_it_lacks():
+    assert codes(Level()) == ["no-start", "no-finish"]
+    assert solve(Level()).verdict == "no-route"
