@@ -26,6 +26,7 @@ from leveleditor.ui.proof.verdict import VerdictButton
 from leveleditor.ui.review.dropping import are_runs, dropped_files
 from leveleditor.ui.review.review import Review
 from leveleditor.ui.safety.guard import Guard
+from leveleditor.ui.scripts.scripts import Scripts
 from leveleditor.ui.theme import apply_theme
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets.basics import column, holding
@@ -41,6 +42,7 @@ class MainWindow(QMainWindow):
     files: Files
     exporting: Exporting
     guard: Guard
+    scripts: Scripts
     views: ViewArea
     play: PlaySession
     commands: Registry
@@ -61,6 +63,7 @@ class MainWindow(QMainWindow):
         self.files = Files(self, self.document, self.preferences)
         self.exporting = Exporting(self, self.document, self.files, self.preferences)
         self.guard = Guard(self)
+        self.scripts = Scripts(self)
         self.views = ViewArea(self.interaction, self.preferences.get_record("display", Display()))
         self.key_presses = KeyPresses(self.views)
         self.play = PlaySession(self.views, self.document)

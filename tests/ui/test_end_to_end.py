@@ -85,7 +85,7 @@ def test_open_draw_turn_colour_play_save_and_export(designer, tmp_path):
     xdotool("key", "Escape")
     assert designer.steps == ["Draw wall", "Rotate wall", "Paint wall"]
 
-    through_file_dialog(designer, "ctrl+s", tmp_path / "arena.json")
+    through_file_dialog(designer, "ctrl+shift+s", tmp_path / "arena.json")
     through_file_dialog(designer, "ctrl+e", tmp_path / "exported.json")
     wait_until((tmp_path / "exported.json").exists)
     assert (tmp_path / "arena.js").read_text() == SCRIPT

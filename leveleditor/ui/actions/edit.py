@@ -18,6 +18,7 @@ from leveleditor.geometry.arrays import UP
 from leveleditor.model.errors import LevelError
 from leveleditor.model.settings import Layer
 from leveleditor.ui.actions.record import Action, Window, has_selection, section
+from leveleditor.ui.actions.scripts import COPY_ROWS
 
 
 def _cancel(window: Window) -> None:
@@ -122,6 +123,7 @@ EDIT = [
             context=True),
         Action("copy", "Copy", "Put the selection on the clipboard, as level JSON", _copy, "Ctrl+C", "content-copy",
             has_selection, context=True),
+        COPY_ROWS,
         Action("paste", "Paste", "Add the objects on the clipboard where they were", _paste, "Ctrl+V", "content-paste"),
         Action("paste_here", "Paste at Pointer", "Stand the objects on the clipboard where the pointer is",
             lambda w: _paste(w, at_pointer=True), "Ctrl+Shift+V", context=True),

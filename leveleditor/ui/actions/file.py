@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from leveleditor.editing.safety.versions import versions_of
 from leveleditor.ui.actions.export import EXPORT
 from leveleditor.ui.actions.record import Action, ListMenu, Window, section
+from leveleditor.ui.actions.scripts import IMPORT
 from leveleditor.ui.files import sample_files
 from leveleditor.ui.safety.recovering import moment
 
@@ -66,6 +67,7 @@ FILE = [
         Action("save_as", "Save As…", "Write the level to another file, and go on with that one",
             lambda w: w.files.save_as(), "Ctrl+Shift+S"),
     ),
+    *IMPORT,
     *EXPORT,
     *section("File",
         Action("reload", "Reload from Disk", "Read the file again, as a step that Undo takes back",
