@@ -61,9 +61,16 @@ def test_at_an_uneven_frame_rate_each_run_replays_with_the_same_position_at_ever
         step(game, controls)
         tries[-1].append(game.feet)
 
+    def roam():
+        """More frames than a slow machine would draw, with a turn in each, so that no wall holds the pawn."""
+        for _ in range(20):
+            play.steering.look(play.yaw + dice.gauss(0, 5), play.pitch)
+            play.advance()
+
+    play = designer.window.play
     monkeypatch.setattr(game_session, "time", SimpleNamespace(monotonic=uneven_time))
     monkeypatch.setattr(Game, "step", watched_step)
-    designer.window.play.mouse.can_warp = False
+    play.mouse.can_warp = False
     game = designer.open(playground()).play()
     for last_key in ("F6", "Esc"):
         designer.hold("W", "Left")
@@ -72,7 +79,7 @@ def test_at_an_uneven_frame_rate_each_run_replays_with_the_same_position_at_ever
         designer.drag(QPoint(600, 400), QPoint(633, 380))
         designer.keys("P", "P")
         designer.hold("W", "Shift")
-        wait_until(lambda: game.respawns > 1)
+        wait_until(lambda: roam() or game.respawns > 1)
         designer.let_go("W", "Shift")
         designer.keys("Space", last_key)
     assert len(recorded) == len(tries) == 2
