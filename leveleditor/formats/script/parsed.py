@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from tree_sitter import Node
 
@@ -13,7 +12,6 @@ from leveleditor.formats.script.folding.folder import Folder
 from leveleditor.formats.script.folding.program import fold_program
 from leveleditor.formats.script.page import Page
 from leveleditor.model import progress
-from leveleditor.model.errors import LevelError
 
 # Comes along when a map is pasted from a chat or a README.
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE | re.ASCII)
@@ -28,15 +26,6 @@ class Parsed:
     linked: list[str]
     # Put before the file's text. The nodes' bytes are those of the two together, in UTF-8.
     prefix: str
-
-
-def script_at(path: Path) -> Source:
-    """Reads no more than it takes to tell that a file is too large."""
-    try:
-        with path.open("rb") as file:
-            return Source(path, file.read(MAX_SCRIPT_BYTES + 1))
-    except OSError as error:
-        raise LevelError(f"{path}: cannot read it: {error.strerror or error}") from None
 
 
 def parse(source: Source) -> Parsed:

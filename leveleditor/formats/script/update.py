@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source
-from leveleditor.formats.files import collector_paused, folder_of
+from leveleditor.formats.files import collector_paused, folder_of, read_source
 from leveleditor.formats.script.arrays import label
-from leveleditor.formats.script.parsed import script_at
 from leveleditor.formats.script.record import Record
 from leveleditor.formats.script.rendition.pieces import Losses, note_settings, pieces_of
 from leveleditor.formats.script.updating.edits import Editor
@@ -72,7 +71,7 @@ class Update:
     def write(self) -> None:
         path = self.before.path
         if self.changes_script:
-            if script_at(path).data != self.before.data:
+            if read_source(path).data != self.before.data:
                 raise self.before.error(None, f"another program has just changed it, so {_UNTOUCHED}; try again")
             backup = back_up(path, self.before.data)
             try:
@@ -100,7 +99,7 @@ def plan_update(level: Level, path: Path, level_file: Path | None = None) -> Upd
     """Writes nothing. Raises `LevelError`, with the reason, unless the result is sure."""
     if not is_file(path):
         raise LevelError(f"{path}: there is no such script to update; name the one that the level came from")
-    source = script_at(path)
+    source = read_source(path)
     try:
         record = Record.of(level.source)
     except LevelError as error:

@@ -12,11 +12,10 @@ from leveleditor.editing.safety.versions import digest_of
 from leveleditor.formats.base import Format, ReadOptions
 from leveleditor.formats.exports.guard import is_same_file
 from leveleditor.formats.exports.layers import exported_part
-from leveleditor.formats.files import READABLE, format_of
+from leveleditor.formats.files import READABLE, format_of, read_source
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.formats.script.outline import Outline
-from leveleditor.formats.script.parsed import script_at
 from leveleditor.formats.script.record import Record, is_from_script
 from leveleditor.formats.script.update import Update, plan_update
 from leveleditor.formats.script.updating.images import homes, is_file
@@ -62,7 +61,7 @@ class Scripts:
 
     def import_file(self, path: Path, options: ReadOptions) -> None:
         def outline() -> Outline:
-            return Outline(script_at(path), options)
+            return Outline(read_source(path), options)
 
         with explained(self._window):
             kind = run_task(self._window, f"Reading {path.name}", lambda: format_of(path))
@@ -157,13 +156,16 @@ class Scripts:
         run_task(self._window, f"Updating {self._script.name}", update.write)
         self._document.set_source(update.new_source)
         said = update.summary.replace(str(self._script), self._script.name, 1)
-        if is_same_file(self._script, files.origin):
-            if update.losses:
-                files.mark_unsaved(digest_of(update.after.data))
-                said += ". Save As keeps what rows cannot hold."
-            elif update.foreign:
-                self._window.guard.disk.reload()
-                said += ". Edits made elsewhere were read in."
-            else:
-                files.mark_saved(digest_of(update.after.data))
+        if not is_same_file(self._script, files.origin):
+            files.said.emit(said)
+            return
+        if update.losses:
+            files.mark_unsaved(digest_of(update.after.data))
+            said += ". Save As keeps what rows cannot hold."
+        elif update.foreign:
+            self._window.guard.disk.reload()
+            said += ". Edits made elsewhere were read in."
+        else:
+            files.mark_saved(digest_of(update.after.data))
         files.said.emit(said)
+        files.saved.emit(files.origin)  # exports may repeat on every save
