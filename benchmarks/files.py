@@ -31,7 +31,7 @@ def maze(rng):
 
 
 def rubble(rng):
-    """No two objects share a number, so each is checked anew: the worst case for loading, and not held to its target."""
+    """No two objects share a number, so each is checked anew: loading's worst case, not held to its target."""
     for _ in range(COUNT):
         position, size = [rng.uniform(-300, 300) for _ in range(3)], [rng.uniform(0.1, 4) for _ in range(3)]
         yield Box(position=position, rotation=(0, rng.uniform(-180, 180), 0), size=size)
@@ -67,9 +67,8 @@ def main():
         for objects in (maze, rubble):
             for job, ours, plain, target in measure(objects, Path(folder) / "level.json"):
                 ratio = ours / plain
-                print(
-                    f"| `{job}`, {objects.__name__} | {ours * 1e3:.0f} | {plain * 1e3:.0f} | {ratio:.2f} | {target or ''} |"
-                )
+                times = f"{ours * 1e3:.0f} | {plain * 1e3:.0f}"
+                print(f"| `{job}`, {objects.__name__} | {times} | {ratio:.2f} | {target or ''} |")
                 missed |= target is not None and ratio > target
     return int(missed)
 

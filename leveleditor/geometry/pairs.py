@@ -62,7 +62,8 @@ def _blocks(first: Floats, second: Floats) -> Iterator[tuple[Ints, Ints]]:
             continue
         else:
             stride = max(1, 30 * _BLOCK // len(columns))
-            i, j = _beginning_here(a, b, *np.nonzero(_meets(a[:, :stride], b)), floor)
+            i, j = np.nonzero(_meets(a[:, :stride], b))
+            i, j = _beginning_here(a, b, i, j, floor)
             regions.append((rows[stride:], columns, floor))
         count += len(i)
         yield rows[i], columns[j]
