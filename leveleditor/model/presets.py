@@ -29,6 +29,8 @@ KEY_COLORS = {
 }
 PICTURED_ROLES = ("start", "checkpoint", "coin", "key", "finish")
 _PICKUP_HEIGHT = 0.9
+# A floor has no thickness, so what stands flush on it is touched by a pawn that jumps on the storey below.
+_CLEAR = 0.03
 
 
 def is_picture(texture: str) -> bool:
@@ -78,11 +80,11 @@ def door(position: Vec3, rotation: Vec3, size: Vec2, key_name: str) -> Rectangle
 
 
 def hazard(feet: Vec3) -> Box:
-    return Box(role="hazard", position=_above(feet, 0.1), size=(1, 0.2, 1), color=ROLE_COLORS["hazard"])
+    return Box(role="hazard", position=_above(feet, _CLEAR + 0.075), size=(1, 0.15, 1), color=ROLE_COLORS["hazard"])
 
 
 def finish(feet: Vec3) -> Cylinder:
     color = ROLE_COLORS["finish"]
     return Cylinder(
-        role="finish", position=_above(feet, 1), radius=0.6, height=2, open=True, effect="wave", color=color
+        role="finish", position=_above(feet, _CLEAR + 1), radius=0.6, height=2, open=True, effect="wave", color=color
     )

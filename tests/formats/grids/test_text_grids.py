@@ -213,7 +213,7 @@ def test_the_command_line_takes_the_options(written):
     flags = ["--cell", "3", "--wall-height", "4", "--start", "2,1", "--finish", "9, 3"]
     result = CliRunner().invoke(command_line, ["export", str(written(BLOCKS)), "-o", "-", *flags])
     start, finish, floor, top_wall, *_ = json.loads(result.stdout)["objects"]
-    assert (start["position"], finish["position"]) == ([7.5, 0, 4.5], [28.5, 1, 10.5])
+    assert (start["position"], finish["position"]) == ([7.5, 0, 4.5], [28.5, 1.03, 10.5])
     assert (floor["size"], top_wall["size"]) == ([33, 15], [33, 4, 3])
 
 
