@@ -5,10 +5,15 @@ from collections.abc import Iterable, Sequence
 from leveleditor.model.kinds import kind_of
 from leveleditor.model.shapes import LevelObject
 
+_LONGEST_NAME = 60
+
 
 def named(item: LevelObject, article: str = "the") -> str:
-    """By its name, or else by where it is."""
-    return f"{article} {kind_of(item)} " + (f'"{item.name}"' if item.name else f"at {place(item.position)}")
+    """By its name, or by where it is if that says more."""
+    kind, name = kind_of(item), item.name[:_LONGEST_NAME]
+    if name.lower() in ("", kind):
+        return f"{article} {kind} at {place(item.position)}"
+    return f'{article} "{name}"' if name.lower().endswith(f" {kind}") else f'{article} {kind} "{name}"'
 
 
 def place(point: Iterable[float]) -> str:

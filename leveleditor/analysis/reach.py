@@ -27,6 +27,11 @@ class Reach:
         return self.ways.flood(START, np.where(self.usable, self.ways.edges["length"], np.inf).astype(float)).cost
 
     @cached_property
+    def walks(self) -> Bools:
+        """The edges that can ever be used, and need no jump."""
+        return self.usable & ~self.ways.jumps & (self.ways.target != self.ways.nowhere)
+
+    @cached_property
     def is_firm(self) -> Bools:
         """The reached places that are good for putting something on: on a floor, and clear of walls if any are."""
         firm = self.reached & np.append(self.ways.places["on_ground"], False)

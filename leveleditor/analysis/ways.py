@@ -146,6 +146,18 @@ class Ways:
         firsts, order, _ = self._tables[False]
         return order[firsts[place] : firsts[place + 1]]
 
+    def around(self, start: int, radius: float, is_open: Bools) -> set[int]:
+        """The places within about that far by open edges. For a few metres, this is quicker than a flood."""
+        costs, frontier = {start: 0.0}, [start]
+        for place in frontier:
+            edges = self.leaving(place)
+            edges = edges[is_open[edges]]
+            for target, length in zip(self.target[edges].tolist(), self.edges["length"][edges].tolist(), strict=True):
+                if target not in costs and costs[place] + length < radius:
+                    costs[target] = costs[place] + length
+                    frontier.append(target)
+        return set(costs)
+
     def path(self, flood: Flood, place: int) -> list[int]:
         """The edges from a flood's source to a place."""
         edges = []

@@ -10,7 +10,7 @@ from tests.analysis.test_solve import GALLERY, SOLVED
 from tests.play.scenes import floor, wall
 
 KEY = item("key", 3, 0, 1, key="a")
-PIT = floor(-3, 0, -9, (8, 22), id="pit")
+PIT = [floor(-3, 0, -7, (8, 2), id="pit"), *(box((0, -1.6, z), (8, 3, 1)) for z in (-5.5, -8.5))]
 SIGN = Rectangle(position=(0, 1.6, -20), size=(1, 0.5), color="red")
 STEPS = [box((0, 0.2, -14), (8, 0.4, 12), id="step")]
 NOOK = [wall((2, -4), (2, -8), 8), wall((2, -8), (4, -8), 8)]
@@ -39,8 +39,8 @@ FAULTY = {
     ),
     "door with no key": (hall(door(-9, "a", id="it")), ["no-route", "missing-key"], "it"),
     "door with the wrong key": (hall(door(-9, "b", id="it"), KEY), ["no-route", "missing-key"], "it"),
-    "pit with no way out": (hall(PIT, gap=2, depth=3), ["trap"], "pit"),
-    "the same, and no finish": (hall(PIT, gap=2, depth=3, finish=None), ["no-finish", "trap"], "pit"),
+    "pit with no way out": (hall(*PIT, gap=2, depth=3), ["trap"], "pit"),
+    "the same, and no finish": (hall(*PIT, gap=2, depth=3, finish=None), ["no-finish", "trap"], "pit"),
     "drop without the key": (ledge_start(door(-14, "a"), item("key", 3, 3, 1, key="a")), ["trap"], "far"),
     "open edge": (hall(floor(0, -1, -7, (6, 2), id="it"), gap=2), ["fall-out"], "far"),
     "door to jump": (hall(door(-9, "a", 0.9, id="it"), KEY), ["door-skipped"], "it"),
@@ -78,7 +78,7 @@ CLEAN = {
     "one-way drop": ledge_start(),
     "one-way drop, and no way back needed": ledge_start(door(-14, "a"), item("key", 3, 0, -10, key="a")),
     "pit to climb out of": hall(floor(-1, 0, -9, (8, 22)), gap=2, depth=3),
-    "pit with spikes to die on": hall(PIT, box((0, -3, -7), (1, 0.4, 1), role="hazard"), gap=2, depth=3),
+    "pit with spikes to die on": hall(*PIT, box((0, -3, -7), (1, 0.4, 1), role="hazard"), gap=2, depth=3),
     "locked side room": hall(*NOOK, wall((2, -4), (4, -4), 8, role="door", key="a"), KEY, item("coin", 3, 0, -6)),
     "double door": hall(*(wall((x, -9), (x + 4, -9), 8, role="door", key="a") for x in (-4, 0)), KEY),
     "coins to jump for": hall(item("coin", 0, 1.9, -5), item("coin", 1, 0.3, -9), lava(3)),

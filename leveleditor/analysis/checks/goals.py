@@ -29,7 +29,7 @@ def farthest_finish(reach: Reach) -> Fix | None:
     if not reach.is_firm.any():
         return None
     farthest = reach.ways.feet[np.where(reach.is_firm, reach.walked, -1).argmax()]
-    return replacing("Add one at the farthest place that can be reached", presets.finish(as_vec3(farthest.round(3))))
+    return replacing("Add one, as far off as the pawn gets", presets.finish(as_vec3(farthest.round(3))))
 
 
 def no_route(level: Level, solution: Solution) -> Iterator[Problem]:
@@ -93,4 +93,4 @@ def _brought_near(reach: Reach, item: LevelObject) -> Fix:
     lift = UP * (0 if type(item) is Marker else reach.level.pawn.height / 2)
     spots = reach.ways.feet[reach.is_firm[:-1]] + lift
     spot = spots[norm(spots - item.position).argmin()].round(3)
-    return replacing("Move it to the nearest place that can be reached", replace(item, position=as_vec3(spot)))
+    return replacing("Move it within reach", replace(item, position=as_vec3(spot)))

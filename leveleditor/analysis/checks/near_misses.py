@@ -68,25 +68,11 @@ def _matters(reach: Reach, snag: Record) -> bool:
             return False
         there = int(ways.survey.places_at(moment.feet[None])[0])
         if there >= 0 and reach.reached[there]:
-            return kind != HIGH_LEDGE and _is_far_on_foot(reach, int(snag["place"]), there, cells)
+            detour = _NO_DETOUR * pawn.height + cells * ways.survey.cell
+            return kind != HIGH_LEDGE and there not in ways.around(int(snag["place"]), detour, reach.walks)
         if there >= -1:
             return True
     return False
-
-
-def _is_far_on_foot(reach: Reach, start: int, end: int, cells: int) -> bool:
-    ways, limit = reach.ways, _NO_DETOUR * reach.level.pawn.height + cells * reach.ways.survey.cell
-    costs, frontier = {start: 0.0}, [start]
-    for place in frontier:
-        edges = ways.leaving(place)
-        edges = edges[reach.usable[edges] & ~ways.jumps[edges]]
-        for target, cost in zip(
-            ways.target[edges].tolist(), (costs[place] + ways.edges["length"][edges]).tolist(), strict=True
-        ):
-            if cost < limit and target not in costs:
-                costs[target] = cost
-                frontier.append(target)
-    return end not in costs
 
 
 def _problem(reach: Reach, snag: Record) -> Problem:

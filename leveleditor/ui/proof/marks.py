@@ -11,6 +11,7 @@ from leveleditor.geometry.outlines import polyline
 
 # In metres: the line runs at ankle height, clear of the floor and of the edges of steps.
 _LIFT = 0.12
+_REACHED = "#3d9bf558"
 
 
 def show_route(overlays: Overlays, decided: Decided | None) -> None:
@@ -25,5 +26,5 @@ def show_route(overlays: Overlays, decided: Decided | None) -> None:
 
 
 def show_floor(overlays: Overlays, corners: Floats | None) -> None:
-    marks = [Fill(corners.reshape(-1, 3, 3), GOOD + "50")] if corners is not None and len(corners) else []
+    marks = [Fill(corners.reshape(-1, 3, 3), _REACHED)] if corners is not None and len(corners) else []
     overlays.show("reachable floor", marks, order=-10)

@@ -54,7 +54,9 @@ class VerdictButton(QToolButton):
 
     def refresh(self) -> None:
         words = words_for(self._proof)
-        count = sum(problem.code not in ("no-route", "no-finish") for problem in self._proof.problems)
+        problems = self._proof.problems
+        # The verdict has said it already.
+        count = 0 if [problem.code for problem in problems] in (["no-route"], ["no-finish"]) else len(problems)
         self.setIcon(theme.icon(words.icon, words.color))
         self.setText(words.title + f" · {count:,} problem{'s' * (count > 1)}" * bool(count))
         self.setToolTip(theme.plain_tip(f"{words.detail}\nClick for the Problems panel."))
