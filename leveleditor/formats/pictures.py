@@ -7,10 +7,10 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageOps
 
-from leveleditor.formats.limits import MAX_IMAGE_PIXELS
+from leveleditor.formats.limits import MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE
 from leveleditor.model.errors import LevelError
 
-_TOO_MANY_PIXELS = f"the picture has more than {MAX_IMAGE_PIXELS:,} pixels, the most that leveleditor reads; shrink it"
+_TOO_MANY_PIXELS = f"the picture has more than {MAX_IMAGE_PIXELS:,} pixels, or {MAX_IMAGE_SIDE:,} a side; shrink it"
 
 
 def decode_picture(file: BinaryIO, decoders: Sequence[str], enough: int | None = None) -> Image.Image:
@@ -19,7 +19,7 @@ def decode_picture(file: BinaryIO, decoders: Sequence[str], enough: int | None =
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=tuple(decoders)) as image:
             if enough:
                 image.draft("RGB", (enough, enough))
-            if image.width * image.height <= MAX_IMAGE_PIXELS:
+            if image.width * image.height <= MAX_IMAGE_PIXELS and max(image.size) <= MAX_IMAGE_SIDE:
                 ImageOps.exif_transpose(image, in_place=True)
                 return _in_eight_bits(image).convert("RGBA")
     except Image.DecompressionBombError:

@@ -41,9 +41,9 @@ def test_too_many_objects_are_neither_loaded_nor_saved(tmp_path, monkeypatch, co
             act()
 
 
-@pytest.mark.parametrize("side", [9000, 100_000])
-def test_a_small_file_of_very_many_pixels_is_not_unpacked(tmp_path, side):
-    (path := tmp_path / "bomb.png").write_bytes(png_claiming(side, side))
+@pytest.mark.parametrize("size", [(9000, 9000), (100_000, 100_000), (14, 4_000_000)])
+def test_a_small_file_of_very_many_pixels_is_not_unpacked(tmp_path, size):
+    (path := tmp_path / "bomb.png").write_bytes(png_claiming(*size))
     assert images.decode(path) is None
     with pytest.raises(LevelError, match="more than 67,108,864 pixels"):
         load(path)

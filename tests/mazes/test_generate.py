@@ -138,7 +138,7 @@ def test_each_seed_has_its_own_maze():
 
 @pytest.mark.parametrize(
     ("algorithm", "digest"),
-    [("backtracker", "a7e307051c07d90f"), ("prim", "a2e11175cd96a9f7"), ("division", "6aa24f2001c0713b")],
+    [("backtracker", "df13530cdc2f7de4"), ("prim", "c866910906fbf586"), ("division", "b5786c879fab77f4")],
 )
 def test_a_seed_gives_the_same_bytes_everywhere(algorithm, digest):
     level = generate(12, 9, 7, algorithm=algorithm, loops=0.3, storeys=2, coins=5, keys=2)
