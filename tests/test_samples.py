@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from leveleditor import load, save, simulate
+from leveleditor.formats.images import builtin_textures
 from leveleditor.locations import SAMPLE_LEVELS
 from leveleditor.model.shapes import MOTION_MODES, ROLES, SHAPES
-from leveleditor.render.images import builtin_textures
 
 SAMPLES = sorted(SAMPLE_LEVELS.glob("*.json"))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leveleditor.editing.operations.appearance import has_image
+from leveleditor.formats.images import paint_of, placeholder_tint
 from leveleditor.geometry.arrays import UP, Floats, Ints, stacked
 from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, MeshKey, mesh_and_scale
 from leveleditor.geometry.volumes import frames, volumes_of
@@ -16,7 +17,6 @@ from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import BUILTIN, WHOLE_IMAGE, LevelObject, Marker
 from leveleditor.render.assets import Assets
 from leveleditor.render.gl import Records
-from leveleditor.render.images import paint_of, placeholder_tint
 
 # As object.vert reads them.
 ROW = np.dtype(

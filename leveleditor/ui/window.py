@@ -8,8 +8,8 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.workspace import Workspace
+from leveleditor.formats.images import is_missing
 from leveleditor.render.frame import Display
-from leveleditor.render.images import is_missing
 from leveleditor.ui.actions.registry import Registry
 from leveleditor.ui.actions.table import TABLE
 from leveleditor.ui.dialogs.generator import Recipe

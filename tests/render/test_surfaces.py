@@ -5,8 +5,8 @@ from PIL import Image
 
 from leveleditor import Box, Cylinder, Rectangle, Sphere, Sprite
 from leveleditor.editing.operations.cutting import pierced
+from leveleditor.formats.images import builtin_textures, placeholder_tint
 from leveleditor.geometry.arrays import vector
-from leveleditor.render.images import builtin_textures, placeholder_tint
 from tests.geometry import oracle
 from tests.levels import hue_is
 

@@ -17,6 +17,7 @@ from leveleditor.editing.marks import AXIS_COLORS, metres
 from leveleditor.editing.operations.appearance import fitted_collider, painted, with_keys, with_role, with_texture
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
+from leveleditor.formats.images import is_missing
 from leveleditor.geometry.arrays import TOUCH
 from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
@@ -35,7 +36,6 @@ from leveleditor.model.shapes import (
     Motion,
 )
 from leveleditor.model.values import MAX_LENGTH
-from leveleditor.render.images import is_missing
 from leveleditor.ui.dialogs.properties import properties_editor
 from leveleditor.ui.dialogs.textures import TextureBrowser
 from leveleditor.ui.scripts.game_numbers import GameNumbers

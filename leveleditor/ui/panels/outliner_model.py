@@ -17,9 +17,9 @@ from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.operations.organise import group_renamed
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.editing.workspace import Workspace
+from leveleditor.formats.images import overall_color
 from leveleditor.model.kinds import kind_of
 from leveleditor.model.shapes import LevelObject
-from leveleditor.render.images import overall_color
 from leveleditor.ui import theme
 
 Index = QModelIndex | QPersistentModelIndex

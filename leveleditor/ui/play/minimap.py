@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.operations.transform import positions_of
+from leveleditor.formats.images import paint_of
 from leveleditor.geometry.arrays import Floats, norm, vector
 from leveleditor.geometry.projection import Projection
-from leveleditor.render.images import paint_of
 from leveleditor.ui.views.plan_painter import PAPER, view_from_above
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 

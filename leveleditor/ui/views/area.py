@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QSplitter
 
 from leveleditor.editing.interaction import Interaction
+from leveleditor.formats.images import forget_images
 from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.frame import Display
-from leveleditor.render.images import forget_images
 from leveleditor.ui.views.editing_view import EditingView
 from leveleditor.ui.views.pointing import Pointing
 from leveleditor.ui.views.viewport import Viewport

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from leveleditor.editing.marks import Dots, Fill, Lines, Mark
+from leveleditor.formats.images import builtin_textures, overall_color, paint_of
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, vector
 from leveleditor.geometry.projection import Projection
@@ -18,7 +19,6 @@ from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import BUILTIN, LevelObject, Marker
-from leveleditor.render.images import builtin_textures, overall_color, paint_of
 
 PAPER = "#1b1f27"
 # Above everything, so that all of a level is in front of the view.

@@ -1,0 +1,73 @@
+"""Solving a maze, against playing in it and against a smaller one; and what a solve costs the window's frames."""
+
+import sys
+import tracemalloc
+
+from _harness import Table, milliseconds, opened_window
+
+import leveleditor
+from leveleditor.formats.files import Opened
+from leveleditor.formats.level_json import LEVEL_FORMAT
+
+TICKS = 1_000_000
+# The second has ten times the floor of the first.
+AREAS = [((10, 10), (32, 31)), ((32, 31), (100, 99))]
+
+
+def maze(width, height, seed=1):
+    return leveleditor.generate(width, height, seed=seed)
+
+
+def solving(level):
+    def solve(_):
+        assert leveleditor.solve(level).verdict == "solved"
+
+    return milliseconds(solve, 3)
+
+
+def peak_megabytes(level):
+    tracemalloc.start()
+    leveleditor.solve(level)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def simulating(level):
+    """Running about, a second each way, with no finish to end it early."""
+    endless = leveleditor.Level(objects=[item for item in level.objects if item.role != "finish"])
+    inputs = [{"ticks": 100, "move": [0, 1], "yaw": 137.5 * turn, "run": True} for turn in range(TICKS // 100)]
+    return milliseconds(lambda _: leveleditor.simulate(endless, inputs), 3)
+
+
+def frames(table):
+    with opened_window() as bench:
+        proof = bench.window.proof
+        bench.window.files.adopt(Opened(maze(100, 100), LEVEL_FORMAT, []), None)
+        bench.look((20, 0, 20), 30, -50)
+        proof.switch("route", False)
+        proof.begin()
+        while not proof.is_surveyed:
+            bench.frame()
+        idle, busy = bench.timed(repeats=60), []
+        while len(busy) < 60:
+            proof.check_again()
+            while not proof.is_surveyed:
+                busy.append(bench.timed(repeats=1))
+        table.row("A frame during a solve of 100×100", sum(busy) / len(busy), "one without", idle, 1.5)
+
+
+def main():
+    table, contest = Table(), maze(16, 16)
+    leveleditor.solve(contest)
+    table.row("Solving 16×16", solving(contest), "simulating 1,000,000 ticks in it", simulating(contest), 1)
+    for small, large in AREAS:
+        work, against = (f"{width}×{height}" for width, height in (large, small))
+        table.row(f"Solving {work}", solving(maze(*large)), against, solving(maze(*small)), 15)
+        table.row(f"Its memory, {work}", peak_megabytes(maze(*large)), against, peak_megabytes(maze(*small)), 15, "MB")
+    frames(table)
+    return table.missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,98 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from leveleditor import save
+from leveleditor.analysis.survey import load_kernels
+from leveleditor.cli.main import command_line
+from tests.analysis.halls import barrier, door, hall, item
+from tests.play.scenes import floor, level_of
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(hall(), "good.json")
+    save(hall(finish=None), "endless.json")
+    save(hall(door(-9, "red", id="gate", name="Two\nlines")), "locked.json")
+    return lambda *arguments: CliRunner().invoke(command_line, arguments, catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "summary"),
+    [
+        (["good.json", "--strict"], 0, "No problems in 1 file"),
+        (["endless.json"], 0, "0 errors and 1 warning in 1 file"),
+        (["endless.json", "--strict"], 1, "1 error and 0 warnings in 1 file"),
+        (["good.json", "locked.json"], 1, "1 error and 1 warning in 2 files"),
+        (["locked.json", "--no-route"], 0, "0 errors and 1 warning in 1 file"),
+        (["gone.json", "locked.json"], 2, "1 error and 1 warning in 1 file; 1 could not be read"),
+    ],
+)
+def test_check_sums_up_and_sets_its_status(run, arguments, status, summary):
+    result = run("check", *arguments)
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (status, summary)
+
+
+def test_check_names_the_line_of_the_object(run, tmp_path):
+    (report,) = json.loads(run("check", "locked.json", "--json").stdout)["files"]
+    problem = report["problems"][0]
+    assert set(problem) == {"code", "severity", "message", "object_ids", "line", "position", "fix"}
+    assert (problem["code"], problem["severity"], problem["object_ids"]) == ("no-route", "error", ["gate", "finish"])
+    assert '"gate"' in (tmp_path / "locked.json").read_text().splitlines()[problem["line"] - 1]
+    lines = run("check", "locked.json").stdout.splitlines()
+    assert len(lines) == 3
+    assert lines[0].startswith(f'locked.json:{problem["line"]}: error: No route. The door "Two lines" needs the key')
+
+
+def test_the_run_that_solve_writes_replays_to_the_finish(run):
+    result = run("solve", "good.json", "-o", "proof.json", "--json")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["verdict"], report["obstacle"]) == (0, "solved", None)
+    assert report["figures"]["route_length"] == pytest.approx(16.5, abs=0.3)
+    assert run("replay", "good.json", "proof.json", "--strict").exit_code == 0
+    assert run("solve", "good.json", "-o", "proof.json").exit_code == 0
+    assert json.loads(run("solve", "good.json", "-o", "-").stdout)["format"] == "leveleditor-run"
+
+
+def test_solve_writes_no_run_without_a_route_and_never_over_a_level(run, tmp_path):
+    save(hall(barrier(-9)), "sealed.json")
+    result = run("solve", "sealed.json", "-o", "proof.json")
+    assert result.exit_code == 1
+    assert result.stdout.startswith("sealed.json: no-route. The pawn gets within 7.7 m")
+    assert not (tmp_path / "proof.json").exists()
+    assert json.loads(run("solve", "good.json", "--budget", "100", "--json").stdout)["verdict"] == "undecided"
+    before = (tmp_path / "endless.json").read_bytes()
+    assert run("solve", "good.json", "-o", "endless.json").exit_code == 2
+    assert (tmp_path / "endless.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["check", "solve"])
+def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(command, tmp_path):
+    load_kernels()
+    save(level_of(floor(size=(9e4, 9e4)), item("finish", 0, 50, 0)), tmp_path / "vast.json")
+    ours, theirs = pty.openpty()
+    arguments = [sys.executable, "-m", "leveleditor", command, str(tmp_path / "vast.json")]
+    process, shown = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=theirs), b""
+    os.close(theirs)
+    while b"Exploring the level" not in shown:
+        shown += os.read(ours, 4096)
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate()[0], process.returncode) == (b"", 130)
+    while b"interrupted" not in shown:
+        shown += os.read(ours, 4096)
+    os.close(ours)
+    assert b"Traceback" not in shown
+
+
+def test_the_quick_checks_load_no_compiler(run):
+    program = (
+        "import sys, leveleditor as le; le.check(le.load('locked.json'), route=False); print('numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"
