@@ -18,7 +18,9 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -53,7 +55,9 @@ LIBRARIES = {
 # Drivers and fonts, which have no library to look for.
 PACKAGES = ("libegl-mesa0", "libglx-mesa0", "libgl1-mesa-dri", "fonts-dejavu-core")
 TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xauth": "xauth", "setxkbmap": "x11-xkb-utils"}
-CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",), ("pytest",))
+LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
+# Each has a `load_kernels`, which fills the cache of compiled code.
+COMPILED = ("leveleditor.analysis.survey", "leveleditor.play.warmup")
 
 
 class SetUpError(Exception):
@@ -182,33 +186,54 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Compiles the kernels meanwhile, or each test worker would. A failure is left for the tests to report."""
+    say("compiling the kernels, unless they are in the cache")
+    with ThreadPoolExecutor(len(COMPILED)) as pool:
+        for module in COMPILED:
+            pool.submit(call, [in_venv("python"), "-c", f"from {module} import load_kernels; load_kernels()"], ROOT)
+        yield
+
+
+def pytest_command(arguments: list[str]) -> list[str | Path]:
+    """A later `-n` among the arguments wins."""
+    return [in_venv("python"), "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments]
+
+
 def test(arguments: list[str]) -> int:
     set_up("dev")
-    return call([in_venv("python"), "-m", "pytest", *arguments], ROOT)
+    with compiling():
+        pass
+    return call(pytest_command(arguments), ROOT)
 
 
-def run_all(commands: dict[str, list[str | Path]]) -> int:
+def failures(commands: dict[str, list[str | Path]]) -> list[str]:
     """Goes on after a failure, so that one run reports them all."""
     failed = []
     for title, command in commands.items():
         say(title)
         if call(command, ROOT):
             failed.append(title)
+    return failed
+
+
+def conclude(failed: list[str]) -> int:
     say(f"failed: {', '.join(failed)}" if failed else "all passed")
     return int(bool(failed))
 
 
 def check(arguments: list[str]) -> int:
     set_up("dev")
-    commands: dict[str, list[str | Path]] = {" ".join(words): [in_venv(words[0]), *words[1:]] for words in CHECKS}
-    commands["pytest"] += arguments
-    return run_all(commands)
+    with compiling():
+        failed = failures({" ".join(words): [in_venv(words[0]), *words[1:]] for words in LINTERS})
+    return conclude(failed + failures({"pytest": pytest_command(arguments)}))
 
 
 def bench(arguments: list[str]) -> int:
     set_up("bench")
     scripts = sorted((ROOT / "benchmarks").glob("[!_]*.py"))
-    return run_all({script.name: [in_venv("python"), script, *arguments] for script in scripts})
+    return conclude(failures({script.name: [in_venv("python"), script, *arguments] for script in scripts}))
 
 
 COMMANDS = {"run": run, "test": test, "check": check, "bench": bench}

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 SCRIPT = Path(__file__).parents[1] / "scripts" / "dev.py"
+PYTEST = "python -m pytest -n 2 --dist worksteal"
 
 
 @pytest.fixture
@@ -19,12 +20,13 @@ def dev(tmp_path, monkeypatch):
 
     def call(command, folder=None):
         words = [str(word) for word in command]
-        dev.calls.append(" ".join([Path(words[0]).stem, *words[1:]]))
+        line = " ".join([Path(words[0]).stem, *words[1:]])
+        dev.calls.append(line)
         if "venv" in words:
             dev.in_venv("pip").parent.mkdir(parents=True)
             dev.in_venv("pip").touch()
             dev.in_venv("python").touch()
-        return int(any(word in dev.calls[-1] for word in dev.failing))
+        return int(any(word in line for word in dev.failing))
 
     dev.call, dev.can_load, dev.installed_packages = call, lambda library: True, lambda: set(dev.PACKAGES)
     monkeypatch.setattr(sys, "platform", "linux")
@@ -56,7 +58,7 @@ def test_a_failed_install_is_explained_and_tried_again(dev, capsys):
 def test_arguments_are_passed_on(dev):
     dev.main(["run", "levels/a.json"])
     dev.main(["test", "-k", "maze"])
-    assert {"python -m leveleditor levels/a.json", "python -m pytest -k maze"} <= set(dev.calls)
+    assert {"python -m leveleditor levels/a.json", f"{PYTEST} -k maze"} <= set(dev.calls)
 
 
 @pytest.mark.parametrize("arguments", [[], ["maps/cellar.js"]])
@@ -99,8 +101,18 @@ def test_a_python_without_venv_asks_for_its_package(dev, monkeypatch):
 def test_check_runs_everything_and_fails_if_anything_does(dev, capsys):
     dev.failing = {"mypy"}
     assert dev.main(["check"]) == 1
-    assert dev.calls[-5:] == ["ruff check", "ruff format --check", "mypy", "lint-imports", "pytest"]
+    checks = [command for command in dev.calls if "load_kernels" not in command]
+    assert checks[-5:] == ["ruff check", "ruff format --check", "mypy", "lint-imports", PYTEST]
     assert "failed: mypy" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["test", "check"])
+def test_the_kernels_are_compiled_before_the_tests_start(dev, command):
+    assert dev.main([command]) == 0
+    assert dev.calls[-1] == PYTEST
+    for module in dev.COMPILED:
+        assert sum(f"from {module} import load_kernels" in line for line in dev.calls) == 1
+        assert callable(importlib.import_module(module).load_kernels)
 
 
 def test_bench_leaves_out_helper_modules(dev):
