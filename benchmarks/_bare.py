@@ -29,7 +29,9 @@ class BareRenderer:
     def __init__(self, objects):
         rectangles = [item for item in objects if item.shape == "rectangle"]
         centres, axes = frames(rectangles)
-        corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2 * np.array([each.size for each in rectangles])[:, None]
+        corners = (
+            np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2 * np.array([each.size for each in rectangles])[:, None]
+        )
         vertices = np.zeros((len(rectangles), 4), [("position", "f4", 3), ("color", "u1", 4)])
         vertices["position"] = centres[:, None] + corners @ axes[:, :, :2].swapaxes(1, 2)
         vertices["color"] = [[list(rgba(item.color or "#808080"))] for item in rectangles]

@@ -2,57 +2,75 @@
 
 import numpy as np
 
-from leveleditor.analysis.kernels.layout import HEADINGS
 from leveleditor.analysis.reach import Reach
+from leveleditor.analysis.stages import volumes_in
 from leveleditor.analysis.ways import START
-from leveleditor.geometry.arrays import Floats, unit, vector
+from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, norm, unit
+from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.rays import slab_span
+from leveleditor.play.kernels.layout import NONE
 
-# In the pawn's radii: how deep a nook must be, and how far from its end its walls are sought.
-_DEPTH, _WIDTH = 3.5, 7.5
-# Walls face each other if the cosine between them is below this.
-_FACING = -0.8
-# For each mask of blocked headings, the way that the wall lies.
-_WALL_WAYS: Floats = unit((np.arange(256)[:, None] >> np.arange(8) & 1) @ unit(vector(HEADINGS)))
-
-
-def dead_ends(reach: Reach) -> list[int]:
-    """The places that are farther from the start than all around them, between walls, with one way out.
-
-    That leaves out the corners of rooms, whose walls do not face each other, and the far sides of loops, which have
-    two ways out. A passage with the start or a finish in it is no dead end.
-    """
-    ways, far = reach.ways, reach.walked
-    is_peak = reach.reached.copy()
-    is_peak[ways.source[reach.walks & (far[ways.target] > far[ways.source])]] = False
-    ends = {START, *ways.source[ways.finishing(ways.all_keys)].tolist()}
-    found: list[int] = []
-    counted: set[int] = set()
-    for peak in sorted(np.flatnonzero(is_peak).tolist(), key=lambda place: -far[place]):
-        if peak in counted or not (tip := _tip_of(reach, peak)):
-            continue
-        tip |= ways.around(peak, _WIDTH * reach.level.pawn.radius, reach.walks)
-        walls = _WALL_WAYS[np.unique(ways.places["blocked"][list(tip)])]
-        if (walls @ walls.T).min() < _FACING and ends.isdisjoint(tip):
-            found.append(peak)
-            counted |= tip
-    return found
+# In the pawn's radii: what is wider than this is a room, not a passage.
+_WIDEST = 16
+_STEPS_OUT = np.array([1, 3.3, 5.6, 8])
+_ANGLES = np.radians(np.arange(2.5, 360, 10))
+_RAYS = np.stack([np.cos(_ANGLES), 0 * _ANGLES, np.sin(_ANGLES)], axis=1)
+# From the corner of a room more rays than this get away.
+_MOUTH = 11
+_PAIRS_AT_ONCE = 20_000
 
 
-def _tip_of(reach: Reach, peak: int) -> set[int] | None:
-    """The places near a peak that are nearly as far as it is; None if one is farther, or they have two ways out."""
-    far, tip, rim = reach.walked, [peak], set[int]()
-    least = far[peak] - _DEPTH * reach.level.pawn.radius
-    for place in tip:
-        if far[place] > far[peak]:
-            return None
-        for other in _neighbours(reach, place).difference(tip):
-            tip.append(other) if far[other] >= least else rim.add(other)
-    way_out = sorted(rim)[:1]
-    for place in way_out:
-        way_out += rim.intersection(_neighbours(reach, place)).difference(way_out)
-    return set(tip) if rim and len(way_out) == len(rim) else None
+def dead_ends(reach: Reach) -> Floats:
+    """The nooks that look out in one direction only, and hold neither the start nor a finish."""
+    ways, pawn = reach.ways, reach.level.pawn
+    eye = UP * min(pawn.jump_height + pawn.radius, pawn.height)
+    feet = _candidates(reach, eye)
+    sights = _sights(reach, feet + eye, _WIDEST * pawn.radius)
+    width = (sights + np.roll(sights, len(_RAYS) // 2, axis=1)).min(axis=1, initial=np.inf)
+    is_open = sights > width[:, None]
+    openings = (is_open & ~np.roll(is_open, 1, axis=1)).sum(axis=1)
+    is_end = (openings == 1) & (is_open.sum(axis=1) <= _MOUTH) & (width <= _WIDEST * pawn.radius)
+    feet, sights, width = feet[is_end], sights[is_end], width[is_end]
+
+    # Of those that see each other close by, the first stands for all; a start or a finish goes before them.
+    ends = ways.feet[np.unique(np.append(ways.source[ways.finishing(ways.all_keys)], START))]
+    points = np.concatenate([ends, feet])
+    rows, others = meeting_pairs((feet - width[:, None], feet + width[:, None]), (points, points))
+    offset = points[others] - feet[rows]
+    sees = (norm(offset) < np.minimum(sights[rows, _ray_along(offset)], width[rows])) & (
+        np.abs(offset[:, 1]) < pawn.height / 2
+    )
+    return np.delete(feet, rows[sees & (others < len(ends) + rows)], axis=0)
 
 
-def _neighbours(reach: Reach, place: int) -> set[int]:
-    edges = reach.ways.leaving(place)
-    return set(reach.ways.target[edges[reach.walks[edges]]].tolist())
+def _candidates(reach: Reach, eye: Floats) -> Floats:
+    """Points out in the open from each corner that is farther from the start than all the places next to it."""
+    ways, radius = reach.ways, reach.level.pawn.radius
+    source, target = ways.source[reach.walks], ways.target[reach.walks]
+    is_peak: Bools = reach.reached.copy()
+    is_peak[source[reach.walked[target] > reach.walked[source]]] = False
+    corners = ways.feet[is_peak[:-1]]
+    sights = _sights(reach, corners + eye, _WIDEST * radius)
+    outward = unit(np.minimum(sights, 2 * radius) @ _RAYS)
+    room = sights[np.arange(len(corners)), _ray_along(outward)] - radius
+    rows, steps = np.nonzero(_STEPS_OUT * radius < room[:, None])
+    return corners[rows] + outward[rows] * _STEPS_OUT[steps, None] * radius
+
+
+def _ray_along(directions: Floats) -> Ints:
+    return (directions @ _RAYS.T).argmax(axis=1)
+
+
+def _sights(reach: Reach, eyes: Floats, farthest: float) -> Floats:
+    """How far each of the level rays goes from each eye. Doors are open, and round things count as their boxes."""
+    boxes = reach.ways.survey.world.boxes
+    solids = volumes_in(boxes[boxes["actor"] == NONE])
+    rows, columns = meeting_pairs((eyes - farthest * (1 - UP), eyes + farthest * (1 - UP)), solids.bounds())
+    sights = np.full((len(eyes), len(_RAYS)), 2 * farthest)
+    for first in range(0, len(rows), _PAIRS_AT_ONCE):
+        some, near = rows[first : first + _PAIRS_AT_ONCE], solids[columns[first : first + _PAIRS_AT_ONCE]]
+        half = (near.half + near.radius[:, None]).T[:, :, None]
+        origins, directions = near.to_local(eyes[some, None]), _RAYS @ near.axes
+        enter, leave = slab_span(np.moveaxis(origins, 2, 0), np.moveaxis(directions, 2, 0), -half, half)
+        np.minimum.at(sights, some, np.where((enter <= leave) & (enter >= 0), enter, np.inf))
+    return sights
