@@ -10,7 +10,8 @@ from leveleditor.geometry.meshes import BILLBOARD, QUAD, MeshKey, mesh_for
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, boxes
 from leveleditor.render import states
-from leveleditor.render.chunk import FIRST_ROW_LOCATION, Chunk
+from leveleditor.render.batch import FIRST_ROW_LOCATION
+from leveleditor.render.chunk import Chunk
 from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL, Buffer, Records, VertexArray
 from leveleditor.render.looks import Look

@@ -35,6 +35,7 @@ def grid_lines(grid: Grid, view: Projection) -> tuple[list[Records], Floats, flo
     step = shown_step(grid.step, pixel)
     count = _LINES_EACH_WAY if view.is_orthographic else min(_LINES_EACH_WAY, math.ceil(2.5 * distance / step) + 8)
     radius = count * step
+    fade = radius * (3 if view.is_orthographic else 1)
     # Lifted by a pixel, so that a floor at its height does not cut into its lines.
     lift = AXES[normal] * pixel * np.sign(view.eye - centre)[normal]
     parts = []
@@ -42,7 +43,9 @@ def grid_lines(grid: Grid, view: Projection) -> tuple[list[Records], Floats, flo
         along = 3 - normal - across
         numbers = np.arange(-count, count + 1) + round(centre[across] / step)
         middles = centre * (1 - AXES[across]) + np.outer(numbers * step, AXES[across]) + lift - view.eye
-        lines = middles[:, None] + np.outer([-radius, radius], AXES[along])
+        # Each ends where it has faded out.
+        half = np.sqrt(np.maximum(fade**2 - (numbers * step - centre[across]) ** 2, 0)).clip(max=radius)
+        lines = middles[:, None] + half[:, None, None] * np.outer([-1, 1], AXES[along])
         major = numbers % MAJOR_EVERY == 0
         parts += [
             vertices(lines[~major], "#ffffff1c", 1),
@@ -52,4 +55,4 @@ def grid_lines(grid: Grid, view: Projection) -> tuple[list[Records], Floats, flo
     if normal == 1:
         upright = np.outer([grid.height, grid.height + MAJOR_EVERY * step], AXES[1]) - view.eye
         parts.append(vertices(upright[None], AXIS_COLORS[1] + "d0", 1.5))
-    return parts, centre - view.eye, radius * (3 if view.is_orthographic else 1)
+    return parts, centre - view.eye, fade

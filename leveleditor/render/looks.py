@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ _FORMS = {BILLBOARD: ("BILLBOARD",), QUAD: ("PLANAR", "SHEET"), CUBE: ("PLANAR",
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
 _WHITE = "#ffffff"
+_SURFACE_FIELDS = attrgetter("__class__", "color", "role", "key", "opacity", "gradient", "texture", "effect")
 
 
 class Look(NamedTuple):
@@ -62,8 +64,8 @@ def rgba(color: str, alpha: int = 255) -> bytes:
     return (bytes.fromhex(color[1:]) + bytes([alpha]))[:4]
 
 
-def _surface(item: LevelObject, mesh: MeshKey, assets: Assets) -> tuple[Look, bytes]:
-    """The look, and eight bytes: the colour at the top, then at the bottom."""
+def _surface(item: LevelObject, assets: Assets) -> tuple[Look, bytes]:
+    """The look, but for its mesh, and eight bytes: the colour at the top, then at the bottom."""
     top = paint_of(item)
     bottom, texture = item.gradient or top, assets.texture(item.texture) if item.texture else None
     if item.texture and not texture:
@@ -75,45 +77,69 @@ def _surface(item: LevelObject, mesh: MeshKey, assets: Assets) -> tuple[Look, by
     style = "WAVE" if item.effect else "PATTERN" if pattern else ""
     blended = opacity < 1 or bool(item.effect) or bool(texture and texture.is_translucent)
     look = Look(
-        mesh, item.texture or "" if texture else "", style, blended, bool(texture and texture.is_cutout) and not blended
+        (), item.texture or "" if texture else "", style, blended, bool(texture and texture.is_cutout) and not blended
     )
     return look, rgba(top, round(opacity * 255)) + rgba(bottom, pattern)
 
 
-def rows_by_look(
-    objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: Pawn, assets: Assets
-) -> dict[Look, Records]:
-    members: defaultdict[Look, list[int]] = defaultdict(list)
-    surfaces: dict[tuple[object, ...], tuple[Look, bytes]] = {}
-    scales, colors, badged = [], [], []
-    for row, item in enumerate(objects):
-        mesh, scale = mesh_and_scale(item, pawn)
-        key = (mesh, item.color, item.role, item.key, item.opacity, item.gradient, item.texture, item.effect)
-        look, color = surfaces.get(key) or surfaces.setdefault(key, _surface(item, mesh, assets))
-        members[look].append(row)
-        scales.append(scale)
-        colors.append(color)
-        # A pickup with a picture of its own says what it is.
-        if item.role in PICTURED_ROLES and not (look.texture and item.role in ("coin", "key")):
-            badged.append(row)
+def _surfaces(objects: Sequence[LevelObject], assets: Assets) -> tuple[list[Look], Records, Ints]:
+    """The looks and the colours of the few distinct surfaces, and which of them each object has."""
+    keys = list(map(_SURFACE_FIELDS, objects))
+    examples = dict(zip(keys, objects, strict=True))
+    looks, colors = zip(*(_surface(item, assets) for item in examples.values()), strict=True)
+    numbers = {key: number for number, key in enumerate(examples)}
+    kinds = np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+    return list(looks), np.frombuffer(b"".join(colors), np.uint8).reshape(-1, 2, 4), kinds
+
+
+class Rows:
+    """A row for each object, then one for each badge, and which of the rows have each look."""
+
+    def __init__(self, objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: Pawn, assets: Assets) -> None:
+        looks, colors, kinds = _surfaces(objects, assets)
+        meshes, scales = zip(*(mesh_and_scale(item, pawn) for item in objects), strict=True)
+        builds: defaultdict[tuple[MeshKey, int], list[int]] = defaultdict(list)
+        for row, build in enumerate(zip(meshes, kinds.tolist(), strict=True)):
+            builds[build].append(row)
+        members: defaultdict[Look, list[int]] = defaultdict(list)
+        self._badged: list[int] = []
+        for (mesh, kind), chosen in builds.items():
+            members[looks[kind]._replace(mesh=mesh)] += chosen
+            role = objects[chosen[0]].role
+            # A pickup with a picture of its own says what it is.
+            if role in PICTURED_ROLES and not (looks[kind].texture and role in ("coin", "key")):
+                first = len(objects) + len(self._badged)
+                members[Look(BILLBOARD, BUILTIN + role, cutout=True)] += range(first, first + len(chosen))
+                self._badged += chosen
+        self.members = {look: np.array(chosen) for look, chosen in members.items()}
+        self.records = _placed(objects, stacked(scales, 3), slots, origin)
+        if self._badged:
+            badges = _badges([objects[row] for row in self._badged], slots[self._badged], origin, pawn)
+            self.records = np.concatenate([self.records, badges])
+        self._set_colors(objects, colors[kinds])
+
+    def repaint(self, objects: Sequence[LevelObject], assets: Assets) -> None:
+        """For the same objects, when nothing but their colours has changed."""
+        _, colors, kinds = _surfaces(objects, assets)
+        self._set_colors(objects, colors[kinds])
+
+    def _set_colors(self, objects: Sequence[LevelObject], colors: Records) -> None:
+        badges = np.frombuffer(b"".join(2 * rgba(paint_of(objects[row])) for row in self._badged), np.uint8)
+        self.records["color"], self.records["foot"] = np.vstack([colors, badges.reshape(-1, 2, 4)]).swapaxes(0, 1)
+
+
+def _placed(objects: Sequence[LevelObject], scales: Floats, slots: Ints, origin: Floats) -> Records:
     position, axes = frames(objects)
-    tile = np.array([item.texture_size or 0.0 for item in objects])[:, None]
     rows = np.zeros(len(objects), ROW)
     rows["centre"], rows["right"], rows["up"], rows["slot"] = position - origin, axes[:, :, 0], axes[:, :, 1], slots
-    rows["scale"][:, :3] = stacked(scales, 3)
-    rows["color"], rows["foot"] = np.frombuffer(b"".join(colors), np.uint8).reshape(-1, 2, 4).transpose(1, 0, 2)
-    rows["tiling"] = np.hstack([np.einsum("ni,nij->nj", position, axes) / np.where(tile, tile, 1) % 1, tile])
-    for row, item in enumerate(objects):
-        if item.texture and not item.texture_size:
-            left, bottom, right, top = item.texture_crop or WHOLE_IMAGE
-            rows["tiling"][row] = left, bottom, right - left, bottom - top
-    found = {look: rows[chosen] for look, chosen in members.items()}
-    for role in {objects[row].role for row in badged}:
-        chosen = [row for row in badged if objects[row].role == role]
-        look = Look(BILLBOARD, BUILTIN + role, cutout=True)
-        badges = _badges([objects[row] for row in chosen], slots[chosen], origin, pawn)
-        found[look] = np.concatenate([found[look], badges]) if look in found else badges
-    return found
+    rows["scale"][:, :3], rows["scale"][:, 3] = scales, [item.blocks and not item.collider for item in objects]
+    if textured := [row for row, item in enumerate(objects) if item.texture]:
+        tile = np.array([objects[row].texture_size or 0.0 for row in textured])[:, None]
+        among_tiles = np.einsum("ni,nij->nj", position[textured], axes[textured]) / np.where(tile, tile, 1) % 1
+        crops = stacked([objects[row].texture_crop or WHOLE_IMAGE for row in textured], 4)
+        stretched = np.hstack([crops[:, :2], (crops[:, 2:] - crops[:, :2]) * [1, -1]])
+        rows["tiling"][textured] = np.where(tile, np.hstack([among_tiles, tile]), stretched)
+    return rows
 
 
 def _badges(objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: Pawn) -> Records:
@@ -123,5 +149,4 @@ def _badges(objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: P
     rows["centre"] = (low + high) / 2 + UP * ((high - low) / 2 + 0.6 * BADGE_SIZE) - origin
     rows["right"], rows["up"], rows["scale"], rows["slot"] = (1, 0, 0), UP, (BADGE_SIZE, BADGE_SIZE, 1, 0), slots
     rows["tiling"] = 0, 0, 1, -1
-    rows["color"] = rows["foot"] = [list(rgba(paint_of(item))) for item in objects]
     return rows

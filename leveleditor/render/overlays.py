@@ -43,7 +43,6 @@ class OverlayPass:
         """Needs blending, and the depth test against what is drawn already."""
         for overlay in self._uploaded.keys() - set(frame.overlays):
             self._free(overlay)
-        GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
         for overlay in frame.overlays:
             origin, parts = self._uploaded.get(overlay) or self._upload(overlay)
             for (shaders, options, mode), strokes in parts:

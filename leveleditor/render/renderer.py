@@ -11,8 +11,9 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import SELECTION, Fill, Lines
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.render.batch import Batch
 from leveleditor.render.blending import Blender
-from leveleditor.render.chunk import Batch, Chunk
+from leveleditor.render.chunk import Chunk
 from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL, Buffer, Program, Programs, VertexArray
 from leveleditor.render.grid import grid_lines
@@ -22,6 +23,7 @@ from leveleditor.render.scene import Scene
 from leveleditor.render.strokes import FILL_SHADERS, LINE_SHADERS, Strokes, vertices
 
 _OBJECT_SHADERS = ("object.vert", "object.frag")
+_SPECK_SHADERS = ("speck.vert", "speck.frag")
 _SKY_SHADERS = ("sky.vert", "sky.frag")
 _FOG_ONSET = 0.15
 # Volumes are outlined from the nearest outwards until this many line ends are drawn.
@@ -30,6 +32,9 @@ _OUTLINE_BUDGET = 120_000
 _MOST_SEEN_THROUGH = 300
 _BLUEPRINT = ("#11161f", "#2a3342")
 _NO_CUT = 1e30
+
+# For each look: an origin, a batch, and how many of its objects to draw.
+_Calls = defaultdict[Look, list[tuple[list[float], Batch, int]]]
 
 
 class Renderer:
@@ -48,16 +53,22 @@ class Renderer:
         self._selection_outline = Strokes()
         self._outlined: object = None
 
-    def draw(self, frame: Frame) -> None:
-        self.left_out_outlines = False
+    def prepare(self, frame: Frame) -> list[Chunk]:
+        """Does all but the drawing, and gives the chunks to draw."""
         self.scene.update(frame)
         fog_start, fog_end = self._fog(frame)
         chunks = self.scene.visible(frame, fog_end)
         self.scene.states.bind()
         self._upload_uniforms(frame, fog_start, fog_end)
+        return chunks
+
+    def draw(self, frame: Frame) -> None:
+        self.left_out_outlines = False
+        chunks = self.prepare(frame)
         GL.glDepthMask(True)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glDisable(GL.GL_BLEND)
         surfaces = [] if frame.display.volumes_alone else chunks
@@ -117,24 +128,35 @@ class Renderer:
         self._uniforms.upload(np.concatenate(block).astype(np.float32))
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, 0, self._uniforms.name)
 
-    def _use(self, look: Look) -> Program:
+    def _use(self, look: Look, shaders: tuple[str, ...] = _OBJECT_SHADERS, *defines: str) -> Program:
         if look.texture and (texture := self.scene.assets.texture(look.texture)):
             GL.glBindTexture(GL.GL_TEXTURE_2D, texture.name)
-        return self._programs.use(_OBJECT_SHADERS, *look.defines)
+        return self._programs.use(shaders, *look.defines, *defines)
 
     def _draw_opaque(self, chunks: Sequence[Chunk], frame: Frame) -> None:
-        by_look: defaultdict[Look, list[tuple[list[float], Batch]]] = defaultdict(list)
+        in_full: _Calls = defaultdict(list)
+        as_specks: _Calls = defaultdict(list)
         for chunk in chunks:
             origin = (chunk.origin - frame.view.eye).tolist()
             for batch in chunk.batches:
-                by_look[batch.look].append((origin, batch))
+                full, specks = batch.split(chunk.pixel_size)
+                if full:
+                    in_full[batch.look].append((origin, batch, full))
+                if specks:
+                    as_specks[batch.look].append((origin, batch, specks))
         self._cut(frame.cut_height is not None)
-        for look, batches in by_look.items():
+        for look, batches in in_full.items():
             location = self._use(look).origin
-            for origin, batch in batches:
+            for origin, batch, count in batches:
                 GL.glUniform3f(location, *origin)
-                batch.draw()
+                batch.draw(count)
         self._cut(False)
+        options = ["CUT"] * (frame.cut_height is not None) + ["VOLUMES"] * frame.display.volumes
+        for look, batches in as_specks.items():
+            location = self._use(look, _SPECK_SHADERS, *options).origin
+            for origin, batch, count in batches:
+                GL.glUniform3f(location, *origin)
+                batch.draw_specks(count)
 
     def _draw_blended(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         self._cut(frame.cut_height is not None)
@@ -161,9 +183,9 @@ class Renderer:
             if budget <= 0:
                 self.left_out_outlines = True
                 break
-            strokes = chunk.outlines(frame.display)
-            strokes.draw(program, chunk.origin - frame.view.eye)
-            budget -= strokes.count
+            strokes, count = chunk.outlines(frame.display)
+            strokes.draw(program, chunk.origin - frame.view.eye, count=count)
+            budget -= count
 
     def _draw_selection(self, frame: Frame) -> None:
         document = self.scene.document

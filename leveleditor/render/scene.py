@@ -1,5 +1,6 @@
 """Keeps the graphics card in step with a document. An edit uploads only the chunks that it touches."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,11 +18,14 @@ from leveleditor.render import states
 from leveleditor.render.assets import QUADS_A_MESH, Assets
 from leveleditor.render.chunk import Chunk
 from leveleditor.render.frame import Frame
+from leveleditor.render.gl import GL
 from leveleditor.render.looks import BADGE_SIZE
 from leveleditor.render.states import States
 
 # A region is split when it outgrows one mesh of quads, into parts of at most this many.
 _REGION_SIZE = QUADS_A_MESH // 2
+# Lines, and sheets that are tipped, reach this many pixels past their objects.
+_SPILL = 8
 
 
 @dataclass(eq=False)
@@ -29,7 +33,8 @@ class Region:
     """The ids that share a chunk. The chunk is built when it first comes into view."""
 
     ids: set[str]
-    bounds: Floats
+    # The lowest and highest corners of two boxes: one round all that is drawn, and one round the objects' middles.
+    boxes: Floats
     chunk: Chunk | None = None
 
     def discard_chunk(self) -> None:
@@ -45,6 +50,11 @@ class Scene:
         self.document = document
         self.assets = Assets()
         self.regions: list[Region] = []
+        self.culls = True
+        # A level of more objects has specks. Multisampling would not smooth them, and a card that has it needs none.
+        self.most_in_full = math.inf if GL.glGetIntegerv(GL.GL_SAMPLES) > 1 else 2000
+        self._stacked: Floats | None = None
+        self._lifted: tuple[frozenset[str], Ints] | None = None
         self.states = States(document.index)
         self._region_of: dict[str, Region] = {}
         self._faces = FaceStack()
@@ -82,26 +92,43 @@ class Scene:
         self.states.set_offsets(*self.document.offsets_at(frame.seconds) if frame.in_motion else ([], np.zeros((0, 3))))
 
     def visible(self, frame: Frame, reach: float) -> list[Chunk]:
-        """The chunks in view within `reach` of the eye, nearest first."""
-        view = frame.view
-        bounds = np.array([region.bounds for region in self.regions]).reshape(-1, 2, 3)
+        """The chunks in view within `reach` of the eye, nearest first, each told how large a pixel is there."""
+        view, (bounds, middles) = frame.view, self._boxes(frame)
         low, high = bounds[:, 0], bounds[:, 1]
-        if frame.move:
-            lifted = np.array([not region.ids.isdisjoint(frame.selected) for region in self.regions], bool)
-            corners = frame.move.apply(np.where(CORNER_SIGNS > 0, high[lifted, None], low[lifted, None]))
-            low[lifted] = np.minimum(low[lifted], corners.min(axis=1))
-            high[lifted] = np.maximum(high[lifted], corners.max(axis=1))
         distance = norm(np.clip(view.eye, low, high) - view.eye)
-        seen = boxes_reach_inside(view.side_planes(0, 0, view.width, view.height), low, high) & (distance < reach)
-        order = np.flatnonzero(seen)[np.argsort(distance[seen])]
-        chunks = [*self._proposed, *(self._chunk_of(self.regions[row]) for row in order)]
+        planes = view.side_planes(-_SPILL, -_SPILL, view.width + _SPILL, view.height + _SPILL)
+        seen = boxes_reach_inside(planes, low, high) & (distance < reach) | (not self.culls)
+        order = np.flatnonzero(seen)[np.argsort(distance[seen], kind="stable")]
+        chunks = [self._chunk_of(self.regions[row]) for row in order.tolist()]
+        nearest = np.where(view.forward > 0, middles[order, 0], middles[order, 1])
+        is_simplified = len(self.document.objects) > self.most_in_full
+        for chunk, size in zip(chunks, (view.pixel_size(nearest) * is_simplified).tolist(), strict=True):
+            chunk.pixel_size = size
         if self._may_have_spare_assets:
             self._free_spare_assets()
-        return chunks
+        return [*self._proposed, *chunks]
 
     def release(self) -> None:
         self.document.changed.disconnect(self._note)
         self._empty()
+
+    def _boxes(self, frame: Frame) -> Floats:
+        """(2, regions, 2, 3): each region's `boxes`, grown to hold where its selected objects are being dragged to."""
+        if self._stacked is None:
+            self._stacked = np.array([region.boxes for region in self.regions]).reshape(-1, 2, 2, 3).swapaxes(0, 1)
+            self._lifted = None
+        if not frame.move:
+            return self._stacked
+        if self._lifted is None or self._lifted[0] is not frame.selected:
+            self._lifted = (
+                frame.selected,
+                np.flatnonzero([not each.ids.isdisjoint(frame.selected) for each in self.regions]),
+            )
+        boxes, rows = self._stacked.copy(), self._lifted[1]
+        corners = np.where(CORNER_SIGNS > 0, boxes[:, rows, 1:], boxes[:, rows, :1])
+        corners = np.concatenate([corners, frame.move.apply(corners)], axis=2)
+        boxes[:, rows] = np.stack([corners.min(axis=2), corners.max(axis=2)], axis=2)
+        return boxes
 
     def _note(self, change: Change) -> None:
         self._needs_reset |= change.reset
@@ -115,6 +142,7 @@ class Scene:
         for chunk in self._proposed:
             chunk.release()
         self.regions, self._region_of, self._proposed, self._shown_proposal = [], {}, [], ((), frozenset())
+        self._stacked = None
         self.assets.keep_only((), ())
         self.states.release()
 
@@ -139,14 +167,14 @@ class Scene:
         self.states.renew(present, self._slots_changed_hands)
         ranked = self._faces.update(stale, document.get(present), self._neighbours(present, stale))
         self.states.set_ranks({face: self._faces.ranks[face] for face in ranked})
-        self._slots_changed_hands, self._may_have_spare_assets = False, True
+        self._slots_changed_hands, self._may_have_spare_assets, self._stacked = False, True, None
 
     def _settle(self, ids: list[str]) -> set[Region]:
         """Puts each object in the region whose middle is nearest; a great many get regions of their own."""
         if len(ids) > _REGION_SIZE or not self.regions:
             self.regions += self._divided(ids, _REGION_SIZE)
             return set()
-        middles = np.array([region.bounds for region in self.regions]).mean(axis=1)
+        middles = np.array([region.boxes[1] for region in self.regions]).mean(axis=1)
         places = stacked([item.position for item in self.document.get(ids)], 3)
         homes = [self.regions[row] for row in norm(places[:, None] - middles).argmin(axis=1)]
         for each, region in zip(ids, homes, strict=True):
@@ -159,10 +187,13 @@ class Scene:
         if not ids:
             return
         low, high = self._reach_of(ids)
-        for rows in [np.arange(len(ids))] if len(ids) <= most else _clusters((low + high) / 2):
-            region = Region(
-                {ids[row] for row in rows.tolist()}, np.array([low[rows].min(axis=0), high[rows].max(axis=0)])
-            )
+        places = stacked([item.position for item in self.document.get(ids)], 3)
+        for rows in [np.arange(len(ids))] if len(ids) <= most else _clusters(places):
+            boxes = [
+                [least[rows].min(axis=0), greatest[rows].max(axis=0)]
+                for least, greatest in ((low, high), (places,) * 2)
+            ]
+            region = Region({ids[row] for row in rows.tolist()}, np.array(boxes))
             self._region_of.update(dict.fromkeys(region.ids, region))
             yield region
 
@@ -215,7 +246,7 @@ class Scene:
 
 
 def _clusters(points: Floats) -> Iterator[Ints]:
-    """Halves the points across their longest extent until each part fills a region."""
+    """Cuts the points in two across their longest extent until each part fills a region."""
     waiting = [np.arange(len(points))]
     while waiting:
         rows = waiting.pop()
@@ -223,4 +254,5 @@ def _clusters(points: Floats) -> Iterator[Ints]:
             yield rows
         else:
             along = points[rows, int(np.ptp(points[rows], axis=0).argmax())]
-            waiting += np.array_split(rows[np.argsort(along, kind="stable")], 2)
+            parts = math.ceil(len(rows) / _REGION_SIZE)
+            waiting += np.split(rows[np.argsort(along, kind="stable")], [len(rows) * (parts // 2) // parts])

@@ -34,12 +34,12 @@ class Strokes:
         self._buffer.upload(data)
         self.count = len(data)
 
-    def draw(self, program: Program, origin: Floats, mode: int = GL.GL_LINES) -> None:
+    def draw(self, program: Program, origin: Floats, mode: int = GL.GL_LINES, count: int | None = None) -> None:
         """`origin` is where the vertices are measured from, as an offset from the eye."""
-        if self.count:
+        if count := self.count if count is None else count:
             GL.glUniform3f(program.origin, *origin)
             self._array.bind()
-            GL.glDrawArrays(mode, 0, self.count)
+            GL.glDrawArrays(mode, 0, count)
 
     def release(self) -> None:
         self._buffer.release()

@@ -55,3 +55,49 @@ float fog_at(float distance) {
     float thickness = clamp((distance - fog_start) * fog_density, 0.0, 1.0);
     return thickness * thickness * (3.0 - 2.0 * thickness);
 }
+
+// What follows is how surfaces look, for objects and specks alike.
+
+float light_on(vec3 n) {
+    // Each of the four compass directions gets its own shade, so corners read without shadows.
+    return 0.76 + 0.24 * n.y + 0.17 * n.z - 0.06 * n.x;
+}
+
+float rank_of(uvec4 state, uint face) {
+    return float((state.w >> (8u + 4u * face)) & 15u);
+}
+
+// Of faces in one plane, each rank stands a fraction of a pixel nearer the eye.
+float lift_of(float rank, float pixel) {
+    return rank * (3e-4 + pixel / 24.0);
+}
+
+// A sheet seen edge on would vanish, so it is tipped until it is a pixel or three wide.
+// From the line of sight in its own axes: how far its right edge, and its top, come towards the eye.
+vec2 tipping(vec3 along, vec2 size, float pixel) {
+    vec2 chords = size / max(abs(along.xy), 1e-6);
+    float least = (orthographic > 0.5 ? 1.75 : 0.55) * pixel_ratio * pixel;
+    vec2 far_end = chords.x < chords.y ? vec2(sign(along.x), 0.0) : vec2(0.0, sign(along.y));
+    return far_end * max(least - abs(along.z) * min(chords.x, chords.y) / 2.0, 0.0);
+}
+
+// Edges fade on faces only a few pixels across, or a distant maze would be all edge.
+float edge_strength(float across) {
+    return clamp(0.08 * across - 0.1, 0.0, 1.0);
+}
+
+float edge_width(uint flags) {
+    return (flags & SELECTED) != 0u ? 2.0 : (flags & HOVERED) != 0u ? 1.6 : 1.0;
+}
+
+vec3 edge_color(vec3 color, uint flags) {
+    // A dark edge would not show on a dark wall.
+    vec3 plain = max(color.r, max(color.g, color.b)) < 0.16 ? color + 0.2 : color * 0.55;
+    return (flags & SELECTED) != 0u ? SELECTION_COLOR : (flags & HOVERED) != 0u ? vec3(1.0) : plain;
+}
+
+vec3 flagged(vec3 color, float light, uint flags) {
+    if ((flags & OVERLAPS) != 0u) color = mix(color, OVERLAP_COLOR * mix(light, 1.0, 0.6), 0.9);
+    if ((flags & TOUCHED) != 0u) color = mix(color, TOUCH_COLOR, 0.25);
+    return (flags & HOVERED) != 0u ? color + 0.04 : color;
+}

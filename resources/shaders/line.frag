@@ -17,7 +17,7 @@ void main() {
 #ifdef FADING
     alpha *= 1.0 - smoothstep(0.35, 1.0, distance(v_point, fade.xyz) / fade.w);
 #endif
-#if defined(BY_STATE) || defined(OVERLAY)
+#if defined(BY_STATE) || defined(OVERLAY) || defined(FADING)
     alpha *= 1.0 - fog_at(length(v_point));
 #endif
     pixel = vec4(v_color.rgb, alpha);

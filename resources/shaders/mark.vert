@@ -33,6 +33,8 @@ void main() {
 #ifdef DOTS
     gl_PointSize = width * pixel_ratio + 2.0;
     drawn += towards_eye(drawn) * gl_PointSize * abs(pixel_size(drawn));
+    // Walls beyond the fog may be culled, so they must not dim it.
+    if (fog_density > 0.0) drawn *= min(0.9 * (fog_start + 1.0 / fog_density) / length(drawn), 1.0);
     if (vertex.point.y > cut_height) vertex.color.a = 0.0;
 #endif
     gl_Position = clip_from_world * vec4(drawn, 1.0);

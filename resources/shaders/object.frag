@@ -88,8 +88,7 @@ void main() {
     bool selected = (v_flags & SELECTED) != 0u, hovered = (v_flags & HOVERED) != 0u;
     vec2 per_pixel = max(fwidth(v_edge), 1e-9) * pixel_ratio;
     vec2 pixels = min(v_edge, 1.0 - v_edge) / per_pixel;
-    float width = selected ? 2.0 : hovered ? 1.6 : 1.0;
-    vec2 lines = clamp((width - pixels) * pixel_ratio + 0.5, 0.0, 1.0);
+    vec2 lines = clamp((edge_width(v_flags) - pixels) * pixel_ratio + 0.5, 0.0, 1.0);
     if (!selected) lines *= v_edge_strength;
     float edge = max(lines.x, lines.y);
 #if defined(ROUND) && !defined(RING)
@@ -98,18 +97,13 @@ void main() {
 #if defined(BILLBOARD) || defined(WAVE)
     if (!selected && !hovered) edge = 0.0;
 #endif
-    // A dark edge would not show on a dark wall.
-    vec3 edge_color = max(color.r, max(color.g, color.b)) < 0.16 ? color.rgb + 0.2 : color.rgb * 0.55;
-    if (hovered) edge_color = vec3(1.0);
-    if (selected) edge_color = SELECTION_COLOR;
-    if ((v_flags & OVERLAPS) != 0u) color.rgb = mix(color.rgb, OVERLAP_COLOR * mix(light, 1.0, 0.6), 0.9);
-    if ((v_flags & TOUCHED) != 0u) color.rgb = mix(color.rgb, TOUCH_COLOR, 0.25);
+    vec3 rim = edge_color(color.rgb, v_flags);
+    color.rgb = flagged(color.rgb, light, v_flags);
 #if defined(ROUND) && !defined(RING)
     // It has no edges to light up.
     if (selected) color.rgb = mix(color.rgb, SELECTION_COLOR, 0.15 + 0.85 * (1.0 - smoothstep(0.3, 0.65, abs(v_facing))));
 #endif
-    if (hovered) color.rgb += 0.04;
-    color.rgb = mix(color.rgb, edge_color, edge);
+    color.rgb = mix(color.rgb, rim, edge);
 #ifdef CUTOUT
     if (color.a < 0.5 && !((selected || hovered) && max(lines.x, lines.y) > 0.5)) discard;
     color.a = 1.0;

@@ -10,7 +10,7 @@ layout(location = 6) in float face;
 layout(location = 7) in vec3 centre;
 layout(location = 8) in vec3 right;
 layout(location = 9) in vec3 up;
-layout(location = 10) in vec4 scale;  // w: draw only the faces turned to the eye (1), only the others (-1), or all
+layout(location = 10) in vec4 scale;  // w, if blended: draw only the faces turned to the eye (1), only the others (-1), or all
 layout(location = 11) in vec4 color;
 layout(location = 12) in vec4 foot;   // the colour at the bottom; a: the role's pattern
 // Tiled: the object's place among the world's tiles, and metres a tile.
@@ -45,11 +45,6 @@ out float v_height;
 flat out float v_side;
 #endif
 
-float light_on(vec3 n) {
-    // Each of the four compass directions gets its own shade, so corners read without shadows.
-    return 0.76 + 0.24 * n.y + 0.17 * n.z - 0.06 * n.x;
-}
-
 void main() {
     uvec4 state = state_of(slot);
     v_flags = state.w;
@@ -69,22 +64,16 @@ void main() {
     v_color = vec4(mix(foot.rgb, color.rgb, height), color.a);
     v_edge = edge;
 
-    // Of faces in one plane, each rank stands a fraction of a pixel nearer the eye.
-    float rank = float((state.w >> (8u + 4u * uint(face))) & 15u);
+    float rank = rank_of(state, uint(face));
     float side = dot(n, orthographic > 0.5 ? -view_forward.xyz : -point) < 0.0 ? -1.0 : 1.0;
-    float lift = rank * (3e-4 + pixel_size(point) / 24.0);
+    float lift = lift_of(rank, pixel_size(point));
 #ifdef SHEET
-    // A sheet seen edge on would vanish, so it is tipped until it is a pixel or three wide.
     vec3 sight = -towards_eye(placed(origin + centre, state));
     if ((state.w & LIFTED) != 0u) axes = mat3(lifted_move) * axes;
-    vec3 along = sight * axes;
-    vec2 chords = scale.xy / max(abs(along.xy), 1e-6);
-    float far_end = chords.x < chords.y ? along.x * position.x : along.y * position.y;
-    float least = (orthographic > 0.5 ? 1.75 : 0.55) * pixel_ratio * pixel_size(point);
-    lift += sign(far_end) * max(least - abs(along.z) * min(chords.x, chords.y) / 2.0, 0.0);
+    lift += dot(sign(position.xy), tipping(sight * axes, scale.xy, pixel_size(point)));
 #endif
 #ifdef RING
-    // So would a ring of wall from straight above.
+    // A ring of wall would vanish from straight above.
     if (orthographic > 0.5 && abs(dot(view_forward.xyz, up)) > 0.999) lift = side * position.y * 7.0 * pixel_ratio * pixel_at_eye;
 #endif
     gl_Position = clip_from_world * vec4(point + n * side * lift, 1.0);
@@ -98,9 +87,8 @@ void main() {
     v_plane_distance = abs(dot(n, point));
 #endif
     vec2 metres = vec2(span.x * scale[int(span.y)], span.z * scale[int(span.w)]);
-    // Edges fade on faces only a few pixels across, or a distant maze would be all edge.
     float across = sqrt(metres.x * metres.y) / (pixel_at_eye + pixel_slope * length(origin + centre)) / pixel_ratio;
-    v_edge_strength = clamp(0.08 * across - 0.1, 0.0, 1.0);
+    v_edge_strength = edge_strength(across);
 #ifdef TEXTURED
     v_uv = tiling.w > 0.0 ? uv * metres / tiling.w : tiling.xy + uv * vec2(tiling.z, -tiling.w);
 #ifdef PLANAR

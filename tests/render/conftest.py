@@ -29,7 +29,8 @@ class Studio:
     def draw(self, eye=(0, 0, 6), target=(0, 0, 0), span=None, **more):
         axes = rotation.matrix(rotation.looking_along(vector(target) - eye))
         self.view = Projection(vector(eye), axes, 240, 240, span=span, far=1e7 if span is None else 100)
-        self.image = np.asarray(drawn(self.renderer, replace(Frame(self.view), **more)), int)
+        self.frame = replace(Frame(self.view), **more)
+        self.image = np.asarray(drawn(self.renderer, self.frame), int)
         return self.image
 
     def at(self, *point):

@@ -115,5 +115,5 @@ def test_dozens_of_knots_are_all_outlined_and_too_many_are_owned_up_to(studio):
     assert count_near(studio.image, marks.VOLUME, 70) > 300
     assert not studio.renderer.left_out_outlines
     studio.show(*generate(200, 200, algorithm="prim").objects)
-    studio.draw((200, 500, 201), (200, 0, 200), display=Display(volumes=True, fog=False))
+    studio.draw((200, 500, 201), (200, 0, 200), display=Display(volumes_alone=True, fog=False))
     assert studio.renderer.left_out_outlines

@@ -1,0 +1,109 @@
+"""What keeps large levels quick, culling and specks, against drawing everything in full."""
+
+import math
+
+import numpy as np
+import pytest
+from msgspec import structs
+
+from leveleditor import Box, Rectangle, Sphere, generate
+from leveleditor.editing import marks
+from leveleditor.editing.overlaps import Overlapping
+from leveleditor.editing.overlays import Overlay
+from leveleditor.editing.proposal import Rigid
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import vector
+from leveleditor.model import presets
+from leveleditor.render.frame import Display, Grid
+from tests.levels import count_near
+
+SKY = {"sky": "#4070c0", "horizon": "#c0d0e0", "fog": 25}
+ABOVE = {"eye": (60, 110, 170), "target": (60, 0, 60), "clear_distance": 400}
+
+
+def crowded_maze():
+    rng = np.random.default_rng(1)
+    objects = list(generate(64, 64, seed=1, algorithm="prim").objects)
+    for x, y, z in rng.uniform((0, 0, 0), (128, 4, 128), (120, 3)).tolist():
+        turned = rng.uniform(-180, 180, 3).tolist()
+        objects += [
+            Rectangle(position=(x, y, z), rotation=turned, size=(3, 2), color="#c04040"),
+            Box(position=(z, y, x), size=(1, 1, 1), opacity=0.5),
+            Sphere(position=(x, 5, 128 - z), radius=0.5, role="decor", motion={"path": [(40, 0, 0)], "speed": 10}),
+            presets.coin((128 - x, y, z)),
+        ]
+    return objects
+
+
+def test_culling_never_changes_the_picture(studio, monkeypatch):
+    monkeypatch.setattr("leveleditor.render.renderer._OUTLINE_BUDGET", math.inf)  # unseen chunks would use it up
+    studio.show(*crowded_maze(), environment=SKY)
+    scene, rng, culled = studio.renderer.scene, np.random.default_rng(2), 0
+    dots = Overlay([marks.Dots(rng.uniform((0, 0, 0), (128, 1, 128), (200, 3)), "#ff0000", 9)], through_walls=True)
+    for turn in range(16):
+        eye, target = rng.uniform((-10, 0.5, -10), (138, 14, 138)), rng.uniform((0, 0, 0), (128, 1, 128))
+        frame = {"span": 30 if turn % 5 == 4 else None, "grid": Grid(0, 1, target), "overlays": [dots]}
+        frame |= {"display": Display(volumes=turn % 2, fog=turn % 3), "seconds": turn, "in_motion": True}
+        if turn % 4 == 0:
+            turned = rotation.matrix((0, 40, 0))
+            frame["selected"] = frozenset(list(studio.document.objects)[:400])
+            frame["move"] = Rigid(eye * [1, 0, 1] - turned @ vector([64, 0, 4]), turned)
+        pictures, counts = [], []
+        for scene.culls in (True, False):
+            pictures.append(studio.draw(eye, target, **frame))
+            counts.append(len(studio.renderer.prepare(studio.frame)))
+        # Fog and sky reach the same colour by different sums.
+        assert np.abs(pictures[0] - pictures[1]).max() <= 1
+        culled += counts[1] - counts[0]
+    assert culled > 16
+
+
+def in_full_and_with_specks(studio, **frame):
+    scene, pictures = studio.renderer.scene, []
+    for scene.most_in_full in (math.inf, 0):
+        pictures.append(studio.draw(**frame))
+    chunks = studio.renderer.prepare(studio.frame)
+    assert any(batch.split(chunk.pixel_size)[1] for chunk in chunks for batch in chunk.batches)
+    return pictures
+
+
+def test_specks_look_like_the_rectangles_that_they_stand_for(studio):
+    studio.show(*crowded_maze(), environment=SKY)
+    some = frozenset(list(studio.document.objects)[::3])
+    for frame in (
+        {},
+        {"clear_distance": 140},
+        {"eye": (60, 90, 60.01), "span": 100},
+        {"pixel_ratio": 2},
+        {"cut_height": 1.0},
+        {"hidden": some},
+        {"hovered": some},
+        {"overlapping": Overlapping(some)},
+        {"selected": some, "move": Rigid(vector([3, 5, 1]), rotation.matrix((0, 20, 0)))},
+    ):
+        full, specks = in_full_and_with_specks(studio, **ABOVE | frame)
+        assert (np.abs(full - specks).max(axis=2) > 12).mean() < 0.01, frame
+
+
+@pytest.mark.parametrize("more", [{"texture": "builtin:brick", "texture_size": 1}, {"gradient": "#0000ff"}])
+def test_a_speck_has_the_overall_colour_of_its_image_or_gradient(studio, more):
+    tile = Rectangle(size=(1, 1), color="#ff8000", **more)
+    studio.show(*(structs.replace(tile, position=(x - 10, y - 10, 0)) for x in range(20) for y in range(20)))
+    full, specks = (each[100:140, 100:140] for each in in_full_and_with_specks(studio, eye=(0, 0, 70)))
+    assert np.abs(full.mean(axis=(0, 1)) - specks.mean(axis=(0, 1))).max() < 8
+
+
+def test_a_small_sign_stays_on_its_wall_when_either_is_a_speck(studio):
+    wall = Rectangle(size=(12, 12), rotation=(20, 50, 0), color="#0000ff")
+    studio.show(wall, structs.replace(wall, size=(6, 6), color="#ff0000"))
+    for distance in (130, 260):
+        full, specks = (each[..., 0] > each[..., 2] for each in in_full_and_with_specks(studio, eye=(0, 0, distance)))
+        assert full.sum() > 8
+        assert specks.sum() == pytest.approx(full.sum(), rel=0.15)
+
+
+def test_specks_outline_their_own_volumes_unless_they_are_decor(studio):
+    for role, is_outlined in (("solid", True), ("decor", False)):
+        studio.show(Rectangle(size=(2, 2), color="#800000", role=role))
+        _, specks = in_full_and_with_specks(studio, eye=(0, 0, 40), display=Display(volumes=True))
+        assert (count_near(specks, marks.VOLUME, 100) > 20) == is_outlined
