@@ -2,7 +2,7 @@
 
 numba notices a change only to the file of the function that it caches, not to those of its callees. So each
 state of the sources gets a folder of its own. The route finder's kernels, which call play's, have theirs too, so that
-play need not wait for them.
+play need not wait for them. Where the sources lie makes no difference, so a new install uses what an old one compiled.
 """
 
 import hashlib
@@ -32,11 +32,9 @@ _COMPLETE = "complete"
 def key_of(sources: Path) -> str:
     """Changes with anything that makes numba compile again."""
     digest = hashlib.sha256()
-    # numba also files its results by the sources' path, the entry points' time stamp and the processor.
-    stamp = (sources / "entry.py").stat().st_mtime_ns
     tools = sys.version, version("numba"), version("llvmlite"), version("numpy")
-    digest.update(repr((str(sources), stamp, platform.machine(), tools)).encode())
-    for path in sorted({*sources.glob("*.py"), *SOURCES.glob("*.py")}):
+    digest.update(repr((platform.machine(), tools)).encode())
+    for path in [path for folder in (sources, SOURCES) for path in sorted(folder.glob("*.py"))]:
         digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
 
@@ -72,7 +70,7 @@ def prepared_folder(sources: Path = SOURCES) -> Path | None:
 
 def is_complete(sources: Path = SOURCES) -> bool:
     folder = prepared_folder(sources)
-    return folder is not None and (folder / _COMPLETE).exists() and any(folder.glob("*/*.nbc"))
+    return folder is not None and (folder / _COMPLETE).exists() and any(folder.glob("*.nbc"))
 
 
 def mark_complete(sources: Path = SOURCES) -> None:
@@ -91,6 +89,6 @@ def mark_complete(sources: Path = SOURCES) -> None:
 def discard(sources: Path) -> None:
     """Empties the folder for these kernels."""
     folder = prepared_folder(sources)
-    for path in [] if folder is None else [folder / _COMPLETE, *folder.glob("*/*.nb[ic]")]:
+    for path in [] if folder is None else [folder / _COMPLETE, *folder.glob("*.nb[ic]")]:
         with suppress(OSError):
             path.unlink()

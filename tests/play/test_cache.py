@@ -15,9 +15,9 @@ def root(tmp_path, monkeypatch):
     return tmp_path / "cache"
 
 
-def test_a_change_to_any_kernel_source_changes_the_key(tmp_path):
+def test_a_change_to_any_kernel_source_changes_the_key_and_a_move_does_not(tmp_path):
     sources = shutil.copytree(cache.SOURCES, tmp_path / "kernels")
-    keys = {cache.key_of(sources), cache.key_of(sources)}
+    keys = {cache.key_of(sources), cache.key_of(cache.SOURCES)}
     files = list(sources.glob("*.py"))
     for path in files:
         path.write_bytes(path.read_bytes() + b"\n")
@@ -53,12 +53,12 @@ def test_two_commands_at_once_mend_a_damaged_cache_which_then_serves(tmp_path, m
     monkeypatch.setenv("LEVELEDITOR_CACHE", str(tmp_path))
     assert not warmup.is_compiled()
     folder = shutil.copytree(ours, cache.prepared_folder(), dirs_exist_ok=True)
-    for path in folder.glob("*/*.nb[ic]"):
+    for path in folder.glob("*.nb[ic]"):
         path.write_bytes(path.read_bytes()[:100])
 
     commands = [subprocess.Popen(warmup.COMPILE_COMMAND, cwd=tmp_path) for _ in range(2)]
     assert [command.wait() for command in commands] == [0, 0]
     assert warmup.is_compiled()
-    stamps = {path: path.stat().st_mtime_ns for path in folder.glob("*/*")}
+    stamps = {path: path.stat().st_mtime_ns for path in folder.glob("*.nb[ic]")}
     subprocess.run(warmup.COMPILE_COMMAND, check=True)
-    assert {path: path.stat().st_mtime_ns for path in folder.glob("*/*")} == stamps
+    assert {path: path.stat().st_mtime_ns for path in folder.glob("*.nb[ic]")} == stamps

@@ -1,10 +1,12 @@
 """How kernels are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import caching
 
 from leveleditor.play import cache
 
@@ -32,15 +34,35 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always")(function))
 
 
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    """Files a function in its kernels' folder of the cache. numba's own locators go by the source's path."""
+
+    def __init__(self, folder: Path, source: str) -> None:
+        self._folder, self._py_file = folder, source
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator | None":
+        folder = cache.prepared_folder(Path(source).resolve().parent)
+        return None if folder is None else cls(folder, source)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return self._folder.name
+
+    def get_disambiguator(self) -> str:
+        return "0"
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    class _impl_class(caching.CompileResultCacheImpl):  # type: ignore[misc]
+        _locator_classes = (_Locator,)
+
+
 def entry_point(function: Function) -> Function:
     """Callable from Python, and cached on disk together with every kernel that it calls."""
-    folder = cache.prepared_folder(Path(function.__code__.co_filename).resolve().parent)
     compiled = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
-    if folder is not None:
-        # numba reads this setting only here, so a script's own use of numba keeps its own cache.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            compiled.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = theirs
+    with suppress(RuntimeError):  # no folder can be written to
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
