@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from leveleditor.formats import images
 from leveleditor.formats.transparency import transparency_of
 from leveleditor.geometry.meshes import QUAD, MeshKey, mesh_for
-from leveleditor.render import images
 from leveleditor.render.gl import GL, Buffer, VertexArray
 
 # Drawing two triangles an instance is slow, so rectangles come this many to a mesh.
