@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from leveleditor.editing.workspace import Workspace
+from leveleditor.formats import images
 from leveleditor.formats.texture_paths import texture_for
 from leveleditor.model.presets import is_picture
 from leveleditor.model.shapes import BUILTIN
-from leveleditor.render import images
 from leveleditor.ui.dialogs.base import Dialog
 from leveleditor.ui.theme import icon, plain_tip
 from leveleditor.ui.widgets.basics import chosen_files, column, ok_and_cancel, row
