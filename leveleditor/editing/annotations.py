@@ -5,9 +5,9 @@ from itertools import islice
 
 import numpy as np
 
+from leveleditor.editing.document import Document
 from leveleditor.editing.marks import TRIGGER, Lines, Mark
 from leveleditor.editing.proposal import Proposal
-from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, norm, vector
 from leveleditor.geometry.motion import route
 from leveleditor.geometry.outlines import outlines, polyline
@@ -19,12 +19,28 @@ _MOST_EXPLAINED = 200
 _ARC = np.linspace(0, 1, 25)
 
 
-def annotations(workspace: Workspace, proposal: Proposal) -> list[Mark]:
-    document = workspace.document
-    proposed = {item.id: item for item in proposal.edit.put}
-    ids = sorted(document.selection - document.by_role.get("solid", set()))[:_MOST_EXPLAINED]
-    selected = [proposed.get(object_id) or document.objects[object_id] for object_id in ids]
+class Annotations:
+    """Every frame asks, so the few objects worth explaining are sought only when the selected ones change."""
 
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._selected: list[LevelObject] | None = None
+        self._explained: list[LevelObject] = []
+
+    def marks(self, proposal: Proposal) -> list[Mark]:
+        if self._selected is not self._document.selected:
+            self._selected = self._document.selected
+            self._explained = list(islice(filter(_is_telling, self._selected), _MOST_EXPLAINED))
+        proposed = (item for item in proposal.edit.put if item.id in self._document.selection and item.role != "solid")
+        shown = {item.id: item for item in (*self._explained, *proposed)}
+        return _marks(self._document, list(shown.values())[:_MOST_EXPLAINED], proposal)
+
+
+def _is_telling(item: LevelObject) -> bool:
+    return item.role != "solid" and bool(item.motion or item.key_names)
+
+
+def _marks(document: Document, selected: Sequence[LevelObject], proposal: Proposal) -> list[Mark]:
     def placed(item: LevelObject, points: Floats) -> Floats:
         return proposal.move.apply(points) if proposal.move and item.id in document.selection else points
 
@@ -35,20 +51,20 @@ def annotations(workspace: Workspace, proposal: Proposal) -> list[Mark]:
             marks.append(Lines(polyline(placed(item, stops + item.position)), TRIGGER, 2, dashed=True))
             ghost = outlines(volumes_of([item], document.pawn))[0] + item.motion.path[-1]
             marks.append(Lines(placed(item, ghost), TRIGGER + "80", 1))
-    for key, lock in _links(workspace, selected):
+    for key, lock in _links(document, selected):
         start, end = (placed(item, vector(item.position)) for item in (key, lock))
         arc = start + np.outer(_ARC, end - start) + np.outer(_ARC * (1 - _ARC), UP) * norm(end - start) / 2
         marks.append(Lines(polyline(arc), key_color(key.key_names[0]), 2.5, dashed=True))
     return marks
 
 
-def _links(workspace: Workspace, selected: Sequence[LevelObject]) -> Iterator[tuple[LevelObject, LevelObject]]:
+def _links(document: Document, selected: Sequence[LevelObject]) -> Iterator[tuple[LevelObject, LevelObject]]:
     chosen = {item.id for item in selected if item.key_names}
     if not chosen:
         return
     names = {name for item in selected for name in item.key_names}
     keys, locks = (
-        [item for item in workspace.document.with_role(*roles) if names.intersection(item.key_names)][:_MOST_EXPLAINED]
+        [item for item in document.with_role(*roles) if names.intersection(item.key_names)][:_MOST_EXPLAINED]
         for roles in (("key",), LOCKED_ROLES)
     )
     links = (

@@ -4,18 +4,22 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec.json import encode
 from msgspec.structs import replace
 
 from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.fields import FILING, GEOMETRY, differing_fields
 from leveleditor.editing.history import History, Step
 from leveleditor.editing.signal import Signal
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.geometry.arrays import Floats, Ints
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.geometry.motion import Motions
+from leveleditor.geometry.start import Start, start_of
 from leveleditor.model import progress
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
@@ -24,13 +28,16 @@ from leveleditor.model.shapes import BLOCKING_ROLES, MARKER_ROLES, ROLES, LevelO
 
 _OBJECTS_A_REPORT = 10_000
 
+# By id; None for an object that does not exist.
+Held = dict[str, LevelObject | None]
+
 
 class Document:
     def __init__(self, level: Level | None = None) -> None:
         self.changed: Signal[Change] = Signal()
         self.selection_changed: Signal[[]] = Signal()
         # During a transaction: each step that was touched, a copy of it from before, and the objects it pushed out.
-        self._trail: list[tuple[Step, Step, dict[str, LevelObject | None]]] | None = None
+        self._trail: list[tuple[Step, Step, Held]] | None = None
         self.open(level or Level())
 
     def open(self, level: Level, index: SpatialIndex | None = None) -> None:
@@ -47,12 +54,13 @@ class Document:
 
     def _start_afresh(self) -> None:
         self._selected: list[LevelObject] | None = None
+        self._in_order: tuple[frozenset[str], list[str]] = frozenset(), []
         self._movers: tuple[list[str], Motions] | None = None
         self.by_layer: defaultdict[str, set[str]] = defaultdict(set)
         self.by_group: defaultdict[str, set[str]] = defaultdict(set)
         self.by_role: defaultdict[str, set[str]] = defaultdict(set)
         self._file(self.objects.values())
-        self.changed.emit(Change(added=list(self.objects), settings=True, reset=True))
+        self.changed.emit(Change(added=list(self.objects), new=list(self.objects.values()), settings=True, reset=True))
         self.selection_changed.emit()
 
     @property
@@ -68,13 +76,25 @@ class Document:
 
     @property
     def selected(self) -> list[LevelObject]:
+        """In order of id: the same list until the next change."""
+        if self._in_order[0] is not self.selection:
+            # The level is nearly in order already, which a set is not.
+            is_large = len(self.selection) > len(self.objects) // 4
+            ids = filter(self.selection.__contains__, self.objects) if is_large else self.selection
+            self._in_order, self._selected = (self.selection, sorted(ids)), None
         if self._selected is None:
-            self._selected = self.get(sorted(self.selection))
+            self._selected = self.get(self._in_order[1])
         return self._selected
 
     @property
     def markers(self) -> list[LevelObject]:
         return [item for item in self.with_role(*MARKER_ROLES) if isinstance(item, Marker)]
+
+    @property
+    def start(self) -> Start:
+        """A start that is a marker needs no look at the other objects."""
+        first = self.with_role("start")[:1]
+        return start_of(first if first and isinstance(first[0], Marker) else self.level.objects, self.pawn)
 
     def offsets_at(self, seconds: float) -> tuple[list[str], Floats]:
         """The ids of the objects that move, and how far each is from its position at this time."""
@@ -85,7 +105,7 @@ class Document:
         return self._movers[0], self._movers[1].offsets_at(seconds)
 
     def get(self, ids: Iterable[str]) -> list[LevelObject]:
-        return [self.objects[object_id] for object_id in ids]
+        return list(map(self.objects.__getitem__, ids))
 
     def with_role(self, *roles: str) -> list[LevelObject]:
         return self.get(sorted(object_id for role in roles for object_id in self.by_role.get(role, ())))
@@ -98,20 +118,24 @@ class Document:
         return self.get(sorted(self.index.ids_of(self.index.in_box(low, high))))
 
     def select(self, ids: Iterable[str]) -> None:
-        selection = frozenset(self.objects.keys() & ids)
+        selection = frozenset(filter(self.objects.__contains__, ids))
         if selection != self.selection:
-            self.selection, self._selected = selection, None
+            self.selection = selection
             self.selection_changed.emit()
 
     def apply(self, edit: Edit, label: str, *, select: bool = False, gesture: Hashable | None = None) -> bool:
         """Does the edit as one undo step, and with `select` selects what it put. False if it would change nothing."""
         put = [item if item.id else replace(item, id=self._fresh_id()) for item in edit.put]
-        wanted: dict[str, LevelObject | None] = dict.fromkeys(edit.remove) | {item.id: item for item in put}
+        wanted: Held = dict.fromkeys(edit.remove) | {item.id: item for item in put}
         objects = {key: item for key, item in wanted.items() if not _same(item, self.objects.get(key))}
         settings = None if edit.settings is None or _same(edit.settings, self.settings) else edit.settings
         if not objects and settings is None:
             return False
-        after = frozenset(item.id for item in put) if select else self.selection.difference(edit.remove)
+        after = self.selection  # steps share it for as long as it stays the same
+        if select:
+            after = frozenset(item.id for item in put)
+        elif not after.isdisjoint(edit.remove):
+            after = after.difference(edit.remove)
         step = Step(label, objects, settings, self.selection, after, gesture)
         with self.transaction():
             change = self._swap(step)
@@ -170,11 +194,11 @@ class Document:
         finally:
             self._trail = outer
 
-    def _note(self, step: Step, outgoing: dict[str, LevelObject | None]) -> None:
+    def _note(self, step: Step, outgoing: Held) -> None:
         assert self._trail is not None
         self._trail.append((step, copy(step), outgoing))
 
-    def _take_back(self, step: Step, as_it_was: Step, outgoing: dict[str, LevelObject | None]) -> None:
+    def _take_back(self, step: Step, as_it_was: Step, outgoing: Held) -> None:
         vars(step).update(vars(as_it_was))
         for key, item in outgoing.items():
             if item is None:
@@ -192,34 +216,38 @@ class Document:
         return same_settings and all(_same(item, self.objects.get(key)) for key, item in step.objects.items())
 
     def _swap(self, step: Step) -> Change:
-        incoming, outgoing = step.objects, {key: self.objects.get(key) for key in step.objects}
+        incoming, outgoing = step.objects, dict(zip(step.objects, map(self.objects.get, step.objects), strict=True))
         self._note(step, outgoing)
         step.objects = outgoing
         pawn = self.pawn
         if step.settings is not None:
             step.settings, self.settings = self.settings, step.settings
-        new = [item for item in incoming.values() if item is not None]
-        old = [item for item in outgoing.values() if item is not None]
-        removed = [item.id for item in old if incoming[item.id] is None]
-        self._unfile(old)
-        self._file(new)
-        for key in removed:
-            del self.objects[key]
-        self.objects.update((item.id, item) for item in new)
         # A marker is as big as the pawn.
         resized = [item for item in self.markers if item.id not in incoming] if pawn != self.pawn else []
-        self.index.remove(removed)
-        self.index.put(new + resized, self.pawn)
-        self._level = self._selected = self._movers = None
-        added = [item.id for item in new if outgoing[item.id] is None]
-        changed = [item.id for item in new if outgoing[item.id] is not None] + [item.id for item in resized]
-        return Change(added, changed, removed, old + resized, settings=step.settings is not None)
+        change = _change(incoming, outgoing, resized, settings=step.settings is not None)
+        if change.touches(FILING):
+            self._unfile(change.old)
+            self._file(change.new)
+        for key in change.removed:
+            del self.objects[key]
+        self.objects.update(zip(map(attrgetter("id"), change.new), change.new, strict=True))
+        if change.touches(GEOMETRY):
+            self.index.remove(change.removed)
+            self.index.put(change.new, self.pawn)
+        if change.touches(["motion"]) and any(item.motion for item in chain(change.old, change.new)):
+            self._movers = None
+        self._level = self._selected = None
+        return change
 
     def _announce(self, change: Change, selection: frozenset[str]) -> None:
         # Listeners to the change must never find a selected id that is gone.
-        before, self.selection = self.selection, frozenset(self.objects.keys() & selection)
+        before = self.selection
+        if selection is not before or not before.isdisjoint(change.removed):
+            self.selection = (
+                selection if self.objects.keys() >= selection else frozenset(self.objects.keys() & selection)
+            )
         self.changed.emit(change)
-        if self.selection != before:
+        if self.selection is not before and self.selection != before:
             self.selection_changed.emit()
 
     def _file(self, objects: Iterable[LevelObject]) -> None:
@@ -234,6 +262,17 @@ class Document:
                 table[key].remove(item.id)
                 if not table[key]:
                     del table[key]
+
+
+def _change(incoming: Held, outgoing: Held, resized: list[LevelObject], *, settings: bool) -> Change:
+    """Both have the same keys, in the same order."""
+    new, old = ([*filter(None, objects.values()), *resized] for objects in (incoming, outgoing))
+    if len(new) == len(old) == len(incoming) and not resized:
+        return Change((), list(incoming), (), old, new, differing_fields(old, new), settings)
+    added = [key for key, item in outgoing.items() if item is None and incoming[key]]
+    removed = [key for key, item in incoming.items() if item is None and outgoing[key]]
+    changed = [item.id for item in new if outgoing.get(item.id, item)]
+    return Change(added, changed, removed, old, new, None, settings)
 
 
 def index_of(objects: Sequence[LevelObject], pawn: Pawn) -> SpatialIndex:

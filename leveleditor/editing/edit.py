@@ -1,6 +1,6 @@
 """The one kind of edit, and the one kind of news that a document gives of it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,15 +31,24 @@ class Edit:
 
 @dataclass(frozen=True)
 class Change:
-    """What an edit, an undo or a redo did. `old` holds the changed and removed objects as they were."""
+    """What an edit, an undo or a redo did.
+
+    `old` holds the changed and removed objects as they were, and `new` the added and changed ones as they are.
+    """
 
     added: Sequence[str] = ()
     changed: Sequence[str] = ()
     removed: Sequence[str] = ()
     old: Sequence[LevelObject] = ()
+    new: Sequence[LevelObject] = ()
+    # The only fields in which objects changed. None if any came, went, or became another shape.
+    fields: frozenset[str] | None = None
     settings: bool = False
     # Another level was opened: nothing known about the last one holds.
     reset: bool = False
+
+    def touches(self, fields: Iterable[str]) -> bool:
+        return self.fields is None or not self.fields.isdisjoint(fields)
 
 
 def counted(objects: Collection[LevelObject]) -> str:

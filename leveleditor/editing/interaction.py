@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from leveleditor.editing.annotations import annotations
+from leveleditor.editing.annotations import Annotations
 from leveleditor.editing.marks import Label, Mark
 from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.overlays import Pins
@@ -38,6 +38,7 @@ class Interaction:
         self._press: Pointer | None = None
         self._drag: Drag | None = None
         self._committing = False
+        self._annotations = Annotations(workspace.document)
         workspace.document.changed.connect(lambda _: self._interrupt())
         workspace.document.selection_changed.connect(self._interrupt)
         workspace.storeys.changed.connect(self._interrupt)
@@ -151,7 +152,7 @@ class Interaction:
         here = self.pointer if self.pointer and self.pointer.view_name == view_name else None
         return [
             *self.workspace.overlays.labels,
-            *annotations(self.workspace, self.proposal),
+            *self._annotations.marks(self.proposal),
             *(mark for marks in self.workspace.pinned.values() for mark in marks),
             *(() if self.is_dragging else self.tool.marks(view)),
             *self.proposal.marks,

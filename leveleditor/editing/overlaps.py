@@ -7,6 +7,7 @@ import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
+from leveleditor.editing.fields import SUBSTANCE
 from leveleditor.editing.proposal import Proposal
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.proximity import overlapping_owners
@@ -34,6 +35,7 @@ class Overlaps:
         self._stale = set(document.objects)
         self._lifted: tuple[frozenset[str], list[LevelObject], Volumes] | None = None
         self._latest: tuple[Proposal, bool, Overlapping] | None = None
+        self._resting: tuple[tuple[frozenset[str], bool], frozenset[str]] | None = None
         document.changed.connect(self._follow)
 
     def find(self, proposal: Proposal, *, everywhere: bool) -> Overlapping:
@@ -52,14 +54,24 @@ class Overlaps:
             objects = with_volumes(proposal.edit.put)
             volumes = volumes_of(objects, document.pawn)
         rows, others = self._run_into(volumes, away)
-        ids = {*others, *(objects[row].id for row in rows)} - {""}
+        ids = frozenset([*others, *(objects[row].id for row in rows)]) - {""}
         if everywhere:
-            self._refresh()
-            ids.update(one for one, partners in self._partners.items() if one not in away and partners - away)
-            if proposal.move:  # things that move as one body stay in each other
-                ids.update(one for one in self._partners.keys() & away if self._partners[one] & away)
+            resting = self._at_rest(away, as_one_body=bool(proposal.move))
+            ids = resting if ids <= resting else resting | ids
         hit = {id(objects[row]) for row in rows}
-        return Overlapping(frozenset(ids), frozenset(n for n, item in enumerate(proposal.edit.put) if id(item) in hit))
+        return Overlapping(ids, frozenset(n for n, item in enumerate(proposal.edit.put) if id(item) in hit))
+
+    def _at_rest(self, away: frozenset[str], as_one_body: bool) -> frozenset[str]:
+        """What overlaps wherever these objects go. It is the same set all through a drag, so nobody need compare it."""
+        if self._resting is None or self._resting[0] != (away, as_one_body):
+            self._refresh()
+            partners = self._partners
+            lifted = partners.keys() & away
+            freed = {other for one in lifted for other in partners[one] if partners[other] <= away}
+            # Things that move as one body stay in each other.
+            held = {one for one in lifted if as_one_body and not partners[one].isdisjoint(away)}
+            self._resting = (away, as_one_body), frozenset(partners).difference(lifted, freed) | held
+        return self._resting[1]
 
     def _lift(self) -> tuple[frozenset[str], list[LevelObject], Volumes]:
         document = self._document
@@ -81,7 +93,9 @@ class Overlaps:
         return rows.tolist(), [others[column].id for column in columns.tolist()]
 
     def _follow(self, change: Change) -> None:
-        self._lifted = self._latest = None
+        if not change.touches(SUBSTANCE):
+            return
+        self._lifted = self._latest = self._resting = None
         if change.reset:
             self._partners, self._stale = {}, set()
         self._stale.update(change.added, change.changed, change.removed)

@@ -8,11 +8,11 @@ import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
+from leveleditor.editing.fields import SUBSTANCE
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, vector
 from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
 from leveleditor.geometry.rays import Ray, floor_below
-from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 from leveleditor.model.values import DECIMALS
@@ -47,7 +47,7 @@ class Storeys:
         self._document = document
         self._floor_areas: Counter[float] = Counter()
         document.changed.connect(self._follow)
-        self._follow(Change(added=list(document.objects), reset=True))
+        self._follow(Change(new=list(document.objects.values()), reset=True))
 
     @property
     def above(self) -> float | None:
@@ -93,7 +93,7 @@ class Storeys:
         document = self._document
         if change.reset:
             self._floor_areas.clear()
-        for objects, sign in ((change.old, -1), (document.get([*change.added, *change.changed]), 1)):
+        for objects, sign in ((change.old, -1), (change.new, 1)) if change.touches(SUBSTANCE) else ():
             for height, area in filter(None, map(floor_top, objects)):
                 self._floor_areas[height] += sign * round(area * 1e4)  # whole numbers cancel exactly
         was = self.heights
@@ -109,7 +109,7 @@ class Storeys:
 
     def _floor_under_start(self) -> float:
         document = self._document
-        feet = vector(start_of(list(document.objects.values()), document.pawn).position)
+        feet = vector(document.start.position)
         ray = Ray(feet + UP * document.pawn.height / 2, -UP)
         solids = [item for item in document.in_slots(document.index.along(ray)[0]) if item.role == "solid"]
         floor = floor_below(ray.origin, volumes_of(solids, document.pawn))

@@ -1,6 +1,7 @@
 """Which objects the designer can see and touch: layers, hiding and isolation."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
@@ -46,9 +47,16 @@ class Visibility:
     def _follow(self, change: Change) -> None:
         if change.reset:
             self.concealed = frozenset()
-        elif change.removed:
+        elif not self.concealed.isdisjoint(change.removed):
             self.concealed = self.concealed.difference(change.removed)
+        elif not change.settings and not self._concerns_closed_layer(change):
+            return
         self._refresh()
+
+    def _concerns_closed_layer(self, change: Change) -> bool:
+        closed = {layer.name for layer in self._document.settings.layers if layer.hidden or layer.locked}
+        objects = chain(change.old, change.new) if closed and change.touches(["layer"]) else ()
+        return any(item.layer in closed for item in objects)
 
     def _refresh(self) -> None:
         members, layers = self._document.by_layer, self._document.settings.layers

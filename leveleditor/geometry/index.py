@@ -1,13 +1,15 @@
 """The bounds of every object, kept current through edits, for finding the few worth an exact test.
 
-One vectorised pass over 100,000 boxes takes about a millisecond, less than keeping a tree balanced would cost.
+A search tests clusters of neighbours first. Edits never mend those: what has moved since they were made is tested one
+by one, until that is so much that they are made anew.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, Ints
+from leveleditor.geometry.arrays import TOUCH, Bools, Floats, Ints
+from leveleditor.geometry.clusters import Clusters
 from leveleditor.geometry.pairs import Bounds, lies_flat
 from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.geometry.rays import Ray, slab_span
@@ -20,6 +22,7 @@ _FIRST_CAPACITY = 256
 _BATCH = 10_000
 _MOST_SIDES_A_BATCH = 320_000
 _STUB = 0.05
+_MOST_LOOSE = 2048
 
 
 def shows_between(low: Floats, high: Floats, bottom: float, top: float) -> Bools:
@@ -43,6 +46,10 @@ class SpatialIndex:
         # Axis first, so that each test runs along contiguous memory. A free slot is NaN, which fails every test.
         self._low = np.full((3, _FIRST_CAPACITY), np.nan)
         self._high = self._low.copy()
+        self._clusters = Clusters(self._low, self._high)
+        # The slots that have been put since the clusters were made.
+        self._loose: Ints = np.zeros(0, np.int64)
+        self._extent: Bounds | None = None
 
     def put(self, objects: Sequence[LevelObject], pawn: Pawn) -> None:
         """Adds the objects, or updates them. Bounds hold both the shape and its collider."""
@@ -57,52 +64,75 @@ class SpatialIndex:
                 box_low, box_high = volumes_of([batch[row] for row in boxed], pawn).bounds()
                 low[boxed], high[boxed] = np.minimum(low[boxed], box_low), np.maximum(high[boxed], box_high)
             self._low[:, rows], self._high[:, rows] = low.T, high.T
+        self._extent = None
+        if len(self._loose) <= _MOST_LOOSE:
+            self._loose = np.concatenate([self._loose, slots])
 
     def remove(self, ids: Iterable[str]) -> None:
         slots = [self.slots.pop(object_id) for object_id in ids]
         self._low[:, slots] = self._high[:, slots] = np.nan
         self._free += slots
+        self._extent = None
 
     def slots_of(self, ids: Iterable[str]) -> Ints:
         return np.fromiter(map(self.slots.__getitem__, ids), np.int64)
 
     def ids_of(self, slots: Ints) -> list[str]:
-        return [self.ids[slot] for slot in slots.tolist()]
+        return list(map(self.ids.__getitem__, slots.tolist()))
 
     def bounds(self, slots: Ints) -> Bounds:
         return self._low[:, slots].T, self._high[:, slots].T
 
     def extent(self, ids: Iterable[str] | None = None) -> Bounds | None:
         """One box round these objects, or round all."""
-        slots = slice(None) if ids is None else self.slots_of(ids)
+        if ids is None:
+            self._extent = self._extent or self._round(slice(None))
+            return self._extent
+        return self._round(self.slots_of(ids))
+
+    def _round(self, slots: Ints | slice) -> Bounds | None:
         low, high = self._low[:, slots], self._high[:, slots]
         if not low.size or not self.slots:
             return None
         return np.fmin.reduce(low, axis=1), np.fmax.reduce(high, axis=1)
 
     def in_box(self, low: Floats, high: Floats) -> Ints:
-        meets = (self._low <= high[:, None] + TOUCH) & (self._high >= low[:, None] - TOUCH)
-        return np.flatnonzero(meets[0] & meets[1] & meets[2])
+        def meets(least: Floats, most: Floats) -> Bools:
+            along = (least <= high[:, None] + TOUCH) & (most >= low[:, None] - TOUCH)
+            return along[0] & along[1] & along[2]
+
+        return self._search(meets)
 
     def within_heights(self, slots: Ints, bottom: float, top: float) -> Bools:
         return shows_between(*self.bounds(slots), bottom, top)
 
     def inside_planes(self, planes: Floats) -> Ints:
-        return np.flatnonzero(boxes_reach_inside(planes, self._low.T, self._high.T))
+        return self._search(lambda low, high: boxes_reach_inside(planes, low.T, high.T))
 
     def along(self, ray: Ray, margin: float = 0.0) -> tuple[Ints, Floats]:
         """The slots whose bounds the ray crosses, nearest first, and the distance to each."""
-        # A plane that holds the ray rules out most boxes at a third of the full test's cost.
-        normal = np.array([-ray.direction[2], 0, ray.direction[0]]) if ray.direction[::2].any() else AXES[0]
-        ahead, behind = np.maximum(normal, 0), np.minimum(normal, 0)
-        offset, slack = normal @ ray.origin, (margin + TOUCH) * np.abs(normal).sum()
-        most, least = ahead @ self._high + behind @ self._low, ahead @ self._low + behind @ self._high
-        slots = np.flatnonzero((most >= offset - slack) & (least <= offset + slack))
-        low, high = self._low[:, slots] - margin, self._high[:, slots] + margin
-        enter, leave = slab_span(ray.origin[:, None], ray.direction[:, None], low, high)
-        crossed = np.flatnonzero((enter <= leave) & (leave >= 0))
-        crossed = crossed[np.argsort(enter[crossed])]
-        return slots[crossed], enter[crossed]
+
+        def span(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+            return slab_span(ray.origin[:, None], ray.direction[:, None], low - margin, high + margin)
+
+        def is_crossed(low: Floats, high: Floats) -> Bools:
+            enter, leave = span(low, high)
+            return (enter <= leave) & (leave >= 0)
+
+        slots = self._search(is_crossed)
+        enter = span(self._low[:, slots], self._high[:, slots])[0]
+        order = np.argsort(enter, kind="stable")
+        return slots[order], enter[order]
+
+    def _search(self, passes: Callable[[Floats, Floats], Bools]) -> Ints:
+        """The slots, in order, whose (3, n) bounds pass a test. A box round any that passes must pass it too."""
+        if len(self._loose) > _MOST_LOOSE:
+            self._clusters, self._loose = Clusters(self._low, self._high), self._loose[:0]
+        clusters = self._clusters
+        slots = np.concatenate([clusters.rows_in(passes(clusters.low, clusters.high)), self._loose])
+        if len(slots) > self._low.shape[1] // 8:  # quicker than picking so many out
+            return np.flatnonzero(passes(self._low, self._high))
+        return np.unique(slots[passes(self._low[:, slots], self._high[:, slots])])
 
     def _slot_for(self, object_id: str) -> int:
         slot = self.slots.get(object_id)

@@ -105,7 +105,7 @@ def test_properties_are_edited_as_json_and_bad_json_is_kept_for_mending(two_wall
     designer = two_walls
     designer.click_on(designer.field("properties"))
     box = dialog()
-    designer.type('{"weight": 2.0,}')
+    designer.type('{"weight": 2.0 kg}')
     designer.keys("Tab", "Return")
     assert "Line 1" in box.note.text()
     box.text.setPlainText('{"weight": 2.0}')

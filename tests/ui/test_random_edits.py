@@ -14,7 +14,9 @@ from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations import appearance, arrange, organise
 from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.proposal import NOTHING
+from leveleditor.editing.storeys import Storeys
 from leveleditor.editing.tools.catalogue import TOOLS
+from leveleditor.editing.visibility import Visibility
 from leveleditor.geometry.arrays import vector
 from leveleditor.locations import SAMPLE_LEVELS
 from leveleditor.model.settings import Layer
@@ -98,9 +100,21 @@ def assert_all_agree(designer, compare_pictures):
         assert sorted(index.ids_of(index.in_box(vector([-1e9] * 3), vector([1e9] * 3)))) == sorted(document.objects)
     assert np.allclose(*(each.index.bounds(each.index.slots_of(document.objects)) for each in (document, fresh)))
     assert (document.by_group, document.by_layer, document.by_role) == (fresh.by_group, fresh.by_layer, fresh.by_role)
+    assert document.selected == [item for item in document.level.objects if item.id in document.selection]
+    assert sorted(document.offsets_at(1)[0]) == sorted(fresh.offsets_at(1)[0])
+    seen, anew = designer.workspace.visibility, Visibility(fresh)
+    anew.conceal(seen.concealed)
+    assert (seen.hidden, seen.untouchable) == (anew.hidden, anew.untouchable)
+    assert designer.workspace.storeys.heights == Storeys(fresh).heights
 
     model = designer.window.docks.outliner.model
-    listed = sorted(each for entry in model.entries for each in model.ids_of(entry))
+    listed = [each for entry in model.entries for each in model.ids_in([entry])]
+    assert [model.rows_of({entry}) for entry in model.entries] == [[row] for row in range(model.rowCount())]
+    assert not model.rows_of(document.objects.keys() - set(model.entries))
+    if compare_pictures and not model.is_searching:
+        followed = list(model.entries)
+        model.search("")
+        assert model.entries == followed
     wanted = [item.id for item in document.level.objects if not model.is_searching or "Wall" in item.name]
     assert set(wanted) <= set(listed) <= document.objects.keys()
     assert len(listed) == len(set(listed))

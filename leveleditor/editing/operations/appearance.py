@@ -5,8 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from leveleditor.editing.fields import with_checked
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.volumes import local_volumes
+from leveleditor.model import values
 from leveleditor.model.presets import ROLE_COLORS, is_picture, key_color
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
@@ -22,6 +24,7 @@ from leveleditor.model.shapes import (
 )
 
 _BUILTIN_TILE = 2.0
+_COLORS = values.Known(values.color, "color")
 
 
 def has_image(item: LevelObject) -> bool:
@@ -29,13 +32,14 @@ def has_image(item: LevelObject) -> bool:
 
 
 def painted(objects: Sequence[LevelObject], color: str) -> list[LevelObject]:
+    return [with_paint(item, color) for item in objects]
+
+
+def with_paint(item: LevelObject, color: str) -> LevelObject:
     """An image would hide the paint, so it comes off; a built-in texture takes the colour, and stays."""
-    return [
-        replace(item, color=color, texture=None, texture_size=None, texture_crop=None)
-        if has_image(item)
-        else replace(item, color=color)
-        for item in objects
-    ]
+    if item.texture and has_image(item):
+        return replace(item, color=color, texture=None, texture_size=None, texture_crop=None)
+    return with_checked(item, "color", _COLORS[color])
 
 
 def with_role(item: LevelObject, role: Role) -> LevelObject:

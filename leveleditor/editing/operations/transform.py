@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.editing.fields import with_checked
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, stacked, unit
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import frames
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
-from leveleditor.model.values import DECIMALS, MIN_LENGTH, ZERO, Vec3
+from leveleditor.model.values import DECIMALS, MIN_LENGTH, ZERO, Vec3, vec3
 
 _MICRONS = 10**DECIMALS
 
@@ -39,8 +40,8 @@ def middle_of(objects: Sequence[LevelObject]) -> Floats:
 
 def shifted(objects: Sequence[LevelObject], shift: Floats) -> list[LevelObject]:
     """Moved by one shift, or by one each."""
-    places = (positions_of(objects) + shift).tolist()
-    return [replace(item, position=place) for item, place in zip(objects, places, strict=True)]
+    places = zip(objects, zip(*(positions_of(objects) + shift).T.tolist(), strict=True), strict=True)
+    return [with_checked(item, "position", vec3(place, "position")) for item, place in places]
 
 
 def moved(objects: Sequence[LevelObject], move: Rigid) -> list[LevelObject]:

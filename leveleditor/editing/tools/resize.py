@@ -13,7 +13,7 @@ from leveleditor.editing.operations.appearance import fitted_collider
 from leveleditor.editing.operations.transform import stretched
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.snapping import Snapper
+from leveleditor.editing.snapping import Snap, Snapper
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line, snap_marks
 from leveleditor.editing.tools.move import travel_of
@@ -51,6 +51,12 @@ class _Side:
     @property
     def middle(self) -> Floats:
         return self.box.centre[0] + self.outward * self.length / 2
+
+    def grown(self, growth: float, snap: Snap) -> float:
+        """The new length. Dragged past the far side, it stops at the last step of the grid before that."""
+        if self.length + growth >= _SMALLEST:
+            return self.length + growth
+        return max(min(self.length % snap.grid or snap.grid, self.length) if snap.to_grid else 0.0, _SMALLEST)
 
 
 class ResizeTool(GizmoTool):
@@ -108,28 +114,26 @@ class ResizeTool(GizmoTool):
                 return latest
             snap = self.workspace.snap(pointer)
             shift, met = snapper.snapped(travel, snap, pointer)
-            length = side.length + float(shift @ side.outward) * (2 if pointer.shift else 1)
-            if length < _SMALLEST:
-                length = min(side.length % snap.grid or snap.grid, side.length) if snap.to_grid else _SMALLEST
-                length = max(length, _SMALLEST)
-            anchor = side.box.centre[0] - (0 if pointer.shift else side.outward * side.length / 2)
-            far = anchor - (side.outward * length / 2 if pointer.shift else 0)
-            near = far + side.outward * length
-            marks = [Lines(np.array([[far, near]]), GUIDE, dashed=True), Label(near, metres(length))]
-            if len(self.document.selection) > _MOST_PREVIEWED:
-                half = np.where(AXES[side.axis] > 0, length / 2, side.box.half)
-                marks.append(Lines(outlines(boxes(half, centre=(far + near) / 2))[0], GUIDE, 2))
-                latest = Proposal(
-                    marks=marks, finish=lambda: self.document.apply(Edit(side.resized(side, anchor, length)), label)
-                )
-                return latest
-            objects = side.resized(side, anchor, length)
-            if objects[0].collider and len(objects) == 1:
-                marks.append(Lines(outlines(volumes_of(objects, self.document.pawn))[0], VOLUME, dashed=True))
-            latest = Proposal(label, Edit(objects), marks=marks, local_marks=snap_marks(pointer.view, met))
+            length = side.grown(float(shift @ side.outward) * (2 if pointer.shift else 1), snap)
+            latest = self._proposal(side, label, length, pointer.shift, snap_marks(pointer.view, met))
             return latest
 
         return follow
+
+    def _proposal(self, side: _Side, label: str, length: float, both_ways: bool, snapped: list[Mark]) -> Proposal:
+        anchor = side.box.centre[0] - (0 if both_ways else side.outward * side.length / 2)
+        far = anchor - (side.outward * length / 2 if both_ways else 0)
+        near = far + side.outward * length
+        marks = [Lines(np.array([[far, near]]), GUIDE, dashed=True), Label(near, metres(length))]
+        resized = partial(side.resized, side, anchor, length)
+        if len(self.document.selection) > _MOST_PREVIEWED:
+            half = np.where(AXES[side.axis] > 0, length / 2, side.box.half)
+            marks.append(Lines(outlines(boxes(half, centre=(far + near) / 2))[0], GUIDE, 2))
+            return Proposal(marks=marks, finish=lambda: self.document.apply(Edit(resized()), label))
+        objects = resized()
+        if objects[0].collider and len(objects) == 1:
+            marks.append(Lines(outlines(volumes_of(objects, self.document.pawn))[0], VOLUME, dashed=True))
+        return Proposal(label, Edit(objects), marks=marks, local_marks=snapped)
 
     def _stretched(self, side: _Side, anchor: Floats, length: float) -> list[LevelObject]:
         selected = self.document.selected

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from leveleditor.editing.edit import Change, Edit, counted
-from leveleditor.editing.operations.appearance import has_image, look_of, painted
+from leveleditor.editing.operations.appearance import has_image, painted
 from leveleditor.editing.workspace import Workspace
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.ui import theme
 from leveleditor.ui.widgets.basics import coalesced, column, label, row
 from leveleditor.ui.widgets.editors import ColorEditor, Originals, Update
@@ -95,7 +95,7 @@ class ColorPanel(QWidget):
         workspace.set_options(color=color)
         objects = painted(originals, color) if update and color else originals
         self._document.apply(Edit(objects), f"Paint {counted(objects)}", gesture=gesture)
-        if update and (covered := list(filter(has_image, originals))):
+        if update and (covered := [item for item in originals if item.texture and has_image(item)]):
             workspace.said.emit(
                 f"An image would hide the paint, so it came off: {counted(covered)}. Undo puts it back."
             )
@@ -103,14 +103,15 @@ class ColorPanel(QWidget):
     def _count(self, change: Change) -> None:
         if change.reset:
             self._counts.clear()
-        self._counts.subtract(map(_plain_color, change.old))
-        self._counts.update(map(_plain_color, self._document.get([*change.added, *change.changed])))
-        self._later()
+        if change.touches(["color", "texture"]):
+            self._counts.subtract(_plain_colors(change.old))
+            self._counts.update(_plain_colors(change.new))
+            self._later()
 
     def _refresh(self) -> None:
-        commonest = [color for color, count in self._counts.most_common(2 * _COLUMNS + 1) if color and count > 0]
+        commonest = [color for color, count in self._counts.most_common(2 * _COLUMNS) if count > 0]
         # By hue, so that a swatch stays where it is while the counts change.
-        self.own.colors = sorted(commonest[: 2 * _COLUMNS], key=lambda color: (QColor(color).hsvHue(), color))
+        self.own.colors = sorted(commonest, key=lambda color: (QColor(color).hsvHue(), color))
         self._own_title.setText("In this level" * bool(self.own.colors))
         self.editor.show_value(self._workspace.wall_color)
         for swatches in (self.standard, self.own):
@@ -118,6 +119,8 @@ class ColorPanel(QWidget):
             swatches.update()
 
 
-def _plain_color(item: LevelObject) -> str:
-    """Its colour, unless that is not what is seen of it."""
-    return item.color if look_of(item) == item.color else ""
+def _plain_colors(objects: Sequence[LevelObject]) -> Counter[str]:
+    """Without those that are not what is seen of their objects."""
+    return Counter(
+        [item.color for item in objects if type(item) is not Marker and not (item.texture and has_image(item))]
+    )

@@ -14,7 +14,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit, counted
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import AXIS_COLORS, metres
-from leveleditor.editing.operations.appearance import fitted_collider, painted, with_keys, with_role, with_texture
+from leveleditor.editing.operations.appearance import fitted_collider, with_keys, with_paint, with_role, with_texture
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.images import is_missing
@@ -160,7 +160,7 @@ def _rows(workspace: Workspace, parent: QWidget, game_numbers: GameNumbers) -> l
         *game_numbers.rows(),
         Row("Surface"),
         Row("Colour", "Any CSS colour. It takes an image off, and tints a built-in texture",
-            [Field("color", ColorEditor(), lambda item, color: painted([item], color)[0])]),
+            [Field("color", ColorEditor(), with_paint)]),
         Row("Gradient", "A second colour, at the bottom edge", [Field("gradient", ColorEditor("none"))], _is_seen),
         Row("Opacity", "From 0, unseen, to 1", _number("opacity", 0.01, (0, 1)), _is_seen),
         Row("Texture", "An image, or a built-in texture", [Field("texture", texture, with_texture)], _is_seen),
@@ -200,13 +200,14 @@ def _heading(selected: list[LevelObject], pawn: Pawn) -> str:
     return counted(selected) if selected else "Nothing selected"
 
 
-def _loose_ends(document: Document, selected: list[LevelObject]) -> str:
+def _loose_ends(document: Document) -> str:
     """Says so if a selected lock has no key, or a selected key no lock."""
     for roles, partners, text in (
         (LOCKED_ROLES, ("key",), "No key is named"),
         (("key",), LOCKED_ROLES, "Nothing needs the key"),
     ):
-        names = {name for item in selected if item.role in roles for name in item.key_names}
+        chosen = (each for role in roles for each in document.selection.intersection(document.by_role.get(role, ())))
+        names = {name for item in document.get(chosen) for name in item.key_names}
         if names and (unmatched := names.difference(*(item.key_names for item in document.with_role(*partners)))):
             return f'{text} "{min(unmatched)}".'
     return ""
@@ -242,12 +243,12 @@ class Inspector(QWidget):
             self._interaction.previewed_selection(_MOST_FOLLOWED) if self._shows_drag else self._document.selected
         )
         self.heading.setText(_heading(selected, self._document.pawn))
-        set_note(self.warning, _loose_ends(self._document, selected), is_refusal=True)
+        set_note(self.warning, _loose_ends(self._document), is_refusal=True)
         self.warning.setVisible(bool(self.warning.text()))
         self.form.show_targets(selected)
 
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
-        stopped = [item for item in objects if item.blocks and self._document.objects[item.id].motion]
+        stopped = [item for item in objects if self._document.objects[item.id].motion and item.blocks]
         self._document.apply(Edit(objects), step, gesture=gesture)
         if stopped:
             self._interaction.workspace.said.emit("What blocks cannot move, so its path is gone. Undo brings it back.")

@@ -1,5 +1,6 @@
 """The outliner: a list of the level's objects, with search."""
 
+import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMargins, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import (
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from leveleditor.editing.workspace import Workspace
-from leveleditor.ui.panels.outliner_model import Entry, GroupRow, Index, OutlinerModel
+from leveleditor.ui.panels.outliner_model import GroupRow, Index, OutlinerModel
 from leveleditor.ui.widgets.basics import coalesced, column, label
 
 _INDENT = 18
@@ -77,14 +78,10 @@ class Outliner(QWidget):
         self._document.selection_changed.connect(later)
 
     def _ids_in(self, selection: QItemSelection) -> set[str]:
-        model = self.model
         spans = (selection.at(place) for place in range(selection.count()))
-        return {
-            each
-            for span in spans
-            for entry in model.entries[span.top() : span.bottom() + 1]
-            for each in model.ids_of(entry)
-        }
+        return self.model.ids_in(
+            entry for span in spans for entry in self.model.entries[span.top() : span.bottom() + 1]
+        )
 
     def _picked(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         if self._syncing:
@@ -96,7 +93,7 @@ class Outliner(QWidget):
 
     def _select_found(self) -> None:
         self.model.search(self.search.text())
-        self._document.select(each for entry in self.model.entries for each in self.model.ids_of(entry))
+        self._document.select(self.model.ids_in(self.model.entries))
         self.view.setFocus()
 
     def _show_selection(self) -> None:
@@ -107,9 +104,10 @@ class Outliner(QWidget):
         self.view.viewport().update()
         if self._ids_in(self.view.selectionModel().selection()) == chosen:
             return
-        groups: list[Entry] = [GroupRow(group) for group, ids in document.by_group.items() if group and ids <= chosen]
-        rows = model.rows_of({*chosen, *groups})
-        firsts = [place for place, row in enumerate(rows) if not place or rows[place - 1] != row - 1]
+        groups = {item.group for item in document.selected} - {""}
+        heads = [GroupRow(group) for group in groups if document.by_group[group] <= chosen]
+        rows = model.rows_of(chosen.union(heads) if heads else chosen)
+        firsts = np.flatnonzero(np.diff(rows, prepend=-2) > 1).tolist()
         selection = QItemSelection()
         for first, end in zip(firsts[:_MOST_RANGES], [*firsts[1:], len(rows)], strict=False):
             selection.select(model.index(rows[first]), model.index(rows[end - 1]))

@@ -3,10 +3,10 @@
 It is a flat list with groups folded by hand: a tree view lays out every row, which takes seconds at 100,000.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import compress, count, filterfalse
+from itertools import chain, compress, count, filterfalse
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,6 +25,10 @@ from leveleditor.ui import theme
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
 _TOOL_FOR_KIND = {"slope": "ramp", "torus knot": "knot"}
+# The first ranks of the ungrouped game pieces, and of the ungrouped solids.
+_PIECES, _SOLIDS = 1 << 40, 2 << 40
+# For more objects than this, one pass over the list is quicker than a search for each.
+_MOST_PLACED = 500
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,9 @@ class OutlinerModel(QAbstractListModel):
         super().__init__(parent)
         self._workspace, self._document = workspace, workspace.document
         self.entries: list[Entry] = []
+        # Numbers that rise along the list, so that an entry's row is found by halving.
+        self._ranks: dict[Entry, int] = {}
+        self._later_ranks = count()
         self._unfolded: set[str] = set()
         self._words: list[str] = []
         self._group_names: dict[str, str] = {}
@@ -62,10 +69,15 @@ class OutlinerModel(QAbstractListModel):
         self._rebuild()
 
     def rows_of(self, wanted: Set[Entry]) -> list[int]:
-        return list(compress(count(), map(wanted.__contains__, self.entries))) if wanted else []
+        if len(wanted) > _MOST_PLACED:
+            return list(compress(count(), map(wanted.__contains__, self.entries)))
+        return sorted(self._first_at(self._ranks[entry]) for entry in wanted if entry in self._ranks)
 
-    def ids_of(self, entry: Entry) -> set[str]:
-        return self._document.by_group[entry.id] if isinstance(entry, GroupRow) else {entry}
+    def ids_in(self, entries: Iterable[Entry]) -> set[str]:
+        ids: set[str] = set()
+        for entry in entries:
+            ids.add(entry) if isinstance(entry, str) else ids.update(self._document.by_group[entry.id])
+        return ids
 
     def is_member(self, row: int) -> bool:
         entry = self.entries[row]
@@ -114,7 +126,7 @@ class OutlinerModel(QAbstractListModel):
         name = self._group_names.get(group.id) or group.id
         match role:
             case ItemRole.DisplayRole:
-                return f"{name}  ({len(self.ids_of(group)):,})"
+                return f"{name}  ({len(self._document.by_group[group.id]):,})"
             case ItemRole.EditRole:
                 return name
             case ItemRole.DecorationRole:
@@ -126,18 +138,48 @@ class OutlinerModel(QAbstractListModel):
         if change.reset or (change.settings and self._group_names != {group.id: group.name for group in groups}):
             self._rebuild()
         elif self._words:
-            touched = {*change.added, *change.changed, *change.removed}
-            found = set(self._matching(self._document.get(touched & objects.keys())))
-            kept = [entry for entry in self.entries if entry not in touched or entry in found]
-            self._show([*kept, *sorted(found.difference(kept))])
-        elif not change.changed and all(map(_is_plain, [*change.old, *self._document.get(change.added)])):
-            # The commonest change needs no look at the other objects.
-            gone = set(change.removed)
-            self._show([*(filterfalse(gone.__contains__, self.entries) if gone else self.entries), *change.added])
-        elif change.added or change.removed or any(objects[old.id].group != old.group for old in change.old):
+            self._follow_search(change)
+        elif not change.touches(["group", "role"]):
+            self._repaint()
+        elif len(change.added) + len(change.removed) > _MOST_PLACED or any(
+            _part(objects.get(old.id, old)) != _part(old) for old in change.old
+        ):
             self._rebuild()
+        elif change.added or change.removed:
+            self._place(change)
         else:
             self._repaint()
+
+    def _follow_search(self, change: Change) -> None:
+        found = set(self._matching(change.new))
+        lost = {item.id for item in change.old if item.id in self._ranks} - found
+        if lost or not self._ranks.keys() >= found:
+            self._show([*filterfalse(lost.__contains__, self.entries), *sorted(found - self._ranks.keys())])
+        else:
+            self._repaint()
+
+    def _place(self, change: Change) -> None:
+        """Takes out and puts in a few rows, with no look at the other objects."""
+        entries, ranks, objects = self.entries, self._ranks, self._document.objects
+        came, went = self._document.get(change.added), [item for item in change.old if item.id not in objects]
+        self.beginResetModel()
+        if any(item.group for item in (*came, *went)):
+            end, heads = self._first_at(_PIECES), self._heads()
+            for entry in entries[:end]:
+                del ranks[entry]
+            entries[:end] = heads
+            ranks.update(zip(heads, count()))
+        for item in went:
+            if not item.group:
+                del entries[self._first_at(ranks[item.id])], ranks[item.id]
+        for item in came:
+            if not item.group:
+                ranks[item.id] = (_SOLIDS if item.role == "solid" else _PIECES) + next(self._later_ranks)
+                entries.insert(self._first_at(ranks[item.id]), item.id)
+        self.endResetModel()
+
+    def _first_at(self, rank: int) -> int:
+        return bisect_left(self.entries, rank, key=self._ranks.__getitem__)
 
     def _repaint(self) -> None:
         if self.entries:
@@ -145,9 +187,20 @@ class OutlinerModel(QAbstractListModel):
 
     def _rebuild(self) -> None:
         self._group_names = {group.id: group.name for group in self._document.settings.groups}
-        self._show([*self._matching(self._document.objects.values())] if self._words else self._folded())
+        objects = self._document.objects.values()
+        if self._words:
+            self._show([*self._matching(objects)])
+            return
+        # Groups and game pieces first: there are few of them, and they are what a designer looks for.
+        loose = [item for item in objects if not item.group]
+        pieces = [item.id for item in loose if item.role != "solid"]
+        self._show(self._heads(), pieces, [item.id for item in loose if item.role == "solid"])
 
-    def _show(self, entries: list[Entry]) -> None:
+    def _show(self, *parts: Sequence[Entry]) -> None:
+        entries = list(chain(*parts))
+        self._ranks, self._later_ranks = {}, count(len(entries))
+        for part, first in zip(parts, (0, _PIECES, _SOLIDS), strict=False):
+            self._ranks.update(zip(part, count(first)))
         if entries == self.entries:
             self._repaint()
             return
@@ -164,23 +217,15 @@ class OutlinerModel(QAbstractListModel):
             if all(word in text or item.color.startswith(word) or word == item.id.casefold() for word in self._words):
                 yield item.id
 
-    def _folded(self) -> list[Entry]:
-        """Groups and game pieces first: there are few of them, and they are what a designer looks for."""
-        document = self._document
-        grouped = sorted(
-            document.by_group.keys() - {""}, key=lambda group: (self._group_names.get(group, group), group)
-        )
-        members: defaultdict[str, list[Entry]] = defaultdict(list)
-        pieces: list[Entry] = []
-        solids: list[Entry] = []
-        for item in document.objects.values():
-            (members[item.group] if item.group else solids if item.role == "solid" else pieces).append(item.id)
-        heads = [entry for g in grouped for entry in (GroupRow(g), *(members[g] if g in self._unfolded else ()))]
-        return [*heads, *pieces, *solids]
+    def _heads(self) -> list[Entry]:
+        members = self._document.by_group
+        groups = sorted(members.keys() - {""}, key=lambda group: (self._group_names.get(group, group), group))
+        return [entry for g in groups for entry in (GroupRow(g), *(sorted(members[g]) if g in self._unfolded else ()))]
 
 
-def _is_plain(item: LevelObject) -> bool:
-    return item.role == "solid" and not item.group
+def _part(item: LevelObject) -> str | bool:
+    """Which part of the list it is in."""
+    return item.group or item.role == "solid"
 
 
 def _description(item: LevelObject) -> str:

@@ -1,10 +1,11 @@
 """A form that edits immutable values, one or many at once, from a table of rows."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from dataclasses import replace as replace_field
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby, islice
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -28,7 +29,7 @@ class Field:
     applies: Callable[[Any], object] = lambda _: True
     read: Callable[[Any], Any] | None = None
 
-    def values(self, targets: Sequence[Any]) -> Any:
+    def values(self, targets: Iterable[Any]) -> Any:
         if self.read:
             return map(self.read, targets)
         names, _, last = self.path.rpartition(".")
@@ -36,9 +37,10 @@ class Field:
             return map(itemgetter(int(last)), map(attrgetter(names), targets))
         return map(attrgetter(self.path), targets)
 
-    def updated(self, target: Any, update: Update) -> Any:
-        value = update(next(self.values([target])))
-        return self.write(target, value) if self.write else _with(target, self.path.split("."), value)
+    def updated(self, targets: Sequence[Any], update: Update) -> list[Any]:
+        path = self.path.split(".")
+        write = self.write or (lambda target, value: _with(target, path, value))
+        return list(map(write, targets, map(update, self.values(targets))))
 
 
 def _with(owner: Any, path: list[str], value: Any) -> Any:
@@ -89,23 +91,23 @@ class Form(QWidget):
         return next((editor for editor in editors if editor.isVisibleTo(self)), editors[0])
 
     def show_targets(self, targets: Sequence[Any]) -> None:
-        kinds: dict[Hashable, list[Any]] = {}
-        for target in targets:
-            kinds.setdefault(self._kind(target), []).append(target)
+        kinds: defaultdict[Hashable, list[Any]] = defaultdict(list)
+        for kind, alike in groupby(targets, self._kind):
+            kinds[kind] += alike
         self._kinds = list(kinds.values())
         for place, row in enumerate(self.rows):
             chosen = any(row.applies(alike[0]) for alike in self._kinds)
             if self._layout.isRowVisible(place) != chosen:
                 self._layout.setRowVisible(place, chosen)
             for field in row.fields if chosen else ():
-                values = list(field.values(self._targets_of(row, field)))
+                # The first two runs of equal values tell all.
+                values = [value for value, _ in islice(groupby(field.values(self._targets_of(row, field))), 2)]
                 field.editor.setVisible(bool(values))
                 if values:
-                    field.editor.show_value(values[0] if values.count(values[0]) == len(values) else MIXED)
+                    field.editor.show_value(values[0] if len(values) == 1 else MIXED)
 
-    def _targets_of(self, row: Row, field: Field) -> list[Any]:
-        fitting = (alike for alike in self._kinds if row.applies(alike[0]) and field.applies(alike[0]))
-        return list(chain.from_iterable(fitting))
+    def _targets_of(self, row: Row, field: Field) -> Iterator[Any]:
+        return chain.from_iterable(alike for alike in self._kinds if row.applies(alike[0]) and field.applies(alike[0]))
 
     def _add(self, row: Row) -> None:
         if not row.fields:
@@ -123,9 +125,9 @@ class Form(QWidget):
 
     def _edit(self, row: Row, field: Field, update: Update | None, gesture: Hashable | None) -> None:
         """No update puts back the values from before the gesture."""
-        originals = self._originals.of(gesture, lambda: self._targets_of(row, field))
+        originals = self._originals.of(gesture, lambda: list(self._targets_of(row, field)))
         try:
-            changed = [field.updated(target, update) for target in originals] if update else originals
+            changed = field.updated(originals, update) if update else originals
             self._apply(changed, f"Change {(row.title or field.path).lower()}", gesture)
         except LevelError as error:
             self.refused.emit(str(error))

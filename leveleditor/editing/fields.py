@@ -1,0 +1,36 @@
+"""Which fields an edit changed, so that what follows the level can skip all that does not concern it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import force_setattr as put
+
+from leveleditor.model.shapes import SHAPES, LevelObject, dimension_fields
+
+DIMENSIONS = frozenset(field for kind in SHAPES.values() for field in dimension_fields(kind))
+# What an object's volumes are made from, and those fields with its role, which says what the volumes do.
+GEOMETRY = DIMENSIONS | {"position", "rotation", "collider"}
+SUBSTANCE = GEOMETRY | {"role"}
+FILING = frozenset({"role", "layer", "group"})
+
+
+def differing_fields(old: Sequence[LevelObject], new: Sequence[LevelObject]) -> frozenset[str] | None:
+    """The fields in which any pair differs; None if a pair differs in shape."""
+    found: list[str] = []
+    for before, after in zip(old, new, strict=True):
+        # One comparison of whole objects, with the fields found so far made equal, is ten times as fast as one a field.
+        probe = before.__copy__()  # type: ignore[attr-defined]
+        for field in found:
+            if hasattr(probe, field):
+                put(probe, field, getattr(after, field, None))
+        if probe != after:
+            if type(probe) is not type(after):
+                return None
+            found += [field for field in probe.__struct_fields__ if getattr(probe, field) != getattr(after, field)]
+    return frozenset(found)
+
+
+def with_checked(item: LevelObject, field: str, value: object) -> LevelObject:
+    """As `replace`, but quick: for a value that is already as the model keeps it, and that bears on no other field."""
+    changed: LevelObject = item.__copy__()  # type: ignore[attr-defined]
+    put(changed, field, value)
+    return changed

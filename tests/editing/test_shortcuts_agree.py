@@ -1,0 +1,81 @@
+"""Each quick way through a large level gives what the plain way does."""
+
+import random
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from leveleditor import Box, Level, LevelError, load
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.fields import differing_fields
+from leveleditor.editing.operations.appearance import painted
+from leveleditor.editing.operations.transform import shifted
+from leveleditor.editing.overlaps import Overlaps
+from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
+from leveleditor.geometry.arrays import vector
+from leveleditor.locations import SAMPLE_LEVELS
+from tests.levels import wall, yard
+
+GALLERY = load(SAMPLE_LEVELS / "gallery.json").objects
+VALUES = {"color": "#123456", "name": "x", "position": (9, 8, 7), "layer": "up", "opacity": 0.25, "radius": 7.5}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_differing_fields_are_those_of_any_pair(seed):
+    dice, new, expected = random.Random(seed), [], set()
+    for item in GALLERY:
+        fields = {name: value for name, value in VALUES.items() if hasattr(item, name) and dice.random() < 0.03}
+        new.append(replace(item, **fields))
+        expected |= {name for name in fields if getattr(new[-1], name) != getattr(item, name)}
+    assert differing_fields(GALLERY, new) == expected
+
+
+def test_a_change_touches_its_own_fields_or_all_if_objects_come_go_or_change_shape():
+    document, heard = Document(yard(wall())), []
+    document.changed.connect(heard.append)
+    document.apply(Edit(painted(document.level.objects, "red")), "Paint")
+    document.undo()
+    assert [change.fields for change in heard] == [{"color"}] * 2
+    assert list(heard[1].new) == list(heard[0].old)
+    assert not heard[0].touches(["position"])
+    taller = replace(document.settings, pawn={"height": 2.2})
+    for edit in (Edit([Box(id="wall", size=(1, 1, 1))]), Edit(remove=["wall"]), Edit([wall()]), Edit(settings=taller)):
+        document.apply(edit, "Edit")
+        assert heard[-1].touches(["position"])
+
+
+def test_painting_and_shifting_check_their_values_as_the_model_does():
+    plain = [item for item in GALLERY if not item.texture]
+    assert painted(plain, "TAN") == [replace(item, color="TAN") for item in plain]
+    shift = vector([0.1234567891, -1 / 3, 1e-9])
+    assert shifted(GALLERY, shift) == [replace(item, position=item.position + shift) for item in GALLERY]
+    with pytest.raises(LevelError, match="color"):
+        painted(plain, "nocolour")
+    with pytest.raises(LevelError, match="position"):
+        shifted(plain, vector([2e6, 0, 0]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_drag_shows_the_overlaps_that_dropping_it_would_leave(seed):
+    rng = np.random.default_rng(seed)
+    document = Document(Level(objects=[Box(position=rng.uniform(0, 6, 3), size=(1, 1, 1)) for _ in range(60)]))
+    overlaps = Overlaps(document)
+    document.select(rng.choice(list(document.objects), 15).tolist())
+    for shift in rng.uniform(-2, 2, (3, 3)):
+        shown = overlaps.find(Proposal(move=Rigid(shift)), everywhere=True).ids
+        dropped = Document(document.level)
+        dropped.apply(Edit(shifted(document.selected, shift)), "Move")
+        assert shown == Overlaps(dropped).find(NOTHING, everywhere=True).ids
+
+
+def test_a_step_holds_only_what_it_changed_and_shares_the_selection():
+    document = Document(Level(objects=GALLERY))
+    document.select(document.objects)
+    for item in GALLERY[:3]:
+        document.apply(Edit([replace(item, name="Renamed"), *GALLERY[3:]]), "Rename")
+    document.undo()
+    for step in document.history.steps:
+        assert len(step.objects) == 1
+        assert step.selection_before is step.selection_after is document.selection
