@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import PATH, level_files, read_level, reading_options
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions, Source
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 
 
-@click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.command(short_help="Report the problems of levels.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @click.option("--strict", is_flag=True, help="Count warnings as errors.")
 @click.option("--no-route", is_flag=True, help="Only the quick checks, which need not play the level.")
@@ -30,12 +30,13 @@ _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 def check(files: tuple[Path, ...], as_json: bool, strict: bool, no_route: bool, options: ReadOptions) -> None:
     """Report the problems of each FILE, such as a finish that cannot be reached.
 
-    The exit status is 0 if there are at most warnings, 1 if there are errors, and 2 if a file cannot be read.
+    A folder stands for the .json levels in it. The exit status is 0 if there are at most warnings, 1 if there are
+    errors, and 2 if a file cannot be read.
     """
     from leveleditor.analysis.checks.catalogue import check as problems_of
 
     reports: list[dict[str, Any]] = []
-    for file in files:
+    for file in level_files(files):
         try:
             level = read_level(file, options)
         except LevelError as error:
@@ -52,10 +53,10 @@ def check(files: tuple[Path, ...], as_json: bool, strict: bool, no_route: bool, 
     errors, warnings, unread = *map(severities.count, ("error", "warning")), sum("error" in each for each in reports)
     if as_json:
         click.echo(json.dumps({"files": reports, "errors": errors, "warnings": warnings}, indent=2))
-    elif unread < len(files):
+    elif unread < len(reports):
         found = f"{_counted(errors, 'error')} and {_counted(warnings, 'warning')}" if severities else "No problems"
         rest = f"; {unread} could not be read" * bool(unread)
-        click.echo(f"{found} in {_counted(len(files) - unread, 'file')}{rest}")
+        click.echo(f"{found} in {_counted(len(reports) - unread, 'file')}{rest}")
     sys.exit(BAD_INPUT if unread else FALLS_SHORT if errors else FINE)
 
 

@@ -1,13 +1,14 @@
 """`leveleditor export`."""
 
 import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from leveleditor.cli.output import STDOUT, Output, output_options, warn
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import PATH, level_files, read_level, reading_options
 from leveleditor.cli.status import BAD_INPUT
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.exports.batch import export_each, summary
@@ -15,8 +16,8 @@ from leveleditor.formats.exports.catalogue import ending_of, writer_for
 from leveleditor.formats.exports.layers import exported_part
 
 
-@click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.command(short_help="Convert levels to another format.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @output_options
 @click.option("--all-layers", is_flag=True, help="Include the layers that the level leaves out of exports.")
 @click.option("--update", is_flag=True, help="Write the rows back into OUT, the script that the level came from.")
@@ -24,13 +25,14 @@ from leveleditor.formats.exports.layers import exported_part
 def export(files: tuple[Path, ...], output: Output, all_layers: bool, update: bool, options: ReadOptions) -> None:
     """Convert each FILE, a level, a script map or a grid maze, to another format.
 
-    OUT is a folder if there are several files, if it is one already, or if it ends in a slash.
+    A folder stands for the .json levels in it. OUT is a folder if FILE is one or there are several, if it is one
+    already, or if it ends in a slash.
     """
     output = replace(output, options=replace(output.options, all_layers=all_layers))
     if update:
         _update(files, output, options)
-    elif len(files) > 1 or _names_a_folder(output.target):
-        _export_into_folder(files, output, options)
+    elif len(files) > 1 or os.path.isdir(files[0]) or _names_a_folder(output.target):  # noqa: PTH112 (never raises)
+        _export_into_folder(level_files(files), output, options)
     else:
         output.check()
         output.write(read_level(files[0], options), files[0])
@@ -54,7 +56,7 @@ def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> No
     click.echo(report.summary)
 
 
-def _export_into_folder(files: tuple[Path, ...], output: Output, options: ReadOptions) -> None:
+def _export_into_folder(files: list[Path], output: Output, options: ReadOptions) -> None:
     folder, writer = Path(output.target), writer_for(None, output.options.format)
     if output.target == STDOUT or (ending_of(folder) and not _names_a_folder(output.target)):
         raise click.UsageError("several files need a folder as OUT, and --format to choose their format")
@@ -70,4 +72,4 @@ def _export_into_folder(files: tuple[Path, ...], output: Output, options: ReadOp
         outcomes.append(outcome)
     click.echo(summary(outcomes, folder))
     if any(outcome.error for outcome in outcomes):
-        click.get_current_context().exit(BAD_INPUT)
+        sys.exit(BAD_INPUT)

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -17,13 +17,22 @@ from leveleditor.cli.render import render
 from leveleditor.cli.replay import replay
 from leveleditor.cli.schema import schema
 from leveleditor.cli.solve import solve
-from leveleditor.cli.status import BAD_INPUT
+from leveleditor.cli.status import BAD_INPUT, INTERRUPTED
 from leveleditor.model.errors import LevelError
 
 COMMANDS: tuple[click.Command, ...] = (check, export, generate, pack, play, render, replay, schema, solve)
 
 
-@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would exit with 1, which says that the level falls short
+            click.echo("leveleditor: interrupted", err=True)
+            sys.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="leveleditor")
 def command_line() -> None:
     """A desktop editor for 3D maze levels.

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import PATH, read_level, reading_options
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.exports.guard import is_same_file
 from leveleditor.formats.pack import write_pack
 
 
-@click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option("-o", "--output", metavar="OUT.zip", type=Path, help="By default, FILE's name with .zip, beside it.")
+@click.command(short_help="Zip a level and its images for testers.")
+@click.argument("file", type=PATH)
+@click.option("-o", "--output", metavar="OUT.zip", type=PATH, help="By default, FILE's name with .zip, beside it.")
 @reading_options
 def pack(file: Path, output: Path | None, options: ReadOptions) -> None:
     """Write FILE and its images as one zip for testers, which `leveleditor play` opens."""

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import PATH, read_level, reading_options
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.writing import make_folder
 from leveleditor.ui.requirements import window_libraries
 
 
-@click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option("--fullscreen", "--full-screen", is_flag=True, help="Fill the screen. F11 switches while playing.")
+@click.command(short_help="Play a level with no editor, and record the runs.")
+@click.argument("file", type=PATH)
+@click.option("--fullscreen", is_flag=True, help="Fill the screen. F11 switches while playing.")
 @click.option(
-    "--runs", metavar="FOLDER", type=Path, help='Where to record; by default "leveleditor runs" in Documents.'
+    "--runs", metavar="FOLDER", type=PATH, help='Where to record; by default "leveleditor runs" in Documents.'
 )
 @reading_options
 def play(file: Path, fullscreen: bool, runs: Path | None, options: ReadOptions) -> None:

@@ -1,5 +1,6 @@
 """The options shared by every command that reads a level."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import fields
@@ -11,7 +12,11 @@ import click
 
 from leveleditor.formats.base import Cell, ReadOptions
 from leveleditor.formats.files import open_level
+from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
+
+# What is wrong with a file is for its reader to say, in the form of every other message.
+PATH = click.Path(path_type=Path, readable=False)
 
 
 def _roles_by_array(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -63,6 +68,26 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         with_options = option(with_options)
     return with_options
+
+
+def level_files(paths: tuple[Path, ...]) -> list[Path]:
+    """The paths, with the levels of each folder in its place."""
+    return [file for path in paths for file in (_levels_in(path) if os.path.isdir(path) else [path])]  # noqa: PTH112
+
+
+def _levels_in(folder: Path) -> list[Path]:
+    """By name and not by content, so that a level too damaged to recognise is reported and not passed over."""
+    from leveleditor.formats.exports.catalogue import ending_of
+    from leveleditor.formats.runs.files import is_run_file
+
+    try:
+        endings = {path: ending_of(path) for path in folder.iterdir() if not path.name.startswith(".")}
+    except OSError as error:
+        raise LevelError(f"{folder}: cannot read it: {error.strerror}") from None
+    named = [path for path, ending in endings.items() if ending and ending[0] == ".json"]
+    if not (found := sorted(path for path in named if not is_run_file(path))):
+        raise LevelError(f"{folder}: this folder has no .json levels; name other files, or a deeper folder, directly")
+    return found
 
 
 def read_level(path: Path, options: ReadOptions) -> Level:

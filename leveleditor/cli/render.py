@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import PATH, read_level, reading_options
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.model.errors import LevelError
@@ -34,8 +34,8 @@ def _context() -> AbstractContextManager[None]:
     return headless_context()
 
 
-@click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.command(short_help="Draw a picture of a level.")
+@click.argument("file", type=PATH)
 @click.option("-o", "--output", required=True, metavar="OUT", help="The picture: .png, .jpg or .webp, or - for stdout.")
 @click.option("--size", default="1280x720", callback=_size, metavar="WxH", show_default=True, help="In pixels.")
 @click.option(

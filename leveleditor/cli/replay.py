@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import PATH, read_level, reading_options
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import ReadOptions
@@ -19,14 +19,12 @@ from leveleditor.model.level import Level
 if TYPE_CHECKING:
     from leveleditor.play.runs.run import Replay
 
-_PATH = click.Path(path_type=Path, readable=False)
 
-
-@click.command()
-@click.argument("file", type=_PATH)
-@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=_PATH)
+@click.command(short_help="Play recorded runs, and report how each ends.")
+@click.argument("file", type=PATH)
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
-@click.option("--csv", "trace", metavar="OUT.csv", type=_PATH, help="Write a row for each tick; - is stdout.")
+@click.option("--csv", "trace", metavar="OUT.csv", type=PATH, help="Write a row for each tick; - is stdout.")
 @click.option("--strict", is_flag=True, help="Also fail a run that parts from its trail, used no-clip or is damaged.")
 @reading_options
 def replay(
@@ -54,7 +52,7 @@ def replay(
             table += trace_rows(report["file"], replayed)
         reports.append(report)
     if as_json:
-        click.echo(json.dumps({"level": str(file), "runs": reports}, indent=2))
+        click.echo(json.dumps({"file": str(file), "runs": reports}, indent=2))
     elif len(reports) > 1:
         finished = sum(report.get("outcome") == "finished" for report in reports)
         click.echo(f"{finished} of {len(reports)} runs finish", err=is_piped)

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from leveleditor.analysis.budget import DEFAULT_TICKS
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import PATH, read_level, reading_options
 from leveleditor.cli.status import FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions
@@ -18,12 +18,10 @@ from leveleditor.model.level import Level
 if TYPE_CHECKING:
     from leveleditor.analysis.findings import Figures, Solution
 
-_PATH = click.Path(path_type=Path, readable=False)
 
-
-@click.command()
-@click.argument("file", type=_PATH)
-@click.option("-o", "--output", metavar="RUN", type=_PATH, help="Write the route as a run file; - is stdout.")
+@click.command(short_help="Prove that a level can be finished.")
+@click.argument("file", type=PATH)
+@click.option("-o", "--output", metavar="RUN", type=PATH, help="Write the route as a run file; - is stdout.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option(
     "--budget",

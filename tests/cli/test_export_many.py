@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -109,3 +110,23 @@ def test_every_format_gives_the_same_bytes_in_another_process_without_qt_or_numb
         subprocess.run([sys.executable, "-c", code, EVERY_FIELD], cwd=tmp_path / seed, env=environment, check=True)
     first, second = ({path.name: path.read_bytes() for path in (tmp_path / seed).iterdir()} for seed in "12")
     assert (len(first), first == second) == (len(WRITERS), True)
+
+
+def test_a_folder_stands_for_its_levels_even_a_ruined_one(run, tmp_path):
+    assert run("export", "a.json", "-o", "a.baked.json").exit_code == 0
+    (tmp_path / "proof.json").write_text('{"format": "leveleditor-run", "version": 1, "inputs": []}')
+    (tmp_path / "._a.json").write_bytes(b"\0\5")
+    assert run("export", ".", "-o", "build", "--format", "glb").exit_code == 0
+    assert sorted(path.name for path in tmp_path.glob("build/*")) == ["a.glb", "b.glb"]
+    (tmp_path / "C.JSON").touch()
+    done = run("check", ".", "--no-route", "--json")
+    files = [(each["file"], "error" in each) for each in json.loads(done.stdout)["files"]]
+    assert (done.exit_code, files) == (2, [("C.JSON", True), ("a.json", False), ("b.json", False)])
+    with pytest.raises(LevelError, match=r"^build: this folder has no \.json levels"):
+        run("check", "build")
+
+
+def test_ctrl_c_is_not_mistaken_for_a_level_that_falls_short(run, monkeypatch):
+    monkeypatch.setattr("leveleditor.cli.export.read_level", lambda *_: signal.default_int_handler(2, None))
+    done = run("export", "a.json", "-o", "a.glb")
+    assert (done.exit_code, done.stderr) == (130, "leveleditor: interrupted\n")

@@ -45,6 +45,7 @@ def test_the_status_tells_the_worst_and_a_bad_run_stops_no_other():
 def test_json_tells_where_a_run_parts_on_a_changed_level():
     save(corridor(wall()), "level.json")
     done = command("replay", "level.json", "runs", "nothing.json", "--json")
+    assert json.loads(done.stdout)["file"] == "level.json"
     run, bad = json.loads(done.stdout)["runs"]
     assert (run["outcome"], run["recorded"]["outcome"], run["older"]) == ("playing", "finished", True)
     assert (run["parting"]["seconds"], run["notes"][0]["text"], set(bad)) == (1.5, WORDS, {"file", "error"})
