@@ -52,9 +52,9 @@ void main() {
     v_place = vec4(b.y, -b.x, -a.y, a.x) / (a.x * b.y - a.y * b.x);
     // A point whose middle is outside the view would not be drawn at all.
     vec2 inside = clamp(middle.xy, -1.0 + 1.0 / viewport, 1.0 - 1.0 / viewport);
-    bool is_outside = any(greaterThan((abs(middle.xy) - 1.0) * viewport * 0.5, reach));
+    bool is_unseen = any(greaterThan((abs(middle.xy) - 1.0) * viewport * 0.5, reach)) || fog_at(distance) == 1.0;
     gl_PointSize = max(2.0 * max(reach.x, reach.y) + (inside == middle.xy ? 0.02 : 1.0), 1.0);
-    gl_Position = is_outside || (state.w & HIDDEN) != 0u ? OUT_OF_SIGHT : vec4(inside, middle.z - rank * depth_step, 1.0);
+    gl_Position = is_unseen || (state.w & HIDDEN) != 0u ? OUT_OF_SIGHT : vec4(inside, middle.z - rank * depth_step, 1.0);
 
     float light = min(light_on(n), 1.0), across = sqrt(scale.x * scale.y) / (pixel_at_eye + pixel_slope * distance) / pixel_ratio;
     v_color = (color + foot) / 2.0;

@@ -96,8 +96,9 @@ def test_a_speck_has_the_overall_colour_of_its_image_or_gradient(studio, more):
 def test_a_small_sign_stays_on_its_wall_when_either_is_a_speck(studio):
     wall = Rectangle(size=(12, 12), rotation=(20, 50, 0), color="#0000ff")
     studio.show(wall, structs.replace(wall, size=(6, 6), color="#ff0000"))
-    for distance in (150, 200):
-        full, specks = (each[..., 0] > each[..., 2] for each in in_full_and_with_specks(studio, eye=(0, 0, distance)))
+    for distance in (130, 260):
+        pictures = in_full_and_with_specks(studio, eye=(0, 0, distance), display=Display(fog=False))
+        full, specks = (each[..., 0] > each[..., 2] for each in pictures)
         assert full.sum() > 8
         assert specks.sum() == pytest.approx(full.sum(), rel=0.15)
 
