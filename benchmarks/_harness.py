@@ -29,7 +29,8 @@ from leveleditor.ui.window import MainWindow
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
 WINDOW = 1280, 720
 FOG = 60
-clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
+USES_CPU_TIME = "--cpu" in sys.argv
+clock = time.process_time if USES_CPU_TIME else time.perf_counter
 
 _folder = tempfile.TemporaryDirectory()
 FOLDER = Path(_folder.name)

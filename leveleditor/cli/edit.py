@@ -1,5 +1,6 @@
 """`leveleditor [FILE]`: opens the editor."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def edit(file: tuple[Path, ...], options: ReadOptions) -> None:
         raise click.UsageError("the editor opens one file at a time")
     if path and not has_display():
         read_level(path, options)  # what is wrong with the file comes first
+    gc.disable()  # until the window is there: what is made on the way stays, and looking it over takes a tenth longer
     with window_libraries():
         from leveleditor.ui.app import run_editor
     sys.exit(run_editor(path, options))

@@ -76,9 +76,13 @@ def _uploaded(image: Image.Image) -> Texture:
         pixels[clear, :3] = pixels[~clear, :3].mean(axis=0)
     name = int(GL.glGenTextures(1))
     GL.glBindTexture(GL.GL_TEXTURE_2D, name)
-    data = np.ascontiguousarray(pixels)
-    GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *image.size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
-    GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+    # A software renderer would first compile a shader for glGenerateMipmap, which holds up the first frame.
+    bands = Image.fromarray(pixels).split()  # apart, or Pillow would weigh the colours by the alpha
+    for level in range(max(image.size).bit_length()):
+        size = max(image.width >> level, 1), max(image.height >> level, 1)
+        bands = tuple(band.resize(size, Image.Resampling.BOX) for band in bands)
+        data = Image.merge("RGBA", bands).tobytes()
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, level, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
     GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
     transparency = transparency_of(image)
     return Texture(name, transparency == "cutout", transparency == "translucent")

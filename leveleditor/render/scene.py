@@ -26,6 +26,8 @@ from leveleditor.render.states import States
 _REGION_SIZE = QUADS_A_MESH // 2
 # Lines, and sheets that are tipped, reach this many pixels past their objects.
 _SPILL = 8
+# A change to these alone leaves a chunk its shape and its looks.
+_PAINT = frozenset({"color", "name", "layer", "group"})
 
 
 @dataclass(eq=False)
@@ -36,6 +38,7 @@ class Region:
     # The lowest and highest corners of two boxes: one round all that is drawn, and one round the objects' middles.
     boxes: Floats
     chunk: Chunk | None = None
+    needs_paint: bool = False
 
     def discard_chunk(self) -> None:
         if self.chunk:
@@ -133,7 +136,13 @@ class Scene:
     def _note(self, change: Change) -> None:
         self._needs_reset |= change.reset
         self._slots_changed_hands |= bool(change.added or change.removed)
-        if not self._needs_reset:
+        if self._needs_reset:
+            return
+        if change.fields is not None and change.fields <= _PAINT:
+            for region in set(map(self._region_of.get, change.changed)):
+                if region:  # one that has none yet is stale anyway
+                    region.needs_paint = True
+        else:
             self._stale.update(change.added, change.changed, change.removed)
 
     def _empty(self) -> None:
@@ -222,6 +231,9 @@ class Scene:
         if region.chunk is None:
             ids = sorted(region.ids)
             region.chunk = Chunk(self.document.get(ids), self.states.rows_of(ids), self._pawn, self.assets)
+        elif region.needs_paint:
+            region.chunk.repaint(self.document.get([item.id for item in region.chunk.objects]))
+        region.needs_paint = False
         return region.chunk
 
     def _propose(self, frame: Frame) -> None:

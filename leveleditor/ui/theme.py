@@ -4,11 +4,11 @@ import html
 from functools import cache
 from typing import NamedTuple
 
-import qtawesome
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from leveleditor.locations import RESOURCES
+from leveleditor.ui.icon_font import glyph_icon
 
 Role = QPalette.ColorRole
 
@@ -91,7 +91,7 @@ def apply_theme(name: str) -> None:
 @cache
 def icon(name: str, color: str | None = None) -> QIcon:
     """A Material Design icon, drawn from its font at whatever size and scale it is shown."""
-    return qtawesome.icon(f"mdi6.{name}", color=color or _current.text, color_disabled="#70" + _current.faint[1:])
+    return glyph_icon(name, QColor(color or _current.text), QColor("#70" + _current.faint[1:]))
 
 
 def plain_tip(text: str) -> str:

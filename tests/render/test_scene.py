@@ -9,6 +9,7 @@ from leveleditor.editing.overlaps import Overlapping
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry.arrays import vector
 from leveleditor.locations import SAMPLE_LEVELS
+from leveleditor.model import presets
 from leveleditor.render.frame import Display
 from leveleditor.render.gl import GL
 from tests.levels import count_near, hue_is
@@ -68,9 +69,22 @@ def test_an_edit_uploads_only_its_own_chunk_and_unseen_chunks_are_never_built(st
     above = {"eye": (90, 300, 91), "target": (90, 0, 90), "display": Display(fog=False)}
     studio.draw(**above)
     before = {region.chunk for region in scene.regions}
-    studio.document.apply(Edit([replace(studio.document.level.objects[99], color="#ff0000")]), "Paint")
+    studio.document.apply(Edit([replace(studio.document.level.objects[99], size=(1, 1))]), "Resize")
     studio.draw(**above)
     assert 1 <= len({region.chunk for region in scene.regions} - before) <= 2 < len(before)
+
+
+def test_a_new_colour_rebuilds_no_chunk_and_looks_as_it_would_if_opened(studio):
+    objects = [DIAMOND, Box(id="b", position=(2, 2, 0), size=(1, 1, 1), opacity=0.5), presets.start((-2, -2, 0))]
+    before = studio.show(*objects)
+    chunk = studio.renderer.scene.regions[0].chunk
+    studio.document.apply(Edit([replace(item, color="#20c040") for item in studio.document.level.objects]), "Paint")
+    painted, objects = studio.draw(), studio.document.level.objects
+    studio.document.undo()
+    assert np.array_equal(studio.draw(), before)
+    assert studio.renderer.scene.regions[0].chunk is chunk
+    assert np.array_equal(studio.show(*objects), painted)
+    assert hue_is(studio.at(0, 0, 0), "#20c040")
 
 
 def live_objects():

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 
 from leveleditor.editing import marks
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
 from leveleditor.editing.overlays import storey_span
 from leveleditor.editing.pointer import Pointer
-from leveleditor.geometry.arrays import AXES, Floats, vector
+from leveleditor.geometry.arrays import AXES, Floats, Ints, vector
 from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.pairs import Bounds
@@ -27,13 +27,19 @@ from leveleditor.ui.views.labels import Labels
 from leveleditor.ui.views.overlay_picture import OverlayPicture
 from leveleditor.ui.views.plan_painter import PAPER, paint_marks, paint_objects, view_from_above
 from leveleditor.ui.views.pointing import CameraDrag, Pointing
-from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view, walls_and_pieces
+from leveleditor.ui.views.still_picture import StillPicture
+from leveleditor.ui.views.storey_picture import (
+    MOST_IN_DETAIL,
+    among,
+    is_crowded,
+    paint_storey,
+    slots_in_view,
+    walls_and_pieces,
+)
 
 NAME = "plan"
 _METRES_A_PIXEL = (1e-4, 1e4)
 _BELOW_OPACITY = 0.3
-# Paints a view, without the objects of these ids.
-_PaintStill = Callable[[QPainter, Projection, frozenset[str]], None]
 
 
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
@@ -68,19 +74,23 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._box.setAspectLocked(True)
         self._box.invertY(True)
         self._box.disableAutoRange()
+        # Left until the paint, this would move the axes and ask for a second paint.
+        self._box.sigRangeChanged.connect(lambda *_: self._box.updateMatrix())
         self.getPlotItem().hideButtons()
         self.getPlotItem().getAxis("left").setWidth(30)
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setPen("#4a5160")
             self.getPlotItem().getAxis(side).setTextPen("#8b93a3")
         # The underlay lies between the two.
-        ground, self._canvas = _Canvas(self._paint_ground), _Canvas(self._paint)
+        ground, self._canvas = _Canvas(lambda painter: self._paint_still(painter, self._ground)), _Canvas(self._paint)
         for canvas, depth in ((ground, -1), (self._canvas, 1)):
             canvas.setZValue(depth)
             self.addItem(canvas, ignoreBounds=True)
         self._overlays = OverlayPicture(self, self.refresh)
         self._underlay: pg.GraphicsObject | None = None
-        self._pictures: dict[str, tuple[object, QPixmap]] = {}
+        self._ground = StillPicture(self._paint_storey, QColor(PAPER))
+        self._thin_things = StillPicture(self._paint_thin_things, Qt.GlobalColor.transparent)
+        self._is_sketched = False
         self._keeps_framed = True
         self.labels = Labels(self.viewport())
         self.pointing = Pointing(self.viewport(), self, interaction)
@@ -167,11 +177,9 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._interaction.lose_button()
 
     def _redraw(self) -> None:
-        self._pictures.clear()
+        self._ground.forget()
+        self._thin_things.forget()
         self.refresh()
-
-    def _paint_ground(self, painter: QPainter) -> None:
-        painter.drawPixmap(0, 0, self._still_picture(self.projection, self._away, self._paint_storey))
 
     @property
     def _away(self) -> frozenset[str]:
@@ -187,9 +195,8 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         low, high = volumes_of(proposed, document.pawn).owner_bounds()
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]
         if self._underlay is not None:
-            painter.drawPixmap(0, 0, self._still_picture(view, self._away, self._paint_thin_things))
+            self._paint_still(painter, self._thin_things)
         self._overlays.paint(painter, [each for each in workspace.overlays if each.in_plan], view, storey_span(storeys))
-        here = slots_in_view(document, view, storeys.band, self._away)
         for tint, ids, objects in (
             (None, frozenset[str](), [item for _, item in shown]),
             (marks.GUIDE, proposal.hovered, []),
@@ -200,47 +207,40 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
                 [item for n, item in shown if item.id in overlapping.ids or n in overlapping.proposed],
             ),
         ):
-            if ids:
-                paint_storey(
-                    painter, document, here[np.isin(here, document.index.slots_of(ids))], view, storeys.height, tint
-                )
+            if ids and (still := ids - self._away if self._away else ids):
+                paint_storey(painter, document, among(document, still, view, storeys.band), view, storeys.height, tint)
             if objects:
                 paint_objects(painter, objects, view, storeys.height, document.pawn, document.folder, tint)
         drawn = self._interaction.marks(view, NAME)
         paint_marks(painter, [*self._camera_marks(view), *drawn], view)
         self.labels.show(drawn, view, self.corner.toPoint())
 
-    def _still_picture(self, view: Projection, away: frozenset[str], paint: _PaintStill) -> QPixmap:
+    def _paint_still(self, painter: QPainter, picture: StillPicture) -> None:
         """What changes far less often than the things that are drawn over it."""
-        ratio = self.devicePixelRatioF()
-        key = (*view.eye, view.span, view.width, view.height, ratio, away, self._display().grid)
-        kept = self._pictures.get(paint.__name__)
-        if kept is None or kept[0] != key:
-            picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
-            picture.setDevicePixelRatio(ratio)
-            picture.fill(PAPER if paint == self._paint_storey else Qt.GlobalColor.transparent)
-            with QPainter(picture) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint(painter, view, away | self._workspace.visibility.hidden)
-            kept = self._pictures[paint.__name__] = key, picture
-        return kept[1]
+        view, document, storeys = self.projection, self._workspace.document, self._workspace.storeys
+        self._is_sketched = is_crowded(document, view, storeys.band)
+        contents = self._away, self._display().grid, self._is_sketched
+        painter.drawPixmap(0, 0, picture.of(view, self.devicePixelRatioF(), contents))
 
-    def _paint_storey(self, painter: QPainter, view: Projection, unseen: frozenset[str]) -> None:
-        document, storeys = self._workspace.document, self._workspace.storeys
+    def _shown_in(self, view: Projection, band: tuple[float, float]) -> Ints:
+        return slots_in_view(self._workspace.document, view, band, self._away | self._workspace.visibility.hidden)
+
+    def _paint_storey(self, painter: QPainter, view: Projection) -> None:
+        storeys = self._workspace.storeys
+        paint = partial(paint_storey, painter, self._workspace.document, sketched=self._is_sketched)
         if storeys.below is not None:
-            band = storeys.below + 2 * SLACK, storeys.height - 2 * SLACK
             painter.setOpacity(_BELOW_OPACITY)
-            paint_storey(painter, document, slots_in_view(document, view, band, unseen), view, storeys.below)
+            paint(self._shown_in(view, (storeys.below + 2 * SLACK, storeys.height - 2 * SLACK)), view, storeys.below)
             painter.setOpacity(1)
-        paint_storey(painter, document, slots_in_view(document, view, storeys.band, unseen), view, storeys.height)
+        paint(self._shown_in(view, storeys.band), view, storeys.height)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         paint_marks(painter, self._grid_marks(view) if self._display().grid else [], view)
 
-    def _paint_thin_things(self, painter: QPainter, view: Projection, unseen: frozenset[str]) -> None:
+    def _paint_thin_things(self, painter: QPainter, view: Projection) -> None:
         document, storeys = self._workspace.document, self._workspace.storeys
-        walls, pieces = walls_and_pieces(document, slots_in_view(document, view, storeys.band, unseen))
-        paint_storey(painter, document, walls, view, storeys.height, marks.GUIDE)
-        paint_storey(painter, document, pieces, view, storeys.height)
+        walls, pieces = walls_and_pieces(document, self._shown_in(view, storeys.band))
+        paint_storey(painter, document, walls, view, storeys.height, marks.GUIDE, self._is_sketched)
+        paint_storey(painter, document, pieces, view, storeys.height, sketched=self._is_sketched)
 
     def _grid_marks(self, view: Projection) -> list[Mark]:
         scale = float(view.pixel_size(view.eye))

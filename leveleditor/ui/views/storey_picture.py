@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from leveleditor.editing.document import Document
-from leveleditor.geometry.arrays import Floats, Ints, ranges, vector
+from leveleditor.geometry.arrays import TOUCH, Floats, Ints, ranges, vector
+from leveleditor.geometry.index import shows_between
+from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.ui.views.plan_painter import paint_objects
@@ -18,14 +20,30 @@ _SKETCH_COLOR = "#b9c2d0"
 _THIN = 0.25
 
 
-def slots_in_view(document: Document, view: Projection, band: tuple[float, float], without: Collection[str]) -> Ints:
-    index = document.index
+def _box_in_view(view: Projection, band: tuple[float, float]) -> Bounds:
     reach = vector([view.width, 0, view.height]) / 2 * view.pixel_size(view.eye) + 1
     low, high = view.eye - reach, view.eye + reach
     low[1], high[1] = band
-    slots = index.in_box(low, high)
+    return low, high
+
+
+def is_crowded(document: Document, view: Projection, band: tuple[float, float]) -> bool:
+    """Whether there is too much in view to paint it in detail."""
+    return len(document.index.in_box(*_box_in_view(view, band))) > MOST_IN_DETAIL
+
+
+def slots_in_view(document: Document, view: Projection, band: tuple[float, float], without: Collection[str]) -> Ints:
+    index = document.index
+    slots = index.in_box(*_box_in_view(view, band))
     slots = slots[index.within_heights(slots, *band)]
     return slots[~np.isin(slots, index.slots_of(index.slots.keys() & without))] if without else slots
+
+
+def among(document: Document, ids: Collection[str], view: Projection, band: tuple[float, float]) -> Ints:
+    """The slots of those of these objects that are in view."""
+    slots = np.sort(document.index.slots_of(ids))
+    (low, high), (least, most) = document.index.bounds(slots), _box_in_view(view, band)
+    return slots[np.all((low <= most + TOUCH) & (high >= least - TOUCH), axis=1) & shows_between(low, high, *band)]
 
 
 def walls_and_pieces(document: Document, slots: Ints) -> tuple[Ints, Ints]:
@@ -43,28 +61,39 @@ def walls_and_pieces(document: Document, slots: Ints) -> tuple[Ints, Ints]:
 
 
 def paint_storey(
-    painter: QPainter, document: Document, slots: Ints, view: Projection, floor: float, tint: str | None = None
+    painter: QPainter,
+    document: Document,
+    slots: Ints,
+    view: Projection,
+    floor: float,
+    tint: str | None = None,
+    sketched: bool = False,
 ) -> None:
+    """Very many objects are only sketched; so are a few that are `sketched`, to match the picture round them."""
+
     def in_detail(chosen: Ints) -> None:
         objects = document.in_slots(chosen[:MOST_IN_DETAIL])
         paint_objects(painter, objects, view, floor, document.pawn, document.folder, tint)
 
-    if len(slots) <= MOST_IN_DETAIL:
+    if len(slots) <= MOST_IN_DETAIL and not sketched:
         in_detail(slots)
         return
     low, high = document.index.bounds(slots)
     standing = high[:, 1] > floor + document.pawn.step_height
     in_detail(slots[~standing])
-    painter.drawImage(0, 0, _sketch(view.project(low[standing]), view.project(high[standing]), view, tint))
+    painter.drawImage(0, 0, _sketch(low[standing, ::2], high[standing, ::2], view, tint))
     ends = document.index.slots_of(item.id for item in document.with_role("start", "finish"))
-    in_detail(np.intersect1d(slots, ends))
+    in_detail(ends[np.isin(ends, slots, kind="table")])
 
 
-def _sketch(first: Floats, last: Floats, view: Projection, tint: str | None) -> QImage:
-    """Rectangles between pixels, filled row by row in numpy: far quicker than asking Qt for each."""
+def _sketch(low: Floats, high: Floats, view: Projection, tint: str | None) -> QImage:
+    """Rectangles in X and Z, filled row by row in numpy: far quicker than asking Qt for each."""
     width, height = int(view.width), int(view.height)
+    scale = view.pixel_size(view.eye)
+    # The nudge keeps a wall that lies just between two pixels on the same side as the view pans.
+    corner = view.eye[::2] / scale - [view.width / 2 + 1e-6, view.height / 2 + 1e-6]
     (left, top), (right, bottom) = (
-        np.clip(ends, 0, [width - 1, height - 1]).astype(np.int64).T for ends in (first, last)
+        np.clip(ends / scale - corner, 0, [width - 1, height - 1]).astype(np.int64).T for ends in (low, high)
     )
     counts = bottom - top + 1
     rows = ranges(top, counts) * (width + 1)
