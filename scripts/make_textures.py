@@ -57,6 +57,20 @@ def hedge():
     return 0.74 + 0.24 * np.tanh(2 * noise(9, 12)) + 0.08 * noise(10, 50)
 
 
+def grass():
+    return 0.9 + 0.05 * noise(13, 4) + 0.05 * noise(14, 70)
+
+
+def rock():
+    strata = noise(15, 260, 14) + 0.25 * noise(16, 22)
+    return 0.85 + 0.09 * np.tanh(4 * strata) + 0.03 * noise(17, 5)
+
+
+def water():
+    crests = np.exp(-((noise(18, 60) / 0.09) ** 2))
+    return 0.76 + 0.2 * crests + 0.06 * noise(19, 90)
+
+
 def metal():
     face, shade = courses(2, 2, 0, 1, 11)
     rivet = np.hypot(abs(X * 2 % 1 - 0.5) - 0.42, abs(Y * 2 % 1 - 0.5) - 0.42)
@@ -111,7 +125,7 @@ def finish(pen):
 
 
 def main():
-    for surface in (brick, tiles, planks, stone, hedge, metal, checker):
+    for surface in (brick, tiles, planks, stone, hedge, grass, rock, water, metal, checker):
         grey = (np.clip(surface(), 0, 1) * 255).round().astype(np.uint8)
         Image.fromarray(grey).save(FOLDER / f"{surface.__name__}.png", optimize=True)
     for icon in (coin, key, start, checkpoint, finish):

@@ -1,61 +1,82 @@
-import numpy as np
-import pytest
+import subprocess
+import sys
+from pathlib import Path
 
-from leveleditor import load, save, simulate
+import pytest
+from msgspec.structs import replace
+
+from leveleditor import check, load, simulate, solve
 from leveleditor.formats.images import builtin_textures
-from leveleditor.locations import SAMPLE_LEVELS
+from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
 from leveleditor.model.shapes import MOTION_MODES, ROLES, SHAPES
 
 SAMPLES = sorted(SAMPLE_LEVELS.glob("*.json"))
+each_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
 
 
-def walking(level, *corners):
-    """Inputs that walk from the start through each (x, z)."""
-    inputs = []
-    for corner in corners:
-        dx, dz = np.subtract(corner, simulate(level, inputs).positions[-1, ::2])
-        inputs += [
-            {"ticks": round(np.hypot(dx, dz) * 25), "move": [0, 1], "yaw": np.degrees(np.arctan2(-dx, -dz))},
-            {"ticks": 10},
-        ]
-    return inputs
+def with_role(level, *roles):
+    return [item for item in level.objects if item.role in roles]
 
 
-@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
-def test_a_sample_is_canonical_and_starts_on_safe_ground(path, tmp_path):
+def without(level, *roles):
+    return replace(level, objects=[item for item in level.objects if item.role not in roles])
+
+
+def test_the_samples_are_what_their_script_writes(tmp_path):
+    subprocess.run([sys.executable, Path(__file__).parents[1] / "scripts" / "make_samples.py", tmp_path], check=True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == [path.name for path in SAMPLES]
+    assert [path.name for path in SAMPLES if path.read_bytes() != (tmp_path / path.name).read_bytes()] == []
+
+
+@each_sample
+def test_a_sample_is_solved_and_takes_all_its_keys(path):
     level = load(path)
-    save(level, tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_bytes() == path.read_bytes()
-    played = simulate(level, [{"ticks": 3000}])
-    assert (played.on_ground[-1], played.lives) == (True, level.rules.lives)
+    solution = solve(level)
+    assert solution.verdict == "solved", solution.reason
+    played = simulate(level, solution.inputs)
+    assert (played.outcome, played.lives) == ("finished", level.rules.lives)
+    assert played.keys == {item.key for item in with_role(level, "key")}
+
+
+@each_sample
+def test_a_sample_has_no_problems_and_hides_none(path):
+    level = load(path)
+    assert [problem.message for problem in check(level)] == []
+    assert not any(item.ignore for item in level.objects)
+
+
+@each_sample
+def test_one_can_wait_in_safety_at_the_start_and_at_each_checkpoint(path):
+    level = load(path)
+    rest = without(level, "start", "checkpoint")
+    for marker in with_role(level, "start", "checkpoint"):
+        played = simulate(replace(rest, objects=[*rest.objects, replace(marker, role="start")]), [{"ticks": 3000}])
+        assert played.lives == level.rules.lives, marker.position
+        assert played.positions[-1] == pytest.approx(marker.position, abs=0.05)
+
+
+def test_each_sample_has_its_own_name_description_and_sky():
+    levels = [load(path) for path in SAMPLES]
+    descriptions = {level.properties["description"] for level in levels}
+    assert FIRST_SAMPLE in SAMPLES
+    assert [level.name.lower().replace(" ", "_") for level in levels] == [path.stem for path in SAMPLES]
+    assert len(descriptions) == len({level.environment.sky for level in levels}) == len(levels) >= 6
+    assert all(0 < len(text) <= 80 for text in descriptions)
 
 
 def test_the_samples_show_everything():
     objects = [item for path in SAMPLES for item in load(path).objects]
-    assert {item.shape for item in objects} == set(SHAPES)
-    assert {item.role for item in objects} == set(ROLES)
     assert {item.motion.mode for item in objects if item.motion} == set(MOTION_MODES)
     assert {item.texture for item in objects} - {None} <= set(builtin_textures())
-    for field in ("gradient", "effect", "collider", "fragile", "texture_size"):
+    for field in ("gradient", "effect", "collider", "fragile", "texture_size", "group", "layer"):
         assert any(getattr(item, field) for item in objects)
 
 
-def test_the_courtyard_is_finished_with_its_key_and_not_without():
-    level = load(SAMPLE_LEVELS / "courtyard.json")
-    there, key = [(0, 5), (-5, 5), (-5, -5)], [(-7, -5), (-7, -7), (-3, -7), (-7, -7), (-7, -5)]
-    onward = [(3, -5), (3, -7), (7, -7), (7, -5), (9, -5)]
-    assert simulate(level, walking(level, *there, *key, *onward)).outcome == "finished"
-    assert simulate(level, walking(level, *there, *onward)).outcome == "playing"
+def test_the_gallery_alone_has_every_shape_and_role():
+    objects = load(SAMPLE_LEVELS / "gallery.json").objects
+    assert ({item.shape for item in objects}, {item.role for item in objects}) == (set(SHAPES), set(ROLES))
 
 
-def test_stones_hit_one_who_runs_blindly_and_can_be_got_past():
+def test_the_stones_hit_one_who_runs_as_if_there_were_none():
     level = load(SAMPLE_LEVELS / "stone_run.json")
-    runs = [
-        simulate(
-            level,
-            [{"ticks": abs(ticks) + 1, "move": [np.sign(ticks), 0]}, {"ticks": 1500, "move": [0, 1], "run": True}],
-        )
-        for ticks in range(-90, 91, 15)
-    ]
-    assert any(played.lives < level.rules.lives - 1 for played in runs)
-    assert any(played.outcome == "finished" for played in runs)
+    assert simulate(level, solve(without(level, "hazard")).inputs).lives < level.rules.lives

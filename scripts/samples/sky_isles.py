@@ -1,0 +1,119 @@
+"""Islands above the clouds, in low gravity: out along the south to the key, and back along the north to the temple."""
+
+import math
+import random
+from itertools import pairwise
+
+from leveleditor import Torus
+from leveleditor.model import presets
+from samples.parts import Thing, ball, between, block, circle, drum, flame, gateway, level, surface, travelling, tree
+
+TURF, EARTH, MARBLE = surface("grass", "#8fe08a", 3), ("#c99a8a", "#a87c86", "#86648a"), {"color": "#fff4f0"}
+# The feet at the middle of each island, and its radius, in the order that they are visited.
+HOME, GROVE, TEMPLE = ((-16, 0, 7), 3.8), ((16, 3.5, 3), 4.2), ((-11, 8, -8), 4.8)
+ISLANDS = (
+    HOME,
+    ((-8, 0.6, 9), 2),
+    ((-1.5, 1.2, 6.5), 1.8),
+    ((5, 1.8, 9.5), 2.3),
+    ((11, 2.8, 9), 1.3),
+    GROVE,
+    ((15, 5, -6), 1.7),
+    ((9.5, 6, -9), 1.6),
+    ((3, 7, -6), 2.4),
+    ((-3, 7.6, -9), 1.3),
+    TEMPLE,
+)
+
+
+def island(feet, radius):
+    x, y, z = feet
+    parts, depth = [drum("Turf", feet, radius, -0.3, 9, **TURF)], 0.3
+    for share, color in zip((0.92, 0.66, 0.33), EARTH, strict=True):
+        thickness = 0.45 + radius * 0.2
+        parts.append(drum("Earth", (x, y - depth, z), round(radius * share, 2), -thickness, 7, color=color))
+        depth += thickness
+    return Thing("Island", parts)
+
+
+def hoops():
+    """A coin at the top of each leap shows the way; the longer leaps go through a hoop."""
+    for number, ((start, _), (end, _)) in enumerate(pairwise(ISLANDS)):
+        x, _, z = between(start, end, 0.5)
+        y = max(start[1], end[1]) + 1
+        yield presets.coin((x, y, z))
+        if number % 3 == 1:
+            yaw = round(math.degrees(math.atan2(end[0] - start[0], end[2] - start[2])))
+            yield Torus(
+                name="Hoop",
+                role="decor",
+                position=(x, y + 1, z),
+                rotation=(0, yaw, 0),
+                radius=1.6,
+                tube=0.1,
+                color="#ffd45c",
+            )
+
+
+def grove():
+    (x, y, z), _ = GROVE
+    yield presets.checkpoint((x - 1.8, y, z + 2.4), -40)
+    yield drum("Altar", (x + 0.6, y, z - 0.4), 0.7, 0.3, 8, **MARBLE)
+    yield presets.key((x + 0.6, y + 0.3, z - 0.4), "pink")
+    yield tree((x + 2.9, y, z + 1), "#ffb3d6", 3, 1.4)
+    for n in range(2):
+        bee = ball("Bee", (0, 0, 0), 0.4, role="hazard", color="#ffc933")
+        yield travelling(bee, circle(1.8, y + 1, (x + 0.6, z - 0.4), 12), 4, n / 2)
+
+
+def temple():
+    (x, y, z), _ = TEMPLE
+    look = surface("brick", "#fff4f0", 3)
+    yield Thing(
+        "Temple",
+        [
+            block("Wall", (x - 2.4, x - 2), (y, y + 3.2), (z - 1.6, z + 1.6), **look),
+            *(
+                block("Wall", (x - 2.4, x + 0.55), (y, y + 3.2), (z + side * 1.6, z + side * 2), **look)
+                for side in (-1, 1)
+            ),
+            block("Roof", (x - 2.7, x + 1.3), (y + 3.2, y + 3.55), (z - 2.3, z + 2.3), color="#f58fb8"),
+            drum("Drum", (x - 0.7, y + 3.55, z), 1.5, 0.6, 12, **MARBLE),
+            ball("Dome", (x - 0.7, y + 4.6, z), 1.35, color="#ffd45c"),
+        ],
+    )
+    yield gateway((x + 1, y, z), 90, (3, 2.9), "pink", **MARBLE)
+    yield presets.finish((x - 0.8, y, z))
+    for side in (-1, 1):
+        yield flame((x + 2.6, y, z + side * 2.3), "#ff9ccb", 0.4, 1.6)
+
+
+def clouds():
+    """Whoever falls among them loses a life."""
+    dice = random.Random(3)
+    for row, z in enumerate(range(-13, 15, 5)):
+        for x in range(-20 + 3 * (row % 2), 23, 6):
+            centre = (x + dice.uniform(-0.5, 0.5), dice.uniform(-8, -6.6), z + dice.uniform(-0.5, 0.5))
+            color = dice.choice(("#ffffff", "#ffe3f0", "#ece2ff"))
+            yield ball("Cloud", centre, round(dice.uniform(3.9, 4.5), 1), role="hazard", **surface("grass", color, 0.3))
+
+
+def build():
+    (x, y, z), _ = ISLANDS[8]
+    return level(
+        "Sky Isles",
+        "Long, slow leaps in low gravity, from island to island above the clouds.",
+        presets.start((-18, 0, 7.5), -72),
+        (island(*each) for each in ISLANDS),
+        tree((-17.5, 0, 4.3), "#ffb3d6", 2.8, 1.5),
+        tree((5.2, 1.8, 11.2), "#b9a6ff", 2.6, 0.9),
+        tree((x, y, z - 1.6), "#ffd98a", 2.6, 1),
+        presets.checkpoint((x, y, z + 0.3), 80),
+        hoops(),
+        grove(),
+        temple(),
+        clouds(),
+        pawn={"gravity": 10, "jump_height": 2},
+        rules={"lives": 9, "kill_height": -10},
+        environment={"sky": "#6f8cf0", "horizon": "#ffd3e2"},
+    )
