@@ -95,7 +95,7 @@ def build():
     return level(
         "Frost Rings",
         "A round labyrinth of ice under the northern lights, haunted by wisps.",
-        presets.start(polar(middle(0), 345), -100),
+        presets.start(polar(middle(0) - 0.5, 345), -92),
         presets.finish((0, 0, 0)),
         presets.checkpoint(polar(middle(2) - 0.7, 270), 0),
         presets.key(polar(middle(1) - 0.5, 15), "purple"),
