@@ -1,7 +1,7 @@
 """Array types and the small helpers that every geometry module needs."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +30,14 @@ def as_vec3(values: Floats) -> Vec3:
 def stacked(rows: Sequence[Sequence[float]], width: int) -> Floats:
     """Tuples as an (n, width) array, several times faster than `np.array`."""
     return np.fromiter(chain.from_iterable(rows), np.float64, len(rows) * width).reshape(-1, width)
+
+
+def distinct(values: Iterable[Hashable]) -> tuple[Ints, Ints]:
+    """The row where each value first occurs, and for every row, the place of its value among those."""
+    first_rows: dict[Hashable, int] = {}
+    rows = np.fromiter(map(first_rows.setdefault, values, count()), np.int64)
+    firsts = np.fromiter(first_rows.values(), np.int64)
+    return firsts, np.searchsorted(firsts, rows)
 
 
 def norm(vectors: Floats) -> Floats:

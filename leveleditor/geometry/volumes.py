@@ -5,23 +5,36 @@ Only points and segments are rounded (balls and capsules), and a capsule lies al
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
+from operator import attrgetter, call
 from typing import Any
 
 import numpy as np
 
 from leveleditor.geometry import curves, rotation
-from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, Ints, norm, stacked, unit
+from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, Ints, distinct, norm, ranges, stacked, unit
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
+from leveleditor.model.shapes import (
+    Box,
+    Cylinder,
+    LevelObject,
+    Marker,
+    Rectangle,
+    Sphere,
+    Sprite,
+    Torus,
+    TorusKnot,
+    dimension_fields,
+)
 
 CORNER_SIGNS = np.array(list(product((-1.0, 1.0), repeat=3)))
 # Pairs of corners that differ along one axis, four for X, then for Y, then for Z.
 BOX_EDGES = np.array([(corner, corner | bit) for bit in (4, 2, 1) for corner in range(8) if not corner & bit])
 # A ring's panels run a hair past its corners, so a sheet through a corner crosses them rather than touches.
 _PANEL_OVERRUN = 1.3 * TOUCH
+_FEW = 200
 
 
 @dataclass(frozen=True)
@@ -38,7 +51,10 @@ class Volumes:
         return len(self.owner)
 
     def __getitem__(self, rows: Ints | Bools | slice) -> "Volumes":
-        return Volumes(self.centre[rows], self.axes[rows], self.half[rows], self.radius[rows], self.owner[rows])
+        arrays = self.centre, self.axes, self.half, self.radius, self.owner
+        if isinstance(rows, slice) or rows.dtype != np.int64:
+            return Volumes(*(array[rows] for array in arrays))
+        return Volumes(*(array.take(rows, axis=0) for array in arrays))  # several times as quick
 
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest corner of each box's world-aligned bounding box."""
@@ -155,12 +171,18 @@ _BUILDERS: dict[type[LevelObject], _Builder] = {
     TorusKnot: lambda items, _: _compounds([_knot(k.radius, k.tube, k.p, k.q) for k in items]),
     Marker: lambda items, pawn: capsule(pawn, np.zeros((len(items), 3))),
 }
+# All that an object's volumes depend on, but its position.
+_FORMS = {kind: attrgetter("__class__", "rotation", "collider", *dimension_fields(kind)) for kind in _BUILDERS}
 
 
 def frames(objects: Sequence[LevelObject]) -> tuple[Floats, Floats]:
     """The position and the axes of each object. A marker stands upright, as the pawn does."""
+    return stacked([item.position for item in objects], 3), _axes_of(objects)
+
+
+def _axes_of(objects: Sequence[LevelObject]) -> Floats:
     turns = [(0.0, item.rotation[1], 0.0) if type(item) is Marker else item.rotation for item in objects]
-    return stacked([item.position for item in objects], 3), rotation.matrix(stacked(turns, 3))
+    return rotation.matrix(stacked(turns, 3))
 
 
 def local_volumes(objects: Sequence[LevelObject], pawn: Pawn, *, colliders: bool = True) -> Volumes:
@@ -175,7 +197,22 @@ def local_volumes(objects: Sequence[LevelObject], pawn: Pawn, *, colliders: bool
 
 def volumes_of(objects: Sequence[LevelObject], pawn: Pawn, *, colliders: bool = True) -> Volumes:
     """What the pawn meets, in order of owner. Without `colliders`: the shapes as they are seen."""
+    positions = stacked([item.position for item in objects], 3)
+    if len(objects) <= _FEW:
+        return _placed(_turned(objects, pawn, colliders), positions)
+    # Most objects of a large level differ from some other only in their places, so each form is worked out once.
+    firsts, form = distinct(map(call, map(_FORMS.__getitem__, map(type, objects)), objects))
+    forms = _turned([objects[row] for row in firsts.tolist()], pawn, colliders)
+    counts = np.bincount(forms.owner)
+    each = forms[ranges((np.cumsum(counts) - counts)[form], counts[form])]
+    return _placed(replace(each, owner=np.repeat(np.arange(len(objects)), counts[form])), positions)
+
+
+def _turned(objects: Sequence[LevelObject], pawn: Pawn, colliders: bool) -> Volumes:
     local = local_volumes(objects, pawn, colliders=colliders)
-    position, axes = (array[local.owner] for array in frames(objects))
-    centre = position + np.einsum("nij,nj->ni", axes, local.centre)
-    return Volumes(centre, axes @ local.axes, local.half, local.radius, local.owner)
+    axes = _axes_of(objects).take(local.owner, axis=0)
+    return replace(local, centre=np.einsum("nij,nj->ni", axes, local.centre), axes=axes @ local.axes)
+
+
+def _placed(volumes: Volumes, positions: Floats) -> Volumes:
+    return replace(volumes, centre=positions.take(volumes.owner, axis=0) + volumes.centre)

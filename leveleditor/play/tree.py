@@ -9,23 +9,23 @@ from leveleditor.play.kernels.layout import NODE, NONE, Records
 _UNSORTED_GROUP = 4
 # A group's widest direction is judged from about this many of its members.
 _SAMPLES = 16
+_NOWHERE = np.repeat([np.inf, -np.inf], 3)
 
 
 def tree_of(low: Floats, high: Floats) -> Records:
     """The `NODE`s over boxes with these bounds."""
     count = len(low)
     leaves = 1 << max(count - 1, 0).bit_length()
+    bounds = np.concatenate([low, high], axis=1)
+    rows = np.minimum(_leaf_order(bounds, leaves), count)
+    # Axis first, so that each step runs along contiguous memory.
+    least, most = np.split(np.vstack([bounds, _NOWHERE]).take(rows, axis=0).T.copy(), 2)
     nodes = np.zeros(2 * leaves, NODE)
-    nodes["low"], nodes["high"], nodes["box"] = np.inf, -np.inf, NONE
-    if count:
-        order = _leaf_order(np.concatenate([low, high], axis=1), leaves)
-        places = leaves + np.flatnonzero(order < count)
-        rows = order[order < count]
-        nodes["low"][places], nodes["high"][places], nodes["box"][places] = low[rows], high[rows], rows
-    while leaves > 1:
-        children, parents = nodes[leaves : 2 * leaves], nodes[leaves // 2 : leaves]
-        parents["low"] = np.minimum(children["low"][::2], children["low"][1::2])
-        parents["high"] = np.maximum(children["high"][::2], children["high"][1::2])
+    nodes[0] = *np.split(_NOWHERE, 2), NONE
+    nodes["box"][:leaves], nodes["box"][leaves:] = NONE, np.where(rows < count, rows, NONE)
+    while leaves:
+        nodes["low"][leaves : 2 * leaves], nodes["high"][leaves : 2 * leaves] = least.T, most.T
+        least, most = np.minimum(least[:, :-1:2], least[:, 1::2]), np.maximum(most[:, :-1:2], most[:, 1::2])
         leaves //= 2
     return nodes
 
@@ -36,10 +36,10 @@ def _leaf_order(bounds: Floats, leaves: int) -> Ints:
     Rows past the last box fill the tree up, and stand where the first boxes do.
     """
     bounds = np.resize(bounds, (leaves, 6))
-    groups = np.arange(leaves)[None]
+    by_bound, groups = bounds.T.copy(), np.arange(leaves)[None]
     while (size := groups.shape[1]) > _UNSORTED_GROUP:
-        some = bounds[groups[:, :: max(size // _SAMPLES, 1)].T]
+        some = bounds.take(groups[:, :: max(size // _SAMPLES, 1)].T, axis=0)
         widest = np.argmax(some.max(axis=0) - some.min(axis=0), axis=1)
-        halves = np.argpartition(bounds[groups, widest[:, None]], size // 2, axis=1)
-        groups = np.take_along_axis(groups, halves, axis=1).reshape(-1, size // 2)
+        halves = np.argpartition(by_bound.take(groups + leaves * widest[:, None]), size // 2, axis=1)
+        groups = groups.take(halves + np.arange(0, leaves, size)[:, None]).reshape(-1, size // 2)
     return groups.ravel()

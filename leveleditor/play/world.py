@@ -18,6 +18,7 @@ from leveleditor.play.tree import tree_of
 
 # In degrees. A slope of just `max_slope` must stay walkable however it is turned and rounded.
 _SLOPE_TOLERANCE = 0.01
+_BOXES_AT_ONCE = 2048
 
 
 class Stage:
@@ -26,15 +27,16 @@ class Stage:
     def __init__(self, level: Level, start: Start) -> None:
         self.level, self.start = level, start
         objects = level.objects
-        acts = np.array([item.role in ROLE_CODES for item in objects], dtype=bool)
-        is_solid = np.array([item.role == "solid" for item in objects], dtype=bool)
+        is_solid = np.fromiter([item.role == "solid" for item in objects], bool, len(objects))
+        acts = ~is_solid
+        acts[acts] = [objects[row].role in ROLE_CODES for row in np.flatnonzero(acts).tolist()]
         self.actors = actors = Actors([objects[row] for row in np.flatnonzero(acts).tolist()])
 
         volumes = volumes_of(objects, level.pawn)
         low, high = volumes.bounds()
         rules = _rules_of(level, float(low[:, 1].min()) if objects else 0.0)
-        met = (acts | is_solid)[volumes.owner]
-        volumes, low, high = volumes[met], low[met], high[met]
+        met = np.flatnonzero((acts | is_solid)[volumes.owner])
+        volumes, low, high = volumes[met], low.take(met, axis=0), high.take(met, axis=0)
         boxes = boxes_of(objects, volumes, high[:, 1])
         acting = acts[volumes.owner]
         rows = (np.cumsum(acts) - 1)[volumes.owner[acting]]
@@ -80,14 +82,20 @@ def _rules_of(level: Level, lowest: float) -> Records:
 
 def boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> Records:
     boxes = np.zeros(len(volumes), layout.BOX)
-    boxes["centre"], boxes["half"], boxes["radius"] = volumes.centre, volumes.half, volumes.radius
-    boxes["x"], boxes["y"], boxes["z"] = np.moveaxis(volumes.axes, 2, 0)
-    boxes["owner"], boxes["actor"] = volumes.owner, NONE
+    # Field by field, a large table would pass through the cache many times.
+    for begin in range(0, len(boxes), _BOXES_AT_ONCE):
+        rows = slice(begin, begin + _BOXES_AT_ONCE)
+        part, some = boxes[rows], volumes[rows]
+        part["centre"], part["half"], part["radius"], part["crown"] = some.centre, some.half, some.radius, tops[rows]
+        part["x"], part["y"], part["z"] = np.moveaxis(some.axes, 2, 0)
+        part["owner"], part["actor"] = some.owner, NONE
     # The facets of a lying cylinder are one curved surface, not a flight of steps. Four sides make a plain box.
-    faceted = np.array([type(item) is Cylinder and item.sides > 4 and not item.collider for item in objects], bool)
-    closed = np.array([type(item) is Cylinder and not item.open for item in objects], bool)
-    summit = np.full(len(objects), -np.inf)
-    np.maximum.at(summit, volumes.owner, tops)
-    boxes["seamed"] = faceted[volumes.owner]
-    boxes["crown"] = np.where(closed[volumes.owner], summit[volumes.owner], tops)
+    faceted, closed = np.zeros((2, len(objects)), bool)
+    for row in np.flatnonzero(np.bincount(volumes.owner) > 1).tolist():
+        if type(item := objects[row]) is Cylinder:
+            faceted[row], closed[row] = item.sides > 4 and not item.collider, not item.open
+    summit, crowned = np.full(len(objects), -np.inf), np.flatnonzero(closed[volumes.owner])
+    np.maximum.at(summit, volumes.owner[crowned], tops[crowned])
+    boxes["seamed"][faceted[volumes.owner]] = True
+    boxes["crown"][crowned] = summit[volumes.owner[crowned]]
     return boxes

@@ -15,7 +15,9 @@ from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
 from leveleditor.geometry.arrays import vector
+from leveleditor.geometry.volumes import joined, volumes_of
 from leveleditor.locations import SAMPLE_LEVELS
+from leveleditor.model.settings import Pawn
 from tests.levels import wall, yard
 
 GALLERY = load(SAMPLE_LEVELS / "gallery.json").objects
@@ -79,3 +81,16 @@ def test_a_step_holds_only_what_it_changed_and_shares_the_selection():
     for step in document.history.steps:
         assert len(step.objects) == 1
         assert step.selection_before is step.selection_after is document.selection
+
+
+@pytest.mark.parametrize("colliders", [True, False])
+def test_many_objects_have_the_volumes_that_each_has_alone(colliders):
+    boxed = [replace(item, collider={"size": (1, 2, 3), "offset": (0, 1, 0)}) for item in GALLERY[::3]]
+    turned = [replace(item, rotation=(10, 20, 30)) for item in GALLERY]
+    objects = [each for n in range(3) for each in shifted([*GALLERY, *boxed, *turned], vector([n / 3, 1, -n]))]
+    together = volumes_of(objects, Pawn(), colliders=colliders)
+    alone = [volumes_of([item], Pawn(), colliders=colliders) for item in objects]
+    expected = joined(alone, [np.full(len(each), row) for row, each in enumerate(alone)])
+    assert len(objects) > 200
+    for name, array in vars(expected).items():
+        assert np.array_equal(getattr(together, name), array), name
