@@ -12,5 +12,6 @@ def _shipped(name: str) -> Path:
 
 
 RESOURCES = _shipped("resources")
+TEMPLATES = RESOURCES / "templates"
 SAMPLE_LEVELS = _shipped("sample_levels")
 FIRST_SAMPLE = SAMPLE_LEVELS / "courtyard.json"

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
@@ -13,12 +14,12 @@ from leveleditor.formats.atomic import remove_leftovers, write_atomically
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER
 from leveleditor.formats.exports.guard import WouldReplace, is_same_file, require_replaceable
-from leveleditor.formats.files import READABLE, Opened, folder_of
+from leveleditor.formats.files import READABLE, Opened, folder_of, open_level
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.formats.writing import encoded
 from leveleditor.geometry.index import SpatialIndex
-from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
+from leveleditor.locations import FIRST_SAMPLE
 from leveleditor.model import presets
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -33,10 +34,6 @@ _MOST_RECENT = 10
 _NEW_LEVEL = Level(
     objects=(Rectangle(rotation=(-90, 0, 0), size=(16, 16), color="#6f7885"), presets.start((1, 0, 7))),
 )
-
-
-def sample_files() -> list[Path]:
-    return sorted(SAMPLE_LEVELS.glob("*.json"))
 
 
 def _filter(title: str, formats: list[Format]) -> str:
@@ -76,9 +73,14 @@ class Files(QObject):
     def clear_recent(self) -> None:
         self._preferences.set("recent", [])
 
-    def new(self) -> None:
+    def new(self, level: Level = _NEW_LEVEL) -> None:
         if self.may_discard():
-            self.adopt(Opened(_NEW_LEVEL, LEVEL_FORMAT, []), None)
+            self.adopt(Opened(level, LEVEL_FORMAT, []), None)
+
+    def new_from(self, template: Path) -> None:
+        """The template's name and description are not the new level's."""
+        with explained(self._window):
+            self.new(replace(open_level(template).level, name="", properties=None, folder=None))
 
     def choose_and_open(self) -> None:
         filters = [_filter("Levels and maps", list(READABLE)), *(_filter(each.title, [each]) for each in READABLE)]

@@ -29,6 +29,8 @@ from leveleditor.ui.safety.guard import Guard
 from leveleditor.ui.scripts.scripts import Scripts
 from leveleditor.ui.theme import apply_theme
 from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.welcome.guide import Guide
+from leveleditor.ui.welcome.welcome import Welcome
 from leveleditor.ui.widgets.basics import column, holding
 
 _LARGEST_FIRST_SIZE = (1600, 950)
@@ -49,6 +51,8 @@ class MainWindow(QMainWindow):
     docks: Docks
     review: Review
     proof: Proof
+    welcome: Welcome
+    guide: Guide
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,6 +88,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
         self._put_away: tuple[list[QWidget], QByteArray, list[int]] | None = None
         self.docks = Docks(self)
+        self.welcome, self.guide = Welcome(self), Guide(self)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAcceptDrops(True)
         # A click on anything that takes no keys ends typing, and gives the keys back to the view.
@@ -134,6 +139,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.welcome.shut_down()
         self.proof.link.stop()
         self.review.shut_down()
         self.guard.close()

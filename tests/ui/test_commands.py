@@ -1,14 +1,17 @@
 import json
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from leveleditor import load
 from leveleditor.locations import SAMPLE_LEVELS
 from leveleditor.ui.actions.manual import key_list
+from leveleditor.ui.actions.record import Action
+from leveleditor.ui.actions.table import TABLE
 from tests.levels import saved
 from tests.ui.designer import dialog, pixels_of, settle
 
@@ -21,6 +24,23 @@ def test_every_command_has_a_menu_entry_a_tooltip_and_keys_of_its_own(designer):
         assert record.tip
         assert len(commands[name].shortcuts()) == len(record.keys.split())
     assert max(Counter(record.title for record in commands.records.values()).values()) == 1
+
+
+def test_no_two_commands_share_keys_and_no_two_menus_a_letter():
+    owners = defaultdict(list)
+    for action in (entry for entry in TABLE if isinstance(entry, Action)):
+        for keys in action.keys.split():
+            owners[QKeySequence(keys).toString()].append(action.name)
+    for menu in {entry.menu.partition("/")[0] for entry in TABLE}:
+        owners[f"Alt+{menu[0]}"].append(menu)
+    assert "" not in owners
+    assert {keys: names for keys, names in owners.items() if len(names) > 1} == {}
+
+
+def test_no_menu_is_a_heap(designer):
+    for path, menu in designer.window.commands.menus.items():
+        assert sum(not action.isSeparator() for action in menu.actions()) <= 22, path
+        assert menu.sizeHint().height() < 700, path
 
 
 def test_the_manuals_key_list_is_the_tables():
@@ -43,7 +63,7 @@ def test_every_command_runs_and_whatever_it_changes_can_be_undone(designer):
 
 
 def test_the_shortcut_editor_refuses_a_conflict_and_remembers_a_change(designer, open_window):
-    designer.keys("F1")
+    designer.command("keyboard shortcuts")
     editor = dialog()
     designer.type("eyedropper")
     designer.click_on(editor.list.viewport(), editor.list.visualItemRect(editor.items["tool_eyedropper"]).center())

@@ -50,6 +50,7 @@ def _nudges(fine: bool) -> list[Action | ListMenu]:
                 partial(_nudge, axis, sign, fine),
                 "Shift+" * fine + key,
                 enabled=has_selection,
+                family="Fine nudge" if fine else "Nudge",
                 views_only=True,
                 repeats=True,
             )

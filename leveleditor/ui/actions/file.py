@@ -1,7 +1,9 @@
 """The File menu."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QLocale, QProcess
 from PySide6.QtWidgets import QMenu
@@ -10,8 +12,9 @@ from leveleditor.editing.safety.versions import versions_of
 from leveleditor.ui.actions.export import EXPORT
 from leveleditor.ui.actions.record import Action, ListMenu, Window, section
 from leveleditor.ui.actions.scripts import IMPORT
-from leveleditor.ui.files import sample_files
 from leveleditor.ui.safety.recovering import moment
+from leveleditor.ui.theme import plain_tip
+from leveleditor.ui.welcome import shelf
 
 _DECIMAL_UNITS = QLocale.DataSizeFormat.DataSizeSIFormat
 
@@ -24,9 +27,10 @@ def _recent(window: Window, menu: QMenu) -> None:
     menu.addAction("Clear This List", files.clear_recent).setEnabled(bool(files.recent))
 
 
-def _samples(window: Window, menu: QMenu) -> None:
-    for path in sample_files():
-        menu.addAction(path.stem.replace("_", " ").title(), partial(window.files.open_sample, path))
+def _list(menu: QMenu, levels: list[shelf.Shipped], begin: Callable[[Path], None]) -> None:
+    for level in levels:
+        entry = menu.addAction(level.title.replace("&", "&&"), partial(begin, level.path))
+        entry.setToolTip(plain_tip(level.description))
 
 
 def _versions(window: Window, menu: QMenu) -> None:
@@ -54,26 +58,31 @@ FILE = [
     *section("File",
         Action("new", "New", "Start a level with a floor and a start", lambda w: w.files.new(),
             "Ctrl+N", "file-outline", toolbar=True),
-        Action("new_window", "New Window", "Open another editor, to copy and paste between levels", _new_window,
-            "Ctrl+Shift+N"),
-        Action("open", "Open…", "Open a level or a script map", lambda w: w.files.choose_and_open(),
+    ),
+    ListMenu("File/New from Template", lambda w, menu: _list(menu, shelf.templates(), w.files.new_from)),
+    *section("File",
+        Action("open", "Open…", "Open a level, a script map or a grid maze", lambda w: w.files.choose_and_open(),
             "Ctrl+O", "folder-open-outline", toolbar=True),
     ),
     ListMenu("File/Open Recent", _recent),
-    ListMenu("File/Open Sample", _samples),
+    ListMenu("File/Open Sample", lambda w, menu: _list(menu, shelf.samples(), w.files.open_sample)),
     *section("File",
         Action("save", "Save", "Write the level to its file", lambda w: w.files.save(),
             "Ctrl+S", "content-save-outline", toolbar=True),
         Action("save_as", "Save As…", "Write the level to another file, and go on with that one",
             lambda w: w.files.save_as(), "Ctrl+Shift+S"),
     ),
-    *IMPORT,
-    *EXPORT,
-    *section("File",
+    *section("File/Recover",
         Action("reload", "Reload from Disk", "Read the file again, as a step that Undo takes back",
             lambda w: w.guard.disk.reload(), enabled=lambda w: w.files.origin is not None),
         Action("recover", "Recover Unsaved Work…", "Open what was left by an editor that did not close", _recover),
     ),
-    ListMenu("File/Restore Earlier Version", _versions),
-    *section("File", Action("quit", "Quit", "Close the editor", lambda w: w.close(), "Ctrl+Q", works_in_play=True)),
+    ListMenu("File/Recover/Restore Earlier Version", _versions),
+    *IMPORT,
+    *EXPORT,
+    *section("File",
+        Action("new_window", "New Window", "Open another editor, to copy and paste between levels", _new_window,
+            "Ctrl+Shift+N"),
+        Action("quit", "Quit", "Close the editor", lambda w: w.close(), "Ctrl+Q", works_in_play=True),
+    ),
 ]

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
-
 from leveleditor.editing.picking import hits
 from leveleditor.editing.pointer import Pointer
 from leveleditor.formats.pack import PACK_FORMAT, write_pack
@@ -20,7 +18,7 @@ _ON_THE_CARD = ("pause", "volumes", "third_person", "no_clip", "edit_here")
 
 def _begin(window: Window, start: Start | None = None, pitch: float = 0.0) -> None:
     commands = window.commands
-    keys = {name: commands[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText) for name in _ON_THE_CARD}
+    keys = {name: commands.keys_of(name) for name in _ON_THE_CARD}
     window.play.shortcuts = [(keys[name], commands.records[name].title.capitalize()) for name in keys if keys[name]]
     window.play.begin(start, pitch, Path(window.files.name).stem)
 

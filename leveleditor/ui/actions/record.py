@@ -36,6 +36,8 @@ class Action:
     # Its keys are for the views only, since lists need them too.
     views_only: bool = False
     repeats: bool = False
+    # Neighbours of one family share a line of the key sheet, under this title.
+    family: str = ""
     # Filled in by `section`.
     menu: str = ""
     starts_section: bool = False

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolBar, QToolButton
 
+from leveleditor.editing.signal import Signal
 from leveleditor.model.errors import LevelError
 from leveleditor.ui import theme
 from leveleditor.ui.actions.record import Action, ListMenu, Window
@@ -21,6 +22,8 @@ _CAPTIONED = ("play", "plan", "volumes", "generate")
 class Registry(dict[str, QAction]):
     def __init__(self, window: Window, table: Sequence[Action | ListMenu]) -> None:
         super().__init__()
+        self.about_to_run: Signal[[]] = Signal()
+        self.keys_changed: Signal[[]] = Signal()
         self._window = window
         self.records = {entry.name: entry for entry in table if isinstance(entry, Action)}
         self.menus: dict[str, QMenu] = {}
@@ -73,6 +76,10 @@ class Registry(dict[str, QAction]):
             menu.addAction(self[record.name])
         return menu
 
+    def keys_of(self, name: str) -> str:
+        """A command's first keys, as this platform spells them; empty if it has none."""
+        return self[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
     def assign(self, name: str, keys: QKeySequence) -> None:
         """Gives a command these keys in place of its own, and remembers that. Refuses keys that are taken."""
         spelled, preferences = keys.toString(QKeySequence.SequenceFormat.NativeText), self._window.preferences
@@ -80,10 +87,12 @@ class Registry(dict[str, QAction]):
             raise LevelError(f"{spelled} is taken by {owner}. Give that other keys first.")
         preferences.set("shortcuts", preferences.get("shortcuts", {}) | {name: keys.toString()})
         self._set_keys(name, [keys])
+        self.keys_changed.emit()
 
     def reset_keys(self) -> None:
         self._window.preferences.set("shortcuts", {})
         self._load_keys()
+        self.keys_changed.emit()
 
     def _owner(self, keys: QKeySequence, but: str) -> str | None:
         if self.records[but].works_in_play and keys.toString().removeprefix("Shift+") in _PLAY_KEYS:
@@ -106,7 +115,7 @@ class Registry(dict[str, QAction]):
     def _set_keys(self, name: str, keys: list[QKeySequence]) -> None:
         action, record = self[name], self.records[name]
         action.setShortcuts([each for each in keys if not each.isEmpty()])
-        spelled = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        spelled = self.keys_of(name)
         heading = html.escape(record.plain_title + (f"  ({spelled})" if spelled else ""))
         action.setToolTip(f"<b>{heading}</b><br>{html.escape(record.tip).replace(' · ', '<br>')}")
 
@@ -132,6 +141,7 @@ class Registry(dict[str, QAction]):
 
     def _run(self, record: Action, *_: object) -> None:
         window = self._window
+        self.about_to_run.emit()
         # Half-typed text counts, as it would after a click elsewhere.
         if isinstance(window.focusWidget(), QLineEdit):
             window.views.viewport.setFocus()

@@ -11,4 +11,4 @@ from leveleditor.ui.actions.runs import RUNS
 from leveleditor.ui.actions.view import VIEW
 from leveleditor.ui.actions.window import WINDOW
 
-TABLE: tuple[Action | ListMenu, ...] = (*FILE, *EDIT, *ARRANGE, *BUILD, *VIEW, *PLAY, *CHECK, *RUNS, *WINDOW)
+TABLE: tuple[Action | ListMenu, ...] = (*FILE, *EDIT, *ARRANGE, *BUILD, *VIEW, *CHECK, *PLAY, *RUNS, *WINDOW)

@@ -5,20 +5,13 @@ from importlib.metadata import version
 from PySide6.QtWidgets import QMessageBox
 
 from leveleditor.ui.actions.record import Action, Window, section
+from leveleditor.ui.application_icon import application_icon
+from leveleditor.ui.dialogs.key_sheet import KeySheet
 from leveleditor.ui.dialogs.palette import CommandPalette
 from leveleditor.ui.dialogs.shortcuts import ShortcutEditor
 from leveleditor.ui.docks import PANELS
 from leveleditor.ui.theme import THEMES
 from leveleditor.ui.widgets.basics import message_box
-
-_MOUSE_HELP = """Fly: right button, with W A S D, and Q E for down and up
-Orbit: middle button, or Alt and the left button
-Pan: the same with Shift, or Shift and scroll
-Zoom to the pointer: scroll or pinch
-Fly, on a trackpad: Ctrl, Alt and the left button
-
-In the plan, any of these drags pans.
-The status bar tells what the left button does with each tool."""
 
 
 def _panel(name: str) -> Action:
@@ -36,8 +29,11 @@ def _theme(name: str) -> Action:
     return Action(f"theme_{name}", title, tip, lambda w: w.set_theme(name), checked=lambda w: w.theme_name == name)
 
 
-def _tell(window: Window, text: str) -> None:
-    message_box(window, QMessageBox.Icon.NoIcon, text).open()
+def _about(window: Window) -> None:
+    text = f"leveleditor {version('leveleditor')}\nA desktop editor for 3D maze levels."
+    box = message_box(window, QMessageBox.Icon.NoIcon, text)
+    box.setIconPixmap(application_icon().pixmap(64))
+    box.open()
 
 
 # fmt: off
@@ -48,13 +44,18 @@ WINDOW = [
     ),
     *section("Window", *map(_theme, THEMES)),
     *section("Help",
+        Action("welcome", "Welcome", "Samples, templates and recent files", lambda w: w.welcome.show(),
+            icon="hand-wave-outline"),
+        Action("guide", "Hints on New Levels", "Say over the 3D view what a new level needs next",
+            lambda w: w.guide.toggle(), checked=lambda w: w.guide.is_on),
+    ),
+    *section("Help",
+        Action("key_sheet", "Key Sheet", "Every key and the camera's moves, on one page",
+            lambda w: KeySheet(w, w.commands).open(), "F1", "keyboard-outline", works_in_play=True),
+        Action("shortcuts", "Keyboard Shortcuts…", "Change any command's keys",
+            lambda w: ShortcutEditor(w, w.commands).open()),
         Action("palette", "Command Palette…", "Find any command by name",
             lambda w: CommandPalette(w, w.commands).show(), "Ctrl+Shift+P", "console-line"),
-        Action("shortcuts", "Keyboard Shortcuts…", "See every command's keys, and change them",
-            lambda w: ShortcutEditor(w, w.commands).open(), "F1", "keyboard-outline"),
-        Action("mouse_help", "Mouse and Trackpad", "How to move the camera", lambda w: _tell(w, _MOUSE_HELP),
-            icon="mouse"),
-        Action("about", "About", "Which version this is",
-            lambda w: _tell(w, f"leveleditor {version('leveleditor')}\nA desktop editor for 3D maze levels.")),
     ),
+    *section("Help", Action("about", "About", "Which version this is", _about)),
 ]

@@ -1,0 +1,77 @@
+"""Says over the 3D view what a new level needs next, until it has been played."""
+
+from PySide6.QtCore import QObject, Qt
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Change
+from leveleditor.ui.actions.record import Window
+from leveleditor.ui.views.labels import tag
+
+# A floor and a start are still a new level.
+_BARE = 2
+# Whoever has made this many needs no guide.
+_WELL_UNDER_WAY = 200
+_MARGIN = 10
+# Each step's words, and the commands that do it.
+_STEPS = {
+    "floor": ("This level is empty. Drag out a floor or a room.", ("tool_floor", "tool_room", "generate")),
+    "walls": ("Next, some walls: take a tool, and drag on the floor.", ("tool_wall", "tool_room", "generate")),
+    "start": ("Next, say where play begins.", ("tool_start",)),
+    "finish": ("Next, a finish, and what stands in its way.", ("tool_finish", "tool_door", "tool_key", "tool_hazard")),
+    "play": ("Now walk it. The status bar tells whether it can be finished.", ("play", "save", "key_sheet")),
+}
+
+
+def next_step(document: Document) -> str:
+    solids = len(document.by_role.get("solid", ()))
+    if solids <= 1:
+        return "walls" if solids else "floor"
+    return next((role for role in ("start", "finish") if not document.by_role.get(role)), "play")
+
+
+class Guide(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self.is_on = window.preferences.get("guide", True)
+        self._is_new_level = False
+        self.plate = tag(window.views.viewport, "padding: 7px 12px")
+        self.plate.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        window.document.changed.connect(self._level_changed)
+        window.play.state_changed.connect(self._play_changed)
+        window.review.changed.connect(self.refresh)
+        window.commands.keys_changed.connect(self.refresh)
+        window.views.viewport.resized.connect(self.refresh)
+
+    def toggle(self) -> None:
+        self.is_on = not self.is_on
+        self._window.preferences.set("guide", self.is_on)
+        self.refresh()
+
+    def refresh(self) -> None:
+        window, plate = self._window, self.plate
+        is_editing = not window.play.is_active and window.review.replayer.film is None
+        plate.setVisible(self.is_on and self._is_new_level and is_editing)
+        if plate.isHidden():
+            return
+        words, names = _STEPS[next_step(window.document)]
+        plate.setText(words + "\n" + "   ·   ".join(map(self._mention, names)))
+        room = window.views.viewport.width() - 2 * _MARGIN
+        plate.setWordWrap(False)
+        width = min(plate.sizeHint().width(), room)
+        plate.setWordWrap(True)
+        plate.setGeometry(_MARGIN + (room - width) // 2, _MARGIN, width, plate.heightForWidth(width))
+
+    def _mention(self, name: str) -> str:
+        title, keys = self._window.commands.records[name].plain_title, self._window.commands.keys_of(name)
+        return (f"{title}: {keys}" if keys else title).replace(" ", "\N{NO-BREAK SPACE}")
+
+    def _level_changed(self, change: Change) -> None:
+        count = len(self._window.document.objects)
+        self._is_new_level = count <= _BARE or (self._is_new_level and not change.reset and count < _WELL_UNDER_WAY)
+        self.refresh()
+
+    def _play_changed(self) -> None:
+        if self._window.play.is_active and next_step(self._window.document) == "play":
+            self._is_new_level = False
+        self.refresh()

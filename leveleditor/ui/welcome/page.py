@@ -1,0 +1,141 @@
+"""The welcome itself: samples as pictures, ways to begin, and recent files."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPalette, QPixmap
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QGridLayout, QLayout, QScrollArea, QWidget
+
+from leveleditor.ui import theme
+from leveleditor.ui.actions.record import Window
+from leveleditor.ui.application_icon import application_icon
+from leveleditor.ui.welcome import shelf
+from leveleditor.ui.welcome.buttons import Card, Link
+from leveleditor.ui.welcome.thumbnails import Thumbnails
+from leveleditor.ui.widgets.basics import column, holding, label, row
+
+_CARDS_ACROSS = 4
+_MOST_RECENT = 4
+_BEGINNINGS = {"new": "Empty level", "generate": "Generate a maze…", "open": "Open…", "key_sheet": "Key sheet"}
+_STYLE = "QScrollArea {{ border: 1px solid {faint}; }} QLabel#title {{ font-size: 17px; font-weight: bold; }}"
+
+
+class Page(QScrollArea):
+    """It scrolls only in a window too small for it."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self.buttons: dict[str, QAbstractButton] = {}
+        self._cards: dict[Path, Card] = {}
+        self._pictures: dict[Path, QPixmap] = {}
+        self.thumbnails = Thumbnails(self)
+        self.thumbnails.ready.connect(self._show_picture)
+        self.setAccessibleName("Welcome")
+        self.setFrameShape(QFrame.Shape.Box)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.thumbnails.fetch([sample.path for sample in shelf.samples()])
+
+    def present(self) -> None:
+        """Filled anew, since the recent files, the keys and the theme may all have changed."""
+        self.buttons.clear()
+        self.setStyleSheet(_STYLE.format(**theme.current()._asdict()))
+        lists = QGridLayout()
+        lists.setHorizontalSpacing(12)
+        for place, part in enumerate((self._beginnings(), self._templates(), self._recent())):
+            lists.addLayout(part, 0, place)
+            lists.setColumnStretch(place, 1)
+        content = holding(column(self._head(), self._samples(), lists, self._foot(), margin=14, spacing=6))
+        content.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setWidget(content)
+        self.place()
+        self.show()
+        self.raise_()
+
+    def place(self) -> None:
+        window, content = self._window, self.widget()
+        assert content is not None
+        size = (content.size() + QSize(2, 2) * self.frameWidth()).boundedTo(window.size())
+        box = QRect(window.rect().topLeft(), size)
+        box.moveCenter(window.views.mapTo(window, window.views.rect().center()))
+        box.moveLeft(max(min(box.left(), window.width() - size.width()), 0))
+        box.moveTop(max(min(box.top(), window.height() - size.height()), 0))
+        self.setGeometry(box)
+
+    def _head(self) -> QLayout:
+        logo = label()
+        logo.setPixmap(application_icon().pixmap(QSize(40, 40), self.devicePixelRatioF()))
+        words = "Build a 3D maze, have it proved, and walk it"
+        keys = self._window.commands.keys_of("play")
+        names = column(label("leveleditor", "title"), label(words + f" with {keys}" * bool(keys) + ".", "faint"))
+        names.setSpacing(0)
+        close = self._offer("Close", Link("", "close", "Close; Esc or a click beside it does too"), lambda: None)
+        close.setAccessibleName("Close")
+        return row(logo, names, None, column(close, None), spacing=10)
+
+    def _samples(self) -> QLayout:
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        for place, sample in enumerate(shelf.samples()):
+            card = self._cards[sample.path] = Card(sample.title, sample.description)
+            card.show_picture(self._pictures.get(sample.path))
+            self._offer(sample.title, card, partial(self._window.files.open_sample, sample.path))
+            grid.addWidget(card, *divmod(place, _CARDS_ACROSS))
+        return column(_heading("Samples"), grid)
+
+    def _beginnings(self) -> QLayout:
+        commands = self._window.commands
+        links = []
+        for name, title in _BEGINNINGS.items():
+            record = commands.records[name]
+            link = Link(title, record.icon, record.tip, commands.keys_of(name))
+            links.append(self._offer(title, link, commands[name].trigger))
+        return column(_heading("Begin"), *links, None, spacing=0)
+
+    def _templates(self) -> QLayout:
+        begin = self._window.files.new_from
+        links = [
+            self._offer(each.title, Link(each.title, "file-plus-outline", each.description), partial(begin, each.path))
+            for each in shelf.templates()
+        ]
+        return column(_heading("New from a template"), *links, None, spacing=0)
+
+    def _recent(self) -> QLayout:
+        files = self._window.files
+        links = [
+            self._offer(str(path), Link(path.name, "history", str(path), path.parent.name), partial(files.open, path))
+            for path in files.recent[:_MOST_RECENT]
+        ]
+        nothing = label("The files that you open and save will be here.", "faint", wraps=True)
+        nothing.setContentsMargins(4, 4, 4, 4)
+        return column(_heading("Recent"), *(links or [nothing]), None, spacing=0)
+
+    def _foot(self) -> QLayout:
+        welcome = self._window.welcome
+        self.greets = QCheckBox("Show this at the start")
+        self.greets.setChecked(welcome.greets)
+        self.greets.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.greets.toggled.connect(welcome.set_greets)
+        return row(self.greets, None, label("Esc closes it, and Help › Welcome brings it back", "faint"), margin=4)
+
+    def _offer(self, name: str, button: QAbstractButton, deed: Callable[[], object]) -> QAbstractButton:
+        def chosen() -> None:
+            self._window.welcome.put_away()
+            deed()
+
+        button.clicked.connect(chosen)
+        self.buttons[name] = button
+        return button
+
+    def _show_picture(self, level: Path, picture: QPixmap) -> None:
+        self._pictures[level] = picture
+        if card := self._cards.get(level):
+            card.show_picture(picture)
+
+
+def _heading(text: str) -> QWidget:
+    heading = label(text, "heading")
+    heading.setIndent(4)
+    return heading
