@@ -7,7 +7,7 @@ DEFAULT_TICKS = 60_000_000
 
 
 class Spent(Exception):
-    """The budget has run out."""
+    """The budget has run out, of ticks or of memory."""
 
 
 class Budget:
@@ -23,4 +23,4 @@ class Budget:
         self.used += ticks
         progress.report(doing, min(self.used / max(self.limit, 1), 1.0))
         if not self.left:
-            raise Spent
+            raise Spent(f"The search used up its {self.limit:,} ticks before it could tell.")

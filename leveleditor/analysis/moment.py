@@ -100,8 +100,8 @@ class Player:
         if moment.end not in (ARRIVED, STOPPED):
             return moment
         states, bits = moment.states.view(np.uint8).copy().view(moment.states.dtype), moment.bits.copy()
-        end, ticks, flew = entry.attempt(self.arrays, states, bits, moves, halts, least, self._tape)
-        self._budget.spend(ticks + _CALL_TICKS, "Playing the route")
+        end, ticks, work, flew = entry.attempt(self.arrays, states, bits, moves, halts, least, self._tape)
+        self._budget.spend(work + _CALL_TICKS, "Playing the route")
         return Moment(states, bits, moment, self._tape[:ticks].tobytes(), end, flew)
 
 

@@ -47,9 +47,8 @@ class RouteFinder:
             return Solution("no-route", obstacle=_NO_FINISH)
         try:
             return self._search()
-        except Spent:
-            message = f"The search used up its {self.budget.limit:,} ticks before it could tell."
-            return Solution("undecided", obstacle=Obstacle(message))
+        except Spent as why:
+            return Solution("undecided", obstacle=Obstacle(str(why)))
 
     def _search(self) -> Solution:
         is_certain, movers, finely = True, set[int](), False

@@ -16,6 +16,9 @@ from leveleditor.play.kernels.layout import NONE, Records, World
 from leveleditor.play.tree import tree_of
 from leveleditor.play.world import Stage, boxes_of
 
+# Turns a point into one number that other points are unlikely to share.
+_SCATTER = np.sqrt([2.0, 3.0, 5.0])
+
 
 def timeless(stage: Stage) -> tuple[Records, ...]:
     """The arrays of a world in which only still hazards and doors keep their roles, and the rest are coins.
@@ -30,8 +33,8 @@ def timeless(stage: Stage) -> tuple[Records, ...]:
     actors["gone_bit"] = np.where(harms, NONE, FIRST_ACTOR_BIT + np.arange(len(actors)))
     actors["cycle"] = 0
     table, nodes = world.boxes, world.nodes
-    if moves.any():
-        table = _with_sweeps(stage, np.flatnonzero(moves).tolist())
+    table = _without_copies(_with_sweeps(stage, np.flatnonzero(moves).tolist()) if moves.any() else table)
+    if table is not world.boxes:
         nodes = tree_of(*volumes_in(table).bounds())
     rules = world.rules.copy()
     # There is no need to watch a fall once it has passed everything.
@@ -44,6 +47,15 @@ def timeless(stage: Stage) -> tuple[Records, ...]:
 def volumes_in(table: Records) -> Volumes:
     axes = np.stack([table["x"], table["y"], table["z"]], axis=2)
     return Volumes(table["centre"], axes, table["half"], table["radius"], table["owner"].astype(np.int64))
+
+
+def _without_copies(table: Records) -> Records:
+    """A pile of copies stops the pawn no better than one of them, and takes far longer to play."""
+    piled = np.unique(table["centre"] @ _SCATTER, return_inverse=True, return_counts=True)
+    rows = np.flatnonzero((piled[2][piled[1]] > 1) & (table["actor"] == NONE))
+    forms = np.column_stack([table[field][rows] for field in ("centre", "x", "y", "half", "radius", "crown")])
+    copies = np.delete(rows, np.unique(forms, axis=0, return_index=True)[1])
+    return np.delete(table, copies) if len(copies) else table
 
 
 def _with_sweeps(stage: Stage, movers: list[int]) -> Records:

@@ -44,8 +44,9 @@ class Study:
     @cached_property
     def reach(self) -> Reach:
         solution, survey, budget = self.solution, self._finder.survey, self._finder.budget
+        most = budget.used + budget.limit // 3
         with suppress(Spent):
-            while not survey.is_done(finely=True) and len(survey["places"]) < _MOST_PLACES:
+            while not survey.is_done(finely=True) and len(survey["places"]) < _MOST_PLACES and budget.used < most:
                 survey.explore(budget, _TICKS_AT_ONCE, finely=True)
         # What is left is bounded by the size of the survey.
         budget.limit = _UNLIMITED

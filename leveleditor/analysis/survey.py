@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from leveleditor.analysis.budget import Budget
+from leveleditor.analysis.budget import Budget, Spent
 from leveleditor.analysis.kernels import SOURCES, entry, layout
 from leveleditor.analysis.kernels.layout import FIRST_ACTOR_BIT, GROWING, SPARE_ROWS
 from leveleditor.analysis.stages import timeless
@@ -24,8 +24,8 @@ from leveleditor.play.world import Stage
 _CELL = 5 / 3
 # Between calls of this many ticks, Python can notice that it should stop.
 _TICKS_AT_ONCE = 50_000
-# Enough for a maze of 400 by 400 cells, in about a gigabyte.
-MOST_PLACES = 1_300_000
+# Enough for a maze of 400 by 400 cells, in under 2 GB.
+MOST_PLACES = 1_600_000
 _MOST_GOALS = 8
 _MOST_SEEN = 128
 _MOST_STOREYS = 32
@@ -65,17 +65,24 @@ class Survey:
 
     def is_done(self, finely: bool) -> bool:
         head = self._head[0]
-        return bool(head["places"] and not head["queue"] and (not finely or head["refined"] == head["places"]))
+        # The place in hand when the budget ran out was not explored to the end.
+        return bool(
+            head["ticks"] < head["limit"] and not head["queue"] and (not finely or head["refined"] == head["places"])
+        )
 
     def explore(self, budget: Budget, ticks: int, finely: bool) -> None:
         """Goes on for about that many ticks. Ledges get their second look, `finely`, once all else is explored."""
         until = self.ticks + ticks
         while self.ticks < until and not self.is_done(finely):
             before, touches = self.ticks, len(self["touches"])
+            self._head["limit"] = before + budget.left
             entry.explore(self.arrays, self._arrays(), before + min(_TICKS_AT_ONCE, budget.left), finely)
             self._unmet[self["touches"]["actor"][touches:]] = False
-            is_full = len(self["places"]) > MOST_PLACES
-            budget.spend(budget.left if is_full else self.ticks - before, "Exploring the level")
+            budget.spend(self.ticks - before, "Exploring the level")
+            if len(self["places"]) > MOST_PLACES:
+                raise Spent(
+                    f"The search found {MOST_PLACES:,} places to stand, all that it can hold, before it could tell."
+                )
             self._make_room()
 
     def places_at(self, points: Floats) -> Ints:

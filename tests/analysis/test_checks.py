@@ -80,6 +80,11 @@ CLEAN = {
     "pit to climb out of": hall(floor(-1, 0, -9, (8, 22)), gap=2, depth=3),
     "pit with spikes to die on": hall(*PIT, box((0, -3, -7), (1, 0.4, 1), role="hazard"), gap=2, depth=3),
     "locked side room": hall(*NOOK, wall((2, -4), (4, -4), 8, role="door", key="a"), KEY, item("coin", 3, 0, -6)),
+    "door between walls that can be walked on": hall(
+        *(replace(each, size=(each.size[0], 1.0), position=(each.position[0], 0.5, -9)) for each in slit(2)),
+        wall((1.37, -9), (3.37, -9), 1.0, role="door", key="a", ignore=["door-skipped"]),
+        KEY,
+    ),
     "double door": hall(*(wall((x, -9), (x + 4, -9), 8, role="door", key="a") for x in (-4, 0)), KEY),
     "coins to jump for": hall(item("coin", 0, 1.9, -5), item("coin", 1, 0.3, -9), lava(3)),
     "coin low in a corner": hall(item("coin", 3.7, -0.7, 1.7)),

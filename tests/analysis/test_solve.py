@@ -255,3 +255,10 @@ def test_wherever_a_wanderer_comes_to_stand_in_rubble_is_reached(seed):
     stood = run.positions[run.on_ground]
     highest = stood[stood[:, 1].argmax()]
     assert_proves(level_of(*objects, item("finish", *highest), start=start))
+
+
+def test_a_pile_in_one_spot_is_left_for_last_and_counts_against_the_budget():
+    turned = [box((0, 0.5, -9), (1, 1, 1), rotation=(0, n / 40, 0)) for n in range(3000)]
+    assert solve(hall(*turned), budget=3_000_000).verdict == "solved"
+    assert solve(hall(*turned, barrier(-14)), budget=3_000_000).verdict == "undecided"
+    assert solve(hall(*turned[:1] * 3000, barrier(-14)), budget=3_000_000).verdict == "no-route"

@@ -65,5 +65,10 @@ def _sides(reach: Reach, door: LevelObject, edges: Ints) -> tuple[Ints, Ints, fl
     local = box.to_local(ways.feet[places] + [0, reach.level.pawn.height / 2, 0])[0]
     is_level = np.abs(box.axes[0, 1]) < 0.5
     is_before = ((np.abs(local) <= box.half[0]) | ~is_level | (np.arange(3) == depth)).all(axis=1)
+    if is_level[depth]:
+        # On top of the door, or of the wall beside it, is no side.
+        low, high = box.bounds()
+        heights = ways.feet[places, 1]
+        is_before &= (heights < high[0, 1] - reach.level.pawn.radius) & (heights + reach.level.pawn.height > low[0, 1])
     side = np.where(is_before & ~ways.places["in_door"][places], local[:, depth], 0)
     return places[side > box.half[0, depth]], places[side < -box.half[0, depth]], 2 * float(box.half[0][is_level].max())

@@ -69,13 +69,13 @@ def locate(arrays: Arrays, survey: Arrays, points: Records, found: Records) -> N
 @entry_point
 def attempt(
     arrays: Arrays, states: Records, bits: Bits, moves: Records, halts: bool, least: int, tape: Records
-) -> tuple[int, int, bool]:
-    """Plays a move from a state. Gives how it ended, its ticks, and whether the pawn left the ground."""
+) -> tuple[int, int, int, bool]:
+    """Plays a move from a state. Gives how it ended, its ticks, its work, and whether the pawn left the ground."""
     world, move = World(arrays[0][0], arrays[1][0], arrays[2][0], *arrays[3:]), moves[0]
     if states[0].ticks == 0:
         spawn(world, states[0], bits)
     played = perform(world, states[0], bits, Move(get(move.via), get(move.aim), move.jump_at), halts, least, tape)
-    return played.end, played.ticks, played.flew
+    return played.end, played.ticks, played.work, played.flew
 
 
 @entry_point

@@ -16,6 +16,8 @@ HEADINGS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 NARROW_GAP, HIGH_STEP, HIGH_LEDGE, LOW_CEILING = range(4)
 NEARLY_FITS = 0.8
 NEARLY_CLIMBS = 1.25
+# Having so many boxes near costs as much again as a tick in the open.
+BOXES_A_TICK = 6
 # Rows that each table has free before a place is explored.
 SPARE_ROWS = 2048
 # In a survey every door takes the key of bit 0, and actor n vanishes into bit FIRST_ACTOR_BIT + n when touched.
@@ -59,6 +61,7 @@ HEAD = record(
     jump_height=float,
     lowest=float,  # of anything that can be stood on
     ticks=np.int64,  # played so far; a look at the geometry counts as one
+    limit=np.int64,  # past this many, no more moves are tried
     refined=np.int64,  # places before this one have had their second look
     indexed=np.int64,  # places before this one are in the buckets
     # The rows in use.

@@ -2,7 +2,7 @@
 
 import math
 
-from leveleditor.analysis.kernels.layout import Tables
+from leveleditor.analysis.kernels.layout import BOXES_A_TICK, Tables
 from leveleditor.analysis.kernels.steering import across
 from leveleditor.play.kernels.distance import local_up, outside, separation, to_local, turned_to_world
 from leveleditor.play.kernels.footing import LEVEL, NOTHING, cast_down
@@ -43,7 +43,7 @@ def look_around(world: World, tables: Tables, feet: Vector, sideways: float, bel
     above = highest_reach(world, tables, feet) - feet[1]
     gather(world, tables.bits, at_height(feet, feet[1] + (above - below) / 2), sideways, (above + below) / 2)
     head.seen = 0
-    head.ticks += 1 + (memo.solids + memo.triggers) // 8
+    head.ticks += 1 + (memo.solids + memo.triggers) // BOXES_A_TICK
     for index in range(memo.solids + memo.triggers):
         blocks = index < memo.solids
         row = world.slots[index].solid if blocks else world.slots[index - memo.solids].trigger
@@ -66,13 +66,16 @@ def find_footings(world: World, tables: Tables, top: Vector, bottom: float, row:
     pawn, count = world.pawn, 0
     gather(world, tables.bits, at_height(top, (top[1] + bottom) / 2), 0.0, (top[1] - bottom) / 2)
     near = Near(pawn, world.memo, world.boxes, world.slots)
-    tables.head.ticks += 1 + world.memo.solids // 4
+    tables.head.ticks += 1 + world.memo.solids // BOXES_A_TICK
     for index in range(world.memo.solids):
         footing = cast_down(pawn, world.boxes[world.slots[index].solid], top, bottom)
         feet = at_height(top, footing.feet)
         if footing.kind == NOTHING or footing.normal[1] < pawn.min_floor_y or count == tables.heights.shape[1]:
             continue
-        is_safe = not is_listed(tables, row, count, feet[1], LEVEL) and deepest(near, feet)[0] == NONE
+        if is_listed(tables, row, count, feet[1], LEVEL):
+            continue
+        tables.head.ticks += world.memo.solids // BOXES_A_TICK
+        is_safe = deepest(near, feet)[0] == NONE
         for other in range(world.memo.triggers):
             box = world.boxes[world.slots[other].trigger]
             is_safe = is_safe and not (
@@ -100,7 +103,7 @@ def is_walled_off(world: World, tables: Tables, start: Vector, end: Vector, reac
     for index in range(1, steps):
         feet = along(start, offset, index / steps)
         gather(world, tables.bits, feet, 0.0, 0.0)
-        tables.head.ticks += 1
+        tables.head.ticks += 1 + world.memo.solids // BOXES_A_TICK
         for slot in range(world.memo.solids):
             box = world.boxes[world.slots[slot].solid]
             is_tall = box.actor == NONE and box.crown > reach and base_of(box) < lowest + pawn.height - pawn.radius

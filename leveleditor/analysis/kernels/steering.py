@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from leveleditor.analysis.kernels.layout import ARRIVED, FELL, FINISHED, HARMED, MISSED, NO_JUMP, STOPPED
+from leveleditor.analysis.kernels.layout import ARRIVED, BOXES_A_TICK, FELL, FINISHED, HARMED, MISSED, NO_JUMP, STOPPED
 from leveleditor.play.kernels import layout as play
 from leveleditor.play.kernels.jit import kernel
 from leveleditor.play.kernels.layout import NONE, TICK, Bits, Record, Records, World
@@ -34,6 +34,7 @@ class Played(NamedTuple):
     brink: int  # the ticks before the pawn first left the ground, was held back or came to harm
     flew: bool
     met_door: bool
+    work: int  # the ticks, with each counted many times where boxes crowd
 
 
 @kernel
@@ -99,7 +100,7 @@ def perform(world: World, state: Record, bits: Bits, move: Move, halts: bool, le
     bent = length(across(move.via, move.aim)) > 0
     # To get in under its own floor, the pawn must first sink past the edge.
     turn_below = takeoff - 2 * pawn.radius if -math.inf < move.aim[1] < takeoff - pawn.height else math.inf
-    end, brink, stalled, flew, met_door = NONE, NONE, 0, False, False
+    end, brink, stalled, flew, met_door, work = NONE, NONE, 0, False, False, 0
     limit = _tick_limit(world, state, move) + delay + least
     for tick in range(limit):
         feet = get(state.feet)
@@ -108,11 +109,11 @@ def perform(world: World, state: Record, bits: Bits, move: Move, halts: bool, le
         offset = across(feet, move.via if bent else move.aim)
         if state.on_ground and tick > max(jump_tick, 0) and tick >= least and not bent:
             if not halts and length(offset) <= stride:
-                return Played(ARRIVED, tick, tick if brink == NONE else brink, flew, met_door)
+                return Played(ARRIVED, tick, tick if brink == NONE else brink, flew, met_door, work)
             if end == NONE and (length(offset) < EXACT or stalled >= _PATIENCE):
                 end = ARRIVED if length(offset) < EXACT else STOPPED
             if end != NONE and length(get(state.velocity)) == 0:
-                return Played(end, tick, tick if brink == NONE else brink, flew, met_door)
+                return Played(end, tick, tick if brink == NONE else brink, flew, met_door, work)
         held = tape[min(tick, len(tape) - 1)]
         _hold(pawn, state, held, ZERO if end != NONE or tick < delay else offset, halts or not state.on_ground)
         held.jump = tick == jump_tick
@@ -121,13 +122,14 @@ def perform(world: World, state: Record, bits: Bits, move: Move, halts: bool, le
         wanted = dot(get(state.velocity), offset) * TICK
         is_held_back = wanted >= 0 and dot(sub(get(state.feet), feet), offset) <= _LEAST_GAIN * wanted
         stalled = stalled + 1 if is_held_back and state.on_ground else 0
+        work += 1 + (world.memo.solids + world.memo.triggers) // BOXES_A_TICK
         flew |= not state.on_ground
         met_door |= _is_by_door(world)
         if brink == NONE and (flew or stalled or state.outcome == play.FAILED):
             brink = tick
         if state.outcome != play.PLAYING:
             death = FELL if state.feet[1] < world.rules.kill_height else HARMED
-            return Played(FINISHED if state.outcome == play.FINISHED else death, tick + 1, brink, flew, met_door)
+            return Played(FINISHED if state.outcome == play.FINISHED else death, tick + 1, brink, flew, met_door, work)
         if state.velocity[1] < 0 and state.feet[1] < move.aim[1] - pawn.radius:
-            return Played(MISSED, tick + 1, brink, flew, met_door)
-    return Played(MISSED, limit, max(brink, 0), flew, met_door)
+            return Played(MISSED, tick + 1, brink, flew, met_door, work)
+    return Played(MISSED, limit, max(brink, 0), flew, met_door, work)

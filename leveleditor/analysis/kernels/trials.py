@@ -51,11 +51,13 @@ def _settle(world: World, tables: Tables, travelled: float) -> tuple[int, bool]:
         row = place_in(tables, column_of(head, feet), feet[1], within, row)
         if row == NONE:
             return add_place(world, tables, travelled, NONE), False
+        if tables.places[row].in_door and not tables.bits[0]:
+            continue
         there, touches = get(tables.places[row].feet), head.touches
         if length(sub(there, feet)) < 2 * EXACT:
             return row, False
         played = perform(world, state, tables.bits, walk_to(there), True, 0, tables.tape)
-        head.ticks += played.ticks
+        head.ticks += played.work
         opened = _take_touches(world, tables)
         if played.end == ARRIVED and abs(state.feet[1] - there[1]) < within / 4:
             return row, opened
@@ -126,12 +128,14 @@ def has_room(world: World, tables: Tables, rows: int) -> bool:
 def trial(world: World, tables: Tables, source: int, move: Move) -> tuple[Played, Played]:
     """Plays a move behind shut doors, and through open ones if it came near any. Gives both results."""
     place = tables.places[source]
-    shut = last = Played(MISSED, 0, 0, False, True)
-    for keys in range(1 if place.in_door else 0, 2 if has_room(world, tables, 4) else 0):
+    shut = last = Played(MISSED, 0, 0, False, True, 0)
+    for keys in range(
+        1 if place.in_door else 0, 2 if has_room(world, tables, 4) and tables.head.ticks < tables.head.limit else 0
+    ):
         tables.bits[0] = keys
         stand_at(tables.state, place)
         last = perform(world, tables.state, tables.bits, move, True, 0, tables.tape)
-        tables.head.ticks += last.ticks
+        tables.head.ticks += last.work
         _keep(world, tables, source, move, last, keys == 1)
         if keys == 0 or place.in_door:
             shut = last

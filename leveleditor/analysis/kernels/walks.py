@@ -1,5 +1,6 @@
 """The moves on foot from one place: to the columns around it, through gaps, and up to things that can be touched."""
 
+from leveleditor.analysis.kernels.heap import push
 from leveleditor.analysis.kernels.layout import ARRIVED, FELL, HARMED, HEADINGS, NO_JUMP, Tables
 from leveleditor.analysis.kernels.looking import base_of, highest_reach, is_upright, look_around, nearest_on
 from leveleditor.analysis.kernels.places import add_place, merge_regions, place_in, stand_at
@@ -15,6 +16,8 @@ from leveleditor.play.kernels.vectors import Vector, add, along, at_height, dot,
 _NEIGHBOURHOOD = 2.0
 # So many of the nearest solids are tried in pairs for a gap.
 _MOST_PAIRED = 8
+# A place by more solids than this is so slow to explore that it waits for all others, as if it were far away.
+_PILE, _LAST = 500, 1e7
 
 
 @kernel
@@ -181,6 +184,11 @@ def walk_from(world: World, tables: Tables, row: int) -> None:
     head, place = tables.head, tables.places[row]
     feet = get(place.feet)
     sees_all = look_around(world, tables, feet, _NEIGHBOURHOOD * head.cell, world.pawn.step_height)
+    if world.memo.solids > _PILE and place.travelled < _LAST:
+        place.travelled += _LAST
+        push(tables.queue, head.queue, place.travelled, row)
+        head.queue += 1
+        return
     _walk_lattice(world, tables, row, sees_all)
     for index in range(head.seen):
         seen = tables.seen[index]
