@@ -51,7 +51,7 @@ def test_every_command_runs_and_whatever_it_changes_can_be_undone(designer):
     designer.open(load(SAMPLE_LEVELS / "gallery.json"))
     window, before = designer.window, saved(designer.document)
     for name, record in window.commands.records.items():
-        if record.menu != "File":
+        if not record.menu.startswith("File"):
             designer.document.select(list(designer.document.objects)[::3])
             window.commands[name].trigger()
             settle()

@@ -67,7 +67,7 @@ class RecoveryDialog(Dialog):
             self._files.mark_unsaved(header.digest)
             self._autosave.inherit(orphan.slot)
             self._orphans.remove(orphan)
-            more = " File › Recover Unsaved Work has more." * bool(self._orphans)
+            more = " File › Recover has more." * bool(self._orphans)
             self._files.said.emit(f"Recovered {header.name}. Save to keep it.{more}")
             super().accept()
 

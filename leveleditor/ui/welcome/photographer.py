@@ -6,23 +6,37 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from PIL import Image, ImageFilter, ImageOps
+
 from leveleditor.formats.files import open_level
 from leveleditor.model.errors import LevelError
 from leveleditor.render.picture import picture
 from leveleditor.ui.graphics import offscreen_context
 
 # Enough for a screen at 200%.
-_SIZE = (352, 198)
-# The whole level is framed with room to spare, which a small picture cannot afford.
-_MARGIN = (24, 14)
+_SIZE = (320, 180)
+_DRAWN_SIZE = (560, 315)
+# The sky's shading is softer than this.
+_SHARP_EDGE = 40
+# Corners may be cut off.
+_SHARE_SHOWN = 0.96
 
 
 def main() -> None:
-    (width, height), (side, top) = _SIZE, _MARGIN
     with offscreen_context():
         for name in sys.argv[2:]:
             data = io.BytesIO()
             with suppress(LevelError):
-                whole = picture(open_level(Path(name)).level, (width + 2 * side, height + 2 * top), "corner", False)
-                whole.crop((side, top, side + width, top + height)).save(data, "PNG")
+                _close_up(picture(open_level(Path(name)).level, _DRAWN_SIZE, "corner", False)).save(data, "PNG")
             print(base64.b64encode(data.getvalue()).decode(), flush=True)
+
+
+def _close_up(whole: Image.Image) -> Image.Image:
+    """The camera frames a level's bounding box, most of which may be sky."""
+    edges = ImageOps.crop(whole.convert("L").filter(ImageFilter.FIND_EDGES), 1)
+    left, top, right, bottom = edges.point(lambda value: value > _SHARP_EDGE).getbbox() or (0, 0, *whole.size)
+    share = max((right - left) / whole.width, (bottom - top) / whole.height) * _SHARE_SHOWN
+    width, height = whole.width * share, whole.height * share
+    x = min(max((left + right - width) / 2, 0), whole.width - width)
+    y = min(max((top + bottom - height) / 2, 0), whole.height - height)
+    return whole.resize(_SIZE, Image.Resampling.LANCZOS, (x, y, x + width, y + height))
