@@ -8,29 +8,24 @@ from pathlib import Path
 from leveleditor.formats.exports.schemas import baked_schema
 from leveleditor.model.shapes import SHAPES
 from tests.formats.exports.reading import Glb, routes_in
-
-PAGE = (Path(__file__).parents[2] / "docs" / "pipelines.md").read_text(encoding="utf-8")
-
-
-def example(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+from tests.test_docs import blocks
 
 
 def test_the_level_built_in_python_passes_the_ci_recipe(tmp_path, monkeypatch):
     (tmp_path / "runs" / "steps").mkdir(parents=True)
     (tmp_path / "levels").mkdir()
     monkeypatch.chdir(tmp_path / "levels")
-    exec(example("python"), {})
+    exec(blocks("scripting.md", "python")[0], {})
     assert (len(Glb(Path("steps.glb"))["nodes"]), len(routes_in("steps.svg"))) == (12, 1)
     prelude = 'leveleditor() { "$PYTHON" -m leveleditor "$@"; }\n'
     prelude += "leveleditor solve levels/steps.json -o runs/steps/proof.json\n"
     environment = os.environ | {"PYTHON": sys.executable}
-    subprocess.run(["sh", "-ec", prelude + example("sh")], cwd=tmp_path, env=environment, check=True)
+    subprocess.run(["sh", "-ec", prelude + blocks("pipelines.md", "sh")[0]], cwd=tmp_path, env=environment, check=True)
     assert json.loads((tmp_path / "build" / "steps.baked.json").read_bytes())["name"] == "Steps"
 
 
 def test_the_three_js_example_draws_every_shape_from_fields_that_exist():
-    code, schema = example("html"), baked_schema()
+    code, schema = blocks("formats.md", "html")[0], baked_schema()
     assert set(re.findall(r"(\w+): \(o\) =>", code)) == SHAPES.keys() - {"marker"}
     of_objects = {name for kind in SHAPES.values() for name in schema["$defs"][kind.__name__]["properties"]}
     assert set(re.findall(r"\bo\.(\w+)", code)) <= of_objects

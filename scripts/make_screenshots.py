@@ -1,0 +1,95 @@
+"""Takes the manual's screenshots in the real window: python scripts/make_screenshots.py [SCENE...]. Needs Xvfb."""
+
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+# On a screen of its own, so that the pictures are of one size, and no window or pointer gets in the way.
+if "SCREENSHOT_DISPLAY" not in os.environ:
+    settings = os.environ | {"SCREENSHOT_DISPLAY": "1", "QT_QPA_PLATFORM": "xcb"}
+    os.execvpe("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, *sys.argv], settings)
+
+import numpy as np  # noqa: E402
+from PIL import Image  # noqa: E402
+
+import leveleditor  # noqa: E402
+from leveleditor.formats.runs.files import write_run  # noqa: E402
+from leveleditor.locations import FIRST_SAMPLE  # noqa: E402
+from leveleditor.play.runs.replay import record  # noqa: E402
+from leveleditor.ui.app import start_application  # noqa: E402
+from leveleditor.ui.window import MainWindow  # noqa: E402
+from tests.ui.designer import Designer, pixels_of, settle, wait_until  # noqa: E402
+from tests.ui.first_level import build, verdict  # noqa: E402
+
+IMAGES = ROOT / "docs" / "images"
+
+
+def editor(designer, folder):
+    designer.window.files.open(FIRST_SAMPLE)
+    designer.use_plan()
+    designer.window.proof.begin()
+    designer.keys("Home")
+    verdict(designer)
+
+
+def first_level(designer, folder):
+    build(designer)
+    designer.keys("W", "Ctrl+Shift+A", "Home")
+
+
+def play(designer, folder):
+    designer.window.files.open(FIRST_SAMPLE)
+    designer.play_for(designer.play(), 50)
+
+
+def runs(designer, folder):
+    """The testers are made up: each follows the route at a walk or a run, with pauses and an unsteady hand."""
+    level = leveleditor.generate(8, 8, seed=3, loops=0.3, coins=6)
+    route = leveleditor.solve(level).inputs
+    for seed, name in enumerate(("ada", "bo", "cy", "dee", "eli")):
+        chance, inputs = random.Random(seed), []
+        for step in route[: len(route) - seed % 2 * len(route) // (seed + 1)]:
+            inputs += [{"ticks": chance.randrange(300)}] * (chance.random() < 0.1) + [step]
+        write_run(record(level, inputs), folder / f"{name}.run.json")
+    leveleditor.save(level, folder / "maze.json")
+    designer.window.files.open(folder / "maze.json")
+    designer.use_plan()
+    designer.window.proof.begin()
+    designer.window.review.load(sorted(folder.glob("*.run.json")))
+    settle()
+    wait_until(lambda: designer.window.review.jobs.is_idle)
+    designer.command("Heat Map")
+    designer.back_in_window()
+    designer.keys("Home")
+    verdict(designer)
+
+
+def take(scene, folder):
+    os.environ["LEVELEDITOR_CONFIG"] = str(folder / "preferences")
+    window = MainWindow()
+    window.setGeometry(window.screen().geometry())
+    window.present()
+    wait_until(lambda: window.isActiveWindow() and window.views.viewport.frames_drawn)
+    scene(Designer(window), folder)
+    rested = time.monotonic() + 1.5  # the camera glides
+    wait_until(lambda: time.monotonic() > rested)
+    path = IMAGES / f"{scene.__name__.replace('_', '-')}.jpg"
+    picture = Image.fromarray(pixels_of(window.screen().grabWindow(0).toImage()).astype(np.uint8))
+    picture.save(path, quality=78, subsampling=0, optimize=True)
+    print(f"{path}: {path.stat().st_size // 1000} kB")
+    window.document.history.mark_saved()
+    window.close()
+
+
+if __name__ == "__main__":
+    application = start_application()
+    application.setQuitOnLastWindowClosed(False)
+    for scene in (editor, first_level, play, runs):
+        if scene.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            with tempfile.TemporaryDirectory() as folder:
+                take(scene, Path(folder))
