@@ -8,6 +8,7 @@ import click
 
 from leveleditor.cli.reading import read_level, reading_options
 from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.files import collector_paused
 from leveleditor.ui.requirements import has_display, window_libraries
 
 
@@ -23,7 +24,8 @@ def edit(file: tuple[Path, ...], options: ReadOptions) -> None:
         raise click.UsageError("the editor opens one file at a time")
     if path and not has_display():
         read_level(path, options)  # what is wrong with the file comes first
-    gc.disable()  # until the window is there: what is made on the way stays, and looking it over takes a tenth longer
-    with window_libraries():
+    with window_libraries(), collector_paused():
         from leveleditor.ui.app import run_editor
+
+        gc.freeze()  # modules stay for good, so the collector need never look them over
     sys.exit(run_editor(path, options))

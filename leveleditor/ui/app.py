@@ -1,6 +1,5 @@
 """Starts the application, or says what this machine lacks for it."""
 
-import gc
 import os
 import signal
 import sys
@@ -63,7 +62,6 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
     else:
         window.files.open_sample()
     window.present()
-    gc.enable()
 
     def greet() -> None:
         if path and damaged:
