@@ -75,15 +75,21 @@ class Document:
         return self.settings.pawn
 
     @property
-    def selected(self) -> list[LevelObject]:
-        """In order of id: the same list until the next change."""
+    def selected_ids(self) -> list[str]:
+        """In order. Going through these is several times as quick as going through a large set."""
         if self._in_order[0] is not self.selection:
             # The level is nearly in order already, which a set is not.
             is_large = len(self.selection) > len(self.objects) // 4
             ids = filter(self.selection.__contains__, self.objects) if is_large else self.selection
             self._in_order, self._selected = (self.selection, sorted(ids)), None
+        return self._in_order[1]
+
+    @property
+    def selected(self) -> list[LevelObject]:
+        """In order of id: the same list until the next change."""
+        ids = self.selected_ids
         if self._selected is None:
-            self._selected = self.get(self._in_order[1])
+            self._selected = self.get(ids)
         return self._selected
 
     @property

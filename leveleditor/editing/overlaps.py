@@ -9,6 +9,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.editing.fields import SUBSTANCE
 from leveleditor.editing.proposal import Proposal
+from leveleditor.geometry.arrays import ascending
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.volumes import Volumes, volumes_of
@@ -88,7 +89,7 @@ class Overlaps:
         low, high = volumes.bounds()
         slots = index.in_box(low.min(axis=0), high.max(axis=0))
         slots = slots[np.fromiter((each not in ignored for each in index.ids_of(slots)), bool, len(slots))]
-        others = with_volumes(document.in_slots(slots[np.unique(meeting_pairs((low, high), index.bounds(slots))[1])]))
+        others = with_volumes(document.in_slots(slots[ascending(meeting_pairs((low, high), index.bounds(slots))[1])]))
         rows, columns = overlapping_owners(volumes, volumes_of(others, document.pawn))
         return rows.tolist(), [others[column].id for column in columns.tolist()]
 

@@ -10,8 +10,9 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.editing.fields import SUBSTANCE
 from leveleditor.editing.signal import Signal
-from leveleditor.geometry.arrays import UP, vector
+from leveleditor.geometry.arrays import UP, Ints, vector
 from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
+from leveleditor.geometry.pairs import lies_flat
 from leveleditor.geometry.rays import Ray, floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -77,8 +78,7 @@ class Storeys:
 
     def at_height(self, height: float) -> list[LevelObject]:
         """All that reaches a height, or lies at it."""
-        low, high = vector([-np.inf, height - SLACK, -np.inf]), vector([np.inf, height + SLACK, np.inf])
-        return self._document.in_slots(self._document.index.in_box(low, high))
+        return self._document.in_slots(self._slots_at(height))
 
     def work_at(self, height: float) -> None:
         self.height = height
@@ -88,6 +88,10 @@ class Storeys:
     def set_wall_height(self, height: float) -> None:
         self.wall_height = height
         self.changed.emit()
+
+    def _slots_at(self, height: float) -> Ints:
+        low, high = vector([-np.inf, height - SLACK, -np.inf]), vector([np.inf, height + SLACK, np.inf])
+        return self._document.index.in_box(low, high)
 
     def _follow(self, change: Change) -> None:
         document = self._document
@@ -117,8 +121,9 @@ class Storeys:
 
     def _learn_the_usual(self) -> None:
         """New walls and floors take after those that are on this storey already."""
-        here = self.at_height(self.height)
-        sample = here[:: len(here) // _SAMPLE + 1]
+        document, here = self._document, self._slots_at(self.height)
+        flat = here[lies_flat(*document.index.bounds(here))]
+        sample, floors = (document.in_slots(slots[:: len(slots) // _SAMPLE + 1]) for slots in (here, flat))
         spans = [
             (item, span) for item in sample if (span := wall_span(item)) and span[1] > self._document.pawn.step_height
         ]
@@ -126,7 +131,7 @@ class Storeys:
         sheets = [(item, height) for item, height in walls if isinstance(item, Rectangle)] or walls
         self.wall_height = _commonest((height for _, height in sheets), self.wall_height)
         self.wall_color = _commonest((item.color for item, _ in sheets if _is_plain(item)), self.wall_color)
-        self.floor_color = _commonest((f.color for f in here if floor_top(f) and _is_plain(f)), self.floor_color)
+        self.floor_color = _commonest((f.color for f in floors if floor_top(f) and _is_plain(f)), self.floor_color)
 
 
 def _is_plain(item: LevelObject) -> bool:

@@ -40,6 +40,12 @@ def distinct(values: Iterable[Hashable]) -> tuple[Ints, Ints]:
     return firsts, np.searchsorted(firsts, rows)
 
 
+def ascending(numbers: Ints) -> Ints:
+    """Each once. `np.unique` hashes, which takes many times as long."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=numbers[:1] - 1) > 0]
+
+
 def norm(vectors: Floats) -> Floats:
     return np.sqrt(dot(vectors, vectors))
 

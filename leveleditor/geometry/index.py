@@ -4,11 +4,12 @@ A search tests clusters of neighbours first. Edits never mend those: what has mo
 by one, until that is so much that they are made anew.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from itertools import compress
 
 import numpy as np
 
-from leveleditor.geometry.arrays import TOUCH, Bools, Floats, Ints
+from leveleditor.geometry.arrays import TOUCH, Bools, Floats, Ints, ascending
 from leveleditor.geometry.clusters import Clusters
 from leveleditor.geometry.pairs import Bounds, lies_flat
 from leveleditor.geometry.projection import boxes_reach_inside
@@ -77,21 +78,26 @@ class SpatialIndex:
     def slots_of(self, ids: Iterable[str]) -> Ints:
         return np.fromiter(map(self.slots.__getitem__, ids), np.int64)
 
+    def slots_among(self, ids: Set[str]) -> Ints:
+        """In no order, and without the ids that are unknown."""
+        if len(ids) > len(self.slots) // 2:  # in the order that they lie in memory
+            return np.fromiter(compress(self.slots.values(), map(ids.__contains__, self.slots)), np.int64)
+        return self.slots_of(filter(self.slots.__contains__, ids))
+
     def ids_of(self, slots: Ints) -> list[str]:
         return list(map(self.ids.__getitem__, slots.tolist()))
 
     def bounds(self, slots: Ints) -> Bounds:
-        return self._low[:, slots].T, self._high[:, slots].T
+        return self._low.take(slots, axis=1).T, self._high.take(slots, axis=1).T
 
     def extent(self, ids: Iterable[str] | None = None) -> Bounds | None:
         """One box round these objects, or round all."""
         if ids is None:
-            self._extent = self._extent or self._round(slice(None))
+            self._extent = self._extent or self._round(self._low, self._high)
             return self._extent
-        return self._round(self.slots_of(ids))
+        return self._round(*(each.T for each in self.bounds(self.slots_of(ids))))
 
-    def _round(self, slots: Ints | slice) -> Bounds | None:
-        low, high = self._low[:, slots], self._high[:, slots]
+    def _round(self, low: Floats, high: Floats) -> Bounds | None:
         if not low.size or not self.slots:
             return None
         return np.fmin.reduce(low, axis=1), np.fmax.reduce(high, axis=1)
@@ -132,7 +138,7 @@ class SpatialIndex:
         slots = np.concatenate([clusters.rows_in(passes(clusters.low, clusters.high)), self._loose])
         if len(slots) > self._low.shape[1] // 8:  # quicker than picking so many out
             return np.flatnonzero(passes(self._low, self._high))
-        return np.unique(slots[passes(self._low[:, slots], self._high[:, slots])])
+        return ascending(slots[passes(self._low.take(slots, axis=1), self._high.take(slots, axis=1))])
 
     def _slot_for(self, object_id: str) -> int:
         slot = self.slots.get(object_id)

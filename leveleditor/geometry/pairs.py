@@ -41,13 +41,14 @@ def meeting_pairs(first: Bounds, second: Bounds) -> tuple[Ints, Ints]:
 
 def _blocks(first: Floats, second: Floats) -> Iterator[tuple[Ints, Ints]]:
     """Halves space until a region holds few enough boxes to compare all with all."""
+    first, second = np.ascontiguousarray(first), np.ascontiguousarray(second)
     regions = [(np.arange(first.shape[1]), np.arange(second.shape[1]), np.full(3, -np.inf))]
     count = 0
     while regions:
         rows, columns, floor = regions.pop()
         if not len(rows) or not len(columns):
             continue
-        a, b = first[:, rows], second[:, columns]
+        a, b = first.take(rows, axis=1), second.take(columns, axis=1)
         is_large = len(rows) * len(columns) > _BLOCK
         if is_large and count > _PAIRS_IN_FULL and (pile := _pile(a, b)):
             in_a, in_b, i, j = pile
@@ -62,7 +63,7 @@ def _blocks(first: Floats, second: Floats) -> Iterator[tuple[Ints, Ints]]:
             continue
         else:
             stride = max(1, 30 * _BLOCK // len(columns))
-            i, j = np.nonzero(_meets(a[:, :stride], b))
+            i, j = np.divmod(np.flatnonzero(_meets(a[:, :stride], b)), len(columns))
             i, j = _beginning_here(a, b, i, j, floor)
             regions.append((rows[stride:], columns, floor))
         count += len(i)
@@ -90,11 +91,13 @@ def _first_few(meets: Bools) -> tuple[Ints, Ints]:
 
 
 def _best_cut(a: Floats, b: Floats) -> tuple[int, float] | None:
-    sample = np.hstack([a[:3, :: max(1, a.shape[1] // 32)], b[:3, :: max(1, b.shape[1] // 32)]])
-    at = np.sort(sample, axis=1)[:, sample.shape[1] // 2, None]
-    work = (a[:3] < at).sum(1) * (b[:3] < at).sum(1) + (a[3:] >= at).sum(1) * (b[3:] >= at).sum(1)
-    axis = int(np.argmin(work))
-    return (axis, float(at[axis, 0])) if work[axis] < 0.9 * a.shape[1] * b.shape[1] else None
+    sample = np.concatenate([a[:3, :: max(1, a.shape[1] // 32)], b[:3, :: max(1, b.shape[1] // 32)]], axis=1)
+    middles, count = np.sort(sample, axis=1)[:, sample.shape[1] // 2].tolist(), np.count_nonzero
+    work, axis, at = min(
+        (count(a[axis] < at) * count(b[axis] < at) + count(a[axis + 3] >= at) * count(b[axis + 3] >= at), axis, at)
+        for axis, at in enumerate(middles)
+    )
+    return (axis, at) if work < 0.9 * a.shape[1] * b.shape[1] else None
 
 
 def _meets(a: Floats, b: Floats) -> Bools:
@@ -107,5 +110,5 @@ def _meets(a: Floats, b: Floats) -> Bools:
 
 def _beginning_here(a: Floats, b: Floats, i: Ints, j: Ints, floor: Floats) -> tuple[Ints, Ints]:
     """A pair that straddles a cut is seen on both sides; it belongs where its overlap begins."""
-    here = np.all(np.maximum(a[:3, i], b[:3, j]) >= floor[:, None], axis=0)
+    here = np.all(np.maximum(a[:3].take(i, axis=1), b[:3].take(j, axis=1)) >= floor[:, None], axis=0)
     return i[here], j[here]

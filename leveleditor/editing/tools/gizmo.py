@@ -36,7 +36,7 @@ class GizmoTool(SelectTool):
         """World-aligned, and kept until the selection changes: every frame asks for it."""
         selected = self.document.selected
         if self._box is None or self._box[0] is not selected:
-            extent = self.document.index.extent(self.document.selection)
+            extent = self.document.index.extent(self.document.selected_ids)
             assert extent is not None
             low, high = extent
             self._box = selected, boxes((high - low)[None] / 2, centre=(low + high) / 2)
