@@ -1,7 +1,6 @@
 """The least that can be done to show a level's rectangles: one buffer, one call, no light, no edges, no sky."""
 
 import numpy as np
-from OpenGL.GL.shaders import compileProgram, compileShader
 
 from leveleditor.geometry.volumes import frames
 from leveleditor.render.gl import GL, Buffer, VertexArray
@@ -21,26 +20,33 @@ void main() { pixel = v_color; }
 """
 
 
+def rectangle_mesh(objects):
+    rectangles = [item for item in objects if item.shape == "rectangle"]
+    (centres, axes), sizes = frames(rectangles), np.array([item.size for item in rectangles])
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2 * sizes[:, None]
+    vertices = np.zeros((len(rectangles), 4), [("position", "f4", 3), ("color", "u1", 4)])
+    vertices["position"] = centres[:, None] + corners @ axes[:, :, :2].swapaxes(1, 2)
+    vertices["color"] = [[list(rgba(item.color or "#808080"))] for item in rectangles]
+    return vertices, (4 * np.arange(len(rectangles))[:, None] + [0, 1, 2, 0, 2, 3]).astype(np.uint32)
+
+
 class BareRenderer:
     """Stands in for `Renderer`."""
 
     left_out_outlines = False
 
     def __init__(self, objects):
-        rectangles = [item for item in objects if item.shape == "rectangle"]
-        centres, axes = frames(rectangles)
-        corners = (
-            np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2 * np.array([each.size for each in rectangles])[:, None]
-        )
-        vertices = np.zeros((len(rectangles), 4), [("position", "f4", 3), ("color", "u1", 4)])
-        vertices["position"] = centres[:, None] + corners @ axes[:, :, :2].swapaxes(1, 2)
-        vertices["color"] = [[list(rgba(item.color or "#808080"))] for item in rectangles]
-        indices = (4 * np.arange(len(rectangles))[:, None] + [0, 1, 2, 0, 2, 3]).astype(np.uint32)
+        vertices, indices = rectangle_mesh(objects)
         self._count, self._array = indices.size, VertexArray()
         self._array.attach(Buffer(vertices))
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, Buffer(indices).name)
-        shaders = compileShader(_VERTEX, GL.GL_VERTEX_SHADER), compileShader(_FRAGMENT, GL.GL_FRAGMENT_SHADER)
-        self._program = compileProgram(*shaders)
+        self._program = GL.glCreateProgram()
+        for stage, source in ((GL.GL_VERTEX_SHADER, _VERTEX), (GL.GL_FRAGMENT_SHADER, _FRAGMENT)):
+            shader = GL.glCreateShader(stage)
+            GL.glShaderSource(shader, source)
+            GL.glCompileShader(shader)
+            GL.glAttachShader(self._program, shader)
+        GL.glLinkProgram(self._program)
 
     def draw(self, frame):
         from_eye = np.eye(4)

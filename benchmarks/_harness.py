@@ -65,6 +65,12 @@ def milliseconds(action, repeats=1):
     return statistics.median(times)
 
 
+def in_turns(*jobs, repeats=11):
+    """The median of what each job gives, after a first round that warms up. They take turns, to meet one machine."""
+    rounds = [[job() for job in jobs] for _ in range(repeats + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+
 class Bench:
     """The editor's window, with its panels open."""
 

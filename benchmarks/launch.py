@@ -1,18 +1,21 @@
 """From starting the editor to its first frame, and what it costs while nobody touches it."""
 
 import os
-import statistics
 import subprocess
 import sys
 import time
+from functools import partial
+from pathlib import Path
 
-from _harness import MEDIUM, USES_CPU_TIME, Table, opened_window
-from PySide6.QtCore import QEventLoop, QTimer
+from _harness import SMALL, USES_CPU_TIME, Table, in_turns, opened_window
+from PySide6.QtCore import QEventLoop, QProcess, QTimer
 
-ROUNDS = 7
-IDLE_SECONDS = 6
-# A process that sleeps is still charged a little: this share of one core counts as none.
-IDLE_SHARE = 0.001
+ROUNDS = 5
+IDLE_SECONDS = 4
+# Waking to end the wait takes a little.
+MOST_IDLE_MILLISECONDS = 2
+# For the autosave, and for the status bar's message to go.
+SETTLING_SECONDS = 6
 REPORT = """
 import os, time
 def report(*_):
@@ -55,12 +58,40 @@ def wait(seconds):
     loop.exec()
 
 
+def cpu_milliseconds(window):
+    """Of the editor, and on Linux of the processes that it has started."""
+    stats = [Path(f"/proc/{each.processId()}/stat") for each in window.findChildren(QProcess)]
+    ticks = [sum(map(int, each.read_text().rpartition(")")[2].split()[11:13])) for each in stats if each.exists()]
+    return 1000 * (time.process_time() + sum(count / os.sysconf("SC_CLK_TCK") for count in ticks))
+
+
+def idle():
+    """The frames and the CPU time, once an edit has been autosaved and checked."""
+    with opened_window() as bench:
+        window, written = bench.window, []
+        bench.open(SMALL)
+        window.views.show_plan(True)
+        window.warm_up()
+        window.guard.autosave.wrote.connect(written.append)
+        window.document.select([list(window.document.objects)[-1]])
+        window.commands["nudge_right"].trigger()
+        while not written or window.proof.is_working:
+            wait(0.2)
+        wait(SETTLING_SECONDS)
+        frames, used = bench.viewport.frames_drawn, cpu_milliseconds(window)
+        wait(IDLE_SECONDS)
+        return bench.viewport.frames_drawn - frames, cpu_milliseconds(window) - used
+
+
 def main():
     table = Table()
-    rounds = [(launched(EDITOR), launched(EMPTY_WINDOW)) for _ in range(ROUNDS + 1)][1:]
-    editor, empty = map(statistics.median, zip(*rounds, strict=True))
+    editor, empty = in_turns(*(partial(launched, program) for program in (EDITOR, EMPTY_WINDOW)), repeats=ROUNDS)
     table.row("Launch to the first frame", editor, "an empty window", empty, 2.5)
-    return table.missed
+    frames, used = idle()
+    is_busy = frames > 0 or used > MOST_IDLE_MILLISECONDS
+    work = f"Idle for {IDLE_SECONDS} s, after an edit is autosaved and checked"
+    print(f"| {work} | {frames} frames, {used:.1f} ms of CPU | | | | none{', **missed**' * is_busy} |")
+    return table.missed or int(is_busy)
 
 
 if __name__ == "__main__":

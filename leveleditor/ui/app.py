@@ -12,13 +12,13 @@ from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
 from leveleditor.render.gl import GraphicsError
+from leveleditor.ui.application_icon import application_icon
 from leveleditor.ui.graphics import best_format
 from leveleditor.ui.opening import read_with_progress
 from leveleditor.ui.requirements import NO_OPENGL, lacking
 from leveleditor.ui.safety.failures import Failures
 from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.tasks import explained
-from leveleditor.ui.theme import icon
 from leveleditor.ui.window import MainWindow
 
 _CANNOT_START = 2
@@ -32,7 +32,7 @@ def start_application() -> QApplication:
     shield_handlers()
     application = QApplication(sys.argv[:1])
     application.setApplicationName("leveleditor")
-    application.setWindowIcon(icon("cube-outline", "#3574d4"))
+    application.setWindowIcon(application_icon())
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         best_format()
@@ -61,6 +61,7 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
         window.files.new()
     else:
         window.files.open_sample()
+        window.welcome.greet()
     window.present()
 
     def greet() -> None:
