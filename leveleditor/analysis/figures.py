@@ -11,14 +11,13 @@ from leveleditor.analysis.kernels.layout import NO_ROOM
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.stages import volumes_in
+from leveleditor.analysis.ways import LAST_RESORT
 from leveleditor.geometry.start import top_faces
 from leveleditor.play.kernels.layout import NONE
 
 _FLOOR_SAMPLES = 20_000
 # Each step of a sequence that spreads points evenly over a square.
 _PLASTIC_STEP = np.array([0.7548776662466927, 0.5698402909980532])
-# In metres: more than any way round.
-_LAST_RESORT = 1e6
 
 
 def figures_of(reach: Reach) -> Figures:
@@ -28,7 +27,7 @@ def figures_of(reach: Reach) -> Figures:
     if solution.verdict != "solved":
         return figures
     jumps = sum(bool(held.get("jump")) for held in solution.inputs)
-    if jumps and not ways.is_swept.any() and (legs := Planner(ways, jump_toll=_LAST_RESORT).plan()):
+    if jumps and not ways.is_swept.any() and (legs := Planner(ways, jump_toll=LAST_RESORT).plan()):
         jumps = min(jumps, sum(int(ways.jumps[leg.edges].sum()) for leg in legs))
     return msgspec.structs.replace(
         figures,

@@ -7,7 +7,7 @@ import numpy as np
 from leveleditor.analysis.findings import Obstacle
 from leveleditor.analysis.naming import key_words, metres, named
 from leveleditor.analysis.planning import Planner
-from leveleditor.analysis.ways import START, Keys, Ways
+from leveleditor.analysis.ways import LAST_RESORT, START, Keys, Ways
 from leveleditor.geometry.arrays import UP, Bools, as_vec3, norm
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
@@ -58,7 +58,7 @@ def _first_lock(ways: Ways, roamed: Planner) -> LevelObject | None:
     """The first door or finish, on the way that every key would open, that the pawn can never open."""
     costs = ways.costs(ways.all_keys)
     # The way goes through as few locks as it can that were never opened.
-    costs[~roamed.usable] += 1e6
+    costs[~roamed.usable] += LAST_RESORT
     flood, goals = ways.flood(START, costs), ways.finishing(ways.all_keys)
     totals = flood.cost[ways.source[goals]] + costs[goals]
     if not np.isfinite(totals).any():

@@ -6,7 +6,7 @@ import numpy as np
 
 from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.planning import Planner
-from leveleditor.analysis.ways import START, Ways
+from leveleditor.analysis.ways import LAST_RESORT, START, Flood, Ways
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 from leveleditor.model.shapes import LevelObject
 from leveleditor.play.kernels.layout import NONE
@@ -30,6 +30,18 @@ class Reach:
     def walks(self) -> Bools:
         """The edges that can ever be used, and need no jump."""
         return self.usable & ~self.ways.jumps & (self.ways.target != self.ways.nowhere)
+
+    @cached_property
+    def by_fewest_jumps(self) -> Flood:
+        costs = self.ways.edges["length"] + LAST_RESORT * self.ways.jumps
+        return self.ways.flood(START, np.where(self.usable, costs, np.inf))
+
+    def springboard(self, path: list[int]) -> LevelObject | None:
+        """What the pawn stands on for the last jump among these edges, if any of their jumps is a climb."""
+        ways, jumps = self.ways, [edge for edge in path if self.ways.jumps[edge]]
+        if (ways.feet[ways.target[jumps], 1] - ways.feet[ways.source[jumps], 1] > self.level.pawn.step_height).any():
+            return next(iter(self.floors_under(ways.source[jumps[-1:]].astype(np.int64))), None)
+        return None
 
     @cached_property
     def is_firm(self) -> Bools:

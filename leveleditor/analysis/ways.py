@@ -22,6 +22,8 @@ _JUMP_TOLL = 1.5
 _ODD_MOVE_TOLL = 0.3
 _DANGER_TOLL = 0.25
 _WALL_TOLL = 0.01
+# More than any way round.
+LAST_RESORT = 1e6
 # Following this many edges costs about as much as a tick.
 _EDGES_A_TICK = 25
 

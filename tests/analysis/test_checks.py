@@ -1,13 +1,15 @@
+from itertools import pairwise
+
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Level, Marker, Rectangle, check, generate, solve
+from leveleditor import Cylinder, Level, Marker, Rectangle, check, generate, solve
 from leveleditor.analysis.figures import figures_of
 from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES
 from leveleditor.analysis.study import Study
 from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, placed, plateau, slit
 from tests.analysis.test_solve import GALLERY, SOLVED
-from tests.play.scenes import floor, wall
+from tests.play.scenes import floor, level_of, wall
 
 KEY = item("key", 3, 0, 1, key="a")
 PIT = [floor(-3, 0, -7, (8, 2), id="pit"), *(box((0, -1.6, z), (8, 3, 1)) for z in (-5.5, -8.5))]
@@ -74,6 +76,17 @@ CLEAN = {
     "sign on a wall": hall(SIGN, replace(SIGN, role="decor", position=(2, 1.6, -20), texture="builtin:coin")),
     "crates against a wall": hall(box((3.5, 0.5, -5), (1, 1, 1), color="red"), box((3.5, 0.25, -6), (1, 0.5, 1))),
     "thick walls that cross": hall(box((0, 1, -8), (3, 2, 0.3)), box((0, 1, -8), (0.3, 2, 3))),
+    "brick walls that meet": hall(
+        *(box(*form, texture="builtin:brick") for form in (((0, 1, -8), (3, 2, 0.3)), ((1.35, 1, -9), (0.3, 2, 2.3))))
+    ),
+    "tops that meet under a slab": hall(
+        box((0, 1, -8), (2, 2, 1), color="red"),
+        box((0.5, 1.25, -8.3), (2, 1.5, 1)),
+        Cylinder(position=(0, 2.5, -8), radius=3, height=1),
+    ),
+    "a step up on a crate that leads nowhere": hall(
+        box((3, 0.45, -5), (1.8, 0.9, 3)), box((3, 1.1, -5.5), (1.6, 0.4, 1))
+    ),
     "gallery": hall(*GALLERY, finish=(-2.5, 3.2, 0)),
     "one-way drop": ledge_start(),
     "one-way drop, and no way back needed": ledge_start(door(-14, "a"), item("key", 3, 0, -10, key="a")),
@@ -180,3 +193,11 @@ def test_dead_ends_are_the_cells_with_three_walls(loops, turn):
 def test_an_empty_level_has_only_what_it_lacks():
     assert codes(Level()) == ["no-start", "no-finish"]
     assert solve(Level()).verdict == "no-route"
+
+
+def test_a_fall_that_needs_a_climb_names_the_way_up_once():
+    pen = [wall(a, b, 1.8) for a, b in pairwise([(-4, -4), (4, -4), (4, 4), (-4, 4), (-4, -4)])]
+    crate = box((3, 0.45, 3), (1, 0.9, 1), id="crate", name="Old crate")
+    (problem,) = check(level_of(floor(size=(9, 9)), *pen, crate, item("finish", -2, 0, -2)))
+    assert problem.message.startswith('The pawn can jump from the box "Old crate", and fall out of the world')
+    assert problem.object_ids[0] == "crate"

@@ -42,8 +42,9 @@ def skipped_doors(reach: Reach) -> Iterator[Problem]:
         spares_key = np.isin(edges, through_doors).any() and roamed.usable[ways.finishing(roamed.keys_found)].any()
         if flood.cost[end] < width + _LEAK * reach.level.pawn.height or (spares_key and flood.reached[end]):
             path = ways.path(flood, end)
-            how = "over" if ways.jumps[path].any() else "round"
-            message = f"The pawn can go {how} {named(door)} without {key_words(door.key_names)}."
+            how, board = "over" if ways.jumps[path].any() else "round", reach.springboard(path)
+            message = f"The pawn can go {how} {named(door)} without {key_words(door.key_names)}"
+            message += f", by jumping from {named(board)}." if board else "."
             leak = ways.feet[ways.target[path[len(path) // 2]]]
             yield Problem("door-skipped", message, (door.id,), as_vec3(leak.round(3)))
 

@@ -12,6 +12,7 @@ from leveleditor.analysis.naming import metres, named
 from leveleditor.analysis.problems import Problem, ids_of, replacing
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.stages import volumes_in
+from leveleditor.analysis.ways import LAST_RESORT
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, dot, norm, unit, vector
 from leveleditor.model.settings import Pawn
@@ -58,6 +59,10 @@ def _luckier(pawn: Pawn, kind: int, size: float) -> Pawn:
 def _matters(reach: Reach, snag: Record) -> bool:
     """Whether a luckier pawn gets past to where this one could stand, but cannot walk nearly as soon."""
     ways, kind, pawn = reach.ways, snag["kind"], reach.level.pawn
+    # One more jump is nothing to a pawn that has jumped to get here, unless it is on the way to the finish.
+    is_aside = norm(reach.solution.positions - snag["point"]).min(initial=np.inf) > pawn.height
+    if kind == HIGH_STEP and is_aside and reach.by_fewest_jumps.cost[snag["place"]] > LAST_RESORT:
+        return False
     player = Player(ways.survey.stage, ways.budget, _luckier(pawn, kind, float(snag["size"])))
     moment = player.at(ways.feet[snag["place"]])
     moment = player.go(moment, snag["point"]) if kind == NARROW_GAP else moment

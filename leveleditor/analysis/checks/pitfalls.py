@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from leveleditor.analysis.naming import key_words, place
+from leveleditor.analysis.naming import key_words, named, place
 from leveleditor.analysis.problems import Problem, ids_of
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.ways import NO_KEYS, START, Keys
@@ -17,10 +17,21 @@ _MOST_KEY_SETS = 48
 def falls(reach: Reach) -> Iterator[Problem]:
     ways = reach.ways
     brinks = reach.reached & np.append(ways.places["falls"] & ways.places["on_ground"], False)
+    told = set()
     for patch in reach.patches(reach.unless_silenced(brinks, "fall-out")):
-        middle = _middle(ways.feet[patch])
-        message = f"The pawn can fall out of the world at {place(middle)}."
-        yield Problem("fall-out", message, ids_of(reach.floors_under(patch)), as_vec3(middle))
+        floors, easiest = reach.floors_under(patch), patch[reach.by_fewest_jumps.cost[patch].argmin()]
+        board = reach.springboard(ways.path(reach.by_fewest_jumps, easiest))
+        if board is None:
+            middle = _middle(ways.feet[patch])
+            yield Problem(
+                "fall-out", f"The pawn can fall out of the world at {place(middle)}.", ids_of(floors), as_vec3(middle)
+            )
+        elif board.id not in told:
+            # It is the way up that wants mending, however many edges it leads to.
+            told.add(board.id)
+            point = ways.feet[easiest].round(3)
+            message = f"The pawn can jump from {named(board)}, and fall out of the world at {place(point)}."
+            yield Problem("fall-out", message, ids_of([board, *floors]), as_vec3(point))
 
 
 def traps(reach: Reach) -> Iterator[Problem]:

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from leveleditor.analysis.naming import named
 from leveleditor.analysis.problems import Fix, Problem, ids_of, replacing
 from leveleditor.formats.images import is_missing
-from leveleditor.geometry.arrays import Floats, as_vec3, dot
+from leveleditor.geometry.arrays import Bools, Floats, as_vec3, dot
 from leveleditor.geometry.coplanar import rival_faces
-from leveleditor.geometry.volumes import Volumes
+from leveleditor.geometry.proximity import overlapping_owners
+from leveleditor.geometry.volumes import Volumes, boxes, volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Box, LevelObject, Rectangle, dimension_fields
 
@@ -67,8 +68,12 @@ def flicker(level: Level) -> Iterator[Problem]:
     is_sign = (shared > 1 - 1e-6) & (
         np.minimum(area[first], area[second]) <= _SIGN * np.maximum(area[first], area[second])
     )
+    is_box = np.array([type(item) is Box for item in seen], bool)
+    are_boxes = is_box[small.owner] & is_box[large.owner]
     told = set()
-    for row in np.flatnonzero(~is_sign).tolist():
+    for row in np.flatnonzero(
+        ~is_sign & ~_is_buried(level, middle + small.axes[:, :, 2] * _PARTING, are_boxes)
+    ).tolist():
         over, under = seen[small.owner[row]], seen[large.owner[row]]
         normal = small.axes[row, :, 2] if type(over) is Box or type(under) is not Box else large.axes[row, :, 2]
         if (over.id, under.id) not in told and _shows(over, under, normal, shared[row]):
@@ -78,6 +83,16 @@ def flicker(level: Level) -> Iterator[Problem]:
             message = f"{named(over, 'The')} overlaps {named(under)} in one plane, and would flicker in a game engine."
             fix = replacing(f"Move it {_PARTING * 1000:g} mm out of the plane", moved)
             yield Problem("flicker", message, (over.id, under.id), as_vec3(middle[row]), fix)
+
+
+def _is_buried(level: Level, points: Floats, asked: Bools) -> Bools:
+    """Which of the points that are asked about lie inside something that cannot be seen through."""
+    buried, rows = np.zeros(len(points), bool), np.flatnonzero(asked)
+    if len(rows):
+        opaque = [item for item in level.objects if item.role == "solid" and item.opacity == 1]
+        specks = boxes(np.zeros((len(rows), 3)), _PARTING / 2, points[rows])
+        buried[rows[overlapping_owners(specks, volumes_of(opaque, level.pawn, colliders=False))[0]]] = True
+    return buried
 
 
 def _overlap(small: Volumes, large: Volumes) -> tuple[Floats, Floats]:
@@ -93,6 +108,8 @@ def _shows(over: LevelObject, under: LevelObject, normal: Floats, shared: float)
     are_sheets = type(over) is type(under) is Rectangle
     if _look(over) == _look(under) and not (over.texture or over.gradient or over.opacity < 1):
         return are_sheets and shared >= _REDUNDANT
+    if _look(over) == _look(under) and not are_sheets and shared < _REDUNDANT:
+        return False  # the corner where two thick walls meet
     # A box that stands on a floor, or against a wall, hides its face there.
     is_hidden = normal[1] < -0.5 or (type(over) is Box and type(under) is Rectangle and normal[1] < 0.5)
     return are_sheets or not is_hidden

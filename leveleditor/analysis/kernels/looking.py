@@ -11,6 +11,9 @@ from leveleditor.play.kernels.layout import HAZARD, NONE, REACH, Near, Record, W
 from leveleditor.play.kernels.nearby import deepest, gather
 from leveleditor.play.kernels.vectors import Vector, along, at_height, dot, get, length, put, sub
 
+# Footings in one column. In a pile, each of thousands would be tried against all the others.
+_MOST_TRIED = 64
+
 
 @kernel
 def is_upright(box: Record) -> bool:
@@ -63,7 +66,7 @@ def look_around(world: World, tables: Tables, feet: Vector, sideways: float, bel
 @kernel
 def find_footings(world: World, tables: Tables, top: Vector, bottom: float, row: int) -> int:
     """Writes to a row of `heights` where the pawn can stand unharmed under a point, and gives their number."""
-    pawn, count = world.pawn, 0
+    pawn, count, tried = world.pawn, 0, 0
     gather(world, tables.bits, at_height(top, (top[1] + bottom) / 2), 0.0, (top[1] - bottom) / 2)
     near = Near(pawn, world.memo, world.boxes, world.slots)
     tables.head.ticks += 1 + world.memo.solids // BOXES_A_TICK
@@ -72,8 +75,9 @@ def find_footings(world: World, tables: Tables, top: Vector, bottom: float, row:
         feet = at_height(top, footing.feet)
         if footing.kind == NOTHING or footing.normal[1] < pawn.min_floor_y or count == tables.heights.shape[1]:
             continue
-        if is_listed(tables, row, count, feet[1], LEVEL):
+        if tried == _MOST_TRIED or is_listed(tables, row, count, feet[1], LEVEL):
             continue
+        tried += 1
         tables.head.ticks += world.memo.solids // BOXES_A_TICK
         is_safe = deepest(near, feet)[0] == NONE
         for other in range(world.memo.triggers):
