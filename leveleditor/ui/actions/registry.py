@@ -36,6 +36,9 @@ class Registry(dict[str, QAction]):
                 menu.addSeparator()
             self[entry.name] = self._make(entry)
             menu.addAction(self[entry.name])
+        self._mnemonics = [QKeySequence.mnemonic(menu.title()) for path, menu in self.menus.items() if "/" not in path]
+        # The command that last had each key.
+        self._holders: dict[str, str] = {}
         self._load_keys()
         self.repaint_icons()
 
@@ -97,10 +100,10 @@ class Registry(dict[str, QAction]):
     def _owner(self, keys: QKeySequence, but: str) -> str | None:
         if self.records[but].works_in_play and keys.toString().removeprefix("Shift+") in _PLAY_KEYS:
             return "the controls in play"
-        if keys in [QKeySequence.mnemonic(menu.title()) for path, menu in self.menus.items() if "/" not in path]:
+        if keys in self._mnemonics:
             return "the menu bar"
-        owners = (name for name, action in self.items() if name != but and keys in action.shortcuts())
-        return next((f'"{self.records[name].plain_title}"' for name in owners), None)
+        name = self._holders.get(keys.toString(), but)
+        return f'"{self.records[name].plain_title}"' if name != but and keys in self[name].shortcuts() else None
 
     def _load_keys(self) -> None:
         """The user's keys come first; a default that one of them has taken is left out."""
@@ -115,6 +118,7 @@ class Registry(dict[str, QAction]):
     def _set_keys(self, name: str, keys: list[QKeySequence]) -> None:
         action, record = self[name], self.records[name]
         action.setShortcuts([each for each in keys if not each.isEmpty()])
+        self._holders |= {each.toString(): name for each in keys}
         spelled = self.keys_of(name)
         heading = html.escape(record.plain_title + (f"  ({spelled})" if spelled else ""))
         action.setToolTip(f"<b>{heading}</b><br>{html.escape(record.tip).replace(' · ', '<br>')}")

@@ -6,12 +6,12 @@ from itertools import groupby
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QMessageBox, QPushButton, QSizePolicy, QStatusBar, QToolBar
-from superqt import QElidingLabel
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets.basics import button_for, holding, label, message_box, row
+from leveleditor.ui.widgets.eliding_label import ElidingLabel
 
 _MESSAGE_MILLISECONDS = 5000
 _MOST_WARNINGS_SHOWN = 5
@@ -42,13 +42,6 @@ def tool_box(actions: Mapping[str, QAction], screen_height: int) -> QToolBar:
     return bar
 
 
-def _eliding() -> QElidingLabel:
-    text = QElidingLabel()
-    text.setTextFormat(Qt.TextFormat.PlainText)
-    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return text
-
-
 class StatusBar(QStatusBar):
     """Tells what the mouse and the modifiers do now, or for a moment what has just happened."""
 
@@ -56,7 +49,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._interaction = interaction
         self._mode = self._message = ""
-        self.hint = _eliding()
+        self.hint = ElidingLabel()
         self.camera_hint = label("Right: fly · middle or Alt: orbit · +Shift: pan ", "faint")
         self.addWidget(self.hint, 1)
         self.addPermanentWidget(self.camera_hint)
@@ -102,7 +95,7 @@ class Notice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.lines: Sequence[str] = ()
-        self._text, details, dismiss = _eliding(), QPushButton("Details…"), QPushButton("Dismiss")
+        self._text, details, dismiss = ElidingLabel(), QPushButton("Details…"), QPushButton("Dismiss")
         self.setLayout(row(self._text, details, dismiss, margin=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         for button, slot in ((details, self._show_all), (dismiss, self.hide)):

@@ -8,7 +8,6 @@ import threading
 import traceback
 from contextlib import suppress
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +33,8 @@ def log(error: BaseException) -> Path | None:
     """Gives the log, or None if it cannot be written."""
     if os.environ.get("LEVELEDITOR_DEBUG"):
         traceback.print_exception(error)
+    from importlib.metadata import version  # slow to load, and seldom needed
+
     path = state_folder("logs") / "errors.log"
     system = f"leveleditor {version('leveleditor')}, Python {platform.python_version()}, {platform.platform()}"
     try:

@@ -1,4 +1,4 @@
-"""Import, Update Script and Copy as Rows."""
+"""Import, Update Script and Copy as Rows. Each loads its part of the script code when used, so launch need not."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,20 +15,15 @@ from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.files import READABLE, format_of, read_source
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.script.format import SCRIPT_FORMAT
-from leveleditor.formats.script.outline import Outline
 from leveleditor.formats.script.record import Record, is_from_script
-from leveleditor.formats.script.update import Update, plan_update
-from leveleditor.formats.script.updating.images import homes, is_file
-from leveleditor.formats.script.writer import rows_text
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.ui.scripts.import_dialog import ImportDialog
-from leveleditor.ui.scripts.update_dialog import Answer, UpdateDialog, changed_lines
 from leveleditor.ui.tasks import explained, run_task
 from leveleditor.ui.widgets.basics import chosen_files
 
 if TYPE_CHECKING:
+    from leveleditor.formats.script.update import Update
     from leveleditor.ui.window import MainWindow
 
 _IMPORTED = (SCRIPT_FORMAT, *GRID_FORMATS)
@@ -60,6 +55,9 @@ class Scripts:
             self.import_file(self._files.origin, self._files.options)
 
     def import_file(self, path: Path, options: ReadOptions) -> None:
+        from leveleditor.formats.script.outline import Outline
+        from leveleditor.ui.scripts.import_dialog import ImportDialog
+
         def outline() -> Outline:
             return Outline(read_source(path), options)
 
@@ -73,6 +71,8 @@ class Scripts:
 
     def update(self) -> bool:
         """True if the work has been written, to the script or to a level file."""
+        from leveleditor.ui.scripts.update_dialog import Answer
+
         script = self._script or self._likely_script() or self._ask_for_script()
         with explained(self._window):
             while script:
@@ -87,6 +87,8 @@ class Scripts:
         return False
 
     def copy_rows(self) -> None:
+        from leveleditor.formats.script.writer import rows_text
+
         document, numbers = self._document, self._window.docks.inspector.game_numbers
         level = Level(objects=tuple(document.selected), pawn=document.pawn, folder=document.folder)
         if script := self._script or self._likely_script():
@@ -109,6 +111,8 @@ class Scripts:
         return self.update() if is_script else self._files.save_as()
 
     def _likely_script(self) -> Path | None:
+        from leveleditor.formats.script.updating.images import homes, is_file
+
         level = self._document.level
         with suppress(LevelError):
             record = Record.of(level.source)
@@ -127,10 +131,13 @@ class Scripts:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         return next(iter(chosen_files(dialog)), None)
 
-    def _planner(self, script: Path) -> Callable[[], tuple[Update, str] | str]:
+    def _planner(self, script: Path) -> Callable[[], "tuple[Update, str] | str"]:
+        from leveleditor.formats.script.update import plan_update
+        from leveleditor.ui.scripts.update_dialog import changed_lines
+
         level, level_file = self._document.level, self._files.path
 
-        def plan() -> tuple[Update, str] | str:
+        def plan() -> "tuple[Update, str] | str":
             part = exported_part(level)
             try:
                 update = plan_update(part, script, level_file)
@@ -142,7 +149,9 @@ class Scripts:
 
         return plan
 
-    def _answer(self, script: Path, outcome: tuple[Update, str] | str) -> int:
+    def _answer(self, script: Path, outcome: "tuple[Update, str] | str") -> int:
+        from leveleditor.ui.scripts.update_dialog import Answer, UpdateDialog
+
         is_trusted = self._is_trusted and script == self._script
         if not isinstance(outcome, str) and not outcome[0].losses and (is_trusted or not outcome[0].changes_script):
             return Answer.UPDATE
@@ -151,7 +160,7 @@ class Scripts:
         dialog.accepted.connect(lambda: setattr(self, "_is_trusted", dialog.always.isChecked()))
         return dialog.exec()
 
-    def _write(self, update: Update) -> None:
+    def _write(self, update: "Update") -> None:
         files, self._script = self._files, update.before.path
         run_task(self._window, f"Updating {self._script.name}", update.write)
         self._document.set_source(update.new_source)
