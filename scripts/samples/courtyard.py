@@ -105,14 +105,14 @@ def pavilion():
 
 
 def build():
-    paving = surface("tiles", "#f3dfb8", 2.8)
+    paving = {"role": "decor", **surface("tiles", "#f3dfb8", 2.8)}
     return level(
         "Courtyard",
         "A sunny hedge maze round a fountain. Two keys lead to the pavilion.",
         presets.start(place(13, 11)),
         presets.finish((0, 0.4, -13.8)),
         block("Lawn", (-17, 17), (-1, 0), (-18.5, 11.4), **surface("grass", "#b9cf7a", 4)),
-        block("Plaza", (-3.85, 3.85), (0, 0.03), (-3.85, 3.85), **surface("checker", "#7fd0cb", 1.1)),
+        sheet("Plaza", (-3.85, 3.85), 0.02, (-3.85, 3.85), role="decor", **surface("checker", "#7fd0cb", 1.1)),
         sheet("Path", (-1.05, 1.05), 0.02, (3.85, SOUTH), **paving),
         sheet("Path", (-1.05, 1.05), 0.02, (-11.5, -3.85), **paving),
         hedges(),

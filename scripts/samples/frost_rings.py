@@ -42,24 +42,29 @@ def middle(passage):
     return (RINGS[passage][0] + RINGS[passage + 1][0]) / 2
 
 
+def ice(number):
+    top, foot = COLORS[number]
+    return {"gradient": foot, **surface("brick", top, 4.4)}
+
+
 def ring(number):
-    (radius, height, openings), (top, foot) = RINGS[number], COLORS[number]
+    radius, height, openings = RINGS[number]
     step = STEP if radius > 8 else 1.5 * STEP if radius > 5 else 3 * STEP
     pieces = []
     for piece in range(round(360 / step)):
         angle = piece * step
         if angle not in openings:
             ys = (0, height + 0.15 * (piece % 2))
-            pieces.append(arc("Ice", radius, (angle - step / 2, angle + step / 2), ys, WALL, color=top, gradient=foot))
+            pieces.append(arc("Ice", radius, (angle - step / 2, angle + step / 2), ys, WALL, **ice(number)))
         elif key := openings[angle]:
             yield gateway(polar(radius, angle), angle, (2, 2.9), key, color="#f4fbff")
     yield Thing("Ring", pieces)
 
 
 def passage(number):
-    outer, inner, (top, foot) = RINGS[number][0], RINGS[number + 1][0], COLORS[number]
+    outer, inner = RINGS[number][0], RINGS[number + 1][0]
     for angle in BARS[number]:
-        yield crate("Ice", polar(middle(number), angle), (WALL, 2.1, outer - inner), angle, color=top, gradient=foot)
+        yield crate("Ice", polar(middle(number), angle), (WALL, 2.1, outer - inner), angle, **ice(number))
     if number < 3:
         track = circle(middle(number) + 0.5, 1, corners=36)[:: 1 if number % 2 else -1]
         for n in range(4 - number):
@@ -95,7 +100,7 @@ def build():
     return level(
         "Frost Rings",
         "A round labyrinth of ice under the northern lights, haunted by wisps.",
-        presets.start(polar(middle(0) - 0.5, 345), -92),
+        presets.start(polar(middle(0) - 0.5, 345), -100),
         presets.finish((0, 0, 0)),
         presets.checkpoint(polar(middle(2) - 0.7, 270), 0),
         presets.key(polar(middle(1) - 0.5, 15), "purple"),

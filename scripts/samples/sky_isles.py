@@ -1,4 +1,4 @@
-"""Islands above the clouds, in low gravity: out along the south to the key, and back along the north to the temple."""
+"""Floating islands, in low gravity: out along the south to the key, and back along the north to the temple."""
 
 import math
 import random
@@ -6,7 +6,21 @@ from itertools import pairwise
 
 from leveleditor import Torus
 from leveleditor.model import presets
-from samples.parts import Thing, ball, between, block, circle, drum, flame, gateway, level, surface, travelling, tree
+from samples.parts import (
+    Thing,
+    ball,
+    between,
+    block,
+    circle,
+    drum,
+    flame,
+    gateway,
+    level,
+    polar,
+    surface,
+    travelling,
+    tree,
+)
 
 TURF, EARTH, MARBLE = surface("grass", "#8fe08a", 3), ("#c99a8a", "#a87c86", "#86648a"), {"color": "#fff4f0"}
 # The feet at the middle of each island, and its radius, in the order that they are visited.
@@ -88,21 +102,26 @@ def temple():
         yield flame((x + 2.6, y, z + side * 2.3), "#ff9ccb", 0.4, 1.6)
 
 
-def clouds():
-    """Whoever falls among them loses a life."""
+def lagoon():
+    """Whoever falls into the lagoon loses a life."""
+    for centre, radius, y in (((-10, -1), 15.5, -4), ((9, 0), 15.5, -4.1)):
+        yield drum("Lagoon", polar(0, 0, y, centre), radius, -0.3, 32, role="hazard", **surface("water", "#8fd4ff", 14))
     dice = random.Random(3)
-    for row, z in enumerate(range(-13, 15, 5)):
-        for x in range(-20 + 3 * (row % 2), 23, 6):
-            centre = (x + dice.uniform(-0.5, 0.5), dice.uniform(-8, -6.6), z + dice.uniform(-0.5, 0.5))
-            color = dice.choice(("#ffffff", "#ffe3f0", "#ece2ff"))
-            yield ball("Cloud", centre, round(dice.uniform(3.9, 4.5), 1), role="hazard", **surface("grass", color, 0.3))
+    for x, z in ((-24, 3), (-17, -13), (-1, -13), (21, -9), (22, 8), (0, 13), (-15, 13)):
+        puffs = [
+            ball(
+                "Puff", (x + dx, -4, z + dice.uniform(-1, 1)), radius, role="decor", color="#ffffff", gradient="#ffc4e0"
+            )
+            for dx, radius in ((-2.6, 1.7), (0, round(dice.uniform(2.3, 3), 1)), (2.7, 1.9))
+        ]
+        yield Thing("Cloud", puffs)
 
 
 def build():
     (x, y, z), _ = ISLANDS[8]
     return level(
         "Sky Isles",
-        "Long, slow leaps in low gravity, from island to island above the clouds.",
+        "Long, slow leaps in low gravity, from isle to isle over a lagoon in the clouds.",
         presets.start((-18, 0, 7.5), -72),
         (island(*each) for each in ISLANDS),
         tree((-17.5, 0, 4.3), "#ffb3d6", 2.8, 1.5),
@@ -112,8 +131,8 @@ def build():
         hoops(),
         grove(),
         temple(),
-        clouds(),
+        lagoon(),
         pawn={"gravity": 10, "jump_height": 2},
-        rules={"lives": 9, "kill_height": -10},
+        rules={"lives": 9, "kill_height": -6},
         environment={"sky": "#6f8cf0", "horizon": "#ffd3e2"},
     )

@@ -95,12 +95,12 @@ def lantern():
 
 def island():
     yield drum("Sea", (0, -1.3, 0), 17.5, -0.6, 32, role="hazard", **surface("water", "#2f9fc4", 7))
-    yield drum("Island", (0, 0, 0), 12, -1.6, 11, **ROCK)
-    yield drum("Turf", (0, 0, 0), 11, 0.02, 11, role="decor", **surface("grass", "#8fbf6a", 3))
+    yield drum("Island", (0, -0.02, 0), 12, -1.6, 11, **ROCK)
+    yield drum("Turf", (0, -0.02, 0), 11, 0.04, 11, role="decor", **surface("grass", "#8fbf6a", 3))
     for angle, size in ((70, 2.2), (100, 1.5), (150, 2.6), (215, 2), (255, 2.8), (300, 1.6)):
         yield drum("Skerry", polar(14.5, angle, -1.5), size * 0.7, size * 0.6, 5, **ROCK)
         yield presets.coin(polar(14.5, angle, size * 0.6 - 1.5))
-    yield beam("Jetty", (-3, 0.1, 10.5), (-5.7, 0.1, 15.6), 2.2, 0.2, **DECK)
+    yield beam("Jetty", (-3.1, 0, 10.7), (-5.7, 0, 15.6), 2.2, 0.2, **DECK)
     for x, z in ((-6.8, 14.9), (-4.5, 16)):
         yield drum("Bollard", (x, -1.5, z), 0.16, 2.6, 6, color="#6b4a2f")
         yield flame((x, 1.1, z), "#ffb347", 0.2, 0.6)
@@ -111,7 +111,7 @@ def build():
     return level(
         "Tower",
         "Climb a lighthouse, storey by storey and key by key, to light its lamp.",
-        presets.start((-5.4, 0.1, 15), -20),
+        presets.start((-5.4, 0, 15), -20),
         island(),
         (part(storey) for storey in range(len(RADII)) for part in (room, stairs)),
         dangers(),
