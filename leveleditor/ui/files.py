@@ -73,9 +73,11 @@ class Files(QObject):
     def clear_recent(self) -> None:
         self._preferences.set("recent", [])
 
-    def new(self, level: Level = _NEW_LEVEL) -> None:
-        if self.may_discard():
+    def new(self, level: Level = _NEW_LEVEL) -> bool:
+        """False if the user keeps the level that is open."""
+        if is_agreed := self.may_discard():
             self.adopt(Opened(level, LEVEL_FORMAT, []), None)
+        return is_agreed
 
     def new_from(self, template: Path) -> None:
         """The template's name and description are not the new level's."""
@@ -165,6 +167,8 @@ class Files(QObject):
         box = message_box(self._window, QMessageBox.Icon.Question, text)
         box.setStandardButtons(answers)
         box.setDefaultButton(default)
+        if discard := box.button(Answer.Discard):  # Enter and Esc give the other answers
+            discard.setText("&Discard")
         return box.exec()
 
     def folder(self) -> Path:

@@ -50,10 +50,10 @@ def test_the_import_dialog_previews_levels_roles_and_switches(designer, tmp_path
         with_rows("mapArray = [[ROW(1)], [ROW(2), [0, 0, 300, 0, 0, 0, 100, 400, 'red']]]; ghosts = [ROW(4)]")
     )
     box = import_dialog(designer, path)
-    assert box.note.text().endswith("1 solid")
+    assert box.note.text().endswith("solid 1")
     designer.choose(box.form.editor("options.level"), "1")
     designer.choose(box.form.editor("array ghosts"), "Hazard")
-    wait_until(lambda: box.note.text().endswith("2 solid, 1 hazard"))
+    wait_until(lambda: box.note.text().endswith("solid 2, hazard 1"))
     before = pixels_of(box.picture.grab().toImage())
     for switch in ("options.swap_size", "negate z"):
         designer.click_on(box.form.editor(switch), QPoint(6, 8))

@@ -80,6 +80,7 @@ def test_it_opens_a_sample_a_template_a_recent_file_and_the_generator(designer, 
     assert files.path == mine
     designer.click_on(greeted(designer).buttons["Generate a maze…"])
     assert isinstance(dialog(), GeneratorDialog)
+    assert files.path is None
     assert not designer.window.welcome.is_shown
 
 

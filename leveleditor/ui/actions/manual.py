@@ -8,8 +8,10 @@ from leveleditor.ui.actions.table import TABLE
 
 _HEAD = """# Keys
 
-The default keys; **Help › Keyboard Shortcuts** changes them. On macOS, Ctrl is Command. Commands with no key are in the
-menus and in the command palette. [The editor](editor.md#the-camera) lists the keys for flying and for play.
+The default keys; F1 shows yours, and **Help › Keyboard Shortcuts** changes them. On macOS, Ctrl is Command. Commands
+with no key are in the menus and in the command palette.
+[The editor](editor.md#the-camera) lists the keys for flying, and
+[Play-testing](play-testing.md#the-game-alone) those for play.
 
 This page is made from the table of commands: `python -m leveleditor.ui.actions.manual > docs/keys.md`.
 """

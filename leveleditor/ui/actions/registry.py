@@ -16,6 +16,7 @@ from leveleditor.ui.tasks import explained
 
 # They walk and look in play, where only commands that work in play have keys.
 _PLAY_KEYS = ("W", "A", "S", "D", "Space", "Up", "Down", "Left", "Right", "Esc", "Return")
+_CHOSEN_NOT_TICKED = ("tool_", "play", "replay")
 _CAPTIONED = ("play", "plan", "volumes", "generate")
 
 
@@ -138,6 +139,8 @@ class Registry(dict[str, QAction]):
     def _make(self, record: Action) -> QAction:
         action = QAction(record.title, self._window, checkable=record.checked is not None, autoRepeat=record.repeats)
         action.setIconText(record.plain_title)
+        # An icon would stand where the tick does.
+        action.setIconVisibleInMenu(not record.checked or record.name.startswith(_CHOSEN_NOT_TICKED))
         action.triggered.connect(partial(self._run, record))
         if record.views_only:
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)

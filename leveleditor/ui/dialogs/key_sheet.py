@@ -20,13 +20,15 @@ Line = tuple[str, str]
 Sections = dict[str, list[Line]]
 
 _CAMERA = [
-    ("Orbit", "Middle or Alt+drag"),
-    ("Pan", "The same with Shift"),
+    ("Orbit", "Middle button"),
+    ("Orbit", "Alt+drag"),
+    ("Pan", "Those with Shift"),
     ("Zoom", "Wheel or pinch"),
-    ("Look", "Right or Ctrl+Alt+drag"),
-    ("Fly, meanwhile", "W A S D Q E"),
+    ("Look", "Right button"),
+    ("Look", "Ctrl+Alt+drag"),
+    ("Fly, while looking", "W A S D Q E"),
 ]
-_FIRST = ("Camera", "Tools", "Level", "Play", "In play", "Check", "Runs", "View")
+_FIRST = ("Tools", "Level", "Camera", "View", "Play", "In play", "Check", "Runs")
 _GLYPHS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "PgDown": "PgDn", ".": "Period", ",": "Comma"}
 _MOST_COLUMNS = 5
 _SHARE_OF_SCREEN = 0.97

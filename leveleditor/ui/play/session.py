@@ -88,8 +88,9 @@ class PlaySession(GameSession):
 
     @property
     def hint(self) -> str:
-        """For the status bar."""
-        return " · ".join(f"{keys}: {deed.lower()}" for keys, deed in self.controls()) if self.is_active else ""
+        """For the status bar, which may cut its end off: so the way out comes first."""
+        *others, way_out = self.controls()
+        return " · ".join(f"{keys}: {deed.lower()}" for keys, deed in (way_out, *others)) if self.is_active else ""
 
     def frame(self) -> Frame:
         if self.playback is None:

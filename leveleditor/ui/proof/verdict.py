@@ -29,7 +29,7 @@ def words_for(proof: Proof) -> Words:
             *LOOKS["warning"], "Not checked", f"The route finder failed: {proof.failure}. An edit tries again."
         )
     if proof.is_compiling:
-        return Words("timer-sand", None, "Preparing…", "The route finder is being compiled, which happens only once.")
+        return Words("timer-sand", None, "Preparing the checks…", "They are being compiled, which happens only once.")
     if decided is None or not proof.is_decided:
         return Words("timer-sand", None, "Checking…", "Looking for a route.")
     if decided.obstacle is None:

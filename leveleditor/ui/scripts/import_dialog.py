@@ -236,7 +236,7 @@ class ImportDialog(Dialog):
 
 def _described(document: Document) -> str:
     counts = Counter({role: len(ids) for role, ids in document.by_role.items()})
-    roles = ", ".join(f"{counts[role]:,} {role}" for role in ROLES if counts[role])
+    roles = ", ".join(f"{role} {counts[role]:,}" for role in ROLES if counts[role])
     extent = document.index.extent()
     size = "" if extent is None else " × ".join(f"{round(length, 1):,g}" for length in (extent[1] - extent[0])[::2])
     return f"{counts.total():,} objects on {size} m: {roles}"

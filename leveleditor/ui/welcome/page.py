@@ -91,8 +91,13 @@ class Page(QScrollArea):
         for name, title in _BEGINNINGS.items():
             record = commands.records[name]
             link = Link(title, record.icon, record.tip, commands.keys_of(name))
-            links.append(self._offer(title, link, commands[name].trigger))
+            links.append(self._offer(title, link, self._generate if name == "generate" else commands[name].trigger))
         return column(_heading("Begin"), *links, None, spacing=0)
+
+    def _generate(self) -> None:
+        """In a new level, or the maze would take the name, the sky and the rules of the one behind."""
+        if self._window.files.new():
+            self._window.commands["generate"].trigger()
 
     def _templates(self) -> QLayout:
         begin = self._window.files.new_from
