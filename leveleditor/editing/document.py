@@ -9,7 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from msgspec.json import encode
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.fields import FILING, GEOMETRY, differing_fields
@@ -67,7 +67,9 @@ class Document:
     def level(self) -> Level:
         """The level as it is now: the same value until the next change."""
         if self._level is None:
-            self._level = Level.of(self.settings, tuple(self.objects.values()), self.folder)
+            self._level = Level.of(self.settings, (), self.folder)
+            # Here each object is a shape with an id of its own, so the level need not look at them all again.
+            force_setattr(self._level, "objects", tuple(sorted(self.objects.values(), key=attrgetter("id"))))
         return self._level
 
     @property
