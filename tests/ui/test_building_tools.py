@@ -284,3 +284,18 @@ def test_a_doorway_goes_through_both_skins_of_a_wall_and_not_through_the_next_wa
     designer.tool("hole")
     designer.click((0, 1, 0))
     assert walks_to(designer)[2] == pytest.approx(-1.7, abs=0.01)
+
+
+def test_a_room_that_overhangs_the_floor_adds_only_the_floor_that_is_missing(designer):
+    designer.open(Level(objects=[Rectangle(rotation=(-90, 0, 0), size=(8, 8))]))
+    designer.tool("room")
+    designer.drag((0, 0, 0), (2, 0, -5))
+    [floor] = [item for item in designer.new if item.rotation[0] == -90]
+    assert (floor.position, floor.size) == ((1, 0, -4.5), (2, 1))
+
+
+def test_a_hazard_is_dragged_out_from_corner_to_corner(designer):
+    designer.keys("Z")
+    designer.drag((2, 0, 1), (-2, 0, 2.5))
+    [hazard] = designer.new
+    assert (hazard.role, hazard.position[::2], hazard.size[::2]) == ("hazard", (0, 1.75), (4, 1.5))

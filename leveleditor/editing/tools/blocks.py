@@ -7,7 +7,7 @@ import numpy as np
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, metres
-from leveleditor.editing.operations.cutting import SLIVER, half_size, to_local
+from leveleditor.editing.operations.cutting import SLIVER, Cuttable, half_size, pierced, to_local
 from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
@@ -38,24 +38,29 @@ def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     return Edit([workspace.on_current_layer(Box(position=position, size=size, color=workspace.wall_color))])
 
 
-def _is_there_already(workspace: Workspace, sheet: Rectangle) -> bool:
-    """Whether one floor covers it."""
-    corners = volumes_of([sheet], workspace.document.pawn).corners()[0]
-    return any(
-        isinstance(item, Rectangle)
-        and floor_top(item)
-        and np.all(np.abs(to_local(item, corners)) <= half_size(item) + SLIVER)
-        for item in workspace.document.in_box(corners[0], corners[0])
-    )
+def _not_yet_there(workspace: Workspace, sheet: Rectangle) -> list[Cuttable]:
+    """The parts of it that no floor covers. Only floors that lie square to it are cut round."""
+    document = workspace.document
+    corners = volumes_of([sheet], document.pawn).corners()[0]
+    parts: list[Cuttable] = [sheet]
+    for item in document.in_box(corners.min(axis=0), corners.max(axis=0)):
+        if isinstance(item, Rectangle) and floor_top(item):
+            if np.all(np.abs(to_local(item, corners)) <= half_size(item) + SLIVER):
+                return []
+            if item.rotation[1] % 90 == 0:
+                covered = volumes_of([item], document.pawn, colliders=False).corners()[0]
+                cut = [(part, pierced(part, covered)) for part in parts]
+                parts = [piece for part, pieces in cut for piece in ([part] if pieces is None else pieces)]
+    return parts
 
 
 def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     storeys = workspace.storeys
     lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
     sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
-    sheets = [sheet for sheet in sheets if not _is_there_already(workspace, sheet)]
+    parts = [part for sheet in sheets for part in _not_yet_there(workspace, sheet)]
     walls = walls_along(workspace, list(pairwise(_ring(first, second))), keep_doorways=True)
-    return Edit([workspace.on_current_layer(sheet) for sheet in sheets]) + walls
+    return Edit([workspace.on_current_layer(part) for part in parts]) + walls
 
 
 class BlockTool(Tool):

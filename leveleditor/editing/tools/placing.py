@@ -8,6 +8,7 @@ from msgspec import structs
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, degrees, metres
+from leveleditor.editing.operations.cutting import SLIVER
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
@@ -18,7 +19,7 @@ from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.kinds import kind_of
-from leveleditor.model.shapes import Cylinder, LevelObject, Marker, Sphere, Sprite, Torus, TorusKnot
+from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Sphere, Sprite, Torus, TorusKnot
 from leveleditor.model.values import Vec3
 
 # Pieces go to the middle of a cell as well as to its corners.
@@ -111,7 +112,7 @@ class ShapeTool(Tool):
 
 
 class PieceTool(Tool):
-    """Places a game piece. A marker faces the way that the view does, or the way that it is dragged."""
+    """Places a game piece. A marker faces the way that the view does, or as it is dragged; a box is dragged out."""
 
     draws_on_floor = True
 
@@ -126,7 +127,12 @@ class PieceTool(Tool):
 
     def drag(self, press: Pointer) -> Drag | None:
         feet = standing_point(self.workspace, press)
-        if feet is None or not isinstance(self._build(self.workspace, as_vec3(feet)), Marker):
+        if feet is None:
+            return None
+        item = self._build(self.workspace, as_vec3(feet))
+        if isinstance(item, Box):
+            return lambda pointer: self._spread(item, feet, pointer) or self.hover(press)
+        if not isinstance(item, Marker):
             return None
 
         def follow(pointer: Pointer) -> Proposal:
@@ -138,6 +144,21 @@ class PieceTool(Tool):
             return replace(self._placed(feet, yaw), marks=marks)
 
         return follow
+
+    def _spread(self, item: Box, first: Floats, pointer: Pointer) -> Proposal | None:
+        """From one corner to the pointer; None while that is no area."""
+        point, snap = pointer.on_level(first[1]), self.workspace.snap(pointer)
+        if point is None:
+            return None
+        snap = replace(snap, grid=snap.grid / _STEPS_A_CELL)
+        width, depth = (snap.length(point[axis] - first[axis]) for axis in (0, 2))
+        if min(abs(width), abs(depth)) < SLIVER:
+            return None
+        position = as_vec3(item.position + np.array([width, 0, depth]) / 2)
+        item = structs.replace(item, position=position, size=(abs(width), item.size[1], abs(depth)))
+        marks = [Label(point, f"{metres(abs(width))} × {metres(abs(depth))}")]
+        edit = Edit([self.workspace.on_current_layer(item)])
+        return Proposal(f"Place {item.role}", edit, select_result=True, marks=marks)
 
     def _placed(self, feet: Floats, yaw: float) -> Proposal:
         item = self.workspace.on_current_layer(self._build(self.workspace, as_vec3(feet)))
