@@ -1,10 +1,12 @@
 """Takes the manual's screenshots in the real window: python scripts/make_screenshots.py [SCENE...]. Needs Xvfb."""
 
+import math
 import os
 import random
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -19,8 +21,9 @@ from PIL import Image  # noqa: E402
 
 import leveleditor  # noqa: E402
 from leveleditor.formats.runs.files import write_run  # noqa: E402
-from leveleditor.locations import FIRST_SAMPLE  # noqa: E402
+from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS  # noqa: E402
 from leveleditor.play.runs.replay import record  # noqa: E402
+from leveleditor.play.runs.run import Note  # noqa: E402
 from leveleditor.ui.app import start_application  # noqa: E402
 from leveleditor.ui.window import MainWindow  # noqa: E402
 from tests.ui.designer import Designer, pixels_of, settle, wait_until  # noqa: E402
@@ -31,10 +34,12 @@ IMAGES = ROOT / "docs" / "images"
 
 def editor(designer, folder):
     designer.window.files.open(FIRST_SAMPLE)
-    designer.use_plan()
     designer.window.proof.begin()
     designer.keys("Home")
     verdict(designer)
+    designer.document.select([next(item.id for item in designer.document.objects.values() if item.role == "door")])
+    designer.keys("Q")
+    designer.camera.distance *= 0.78
 
 
 def first_level(designer, folder):
@@ -43,19 +48,33 @@ def first_level(designer, folder):
 
 
 def play(designer, folder):
-    designer.window.files.open(FIRST_SAMPLE)
+    designer.window.files.open(SAMPLE_LEVELS / "foundry.json")
     designer.play_for(designer.play(), 50)
 
 
+def wander(level, places, chance):
+    """A made-up tester, who heads for each place in turn with an unsteady hand, and sometimes stops to look."""
+    inputs, is_running = [], chance.random() < 0.5
+    for place in places:
+        for _ in range(20):
+            right, _, back = place - leveleditor.simulate(level, inputs).positions[-1]
+            if math.hypot(right, back) < 0.5:
+                break
+            yaw = math.degrees(math.atan2(-right, -back)) + chance.uniform(-25, 25)
+            inputs.append({"ticks": 10, "move": [0, 1], "yaw": yaw, "run": is_running})
+        inputs += [{"ticks": chance.randrange(300)}] * (chance.random() < 0.06)
+    return [*inputs, inputs[-1] | {"ticks": 30}]
+
+
 def runs(designer, folder):
-    """The testers are made up: each follows the route at a walk or a run, with pauses and an unsteady hand."""
-    level = leveleditor.generate(8, 8, seed=3, loops=0.3, coins=6)
-    route = leveleditor.solve(level).inputs
+    level = leveleditor.generate(7, 7, seed=3, loops=0.3, coins=6)
+    route = leveleditor.solve(level).positions[::10]
     for seed, name in enumerate(("ada", "bo", "cy", "dee", "eli")):
-        chance, inputs = random.Random(seed), []
-        for step in route[: len(route) - seed % 2 * len(route) // (seed + 1)]:
-            inputs += [{"ticks": chance.randrange(300)}] * (chance.random() < 0.1) + [step]
-        write_run(record(level, inputs), folder / f"{name}.run.json")
+        run = record(level, wander(level, route[: len(route) // 2] if name == "cy" else route, random.Random(seed)))
+        if name == "cy":
+            feet = tuple(route[len(route) // 2].tolist())
+            run = replace(run, notes=(Note(run.ticks, feet, (feet[0], 1.65, feet[2]), 0, 0, "Which way now?"),))
+        write_run(run, folder / f"{name}.run.json")
     leveleditor.save(level, folder / "maze.json")
     designer.window.files.open(folder / "maze.json")
     designer.use_plan()
@@ -65,7 +84,7 @@ def runs(designer, folder):
     wait_until(lambda: designer.window.review.jobs.is_idle)
     designer.command("Heat Map")
     designer.back_in_window()
-    designer.keys("Home")
+    designer.keys("Shift+R", "Home")
     verdict(designer)
 
 

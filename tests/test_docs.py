@@ -10,6 +10,7 @@ from click.testing import CliRunner
 import leveleditor
 from leveleditor.cli.main import command_line
 from leveleditor.formats.runs.files import open_run, write_run
+from leveleditor.locations import RESOURCES
 from leveleditor.model import presets
 from leveleditor.play.runs.replay import record
 from leveleditor.ui.actions.table import TABLE
@@ -77,8 +78,10 @@ def test_the_source_files_that_are_named_exist(page):
 def test_the_menu_entries_that_are_named_exist(page):
     known = {f"{entry.menu}/{getattr(entry, 'title', '')}".replace("&", "").replace("…", "") for entry in TABLE}
     for path in (bold for bold in re.findall(r"\*\*([^*]+)\*\*", TEXTS[page]) if "›" in bold):
-        named = "/".join(" ".join(path.replace("…", "").split()).split(" › ")[:2])
-        assert any(f"{entry}/".startswith(f"{named}/") for entry in known), path
+        named = "/".join(" ".join(path.replace("…", "").split()).split(" › "))
+        # An entry with no title stands for a list that is filled when it opens, such as that of the samples.
+        is_listed = named.rpartition("/")[0] + "/" in known
+        assert is_listed or any(f"{entry}/".startswith(f"{named}/") for entry in known), path
 
 
 def test_every_command_and_flag_is_described_and_no_other():
@@ -87,6 +90,10 @@ def test_every_command_and_flag_is_described_and_no_other():
     flags = {option.opts[0] for option in options if option.opts[0].startswith("--")} | {"--help"}
     for_users = (text for page, text in TEXTS.items() if page not in ("development.md", "performance.md"))
     assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", "".join(for_users))) == flags
+
+
+def test_every_built_in_texture_is_named():
+    assert all(f"`{path.stem}`" in TEXTS["surfaces.md"] for path in (RESOURCES / "textures").iterdir())
 
 
 def test_the_whole_api_is_described():

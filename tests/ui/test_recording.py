@@ -225,6 +225,7 @@ def test_the_game_alone_opens_on_its_card_pauses_on_escape_and_takes_a_note_at_t
     play, menu = tester.window.play, tester.window.play.hud.menu
     game = play.playback.game
     assert (menu.isVisible(), menu.title.text(), game.ticks) == (True, "<b>Hall</b>", 0)
+    assert f"send the designer {play.recorder.path.name}" in menu.footer.text()
     assert {("T", "Pin a note"), ("Esc", "Pause")} < set(menu.controls)
     tester.keys("Return")
     tester.play_for(game, 1)

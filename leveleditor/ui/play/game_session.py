@@ -35,6 +35,8 @@ class GameSession(QObject):
     state_changed = Signal()
     # The path of a run file that has just been completed. A note pinned after the end completes it again.
     run_recorded = Signal(object)
+    # On the menu, before the run file's name.
+    _BEFORE_NAME = "This run is recorded as"
 
     def __init__(self, viewport: Viewport, document: Document, folder: Path, commands: dict[str, Callable[[], None]]):
         """`folder` takes the runs, and `commands` are further buttons for the menu."""
@@ -204,7 +206,7 @@ class GameSession(QObject):
         if self.playback and self.recorder:
             title, color, summary, go_on = self._heading(self.playback)
             path, trouble = self.recorder.path, self.recorder.trouble
-            footer = ["This run cannot be recorded:", trouble] if trouble else [f"This run is recorded as {path.name}"]
+            footer = ["This run cannot be recorded:", trouble] if trouble else [f"{self._BEFORE_NAME} {path.name}"]
             self.hud.menu.show_controls(self.controls())
             self.hud.menu.present(title, color, summary, [*footer, f"in {path.parent}"], go_on)
             self.hud.arrange()

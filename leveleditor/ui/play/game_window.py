@@ -37,6 +37,8 @@ _WAKE_MILLISECONDS = 300
 class TesterSession(GameSession):
     """It opens on the card of controls, with the clock at rest."""
 
+    _BEFORE_NAME = "When you are done, send the designer"
+
     def __init__(self, window: "GameWindow", document: Document, folder: Path, title: str) -> None:
         commands = {"Full Screen": window.toggle_full_screen, "Show the Runs": self.show_runs, "Quit": window.quit}
         super().__init__(window.viewport, document, folder, commands)
