@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,13 +8,29 @@ from PySide6.QtCore import QPoint, QProcess
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from leveleditor import check, load, save
-from leveleditor.locations import SAMPLE_LEVELS, TEMPLATES
+from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.ui.application_icon import application_icon
 from leveleditor.ui.dialogs.generator import GeneratorDialog
 from leveleditor.ui.welcome import shelf
 from leveleditor.ui.welcome.thumbnails import Thumbnails
 from tests.levels import yard
 from tests.ui.designer import dialog, pixels_of, settle, wait_until
+
+# The real command, up to the moment when it would start its other processes.
+LAUNCH = """
+from leveleditor.cli.main import main
+from leveleditor.ui.window import MainWindow
+from tests.ui.designer import wait_until
+
+def report(window):
+    wait_until(lambda: window.views.viewport.frames_drawn)
+    is_focused = window.focusWidget() is window.views.viewport
+    print(window.welcome.is_shown, is_focused, bool(window.document.objects), not window.windowIcon().isNull())
+    window.close()
+
+MainWindow.warm_up = report
+main()
+"""
 
 
 def greeted(designer):
@@ -27,6 +45,13 @@ def after_a_frame(designer):
     drawn = designer.viewport.frames_drawn
     designer.viewport.update()
     wait_until(lambda: designer.viewport.frames_drawn > drawn)
+
+
+@pytest.mark.parametrize("files", [[], [FIRST_SAMPLE]], ids=["no file", "a file"])
+def test_only_a_launch_with_no_file_is_welcomed(qapp, files):
+    root = Path(__file__).parents[2]
+    result = subprocess.run([sys.executable, "-c", LAUNCH, *files], capture_output=True, text=True, cwd=root)
+    assert (result.stdout, result.returncode) == (f"{not files} True True True\n", 0), result.stderr
 
 
 def test_the_welcome_takes_no_keys_and_gives_way_to_anything_else(designer):

@@ -67,7 +67,8 @@ def in_columns(all_sections: Sections, count: int) -> list[Sections]:
 
 
 def _table(part: Sections) -> QLabel:
-    colors, rows = theme.current(), []
+    colors = theme.current()
+    rows: list[str] = []
     for name, lines in part.items():
         gap = 10 if rows else 0
         rows.append(f"<tr><td><td style='padding: {gap}px 0 2px 0; color: {colors.faint}'><b>{name}</b>")

@@ -33,7 +33,7 @@ class Guide(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        self.is_on = window.preferences.get("guide", True)
+        self.is_on: bool = window.preferences.get("guide", True)
         self._is_new_level = False
         self.plate = tag(window.views.viewport, "padding: 7px 12px")
         self.plate.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -109,7 +109,7 @@ class Page(QScrollArea):
 
     def _recent(self) -> QLayout:
         files = self._window.files
-        links = [
+        links: list[QWidget] = [
             self._offer(str(path), Link(path.name, "history", str(path), path.parent.name), partial(files.open, path))
             for path in files.recent[:_MOST_RECENT]
         ]
