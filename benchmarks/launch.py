@@ -75,7 +75,7 @@ def idle():
         window.guard.autosave.wrote.connect(written.append)
         window.document.select([list(window.document.objects)[-1]])
         window.commands["nudge_right"].trigger()
-        while not written or window.proof.is_working:
+        while not written or not (window.proof.is_surveyed or window.proof.failure):
             wait(0.2)
         wait(SETTLING_SECONDS)
         frames, used = bench.viewport.frames_drawn, cpu_milliseconds(window)

@@ -1,11 +1,11 @@
-"""A chunk's opaque objects of one look. Rectangles that look small are drawn as specks: one point each."""
+"""A chunk's opaque objects of one look. Rectangles and boxes that look small are specks: one point a face."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from leveleditor.geometry.arrays import Floats, Ints, norm
-from leveleditor.geometry.meshes import BILLBOARD, QUAD, VERTEX
+from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, VERTEX
 from leveleditor.model.shapes import LevelObject
 from leveleditor.render.assets import QUAD_RUN, Assets
 from leveleditor.render.gl import GL, Buffer, VertexArray
@@ -20,10 +20,10 @@ def speck_thresholds(rows: Rows, objects: Sequence[LevelObject]) -> Floats:
     """For each row, the metres that a pixel must cover for it to be a speck."""
     thresholds = np.full(len(rows.records), np.inf)
     for look, chosen in rows.members.items():
-        if look == Look(QUAD, look.texture):
+        if look.mesh in (QUAD, CUBE) and look == Look(look.mesh, look.texture):
             has_gradient = np.array([objects[row].gradient is not None for row in chosen.tolist()])
             longest = np.where(has_gradient | bool(look.texture), _PICTURED_SPECK, _PLAIN_SPECK)
-            thresholds[chosen] = norm(rows.records["scale"][chosen, :2]) / longest
+            thresholds[chosen] = norm(rows.records["scale"][chosen, : 2 if look.mesh == QUAD else 3]) / longest
     # A mover may be much nearer than its chunk.
     thresholds[[row for row, item in enumerate(objects) if item.motion]] = np.inf
     return thresholds
@@ -62,12 +62,13 @@ class Batch:
         else:
             GL.glDrawElementsInstanced(GL.GL_TRIANGLES, mesh.index_count, GL.GL_UNSIGNED_INT, None, count)
 
-    def draw_specks(self, count: int) -> None:
+    def draw_specks(self, count: int, is_cut: bool) -> None:
         if self._specks is None:
             self._specks = Buffer(self._rows.records[self._members]), VertexArray()
             self._specks[1].attach(self._specks[0], FIRST_ROW_LOCATION)
         self._specks[1].bind()
-        GL.glDrawArrays(GL.GL_POINTS, len(self._members) - count, count)
+        faces = 1 if self.look.mesh == QUAD else 6 if is_cut else 3
+        GL.glDrawArraysInstanced(GL.GL_POINTS, len(self._members) - count, count, faces)
 
     def release(self) -> None:
         """If it is drawn after this, it uploads its rows again."""

@@ -156,7 +156,7 @@ class Renderer:
             location = self._use(look, _SPECK_SHADERS, *options).origin
             for origin, batch, count in batches:
                 GL.glUniform3f(location, *origin)
-                batch.draw_specks(count)
+                batch.draw_specks(count, frame.cut_height is not None)
 
     def _draw_blended(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         self._cut(frame.cut_height is not None)

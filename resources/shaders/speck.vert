@@ -1,4 +1,4 @@
-// A rectangle that is only a few pixels long, as one point: a quarter of the vertices, and half the primitives.
+// A rectangle, or a box's face, a few pixels long, as one point: a quarter of the vertices, and half the primitives.
 // It is placed and shaded as in object.vert and object.frag, but once for all its pixels.
 layout(location = 7) in vec3 centre;
 layout(location = 8) in vec3 right;
@@ -37,12 +37,27 @@ void main() {
         x = mat3(lifted_move) * x;
         y = mat3(lifted_move) * y;
     }
-    vec3 sight = -towards_eye(point), n = cross(x, y);
+    vec3 sight = -towards_eye(point), n = cross(x, y), size = scale.xyz;
+    float pixel = pixel_size(point), distance = length(point);
+#ifdef SHEET
     if (dot(n, sight) > 0.0) n = -n;
-    float pixel = pixel_size(point), distance = length(point), rank = rank_of(state, 4u);
-    vec2 tipped = tipping(sight * mat3(x, y, n), scale.xy, pixel);
-    x = x * scale.x * 0.5 + n * tipped.x;
-    y = y * scale.y * 0.5 + n * tipped.y;
+    float rank = rank_of(state, 4u);
+    vec2 tipped = tipping(sight * mat3(x, y, n), size.xy, pixel);
+#else
+    // The first three instances are the faces turned to the eye. A cut shows the others too.
+    int axis = gl_InstanceID % 3;
+    mat3 axes = axis == 0 ? mat3(y, n, x) : axis == 1 ? mat3(n, x, y) : mat3(x, y, n);
+    size = axis == 0 ? size.yzx : axis == 1 ? size.zxy : size;
+    x = axes[0];
+    y = axes[1];
+    n = dot(axes[2], sight) > 0.0 ? -axes[2] : axes[2];
+    vec3 outward = gl_InstanceID < 3 ? n : -n;
+    point += outward * size.z * 0.5;
+    float rank = rank_of(state, uint(2 * axis) + uint(dot(outward, axes[2]) < 0.0));
+    vec2 tipped = vec2(0.0);
+#endif
+    x = x * size.x * 0.5 + n * tipped.x;
+    y = y * size.y * 0.5 + n * tipped.y;
 
     vec4 middle = clip_from_world * vec4(point + n * lift_of(rank, pixel), 1.0);
     middle = vec4(middle.xyz, 1.0) / middle.w;
@@ -56,10 +71,10 @@ void main() {
     gl_PointSize = max(2.0 * max(reach.x, reach.y) + (inside == middle.xy ? 0.02 : 1.0), 1.0);
     gl_Position = is_unseen || (state.w & HIDDEN) != 0u ? OUT_OF_SIGHT : vec4(inside, middle.z - rank * depth_step, 1.0);
 
-    float light = min(light_on(n), 1.0), across = sqrt(scale.x * scale.y) / (pixel_at_eye + pixel_slope * distance) / pixel_ratio;
+    float light = min(light_on(n), 1.0), across = sqrt(size.x * size.y) / (pixel_at_eye + pixel_slope * distance) / pixel_ratio;
     v_color = (color + foot) / 2.0;
 #ifdef TEXTURED
-    vec4 shown = tiling.w > 0.0 ? vec4(tiling.xy, scale.xy / tiling.w) : vec4(tiling.xy + vec2(0.5, -0.5) * tiling.zw, tiling.z, -tiling.w);
+    vec4 shown = tiling.w > 0.0 ? vec4(tiling.xy, size.xy / tiling.w) : vec4(tiling.xy + vec2(0.5, -0.5) * tiling.zw, tiling.z, -tiling.w);
     v_color *= textureGrad(image, shown.xy, vec2(shown.z, 0.0), vec2(0.0, shown.w));
 #endif
     v_color = vec4(v_color.rgb * light, (state.w & SELECTED) != 0u ? 1.0 : edge_strength(across));

@@ -28,6 +28,7 @@ def crowded_maze():
         turned = rng.uniform(-180, 180, 3).tolist()
         objects += [
             Rectangle(position=(x, y, z), rotation=turned, size=(3, 2), color="#c04040"),
+            Box(position=(128 - z, y, 128 - x), rotation=turned, size=(4, 2, 3), color="#4040c0"),
             Box(position=(z, y, x), size=(1, 1, 1), opacity=0.5),
             Sphere(position=(x, 5, 128 - z), radius=0.5, role="decor", motion={"path": [(40, 0, 0)], "speed": 10}),
             presets.coin((128 - x, y, z)),
@@ -83,6 +84,13 @@ def test_specks_look_like_the_rectangles_that_they_stand_for(studio):
     ):
         full, specks = in_full_and_with_specks(studio, **ABOVE | frame)
         assert (np.abs(full - specks).max(axis=2) > 12).mean() < 0.01, frame
+
+
+@pytest.mark.parametrize("frame", [{}, {"cut_height": 0.5}, {"eye": (-20, -50, -60)}, {"eye": (0, 0, 60), "span": 70}])
+def test_a_box_of_specks_has_the_faces_and_the_shades_of_a_box(studio, frame):
+    studio.show(*(Box(position=(6 * n - 15, 0, 0), rotation=(25 * n, 40 * n, 0), size=(3, 2, 1.5)) for n in range(6)))
+    full, specks = in_full_and_with_specks(studio, **{"eye": (10, 40, 60), "display": Display(fog=False)} | frame)
+    assert (np.abs(full - specks).max(axis=2) > 12).sum() < 0.1 * full.any(axis=2).sum()
 
 
 @pytest.mark.parametrize("more", [{"texture": "builtin:brick", "texture_size": 1}, {"gradient": "#0000ff"}])
