@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
-from leveleditor import Box, Rectangle
+from leveleditor import Box, Rectangle, generate
 from leveleditor.editing import marks
 from leveleditor.geometry.arrays import vector
 from tests.levels import count_near, hue_is, wall, yard
-from tests.ui.designer import ALT, CTRL, NONE, SHIFT, Button, settle, wait_until
+from tests.ui.designer import ALT, CTRL, NONE, SHIFT, Button, pixels_of, settle, wait_until
 
 SPOT = vector([4, 0, -3])
 
@@ -141,3 +141,14 @@ def test_picking_and_lines_are_true_on_a_scaled_screen(scale):
         command, env=os.environ | {"QT_SCALE_FACTOR": scale}, capture_output=True, text=True, check=False
     )
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("cells", [8, 110])
+def test_a_plan_that_has_slid_looks_as_if_painted_anew(designer, cells):
+    designer.open(generate(cells, cells, seed=1, algorithm="prim")).use_plan()
+    plan = designer.window.views.plan
+    middle = designer.on(plan.viewport())
+    designer.drag(middle, middle + QPoint(120, 80), middle + QPoint(-30, 40), button=Button.MiddleButton)
+    slid = pixels_of(plan.grab().toImage())
+    designer.workspace.options_changed.emit()
+    assert (np.abs(pixels_of(plan.grab().toImage()) - slid).max(axis=2) > 24).mean() < 0.002
