@@ -84,6 +84,8 @@ class Bench:
         self.window.document.history.mark_saved()  # or it would ask
         self.window.files.open(maze_file(count))
         self.frame()
+        while not self.viewport.renderer.scene.is_whole:
+            self.frame()
 
     def frame(self):
         """Handles what is waiting, such as the panels' updates, and draws one frame to its end."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
-from leveleditor.geometry.arrays import TOUCH, Floats, Ints, norm, stacked
+from leveleditor.geometry.arrays import TOUCH, Floats, Ints, ascending, norm, stacked
 from leveleditor.geometry.coplanar import FaceStack
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.projection import boxes_reach_inside
@@ -56,6 +56,10 @@ class Scene:
         self.culls = True
         # A level of more objects has specks. Multisampling would not smooth them, and a card that has it needs none.
         self.most_in_full = math.inf if GL.glGetIntegerv(GL.GL_SAMPLES) > 1 else 2000
+        # A larger level is taken in over several frames, so that the window goes on answering. 0 for all at once.
+        self.most_a_frame = 0
+        self._parts_to_come: list[list[str]] = []
+        self._to_come: set[str] = set()
         self._stacked: Floats | None = None
         self._lifted: tuple[frozenset[str], Ints] | None = None
         self.states = States(document.index)
@@ -69,13 +73,20 @@ class Scene:
         self._pawn = document.pawn
         document.changed.connect(self._note)
 
+    @property
+    def is_whole(self) -> bool:
+        """False while a level needs further frames to come in."""
+        return not self._to_come
+
     def reload(self) -> None:
         """Reads every image again at the next frame."""
         self._needs_reset = True
 
     def update(self, frame: Frame) -> None:
         if self._needs_reset:
-            self._reset()
+            self._reset(frame.view.eye)
+        if self._to_come:
+            self._stale |= self._to_come.intersection(self._parts_to_come.pop())
         if self._pawn != self.document.pawn:  # outlines show its radius
             self._pawn = self.document.pawn
             for region in self.regions:
@@ -155,14 +166,23 @@ class Scene:
         self.assets.keep_only((), ())
         self.states.release()
 
-    def _reset(self) -> None:
+    def _reset(self, eye: Floats) -> None:
         self._empty()
         self.states, self._faces = States(self.document.index), FaceStack()
         self.assets.folder = self.document.folder
-        self._stale, self._needs_reset = set(self.document.objects), False
+        self._stale, self._to_come, self._needs_reset = set(self.document.objects), set(), False
+        if 0 < self.most_a_frame < len(self._stale):
+            index = self.document.index
+            slots = index.slots_among(self._stale)
+            low, high = index.bounds(slots)
+            parts = list(_clusters(low + high, self.most_a_frame))
+            parts.sort(key=lambda rows: -float(norm(np.clip(eye, low[rows].min(axis=0), high[rows].max(axis=0)) - eye)))
+            self._parts_to_come = [index.ids_of(slots[rows]) for rows in parts]
+            self._stale, self._to_come = set(), self._stale
 
     def _absorb_changes(self) -> None:
         document, stale, self._stale = self.document, self._stale, set()
+        self._to_come -= stale
         present = sorted(stale & document.objects.keys())
         touched = {self._region_of[each] for each in stale if each in self._region_of}
         for each in stale:
@@ -197,7 +217,7 @@ class Scene:
             return
         low, high = self._reach_of(ids)
         places = stacked([item.position for item in self.document.get(ids)], 3)
-        for rows in [np.arange(len(ids))] if len(ids) <= most else _clusters(places):
+        for rows in [np.arange(len(ids))] if len(ids) <= most else _clusters(places, _REGION_SIZE):
             boxes = [
                 [least[rows].min(axis=0), greatest[rows].max(axis=0)]
                 for least, greatest in ((low, high), (places,) * 2)
@@ -224,8 +244,8 @@ class Scene:
         low, high = index.bounds(index.slots_of(ids))
         low, high = low - 2 * TOUCH, high + 2 * TOUCH
         near = index.in_box(low.min(axis=0), high.max(axis=0))
-        near = near[np.unique(meeting_pairs((low, high), index.bounds(near))[1])]
-        return self.document.get(each for each in index.ids_of(near) if each not in stale)
+        near = near[ascending(meeting_pairs((low, high), index.bounds(near))[1])]
+        return self.document.get(each for each in index.ids_of(near) if each not in stale and each not in self._to_come)
 
     def _chunk_of(self, region: Region) -> Chunk:
         if region.chunk is None:
@@ -257,14 +277,14 @@ class Scene:
         self._may_have_spare_assets = False
 
 
-def _clusters(points: Floats) -> Iterator[Ints]:
-    """Cuts the points in two across their longest extent until each part fills a region."""
+def _clusters(points: Floats, most: int) -> Iterator[Ints]:
+    """Cuts the points in two across their longest extent until no part has more than `most`."""
     waiting = [np.arange(len(points))]
     while waiting:
         rows = waiting.pop()
-        if len(rows) <= _REGION_SIZE:
+        if len(rows) <= most:
             yield rows
         else:
             along = points[rows, int(np.ptp(points[rows], axis=0).argmax())]
-            parts = math.ceil(len(rows) / _REGION_SIZE)
+            parts = math.ceil(len(rows) / most)
             waiting += np.split(rows[np.argsort(along, kind="stable")], [len(rows) * (parts // 2) // parts])

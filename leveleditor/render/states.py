@@ -59,7 +59,7 @@ class States:
         before, rows = self._flagged.get(bit, (None, _NO_ROWS))
         if before is not ids and before != ids:
             self._table[self._touch(rows), 3] &= ~np.uint32(bit)
-            rows = self._touch(self.rows_of(self._index.slots.keys() & ids))
+            rows = self._touch(self._index.slots_among(ids) + FIRST_OBJECT_ROW)
             self._table[rows, 3] |= bit
         self._flagged[bit] = ids, rows
 

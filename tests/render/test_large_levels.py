@@ -8,6 +8,7 @@ from msgspec import structs
 
 from leveleditor import Box, Rectangle, Sphere, generate
 from leveleditor.editing import marks
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.overlaps import Overlapping
 from leveleditor.editing.overlays import Overlay
 from leveleditor.editing.proposal import Rigid
@@ -116,3 +117,23 @@ def test_specks_outline_their_own_volumes_unless_they_are_decor(studio):
         studio.show(Rectangle(size=(2, 2), color="#800000", role=role))
         _, specks = in_full_and_with_specks(studio, eye=(0, 0, 40), display=Display(volumes=True))
         assert (count_near(specks, marks.VOLUME, 100) > 20) == is_outlined
+
+
+def test_a_level_that_comes_in_over_several_frames_and_is_edited_meanwhile_ends_as_the_same_picture(studio):
+    rng, scene, document = np.random.default_rng(3), studio.renderer.scene, studio.document
+    tiles = [
+        Rectangle(position=(*rng.uniform(-3, 3, 2), 0), size=rng.uniform(0.1, 0.3, 2), color=f"#{n * 9973:06x}")
+        for n in range(1500)
+    ]
+    scene.most_a_frame = 600
+    first = studio.show(*tiles)
+    assert not scene.is_whole
+    some = document.level.objects[::40]
+    document.apply(Edit([structs.replace(item, size=(0.4, 0.5)) for item in some[1:]], [some[0].id]), "Edit")
+    document.apply(Edit([structs.replace(item, color="#ff0000") for item in document.level.objects[::7]]), "Paint")
+    last = [studio.draw() for _ in range(2)][-1]
+    assert scene.is_whole
+    assert 0 < first.any(axis=2).sum() < last.any(axis=2).sum()
+    scene.most_a_frame = 0
+    scene.reload()
+    assert np.array_equal(studio.draw(), last)

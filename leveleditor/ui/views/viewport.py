@@ -16,6 +16,7 @@ from leveleditor.ui.graphics import best_format
 from leveleditor.ui.views.labels import Labels, set_tag, tag
 
 _FRAME_MILLISECONDS = 8
+_OBJECTS_A_FRAME = 8192
 
 
 class Director(Protocol):
@@ -81,9 +82,12 @@ class Viewport(QOpenGLWidget):
             return
         began = time.perf_counter()
         self.renderer = self.renderer or Renderer(self._document)
+        self.renderer.scene.most_a_frame = _OBJECTS_A_FRAME
         frame = self.director.frame()
         self.renderer.draw(frame)
         self.frames_drawn += 1
+        if not self.renderer.scene.is_whole:
+            QTimer.singleShot(0, self, self.update)
         self.labels.show(frame.marks, frame.view)
         self._report(began, frame.display.frame_rate, self.renderer.left_out_outlines)
 
