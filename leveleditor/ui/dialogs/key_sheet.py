@@ -79,6 +79,7 @@ def _table(part: Sections) -> QLabel:
         ]
     table = QLabel(f"<table cellspacing=0 style='white-space: pre'>{''.join(rows)}</table>")
     table.setAlignment(Qt.AlignmentFlag.AlignTop)
+    table.setStyleSheet(f"background: {colors.base}; border-radius: 5px; padding: 8px 6px")
     return table
 
 
@@ -107,7 +108,7 @@ class KeySheet(Dialog):
         commands, screen = self._commands, self.screen().availableGeometry()
         widest, lines = round(screen.width() * _SHARE_OF_SCREEN), sections(commands)
         for count in range(_MOST_COLUMNS, 0, -1):
-            tables = holding(row(*map(_table, in_columns(lines, count)), margin=14, spacing=18))
+            tables = holding(row(*map(_table, in_columns(lines, count)), margin=8, spacing=6))
             if tables.sizeHint().width() <= widest:
                 break
         self.page.setWidget(tables)

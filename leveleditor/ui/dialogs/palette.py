@@ -1,7 +1,7 @@
 """The command palette: find any command by typing part of its name."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItem, QWidget
 
 from leveleditor.ui.actions.record import Action
@@ -19,6 +19,13 @@ def match_rank(action: Action, query: str) -> int | None:
     if title.startswith(" ".join(words)):
         return int(title != " ".join(words))
     return next((2 + rank for rank, text in enumerate(texts) if all(word in text for word in words)), None)
+
+
+def _blank() -> QIcon:
+    """Keeps a title with no icon in line with the others."""
+    nothing = QPixmap(32, 32)
+    nothing.fill(Qt.GlobalColor.transparent)
+    return QIcon(nothing)
 
 
 class CommandPalette(Dialog):
@@ -54,9 +61,9 @@ class CommandPalette(Dialog):
         self.list.clear()
         for action in self._found:
             command = registry[action.name]
-            keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            keys = registry.keys_of(action.name)
             item = QTreeWidgetItem(self.list, [action.plain_title, action.menu.replace("/", " › "), keys])
-            item.setIcon(0, command.icon())
+            item.setIcon(0, _blank() if command.icon().isNull() else command.icon())
             item.setToolTip(0, action.tip)
             item.setForeground(1, self.palette().placeholderText())
             item.setDisabled(not command.isEnabled())
