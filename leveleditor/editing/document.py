@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
-from itertools import chain
-from operator import attrgetter
+from itertools import chain, compress
+from operator import attrgetter, eq
 from pathlib import Path
 
 from msgspec.json import encode
@@ -134,8 +134,11 @@ class Document:
     def apply(self, edit: Edit, label: str, *, select: bool = False, gesture: Hashable | None = None) -> bool:
         """Does the edit as one undo step, and with `select` selects what it put. False if it would change nothing."""
         put = [item if item.id else replace(item, id=self._fresh_id()) for item in edit.put]
-        wanted: Held = dict.fromkeys(edit.remove) | {item.id: item for item in put}
-        objects = {key: item for key, item in wanted.items() if not _same(item, self.objects.get(key))}
+        objects: Held = dict.fromkeys(edit.remove)
+        objects.update(zip(map(attrgetter("id"), put), put, strict=True))
+        equal = compress(objects, map(eq, objects.values(), map(self.objects.get, objects)))
+        if unchanged := {key for key in equal if _same(objects[key], self.objects.get(key))}:
+            objects = {key: item for key, item in objects.items() if key not in unchanged}
         settings = None if edit.settings is None or _same(edit.settings, self.settings) else edit.settings
         if not objects and settings is None:
             return False

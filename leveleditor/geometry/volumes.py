@@ -51,7 +51,7 @@ class Volumes:
         return len(self.owner)
 
     def __getitem__(self, rows: Ints | Bools | slice) -> "Volumes":
-        arrays = self.centre, self.axes, self.half, self.radius, self.owner
+        arrays: tuple[Any, ...] = self.centre, self.axes, self.half, self.radius, self.owner
         if isinstance(rows, slice) or rows.dtype != np.int64:
             return Volumes(*(array[rows] for array in arrays))
         return Volumes(*(array.take(rows, axis=0) for array in arrays))  # several times as quick

@@ -1,7 +1,8 @@
-"""Gets play ready without ever blocking the window."""
+"""Gets play ready on other threads and processes. The window waits for it only for a moment."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QProcess
@@ -12,6 +13,9 @@ from leveleditor.play import warmup
 
 if TYPE_CHECKING:
     from leveleditor.play.playback import Playback
+
+# Seconds for which the window simply waits.
+_PATIENCE = 0.5
 
 
 def _playback(level: Level, start: Start | None) -> "Playback":
@@ -48,12 +52,16 @@ class Preparer(QObject):
     def prepare(self, level: Level, start: Start | None) -> Callable[[], "Playback | None"]:
         """A function to ask again and again: None until the game is ready."""
         self.warm_up()
-        building: Future[Playback] | None = None
+        build = partial(self._thread.submit, _playback, level, start)
+        building, patience = None if self.is_compiling else build(), _PATIENCE
 
         def poll() -> "Playback | None":
-            nonlocal building
+            nonlocal building, patience
             if building is None and not self.is_compiling:
-                building = self._thread.submit(_playback, level, start)
+                building = build()
+            if building and patience:  # a frame drawn meanwhile would show nothing new, and slow the building down
+                wait([building], patience)
+                patience = 0
             return building.result() if building and building.done() else None
 
         return poll
