@@ -34,7 +34,7 @@ ROW = np.dtype(
 )
 # As object.frag numbers them: stripes, chequer, keyhole, glow.
 _PATTERNS = {"hazard": 1, "finish": 2, "door": 3, "coin": 4, "key": 4}
-_FORMS = {BILLBOARD: ("BILLBOARD",), QUAD: ("PLANAR", "SHEET"), CUBE: ("PLANAR",)}
+_FORMS = {BILLBOARD: ("BILLBOARD",), QUAD: ("PLANAR", "SHEET"), CUBE: ("PLANAR", "BLOCK")}
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
 _WHITE = "#ffffff"

@@ -123,7 +123,7 @@ class Renderer:
                 1 / (fog_end - fog_start),
                 _NO_CUT if frame.cut_height is None else frame.cut_height - view.eye[1],
             ],
-            [view.is_orthographic, at_eye / frame.pixel_ratio, slope / frame.pixel_ratio, 2.0**-21, 0],
+            [view.is_orthographic, at_eye / frame.pixel_ratio, slope / frame.pixel_ratio, 2.0**-21, view.near],
         ]
         self._uniforms.upload(np.concatenate(block).astype(np.float32))
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, 0, self._uniforms.name)

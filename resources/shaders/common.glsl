@@ -19,6 +19,7 @@ layout(std140) uniform Frame {
     float pixel_at_eye; // a device pixel covers pixel_at_eye + pixel_slope * depth metres
     float pixel_slope;
     float depth_step;   // in clip space, the least offset that the depth buffer tells apart
+    float near;
 };
 
 // One texel an object: its offset along its path in xyz; in w, these flags, then four bits of rank a face.

@@ -80,6 +80,15 @@ void main() {
     gl_Position.z -= rank * depth_step * gl_Position.w;
     gl_ClipDistance[0] = cut_height - point.y;
     if ((state.w & HIDDEN) != 0u) gl_Position = OUT_OF_SIGHT;
+#if defined(BLOCK) && !defined(BLENDED) && !defined(CUTOUT)
+    // A box's far faces show only from inside it, or where the cut or the near plane opens it.
+    if ((state.w & LIFTED) != 0u) axes = mat3(lifted_move) * axes;
+    vec3 middle = placed(origin + centre, state), outside = abs(middle * axes) - scale.xyz / 2.0;
+    bool is_closed = cut_height > 1e29 && max(outside.x, max(outside.y, outside.z)) > 3.0 * near;
+    // From the middle, so that a face's corners cannot disagree.
+    float away = orthographic > 0.5 ? dot(n, view_forward.xyz) : dot(n, middle) + dot(abs(normal), scale.xyz) / 2.0;
+    if (is_closed && away > 0.01) gl_Position = OUT_OF_SIGHT;
+#endif
 
 #ifdef ROUND
     v_facing = dot(n, towards_eye(point));

@@ -131,3 +131,11 @@ def test_dozens_of_knots_are_all_outlined_and_too_many_are_owned_up_to(studio):
     studio.show(*generate(200, 200, algorithm="prim").objects)
     studio.draw((200, 500, 201), (200, 0, 200), display=Display(volumes_alone=True, fog=False))
     assert studio.renderer.left_out_outlines
+
+
+def test_a_box_shows_its_inside_from_within_and_where_it_is_cut(studio):
+    studio.show(Box(size=(4, 4, 4), color="#800000"))
+    assert studio.draw((0, 0, 1), (0, 0, -1)).any(axis=2).all()
+    assert studio.draw((0, 0, 2.01), (0, 0, -1)).any(axis=2).all()
+    studio.draw((0, 6, 3), cut_height=1.0)
+    assert hue_is(studio.at(0, 0, -2), "#800000")
