@@ -9,6 +9,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from leveleditor.formats.disk import cannot
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
@@ -33,8 +34,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     except FileNotFoundError:
         raise LevelError(f"{path}: cannot write it, because its folder does not exist; create the folder") from None
     except OSError as error:
-        advice = f"; {_ADVICE[error.errno]}" if error.errno in _ADVICE else ""
-        raise LevelError(f"{path}: cannot write it: {error.strerror or error}{advice}") from None
+        raise cannot("write it", path, error, _ADVICE.get(error.errno or 0, "")) from None
     except ValueError:
         raise LevelError(f"{str(path)!r}: cannot write it, because no file can have this name") from None
 

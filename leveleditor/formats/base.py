@@ -187,6 +187,6 @@ class Format:
     title: str
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool]
-    read: Callable[[Source, ReadOptions], Level] | None = None
+    read: Callable[[Source, ReadOptions], Level]
     # Written by hand, with more in it than a level: never replaced unasked.
     is_script: bool = False

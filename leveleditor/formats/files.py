@@ -1,7 +1,6 @@
 """Loads levels in every format. A new format is one more entry in `FORMATS`."""
 
 import gc
-import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source
+from leveleditor.formats.disk import is_file, read_named
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.level_json import LEVEL_FORMAT
-from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_SCRIPT_BYTES, MEGABYTE, too_large
+from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_SCRIPT_BYTES, MEGABYTE
 from leveleditor.formats.pack import PACK_FORMAT
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.model import progress, values
@@ -21,7 +21,7 @@ from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 
 FORMATS: tuple[Format, ...] = (PACK_FORMAT, LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_FORMAT)
-READABLE = tuple(entry for entry in FORMATS if entry.read)
+READABLE = FORMATS
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
 def _opened(source: Source, options: ReadOptions) -> Opened:
     folder = folder_of(source.path)
     entry = _format_of(source)
-    if entry is None or entry.read is None:
-        known = ", ".join(f"{each.title.lower()} ({' '.join(each.suffixes)})" for each in READABLE)
+    if entry is None:
+        known = ", ".join(f"{each.title.lower()} ({' '.join(each.suffixes)})" for each in FORMATS)
         raise source.error(None, f"this is no kind of file that leveleditor reads: {known}")
     with collector_paused():
         try:
@@ -70,35 +70,31 @@ def _opened(source: Source, options: ReadOptions) -> Opened:
 
 
 def folder_of(path: Path) -> Path:
-    return path.absolute().parent.resolve()
+    """Without links. If no folder can have this name, reading or writing there will say so."""
+    folder = path.absolute().parent
+    try:
+        return folder.resolve()
+    except (OSError, ValueError, RuntimeError):  # a link to itself raises the last
+        return folder
 
 
 def read_source(path: Path) -> Source:
-    try:
-        with path.open("rb") as file:
-            # A pipe or a device claims no size.
-            size = os.fstat(file.fileno()).st_size
-            data = b"" if size > MAX_FILE_BYTES else file.read(-1 if size else MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise LevelError(f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}") from None
-    if max(size, len(data)) > MAX_FILE_BYTES:
-        raise LevelError(f"{path}: {too_large('the file', MAX_FILE_BYTES)}")
-    return Source(path, data)
+    return Source(path, read_named(path, MAX_FILE_BYTES, "the file"))
 
 
 def format_of(path: Path) -> Format | None:
     """The format that `open_level` would read the file in; None also if it cannot be read."""
     try:
-        return _format_of(read_source(path)) if path.is_file() else None
-    except (LevelError, OSError):
+        return _format_of(read_source(path)) if is_file(path) else None
+    except LevelError:
         return None
 
 
 def _format_of(source: Source) -> Format | None:
     """Content decides first, since files get renamed; the ending then picks the reader that explains best."""
     start = source if len(source.data) <= MAX_SCRIPT_BYTES else Source(source.path, source.data[:MEGABYTE])
-    by_content = (entry for entry in READABLE if entry.recognises(start))
-    by_ending = (entry for entry in reversed(READABLE) if source.path.suffix.lower() in entry.suffixes)
+    by_content = (entry for entry in FORMATS if entry.recognises(start))
+    by_ending = (entry for entry in reversed(FORMATS) if source.path.suffix.lower() in entry.suffixes)
     return next(by_content, None) or next(by_ending, None)
 
 

@@ -1,11 +1,11 @@
 """Finds and decodes the images that textures name. Only local files are read."""
 
-import stat
 from functools import cache, lru_cache
 from pathlib import Path
 
 from PIL import Image
 
+from leveleditor.formats.disk import plain_size
 from leveleditor.formats.limits import MAX_IMAGE_BYTES
 from leveleditor.formats.pictures import decode_picture
 from leveleditor.formats.texture_paths import image_file
@@ -29,21 +29,12 @@ def file_of(texture: str, folder: Path | None) -> Path | None:
 
 
 def is_missing(texture: str, folder: Path | None) -> bool:
-    return not _size_of(file_of(texture, folder))
-
-
-def _size_of(file: Path | None) -> int:
-    """0 for what could never end or never answer: devices, pipes, and the system's files, which claim no size."""
-    try:
-        status = file.stat() if file else None
-    except (OSError, ValueError):
-        return 0
-    return status.st_size if status and stat.S_ISREG(status.st_mode) else 0
+    return not plain_size(file_of(texture, folder))
 
 
 def decode(file: Path | None, largest: int = _LARGEST) -> Image.Image | None:
     """The image as RGBA, no larger than asked; None if it is missing, broken or too large."""
-    if file is None or not 0 < _size_of(file) <= MAX_IMAGE_BYTES:
+    if file is None or not 0 < plain_size(file) <= MAX_IMAGE_BYTES:
         return None
     try:
         with file.open("rb") as opened:

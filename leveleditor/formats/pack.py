@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Format, ReadOptions, Source
+from leveleditor.formats.disk import plain_bytes
 from leveleditor.formats.folders import state_folder
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.level_json.writer import write
@@ -43,7 +44,7 @@ def write_pack(level: Level, path: Path) -> list[str]:
             continue
         progress.report(f"Packing {file.name}")
         # Only what is an image: a level from a stranger could name any file of the user's.
-        data = _bytes_of(file) if not _is_unsafe(file.name) and decode(file, 1) else b""
+        data = plain_bytes(file, MAX_IMAGE_BYTES) if not _is_unsafe(file.name) and decode(file, 1) else b""
         if not data:
             warnings.append(f'{path}: the image "{texture}" is missing or unreadable, so testers will see a tint')
         # Folders keep images of one name apart, as a run's fingerprint counts on the name.
@@ -59,13 +60,6 @@ def write_pack(level: Level, path: Path) -> list[str]:
         )
     write_atomically(path, packed)
     return warnings
-
-
-def _bytes_of(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError:
-        return b""
 
 
 def _zipped(contents: dict[str, bytes]) -> bytes:
@@ -88,7 +82,6 @@ def read(source: Source, options: ReadOptions) -> Level:
         raise source.error(None, too_large("what the zip unpacks to", MAX_UNPACKED_BYTES))
     members = {posixpath.normpath(member.filename.replace("\\", "/")): member for member in archive.infolist()}
     name, inner = _level_in(source, archive, members)
-    assert LEVEL_FORMAT.read is not None
     level = LEVEL_FORMAT.read(inner, options)
 
     names, key = {}, hashlib.sha256(source.data).hexdigest()[:16]

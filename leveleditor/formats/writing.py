@@ -1,5 +1,6 @@
 """Saves and exports levels. The formats are listed in `exports/catalogue.py`."""
 
+import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.disk import cannot
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER, writer_for
 from leveleditor.formats.exports.guard import is_same_file, require_no_lost_layers, require_replaceable
 from leveleditor.formats.exports.layers import exported_part
@@ -78,7 +80,7 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
         values.text(name, f"{path}: the path to an image")
     data = encoded_job(Job(level, names, options.route, said.append), writer)
     # The images go first, so that the export never names one that is not there yet.
-    for file, content in images.items() if folder.is_dir() else ():
+    for file, content in images.items() if os.path.isdir(folder) else ():  # noqa: PTH112 (never raises)
         progress.commit()
         make_folder(file.parent)
         write_atomically(file, content)
@@ -90,7 +92,7 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise LevelError(f"{folder}: cannot make this folder: {error.strerror or error}") from None
+        raise cannot("make this folder", folder, error) from None
 
 
 def encoded_job(job: Job, writer: Writer) -> bytes:

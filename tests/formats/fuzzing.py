@@ -7,13 +7,12 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from PIL import Image
 
-from leveleditor.formats import level_json
+from leveleditor.formats import files, level_json
 from leveleditor.formats.base import DamagedLevel, ReadOptions, Source
-from leveleditor.formats.files import READABLE
 from leveleditor.formats.level_json.careful import read_carefully
 from leveleditor.model.errors import LevelError
 
-FORMATS = {entry.name: entry for entry in READABLE}
+FORMATS = {entry.name: entry for entry in files.FORMATS}
 _BLOCKS = b"#.#####\n#S  # #\n# #   #\n# ### #\n#  G# #\n# #   #\n#####.#\n"
 _SCRIPT = b"""const H = 100, wall = (x) => [x, 0, 0, 0, 90, 0, 2 * H, H, "#c84"]; // walls
 var map = [[0, 100, 0, 90, 0, 0, 2000, 2000, "url(a.jpg)"], wall(-H), ...[[1, 2, 3, 0, 0, 0, 5, 5, 'red', 0.5]]];
@@ -75,7 +74,7 @@ def spoilt(data, chance):
 def check(name, data):
     """The reader gives a level that survives saving, or a `LevelError` whose every line names the file."""
     source = Source(Path("fuzzed"), data)
-    for entry in READABLE:
+    for entry in files.FORMATS:
         entry.recognises(source)
     try:
         level = FORMATS[name].read(source, ReadOptions())

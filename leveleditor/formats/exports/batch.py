@@ -12,6 +12,7 @@ from leveleditor.formats.exports.writer import Writer
 from leveleditor.formats.writing import make_folder
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
+from leveleditor.model.words import counted
 
 
 @dataclass(frozen=True)
@@ -55,5 +56,5 @@ def _require_free(output: Path, file: Path, files: dict[str, Path], written: dic
 
 def summary(outcomes: Sequence[Outcome], folder: Path) -> str:
     failed = [str(outcome.file) for outcome in outcomes if outcome.error]
-    count = f"{len(outcomes) - len(failed)} of {len(outcomes)} {'file' if len(outcomes) == 1 else 'files'}"
+    count = f"{len(outcomes) - len(failed):,} of {counted(len(outcomes), 'file')}"
     return f"Exported {count} to {folder}" + (f"; {len(failed)} failed: {', '.join(failed)}" if failed else "")

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PIL import Image, ImageChops
 
+from leveleditor.formats.disk import plain_bytes, plain_size
 from leveleditor.formats.exports.writer import Links
 from leveleditor.formats.images import IMAGE_SUFFIXES, builtin_textures, file_of, paint_of
 from leveleditor.formats.limits import MAX_IMAGE_BYTES
@@ -42,11 +43,8 @@ class Copies:
 
 def image_bytes(file: Path | None) -> bytes | None:
     """None for what is missing, or is no image file."""
-    try:
-        if file and file.resolve().suffix.lower() in _COPIED_SUFFIXES and file.is_file():
-            return file.read_bytes() if 0 < file.stat().st_size <= MAX_IMAGE_BYTES else None
-    except (OSError, ValueError, RuntimeError):  # a link to itself raises the last
-        pass
+    if file and plain_size(file) and file.resolve().suffix.lower() in _COPIED_SUFFIXES:
+        return plain_bytes(file, MAX_IMAGE_BYTES) or None
     return None
 
 

@@ -1,11 +1,11 @@
 """Keeps an export from replacing what somebody made."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
 from leveleditor.formats.base import Source
+from leveleditor.formats.disk import plain_start
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER
 from leveleditor.formats.exports.writer import Writer
 from leveleditor.formats.files import is_script
@@ -34,7 +34,7 @@ def is_same_file(first: Path, second: Path | None) -> bool:
 
 def require_replaceable(path: Path, writer: Writer, origin: Path | None = None) -> None:
     """Raises `WouldReplace` for the file that was read, a script, or a level that would become something else."""
-    start = _start_of(path)
+    start = plain_start(path, _BYTES_LOOKED_AT)
     if not start:
         return
     if not (writer.signature and start.startswith(writer.signature)):
@@ -48,14 +48,6 @@ def require_replaceable(path: Path, writer: Writer, origin: Path | None = None) 
 
 def require_no_lost_layers(path: Path) -> None:
     """An export has no layers that are left out, so a file with some is where they are kept."""
-    start = _start_of(path)
+    start = plain_start(path, _BYTES_LOOKED_AT)
     if start and _LEFT_OUT_MARK.search(Source(path, start).text):
         raise WouldReplace(path, "a level with layers that exports leave out")
-
-
-def _start_of(path: Path) -> bytes:
-    with suppress(OSError):  # writing will say what is wrong with it
-        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-            with path.open("rb") as file:
-                return file.read(_BYTES_LOOKED_AT)
-    return b""

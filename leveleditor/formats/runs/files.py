@@ -1,5 +1,6 @@
 """Reads and writes run files."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,8 @@ import msgspec
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source
-from leveleditor.formats.limits import MAX_RUN_BYTES, MAX_RUN_TICKS, too_large
+from leveleditor.formats.disk import is_file, plain_start, read_named
+from leveleditor.formats.limits import MAX_RUN_BYTES, MAX_RUN_TICKS
 from leveleditor.formats.runs.document import FORMAT_NAME, VERSION, Document, body_of, header_of, run_of
 from leveleditor.formats.runs.salvage import salvage
 from leveleditor.model.errors import LevelError
@@ -33,21 +35,18 @@ class OpenedRun:
 
 def open_run(path: Path) -> OpenedRun:
     """A damaged file gives what can be read of it, with a warning; if that is nothing, it raises `LevelError`."""
-    source = Source(path, _read(path, MAX_RUN_BYTES + 1))
-    if len(source.data) > MAX_RUN_BYTES:
-        raise source.error(None, too_large("the run", MAX_RUN_BYTES))
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        raise LevelError(f"{path}: this is a folder with no run files in it")
+    source = Source(path, read_named(path, MAX_RUN_BYTES, "the run"))
     return OpenedRun(path, read_run(source), source.warnings)
 
 
 def is_run_file(path: Path) -> bool:
     """By its name or its first lines, so that a folder can be sifted quickly."""
-    try:
-        return path.is_file() and (
-            path.name.lower().endswith(RUN_ENDING)
-            or bool(_NAMES_FORMAT.search(Source(path, _read(path, _HEAD_BYTES)).head))
-        )
-    except (LevelError, OSError):
-        return False
+    if path.name.lower().endswith(RUN_ENDING):
+        return is_file(path)
+    start = plain_start(path, _HEAD_BYTES)
+    return bool(start and _NAMES_FORMAT.search(Source(path, start).head))
 
 
 def run_files_in(folder: Path) -> list[Path]:
@@ -115,13 +114,3 @@ def _check_header(source: Source, document: Document, damage: str | None) -> Non
         raise source.error(None, f'"version" must be the number {VERSION}')
     if document.inputs is None and not damage:
         raise source.error(None, '"inputs" must be there, as a list')
-
-
-def _read(path: Path, most: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(most)
-    except IsADirectoryError:
-        raise LevelError(f"{path}: this is a folder with no run files in it") from None
-    except (OSError, ValueError) as error:
-        raise LevelError(f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}") from None

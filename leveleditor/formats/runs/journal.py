@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
+from leveleditor.formats.disk import cannot
 from leveleditor.formats.runs.document import body_of, header_of
-from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.run import Run
 
 
@@ -19,4 +19,4 @@ def append_to_journal(path: Path, piece: Run, *, is_first: bool) -> None:
             file.seek(0, 2)
             file.write(msgspec.json.Encoder().encode_lines(lines))
     except OSError as error:
-        raise LevelError(f"{path}: cannot write it: {error.strerror or error}") from None
+        raise cannot("write it", path, error) from None

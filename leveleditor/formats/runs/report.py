@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from leveleditor.formats.runs.files import OpenedRun
+from leveleditor.model.words import counted
 from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Replay
 
@@ -40,7 +41,7 @@ def summary(report: dict[str, Any]) -> str:
     lost, recorded, parting = report["lives_lost"], report["recorded"], report["parting"]
     parts = [
         f"{_ENDINGS[report['outcome']]} {report['seconds']:.2f} s",
-        f"{lost} {'life' if lost == 1 else 'lives'} lost",
+        f"{counted(lost, 'life', 'lives')} lost",
     ]
     parts += [f"{report['coins']} of {report['coin_total']} coins"] * bool(report["coin_total"])
     parts += ["with no-clip"] * report["no_clip"] + ["not from the start"] * report["own_start"]

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source
+from leveleditor.formats.disk import is_file
 from leveleditor.formats.files import collector_paused, folder_of, read_source
 from leveleditor.formats.script.arrays import label
 from leveleditor.formats.script.record import Record
 from leveleditor.formats.script.rendition.pieces import Losses, note_settings, pieces_of
 from leveleditor.formats.script.updating.edits import Editor
-from leveleditor.formats.script.updating.images import images_folder, is_file
+from leveleditor.formats.script.updating.images import images_folder
 from leveleditor.formats.script.updating.keeping import Journal, back_up
 from leveleditor.formats.script.updating.merge import Changes, Merge
 from leveleditor.formats.script.updating.script import Rows, Script
@@ -25,6 +26,7 @@ from leveleditor.formats.texture_paths import rebased_objects
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import DEFAULT_KEY
+from leveleditor.model.words import counted
 
 _MOST_CONFLICTS = 20
 _UNTOUCHED = "nothing was written"
@@ -57,7 +59,7 @@ class Update:
     @property
     def counts(self) -> str:
         counts = {"changed": self.changed, "added": self.added, "removed": self.removed}
-        return ", ".join(f"{count:,} row{'s' * (count != 1)} {what}" for what, count in counts.items() if count)
+        return ", ".join(f"{counted(count, 'row')} {what}" for what, count in counts.items() if count)
 
     @property
     def summary(self) -> str:
@@ -113,9 +115,7 @@ def plan_update(level: Level, path: Path, level_file: Path | None = None) -> Upd
         changes = _merged(level, script, record, arrays, losses)
         after = _rewritten(script, record, arrays, changes) if any(changes.values()) else source
     if foreign := sum(each.foreign for each in changes.values()):
-        losses.caution(
-            f"edits made elsewhere, to {foreign:,} row{'s' * (foreign != 1)}, stay; import it again to see them"
-        )
+        losses.caution(f"edits made elsewhere, to {counted(foreign, 'row')}, stay; import it again to see them")
     record.links = {name: each.links for name, each in changes.items()}
     counts = (sum(len(getattr(each, what)) for each in changes.values()) for what in ("changed", "added", "removed"))
     changed, added, removed = counts

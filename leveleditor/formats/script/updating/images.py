@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
+from leveleditor.formats.disk import is_file
 from leveleditor.formats.script.objects import look_in
 from leveleditor.formats.script.record import Record
 from leveleditor.formats.texture_paths import image_file
@@ -30,13 +31,6 @@ def homes(level: Level, record: Record) -> list[Path]:
         if file.parts[-len(steps) :] == steps:
             folders[Path(*file.parts[: -len(steps)])] += count
     return [folder for folder, _ in folders.most_common(8) if is_file(folder / record.file)]
-
-
-def is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):
-        return False
 
 
 def images_folder(level: Level, record: Record, script_folder: Path) -> Path:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.disk import plain_bytes
 from leveleditor.formats.files import folder_of
 from leveleditor.formats.limits import MAX_FILE_BYTES
 from leveleditor.formats.texture_paths import texture_for
@@ -58,10 +59,9 @@ class Journal:
         return entries[self._key] if is_whole else {"replaces": []}
 
     def _entries(self) -> dict[str, Any]:
-        with suppress(OSError, ValueError, RecursionError):
-            if self._path.is_file() and self._path.stat().st_size <= MAX_FILE_BYTES:
-                entries = json.loads(self._path.read_bytes())
-                return entries if isinstance(entries, dict) else {}
+        with suppress(ValueError, RecursionError):
+            entries = json.loads(plain_bytes(self._path, MAX_FILE_BYTES))
+            return entries if isinstance(entries, dict) else {}
         return {}
 
 

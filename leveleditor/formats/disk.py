@@ -1,0 +1,56 @@
+"""Reads files within a bound, and words the system's refusals. Writing is in `atomic.py`."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from leveleditor.formats.limits import too_large
+from leveleditor.model.errors import LevelError
+
+
+def cannot(what: str, path: Path, error: OSError | ValueError, advice: str = "") -> LevelError:
+    """`what` is such as "read it". A `ValueError` comes from a name that no file can have."""
+    cause = getattr(error, "strerror", None) or error
+    return LevelError(f"{path}: cannot {what}: {cause}" + (f"; {advice}" if advice else ""))
+
+
+def read_named(path: Path, limit: int, what: str) -> bytes:
+    """A file that the user has named, which may be a pipe. Raises `LevelError`, also past the limit."""
+    try:
+        with path.open("rb") as file:
+            # A pipe or a device claims no size.
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read(-1 if size else limit + 1)
+    except (OSError, ValueError) as error:
+        raise cannot("read it", path, error) from None
+    if max(size, len(data)) > limit:
+        raise LevelError(f"{path}: {too_large(what, limit)}")
+    return data
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, this does not raise on a name that is too long, or in a folder that is closed."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def plain_size(file: Path | None) -> int:
+    """0 for what could never end or never answer: devices, pipes, and the system's files, which claim no size."""
+    try:
+        status = file.stat() if file else None
+    except (OSError, ValueError):
+        return 0
+    return status.st_size if status and stat.S_ISREG(status.st_mode) else 0
+
+
+def plain_start(file: Path, most: int) -> bytes:
+    """The first bytes of a file that nobody has vouched for; none unless it is plain and can be read."""
+    if size := plain_size(file):
+        with suppress(OSError), file.open("rb") as opened:
+            return opened.read(min(size, most))
+    return b""
+
+
+def plain_bytes(file: Path, limit: int) -> bytes:
+    """The whole of such a file; nothing if it is past the limit."""
+    return plain_start(file, limit) if plain_size(file) <= limit else b""
