@@ -36,6 +36,12 @@ def walls(count, **options):
     return level(*(WALL % (number, number % 1000, number // 1000) for number in range(count)), **options)
 
 
+def junk(letters):
+    """A level's first line, and then these letters in any order."""
+    table = (letters * 256)[:256]
+    return HEAD + b'"objects": [\n' + random.Random(1).randbytes(FULL).translate(table)
+
+
 def png(image):
     image.save(file := io.BytesIO(), "PNG", compress_level=1)
     return file.getvalue()
@@ -66,6 +72,9 @@ PAST = {
     "far.json": lambda: level(b'{"shape": "marker", "position": [1e30, 0, 0]}'),
     "sides.json": lambda: level(b'{"shape": "cylinder", "radius": 1, "height": 1, "sides": 1000000000}'),
     "digits.json": lambda: level(b'{"shape": "sphere", "radius": ' + b"9" * 50_000_000 + b"}"),
+    "junk.json": lambda: junk(bytes(range(256))),
+    "junk-text.json": lambda: junk(b'tfn/" \n'),
+    "junk-zeros.json": lambda: junk(b"\0"),
     "script.js": lambda: b"map = [" + b"[0, 0, 0, 0, 0, 0, 9, 9, 'red'],\n" * 1_000_000 + b"]",
     "script-full.js": lambda: b"[" * FULL,
     "doubling.js": lambda: b"var a = [[0,0,0,0,0,0,9,9,'red']];" + b"a = [...a, ...a];" * 60 + b"var map = a;",

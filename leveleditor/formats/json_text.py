@@ -48,7 +48,6 @@ class Parser:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.mistakes: list[tuple[int, str]] = []
-        self.has_comments = False
         # How many values could not be parsed.
         self.skipped = 0
         self._repeats = 0
@@ -60,17 +59,8 @@ class Parser:
         self.is_conflicted = bool(self.mistakes)
         if self.is_conflicted:
             self.text = _CONFLICT_MARKS.sub(lambda match: _blanked(match[0]), self.text)
-        self.text = _TO_LAST_COMMA.sub(_without_comma, self._mended(self.text))
+        self.text, self.has_comments = mended(self.text)
         self.position = self.skip(0)
-
-    def _mended(self, text: str) -> str:
-        def mend(match: re.Match[str]) -> str:
-            self.has_comments |= bool(match["comment"])
-            if match["word"]:
-                return match[1] + match["word"].lower()
-            return match[1] + _blanked(odd) if (odd := match["comment"] or match["blank"]) else match[0]
-
-        return _TO_ODDITY.sub(mend, text, count=_MOST_MENDS)
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         members = dict(pairs)
@@ -207,6 +197,23 @@ def parse(source: Source) -> Any:
     if member is None or parser.mistakes:
         raise source.errors(parser.mistakes[:1])
     return member.value
+
+
+def mended(text: str) -> tuple[str, bool]:
+    """With blanks for comments and last commas, and keywords in lower case; and whether there were comments.
+
+    Everything keeps its offset.
+    """
+    has_comments = False
+
+    def mend(match: re.Match[str]) -> str:
+        nonlocal has_comments
+        has_comments |= bool(match["comment"])
+        if match["word"]:
+            return match[1] + match["word"].lower()
+        return match[1] + _blanked(odd) if (odd := match["comment"] or match["blank"]) else match[0]
+
+    return _TO_LAST_COMMA.sub(_without_comma, _TO_ODDITY.sub(mend, text, count=_MOST_MENDS)), has_comments
 
 
 def _blanked(text: str) -> str:

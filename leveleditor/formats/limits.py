@@ -9,6 +9,9 @@ MAX_FILE_BYTES = 256 * MEGABYTE
 MAX_OBJECTS = 1_000_000
 # A list or an object counts double.
 MAX_JSON_VALUES = 40_000_000
+# Finding comments and mistakes in JSON is slow. It is done in this much text, and a level's objects each add to it.
+MAX_TYPED_BYTES = 16 * MEGABYTE
+MAX_TYPED_BYTES_AN_OBJECT = 1024
 # tree-sitter takes about a hundred bytes of memory for each that it parses.
 MAX_SCRIPT_BYTES = 8 * MEGABYTE
 # Words and punctuation marks, each of which becomes a node of the syntax tree. A row has about 25.

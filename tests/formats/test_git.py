@@ -77,6 +77,18 @@ def test_objects_added_by_hand_to_a_generated_maze_merge(merged, monkeypatch):
     assert (status, load(path)) == (0, changed(base, *ours, *theirs))
 
 
+def test_the_valid_part_has_the_groups_layers_and_storeys_of_both_branches(merged):
+    def adding(*names):
+        layers = [{"name": name, "exported": name != "bb"} for name in names]
+        groups = [{"id": name, "name": name.upper()} for name in names]
+        return replace(BASE, layers=layers, groups=groups, storeys=[len(name) for name in names])
+
+    status, path = merged(adding("a"), adding("a", "ccc"), adding("a", "bb"))
+    with pytest.raises(ValueError, match="a merge conflict is still marked here") as raised:
+        load(path)
+    assert (status, raised.value.level) == (1, adding("a", "ccc", "bb"))
+
+
 def test_neighbours_conflict_and_the_valid_part_has_both(merged):
     status, path = merged(BASE, changed(BASE, ball("y")), changed(BASE, ball("z")))
     with pytest.raises(ValueError, match="a merge conflict is still marked here") as raised:

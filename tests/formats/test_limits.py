@@ -10,6 +10,7 @@ from PIL import Image
 
 from leveleditor import Level, LevelError, Marker, load, save
 from leveleditor.formats import images
+from leveleditor.formats.files import open_level
 from leveleditor.formats.level_json import careful, quick, writer
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES
 
@@ -41,12 +42,38 @@ def test_too_many_objects_are_neither_loaded_nor_saved(tmp_path, monkeypatch, co
             act()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_mass_of_junk_is_refused_but_each_object_makes_room_for_some(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(careful, "MAX_TYPED_BYTES", 1000)
+    save(Level(objects=[Marker()] * 4), path := tmp_path / "level.json")
+    text = path.read_text().replace("shape", "Shape")
+    path.write_text(f"{text}// é{'?' * 4000}", encoding)
+    assert len(open_level(path).level.objects) == 4
+    path.write_text(f"{text}é{'?' * 6000}", encoding)
+    with pytest.raises(LevelError, match="but only about 4 objects"):
+        load(path)
+
+
+def test_a_sound_level_may_hold_much_besides_objects(tmp_path, monkeypatch):
+    monkeypatch.setattr(careful, "MAX_TYPED_BYTES", 1000)
+    save(level := Level(properties="?" * 6000), path := tmp_path / "level.json")
+    assert load(path) == level
+
+
 @pytest.mark.parametrize("size", [(9000, 9000), (100_000, 100_000), (14, 4_000_000)])
 def test_a_small_file_of_very_many_pixels_is_not_unpacked(tmp_path, size):
     (path := tmp_path / "bomb.png").write_bytes(png_claiming(*size))
     assert images.decode(path) is None
     with pytest.raises(LevelError, match="more than 67,108,864 pixels"):
         load(path)
+
+
+@pytest.mark.parametrize("folder", ["loop", "a\0b", "x" * 5000], ids=["loop", "zero", "long"])
+def test_a_folder_that_cannot_exist_gets_a_message(tmp_path, folder):
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    for act in (load, lambda path: save(Level(), path)):
+        with pytest.raises(LevelError, match=r"cannot (read|write) it"):
+            act(tmp_path / folder / "level.json")
 
 
 def test_a_texture_of_too_many_bytes_is_not_read(tmp_path):

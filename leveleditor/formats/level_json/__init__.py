@@ -3,7 +3,7 @@
 import re
 
 from leveleditor.formats.base import Format, ReadOptions, Source
-from leveleditor.formats.level_json.careful import read_carefully
+from leveleditor.formats.level_json.careful import read_carefully, require_readable_size
 from leveleditor.formats.level_json.header import FORMAT_NAME, VERSION
 from leveleditor.formats.level_json.quick import read_quickly
 from leveleditor.formats.level_json.writer import plain, write
@@ -16,6 +16,8 @@ _OPENING = re.compile(r"(?:\s++|//.*+|/\*(?s:.*?)\*/|```\w*+|<{7}.*+)*+\{")
 
 def read(source: Source, options: ReadOptions) -> Level:
     """Raises `DamagedLevel` if a part of the level is valid, and else `LevelError`."""
+    if source.encoding != "utf-8-sig":  # it must be decoded even to be read quickly
+        require_readable_size(source)
     if source.encoding == "cp1252":
         source.warn(None, "the file is not UTF-8, so it was read as Windows-1252; check its names")
     return read_quickly(source) or read_carefully(source)

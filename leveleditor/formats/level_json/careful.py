@@ -1,7 +1,8 @@
 """Reads a level file piece by piece: mends what has one meaning, lists every mistake, and keeps what is valid."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,25 +11,50 @@ from leveleditor.formats.base import DamagedLevel, Source
 from leveleditor.formats.json_text import Member, Parser
 from leveleditor.formats.level_json.fields import converted, mistakes_in, tidied
 from leveleditor.formats.level_json.header import FORMAT_NAME, VERSION
-from leveleditor.formats.limits import MAX_OBJECTS, MOST_MISTAKES, too_many_objects
+from leveleditor.formats.limits import (
+    MAX_OBJECTS,
+    MAX_TYPED_BYTES,
+    MAX_TYPED_BYTES_AN_OBJECT,
+    MEGABYTE,
+    MOST_MISTAKES,
+    too_many_objects,
+)
 from leveleditor.model import progress
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import AnyShape, LevelObject
 from leveleditor.model.values import quoted
+from leveleditor.model.words import counted
 
 _NO_LEVEL = f'this is not a level file: a level is a JSON object with "format": "{FORMAT_NAME}"'
 _MOST_ID_WARNINGS = 20
 # With more, there is no level to save, and reading on would only take long.
 _MOST_LEFT_OUT = 100_000
 _BATCH = 2048
+_IDENTITIES: dict[str, Callable[[Any], object]] = {
+    "groups": attrgetter("id"),
+    "layers": attrgetter("name"),
+    "storeys": float,
+}
+_LOWER_CASE = bytes(range(256)).lower()
 
 
 def read_carefully(source: Source) -> Level:
     progress.report("Reading the file")
-    # Each object has this word once, and counting it is far quicker than parsing a million of them.
-    if (about := source.text.count('"shape"')) > MAX_OBJECTS:
-        raise source.error(None, too_many_objects(about))
+    require_readable_size(source)
     return _Reading(source).level()
+
+
+def require_readable_size(source: Source) -> None:
+    """Refuses too many objects, and a mass of anything else, before the text is even decoded."""
+    # Without its zero bytes, this is the same in every encoding.
+    letters = source.data.translate(_LOWER_CASE, b"\0")
+    # Each object has this word once, and counting it is far quicker than parsing a million of them.
+    about = letters.count(b'"shape"')
+    if about > MAX_OBJECTS:
+        raise source.error(None, too_many_objects(about))
+    if len(letters) > MAX_TYPED_BYTES + about * MAX_TYPED_BYTES_AN_OBJECT:
+        holds = f"the file has {len(source.data) // MEGABYTE:,} MB but only about {counted(about, 'object')}"
+        raise source.error(None, f"{holds}; so much else is read only in UTF-8, with no comment and no mistake")
 
 
 class _Reading:
@@ -78,7 +104,14 @@ class _Reading:
             record = tidied({key: member.value})
             self._merge_groups(record, member)
             if settings := self._checked(member, record, Settings, ""):
-                self._settings.setdefault(key, getattr(settings, key))
+                self._keep_setting(key, getattr(settings, key))
+
+    def _keep_setting(self, key: str, value: Any) -> None:
+        """Given twice, as by the two sides of a merge, the first counts; but a list gains what only the second has."""
+        kept = self._settings.setdefault(key, value)
+        if identity := _IDENTITIES.get(key):
+            known = set(map(identity, kept))
+            self._settings[key] = (*kept, *(each for each in value if identity(each) not in known))
 
     def _check_header(self, member: Member) -> None:
         """In a file of another kind or a later version, all else would be false alarms."""

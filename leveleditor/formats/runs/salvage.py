@@ -1,4 +1,4 @@
-"""Reads a run file piece by piece: one that is damaged, cut off, or still in the form that it is recorded in."""
+"""Reads a run file piece by piece: typed by hand, damaged, cut off, or still in the form that it is recorded in."""
 
 import json
 import re
@@ -8,6 +8,8 @@ from typing import Any, get_args
 import msgspec
 
 from leveleditor.formats.base import Source
+from leveleditor.formats.json_text import mended
+from leveleditor.formats.limits import MAX_TYPED_BYTES
 from leveleditor.formats.runs.document import Document, Input
 from leveleditor.model.errors import LevelError
 from leveleditor.play.inputs import row_of
@@ -44,7 +46,8 @@ def salvage(source: Source) -> tuple[Document, str | None]:
 
     The file may be many JSON objects, one after another: each adds to the lists, and replaces the rest.
     """
-    text, document = source.text, Document()
+    text = mended(source.text)[0] if len(source.text) <= MAX_TYPED_BYTES else source.text
+    document = Document()
     damage: list[_DamageError] = []
     offset, keys = 0, _ANY_KEY.match
     for _ in range(_MOST_MEMBERS):
@@ -75,6 +78,8 @@ def _read_member(text: str, name: str, offset: int, document: Document) -> int:
     """Gives the offset after its value."""
     if name not in _LISTS:
         value, end = _value_at(text, offset)
+        if name == "result" and isinstance(value, dict) and isinstance(value.get("outcome"), str):
+            value["outcome"] = value["outcome"].strip().lower()
         if name in _KINDS:
             setattr(document, name, _converted(value, _KINDS[name], offset, name))
         return end

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -49,8 +50,21 @@ def test_the_least_that_is_a_run():
         TEXT.replace("}\n]", "},\n]"),
         json.dumps(json.loads(TEXT), sort_keys=True, indent=4),
         json.dumps(json.loads(TEXT, parse_int=float)),
+        "// From Ana\n" + TEXT.replace('"inputs": [\n', '"inputs": [ /* "all" */\n// of them\n') + "// The end",
+        re.sub(r'(?<="outcome":)"\w+"|(?<=:)true', lambda match: match[0].upper(), TEXT),
     ],
-    ids=["bom", "utf-16", "utf-16-be", "cp1252", "crlf", "trailing comma", "sorted", "decimal points"],
+    ids=[
+        "bom",
+        "utf-16",
+        "utf-16-be",
+        "cp1252",
+        "crlf",
+        "trailing comma",
+        "sorted",
+        "decimal points",
+        "comments",
+        "capitals",
+    ],
 )
 def test_a_run_as_people_save_it_reads_like_the_clean_one(data):
     run, warnings = read(data)
