@@ -1,5 +1,7 @@
 """The least that can be done to show a level's rectangles: one buffer, one call, no light, no edges, no sky."""
 
+from types import SimpleNamespace
+
 import numpy as np
 
 from leveleditor.geometry.volumes import frames
@@ -34,6 +36,7 @@ class BareRenderer:
     """Stands in for `Renderer`."""
 
     left_out_outlines = False
+    scene = SimpleNamespace(is_whole=True)
 
     def __init__(self, objects):
         vertices, indices = rectangle_mesh(objects)
