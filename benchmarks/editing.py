@@ -222,7 +222,7 @@ def main():
                 designer.small_edits()  # compiles the shaders
             small[count] = designer.small_edits()
             ticks[count], steps[count] = tick(designer.document.level), designer.bytes_a_step()
-        whole = designer.whole_edits() | designer.plays()
+        whole = designer.plays() | designer.whole_edits()
     table = Table()
     for count in (MEDIUM, LARGE):
         for name, time in small[count].items():

@@ -33,7 +33,8 @@ class Overlaps:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._partners: dict[str, set[str]] = {}
-        self._stale = set(document.objects)
+        # None for all, until the first question.
+        self._stale: set[str] | None = None
         self._lifted: tuple[frozenset[str], list[LevelObject], Volumes] | None = None
         self._latest: tuple[Proposal, bool, Overlapping] | None = None
         self._resting: tuple[tuple[frozenset[str], bool], frozenset[str]] | None = None
@@ -98,11 +99,12 @@ class Overlaps:
             return
         self._lifted = self._latest = self._resting = None
         if change.reset:
-            self._partners, self._stale = {}, set()
-        self._stale.update(change.added, change.changed, change.removed)
+            self._partners, self._stale = {}, None
+        if self._stale is not None:
+            self._stale.update(change.added, change.changed, change.removed)
 
     def _refresh(self) -> None:
-        stale, self._stale = frozenset(self._stale), set()
+        stale, self._stale = frozenset(self._document.objects if self._stale is None else self._stale), set()
         for one in stale & self._partners.keys():
             for other in self._partners.pop(one, ()):
                 self._partners[other].discard(one)

@@ -1,9 +1,11 @@
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QColorDialog
 
 from leveleditor import Box, LevelError, Sphere, generate
+from leveleditor.editing.edit import Edit
 from leveleditor.ui.panels import layers
 from leveleditor.ui.panels.colors import PALETTE
 from leveleditor.ui.widgets import arithmetic
@@ -331,3 +333,25 @@ def test_a_generated_maze_is_all_shown_whatever_was_hidden(designer):
     dialog()
     designer.keys("Return")
     assert not designer.workspace.visibility.hidden
+
+
+def test_the_inspector_follows_each_edit_to_a_large_selection(two_walls, monkeypatch):
+    monkeypatch.setattr("leveleditor.ui.panels.inspector._MOST_READ_WHOLE", 0)
+    designer, document = two_walls, two_walls.document
+    document.select(document.objects)
+
+    def shown():
+        settle()
+        return {path: designer.field(path).text() for path in ("name", "opacity", "position.0", "position.1")}
+
+    shown()
+    for fields in ({"name": "All"}, {"opacity": 0.5, "position": (1, 2, 3)}, {"name": ""}, None, None):
+        document.apply(
+            Edit([replace(item, **fields) for item in document.selected]), "Edit"
+        ) if fields else document.undo()
+        followed = shown()
+        document.select(())
+        settle()
+        document.select(document.objects)
+        assert shown() == followed
+    assert followed["name"] == "All"

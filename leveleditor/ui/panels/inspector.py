@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from leveleditor.analysis.problems import SEVERITIES
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import Edit, counted
+from leveleditor.editing.edit import Change, Edit, counted
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import AXIS_COLORS, metres
 from leveleditor.editing.operations.appearance import fitted_collider, with_keys, with_paint, with_role, with_texture
@@ -54,6 +54,10 @@ from leveleditor.ui.widgets.form import Field, Form, Row
 _POSITIVE = (0.01, MAX_LENGTH)
 # Up to this many selected objects, the numbers follow a drag.
 _MOST_FOLLOWED = 200
+# Of a larger selection, only the values that an edit has changed are read again.
+_MOST_READ_WHOLE = 1000
+# These decide which rows there are, or show under another name.
+_STRUCTURAL = ("role", "key", "texture", "collider", "motion")
 _MOST_PAIRS_MEASURED = 1100
 _FIRST_PATH = Motion(path=((0, 0, -4),))
 
@@ -219,6 +223,9 @@ class Inspector(QWidget):
         workspace = interaction.workspace
         self._interaction, self._document = interaction, workspace.document
         self._shows_drag = False
+        # The selection that is shown, and the fields that have changed since; None if that may be any.
+        self._shown: frozenset[str] = frozenset()
+        self._changed: set[str] | None = None
         self.heading, self.warning = label(style="heading", wraps=True), label(wraps=True)
         for text in (self.heading, self.warning):
             text.setContentsMargins(8, 0, 8, 2)
@@ -226,10 +233,12 @@ class Inspector(QWidget):
         self.form = Form(_rows(workspace, self, self.game_numbers), self._apply, _kind)
         self.setLayout(column(self.heading, self.warning, self.form, None))
         later = coalesced(self, self.refresh)
+        self._document.changed.connect(self._note)
         self._document.changed.connect(later)
         self._document.selection_changed.connect(later)
         interaction.changed.connect(lambda: later() if self._shows_drag or self._follows_drag else None)
         self.form.refused.connect(workspace.said.emit)
+        self.form.refused.connect(lambda _: self._note(Change()))
         self.form.refused.connect(later)
         self.refresh()
 
@@ -245,11 +254,20 @@ class Inspector(QWidget):
         self.heading.setText(_heading(selected, self._document.pawn))
         set_note(self.warning, _loose_ends(self._document), is_refusal=True)
         self.warning.setVisible(bool(self.warning.text()))
-        self.form.show_targets(selected)
+        is_same = self._shown is self._document.selection and len(selected) > _MOST_READ_WHOLE
+        self.form.show_targets(selected, self._changed if is_same else None)
+        self._shown, self._changed = self._document.selection, set()
+
+    def _note(self, change: Change) -> None:
+        if self._changed is None or change.fields is None or change.settings or change.touches(_STRUCTURAL):
+            self._changed = None
+        else:
+            self._changed |= change.fields
 
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
         stopped = [item for item in objects if self._document.objects[item.id].motion and item.blocks]
-        self._document.apply(Edit(objects), step, gesture=gesture)
+        if not self._document.apply(Edit(objects), step, gesture=gesture):
+            self._changed = None  # what was typed must give way to the value
         if stopped:
             self._interaction.workspace.said.emit("What blocks cannot move, so its path is gone. Undo brings it back.")
         if gesture is None:  # at once, since the very next key may edit again

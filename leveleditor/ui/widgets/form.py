@@ -1,7 +1,7 @@
 """A form that edits immutable values, one or many at once, from a table of rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from dataclasses import replace as replace_field
 from functools import partial
@@ -90,7 +90,8 @@ class Form(QWidget):
         editors = [field.editor for row in self.rows for field in row.fields if field.path == path]
         return next((editor for editor in editors if editor.isVisibleTo(self)), editors[0])
 
-    def show_targets(self, targets: Sequence[Any]) -> None:
+    def show_targets(self, targets: Sequence[Any], only: Container[str] | None = None) -> None:
+        """`only` names the attributes in which the targets differ from the last ones, which were of the same kinds."""
         kinds: defaultdict[Hashable, list[Any]] = defaultdict(list)
         for kind, alike in groupby(targets, self._kind):
             kinds[kind] += alike
@@ -100,6 +101,8 @@ class Form(QWidget):
             if self._layout.isRowVisible(place) != chosen:
                 self._layout.setRowVisible(place, chosen)
             for field in row.fields if chosen else ():
+                if only is not None and not field.read and field.path.partition(".")[0] not in only:
+                    continue
                 # The first two runs of equal values tell all.
                 values = [value for value, _ in islice(groupby(field.values(self._targets_of(row, field))), 2)]
                 field.editor.setVisible(bool(values))
