@@ -40,6 +40,8 @@ MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 # How many are listed for one file.
 MOST_MISTAKES = 1000
 
+TOO_MANY_EXPRESSIONS = f"the script has more than {MAX_FOLDING_STEPS:,} expressions; keep the map in its own file"
+
 
 def too_large(what: str, limit: int) -> str:
     """The message for more bytes than a limit allows."""

@@ -50,7 +50,7 @@ def test_a_mass_of_junk_is_refused_but_each_object_makes_room_for_some(tmp_path,
     path.write_text(f"{text}// é{'?' * 4000}", encoding)
     assert len(open_level(path).level.objects) == 4
     path.write_text(f"{text}é{'?' * 6000}", encoding)
-    with pytest.raises(LevelError, match="but only about 4 objects"):
+    with pytest.raises(LevelError, match="MB but 4 objects"):
         load(path)
 
 

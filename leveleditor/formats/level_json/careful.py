@@ -53,8 +53,8 @@ def require_readable_size(source: Source) -> None:
     if about > MAX_OBJECTS:
         raise source.error(None, too_many_objects(about))
     if len(letters) > MAX_TYPED_BYTES + about * MAX_TYPED_BYTES_AN_OBJECT:
-        holds = f"the file has {len(source.data) // MEGABYTE:,} MB but only about {counted(about, 'object')}"
-        raise source.error(None, f"{holds}; so much else is read only in UTF-8, with no comment and no mistake")
+        holds = f"the file has {len(source.data) / MEGABYTE:,.0f} MB but {counted(about, 'object')}"
+        raise source.error(None, f"{holds}; unless it is damaged, save it as UTF-8 with no comments or mistakes")
 
 
 class _Reading:

@@ -9,7 +9,12 @@ import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.limits import MAX_SCRIPT_OPEN_BRACKETS, MAX_SCRIPT_TOKENS
+from leveleditor.formats.limits import (
+    MAX_FOLDING_STEPS,
+    MAX_SCRIPT_OPEN_BRACKETS,
+    MAX_SCRIPT_TOKENS,
+    TOO_MANY_EXPRESSIONS,
+)
 from leveleditor.formats.script.folding.values import line_of, text_of
 
 _WORD_BYTES = list((string.ascii_letters + string.digits).encode())
@@ -17,10 +22,14 @@ _CELLS = r"\[\s*+(?:[-+*/\w. ]{1,40}+,\s*+){4}"
 _ROWS = re.compile(rf"{_CELLS}|[\[,]\s*+\{{[^{{}}]*?\b(?:z|posZ)[\"']?\s*:")
 _UNCLOSED_ROW = re.compile(rf"^[ \t]*+{_CELLS}[^]\n]*+\n\s*+\[", re.MULTILINE)
 _PART_OF_ROWS = re.compile(r"[][]|,\s*$|\d\s*,|:\s*[-\d]")
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+# What takes at most one step to fold, whatever commas it holds: a plain row, a string or a comment.
+_ONE_STEP = re.compile(rf"\[(?:[-+.,\deE\s]|{_STRING}){{0,1000}}+\]|{_STRING}|`[^`]*+`?|//.*|/\*(?s:.*?)(?:\*/|\Z)")
 
 
 def parse(source: Source, code: str) -> Node:
     _require_parsable_size(source, code)
+    _require_foldable_size(source, code)
     root = _tree(code)
     if not root.has_error:
         return root
@@ -48,6 +57,16 @@ def _require_parsable_size(source: Source, code: str) -> None:
     steps = np.isin(text, list(b"([{")).astype(np.int8) - np.isin(text, list(b")]}"))
     if np.cumsum(steps, dtype=np.int32).max(initial=0) > MAX_SCRIPT_OPEN_BRACKETS:
         raise source.error(None, f"brackets are nested more than {MAX_SCRIPT_OPEN_BRACKETS:,} deep; close them")
+
+
+def _require_foldable_size(source: Source, code: str) -> None:
+    """Folding counts exactly, but only after seconds of parsing. A comma or a semicolon stands for one step or more."""
+
+    def is_too_long(text: str) -> bool:
+        return text.count(",") + text.count(";") > MAX_FOLDING_STEPS
+
+    if is_too_long(code) and is_too_long(_ONE_STEP.sub("", code)):
+        raise source.error(None, TOO_MANY_EXPRESSIONS)
 
 
 def _tree(code: str) -> Node:

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from leveleditor import LevelError
+from leveleditor.formats.script import syntax
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"])
@@ -150,6 +151,16 @@ def test_an_oversized_script_is_refused_before_it_is_parsed(read):
 def test_a_script_that_would_take_too_much_memory_is_refused(read, script, reason):
     with pytest.raises(LevelError, match=reason):
         read(script())
+
+
+@pytest.mark.parametrize("dense", ["a = [" + "1," * 600 + "];", "a = [" + "[]," * 600 + "];", "a;" * 600], ids=len)
+def test_too_many_expressions_are_refused_before_they_are_parsed(read, monkeypatch, dense):
+    monkeypatch.setattr(syntax, "MAX_FOLDING_STEPS", 500)
+    commas = "," * 600
+    assert len(read(f"map = [{'ROW(1),' * 100}]; a = '{commas}' + `{commas}` /*{commas}*/ //{commas}").xs()) == 100
+    monkeypatch.delattr(syntax, "_tree")
+    with pytest.raises(LevelError, match="expressions; keep the map in its own file"):
+        read(dense)
 
 
 def test_warnings_are_cut_short(read):

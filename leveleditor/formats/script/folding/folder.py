@@ -8,7 +8,7 @@ from typing import TypeAlias
 from tree_sitter import Node
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.limits import MAX_FOLDED_ITEMS, MAX_FOLDING_STEPS, MAX_SCRIPT_DEPTH
+from leveleditor.formats.limits import MAX_FOLDED_ITEMS, MAX_FOLDING_STEPS, MAX_SCRIPT_DEPTH, TOO_MANY_EXPRESSIONS
 from leveleditor.formats.script.folding.scope import Scope
 from leveleditor.formats.script.folding.values import Container, Function, Name, Unknown, Value, line_of, parts
 from leveleditor.model import progress
@@ -65,8 +65,7 @@ class Folder:
         if not self._steps % _STEPS_A_REPORT:
             progress.report("Reading the script")
             if self._steps >= MAX_FOLDING_STEPS:
-                message = f"the script has more than {MAX_FOLDING_STEPS:,} expressions; keep the map in its own file"
-                raise self.source.error(line_of(node), message)
+                raise self.source.error(line_of(node), TOO_MANY_EXPRESSIONS)
         self._depth += 1
         value = self.rules.get(node.type, search)(self, node, scope)
         self._depth -= 1
