@@ -85,8 +85,8 @@ def dragging(bench, table):
     document, interaction = bench.window.document, bench.window.interaction
     show(bench, WHOLE)
     document.select([item.id for item in document.in_box(np.array([-101, 2, -101]), np.array([101, 2, 101]))][:DRAGGED])
-    grip = np.array(document.selected[DRAGGED // 2].position)
-    # Slantwise, and with snapping off, so that the walls cross others.
+    grip = interaction.tool.pivot + 0.36 * interaction.tool.size_in(bench.editing.projection) * np.array([1, 0, 1])
+    # Slantwise by the floor's tile, with snapping off, so that the walls cross others.
     places = cycle(grip + np.outer(np.arange(9, 60, 2), [1, 0, 1]))
     interaction.press(bench.pointer(grip))
 

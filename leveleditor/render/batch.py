@@ -14,6 +14,8 @@ from leveleditor.render.looks import Look, Rows
 FIRST_ROW_LOCATION = len(VERTEX.names or ())
 # The longest diagonal of a speck, in pixels. It has one colour, so one with an image or a gradient must be smaller.
 _PLAIN_SPECK, _PICTURED_SPECK = 16, 6
+# A sprite shorter than this many pixels would only twinkle, and is not drawn.
+_LEAST_SPRITE = 1
 
 
 def speck_thresholds(rows: Rows, objects: Sequence[LevelObject]) -> Floats:
@@ -24,6 +26,8 @@ def speck_thresholds(rows: Rows, objects: Sequence[LevelObject]) -> Floats:
             has_gradient = np.array([objects[row].gradient is not None for row in chosen.tolist()])
             longest = np.where(has_gradient | bool(look.texture), _PICTURED_SPECK, _PLAIN_SPECK)
             thresholds[chosen] = norm(rows.records["scale"][chosen, : 2 if look.mesh == QUAD else 3]) / longest
+        elif look.mesh == BILLBOARD:
+            thresholds[chosen] = norm(rows.records["scale"][chosen, :2]) / _LEAST_SPRITE
     # A mover may be much nearer than its chunk.
     thresholds[[row for row, item in enumerate(objects) if item.motion]] = np.inf
     return thresholds
@@ -44,7 +48,7 @@ class Batch:
     def split(self, pixel_size: float) -> tuple[int, int]:
         """How many to draw in full, and how many as specks."""
         specks = int(self._specks_from.searchsorted(pixel_size))
-        return len(self._members) - specks, specks
+        return len(self._members) - specks, 0 if self.look.mesh == BILLBOARD else specks
 
     def draw(self, count: int) -> None:
         mesh = self._assets.mesh(self.mesh_key)
