@@ -85,7 +85,9 @@ def test_the_wheel_works_elsewhere_and_neither_compiles_nor_writes_in_its_folder
 def imported_by(folder):
     text = "".join(path.read_text(encoding="utf-8") for path in folder.rglob("*.py"))
     modules = re.findall(r"^ *(?:from (\w+)\S* import |import (\w+)\S*(?: as \w+)?(?:  #.*)?$)", text, re.MULTILINE)
-    return set(map("".join, modules)) - sys.stdlib_module_names - {"leveleditor"}
+    # Some are used for their data alone, and found without being imported.
+    found = re.findall(r'find_spec\("(\w+)', text)
+    return {*map("".join, modules), *found} - sys.stdlib_module_names - {"leveleditor"}
 
 
 def test_the_dependencies_are_just_what_the_package_imports():
