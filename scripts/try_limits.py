@@ -80,6 +80,7 @@ PAST = {
     "dense-numbers.js": lambda: b"map = [" + b"1," * (limits.MAX_SCRIPT_TOKENS // 2 - 9) + b"]",
     "dense-lists.js": lambda: b"map = [" + b"[]," * (limits.MAX_SCRIPT_TOKENS // 3 - 9) + b"]",
     "dense-statements.js": lambda: b"a;" * (limits.MAX_SCRIPT_TOKENS // 2 - 9),
+    "junk.js": lambda: random.Random(1).randbytes(limits.MAX_SCRIPT_BYTES),
     "doubling.js": lambda: b"var a = [[0,0,0,0,0,0,9,9,'red']];" + b"a = [...a, ...a];" * 60 + b"var map = a;",
     "unknown.dat": lambda: random.Random(1).randbytes(FULL),
     "bytes.txt": lambda: b"#.#\n" * (FULL // 4),

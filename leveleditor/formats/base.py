@@ -23,12 +23,12 @@ Cell = tuple[int, int]
 GRID_MEASURES = {"cell": (0.1, 100.0), "wall_height": (0.1, 100.0)}
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 _HEAD_BYTES = 1 << 16
 _LONGEST_MESSAGE = 1000
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -106,10 +106,15 @@ class Source:
     notes: list[str] = field(default_factory=list)
 
     @cached_property
+    def mark(self) -> bytes:
+        """The byte order mark that the file starts with, if any."""
+        return next(filter(self.data.startswith, (*_WIDE_MARKS, codecs.BOM_UTF8)), b"")
+
+    @cached_property
     def encoding(self) -> str:
-        for mark, name in _MARKS:
-            if self.data.startswith(mark):
-                return name
+        """Of what follows the mark."""
+        if self.mark in _WIDE_MARKS:
+            return _WIDE_MARKS[self.mark]
         if self.data[1:4:2] == b"\0\0" and self.data[0]:
             return "utf-16-le"
         if self.data[0:3:2] == b"\0\0" and self.data[1]:
@@ -131,7 +136,7 @@ class Source:
         return self._decoded(self.data[:_HEAD_BYTES])
 
     def _decoded(self, data: bytes) -> str:
-        text = data.removeprefix(codecs.BOM_UTF8).decode(self.encoding, "replace")
+        text = data.removeprefix(self.mark).decode(self.encoding, "replace")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @property

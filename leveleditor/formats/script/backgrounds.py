@@ -66,7 +66,7 @@ def look_of(background: str) -> Look:
 
 def css_color(text: str) -> str | None:
     """One CSS colour as #rrggbb, if that is what the text is."""
-    color = parsed_color(text[:_LONGEST_CSS])
+    color = parsed_color(text)
     return color[0] if color else None
 
 

@@ -13,6 +13,7 @@ from leveleditor.formats.limits import (
     MAX_FOLDING_STEPS,
     MAX_SCRIPT_OPEN_BRACKETS,
     MAX_SCRIPT_TOKENS,
+    MEGABYTE,
     TOO_MANY_EXPRESSIONS,
 )
 from leveleditor.formats.script.folding.values import line_of, text_of
@@ -22,6 +23,8 @@ _CELLS = r"\[\s*+(?:[-+*/\w. ]{1,40}+,\s*+){4}"
 _ROWS = re.compile(rf"{_CELLS}|[\[,]\s*+\{{[^{{}}]*?\b(?:z|posZ)[\"']?\s*:")
 _UNCLOSED_ROW = re.compile(rf"^[ \t]*+{_CELLS}[^]\n]*+\n\s*+\[", re.MULTILINE)
 _PART_OF_ROWS = re.compile(r"[][]|,\s*$|\d\s*,|:\s*[-\d]")
+_SAMPLE = 1 << 16
+_MOST_MISTAKES_IN_SAMPLE = 500
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 # What takes at most one step to fold, whatever commas it holds: a plain row, a string or a comment.
 _ONE_STEP = re.compile(rf"\[(?:[-+.,\deE\s]|{_STRING}){{0,1000}}+\]|{_STRING}|`[^`]*+`?|//.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -30,6 +33,7 @@ _ONE_STEP = re.compile(rf"\[(?:[-+.,\deE\s]|{_STRING}){{0,1000}}+\]|{_STRING}|`[
 def parse(source: Source, code: str) -> Node:
     _require_parsable_size(source, code)
     _require_foldable_size(source, code)
+    _require_code(source, code)
     root = _tree(code)
     if not root.has_error:
         return root
@@ -67,6 +71,16 @@ def _require_foldable_size(source: Source, code: str) -> None:
 
     if is_too_long(code) and is_too_long(_ONE_STEP.sub("", code)):
         raise source.error(None, TOO_MANY_EXPRESSIONS)
+
+
+def _require_code(source: Source, code: str) -> None:
+    """The parser is slowest at what is not JavaScript, so a long text is judged by its start first."""
+    if len(code) > MEGABYTE:
+        mistakes = [mistake for mistake, _ in _mistakes(_tree(code[:_SAMPLE]))]
+        if len(mistakes) > _MOST_MISTAKES_IN_SAMPLE:
+            raise source.error(
+                line_of(mistakes[0]), "hardly anything from here on is JavaScript; open the map's script"
+            )
 
 
 def _tree(code: str) -> Node:

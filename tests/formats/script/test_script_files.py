@@ -163,6 +163,12 @@ def test_too_many_expressions_are_refused_before_they_are_parsed(read, monkeypat
         read(dense)
 
 
+def test_a_long_text_is_judged_by_its_start(read):
+    with pytest.raises(LevelError, match=r"map.js:2: hardly anything from here on is JavaScript"):
+        read("var map = [ROW(1)];\n" + "the quick brown fox, jumps over.\n" * 40_000)
+    assert read("var map = [ROW(1)]; var image = '" + "a b, " * 250_000 + "';").xs() == [1]
+
+
 def test_warnings_are_cut_short(read):
     result = read("var map = [ROW(1)" + ", [0, 0, 0, 0, 0, 0, 0, 0, 'red']" * 500 + "];")
     assert result.warnings[50:] == ["map.js: 450 more warnings follow from here"]

@@ -1,6 +1,5 @@
 """Makes changes to a script's text in its own bytes, whatever their encoding and line ends."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -8,15 +7,6 @@ from typing import NamedTuple
 
 from leveleditor.formats.script.parsed import Parsed
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKED = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "",
-    b"": "",
-}
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -46,9 +36,8 @@ def spliced_part(text: bytes, start: int, end: int, splices: Iterable[Splice]) -
 
 def spliced_file(script: Parsed, text: bytes, splices: Iterable[Splice]) -> bytes:
     """Bytes outside the spans are copied, never decoded and encoded again."""
-    data = script.source.data
-    mark = next(mark for mark in _MARKED if data.startswith(mark))
-    codec = _MARKED[mark] or script.source.encoding.removesuffix("-sig")
+    data, mark = script.source.data, script.source.mark
+    codec = script.source.encoding.removesuffix("-sig")
     raw = data[len(mark) :].decode(codec, "replace")
     # Where each CRLF is in the text that was parsed, which has LF for it.
     pairs = [match.start() - count for count, match in enumerate(re.finditer("\r\n", raw))]
