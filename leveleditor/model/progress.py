@@ -1,11 +1,13 @@
 """Lets long work say how far it has come, and be cancelled. While nobody watches, these calls do nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from threading import Lock
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_ITEMS_A_REPORT = 2048
 
 
 class Cancelled(BaseException):
@@ -52,6 +54,14 @@ def report(stage: str, share: float | None = None) -> None:
         if progress.is_cancelled:
             raise Cancelled
         progress.stage, progress.share = stage, share
+
+
+def reporting(stage: str, items: Iterable[T], count: int) -> Iterator[T]:
+    """The items, with the progress through them reported."""
+    for done, item in enumerate(items):
+        if not done % _ITEMS_A_REPORT:
+            report(stage, done / count)
+        yield item
 
 
 def commit() -> None:

@@ -20,7 +20,7 @@ from leveleditor.formats.exports.baked_records import (
     Volume,
 )
 from leveleditor.formats.exports.surfaces import Mapping, mapping_of, texture_coordinates, tile_phases, tints_of
-from leveleditor.formats.exports.writer import Job, reporting
+from leveleditor.formats.exports.writer import Job
 from leveleditor.formats.images import builtin_textures
 from leveleditor.formats.texture_paths import textures_of
 from leveleditor.geometry.arrays import Floats, norm
@@ -30,6 +30,7 @@ from leveleditor.geometry.quaternions import quaternions
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import frames, volumes_of
 from leveleditor.model.level import Level
+from leveleditor.model.progress import reporting
 from leveleditor.model.settings import KILL_DEPTH
 from leveleditor.model.shapes import SHAPES, WHOLE_IMAGE, LevelObject, Motion, Rectangle, dimension_fields
 from leveleditor.model.values import DECIMALS

@@ -10,11 +10,12 @@ from leveleditor.formats.exports.baked import DIRECTION_DECIMALS, baked_motion, 
 from leveleditor.formats.exports.gltf_file import Entry, GltfFile
 from leveleditor.formats.exports.gltf_materials import Materials, Surface, linear
 from leveleditor.formats.exports.surfaces import Mapping, mapping_of, texture_coordinates, tile_phases
-from leveleditor.formats.exports.writer import Job, reporting
+from leveleditor.formats.exports.writer import Job
 from leveleditor.geometry.arrays import Floats, Ints, norm, unit
 from leveleditor.geometry.meshes import MeshKey, mesh_and_scale, mesh_for
 from leveleditor.geometry.quaternions import quaternions
 from leveleditor.geometry.volumes import frames
+from leveleditor.model.progress import reporting
 from leveleditor.model.shapes import SHAPES, LevelObject, Marker, dimension_fields
 from leveleditor.model.values import ZERO, Vec3
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from leveleditor.formats.exports import svg_marks as svg
 from leveleditor.formats.exports.svg_marks import FAINT, INK, PAPER
-from leveleditor.formats.exports.writer import reporting
 from leveleditor.formats.images import paint_of
 from leveleditor.geometry import motion
 from leveleditor.geometry.arrays import Floats, vector
 from leveleditor.geometry.shadows import shadows
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.progress import reporting
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import DEFAULT_KEY, LevelObject, Marker, Sprite
 

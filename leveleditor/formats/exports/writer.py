@@ -1,21 +1,16 @@
 """What every writer is given."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Literal
 
 from leveleditor.formats.texture_paths import with_textures
-from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.model.values import Vec3
-
-T = TypeVar("T")
 
 # The textures that a file can name by path, and so have copied beside it. "tinted" is all of them, for a format that
 # cannot tint a built-in one, and needs a copy in each colour.
 Links = Literal["none", "images", "all", "tinted"]
-
-_OBJECTS_A_REPORT = 2048
 
 
 @dataclass(frozen=True)
@@ -48,11 +43,3 @@ class Writer:
     draws_route: bool = False
     # A file that begins so is an earlier export, and nobody's handiwork.
     signature: bytes = b""
-
-
-def reporting(stage: str, items: Iterable[T], count: int) -> Iterator[T]:
-    """The items, with the progress through them reported."""
-    for done, item in enumerate(items):
-        if not done % _OBJECTS_A_REPORT:
-            progress.report(stage, done / count)
-        yield item

@@ -125,9 +125,9 @@ def _objects(source: Source, entries: list[_Entry], dialect: Dialect, all_keys: 
     needed = names or (DEFAULT_KEY if key_count else None)
     unused_names, painter, size = iter(names), Painter(source, dialect), 0
     placed = dialect.placements([entry.row.numbers for entry in entries if entry.role != "start"])
-    for count, (entry, object_id) in enumerate(zip(entries, ordered_ids(()), strict=False)):
-        if not count % 2000:
-            progress.report("Reading rows", count / len(entries))
+    for entry, object_id in zip(
+        progress.reporting("Reading rows", entries, len(entries)), ordered_ids(()), strict=False
+    ):
         row, role = entry.row, entry.role
         key = next(unused_names, None) if role == "key" else needed if role in LOCKED_ROLES else None
         size += sum(len(cell) if isinstance(cell, str) else 8 for cell in row.cells) + 8 * len(key or "")

@@ -7,9 +7,8 @@ from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.script.arrays import Found, kind_of, label, spellings, words
 from leveleditor.formats.script.folding.values import Array, Container, Use
 from leveleditor.model import values
-from leveleditor.model.shapes import Role
-
-_MOST_NAMED = 12
+from leveleditor.model.shapes import ROLES, Role
+from leveleditor.model.words import listed
 
 
 @dataclass
@@ -25,9 +24,7 @@ def levels_of(arrays: list[Found]) -> list[int]:
 def select(source: Source, arrays: list[Found], options: ReadOptions) -> Selection:
     levels = levels_of(arrays)
     if options.level is not None and options.level not in levels:
-        has = (
-            f"it has {_listed(list(map(str, levels)))}" if levels else "its arrays are not numbered; leave --level out"
-        )
+        has = f"it has {listed(list(map(str, levels)))}" if levels else "its arrays are not numbered; leave --level out"
         raise source.error(None, f"the script has no level {options.level}; {has}")
     selection = _as_asked(source, arrays, options) if options.array else _by_name(arrays, options.level)
     if all(found.level is None for found in selection.roles):
@@ -58,7 +55,7 @@ def _as_asked(source: Source, arrays: list[Found], options: ReadOptions) -> Sele
     for asked, candidates in matches.items():
         if not candidates:
             names = [label(found.name) for found in arrays]
-            raise source.error(None, f"{values.unknown('array', asked, names)} (of {_listed(names)})")
+            raise source.error(None, f"{values.unknown('array', asked, names)} (of {listed(names)})")
         found = best_of(candidates, candidates[0].level if "[" in asked else level)
         if found is None:
             raise source.error(candidates[0].line, f"{asked} has no rows for level {level}; choose another --level")
@@ -104,15 +101,15 @@ def _warn_of_the_rest(source: Source, arrays: list[Found], selection: Selection)
     for found in rest:
         if found not in elsewhere:
             name = label(found.names[0])
-            source.warn(
-                found.line, f"{name} was left out; to read it, name each array wanted, as in --array {name}=solid"
-            )
+            advice = f"to read it, name each array wanted, as in --array {name}={_likely_role(found)}"
+            source.warn(found.line, f"{name} was left out; {advice}")
     if other_levels := [found for found in rest if found in elsewhere]:
-        names = _listed([label(found.name) for found in other_levels])
+        names = listed([label(found.name) for found in other_levels])
         message = f"level {selection.level} was read, and {names} left out; choose another level with --level N"
         source.warn(other_levels[0].line, message)
 
 
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+def _likely_role(found: Found) -> str:
+    """Such as "door" for the `doors` that an export writes."""
+    word = words(found.names[0])[-1].lower().removesuffix("s")
+    return found.role or (word if word in ROLES else "solid")

@@ -147,3 +147,9 @@ def test_a_start_that_is_computed_at_run_time_is_warned_of(read):
     result = read("var map = [ROW(1)];\nvar pawn = new player(saved.x, 0, 0, 0, 0);")
     assert result.having("start") == []
     assert result.warnings[0].startswith("map.js:2: the player's start was skipped: its x, `saved.x`")
+
+
+@pytest.mark.parametrize(("name", "role"), [("doors", "door"), ("Hazards", "hazard"), ("trees", "solid")])
+def test_the_advice_for_an_array_left_out_has_the_role_that_its_name_suggests(read, name, role):
+    (warning,) = read(f"var map = [ROW(1)], {name} = [ROW(2)];").warnings
+    assert warning.endswith(f"--array {name}={role}")

@@ -14,6 +14,7 @@ from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.model.settings import Environment, Rules
 from leveleditor.model.shapes import BUILTIN, DEFAULT_KEY, Box, Cylinder, LevelObject, Marker, Rectangle, Sprite
+from leveleditor.model.words import listed
 
 # A piece has the id of its object.
 Piece = Rectangle | Marker
@@ -67,8 +68,7 @@ class Losses:
 
 
 def _line(cause: str, ids: list[str]) -> str:
-    more = f" and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
-    return f"{cause}: {', '.join(ids[:_MOST_NAMED])}{more}" if ids else cause
+    return f"{cause}: {listed(ids, _MOST_NAMED)}" if ids else cause
 
 
 def pieces_of(level: Level, losses: Losses, key_names: Sequence[str] = (DEFAULT_KEY,)) -> list[Piece]:
@@ -76,9 +76,7 @@ def pieces_of(level: Level, losses: Losses, key_names: Sequence[str] = (DEFAULT_
     pieces: list[Piece] = []
     starts = [item for item in level.objects if item.role == "start"]
     known_keys = set(key_names)
-    for count, item in enumerate(level.objects):
-        if not count % 2000:
-            progress.report("Making rows", count / len(level.objects))
+    for item in progress.reporting("Making rows", level.objects, len(level.objects)):
         if starts and item is starts[0]:
             start = start_of(level.objects, level.pawn)
             pieces.append(Marker(id=item.id, position=start.position, rotation=(0, start.yaw, 0), source=item.source))
