@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion
+from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from leveleditor.geometry.arrays import vector
 from leveleditor.geometry.projection import Projection
@@ -30,11 +30,15 @@ class StillPicture:
         if self._kept is not None and self._kept[0] == key:
             _, before, picture = self._kept
             shift = (before.eye - view.eye)[::2] / scale * ratio
-            if np.abs(shift - shift.round()).max() < _WHOLE_PIXEL and np.abs(shift).max() < picture.width():
+            if np.abs(shift - shift.round()).max() < _WHOLE_PIXEL and (np.abs(shift) < picture.size().toTuple()).all():
                 right, down = map(int, shift.round())
                 picture.scroll(right, down, picture.rect())
-                for part in QRegion(picture.rect()) - QRegion(picture.rect().translated(right, down)):
-                    self._paint_part(picture, part, view)
+                whole = picture.rect()
+                beside = whole.translated(right + (-1 if right > 0 else 1) * whole.width(), 0)
+                beyond = whole.translated(0, down + (-1 if down > 0 else 1) * whole.height())
+                for part in (whole & beside, whole & beyond):
+                    if not part.isEmpty():
+                        self._paint_part(picture, part, view)
                 self._kept = key, view, picture
                 return picture
         picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
