@@ -53,6 +53,8 @@ def test_every_command_runs_and_whatever_it_changes_can_be_undone(designer):
     for name, record in window.commands.records.items():
         if not record.menu.startswith("File"):
             designer.document.select(list(designer.document.objects)[::3])
+            if name == "pack":  # it waits for its file dialog
+                designer.answering(lambda box: box.reject())
             window.commands[name].trigger()
             settle()
             while front := QApplication.activePopupWidget() or QApplication.activeModalWidget():
