@@ -31,14 +31,13 @@ def show(bench, name):
 
 
 def one_frame(bench, renderer=None, volumes=False):
-    own = bench.viewport.renderer
-    bench.viewport.renderer = renderer or own
-    bench.editing.set_display(volumes=volumes)
+    """Leaves no paint waiting, which would be charged to whatever is timed next."""
+    own, display = bench.viewport.renderer, bench.editing.display
+    bench.viewport.renderer, bench.editing.display = renderer or own, replace(display, volumes=volumes)
     try:
         return bench.timed(repeats=1)
     finally:
-        bench.viewport.renderer = own
-        bench.editing.set_display(volumes=False)
+        bench.viewport.renderer, bench.editing.display = own, display
 
 
 def drawing_alone(bench, renderer):

@@ -58,11 +58,11 @@ def wait(seconds):
     loop.exec()
 
 
-def cpu_milliseconds(window):
-    """Of the editor, and on Linux of the processes that it has started."""
+def helpers_seconds(window):
+    """The CPU time of the processes that the editor has started, where the system tells it."""
     stats = [Path(f"/proc/{each.processId()}/stat") for each in window.findChildren(QProcess)]
     ticks = [sum(map(int, each.read_text().rpartition(")")[2].split()[11:13])) for each in stats if each.exists()]
-    return 1000 * (time.process_time() + sum(count / os.sysconf("SC_CLK_TCK") for count in ticks))
+    return sum(count / os.sysconf("SC_CLK_TCK") for count in ticks)
 
 
 def idle():
@@ -78,9 +78,10 @@ def idle():
         while not written or not (window.proof.is_surveyed or window.proof.failure):
             wait(0.2)
         wait(SETTLING_SECONDS)
-        frames, used = bench.viewport.frames_drawn, cpu_milliseconds(window)
+        frames, helpers, began = bench.viewport.frames_drawn, helpers_seconds(window), time.process_time()
         wait(IDLE_SECONDS)
-        return bench.viewport.frames_drawn - frames, cpu_milliseconds(window) - used
+        used = time.process_time() - began
+        return bench.viewport.frames_drawn - frames, 1000 * (used + helpers_seconds(window) - helpers)
 
 
 def main():
