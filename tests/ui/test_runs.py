@@ -1,5 +1,7 @@
 """The designer's half of play-testing, in the real window."""
 
+import math
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +15,7 @@ from leveleditor.editing.edit import Edit
 from leveleditor.formats.runs.files import write_run
 from leveleditor.play.runs.replay import record
 from leveleditor.play.runs.run import Note
+from leveleditor.ui.review.entries import read_entry
 from tests.levels import count_near, floor, wall, yard
 from tests.ui.designer import dialog, settle, wait_until
 
@@ -117,6 +120,27 @@ def test_dropped_runs_are_listed_sorted_and_removed_and_a_bad_one_is_named(desig
     assert (folder / "cut.run.json").exists()
     designer.open(yard())
     assert rows(designer) == []
+
+
+def test_runs_read_one_at_a_time_are_listed_together_and_stop_keeps_those_read(designer, folder, monkeypatch):
+    monkeypatch.setattr("leveleditor.ui.review.library._JOB_SECONDS", -1)
+    monkeypatch.setattr("leveleditor.ui.review.library._LISTING_SECONDS", math.inf)
+    library, counts = designer.open(course()).window.review.library, set()
+    library.changed.connect(lambda: counts.add(len(library.entries)))
+    drop(designer, designer.viewport, folder)
+    assert counts == {0, 2}
+    library.remove(library.entries)
+    gate = threading.Event()
+    monkeypatch.setattr(
+        "leveleditor.ui.review.library.read_entry",
+        lambda path: ("ada" in path.name or gate.wait()) and read_entry(path),
+    )
+    library.load([folder])
+    wait_until(lambda: library.unread_count == 1)
+    designer.click_on(designer.window.review.panel.stop, QPoint(8, 8))
+    gate.set()
+    assert [row[0] for row in rows(designer)] == ["ada"]
+    assert not library.is_loading
 
 
 def test_a_file_of_inputs_alone_gets_its_trail_from_the_level(designer, tmp_path):

@@ -1,7 +1,6 @@
 """The runs that are loaded, and which of them are chosen."""
 
 import time
-from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle
 from pathlib import Path
@@ -20,8 +19,11 @@ from leveleditor.ui.widgets.basics import coalesced
 
 # None is near the selection's orange, an overlap's yellow, a death's red or the route's green.
 _COLORS = ("#38bdf8", "#f472b6", "#a78bfa", "#2dd4bf", "#6b8cff", "#e879f9", "#a5e4f3", "#fdb5c0")
-# Files are read for this long before the list shows them.
-_BATCH_SECONDS = 0.5
+# A frame loses the interpreter to the reading thread at each OpenGL call. So a job stops after the file that takes it
+# past this time, and the next begins only between frames.
+_JOB_SECONDS = 0.02
+# What has been read joins the list this often, since that draws the trails and the charts anew.
+_LISTING_SECONDS = 2.0
 _REST_MILLISECONDS = 250
 
 
@@ -41,7 +43,9 @@ class Library(QObject):
         self._document, self._jobs = document, jobs
         self._colors = cycle(_COLORS)
         self._unsearched: list[Path] = []
-        self._unread: deque[Path] = deque()
+        self._unread: list[Path] = []
+        self._unlisted: list[Entry | str] = []
+        self._listed_at = 0.0
         self._remarks: list[str] = []
         self._surveyed: tuple[Level, str] | None = None
         self._survey_soon = coalesced(self, self.survey, _REST_MILLISECONDS)
@@ -72,7 +76,7 @@ class Library(QObject):
         self._jobs.cancel("search", "read")
         self._unsearched = []
         self._unread.clear()
-        self.changed.emit()
+        self._list()
 
     def choose(self, entries: Sequence[Entry]) -> None:
         if list(entries) != self.chosen:
@@ -134,18 +138,24 @@ class Library(QObject):
 
     def _read_more(self) -> None:
         if paths := list(self._unread):
-            self._jobs.start("read", lambda: _read_some(paths), self._add)
+            self._jobs.start("read", lambda: _read_some(paths), self._take)
 
-    def _add(self, results: list[Entry | str]) -> None:
+    def _take(self, results: list[Entry | str]) -> None:
+        self._unlisted += results
+        del self._unread[: len(results)]
+        self._read_more()
+        if not self._unread or time.monotonic() > self._listed_at + _LISTING_SECONDS:
+            self._list()
+
+    def _list(self) -> None:
+        results, self._unlisted, self._listed_at = self._unlisted, [], time.monotonic()
         by_path, remarks = {entry.path: entry for entry in self.entries}, []
         for result in results:
-            self._unread.popleft()
             remarks += [result] if isinstance(result, str) else result.warnings
             if isinstance(result, Entry):
                 result.color = by_path[result.path].color if result.path in by_path else next(self._colors)
                 by_path[result.path] = result
         self.entries, self.chosen = list(by_path.values()), [by_path[entry.path] for entry in self.chosen]
-        self._read_more()
         self._remark(remarks)
         self.survey()
         self.changed.emit()
@@ -156,7 +166,7 @@ class Library(QObject):
 
 
 def _read_some(paths: Sequence[Path]) -> list[Entry | str]:
-    results, end = [], time.monotonic() + _BATCH_SECONDS
+    results, end = [], time.monotonic() + _JOB_SECONDS
     for path in paths:
         results.append(read_entry(path))
         if time.monotonic() > end:
