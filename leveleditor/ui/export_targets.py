@@ -32,10 +32,10 @@ class Target(msgspec.Struct, frozen=True):
         return WRITERS[self.format]
 
     def is_as_written(self) -> bool:
-        return bool(self.digest) and digest_of(Path(self.path)) == self.digest
+        return bool(self.digest) and file_digest(Path(self.path)) == self.digest
 
 
-def digest_of(path: Path) -> str:
+def file_digest(path: Path) -> str:
     with suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb") as file:

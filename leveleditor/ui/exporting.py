@@ -4,10 +4,11 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
 from leveleditor.analysis.route_line import route_through
 from leveleditor.editing.document import Document
@@ -23,12 +24,18 @@ from leveleditor.formats.writing import WriteOptions, export_level, make_folder
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.progress import Cancelled
+from leveleditor.model.values import Vec3
 from leveleditor.ui.dialogs.export import BatchDialog, ExportDialog
-from leveleditor.ui.export_targets import Target, digest_of, remember_targets, remembered_targets
+from leveleditor.ui.export_targets import Target, file_digest, remember_targets, remembered_targets
 from leveleditor.ui.files import Answer, Files
 from leveleditor.ui.preferences import Preferences
-from leveleditor.ui.tasks import run_task
-from leveleditor.ui.widgets.basics import chosen_files, show_error
+from leveleditor.ui.tasks import explained, run_task
+from leveleditor.ui.widgets.basics import chosen_files
+
+if TYPE_CHECKING:
+    from leveleditor.ui.window import MainWindow
+
+Inputs = list[dict[str, Any]]
 
 
 class Exporting(QObject):
@@ -36,7 +43,7 @@ class Exporting(QObject):
     # Lines that stay until they are dismissed.
     warned = Signal(list)
 
-    def __init__(self, window: QWidget, document: Document, files: Files, preferences: Preferences) -> None:
+    def __init__(self, window: "MainWindow", document: Document, files: Files, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._document, self._files, self._preferences = window, document, files, preferences
         # The latest first.
@@ -108,7 +115,7 @@ class Exporting(QObject):
     def _may_replace(self, target: Target) -> bool:
         """Asks, unless the file is new or still as it was exported."""
         path, what = Path(target.path), "there already"
-        if not digest_of(path) or self._is_ours(target):
+        if not file_digest(path) or self._is_ours(target):
             return True
         try:
             require_replaceable(path, target.writer)
@@ -121,25 +128,22 @@ class Exporting(QObject):
         return any(each.path == target.path and each.is_as_written() for each in self.targets)
 
     def _export_and_say(self, target: Target) -> None:
-        try:
+        with explained(self._window):
             done, warnings = self._run(target, lambda: True)
-        except LevelError as error:
-            show_error(self._window, str(error))
-        except Cancelled:
-            pass
-        else:
             self._keep([done, *(each for each in self.targets if each.path != done.path)])
             self.warned.emit(warnings)
             self.said.emit(f"Exported {done.path}" + ", and will again on every save" * done.repeats)
 
     def _run(self, target: Target, force: Callable[[], bool]) -> tuple[Target, list[str]]:
         level, origin, path = self._document.level, self._files.origin, Path(target.path)
+        proof = self._window.proof
+        proved = proof.decided.inputs if proof.decided and proof.route_seconds is not None else None
 
         def work() -> tuple[Target, list[str]]:
             make_folder(path.parent)
-            warnings = _export(level, target, origin, force() and not is_same_file(path, origin))
+            warnings = _export(level, target, origin, force() and not is_same_file(path, origin), proved)
             lines = [line.removeprefix(f"{path.parent}{os.sep}") for line in warnings]
-            return replace(target, digest=digest_of(path)), lines
+            return replace(target, digest=file_digest(path)), lines
 
         return run_task(self._window, f"Exporting {path.name}", work)
 
@@ -174,11 +178,21 @@ class Exporting(QObject):
             remember_targets(self._preferences, self._files.origin, targets)
 
 
-def _export(level: Level, target: Target, origin: Path | None, force: bool) -> list[str]:
+def _export(level: Level, target: Target, origin: Path | None, force: bool, proved: Inputs | None = None) -> list[str]:
     said: list[str] = []
-    route = route_through(exported_part(level), said.append) if target.route and target.writer.draws_route else []
+    route = _route(level, proved, said.append) if target.route and target.writer.draws_route else []
     options = WriteOptions(target.format, target.copy_textures, route=route, force=force)
     return [f"{target.path}: {line}" for line in said] + export_level(level, Path(target.path), options, origin)
+
+
+def _route(level: Level, proved: Inputs | None, warn: Callable[[str], None]) -> list[Vec3]:
+    """Inputs `proved` to finish the whole level spare a search. Their drawn line is thinned, and gives other bytes."""
+    part = exported_part(level)
+    if proved is None or len(part.objects) != len(level.objects):
+        return route_through(part, warn)
+    from leveleditor.play.simulation import simulate  # here, since it loads the physics
+
+    return simulate(level, proved).positions.tolist()
 
 
 def _without_flags(message: str) -> str:

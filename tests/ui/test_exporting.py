@@ -101,6 +101,23 @@ def test_images_are_copied_and_the_route_is_drawn(designer, tmp_path):
     assert len(routes_in(tmp_path / "plan.svg")) == 1
 
 
+def test_a_route_that_is_known_is_not_sought_again_and_gives_the_same_plan(at_work, tmp_path, monkeypatch):
+    export(at_work, "sought.svg", "route")
+    proof, sought = at_work.window.proof, []
+    proof.begin()
+    wait_until(lambda: proof.is_decided)
+    monkeypatch.setattr("leveleditor.ui.exporting.route_through", lambda level, warn: sought.append(level) or [])
+    export(at_work, "known.svg")
+    assert not sought
+    assert len(routes_in(tmp_path / "known.svg")) == 1
+    assert (tmp_path / "known.svg").read_bytes() == (tmp_path / "sought.svg").read_bytes()
+
+    export(at_work, "part.svg", then=lambda box: click_line(at_work, box.layers, "notes"))
+    wait_until(lambda: proof.is_decided)
+    export(at_work, "part.svg")
+    assert [SCAFFOLD in level.objects for level in sought] == [False, False]
+
+
 def test_exports_repeat_on_every_save_also_after_reopening_until_they_are_stopped(at_work, tmp_path):
     def heights():
         in_script = next(item for item in load(tmp_path / "map.js").objects if item.color == wall().color)
