@@ -12,6 +12,7 @@ from leveleditor.formats.runs.files import encoded_run, open_run, read_run
 from leveleditor.geometry.start import Start
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of
+from leveleditor.play.runs.film import Film
 from leveleditor.play.runs.fingerprint import fingerprint
 from leveleditor.play.runs.recording import Recording
 from leveleditor.play.runs.replay import origin_of, record, replay
@@ -50,7 +51,8 @@ def test_a_replay_knows_the_tick_of_everything():
     again, (coin,) = replay(level, Run(held_of(TO_THE_FINISH))), game.gone
     assert again.vanished == {coin: game.ticks}
     assert [again.score_at(tick).coins for tick in (0, game.ticks - 1, game.ticks)] == [0, 0, 1]
-    assert (again.gone_at(game.ticks - 1), again.gone_at(game.ticks)) == (frozenset(), {coin})
+    film = Film(level, again.run)
+    assert (film.at(game.ticks - 1).gone, film.at(game.ticks).gone) == (frozenset(), {coin})
     assert (again.run.result.outcome, again.run.ticks) == (
         "finished",
         len(simulate(level, TO_THE_FINISH).positions) - 1,

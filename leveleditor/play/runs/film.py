@@ -7,8 +7,8 @@ import numpy as np
 
 from leveleditor.geometry.arrays import UP, Floats, norm, vector
 from leveleditor.model.level import Level
-from leveleditor.play.runs.replay import Score, replay
-from leveleditor.play.runs.run import TRAIL_TICKS, Note, Run
+from leveleditor.play.runs.replay import replay
+from leveleditor.play.runs.run import TRAIL_TICKS, Note, Run, Score
 
 # The eye's height and the look are means over this many ticks each way, so that stairs and turns do not shake them.
 _EASING_TICKS = 6
@@ -72,9 +72,8 @@ class Film:
         weights = np.maximum(_EASING_TICKS - np.abs(rows - tick), 0)
         yaw = self.replay.yaw[int(tick)]
         turns = (self.replay.yaw[rows] - yaw + 180) % 360 - 180
-        return float(yaw + np.average(turns, weights=weights)), float(
-            np.average(self.replay.pitch[rows], weights=weights)
-        )
+        turn, pitch = np.average([turns, self.replay.pitch[rows]], axis=1, weights=weights)
+        return float(yaw + turn), float(pitch)
 
     def _feet_at(self, tick: float) -> Floats:
         whole = int(tick)

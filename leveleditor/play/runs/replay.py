@@ -16,8 +16,6 @@ from leveleditor.play.runs.fingerprint import fingerprint
 from leveleditor.play.runs.log import Log
 from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Origin, Parting, Replay, Run, Score
 
-__all__ = ["Score", "origin_of", "record", "replay"]
-
 # In metres: well over the trail's rounding, and under anything that a player would notice.
 PARTING_DISTANCE = 0.01
 _TICKS_AT_ONCE = 2048

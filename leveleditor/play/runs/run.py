@@ -170,9 +170,6 @@ class Replay:
     def score_at(self, tick: float) -> Score:
         return self.scores[max(bisect_right(self.scores, tick, key=attrgetter("tick")) - 1, 0)]
 
-    def gone_at(self, tick: float) -> frozenset[str]:
-        return frozenset(object_id for object_id, since in self.vanished.items() if since <= tick)
-
 
 def rounded(point: Floats) -> Vec3:
     x, y, z = (np.round(point, 3) + 0.0).tolist()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.marks import metres
+from leveleditor.model.words import counted
 from leveleditor.play.runs.dwell import Heat
 from leveleditor.ui.views.plan import Plan
 
@@ -40,7 +41,7 @@ class HeatMap:
         rows = ((1 + 254 * shares) * (heat.seconds > 0)).astype(np.uint8)
         self._image.setImage(self._table.astype(np.uint8)[rows], autoLevels=False)
         self._image.setRect(QRectF(*heat.corner, *(count * heat.side for count in heat.seconds.shape)))
-        self.legend.show_scale(f"Time per {metres(heat.side)} square · {runs} run{'s' * (runs != 1)}", most)
+        self.legend.show_scale(f"Time per {metres(heat.side)} square · {counted(runs, 'run')}", most)
 
     def hide(self) -> None:
         self.heat = None

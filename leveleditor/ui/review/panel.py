@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
 
+from leveleditor.model.words import counted
 from leveleditor.ui.panels.bars import Notice
 from leveleditor.ui.review.dropping import dropped_files
 from leveleditor.ui.review.library import Library
@@ -96,7 +97,7 @@ class RunsPanel(QWidget):
         if library.is_loading:
             text = f"{library.unread_count} to load…" if library.unread_count else "Looking…"
         else:
-            text = f"{chosen} of " * bool(chosen) + f"{total} run{'s' * (total != 1)}" * bool(total)
+            text = f"{chosen} of " * bool(chosen) + counted(total, "run") * bool(total)
             text += f" · first {trails} trails" * bool(trails)
         self.count.setText(text + " ")
         self.stop.setVisible(library.is_loading)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QToolButton, QToolTip, QWidget
 
 from leveleditor.editing.marks import BAD
+from leveleditor.model.words import counted
 from leveleditor.ui import theme
 from leveleditor.ui.review.replayer import CAMERAS, SPEEDS, Replayer
 from leveleditor.ui.review.trails import ASTRAY_COLOR, NOTE_COLOR, death_text, short_text, time_text
@@ -195,11 +196,10 @@ class Captions:
         if film is None or moment is None:
             return ""
         if moment.score is None:
-            return f"{self.title}\nFollowing the recorded trail" + "; orange is the replay" * (
-                moment.astray is not None
-            )
+            legend = "" if moment.astray is None else "; orange is the replay"
+            return f"{self.title}\nFollowing the recorded trail{legend}"
         score, total = moment.score, film.run.result.coin_total if film.run.result else 0
-        parts = [f"{score.lives} {'life' if score.lives == 1 else 'lives'}"]
+        parts = [counted(score.lives, "life", "lives")]
         parts += [f"{score.coins} of {total} coins"] * bool(total)
         parts += [f"keys: {', '.join(sorted(score.keys))}"[:40]] * bool(score.keys)
         parts += ["no-clip"] * (bisect_right(film.run.no_clip, self._replayer.tick) % 2)

@@ -45,7 +45,7 @@ class RecoveryDialog(Dialog):
         buttons = QDialogButtonBox()
         self.recover_button = buttons.addButton("Recover", Role.AcceptRole)
         self.discard_button = buttons.addButton("Discard…", Role.DestructiveRole)
-        self.later_button = buttons.addButton("Later", Role.RejectRole)
+        buttons.addButton("Later", Role.RejectRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.discard_button.clicked.connect(self._discard)

@@ -19,6 +19,7 @@ from leveleditor.formats.script.record import Record, is_from_script
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
+from leveleditor.model.words import counted
 from leveleditor.ui.tasks import explained, run_task
 from leveleditor.ui.widgets.basics import chosen_files
 
@@ -98,8 +99,7 @@ class Scripts:
         text, losses = run_task(self._window, "Making rows", lambda: rows_text(level, dialect, spellings.get))
         if text:
             QGuiApplication.clipboard().setText(text)
-        count = text.count("\n")
-        self._files.said.emit(f"Copied {count:,} row{'s' * (count != 1)}")
+        self._files.said.emit("Copied " + counted(text.count("\n"), "row"))
         if losses:
             self._window.notice.show_lines(losses)
 
