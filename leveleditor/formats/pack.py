@@ -2,11 +2,13 @@
 
 import hashlib
 import io
+import os
 import posixpath
 import re
+import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -28,6 +30,7 @@ _IMAGES = "textures"
 # What some system would take for a path, a stream or a device, or could not hold.
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 _LONGEST_NAME = 200
+_KEY = re.compile(r"[0-9a-f]{16}")
 _ENCRYPTED = 1
 _MOST_LEVELS_TRIED = 20
 
@@ -84,16 +87,28 @@ def read(source: Source, options: ReadOptions) -> Level:
     name, inner = _level_in(source, archive, members)
     level = LEVEL_FORMAT.read(inner, options)
 
-    names, key = {}, hashlib.sha256(source.data).hexdigest()[:16]
+    names, home = {}, state_folder("packs").absolute() / hashlib.sha256(source.data).hexdigest()[:16]
     for number, texture in enumerate(each for each in textures_of(level.objects) if image_file(each, Path())):
         # No folder that the zip names is used, and no file is unpacked but the level's images.
-        folder = state_folder("packs").absolute() / key / str(number)
-        file = folder / ("image" if _is_unsafe(_name_of(texture)) else _name_of(texture))
+        file = home / str(number) / ("image" if _is_unsafe(_name_of(texture)) else _name_of(texture))
         member = members.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), texture.replace("\\", "/"))))
         if member is not None:
             _unpack(source, _contents(source, archive, member, MAX_IMAGE_BYTES), file)
         names[texture] = file.as_posix()
+    _prune_for(home)
     return with_textures(level, names)
+
+
+def _prune_for(home: Path) -> None:
+    """A level saved from a pack names its images here. So they go only for want of room, the longest unopened first."""
+    with suppress(OSError):  # the pack has no images, or another editor is pruning too
+        os.utime(home)
+        folders = [each for each in home.parent.iterdir() if _KEY.fullmatch(each.name)]
+        size = 0
+        for folder in sorted(folders, key=lambda each: (each != home, -each.stat().st_mtime_ns)):
+            size += sum(file.stat().st_size for file in folder.glob("*/*"))
+            if size > MAX_UNPACKED_BYTES and folder != home:
+                shutil.rmtree(folder)
 
 
 def _level_in(source: Source, archive: ZipFile, members: dict[str, ZipInfo]) -> tuple[str, Source]:

@@ -111,3 +111,22 @@ def test_fuzzing_gives_only_a_level_or_a_level_error(level, tmp_path):
         except LevelError:
             outcomes.add(None)
     assert outcomes == {None, len(level.objects)}
+
+
+def test_the_images_of_the_packs_longest_unopened_go_when_room_runs_out(tmp_path, monkeypatch):
+    def image_of(name):
+        members = {"level.json": encoded(yard(wall(texture="a.png"))), "a.png": name.encode() * 4000}
+        path = tmp_path / f"{name}.zip"
+        opened = load(path if path.exists() else zipped(path, members))
+        return Path(next(item.texture for item in opened.objects if item.texture))
+
+    monkeypatch.setenv("LEVELEDITOR_CONFIG", str(tmp_path / "state"))
+    monkeypatch.setattr(pack, "MAX_UNPACKED_BYTES", 10_000)
+    first, second = image_of("a"), image_of("b")
+    for age, image in enumerate((first, second)):
+        os.utime(image.parents[1], (age, age))
+    image_of("a")
+    third = image_of("c")
+    assert [image.exists() for image in (first, second, third)] == [True, False, True]
+    assert image_of("b") == second
+    assert second.exists()
