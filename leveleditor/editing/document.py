@@ -235,7 +235,8 @@ class Document:
             step.settings, self.settings = self.settings, step.settings
         # A marker is as big as the pawn.
         resized = [item for item in self.markers if item.id not in incoming] if pawn != self.pawn else []
-        change = _change(incoming, outgoing, resized, settings=step.settings is not None)
+        change = _change(incoming, outgoing, resized, step)
+        step.fields = change.fields
         if change.touches(FILING):
             self._unfile(change.old)
             self._file(change.new)
@@ -275,11 +276,12 @@ class Document:
                     del table[key]
 
 
-def _change(incoming: Held, outgoing: Held, resized: list[LevelObject], *, settings: bool) -> Change:
+def _change(incoming: Held, outgoing: Held, resized: list[LevelObject], step: Step) -> Change:
     """Both have the same keys, in the same order."""
     new, old = ([*filter(None, objects.values()), *resized] for objects in (incoming, outgoing))
+    settings = step.settings is not None
     if len(new) == len(old) == len(incoming) and not resized:
-        return Change((), list(incoming), (), old, new, differing_fields(old, new), settings)
+        return Change((), list(incoming), (), old, new, step.fields or differing_fields(old, new), settings)
     added = [key for key, item in outgoing.items() if item is None and incoming[key]]
     removed = [key for key, item in incoming.items() if item is None and outgoing[key]]
     changed = [item.id for item in new if outgoing.get(item.id, item)]

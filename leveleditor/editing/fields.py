@@ -19,12 +19,12 @@ def differing_fields(old: Sequence[LevelObject], new: Sequence[LevelObject]) -> 
     for before, after in zip(old, new, strict=True):
         # One comparison of whole objects, with the fields found so far made equal, is ten times as fast as one a field.
         probe = before.__copy__()  # type: ignore[attr-defined]
+        if type(probe) is not type(after):
+            return None
         for field in found:
-            if hasattr(probe, field):
-                put(probe, field, getattr(after, field, None))
+            if field not in DIMENSIONS or hasattr(probe, field):
+                put(probe, field, getattr(after, field))
         if probe != after:
-            if type(probe) is not type(after):
-                return None
             found += [field for field in probe.__struct_fields__ if getattr(probe, field) != getattr(after, field)]
     return frozenset(found)
 

@@ -16,6 +16,8 @@ class Step:
     selection_after: frozenset[str]
     # Edits in a row with one gesture, such as a held key or a scrubbed number, make one step.
     gesture: Hashable | None = None
+    # The fields that its last swap changed, if that is known: the next changes the same.
+    fields: frozenset[str] | None = None
 
 
 # Stands for a saved state that no undo or redo leads to.
@@ -60,7 +62,7 @@ class History:
         last = self.last_done
         continues = step.gesture is not None and self.next_undone is None and self.has_edits
         if last is not None and continues and last.gesture == step.gesture:
-            last.objects = step.objects | last.objects
+            last.objects, last.fields = step.objects | last.objects, None
             last.settings = last.settings or step.settings
             last.selection_after = step.selection_after
             return last

@@ -43,6 +43,8 @@ class SpatialIndex:
     def __init__(self) -> None:
         self.slots: dict[str, int] = {}
         self.ids: list[str] = []
+        # Rises whenever any bounds change.
+        self.revision = 0
         self._free: list[int] = []
         # Axis first, so that each test runs along contiguous memory. A free slot is NaN, which fails every test.
         self._low = np.full((3, _FIRST_CAPACITY), np.nan)
@@ -65,7 +67,7 @@ class SpatialIndex:
                 box_low, box_high = volumes_of([batch[row] for row in boxed], pawn).bounds()
                 low[boxed], high[boxed] = np.minimum(low[boxed], box_low), np.maximum(high[boxed], box_high)
             self._low[:, rows], self._high[:, rows] = low.T, high.T
-        self._extent = None
+        self._extent, self.revision = None, self.revision + 1
         if len(self._loose) <= _MOST_LOOSE:
             self._loose = np.concatenate([self._loose, slots])
 
@@ -73,7 +75,7 @@ class SpatialIndex:
         slots = [self.slots.pop(object_id) for object_id in ids]
         self._low[:, slots] = self._high[:, slots] = np.nan
         self._free += slots
-        self._extent = None
+        self._extent, self.revision = None, self.revision + 1
 
     def slots_of(self, ids: Iterable[str]) -> Ints:
         return np.fromiter(map(self.slots.__getitem__, ids), np.int64)

@@ -94,3 +94,13 @@ def test_many_objects_have_the_volumes_that_each_has_alone(colliders):
     assert len(objects) > 200
     for name, array in vars(expected).items():
         assert np.array_equal(getattr(together, name), array), name
+
+
+def test_undoing_a_gesture_touches_the_fields_of_all_its_edits():
+    document, heard = Document(yard(wall())), []
+    document.changed.connect(heard.append)
+    for fields in ({"color": "red"}, {"position": (5, 0, 0)}):
+        document.apply(Edit([replace(document.objects["wall"], **fields)]), "Edit", gesture="held")
+    document.undo()
+    document.redo()
+    assert [change.fields for change in heard[2:]] == [{"color", "position"}] * 2

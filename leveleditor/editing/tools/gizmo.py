@@ -9,7 +9,6 @@ from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import AXES, Floats, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, boxes, frames
-from leveleditor.model.shapes import LevelObject
 
 GIZMO_PIXELS = 85
 # A handle whose axis points more nearly at the eye than this cannot be dragged with any control.
@@ -29,17 +28,18 @@ def snap_marks(view: Projection, point: Floats | None) -> list[Mark]:
 class GizmoTool(SelectTool):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._box: tuple[list[LevelObject], Volumes] | None = None
+        self._box: tuple[object, Volumes] | None = None
 
     @property
     def selection_box(self) -> Volumes:
-        """World-aligned, and kept until the selection changes: every frame asks for it."""
-        selected = self.document.selected
-        if self._box is None or self._box[0] is not selected:
+        """World-aligned, and kept until the selection or any bounds change: every frame asks for it."""
+        state = self.document.index, self.document.index.revision, self.document.selection
+        if self._box is None or self._box[0] != state:
             extent = self.document.index.extent(self.document.selected_ids)
             assert extent is not None
             low, high = extent
-            self._box = selected, boxes((high - low)[None] / 2, centre=(low + high) / 2)
+            self._box = state, boxes((high - low)[None] / 2, centre=(low + high) / 2)
+        self._box = state, self._box[1]  # an equal selection is then known at a glance
         return self._box[1]
 
     @property
