@@ -14,7 +14,7 @@ from leveleditor.formats.atomic import remove_leftovers, write_atomically
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER
 from leveleditor.formats.exports.guard import WouldReplace, is_same_file, require_replaceable
-from leveleditor.formats.files import READABLE, Opened, folder_of, open_level
+from leveleditor.formats.files import FORMATS, Opened, folder_of, open_level
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.formats.writing import encoded
@@ -85,7 +85,7 @@ class Files(QObject):
             self.new(replace(open_level(template).level, name="", properties=None, folder=None))
 
     def choose_and_open(self) -> None:
-        filters = [_filter("Levels and maps", list(READABLE)), *(_filter(each.title, [each]) for each in READABLE)]
+        filters = [_filter("Levels and maps", list(FORMATS)), *(_filter(each.title, [each]) for each in FORMATS)]
         dialog = QFileDialog(self._window, "Open", str(self.folder()), ";;".join([*filters, "All files (*)"]))
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         if path := _chosen(dialog):
