@@ -17,6 +17,7 @@ from typing import Any, BinaryIO
 import msgspec
 
 from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.disk import cannot
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level, Settings
@@ -132,7 +133,7 @@ def recover(path: Path, header: Header) -> Recovered:
                     objects.pop(key, None)
                 settings = part.settings or settings
     except OSError as error:
-        raise LevelError(f"{path}: cannot read it: {error.strerror or error}") from None
+        raise cannot("read it", path, error) from None
     except (zlib.error, struct.error, msgspec.MsgspecError):
         is_whole = False
     if settings is None:

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QFileDialog
 
 from leveleditor.editing.safety.versions import digest_of
 from leveleditor.formats.base import Format, ReadOptions
+from leveleditor.formats.disk import is_file
 from leveleditor.formats.exports.guard import is_same_file
 from leveleditor.formats.exports.layers import exported_part
-from leveleditor.formats.files import READABLE, format_of, read_source
+from leveleditor.formats.files import FORMATS, format_of, read_source
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.formats.script.record import Record, is_from_script
@@ -48,7 +49,7 @@ class Scripts:
         return is_from_script(self._document.settings.source)
 
     def choose_and_import(self) -> None:
-        if path := self._chosen_file("Import", "Script maps and grid mazes", READABLE):
+        if path := self._chosen_file("Import", "Script maps and grid mazes", FORMATS):
             self.import_file(path, ReadOptions())
 
     def import_again(self) -> None:
@@ -111,7 +112,7 @@ class Scripts:
         return self.update() if is_script else self._files.save_as()
 
     def _likely_script(self) -> Path | None:
-        from leveleditor.formats.script.updating.images import homes, is_file
+        from leveleditor.formats.script.updating.images import homes
 
         level = self._document.level
         with suppress(LevelError):
