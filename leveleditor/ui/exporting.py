@@ -1,7 +1,6 @@
 """Exports from the window: by the dialog, once more as before, on every save, and for many files."""
 
 import json
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,6 +26,7 @@ from leveleditor.model.progress import Cancelled
 from leveleditor.model.values import Vec3
 from leveleditor.ui.dialogs.export import BatchDialog, ExportDialog
 from leveleditor.ui.export_targets import Target, file_digest, remember_targets, remembered_targets
+from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.files import Answer, Files
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.tasks import explained, run_task
@@ -142,8 +142,7 @@ class Exporting(QObject):
         def work() -> tuple[Target, list[str]]:
             make_folder(path.parent)
             warnings = _export(level, target, origin, force() and not is_same_file(path, origin), proved)
-            lines = [line.removeprefix(f"{path.parent}{os.sep}") for line in warnings]
-            return replace(target, digest=file_digest(path)), lines
+            return replace(target, digest=file_digest(path)), without_folder(warnings, path)
 
         return run_task(self._window, f"Exporting {path.name}", work)
 

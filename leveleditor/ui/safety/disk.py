@@ -12,6 +12,7 @@ from leveleditor.editing.safety.versions import contents_of, digest_of
 from leveleditor.formats.files import Opened, folder_of, open_level
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
+from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.files import Files
 from leveleditor.ui.opening import mistakes_box
 from leveleditor.ui.safety.alerts import Alerts
@@ -42,9 +43,7 @@ class Disk(QObject):
             self._files.mark_saved(digest_of(opened.data))
             self._alerts.clear(_TOPIC)
             self._files.said.emit(f"Reloaded {origin.name}." + " Undo brings back what was here." * changed)
-            self._files.warned.emit(
-                [line.removeprefix(f"{origin.parent}/") for line in (*opened.warnings, *opened.notes)]
-            )
+            self._files.warned.emit(without_folder([*opened.warnings, *opened.notes], origin))
 
     def restore(self, version: Path, when: str) -> None:
         with explained(self._window):
