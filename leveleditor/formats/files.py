@@ -21,7 +21,6 @@ from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 
 FORMATS: tuple[Format, ...] = (PACK_FORMAT, LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_FORMAT)
-READABLE = FORMATS
 
 
 @dataclass(frozen=True)
