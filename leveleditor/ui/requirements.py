@@ -12,7 +12,7 @@ _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY")
 
 
 def lacking(what: str) -> str:
-    commands = "check, solve, replay, export, generate and schema"
+    commands = "check, solve, replay, export, generate, pack and schema"
     return f"leveleditor: {what}\nThese commands still work: {commands}. So does render, wherever EGL has OpenGL 3.3."
 
 

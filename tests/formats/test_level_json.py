@@ -137,7 +137,7 @@ def test_a_bad_object_is_refused_with_its_line_and_cause(third_line, cause):
     [
         ("", "1: the file is empty"),
         ("[]", "1: this is not a level file"),
-        ('{\n"format": "leveleditor-run"}', "2: this is not a level file"),
+        ('{\n"format": "leveleditor-run"}', "2: this is not a level file but a run"),
         ('{"format": "leveleditor",\n"version": 2}', "2: the file has version 2"),
         ('{"format": "leveleditor", "objects": []}', '1: "version" must be the number 1'),
         (HEADER + '"object": []}', '1: "objects" must be there'),

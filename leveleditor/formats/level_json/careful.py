@@ -26,6 +26,7 @@ from leveleditor.model.values import quoted
 from leveleditor.model.words import counted
 
 _NO_LEVEL = f'this is not a level file: a level is a JSON object with "format": "{FORMAT_NAME}"'
+_A_RUN = "this is not a level file but a run; open its level and drop this on the window, or use `replay LEVEL RUN`"
 _MOST_ID_WARNINGS = 20
 # With more, there is no level to save, and reading on would only take long.
 _MOST_LEFT_OUT = 100_000
@@ -118,7 +119,7 @@ class _Reading:
         value = member.value
         if member.key == "format":
             if not isinstance(value, str) or value.strip().lower() != FORMAT_NAME:
-                raise self._source.errors([(member.start, _NO_LEVEL)])
+                raise self._source.errors([(member.start, _A_RUN if value == "leveleditor-run" else _NO_LEVEL)])
         elif isinstance(value, int | float) and value > VERSION:
             message = f"the file has version {value}, and this release reads up to {VERSION}; update leveleditor"
             raise self._source.errors([(member.start, message)])
