@@ -8,8 +8,9 @@ from leveleditor.analysis.findings import Obstacle
 from leveleditor.analysis.naming import key_words, metres, named
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.ways import LAST_RESORT, START, Keys, Ways
-from leveleditor.geometry.arrays import UP, Bools, as_vec3, norm
+from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, norm
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
 
@@ -23,14 +24,25 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     finish, nearest, distance = nearest_approach(ways, roamed.reached, finishes)
     how_near = f"The pawn gets within {metres(distance, 1)} of the finish" if distance >= 0.05 else ""
     objects: list[LevelObject]
+    hazards = _hazards_by(ways, nearest)
+    kill_height = ways.survey.stage.level.rules.kill_height
     if not ways.places["on_ground"].any() or (len(ways.places) == 1 and ways.places["harms"][0]):
-        cause, objects = "The pawn comes to harm from the start, before it finds anywhere to stand", []
+        objects = hazards
+        cause = f"The pawn touches {named(hazards[0])}" if hazards else "The pawn falls"
+        cause += " from the start, before it finds anywhere to stand"
+    elif (
+        kill_height is not None
+        and volumes_of(finishes, ways.survey.stage.level.pawn).bounds()[1][:, 1].max() < kill_height
+    ):
+        cause, objects = f"The finish lies under the level's kill height, {metres(kill_height)}", []
     elif lock := _first_lock(ways, roamed):
         cause, objects = _locked(ways, roamed, lock)
     elif movers:
         objects = [ways.actors[row] for row in sorted(movers)]
         verb = "gets past" if objects[0].role == "hazard" else "catches"
         cause = f"No timing {verb} {named(objects[0], 'the moving')}"
+    elif hazards:
+        cause, objects = f"{named(hazards[0], 'The')} is in the way", hazards
     else:
         cause, how_near, objects = f"{how_near}, but no walk or jump leads to it", "", []
         cause = cause if distance >= 0.05 else "The pawn gets right up to the finish, but cannot touch it unharmed"
@@ -41,7 +53,7 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
 def nearest_approach(ways: Ways, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:
     """The object that the standing pawn comes nearest to, where, and the gap that is left."""
     pawn, feet = ways.survey.stage.level.pawn, ways.feet[reached[:-1]]
-    spine = np.outer(np.linspace(pawn.radius, pawn.height - pawn.radius, _SPINE_SAMPLES), UP)
+    spine = spine_of(pawn)
     best = items[0], as_vec3(feet[0]), np.inf
     for item in items[:_SHORT_LIST]:
         volumes = volumes_of([item], pawn)
@@ -52,6 +64,19 @@ def nearest_approach(ways: Ways, reached: Bools, items: Sequence[LevelObject]) -
         if (gap := max(float(gaps.min()) - pawn.radius, 0.0)) < best[2]:
             best = item, as_vec3(near[gaps.argmin()].round(3)), gap
     return best
+
+
+def _hazards_by(ways: Ways, feet: Vec3) -> list[LevelObject]:
+    """The still hazard that is nearest to the pawn standing there, if it is within a step."""
+    pawn, still = ways.survey.stage.level.pawn, [item for _, item in ways.with_role("hazard") if not item.motion]
+    volumes = volumes_of(still, pawn)
+    gaps = volumes.distances(feet + spine_of(pawn)).min(axis=1) - pawn.radius
+    return [still[volumes.owner[gaps.argmin()]]] if gaps.min(initial=np.inf) < ways.survey.cell else []
+
+
+def spine_of(pawn: Pawn) -> Floats:
+    """Points along the middle of the pawn, from its feet."""
+    return np.outer(np.linspace(pawn.radius, pawn.height - pawn.radius, _SPINE_SAMPLES), UP)
 
 
 def _first_lock(ways: Ways, roamed: Planner) -> LevelObject | None:
@@ -85,8 +110,11 @@ def _locked(ways: Ways, roamed: Planner, lock: LevelObject) -> tuple[str, list[L
         return f"{needs}, but once the pawn has that, no way leads back there", [lock, *keys]
     if not keys:
         return f"{needs}, which is not in the level", [lock]
-    if len(ways.keys.get(lacking[0], ())):
-        return f"{needs}, which lies behind a door that cannot be opened without it", [lock, *keys]
+    edges = ways.keys[lacking[0]]
+    if (ways.target[edges] != ways.nowhere).any():
+        return f"{needs}, which lies behind a door that cannot be opened", [lock, *keys]
+    if len(edges):
+        return f"{needs}, which cannot be taken unharmed", [lock, *keys]
     return f"{needs}, which is out of reach", [lock, *keys]
 
 

@@ -20,12 +20,14 @@ SEVERITIES: dict[str, Severity] = {
     "no-start": "warning",
     "extra-start": "warning",
     "no-finish": "warning",
+    "spawn-in-hazard": "warning",
     "missing-key": "warning",
     "unreachable-key": "warning",
     "unreachable-checkpoint": "warning",
     "unreachable-coin": "warning",
     "door-skipped": "warning",
     "finish-leak": "warning",
+    "key-leak": "warning",
     "trap": "warning",
     "fall-out": "warning",
     "narrow-gap": "warning",
@@ -37,8 +39,9 @@ SEVERITIES: dict[str, Severity] = {
 }
 # Those that are found without playing the level.
 BY_SIGHT_CODES = frozenset(
-    ("start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "missing-key")
-).union(("duplicate", "flicker", "missing-texture"))
+    {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
+    | {"missing-key", "duplicate", "flicker", "missing-texture"}
+)
 
 
 class Fix(msgspec.Struct, frozen=True):

@@ -1,5 +1,7 @@
 """Finds a route from the start to the finish, and proves it by playing it."""
 
+import numpy as np
+
 from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, Spent
 from leveleditor.analysis.findings import Obstacle, Solution
 from leveleditor.analysis.moment import Moment
@@ -72,6 +74,11 @@ class RouteFinder:
             return Solution(
                 "undecided", obstacle=Obstacle(message, tuple(ways.actors[row].id for row in sorted(movers)))
             )
+        if doors := _doors_on_a_hatch(ways):
+            message = (
+                "No route was found, but a door stands on a door with other keys, and those are only tried together."
+            )
+            return Solution("undecided", obstacle=Obstacle(message, doors))
         return Solution("no-route", obstacle=obstacle_in(ways, movers))
 
     def _proved(self, moment: Moment | None) -> Solution | None:
@@ -82,3 +89,12 @@ class RouteFinder:
         if (played.outcome, played.lives) != ("finished", self.level.rules.lives):
             raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
         return Solution("solved", inputs, played.positions)
+
+
+def _doors_on_a_hatch(ways: Ways) -> tuple[str, ...]:
+    """The survey opens all doors or none, so it cannot walk through one while it stands on another."""
+    for hatch, onto in ways.trapdoors.items():
+        for row, door in ways.with_role("door"):
+            if frozenset(door.key_names) != hatch and np.isin(ways.source[ways.touching(row)], ways.target[onto]).any():
+                return (door.id,)
+    return ()

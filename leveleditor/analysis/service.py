@@ -34,6 +34,7 @@ class Service:
         self._settings, self._folder = Settings(), Path()
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._progress = Progress()
+        self._turn = threading.Lock()
         self._is_loaded = threading.Event()
         self._was_compiled = cache.is_complete(SOURCES)
 
@@ -44,15 +45,17 @@ class Service:
         while True:
             update = decoder.decode(self._lines.get())
             self._follow(update)
-            self._progress = Progress()
-            if update.number is not None and self._lines.empty():
+            with self._turn:
+                self._progress, is_last = Progress(), self._lines.empty()
+            if update.number is not None and is_last:
                 with suppress(Cancelled):
                     self._progress.run(partial(self._answer, update.number))
 
     def _listen(self) -> None:
         for line in sys.stdin.buffer:
-            self._lines.put(line)
-            self._progress.cancel()
+            with self._turn:  # or a line might cancel its own study
+                self._lines.put(line)
+                self._progress.cancel()
         os._exit(0)
 
     def _load(self) -> None:

@@ -65,7 +65,7 @@ def _with_sweeps(stage: Stage, movers: list[int]) -> Records:
     parts = [table[~np.isin(table["actor"], movers)]]
     for actor in movers:
         own = volumes_in(table[order[firsts[actor] : firsts[actor + 1]]])
-        legs = list(_sweeps(stage.actors.objects[actor], own))
+        legs = list(sweeps(stage.actors.objects[actor], own))
         swept = joined(legs, [np.zeros(len(leg), np.int64) for leg in legs])
         part = boxes_of([stage.actors.objects[actor]], swept, swept.bounds()[1][:, 1])
         part["owner"], part["actor"] = own.owner[0], actor
@@ -73,7 +73,7 @@ def _with_sweeps(stage: Stage, movers: list[int]) -> Records:
     return np.concatenate(parts, dtype=layout.BOX)
 
 
-def _sweeps(item: LevelObject, volumes: Volumes) -> Iterator[Volumes]:
+def sweeps(item: LevelObject, volumes: Volumes) -> Iterator[Volumes]:
     """For each leg of a motion, boxes along it that hold the volumes all the way."""
     assert item.motion is not None
     stops = route(item.motion)[: len(item.motion.path) + 1 + (item.motion.mode == "loop")]

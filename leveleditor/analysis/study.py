@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from leveleditor.analysis.budget import DEFAULT_TICKS, Spent
 from leveleditor.analysis.checks.catalogue import NO_FINISH, problems_by_sight, reported
 from leveleditor.analysis.checks.doors import skipped_doors
-from leveleditor.analysis.checks.goals import farthest_finish, leaking_finish, no_route, out_of_reach, unsurveyed
+from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
+from leveleditor.analysis.checks.leaks import leaks
 from leveleditor.analysis.checks.near_misses import near_misses
 from leveleditor.analysis.checks.pitfalls import falls, traps
 from leveleditor.analysis.findings import Solution
@@ -22,7 +23,7 @@ BY_REACH: tuple[Callable[[Reach], Iterable[Problem]], ...] = (
     unsurveyed,
     out_of_reach,
     skipped_doors,
-    leaking_finish,
+    leaks,
     traps,
     falls,
     near_misses,

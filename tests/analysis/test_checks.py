@@ -13,6 +13,7 @@ from tests.play.scenes import floor, level_of, wall
 
 KEY = item("key", 3, 0, 1, key="a")
 PIT = [floor(-3, 0, -7, (8, 2), id="pit"), *(box((0, -1.6, z), (8, 3, 1)) for z in (-5.5, -8.5))]
+SPIKES = box((0, -3, -7), (1, 0.4, 1), role="hazard")
 SIGN = Rectangle(position=(0, 1.6, -20), size=(1, 0.5), color="red")
 STEPS = [box((0, 0.2, -14), (8, 0.4, 12), id="step")]
 NOOK = [wall((2, -4), (2, -8), 8), wall((2, -8), (4, -8), 8)]
@@ -59,6 +60,29 @@ FAULTY = {
         ["finish-leak"],
         "it",
     ),
+    "key through a wall": (
+        hall(
+            *NOOK,
+            wall((2, -4), (4, -4), 8, role="door", key="a"),
+            item("key", 2.25, 0, -7, key="a", id="it"),
+            door(-14, "a"),
+        ),
+        ["key-leak"],
+        "it",
+    ),
+    "checkpoint in a sweeper's path": (
+        replace(
+            SOLVED["sweeper"],
+            objects=[*SOLVED["sweeper"].objects, Marker(id="it", role="checkpoint", position=(2, 0, -9))],
+        ),
+        ["spawn-in-hazard"],
+        "it",
+    ),
+    "checkpoint in a pit with spikes": (
+        hall(*PIT, SPIKES, Marker(role="checkpoint", position=(3, -3, -7)), gap=2, depth=3),
+        ["trap"],
+        "pit",
+    ),
     "narrow gap": (hall(*slit(0.56)), ["no-route", "narrow-gap"], None),
     "high step": (hall(*STEPS, finish=(0, 0.4, -17)), ["high-step"], "step"),
     "high ledge": (hall(plateau(1.3, id="it"), finish=(0, 1.3, -17)), ["no-route", "high-step"], "it"),
@@ -91,7 +115,7 @@ CLEAN = {
     "one-way drop": ledge_start(),
     "one-way drop, and no way back needed": ledge_start(door(-14, "a"), item("key", 3, 0, -10, key="a")),
     "pit to climb out of": hall(floor(-1, 0, -9, (8, 22)), gap=2, depth=3),
-    "pit with spikes to die on": hall(*PIT, box((0, -3, -7), (1, 0.4, 1), role="hazard"), gap=2, depth=3),
+    "pit with spikes to die on": hall(*PIT, SPIKES, gap=2, depth=3),
     "locked side room": hall(*NOOK, wall((2, -4), (4, -4), 8, role="door", key="a"), KEY, item("coin", 3, 0, -6)),
     "door between walls that can be walked on": hall(
         *(replace(each, size=(each.size[0], 1.0), position=(each.position[0], 0.5, -9)) for each in slit(2)),
@@ -130,7 +154,9 @@ def test_each_fault_is_named_and_its_fixes_mend_it(name, turn):
     fixes = [problem.fix for problem in problems if problem.fix]
     for fix in fixes:
         level = fix(level)
-    assert not fixes or set(codes(level)) <= ({"trap"} if "trap" in wanted else set())
+    assert not fixes or set(codes(level)) <= (
+        {"no-route", "unreachable-key"} if "key-leak" in wanted else {"trap"}.intersection(wanted)
+    )
 
 
 def test_every_code_has_a_case_and_a_line_in_the_manual(request):

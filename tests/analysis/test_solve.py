@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from leveleditor import Cylinder, Level, LevelError, Marker, generate, simulate, solve
 from leveleditor.mazes.algorithms import ALGORITHMS
@@ -110,6 +111,12 @@ SOLVED = {
         floor(0, 0, -10, (8, 8), role="door", key="a"), item("key", 0, 0, -3, key="a"), gap=8
     ),
     "lava": hall(lava(2)),
+    "lane between two lavas": hall(
+        *(box((x, 0.05, -9), (4, 0.1, 9), role="hazard") for x in (-1.875, 2.875)),
+        box((-3.9, 0.05, -9), (0.2, 0.1, 9), role="hazard"),
+    ),
+    "slot between two lasers": hall(*(replace(each, role="hazard") for each in slit(0.7, x=0.15))),
+    "lane of lasers with two corners": hall(*(replace(each, role="hazard") for each in dogleg(0.9))),
     "knee-high lava": hall(lava(1.5, height=0.6)),
     "an island between two lavas": hall(lava(3, z=-6), lava(3, z=-10)),
     "sweeper": hall(mover((-3, 1.5, -9), (2, 3, 1), [(6, 0, 0)], 3)),
@@ -136,7 +143,7 @@ NO_ROUTE = {
     "nothing at all": (Level(), "no finish"),
     "no floor": (Level(objects=[item("finish", 50, 0, 0)]), "from the start"),
     "start in a hazard": (hall(lava(2, z=0)), "from the start"),
-    "pawn that cannot move": (hall(pawn={"run_speed": 0, "walk_speed": 0}), "no walk or jump"),
+    "pawn that cannot move": (hall(pawn={"run_speed": 0, "walk_speed": 0}), "within 16.4 m"),
     "key behind its door": (
         hall(door(-9, "a", name="Gate"), item("key", 3, 0, -12, key="a")),
         '"Gate" needs the key "a", which lies behind',
@@ -154,8 +161,9 @@ NO_ROUTE = {
         ),
         'the key "z"',
     ),
-    "lava too long": (hall(lava(8)), "no walk or jump"),
-    "fragile hazard": (hall(barrier(-9, role="hazard", fragile=True)), "no walk or jump"),
+    "lava too long": (hall(lava(8)), "The hazard at"),
+    "fragile hazard": (hall(barrier(-9, role="hazard", fragile=True)), "is in the way"),
+    "finish under the kill height": (hall(finish=(0, -5, -9), rules={"kill_height": -2}), "kill height, -2 m"),
     "piston with no alcove": (
         hall(*CORRIDOR, wall((1, -4), (1, -14), 8), PISTON),
         "No timing gets past the moving hazard",
@@ -262,3 +270,9 @@ def test_a_pile_in_one_spot_is_left_for_last_and_counts_against_the_budget():
     assert solve(hall(*turned), budget=3_000_000).verdict == "solved"
     assert solve(hall(*turned, barrier(-14)), budget=3_000_000).verdict == "undecided"
     assert solve(hall(*turned[:1] * 3000, barrier(-14)), budget=3_000_000).verdict == "no-route"
+
+
+def test_a_door_that_stands_on_a_hatch_is_never_called_no_route():
+    hatch = box((0, -0.1, -11), (8, 0.2, 10), role="door", key="h")
+    level = hall(hatch, door(-11, "a"), item("key", 0, 0, -2, key="a"), gap=10, finish=(0, 0, -19))
+    assert solve(level).verdict != "no-route"

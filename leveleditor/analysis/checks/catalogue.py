@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from leveleditor.analysis.checks.keys import missing_keys
-from leveleditor.analysis.checks.start import start_problems
+from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
 from leveleditor.analysis.checks.surfaces import duplicates, flicker, missing_textures
 from leveleditor.analysis.problems import SEVERITIES, Problem
 from leveleditor.model import progress
@@ -13,6 +13,7 @@ from leveleditor.model.level import Level
 
 BY_SIGHT: tuple[Callable[[Level], Iterable[Problem]], ...] = (
     start_problems,
+    spawns_in_hazards,
     missing_keys,
     duplicates,
     flicker,

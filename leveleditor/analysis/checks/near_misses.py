@@ -6,7 +6,15 @@ from itertools import groupby
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.kernels.layout import ARRIVED, HIGH_LEDGE, HIGH_STEP, LOW_CEILING, NARROW_GAP, NO_JUMP
+from leveleditor.analysis.kernels.layout import (
+    ARRIVED,
+    HIGH_LEDGE,
+    HIGH_STEP,
+    LOW_CEILING,
+    NARROW_GAP,
+    NO_JUMP,
+    NO_ROOM,
+)
 from leveleditor.analysis.moment import Player
 from leveleditor.analysis.naming import metres, named
 from leveleditor.analysis.problems import Problem, ids_of, replacing
@@ -72,11 +80,12 @@ def _matters(reach: Reach, snag: Record) -> bool:
         if moment.end != ARRIVED:
             return False
         there = int(ways.survey.places_at(moment.feet[None])[0])
-        if there >= 0 and reach.reached[there]:
-            detour = _NO_DETOUR * pawn.height + cells * ways.survey.cell
-            return kind != HIGH_LEDGE and there not in ways.around(int(snag["place"]), detour, reach.walks)
-        if there >= -1:
-            return True
+        if there != NO_ROOM:
+            nearby = ways.around(int(snag["place"]), _NO_DETOUR * pawn.height + cells * ways.survey.cell, reach.walks)
+            apart = np.abs(ways.feet[list(nearby)] - moment.feet)
+            is_beside = (norm(apart[:, ::2]) < 1.2 * ways.survey.cell) & (apart[:, 1] < pawn.step_height)
+            is_reached = there >= 0 and reach.reached[there]
+            return not (is_beside.any() or there in nearby or (kind == HIGH_LEDGE and is_reached))
     return False
 
 

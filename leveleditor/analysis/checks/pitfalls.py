@@ -66,12 +66,24 @@ class _Doom:
         self._known: dict[Keys, tuple[Bools, Bools]] = {}
         self._sets_left = _MOST_KEY_SETS
         # With a life to spare, the pawn can leave by losing it, and begin again with its keys.
-        can_die = np.append(ways.places["falls"] | ways.places["harms"], True)
+        can_die = np.append(ways.places["falls"] | ways.places["harms"], False)
         can_die[ways.source[ways.is_swept]] = True
-        self._ways_out = np.flatnonzero(can_die) if reach.level.rules.lives > 1 else np.array([ways.nowhere])
+        self._ways_out = np.flatnonzero(can_die & (reach.level.rules.lives > 1))
+        self._ways_out = np.append(np.setdiff1d(self._ways_out, self._past_doomed_checkpoints()), ways.nowhere)
         self.trapped = np.zeros(ways.nowhere + 1, bool)
         self.by_keys: list[tuple[Keys, Bools]] = []
         self.with_every_key = self._leading_to(self._finishing_from(ways.all_keys), ways.costs(ways.all_keys))
+
+    def _past_doomed_checkpoints(self) -> Ints:
+        """Where losing a life is no way out, because it leads back to a checkpoint that has none."""
+        ways, costs = self._ways, self._ways.costs(self._ways.all_keys)
+        goals = self._finishing_from(ways.all_keys) if ways.finishes else START
+        is_free = ways.flood(goals, costs, backwards=True).reached
+        spots = (
+            np.setdiff1d(ways.target[ways.touching(row)], [ways.nowhere]) for row, _ in ways.with_role("checkpoint")
+        )
+        doomed = [place for places in spots if not is_free[places].any() for place in places.tolist()]
+        return np.flatnonzero(ways.flood(np.array(doomed, np.int64), costs).reached)
 
     def find_sinks(self) -> None:
         costs = np.where(self._reach.usable, 1.0, np.inf)

@@ -1,4 +1,4 @@
-"""Whether play can begin."""
+"""Whether play can begin, and begin again."""
 
 from collections.abc import Iterator
 
@@ -7,13 +7,15 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.naming import named
 from leveleditor.analysis.problems import Fix, Problem, ids_of, replacing
+from leveleditor.analysis.stages import sweeps
 from leveleditor.geometry.arrays import UP, as_vec3, vector
 from leveleditor.geometry.proximity import fall_distance, overlapping_owners
 from leveleditor.geometry.start import free_spot_near, start_of
-from leveleditor.geometry.volumes import Volumes, capsule, volumes_of
+from leveleditor.geometry.volumes import Volumes, capsule, joined, volumes_of
 from leveleditor.model import presets
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.play.kernels.layout import REACH
 
 # Play eases the pawn out of an overlap. One of less than this share of its radius is not noticed.
 _UNNOTICED = 1 / 3
@@ -35,10 +37,31 @@ def start_problems(level: Level) -> Iterator[Problem]:
     if walls := [blocking[row] for row in np.unique(overlapping_owners(body, solids)[1]).tolist()]:
         code, message = "start-in-wall", f"The start is inside {named(walls[0])}."
     elif not _lands(level, body, solids):
-        code, message = "start-over-nothing", "There is no floor under the start."
+        code, message = (
+            "start-over-nothing",
+            "There is no floor under the start, above the height at which a fall ends.",
+        )
     else:
         return
     yield Problem(code, message, ids_of([starts[0], *walls]), start.position, _moved_clear(level, starts[0], feet))
+
+
+def spawns_in_hazards(level: Level) -> Iterator[Problem]:
+    markers = [item for item in level.objects if type(item) is Marker and not item.motion]
+    hazards = [item for item in level.objects if item.role == "hazard" and not item.fragile] if markers else []
+    volumes, parts, owners = volumes_of(hazards, level.pawn), [], []
+    for row in (row for row, item in enumerate(hazards) if item.motion and item.motion.speed):
+        for leg in sweeps(hazards[row], volumes[np.flatnonzero(volumes.owner == row)]):
+            parts.append(leg)
+            owners.append(np.full(len(leg), row))
+    bodies = volumes_of(markers, level.pawn)
+    bodies = Volumes(bodies.centre, bodies.axes, bodies.half, bodies.radius + REACH, bodies.owner)
+    rows, others = overlapping_owners(bodies, joined([volumes, *parts], [volumes.owner, *owners]))
+    for row, other in sorted(dict(zip(rows.tolist(), others.tolist(), strict=True)).items()):
+        marker, hazard = markers[row], hazards[other]
+        where = f"in the path of {named(hazard)}" if hazard.motion else f"in {named(hazard)}"
+        message = f"{named(marker, 'The')} is {where}, so a player who waits there loses every life."
+        yield Problem("spawn-in-hazard", message, (marker.id, hazard.id), marker.position)
 
 
 def _lands(level: Level, body: Volumes, solids: Volumes) -> bool:

@@ -9,13 +9,16 @@ from leveleditor.analysis.kernels.steering import Move, across, walk_to
 from leveleditor.analysis.kernels.trials import add_edge, trial
 from leveleditor.play.kernels.footing import LEVEL
 from leveleditor.play.kernels.jit import inlined, kernel
-from leveleditor.play.kernels.layout import COIN, NONE, REACH, SLOP, Record, World
+from leveleditor.play.kernels.layout import COIN, HAZARD, NONE, REACH, SLOP, Record, World
 from leveleditor.play.kernels.vectors import Vector, add, along, at_height, dot, get, length, put, scale
 
 # In cells: no walk's aim is farther from its place along either axis.
 _NEIGHBOURHOOD = 2.0
 # So many of the nearest solids are tried in pairs for a gap.
 _MOST_PAIRED = 8
+# The gap that is kept to a hazard in skirting it.
+_BERTH = 1.5 * REACH
+_ROUNDS_OF_TURNING = 3
 # A place by more solids than this is so slow to explore that it waits for all others, as if it were far away.
 _PILE, _LAST = 500, 1e7
 
@@ -30,7 +33,8 @@ def _is_plain_sailing(world: World, tables: Tables, place: Record, aim: Vector) 
     """Whether a walk stays on one level floor and touches nothing, so that playing it could show nothing new."""
     feet, floor = get(place.feet), world.boxes[place.floor]
     is_level = abs(floor.crown - feet[1]) < LEVEL and abs(aim[1] - feet[1]) < LEVEL and is_upright(floor)
-    if not (is_level and floor.actor == NONE and _is_over(floor, feet) and _is_over(floor, aim)):
+    can_walk = tables.head.speed > 0 and feet[1] >= world.rules.kill_height
+    if not (can_walk and is_level and floor.actor == NONE and _is_over(floor, feet) and _is_over(floor, aim)):
         return False
     for index in range(tables.head.seen):
         seen = tables.seen[index]
@@ -74,9 +78,11 @@ def _find_hurdles(world: World, tables: Tables, feet: Vector) -> tuple[bool, boo
 
 
 @inlined
-def _keep_to_edges(world: World, tables: Tables, row: int, aim: Vector) -> None:
-    """Where a walk fell, tries again for the nearest point of the floor. This follows beams and the tops of walls."""
+def _keep_to_edges(world: World, tables: Tables, row: int, aim: Vector, harmed: bool) -> None:
+    """Where a walk failed, tries again for the nearest safe point. This follows beams, and lanes between hazards."""
     feet, nearest, least = get(tables.places[row].feet), aim, tables.head.cell
+    if harmed:
+        nearest, least = _clear_of_hazards(world, tables, feet, aim), 0.0
     for index in range(tables.head.seen):
         box = world.boxes[tables.seen[index].box]
         point = nearest_on(box, at_height(aim, feet[1]))
@@ -85,6 +91,25 @@ def _keep_to_edges(world: World, tables: Tables, row: int, aim: Vector) -> None:
             nearest, least = point, length(across(aim, point))
     if least < tables.head.cell and length(across(feet, nearest)) > tables.head.cell / 2:
         trial(world, tables, row, walk_to(nearest))
+
+
+@kernel
+def _is_hazard(world: World, box: Record) -> bool:
+    return box.actor != NONE and world.actors[box.actor].role == HAZARD
+
+
+@kernel
+def _clear_of_hazards(world: World, tables: Tables, feet: Vector, aim: Vector) -> Vector:
+    """The aim, turned aside as a wall would turn the pawn, so that the walk there comes to no harm."""
+    move = across(feet, aim)
+    for _ in range(_ROUNDS_OF_TURNING):
+        for index in range(tables.head.seen):
+            seen = tables.seen[index]
+            away = at_height(get(seen.normal), 0.0)
+            lacking = min(seen.gap, _BERTH) - seen.gap - dot(away, move)
+            if lacking > 0 and length(away) > 0 and _is_hazard(world, world.boxes[seen.box]):
+                move = along(move, away, lacking / dot(away, away))
+    return add(feet, move)
 
 
 @inlined
@@ -121,7 +146,7 @@ def _walk_lattice(world: World, tables: Tables, row: int, sees_all: bool) -> Non
             place.blocked |= (is_brink or opened.end != ARRIVED) << heading
             place.hurdles |= (is_brink or (beside and shut.end != ARRIVED)) << heading
             if is_brink:
-                _keep_to_edges(world, tables, row, aim)
+                _keep_to_edges(world, tables, row, aim, shut.end == HARMED)
 
 
 @inlined
@@ -134,7 +159,9 @@ def _squeeze(world: World, tables: Tables, row: int, first: int, second: int) ->
         near = nearest_on(one, nearest_on(other, near))
     span = across(near, nearest_on(other, near))
     width = length(span) - one.radius - other.radius
-    if not pawn.radius < width < 2 * pawn.radius + cell:
+    # The pawn's round foot fits a lane between low hazards that its body would not.
+    is_lane = _is_hazard(world, one) or _is_hazard(world, other)
+    if not pawn.radius / 2 < width < 2 * pawn.radius + cell:
         return
     middle = along(at_height(near, feet[1]), span, (one.radius + width / 2) / length(span))
     through = scale((span[2], 0.0, -span[0]), 1 / length(span))
@@ -144,11 +171,13 @@ def _squeeze(world: World, tables: Tables, row: int, first: int, second: int) ->
     for sign in (1.0, -1.0):
         if sign * ahead < -pawn.radius / 2:
             continue
-        if width < 2 * pawn.radius - SLOP:
+        if width < 2 * pawn.radius - SLOP and not is_lane:
             note_gap(world, tables, row, first, second, middle, scale(through, sign), width)
         else:
             aim = walk_to(along(middle, through, sign * 1.5 * cell)).aim
-            trial(world, tables, row, Move(at_height(middle, aim[1]), aim, NO_JUMP))
+            # Walls guide the pawn in. For a lane it must line up first.
+            via = along(middle, through, -ahead) if is_lane else middle
+            trial(world, tables, row, Move(at_height(via, aim[1]), aim, NO_JUMP))
 
 
 @kernel
@@ -156,7 +185,7 @@ def _is_obstacle(world: World, tables: Tables, index: int, feet: Vector) -> bool
     seen = tables.seen[index]
     box = world.boxes[seen.box]
     is_in_way = box.crown > feet[1] + world.pawn.step_height and base_of(box) < feet[1] + world.pawn.height
-    return is_in_way and seen.blocks and abs(seen.normal[1]) < world.pawn.min_floor_y
+    return _is_hazard(world, box) or (is_in_way and seen.blocks and abs(seen.normal[1]) < world.pawn.min_floor_y)
 
 
 @kernel

@@ -84,7 +84,8 @@ class Link(QObject):
     def _receive(self) -> None:
         while self.process is not None and self.process.canReadLine():
             line = bytes(self.process.readLine().data())
-            if (answer := self._decoder.decode(line)).number == self._number:
+            # A library that prints must not be taken for an answer.
+            if line.startswith(b"{") and (answer := self._decoder.decode(line)).number == self._number:
                 self.answered.emit(answer)
 
     def _lost(self) -> None:

@@ -101,10 +101,11 @@ class Proof(QObject):
     def _follow(self, change: Change) -> None:
         if not self.is_on:
             return
+        was_settled = self.is_decided or bool(self.failure)
+        self.is_decided, self.is_surveyed, self.failure = False, False, ""
         if self.link.process is None:
             self.link.start()
         self.link.follow(change)
-        was_settled, self.is_decided, self.is_surveyed, self.failure = self.is_decided, False, False, ""
         if change.reset:
             self._forget()
             self._show()
@@ -122,6 +123,8 @@ class Proof(QObject):
             self._edited.clear()
         elif isinstance(answer, Decided):
             self.decided, self.is_decided = answer, True
+            if answer.verdict == "solved":
+                self.problems = [each for each in self.problems if each.code != "no-route"]
             show_route(self._workspace.overlays, answer if self.switches["route"] else None)
         elif isinstance(answer, Surveyed):
             self.problems, self.figures, self.floor = answer.problems, answer.figures, points_in(answer.floor)
