@@ -13,7 +13,10 @@ from leveleditor.cli.reading import PATH, level_files, read_level, reading_optio
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions, Source
+from leveleditor.formats.disk import plain_bytes
+from leveleditor.formats.limits import MAX_FILE_BYTES
 from leveleditor.model.errors import LevelError
+from leveleditor.model.words import counted
 
 if TYPE_CHECKING:
     from leveleditor.analysis.problems import Problem
@@ -54,9 +57,9 @@ def check(files: tuple[Path, ...], as_json: bool, strict: bool, no_route: bool, 
     if as_json:
         click.echo(json.dumps({"files": reports, "errors": errors, "warnings": warnings}, indent=2))
     elif unread < len(reports):
-        found = f"{_counted(errors, 'error')} and {_counted(warnings, 'warning')}" if severities else "No problems"
+        found = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if severities else "No problems"
         rest = f"; {unread} could not be read" * bool(unread)
-        click.echo(f"{found} in {_counted(len(reports) - unread, 'file')}{rest}")
+        click.echo(f"{found} in {counted(len(reports) - unread, 'file')}{rest}")
     sys.exit(BAD_INPUT if unread else FALLS_SHORT if errors else FINE)
 
 
@@ -80,11 +83,7 @@ def _in_one_line(entry: dict[str, Any]) -> str:
 
 def _lines_of_ids(file: Path) -> dict[str, int]:
     """Where a level file has each object that names its id."""
-    if file.suffix.lower() != ".json" or not file.is_file():
+    if file.suffix.lower() != ".json":
         return {}
-    lines = enumerate(Source(file, file.read_bytes()).text.split("\n"), 1)
+    lines = enumerate(Source(file, plain_bytes(file, MAX_FILE_BYTES)).text.split("\n"), 1)
     return {key: number for number, line in reversed(list(lines)) for key in _ID.findall(line)}
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

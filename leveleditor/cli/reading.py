@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from leveleditor.formats.base import Cell, ReadOptions
+from leveleditor.formats.disk import cannot
 from leveleditor.formats.files import open_level
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -83,7 +84,7 @@ def _levels_in(folder: Path) -> list[Path]:
     try:
         endings = {path: ending_of(path) for path in folder.iterdir() if not path.name.startswith(".")}
     except OSError as error:
-        raise LevelError(f"{folder}: cannot read it: {error.strerror}") from None
+        raise cannot("read it", folder, error) from None
     named = [path for path, ending in endings.items() if ending and ending[0] == ".json"]
     if not (found := sorted(path for path in named if not is_run_file(path))):
         raise LevelError(f"{folder}: this folder has no .json levels; name other files, or a deeper folder, directly")

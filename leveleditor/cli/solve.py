@@ -13,6 +13,7 @@ from leveleditor.cli.reading import PATH, read_level, reading_options
 from leveleditor.cli.status import FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.disk import plain_size
 from leveleditor.model.level import Level
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
     is_piped = str(output) == "-"
     if is_piped and as_json:
         raise click.UsageError("--json and -o - would share stdout; give -o a file")
-    if output and not is_piped and output.is_file() and output.stat().st_size and not is_run_file(output):
+    if output and not is_piped and plain_size(output) and not is_run_file(output):
         raise click.UsageError(f"-o would write over {output}, which is no run file; choose another name")
     level = read_level(file, options)
     solution, figures = watched(str(file), lambda: _study(level, budget))
