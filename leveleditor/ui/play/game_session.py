@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from leveleditor.editing.document import Document
@@ -69,7 +69,8 @@ class GameSession(QObject):
         self.steering.settings = load_settings()  # another window may have changed them
         self._viewport.director = self
         self._viewport.setFocus()
-        self._announce()
+        self._announce_with_new_layout()
+        self._await_game()
 
     def leave(self) -> None:
         if self.is_active:
@@ -78,7 +79,7 @@ class GameSession(QObject):
             self.playback = self._poll = None
             self.steering.let_go()
             self.hud.hide()
-            self._announce()
+            self._announce_with_new_layout()
 
     def restart(self) -> None:
         if self.playback:
@@ -214,6 +215,15 @@ class GameSession(QObject):
     def _announce(self) -> None:
         self.state_changed.emit()
         self._viewport.refresh()
+
+    def _announce_with_new_layout(self) -> None:
+        """Each panel that comes or goes resizes the view, and Qt would draw a frame at every size."""
+        self._viewport.setUpdatesEnabled(False)
+        try:
+            self._announce()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        finally:
+            self._viewport.setUpdatesEnabled(True)
 
     def _apply(self, settings: PlaySettings) -> None:
         self.steering.settings = settings

@@ -1,7 +1,8 @@
 """Keeps a recording's file up to date. A failure to write never stops the game."""
 
+from concurrent.futures import wait
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from leveleditor.formats.limits import MAX_RUN_TICKS
@@ -13,10 +14,12 @@ from leveleditor.play.runs.recording import Recording
 from leveleditor.play.runs.replay import origin_of
 from leveleditor.play.runs.run import Origin
 from leveleditor.ui.play.run_folder import new_run_path
+from leveleditor.ui.tasks import Task
 
 # A crash loses no more than this.
 WRITE_TICKS = 25
 _RETRY_TICKS = 500
+_MOMENT = 0.005
 
 
 class Recorder:
@@ -31,7 +34,8 @@ class Recorder:
 
     def keep_up(self, *, at_once: bool = False) -> None:
         (ticks, notes), now = self._journaled, self._progress
-        is_due = at_once or now[0] >= ticks + (_RETRY_TICKS if self.trouble else WRITE_TICKS)
+        is_due = now[0] >= ticks + (_RETRY_TICKS if self.trouble else WRITE_TICKS)
+        is_due = at_once or (is_due and bool(wait([self._finding_origin.outcome], _MOMENT).done))
         if now[0] >= MAX_RUN_TICKS - 4 * WRITE_TICKS:
             self._stop("the run is too long")
         elif is_due and now not in (self._journaled, self._closed):
@@ -63,8 +67,13 @@ class Recorder:
         return self.recording.game.ticks, len(self.recording.notes)
 
     @cached_property
+    def _finding_origin(self) -> Task[Origin]:
+        """A large level's fingerprint takes as long as many frames."""
+        return Task(partial(origin_of, self.recording.game.level, self._began.isoformat(timespec="seconds")))
+
+    @property
     def _origin(self) -> Origin:
-        return origin_of(self.recording.game.level, self._began.isoformat(timespec="seconds"))
+        return self._finding_origin.outcome.result()
 
     def _stop(self, cause: str) -> None:
         if self.trouble != cause:
