@@ -14,6 +14,7 @@ from leveleditor.play.warmup import command_for
 _LULL = 120
 # A few milliseconds' worth.
 _OBJECTS_AT_ONCE = 2000
+_MOST_BYTES_WAITING = 1 << 19
 
 
 class Link(QObject):
@@ -66,6 +67,9 @@ class Link(QObject):
 
     def _send(self) -> None:
         assert self.process is not None
+        if self.process.bytesToWrite() > _MOST_BYTES_WAITING:  # or a large level would be held twice
+            self._timer.start(10)
+            return
         document = self._document
         keys = [self._unsent.pop() for _ in range(min(len(self._unsent), _OBJECTS_AT_ONCE))]
         put = document.get(key for key in keys if key in document.objects)
@@ -78,7 +82,7 @@ class Link(QObject):
                 document.settings,
                 os.fsencode(document.folder),
             )
-            self._is_asked = True
+            self._is_asked, self._unsent = True, set()  # an emptied set keeps its room
         self.process.write(line_of(update))
 
     def _receive(self) -> None:
