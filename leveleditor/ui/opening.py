@@ -8,6 +8,8 @@ from leveleditor.editing.document import index_of
 from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.formats.files import Opened, open_level
 from leveleditor.geometry.index import SpatialIndex
+from leveleditor.model.words import counted
+from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.tasks import run_task
 from leveleditor.ui.widgets.basics import message_box
 
@@ -25,7 +27,7 @@ def read_with_progress(parent: QWidget | None, path: Path, options: ReadOptions 
 
 def mistakes_box(parent: QWidget, heading: str, mistakes: str, path: Path) -> QMessageBox:
     """The first few mistakes in a file, with all of them behind a button."""
-    lines = [line.removeprefix(f"{path.parent}/") for line in mistakes.splitlines()]
+    lines = without_folder(mistakes.splitlines(), path)
     shown = [line[:_LONGEST_LINE] for line in lines[:_MISTAKES_SHOWN]]
     more = [f"…and {len(lines) - len(shown):,} more."] * (len(lines) > len(shown))
     box = message_box(parent, QMessageBox.Icon.Warning, "\n\n".join([heading, "\n".join(shown + more)]))
@@ -34,9 +36,9 @@ def mistakes_box(parent: QWidget, heading: str, mistakes: str, path: Path) -> QM
 
 
 def wants_valid_part(parent: QWidget, path: Path, damaged: DamagedLevel) -> bool:
-    count = len(damaged.level.objects)
+    objects = counted(len(damaged.level.objects), "object")
     heading = (
-        f"{path.name} is damaged. Its valid part, with {count:,} object{'s' * (count != 1)}, can be opened "
+        f"{path.name} is damaged. Its valid part, with {objects}, can be opened "
         "as a new, untitled level. The file stays as it is."
     )
     box = mistakes_box(parent, heading, str(damaged), path)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
@@ -21,12 +20,7 @@ _SURROUNDINGS = 2
 
 
 def _captioned(actions: Mapping[str, QAction], **captions: str) -> list[QToolButton]:
-    buttons = []
-    for name, caption in captions.items():
-        actions[name].setIconText(caption)
-        buttons.append(button_for(actions[name]))
-        buttons[-1].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    return buttons
+    return [button_for(actions[name], caption) for name, caption in captions.items()]
 
 
 class ProblemsPanel(QWidget):

@@ -47,11 +47,7 @@ class RunsPanel(QWidget):
         self.stop.setText("Stop")
         self.stop.setToolTip("Load no more runs")
         self.stop.clicked.connect(library.stop_loading)
-        buttons = [button_for(actions[name]) for name in _COMMANDS]
-        for button, caption in zip(buttons, _COMMANDS.values(), strict=True):
-            if caption:
-                button.defaultAction().setIconText(caption)
-                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        buttons = [button_for(actions[name], caption) for name, caption in _COMMANDS.items()]
         invitation = label(_INVITATION, "faint", wraps=True)
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._list = QStackedWidget()

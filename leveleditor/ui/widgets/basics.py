@@ -64,9 +64,12 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def button_for(action: QAction) -> QToolButton:
+def button_for(action: QAction, caption: str = "") -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
+    if caption:
+        action.setIconText(caption)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
 
