@@ -24,6 +24,7 @@ from leveleditor.model import presets
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Rectangle
+from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.opening import read_with_progress, wants_valid_part
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.tasks import explained, run_task
@@ -110,7 +111,7 @@ class Files(QObject):
         if wants_valid_part(self._window, path, damaged):
             index = run_task(self._window, f"Opening {path.name}", lambda: index_of(level.objects, level.pawn))
             if self.may_discard():
-                mistakes = [line.removeprefix(f"{path.parent}/") for line in str(damaged).splitlines()]
+                mistakes = without_folder(str(damaged).splitlines(), path)
                 self.adopt(Opened(level, LEVEL_FORMAT, mistakes), None, index=index)
                 self.mark_unsaved()
 

@@ -15,6 +15,7 @@ from leveleditor.ui.actions.table import TABLE
 from leveleditor.ui.dialogs.generator import Recipe
 from leveleditor.ui.docks import Docks
 from leveleditor.ui.exporting import Exporting
+from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.files import Files
 from leveleditor.ui.key_presses import KeyPresses
 from leveleditor.ui.panels.bars import Notice, StatusBar, tool_box
@@ -205,8 +206,7 @@ class MainWindow(QMainWindow):
                 restore(QByteArray(saved[name]))
 
     def _opened(self, warnings: list[str]) -> None:
-        folder = f"{self.files.origin.parent}/" if self.files.origin else ""
-        self.notice.show_lines([line.removeprefix(folder) for line in warnings])
+        self.notice.show_lines(without_folder(warnings, self.files.origin) if self.files.origin else warnings)
         textures = {item.texture for item in self.document.objects.values() if item.texture}
         missing = sorted(name for name in textures if is_missing(name, self.document.folder))
         remarks = ["Cut Away Above, in the View menu, looks inside."] * (self.workspace.storeys.above is not None)
