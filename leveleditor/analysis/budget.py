@@ -1,6 +1,7 @@
 """How much work the route finder may do. It counts ticks, so a level gets the same verdict on every machine."""
 
 from leveleditor.model import progress
+from leveleditor.model.words import counted
 
 # About half a minute, and enough to survey a maze of 400 by 400 cells.
 DEFAULT_TICKS = 60_000_000
@@ -23,4 +24,4 @@ class Budget:
         self.used += ticks
         progress.report(doing, min(self.used / max(self.limit, 1), 1.0))
         if not self.left:
-            raise Spent(f"The search used up its {self.limit:,} ticks before it could tell.")
+            raise Spent(f"The search used up its {counted(self.limit, 'tick')} before it could tell.")

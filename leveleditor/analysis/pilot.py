@@ -12,12 +12,12 @@ from leveleditor.analysis.moment import Moment, Player
 from leveleditor.analysis.planning import Leg
 from leveleditor.analysis.timing import TimedSearch
 from leveleditor.analysis.ways import START, Ways
-from leveleditor.geometry.arrays import Ints
+from leveleditor.geometry.arrays import Floats, Ints
 from leveleditor.play.kernels.layout import TICK
 
-# A straight run may take this much longer than at top speed, for turning and for brushing a corner.
-_SLOWER = 1.05
-_TURNING_TICKS = 12
+# In ticks: a straight run may lose this much in brushing a corner, and this much in getting to speed from rest.
+_BRUSHING_TICKS = 1.5
+_STARTING_TICKS = 2.5
 # In edges. A longer line is run in parts, since a move has a limit too.
 _LONGEST_RUN = 1024
 # In ticks: the timing is sought roughly, and then again with care before it is given up.
@@ -98,15 +98,26 @@ class Pilot:
             count = min(max(2 * good, 4), len(edges)) if bad > len(edges) else (good + bad) // 2
             aim = ways.feet[ways.target[edges[count - 1]]]
             after = self._player.if_at(self._player.go(moment, aim, halts=False), aim)
-            limit = _SLOWER * math.dist(moment.feet, aim) / max(ways.survey.speed * TICK, 1e-9) + _TURNING_TICKS
             # It must still be able to brake, in case the next move wants to begin at rest.
-            if after and not after.flew and after.ticks - moment.ticks <= limit and self._can_rest(after, aim):
+            if (
+                after
+                and not after.flew
+                and after.ticks - moment.ticks <= self._ticks_to(moment, aim)
+                and self._can_rest(after, aim)
+            ):
                 best, good = after, count
             else:
                 bad = count
         return best, good
 
-    def _can_rest(self, moment: Moment, feet: np.ndarray) -> bool:
+    def _ticks_to(self, moment: Moment, aim: Floats) -> float:
+        """The most that a run takes if it does not grind along a wall."""
+        (x, _, z), (across_x, _, across_z) = moment.states["velocity"][0].tolist(), (aim - moment.feet).tolist()
+        distance, speed = max(math.hypot(across_x, across_z), 1e-9), max(self.ways.survey.speed, 1e-9)
+        change = math.hypot(across_x / distance - x / speed, across_z / distance - z / speed)
+        return distance / (speed * TICK) + _STARTING_TICKS * change**2 + _BRUSHING_TICKS
+
+    def _can_rest(self, moment: Moment, feet: Floats) -> bool:
         return self._player.if_at(self._player.go(moment, feet), feet) is not None
 
     def _time(self, moment: Moment, leg: Leg, edges: Ints) -> tuple[Moment, int, int]:

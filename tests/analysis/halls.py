@@ -73,4 +73,6 @@ def placed(level, turn, shift):
         turned = np.add(each.rotation, (0, turn, 0))
         return replace(each, position=spin @ each.position + shift, rotation=turned, motion=motion)
 
-    return replace(level, objects=[moved(each) for each in level.objects])
+    end = level.rules.kill_height
+    rules = replace(level.rules, kill_height=None if end is None else end + shift[1])
+    return replace(level, objects=[moved(each) for each in level.objects], rules=rules)

@@ -64,7 +64,7 @@ FAULTY = {
         hall(
             *NOOK,
             wall((2, -4), (4, -4), 8, role="door", key="a"),
-            item("key", 2.25, 0, -7, key="a", id="it"),
+            item("key", 2.25, 0, -6.5, key="a", id="it"),
             door(-14, "a"),
         ),
         ["key-leak"],
@@ -79,7 +79,13 @@ FAULTY = {
         "it",
     ),
     "checkpoint in a pit with spikes": (
-        hall(*PIT, SPIKES, Marker(role="checkpoint", position=(3, -3, -7)), gap=2, depth=3),
+        hall(
+            *PIT,
+            replace(SPIKES, position=(-3.5, -3, -7)),
+            Marker(role="checkpoint", position=(3, -3, -7)),
+            gap=2,
+            depth=3,
+        ),
         ["trap"],
         "pit",
     ),

@@ -163,7 +163,7 @@ NO_ROUTE = {
     ),
     "lava too long": (hall(lava(8)), "The hazard at"),
     "fragile hazard": (hall(barrier(-9, role="hazard", fragile=True)), "is in the way"),
-    "finish under the kill height": (hall(finish=(0, -5, -9), rules={"kill_height": -2}), "kill height, -2 m"),
+    "finish under the kill height": (hall(finish=(0, -5, -9), rules={"kill_height": -2}), "kill height"),
     "piston with no alcove": (
         hall(*CORRIDOR, wall((1, -4), (1, -14), 8), PISTON),
         "No timing gets past the moving hazard",

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from leveleditor import Level, simulate
+from leveleditor.analysis.messages import points_in
 from leveleditor.analysis.survey import load_kernels
 from leveleditor.editing.marks import GOOD
 from leveleditor.model import presets
@@ -45,7 +46,7 @@ def test_the_verdict_and_the_route_follow_each_edit(checking):
     checking.keys("Ctrl+1")
     assert verdict(checking) == f"Can be finished: 10 m, {window.proof.route_seconds:.1f} s"
     assert 10 / 7 < window.proof.route_seconds < 1.7
-    on_route = window.proof.route_points[-2:].mean(axis=0)
+    on_route = points_in(window.proof.decided.route)[-2:].mean(axis=0)
     assert os.getpriority(os.PRIO_PROCESS, window.proof.link.process.processId()) >= 15
     assert shows_route(checking, on_route)
 

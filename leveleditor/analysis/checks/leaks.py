@@ -14,7 +14,7 @@ from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play.kernels.layout import NONE, REACH
+from leveleditor.play.kernels.layout import DOOR, REACH
 
 # In metres: beyond the reach of a touch.
 _CLEAR = 0.05
@@ -26,9 +26,9 @@ _MOST_LOOKED_AT = 100
 def leaks(reach: Reach) -> Iterator[Problem]:
     ways, pawn, route = reach.ways, reach.level.pawn, reach.solution.positions
     boxes = ways.survey.world.boxes
-    solids = volumes_in(boxes[boxes["actor"] == NONE])
+    solids = volumes_in(boxes[np.append(ways.survey.world.actors["role"] == DOOR, True)[boxes["actor"]]])
     low, high = solids.bounds()
-    for _, item in ways.with_role("key", "finish")[:_MOST_LOOKED_AT] if len(route) else []:
+    for row, item in ways.with_role("key", "finish")[:_MOST_LOOKED_AT] if len(route) else []:
         own = volumes_of([item], pawn)
         feet = _touched_at(own, route if item.role == "key" else route[-1:], reach)
         if feet is None or item.motion:
@@ -41,7 +41,7 @@ def leaks(reach: Reach) -> Iterator[Problem]:
         is_open = reach.walks & np.isfinite(
             ways.costs(reach.keys.difference(item.key_names if item.role == "key" else ()))
         )
-        touching = ways.source[ways.touching(ways.actors.index(item))]
+        touching = ways.source[ways.touching(row)]
         first = touching[norm(ways.feet[touching] - feet).argmin()] if len(touching) else 0
         eyes = ways.feet[list(ways.around(int(first), _ROUND_A_CORNER * pawn.height, is_open))] + UP * pawn.height / 2
         if all(_hidden_by(near, eye, middle) for eye in eyes):

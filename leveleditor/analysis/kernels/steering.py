@@ -104,7 +104,10 @@ def perform(world: World, state: Record, bits: Bits, move: Move, halts: bool, le
     limit = _tick_limit(world, state, move) + delay + least
     for tick in range(limit):
         feet = get(state.feet)
-        if bent and (stalled >= _PATIENCE or (length(across(feet, move.via)) <= stride and feet[1] < turn_below)):
+        # On foot, the pawn stops at the bend, or it would swing wide of a narrow lane.
+        turn_within = 2 * EXACT if state.on_ground and move.jump_at == NO_JUMP else stride
+        is_at_bend = length(across(feet, move.via)) <= turn_within and feet[1] < turn_below
+        if bent and (stalled >= _PATIENCE or is_at_bend):
             bent, stalled = False, 0
         offset = across(feet, move.via if bent else move.aim)
         if state.on_ground and tick > max(jump_tick, 0) and tick >= least and not bent:

@@ -9,6 +9,7 @@ from leveleditor.analysis.findings import figure_lines
 from leveleditor.analysis.problems import Problem
 from leveleditor.editing.overlays import storey_at
 from leveleditor.geometry.arrays import vector
+from leveleditor.model.words import counted
 from leveleditor.ui import theme
 from leveleditor.ui.actions.record import Window
 from leveleditor.ui.proof.problem_list import ProblemList
@@ -59,7 +60,7 @@ class ProblemsPanel(QWidget):
         self.figures.setEnabled(proof.is_surveyed)
         count = len(proof.problems)
         nothing = "No problems" if proof.is_surveyed else "Problems"
-        self.heading.setText(f"{count:,} problem{'s' * (count > 1)}" if count else nothing)
+        self.heading.setText(counted(count, "problem") if count else nothing)
         self.list.show_problems(proof.problems)
 
     def go_to_next(self, step: int) -> None:

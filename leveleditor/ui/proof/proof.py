@@ -11,7 +11,6 @@ from leveleditor.analysis.messages import AnyAnswer, Decided, Sighted, Surveyed,
 from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES, Problem
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.arrays import Floats
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.proof.link import Link
 from leveleditor.ui.proof.marks import show_floor, show_route
@@ -59,10 +58,6 @@ class Proof(QObject):
     @property
     def route_seconds(self) -> float | None:
         return self.decided.seconds if self.decided and self.is_decided and self.decided.verdict == "solved" else None
-
-    @property
-    def route_points(self) -> Floats:
-        return points_in(self.decided.route if self.decided and self.is_decided else b"")
 
     def can_fix(self, problem: Problem) -> bool:
         """A fix holds whole objects, so it would undo any edit made to them since it was worked out."""

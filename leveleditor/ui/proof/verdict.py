@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 from leveleditor.analysis.problems import Severity
+from leveleditor.model.words import counted
 from leveleditor.ui import theme
 from leveleditor.ui.proof.proof import Proof
 
@@ -58,5 +59,5 @@ class VerdictButton(QToolButton):
         # The verdict has said it already.
         count = 0 if [problem.code for problem in problems] in (["no-route"], ["no-finish"]) else len(problems)
         self.setIcon(theme.icon(words.icon, words.color))
-        self.setText(words.title + f" · {count:,} problem{'s' * (count > 1)}" * bool(count))
+        self.setText(f"{words.title} · {counted(count, 'problem')}" if count else words.title)
         self.setToolTip(theme.plain_tip(f"{words.detail}\nClick for the Problems panel."))
