@@ -130,7 +130,7 @@ def test_the_version_before_a_save_comes_back_from_the_menu_with_its_images(desi
     designer.keys("Ctrl+S")
     designer.back_in_window()
     designer.keys("Ctrl+A", "Del", "Ctrl+S", "Ctrl+S")
-    menu = designer.window.commands.menus["File/Restore Earlier Version"]
+    menu = designer.window.commands.menus["File/Recover/Restore Earlier Version"]
     menu.popup(QPoint(100, 100))
     (entry,) = menu.actions()
     designer.click_on(dialog(), menu.actionGeometry(entry).center())
