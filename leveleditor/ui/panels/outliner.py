@@ -50,6 +50,7 @@ class Outliner(QWidget):
         super().__init__()
         self._document = workspace.document
         self._syncing = False
+        self._searched = ""
         self._shown: frozenset[str] = frozenset()
         self.model = OutlinerModel(workspace, self)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
@@ -68,7 +69,7 @@ class Outliner(QWidget):
         view.setEditTriggers(QAbstractItemView.EditTrigger.EditKeyPressed)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setLayout(column(self.search, view, self.count, margin=4))
-        self.search.textChanged.connect(coalesced(self, lambda: self.model.search(self.search.text()), _SEARCH_DELAY))
+        self.search.textChanged.connect(coalesced(self, self._search, _SEARCH_DELAY))
         self.search.returnPressed.connect(self._select_found)
         view.selectionModel().selectionChanged.connect(self._picked)
         view.doubleClicked.connect(self.frame_requested)
@@ -91,8 +92,14 @@ class Outliner(QWidget):
         kept = self._document.selection - self._ids_in(deselected) if adding else frozenset()
         self._document.select(kept | self._ids_in(self.view.selectionModel().selection()))
 
+    def _search(self) -> None:
+        """Enter may have searched already, and a second search would end a rename begun since."""
+        if self.search.text() != self._searched:
+            self._searched = self.search.text()
+            self.model.search(self._searched)
+
     def _select_found(self) -> None:
-        self.model.search(self.search.text())
+        self._search()
         self._document.select(self.model.ids_in(self.model.entries))
         self.view.setFocus()
 
