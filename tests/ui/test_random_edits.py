@@ -18,7 +18,7 @@ from leveleditor.editing.storeys import Storeys
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.editing.visibility import Visibility
 from leveleditor.geometry.arrays import vector
-from leveleditor.locations import SAMPLE_LEVELS
+from leveleditor.locations import RESOURCES, SAMPLE_LEVELS
 from leveleditor.model.settings import Layer
 from leveleditor.model.shapes import ROLES
 from leveleditor.render.picture import drawn
@@ -138,7 +138,7 @@ def assert_all_agree(designer, compare_pictures):
 @pytest.mark.parametrize("seed", range(4))
 def test_undoing_all_gives_the_first_bytes_and_redoing_all_the_last(designer, seed):
     dice, document = random.Random(seed), designer.document
-    designer.open(load(SAMPLE_LEVELS / ("gallery.json", "courtyard.json")[seed % 2]))
+    designer.open(load((SAMPLE_LEVELS / "gallery.json", RESOURCES / "templates" / "3_two_storeys.json")[seed > 0]))
     designer.window.docks.outliner.model.search("wall" * (seed == 3))
     first = saved(document)
     for turn in range(120):
