@@ -22,7 +22,8 @@ from leveleditor.model.progress import Cancelled, Progress
 from leveleditor.model.shapes import LevelObject
 from leveleditor.play import cache
 
-_NICENESS = 15
+# Low enough to give way to the window, and not so low that it starves on a busy machine.
+_NICENESS = 10
 _WINDOWS_IDLE_CLASS = 0x40
 # In metres: the route as it is drawn keeps this near to the route as it was played.
 _ROUTE_TOLERANCE = 0.02

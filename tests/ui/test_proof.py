@@ -47,7 +47,7 @@ def test_the_verdict_and_the_route_follow_each_edit(checking):
     assert verdict(checking) == f"Can be finished: 10 m, {window.proof.route_seconds:.1f} s"
     assert 10 / 7 < window.proof.route_seconds < 1.7
     on_route = points_in(window.proof.decided.route)[-2:].mean(axis=0)
-    assert os.getpriority(os.PRIO_PROCESS, window.proof.link.process.processId()) >= 15
+    assert os.getpriority(os.PRIO_PROCESS, window.proof.link.process.processId()) >= 10
     assert shows_route(checking, on_route)
 
     checking.use_plan()
