@@ -1,20 +1,21 @@
 """`leveleditor check`."""
 
-import json
 import re
 import sys
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from leveleditor.cli.reading import PATH, level_files, read_level, reading_options
+from leveleditor.cli.folders import level_files, recursive_option
+from leveleditor.cli.reading import PATH, read_file, reading_options
+from leveleditor.cli.results import budget_option, json_option, print_json
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions, Source
-from leveleditor.formats.disk import plain_bytes
-from leveleditor.formats.limits import MAX_FILE_BYTES
+from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.model.errors import LevelError
 from leveleditor.model.words import counted
 
@@ -26,11 +27,21 @@ _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 
 @click.command(short_help="Report the problems of levels.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
-@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
-@click.option("--strict", is_flag=True, help="Count warnings as errors.")
+@json_option
+@click.option("--strict", is_flag=True, help="Count warnings as errors, also those about reading a file.")
 @click.option("--no-route", is_flag=True, help="Only the quick checks, which need not play the level.")
+@budget_option
+@recursive_option
 @reading_options
-def check(files: tuple[Path, ...], as_json: bool, strict: bool, no_route: bool, options: ReadOptions) -> None:
+def check(
+    files: tuple[Path, ...],
+    as_json: bool,
+    strict: bool,
+    no_route: bool,
+    budget: int,
+    recursive: bool,
+    options: ReadOptions,
+) -> None:
     """Report the problems of each FILE, such as a finish that cannot be reached.
 
     A folder stands for the .json levels in it. The exit status is 0 if there are at most warnings, 1 if there are
@@ -39,25 +50,27 @@ def check(files: tuple[Path, ...], as_json: bool, strict: bool, no_route: bool, 
     from leveleditor.analysis.checks.catalogue import check as problems_of
 
     reports: list[dict[str, Any]] = []
-    for file in level_files(files):
+    for file in level_files(files, recursive):
         try:
-            level = read_level(file, options)
+            opened = read_file(file, options)
         except LevelError as error:
             click.echo(str(error), err=True)
-            reports.append({"file": str(file), "error": str(error), "problems": []})
+            reports.append({"file": str(file), "error": str(error), "warnings": [], "problems": []})
             continue
-        problems = watched(str(file), partial(problems_of, level, route=not no_route))
-        lines = _lines_of_ids(file) if problems else {}
-        reports.append({"file": str(file), "problems": [_entry(problem, lines, strict) for problem in problems]})
-        for entry in () if as_json else reports[-1]["problems"]:
+        problems = watched(str(file), partial(problems_of, opened.level, route=not no_route, budget=budget))
+        lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
+        entries = [_entry(problem, lines, strict) for problem in problems]
+        reports.append({"file": str(file), "warnings": opened.warnings, "problems": entries})
+        for entry in () if as_json else entries:
             where = f"{file}:{entry['line']}" if entry["line"] else file
             click.echo(f"{where}: {entry['severity']}: {_in_one_line(entry)} [{entry['code']}]")
-    severities = [entry["severity"] for report in reports for entry in report["problems"]]
-    errors, warnings, unread = *map(severities.count, ("error", "warning")), sum("error" in each for each in reports)
+    counts = Counter(entry["severity"] for report in reports for entry in report["problems"])
+    counts["error" if strict else "warning"] += sum(len(report["warnings"]) for report in reports)
+    errors, warnings, unread = counts["error"], counts["warning"], sum("error" in each for each in reports)
     if as_json:
-        click.echo(json.dumps({"files": reports, "errors": errors, "warnings": warnings}, indent=2))
+        print_json({"files": reports, "error_count": errors, "warning_count": warnings, "unread_count": unread})
     elif unread < len(reports):
-        found = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if severities else "No problems"
+        found = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if counts.total() else "No problems"
         rest = f"; {unread} could not be read" * bool(unread)
         click.echo(f"{found} in {counted(len(reports) - unread, 'file')}{rest}")
     sys.exit(BAD_INPUT if unread else FALLS_SHORT if errors else FINE)
@@ -81,9 +94,7 @@ def _in_one_line(entry: dict[str, Any]) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _lines_of_ids(file: Path) -> dict[str, int]:
+def _lines_of_ids(source: Source) -> dict[str, int]:
     """Where a level file has each object that names its id."""
-    if file.suffix.lower() != ".json":
-        return {}
-    lines = enumerate(Source(file, plain_bytes(file, MAX_FILE_BYTES)).text.split("\n"), 1)
+    lines = enumerate(source.text.split("\n"), 1)
     return {key: number for number, line in reversed(list(lines)) for key in _ID.findall(line)}

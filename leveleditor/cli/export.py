@@ -7,10 +7,12 @@ from pathlib import Path
 
 import click
 
+from leveleditor.cli.folders import level_files, recursive_option
 from leveleditor.cli.output import STDOUT, Output, output_options, warn
-from leveleditor.cli.reading import PATH, level_files, read_level, reading_options
+from leveleditor.cli.reading import PATH, read_level, reading_options
 from leveleditor.cli.status import BAD_INPUT
 from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.disk import is_folder
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import ending_of, writer_for
 from leveleditor.formats.exports.layers import exported_part
@@ -21,8 +23,11 @@ from leveleditor.formats.exports.layers import exported_part
 @output_options
 @click.option("--all-layers", is_flag=True, help="Include the layers that the level leaves out of exports.")
 @click.option("--update", is_flag=True, help="Write the rows back into OUT, the script that the level came from.")
+@recursive_option
 @reading_options
-def export(files: tuple[Path, ...], output: Output, all_layers: bool, update: bool, options: ReadOptions) -> None:
+def export(
+    files: tuple[Path, ...], output: Output, all_layers: bool, update: bool, recursive: bool, options: ReadOptions
+) -> None:
     """Convert each FILE, a level, a script map or a grid maze, to another format.
 
     A folder stands for the .json levels in it. OUT is a folder if FILE is one or there are several, if it is one
@@ -31,15 +36,15 @@ def export(files: tuple[Path, ...], output: Output, all_layers: bool, update: bo
     output = replace(output, options=replace(output.options, all_layers=all_layers))
     if update:
         _update(files, output, options)
-    elif len(files) > 1 or os.path.isdir(files[0]) or _names_a_folder(output.target):  # noqa: PTH112 (never raises)
-        _export_into_folder(level_files(files), output, options)
+    elif len(files) > 1 or is_folder(files[0]) or _names_a_folder(output.target):
+        _export_into_folder(level_files(files, recursive, output=Path(output.target)), output, options)
     else:
         output.check()
         output.write(read_level(files[0], options), files[0])
 
 
 def _names_a_folder(target: str) -> bool:
-    return target != STDOUT and (target.endswith(("/", os.sep)) or os.path.isdir(target))  # noqa: PTH112 (never raises)
+    return target != STDOUT and (target.endswith(("/", os.sep)) or is_folder(target))
 
 
 def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> None:
@@ -56,7 +61,7 @@ def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> No
     click.echo(report.summary)
 
 
-def _export_into_folder(files: list[Path], output: Output, options: ReadOptions) -> None:
+def _export_into_folder(files: dict[Path, Path], output: Output, options: ReadOptions) -> None:
     folder, writer = Path(output.target), writer_for(None, output.options.format)
     if output.target == STDOUT or (ending_of(folder) and not _names_a_folder(output.target)):
         raise click.UsageError("several files need a folder as OUT, and --format to choose their format")

@@ -1,19 +1,16 @@
 """`leveleditor generate`."""
 
-import re
 from typing import Any
 
 import click
 
 from leveleditor.cli.output import Output, output_options
+from leveleditor.cli.sizes import size_of
 from leveleditor.mazes.algorithms import ALGORITHMS
 
 
 def _size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x×*,]\s*(\d{1,9})\s*)?", text, re.IGNORECASE)
-    if match is None:
-        raise click.BadParameter(f"{text!r} must be COLUMNSxROWS, such as 16x16")
-    return int(match[1]), int(match[2] or match[1])
+    return size_of(text, "COLUMNSxROWS, such as 16x16")
 
 
 @click.command(

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from leveleditor.analysis.route_line import route_through
+from leveleditor.cli.watching import watched
 from leveleditor.formats.exports.catalogue import WRITERS, writer_for
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
@@ -55,7 +56,7 @@ class Output:
             warn(f"{origin or self.target}: {message}")
 
         part = level if self.options.all_layers else exported_part(level)
-        route = route_through(part, say) if self.wants_route else []
+        route = watched(str(origin or self.target), lambda: route_through(part, say)) if self.wants_route else []
         if self.target == STDOUT:
             sys.stdout.buffer.write(encoded_job(Job(part, route=route, warn=say), self.writer))
             sys.stdout.buffer.flush()

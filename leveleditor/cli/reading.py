@@ -1,6 +1,5 @@
 """The options shared by every command that reads a level."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import fields
@@ -10,9 +9,9 @@ from typing import Any
 
 import click
 
+from leveleditor.cli.results import print_json
 from leveleditor.formats.base import Cell, ReadOptions
-from leveleditor.formats.disk import cannot
-from leveleditor.formats.files import open_level
+from leveleditor.formats.files import Opened, open_level
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
@@ -71,28 +70,18 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_options
 
 
-def level_files(paths: tuple[Path, ...]) -> list[Path]:
-    """The paths, with the levels of each folder in its place."""
-    return [file for path in paths for file in (_levels_in(path) if os.path.isdir(path) else [path])]  # noqa: PTH112
-
-
-def _levels_in(folder: Path) -> list[Path]:
-    """By name and not by content, so that a level too damaged to recognise is reported and not passed over."""
-    from leveleditor.formats.exports.catalogue import ending_of
-    from leveleditor.formats.runs.files import is_run_file
-
+def read_file(path: Path, options: ReadOptions, as_json: bool = False) -> Opened:
+    """Says the warnings. A command that was asked for JSON prints some even if the file cannot be read."""
     try:
-        endings = {path: ending_of(path) for path in folder.iterdir() if not path.name.startswith(".")}
-    except OSError as error:
-        raise cannot("read it", folder, error) from None
-    named = [path for path, ending in endings.items() if ending and ending[0] == ".json"]
-    if not (found := sorted(path for path in named if not is_run_file(path))):
-        raise LevelError(f"{folder}: this folder has no .json levels; name other files, or a deeper folder, directly")
-    return found
+        opened = open_level(path, options)
+    except LevelError as error:
+        if as_json:
+            print_json({"file": str(path), "error": str(error)})
+        raise
+    for message in opened.warnings:
+        click.echo(message, err=True)
+    return opened
 
 
 def read_level(path: Path, options: ReadOptions) -> Level:
-    opened = open_level(path, options)
-    for message in opened.warnings:
-        click.echo(message, err=True)
-    return opened.level
+    return read_file(path, options).level

@@ -1,7 +1,6 @@
 """`leveleditor render`."""
 
 import io
-import re
 import sys
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import click
 
 from leveleditor.cli.reading import PATH, read_level, reading_options
+from leveleditor.cli.sizes import size_of
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.model.errors import LevelError
@@ -18,10 +18,11 @@ _LONGEST_SIDE = 8192
 
 
 def _size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text)
-    if not match or not all(1 <= int(side) <= _LONGEST_SIDE for side in match.groups()):
-        raise click.BadParameter(f"{text!r} must be WIDTHxHEIGHT, such as 1280x720, and at most {_LONGEST_SIDE} a side")
-    return int(match[1]), int(match[2])
+    form = f"WIDTHxHEIGHT, such as 1280x720, and at most {_LONGEST_SIDE} a side"
+    size = size_of(text, form)
+    if not all(1 <= side <= _LONGEST_SIDE for side in size):
+        raise click.BadParameter(f"{text!r} must be {form}")
+    return size
 
 
 def _context() -> AbstractContextManager[None]:

@@ -1,34 +1,46 @@
 """`leveleditor replay`."""
 
-import json
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from leveleditor.cli.reading import PATH, read_level, reading_options
+from leveleditor.cli.folders import recursive_option, run_files
+from leveleditor.cli.reading import PATH, read_file, reading_options
+from leveleditor.cli.results import json_option, print_json
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
+from leveleditor.cli.watching import watched
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.exports.guard import is_same_file
+from leveleditor.formats.disk import is_same_file
+from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
 if TYPE_CHECKING:
-    from leveleditor.play.runs.run import Replay
+    from leveleditor.play.game import Game
+    from leveleditor.play.runs.run import Replay, Run
 
 
 @click.command(short_help="Play recorded runs, and report how each ends.")
 @click.argument("file", type=PATH)
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=PATH)
-@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@json_option
 @click.option("--csv", "trace", metavar="OUT.csv", type=PATH, help="Write a row for each tick; - is stdout.")
 @click.option("--strict", is_flag=True, help="Also fail a run that parts from its trail, used no-clip or is damaged.")
+@recursive_option
 @reading_options
 def replay(
-    file: Path, runs: tuple[Path, ...], as_json: bool, trace: Path | None, strict: bool, options: ReadOptions
+    file: Path,
+    runs: tuple[Path, ...],
+    as_json: bool,
+    trace: Path | None,
+    strict: bool,
+    recursive: bool,
+    options: ReadOptions,
 ) -> None:
     """Play each RUN, a run file or a folder of them, on the level FILE, and report how it ends.
 
@@ -42,8 +54,8 @@ def replay(
         raise click.UsageError("--json and --csv - would share stdout; give --csv a file")
     if trace and (trace.suffix.lower() == ".json" or any(is_same_file(trace, each) for each in (file, *runs))):
         raise click.UsageError(f"--csv would write over {trace}; give it a name such as trace.csv")
-    reports, table = [], [HEADING]
-    for report, replayed in _replays(read_level(file, options), runs):
+    opened, reports, table = read_file(file, options, as_json), [], [HEADING]
+    for report, replayed in _replays(opened.level, run_files(runs, recursive)):
         for message in [report["error"]] if replayed is None else report["warnings"]:
             click.echo(message, err=True)
         if replayed and not as_json:
@@ -52,7 +64,7 @@ def replay(
             table += trace_rows(report["file"], replayed)
         reports.append(report)
     if as_json:
-        click.echo(json.dumps({"file": str(file), "runs": reports}, indent=2))
+        print_json({"file": str(file), "warnings": opened.warnings, "runs": reports})
     elif len(reports) > 1:
         finished = sum(report.get("outcome") == "finished" for report in reports)
         click.echo(f"{finished} of {len(reports)} runs finish", err=is_piped)
@@ -63,25 +75,38 @@ def replay(
     sys.exit(max(_status(report, strict) for report in reports))
 
 
-def _replays(level: Level, paths: tuple[Path, ...]) -> Iterator[tuple[dict[str, Any], "Replay | None"]]:
-    from leveleditor.formats.runs.files import open_run, run_files_in
+def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], "Replay | None"]]:
+    from leveleditor.formats.runs.files import open_run
     from leveleditor.formats.runs.report import report_of
     from leveleditor.play.runs.fingerprint import fingerprint
 
     version, game = fingerprint(level), None
-    for path in (each for given in paths for each in run_files_in(given) or [given]):
+    for path in paths:
         try:
             opened = open_run(path)
         except LevelError as error:
             yield {"file": str(path), "error": str(error)}, None
             continue
         # Only now, so that a wrong name is told at once, and not after the first compile.
-        from leveleditor.play.game import Game
-        from leveleditor.play.runs.replay import replay as play_again
-
-        game = game or Game(level)
-        replayed = play_again(level, opened.run, game)
+        game = game or watched(str(path), partial(_game, level))
+        replayed = watched(str(path), partial(_replayed, level, opened.run, game))
         yield report_of(opened, replayed, version), replayed
+
+
+def _game(level: Level) -> "Game":
+    from leveleditor.play import warmup
+
+    progress.report("Loading the pawn" if warmup.is_compiled() else "Compiling the pawn, which happens only once")
+    from leveleditor.play.game import Game
+
+    return Game(level)
+
+
+def _replayed(level: Level, run: "Run", game: "Game") -> "Replay":
+    from leveleditor.play.runs.replay import replay as play_again
+
+    progress.report("Playing")
+    return play_again(level, run, game)
 
 
 def _status(report: dict[str, Any], strict: bool) -> int:

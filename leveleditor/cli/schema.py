@@ -1,8 +1,8 @@
 """`leveleditor schema`."""
 
-import json
-
 import click
+
+from leveleditor.cli.results import print_json
 
 
 @click.command()
@@ -18,4 +18,4 @@ def schema(format_name: str) -> None:
     """Print the JSON Schema of the level file, or of baked JSON."""
     from leveleditor.formats.exports.schemas import SCHEMAS  # here, so that other commands do not wait for it
 
-    click.echo(json.dumps(SCHEMAS[format_name](), indent=2))
+    print_json(SCHEMAS[format_name]())

@@ -1,15 +1,13 @@
 """`leveleditor solve`."""
 
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-import msgspec
 
-from leveleditor.analysis.budget import DEFAULT_TICKS
-from leveleditor.cli.reading import PATH, read_level, reading_options
+from leveleditor.cli.reading import PATH, read_file, reading_options
+from leveleditor.cli.results import budget_option, json_option, print_json
 from leveleditor.cli.status import FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions
@@ -23,14 +21,8 @@ if TYPE_CHECKING:
 @click.command(short_help="Prove that a level can be finished.")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", metavar="RUN", type=PATH, help="Write the route as a run file; - is stdout.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option(
-    "--budget",
-    type=click.IntRange(1, 10**15),
-    default=DEFAULT_TICKS,
-    metavar="TICKS",
-    help=f"How many ticks the search may play; by default {DEFAULT_TICKS:,}.",
-)
+@json_option
+@budget_option
 @reading_options
 def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: ReadOptions) -> None:
     """Find a way to finish the level FILE without losing a life, and prove it by playing it.
@@ -45,7 +37,8 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
         raise click.UsageError("--json and -o - would share stdout; give -o a file")
     if output and not is_piped and plain_size(output) and not is_run_file(output):
         raise click.UsageError(f"-o would write over {output}, which is no run file; choose another name")
-    level = read_level(file, options)
+    opened = read_file(file, options, as_json)
+    level = opened.level
     solution, figures = watched(str(file), lambda: _study(level, budget))
     if output and solution.verdict == "solved":
         from leveleditor.play.runs.replay import record
@@ -53,9 +46,8 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
         run = record(level, solution.inputs)
         sys.stdout.buffer.write(encoded_run(run)) if is_piped else write_run(run, output)
     if as_json:
-        why = solution.obstacle
-        result = {"file": str(file), "verdict": solution.verdict, "obstacle": why, "figures": figures}
-        click.echo(json.dumps(msgspec.to_builtins(result), indent=2))
+        result = {"verdict": solution.verdict, "obstacle": solution.obstacle, "figures": figures}
+        print_json({"file": str(file), "warnings": opened.warnings, **result})
     else:
         click.echo(f"{file}: {solution.verdict}" + f". {solution.reason}" * bool(solution.reason), err=is_piped)
         for name, value in figure_lines(figures):

@@ -1,11 +1,13 @@
-"""Reads files within a bound, and words the system's refusals. Writing is in `atomic.py`."""
+"""Finds files, reads them within a bound, and words the system's refusals. Writing is in `atomic.py`."""
 
 import os
 import stat
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from leveleditor.formats.limits import too_large
+from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
 
@@ -32,6 +34,34 @@ def read_named(path: Path, limit: int, what: str) -> bytes:
 def is_file(path: Path) -> bool:
     """Unlike `Path.is_file`, this does not raise on a name that is too long, or in a folder that is closed."""
     return os.path.isfile(path)  # noqa: PTH113
+
+
+def is_folder(path: Path | str) -> bool:
+    """Never raises, as `is_file`."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def is_same_file(first: Path, second: Path | None) -> bool:
+    """Also through links, and where a file system ignores case."""
+    with suppress(OSError, ValueError):
+        return second is not None and first.samefile(second)
+    return False
+
+
+def files_in(folder: Path, depth: float, refused: Callable[[str], object]) -> Iterator[Path]:
+    """By name, and then those of its folders, `depth` deep. Not what is hidden, nor what is behind a link to a folder.
+
+    `refused` is told of each folder that cannot be read.
+    """
+
+    def refuse(error: OSError) -> None:
+        refused(str(cannot("read it", Path(error.filename), error)))
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        progress.report("Looking for files")
+        is_deepest = len(Path(parent).relative_to(folder).parts) >= depth
+        folders[:] = [] if is_deepest else sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
 def plain_size(file: Path | None) -> int:

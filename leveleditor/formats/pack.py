@@ -36,7 +36,14 @@ _MOST_LEVELS_TRIED = 20
 
 
 def write_pack(level: Level, path: Path) -> list[str]:
-    """The same level and images always give the same bytes. Gives the warnings."""
+    """Gives the warnings."""
+    data, warnings = encoded_pack(level, path)
+    write_atomically(path, data)
+    return warnings
+
+
+def encoded_pack(level: Level, path: Path) -> tuple[bytes, list[str]]:
+    """The same level and images always give the same bytes. The warnings name `path`."""
     from leveleditor.formats.images import decode  # here, so that reading a level needs no Pillow
 
     warnings, names = [], {}
@@ -61,8 +68,7 @@ def write_pack(level: Level, path: Path) -> list[str]:
         raise LevelError(
             f"{path}: {too_large('the pack', MAX_FILE_BYTES)}, or has too many images; use fewer or smaller"
         )
-    write_atomically(path, packed)
-    return warnings
+    return packed, warnings
 
 
 def _zipped(contents: dict[str, bytes]) -> bytes:

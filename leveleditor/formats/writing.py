@@ -1,6 +1,5 @@
 """Saves and exports levels. The formats are listed in `exports/catalogue.py`."""
 
-import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,9 +7,9 @@ from os import PathLike
 from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.disk import cannot
+from leveleditor.formats.disk import cannot, is_folder, is_same_file
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER, writer_for
-from leveleditor.formats.exports.guard import is_same_file, require_no_lost_layers, require_replaceable
+from leveleditor.formats.exports.guard import require_no_lost_layers, require_replaceable
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
 from leveleditor.formats.files import collector_paused, folder_of
@@ -80,7 +79,7 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
         values.text(name, f"{path}: the path to an image")
     data = encoded_job(Job(level, names, options.route, said.append), writer)
     # The images go first, so that the export never names one that is not there yet.
-    for file, content in images.items() if os.path.isdir(folder) else ():  # noqa: PTH112 (never raises)
+    for file, content in images.items() if is_folder(folder) else ():
         progress.commit()
         make_folder(file.parent)
         write_atomically(file, content)

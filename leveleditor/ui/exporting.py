@@ -14,9 +14,10 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.operations.organise import layer_set
 from leveleditor.editing.visibility import layers_of
 from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.disk import is_same_file
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import stem_of
-from leveleditor.formats.exports.guard import WouldReplace, is_same_file, require_replaceable
+from leveleditor.formats.exports.guard import WouldReplace, require_replaceable
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.files import open_level
 from leveleditor.formats.writing import WriteOptions, export_level, make_folder
@@ -98,7 +99,7 @@ class Exporting(QObject):
             lines.extend([*opened.warnings, *_export(opened.level, replace(target, path=str(path)), file, force=False)])
 
         folder = Path(target.path)
-        work = export_each(files, folder, target.writer, export_one)
+        work = export_each(dict.fromkeys(files, Path()), folder, target.writer, export_one)
         outcomes = run_task(self._window, f"Exporting to {folder.name}", lambda: list(work))
         self.warned.emit([_without_flags(outcome.error) for outcome in outcomes if outcome.error] + lines)
         self.said.emit(summary(outcomes, folder))

@@ -12,8 +12,9 @@ from leveleditor.editing.document import Document, index_of
 from leveleditor.editing.safety.versions import contents_of, digest_of, keep_version
 from leveleditor.formats.atomic import remove_leftovers, write_atomically
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions
+from leveleditor.formats.disk import is_same_file
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER
-from leveleditor.formats.exports.guard import WouldReplace, is_same_file, require_replaceable
+from leveleditor.formats.exports.guard import WouldReplace, require_replaceable
 from leveleditor.formats.files import FORMATS, Opened, folder_of, open_level
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.texture_paths import moved_to

@@ -51,6 +51,42 @@ def test_check_names_the_line_of_the_object(run, tmp_path):
     assert lines[0].startswith(f'locked.json:{problem["line"]}: error: No route. The door "Two lines" needs the key')
 
 
+def test_what_a_reader_warns_of_counts_and_is_in_the_json(run, tmp_path):
+    text = (tmp_path / "good.json").read_text().replace('"version": 1', '"version": 1, "name": "Café"')
+    (tmp_path / "old.json").write_bytes(text.encode("cp1252"))
+    done = run("check", "old.json")
+    assert (done.exit_code, done.stdout) == (0, "0 errors and 1 warning in 1 file\n")
+    assert run("check", "old.json", "--strict").exit_code == 1
+    report = json.loads(run("check", "old.json", "gone.json", "endless.json", "--json").stdout)
+    assert (report["error_count"], report["warning_count"], report["unread_count"]) == (0, 2, 1)
+    assert [each["warnings"] for each in report["files"]] == [done.stderr.splitlines(), [], []]
+    assert run("solve", "old.json", "-o", "proof.json").exit_code == 0
+    for arguments in (["solve", "old.json"], ["replay", "old.json", "proof.json"]):
+        assert json.loads(run(*arguments, "--json").stdout)["warnings"] == done.stderr.splitlines()
+
+
+@pytest.mark.parametrize("arguments", [["solve", "gone.json"], ["replay", "gone.json", "any.json"]])
+def test_json_is_printed_for_a_level_that_cannot_be_read(run, arguments):
+    done = run(*arguments, "--json")
+    assert (done.exit_code, json.loads(done.stdout)) == (2, {"file": "gone.json", "error": done.stderr.strip()})
+
+
+def test_check_takes_a_budget(run):
+    assert "[undecided]" in run("check", "good.json", "--budget", "100").stdout
+
+
+def test_levels_in_deeper_folders_are_checked_on_request_and_never_missed_in_silence(run, tmp_path):
+    for name in ("levels/b.json", "levels/one/a.json", "levels/one/deep/c.json", "levels/.hidden/d.json"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        save(hall(), name)
+    (tmp_path / "levels" / "one" / "loop").symlink_to(tmp_path / "levels")
+    done = run("check", "levels", "--no-route")
+    assert (done.stdout, "--recursive" in done.stderr) == ("No problems in 1 file\n", True)
+    done = run("check", "levels", "levels/b.json", "-r", "--no-route", "--json")
+    files = [each["file"] for each in json.loads(done.stdout)["files"]]
+    assert (files, done.stderr) == (["levels/b.json", "levels/one/a.json", "levels/one/deep/c.json"], "")
+
+
 def test_the_run_that_solve_writes_replays_to_the_finish(run):
     result = run("solve", "good.json", "-o", "proof.json", "--json")
     report = json.loads(result.stdout)

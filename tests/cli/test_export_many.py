@@ -34,6 +34,24 @@ def test_a_batch_goes_on_past_a_bad_file_and_sums_up(run, tmp_path):
     assert (tmp_path / "one" / "a.glb").is_file()
 
 
+def test_a_recursive_export_keeps_the_folders_and_passes_over_its_own_output(run, tmp_path):
+    (tmp_path / "more").mkdir()
+    save(yard(name="other"), "more/a.json")
+    for _ in range(2):
+        assert run("export", ".", "-r", "-o", "out").stdout.endswith("Exported 3 of 3 files to out\n")
+    assert sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("out/**/*.json")) == [
+        "out/a.json",
+        "out/b.json",
+        "out/more/a.json",
+    ]
+    assert load("out/more/a.json").name == "other"
+
+
+def test_a_pack_can_be_piped(run, tmp_path):
+    assert run("pack", "b.json").exit_code == 0
+    assert run("pack", "b.json", "-o", "-").stdout_bytes == (tmp_path / "b.zip").read_bytes()
+
+
 def test_no_file_of_a_batch_replaces_another_or_its_export(run, tmp_path):
     (tmp_path / "more").mkdir()
     save(yard(name="other"), "more/a.json")

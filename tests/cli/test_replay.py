@@ -42,6 +42,14 @@ def test_the_status_tells_the_worst_and_a_bad_run_stops_no_other():
     assert "\x1b" not in done.stdout
 
 
+def test_runs_in_deeper_folders_are_played_on_request(tmp_path):
+    (tmp_path / "runs" / "anna").mkdir()
+    (tmp_path / "short.json").rename(tmp_path / "runs" / "anna" / "short.json")
+    done = command("replay", "level.json", "runs")
+    assert (done.exit_code, "--recursive" in done.stderr) == (0, True)
+    assert command("replay", "level.json", "runs", "-r").stdout.endswith("1 of 2 runs finish\n")
+
+
 def test_json_tells_where_a_run_parts_on_a_changed_level():
     save(corridor(wall()), "level.json")
     done = command("replay", "level.json", "runs", "nothing.json", "--json")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
+from leveleditor.analysis.budget import DEFAULT_TICKS
 from leveleditor.analysis.checks.keys import missing_keys
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
 from leveleditor.analysis.checks.surfaces import duplicates, flicker, missing_textures
@@ -24,7 +25,7 @@ NO_FINISH = Problem("no-finish", "The level has no finish.")
 _MOST_OF_A_CODE = 100
 
 
-def check(level: Level, route: bool = True) -> list[Problem]:
+def check(level: Level, route: bool = True, budget: int = DEFAULT_TICKS) -> list[Problem]:
     """The level's problems, errors first. Without `route`, only those that show without playing it."""
     if not isinstance(level, Level):
         raise LevelError(f"check takes a Level, such as load() gives, not {type(level).__name__}")
@@ -32,7 +33,7 @@ def check(level: Level, route: bool = True) -> list[Problem]:
         return reported(level, problems_by_sight(level))
     from leveleditor.analysis.study import Study  # here, since it needs numba
 
-    return Study(level).problems()
+    return Study(level, budget).problems()
 
 
 def problems_by_sight(level: Level) -> list[Problem]:

@@ -1,13 +1,13 @@
 """Exports many files into one folder, going on past a bad one."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from leveleditor.formats.disk import is_same_file
 from leveleditor.formats.exports.catalogue import stem_of
-from leveleditor.formats.exports.guard import is_same_file
 from leveleditor.formats.exports.writer import Writer
 from leveleditor.formats.writing import make_folder
 from leveleditor.model import progress
@@ -23,9 +23,9 @@ class Outcome:
 
 
 def export_each(
-    files: Sequence[Path], folder: Path, writer: Writer, export: Callable[[Path, Path], object]
+    files: Mapping[Path, Path], folder: Path, writer: Writer, export: Callable[[Path, Path], object]
 ) -> Iterator[Outcome]:
-    """Calls `export(file, output)` once for each file, with an output named after it."""
+    """Calls `export(file, output)` once for each file. The output is named after it, in the subfolder it maps to."""
     make_folder(folder)
     distinct: dict[str, Path] = {}
     for file in files:
@@ -34,21 +34,22 @@ def export_each(
     written: dict[str, Path] = {}
     for done, file in enumerate(distinct.values()):
         progress.report(file.name, done / len(distinct))
-        output = folder / (stem_of(file) + writer.suffixes[0])
+        output = folder / files[file] / (stem_of(file) + writer.suffixes[0])
         try:
             _require_free(output, file, distinct, written)
+            make_folder(output.parent)
             # With a progress of its own: one finished file must not make the rest impossible to cancel.
             progress.Progress().run(partial(export, file, output))
         except LevelError as error:
             yield Outcome(file, output, str(error))
         else:
-            written[output.name.casefold()] = file
+            written[str(output).casefold()] = file
             yield Outcome(file, output)
 
 
 def _require_free(output: Path, file: Path, files: dict[str, Path], written: dict[str, Path]) -> None:
     """Not even force lets one file of a batch replace another, or another's export."""
-    if earlier := written.get(output.name.casefold()):
+    if earlier := written.get(str(output).casefold()):
         raise LevelError(f"{file}: {earlier} has been exported as {output} already; rename one, or export them apart")
     if os.path.realpath(output) in files and not is_same_file(output, file):
         raise LevelError(f"{file}: its export would replace {output}, which is read too; choose another folder")

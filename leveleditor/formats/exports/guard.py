@@ -1,11 +1,10 @@
 """Keeps an export from replacing what somebody made."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.disk import plain_start
+from leveleditor.formats.disk import is_same_file, plain_start
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER
 from leveleditor.formats.exports.writer import Writer
 from leveleditor.formats.files import is_script
@@ -23,13 +22,6 @@ class WouldReplace(LevelError):
     def __init__(self, path: Path, what: str) -> None:
         super().__init__(f"{path}: this is {what}, and writing would replace it; choose another name, or use --force")
         self.path, self.what = path, what
-
-
-def is_same_file(first: Path, second: Path | None) -> bool:
-    """Also through links, and where a file system ignores case."""
-    with suppress(OSError, ValueError):
-        return second is not None and first.samefile(second)
-    return False
 
 
 def require_replaceable(path: Path, writer: Writer, origin: Path | None = None) -> None:

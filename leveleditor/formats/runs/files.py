@@ -1,6 +1,5 @@
 """Reads and writes run files."""
 
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ import msgspec
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source
-from leveleditor.formats.disk import is_file, plain_start, read_named
+from leveleditor.formats.disk import is_file, is_folder, plain_start, read_named
 from leveleditor.formats.limits import MAX_RUN_BYTES, MAX_RUN_TICKS
 from leveleditor.formats.runs.document import FORMAT_NAME, VERSION, Document, body_of, header_of, run_of
 from leveleditor.formats.runs.salvage import salvage
@@ -35,8 +34,8 @@ class OpenedRun:
 
 def open_run(path: Path) -> OpenedRun:
     """A damaged file gives what can be read of it, with a warning; if that is nothing, it raises `LevelError`."""
-    if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        raise LevelError(f"{path}: this is a folder with no run files in it")
+    if is_folder(path):
+        raise LevelError(f"{path}: this is a folder, not a run file")
     source = Source(path, read_named(path, MAX_RUN_BYTES, "the run"))
     return OpenedRun(path, read_run(source), source.warnings)
 
@@ -47,14 +46,6 @@ def is_run_file(path: Path) -> bool:
         return is_file(path)
     start = plain_start(path, _HEAD_BYTES)
     return bool(start and _NAMES_FORMAT.search(Source(path, start).head))
-
-
-def run_files_in(folder: Path) -> list[Path]:
-    """In order of name; none if it is no folder."""
-    try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith(".") and is_run_file(path))
-    except (OSError, ValueError):
-        return []
 
 
 def read_run(source: Source) -> Run:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QScrollArea, QSizePolicy, QWidget
 
+from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.formats.exports.catalogue import WRITERS, ending_of, stem_of
-from leveleditor.formats.exports.guard import is_same_file
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.dialogs.base import FormDialog
 from leveleditor.ui.export_targets import Target
@@ -139,11 +139,11 @@ class ExportDialog(TargetDialog):
 
     def preview(self) -> str:
         path = Path(self.target.path)
-        if not self.value.path.strip() or os.path.isdir(super().target.path):  # noqa: PTH112 (never raises)
+        if not self.value.path.strip() or is_folder(super().target.path):
             raise LevelError("Name the file to write.")
         if is_same_file(path, self._origin):
             raise LevelError("This is the file that is open. Choose another name; Save writes to this one.")
-        where = f"Writes {path}" if os.path.isdir(path.parent) else f"Makes the folder {path.parent}"  # noqa: PTH112
+        where = f"Writes {path}" if is_folder(path.parent) else f"Makes the folder {path.parent}"
         return f"{self.value.writer.description}\n{where}"
 
     def _with_format(self, target: Target, name: str) -> Target:

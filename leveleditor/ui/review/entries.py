@@ -1,17 +1,17 @@
 """Runs as the panel holds them, and how files and folders become them. Nothing here touches a widget."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from leveleditor.formats.disk import files_in, is_file, is_folder
 from leveleditor.formats.runs.files import RUN_ENDING, is_run_file, open_run
 from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.simplify import corners_within
-from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.dwell import dwell_of
 from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Run, Trail
@@ -78,26 +78,17 @@ def segments_of(trail: Trail) -> Floats:
 def run_files(paths: Iterable[Path]) -> tuple[list[Path], list[str]]:
     """The files named and the runs in the folders named, each once; and a line for each folder without any."""
     found: list[Path] = []
-    remarks = []
+    remarks: list[str] = []
     for path in paths:
-        inside = list(_runs_in(path)) if os.path.isdir(path) else [path]  # noqa: PTH112
-        found += inside
-        remarks += [f"{path}: there are no run files in this folder"] * (not inside)
+        before = len(found)
+        found += filter(is_run_file, files_in(path, _DEEPEST_FOLDER, remarks.append)) if is_folder(path) else [path]
+        remarks += [f"{path}: there are no run files in this folder"] * (len(found) == before)
     return list(dict.fromkeys(Path(os.path.realpath(path)) for path in found)), remarks
-
-
-def _runs_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        progress.report("Looking for runs")
-        is_deepest = len(Path(parent).relative_to(folder).parts) >= _DEEPEST_FOLDER
-        folders[:] = [] if is_deepest else sorted(name for name in folders if not name.startswith("."))
-        candidates = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from filter(is_run_file, candidates)
 
 
 def read_entry(path: Path) -> Entry | str:
     """The entry, or why there is none."""
-    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - a pipe would never end
+    if os.path.exists(path) and not is_file(path):  # noqa: PTH110 - a pipe would never end
         return f"{path}: this is not an ordinary file"
     try:
         opened = open_run(path)

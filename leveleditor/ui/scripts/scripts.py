@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from leveleditor.editing.safety.versions import digest_of
 from leveleditor.formats.base import Format, ReadOptions
-from leveleditor.formats.disk import is_file
-from leveleditor.formats.exports.guard import is_same_file
+from leveleditor.formats.disk import is_file, is_same_file
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.files import FORMATS, format_of, read_source
 from leveleditor.formats.grids.format import GRID_FORMATS
