@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from leveleditor.model.kinds import kind_of
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import LevelObject
 
@@ -49,8 +48,3 @@ class Change:
 
     def touches(self, fields: Iterable[str]) -> bool:
         return self.fields is None or not self.fields.isdisjoint(fields)
-
-
-def counted(objects: Collection[LevelObject]) -> str:
-    """Objects as a step's name speaks of them: "box", or "3 objects"."""
-    return f"{len(objects):,} objects" if len(objects) != 1 else kind_of(next(iter(objects)))

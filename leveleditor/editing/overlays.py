@@ -1,6 +1,5 @@
 """Marks that stay in the views until they are taken away: routes, trails, shaded floor."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,11 +8,8 @@ import numpy as np
 from leveleditor.editing.marks import Dots, Label, Mark
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.signal import Signal
-from leveleditor.editing.storeys import Storeys
 from leveleditor.geometry.arrays import Floats, norm
 
-# A floor sunk by this many metres still belongs to its storey.
-_SUNK = 0.25
 _REACH_PIXELS = 2
 
 
@@ -35,20 +31,6 @@ class Overlay:
     # Higher ones are drawn over lower ones.
     order: int = 0
     in_plan: bool = True
-
-
-def storey_span(storeys: Storeys) -> tuple[float, float]:
-    """The heights that count as the working storey's. The storeys share all heights out between them."""
-    return (
-        -math.inf if storeys.below is None else storeys.height - _SUNK,
-        math.inf if storeys.above is None else storeys.above - _SUNK,
-    )
-
-
-def storey_at(storeys: Storeys, height: float) -> float:
-    """The height of the storey that another height counts to."""
-    lowest = min(storeys.heights, default=storeys.height)
-    return max((floor for floor in storeys.heights if floor - _SUNK <= height), default=lowest)
 
 
 class Overlays:

@@ -11,8 +11,7 @@ from leveleditor.editing.edit import Change
 from leveleditor.editing.fields import SUBSTANCE
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Ints, vector
-from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
-from leveleditor.geometry.pairs import lies_flat
+from leveleditor.geometry.floors import SLACK, floor_top, lies_flat, suggested_storeys
 from leveleditor.geometry.rays import Ray, floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -23,6 +22,8 @@ DEFAULT_WALL_COLOR = "#cdbfa6"
 DEFAULT_FLOOR_COLOR = "#6f7885"
 # This many objects tell what is usual as well as all of them.
 _SAMPLE = 2000
+# A floor sunk by this many metres still belongs to its storey.
+_SUNK = 0.25
 
 T = TypeVar("T")
 
@@ -63,6 +64,19 @@ class Storeys:
         """The heights that belong to this storey: from its floor to just under its ceiling."""
         room = self.wall_height if self.above is None else min(self.wall_height, self.above - self.height)
         return self.height - SLACK, self.height + max(room - SLACK, SLACK)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The heights that count as this storey's when the storeys share all heights out between them."""
+        return (
+            -np.inf if self.below is None else self.height - _SUNK,
+            np.inf if self.above is None else self.above - _SUNK,
+        )
+
+    def storey_at(self, height: float) -> float:
+        """The height of the storey that another height counts to."""
+        lowest = min(self.heights, default=self.height)
+        return max((floor for floor in self.heights if floor - _SUNK <= height), default=lowest)
 
     def objects(self) -> list[LevelObject]:
         """What stands on this storey or hangs in it, with its floor."""

@@ -11,6 +11,8 @@ from leveleditor.model.values import Vec3
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+# The least and the greatest corner of a world-aligned box, or of many.
+Bounds = tuple[Floats, Floats]
 
 AXES = np.eye(3)
 AXES.flags.writeable = False

@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+import numpy as np
+
+from leveleditor.geometry.arrays import Bools, Floats
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 from leveleditor.model.values import DECIMALS
@@ -20,6 +23,12 @@ def floor_top(item: LevelObject) -> tuple[float, float] | None:
         if type(item) is Box and item.rotation[0] == item.rotation[2] == 0 and 2 * item.size[1] < min(item.size[::2]):
             return round(item.position[1] + item.size[1] / 2, DECIMALS), item.size[0] * item.size[2]
     return None
+
+
+def lies_flat(low: Floats, high: Floats) -> Bools:
+    """Which (n, 3) bounds are those of a floor or a slab."""
+    size = high - low
+    return 2 * size[:, 1] < np.minimum(size[:, 0], size[:, 2])
 
 
 def suggested_storeys(area_at: Counter[float], pawn: Pawn) -> tuple[float, ...]:

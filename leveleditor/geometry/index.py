@@ -9,9 +9,9 @@ from itertools import compress
 
 import numpy as np
 
-from leveleditor.geometry.arrays import TOUCH, Bools, Floats, Ints, ascending
+from leveleditor.geometry.arrays import TOUCH, Bools, Bounds, Floats, Ints, ascending
 from leveleditor.geometry.clusters import Clusters
-from leveleditor.geometry.pairs import Bounds, lies_flat
+from leveleditor.geometry.floors import lies_flat
 from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.geometry.rays import Ray, slab_span
 from leveleditor.geometry.volumes import volumes_of

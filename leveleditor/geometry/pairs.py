@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Bools, Floats, Ints
-
-Bounds = tuple[Floats, Floats]
+from leveleditor.geometry.arrays import Bools, Bounds, Floats, Ints
 
 _BLOCK = 30_000
 # Up to here every pair is listed, however crowded its place.
@@ -16,12 +14,6 @@ _PAIRS_IN_A_PILE = 3
 # The search is given up past both.
 MOST_PAIRS = 3_000_000
 _MOST_PAIRS_A_BOX = 8
-
-
-def lies_flat(low: Floats, high: Floats) -> Bools:
-    """Which (n, 3) bounds are those of a floor or a slab."""
-    size = high - low
-    return 2 * size[:, 1] < np.minimum(size[:, 0], size[:, 2])
 
 
 def meeting_pairs(first: Bounds, second: Bounds) -> tuple[Ints, Ints]:

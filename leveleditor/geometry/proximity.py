@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, dot, norm
-from leveleditor.geometry.pairs import lies_flat, meeting_pairs
+from leveleditor.geometry.floors import lies_flat
+from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.volumes import BOX_EDGES, Volumes
 
 _BATCH = 20_000

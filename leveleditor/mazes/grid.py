@@ -5,14 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
-from leveleditor.geometry.arrays import Ints
+from leveleditor.geometry.arrays import Bools, Ints
 from leveleditor.model import presets, progress
 from leveleditor.model.shapes import Box, Cylinder, Rectangle
 from leveleditor.model.values import Vec3
-
-Flags = NDArray[np.bool_]
 
 # A floor's and its walls' colours, storey by storey.
 COLORS = (("#6f7d6a", "#d9c7a3"), ("#667389", "#a9c4d9"), ("#8a6f66", "#e0ab94"), ("#72698a", "#c3b5dc"))
@@ -28,8 +25,8 @@ class EdgeWalls:
     `north` has one more row than the grid, and `west` one more column, for the far sides.
     """
 
-    north: Flags
-    west: Flags
+    north: Bools
+    west: Bools
 
     @classmethod
     def everywhere(cls, columns: int, rows: int) -> "EdgeWalls":
@@ -39,7 +36,7 @@ class EdgeWalls:
     def nowhere(cls, columns: int, rows: int) -> "EdgeWalls":
         return cls(np.zeros((rows + 1, columns), bool), np.zeros((rows, columns + 1), bool))
 
-    def enclosing(self, cells: Flags) -> "EdgeWalls":
+    def enclosing(self, cells: Bools) -> "EdgeWalls":
         """With a wall on the grid's outside wherever one of these cells meets it."""
         north, west = self.north.copy(), self.west.copy()
         north[[0, -1]] |= cells[[0, -1]]
@@ -55,13 +52,13 @@ class EdgeWalls:
         (self.north if first[0] == second[0] else self.west)[row, col] = False
 
 
-def _runs(flags: Flags) -> Ints:
+def _runs(flags: Bools) -> Ints:
     """Each unbroken run of flags in a line, as a row of (line, start, end)."""
     lines, places = np.nonzero(np.diff(np.pad(flags, ((0, 0), (1, 1)))))
     return np.column_stack([lines[::2], places[::2], places[1::2]])
 
 
-def _stacked_runs(flags: Flags) -> Ints:
+def _stacked_runs(flags: Bools) -> Ints:
     """Rows of (left, top, right, bottom) that cover the flags once: runs, joined with the equal ones below them."""
     runs = _runs(flags)
     runs = runs[np.lexsort(runs.T[[0, 2, 1]])]
@@ -71,7 +68,7 @@ def _stacked_runs(flags: Flags) -> Ints:
     return np.column_stack([first[:, 1], first[:, 0], first[:, 2], last[:, 0] + 1])
 
 
-def _run_lengths(flags: Flags) -> Ints:
+def _run_lengths(flags: Bools) -> Ints:
     """For each flag, the length of its run."""
     runs = _runs(flags)
     lengths, sizes = np.zeros(flags.shape, np.int64), runs[:, 2] - runs[:, 1]
@@ -79,7 +76,7 @@ def _run_lengths(flags: Flags) -> Ints:
     return lengths
 
 
-def blocks_of(solid: Flags) -> Ints:
+def blocks_of(solid: Bools) -> Ints:
     """Few rows of (left, top, right, bottom), in reading order, that cover the flagged cells and do not overlap."""
     # Thin walls do best when the longer runs through a junction, and thick ones when all are cut one way.
     lies_along = solid & (_run_lengths(solid) >= _run_lengths(solid.T).T)
@@ -118,7 +115,7 @@ def wall_rectangles(walls: EdgeWalls, cell: float, height: float, floor: float, 
     return along_x + along_z
 
 
-def floor_rectangles(covered: Flags, cell: float, floor: float, color: str) -> list[Rectangle]:
+def floor_rectangles(covered: Bools, cell: float, floor: float, color: str) -> list[Rectangle]:
     """A few rectangles that cover the flagged cells, `covered[row, col]`, and do not overlap."""
     blocks = _stacked_runs(covered)
     return [

@@ -1,5 +1,7 @@
 """What designers call things."""
 
+from collections.abc import Collection
+
 from leveleditor.model.shapes import LevelObject
 
 
@@ -10,3 +12,8 @@ def kind_of(item: LevelObject) -> str:
     if item.shape == "rectangle":
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
     return "ring" if getattr(item, "open", False) else item.shape.replace("_", " ")
+
+
+def described(objects: Collection[LevelObject]) -> str:
+    """Objects as a step's name speaks of them: "box", or "3 objects"."""
+    return f"{len(objects):,} objects" if len(objects) != 1 else kind_of(next(iter(objects)))

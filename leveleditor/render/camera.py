@@ -7,8 +7,7 @@ from itertools import product
 import numpy as np
 
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import UP, Floats, norm
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.arrays import UP, Bounds, Floats, norm
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.settings import Pawn
 from leveleditor.model.values import MAX_LENGTH, wrapped

@@ -11,8 +11,8 @@ from leveleditor.editing.operations.transform import moved, positions_of, shifte
 from leveleditor.editing.proposal import Rigid
 from leveleditor.editing.snapping import Snap
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, UP, Floats, Ints
-from leveleditor.geometry.pairs import Bounds, meeting_pairs
+from leveleditor.geometry.arrays import AXES, UP, Bounds, Floats, Ints
+from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.proximity import fall_distance
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.settings import Pawn

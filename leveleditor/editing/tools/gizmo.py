@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from leveleditor.editing.edit import counted
 from leveleditor.editing.marks import GOOD, Mark, dot_mark
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import AXES, Floats, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, boxes, frames
+from leveleditor.model.kinds import described
 
 GIZMO_PIXELS = 85
 # A handle whose axis points more nearly at the eye than this cannot be dragged with any control.
@@ -60,4 +60,4 @@ class GizmoTool(SelectTool):
         return GIZMO_PIXELS * float(view.pixel_size(self.pivot))
 
     def label(self, verb: str) -> str:
-        return f"{verb} {counted(self.document.selected)}"
+        return f"{verb} {described(self.document.selected)}"

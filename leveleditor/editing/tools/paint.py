@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from leveleditor.editing.edit import Edit, counted
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.appearance import painted
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.geometry.floors import floor_top
+from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject
 
 # A quick stroke is sampled this often, in pixels, so that it skips nothing.
@@ -51,7 +52,7 @@ class PaintBrush(Eyedropper):
                     touched[hit.item.id] = hit.item
             last = pointer
             objects = painted(list(touched.values()), self.workspace.wall_color)
-            return Proposal(f"Paint {counted(objects)}", Edit(objects))
+            return Proposal(f"Paint {described(objects)}", Edit(objects))
 
         return follow
 

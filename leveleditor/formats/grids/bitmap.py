@@ -11,7 +11,7 @@ from leveleditor.formats.grids.plan import Plan, openings, require_size
 from leveleditor.formats.grids.reduction import reduced
 from leveleditor.formats.limits import MAX_IMAGE_BYTES, too_large
 from leveleditor.formats.pictures import decode_picture
-from leveleditor.mazes.grid import Flags
+from leveleditor.geometry.arrays import Bools
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
@@ -59,11 +59,11 @@ def _threshold(pixels: NDArray[np.uint8], darkest: int, lightest: int) -> int:
     return _DARKEST_FLOOR if is_split or 0.1 < share < 0.9 else (darkest + lightest + 1) // 2
 
 
-def _border_share(dark: Flags) -> float:
+def _border_share(dark: Bools) -> float:
     return float(np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean())
 
 
-def _cells(dark: Flags, is_crisp: bool) -> Flags:
+def _cells(dark: Bools, is_crisp: bool) -> Bools:
     """Paper round an outer wall is a margin, which may hold a caption or arrows. Without such a wall, it is floor."""
     drawn = _cropped(dark, 0)
     if _border_share(drawn) > 0.5 and not drawn.all():
@@ -76,7 +76,7 @@ def _cells(dark: Flags, is_crisp: bool) -> Flags:
     return reduced(dark, is_crisp)
 
 
-def _cropped(dark: Flags, share: float) -> Flags:
+def _cropped(dark: Bools, share: float) -> Bools:
     """From the first to the last row and column that are darker than this share of the darkest."""
     rows, columns = (np.flatnonzero(sums > share * sums.max()) for sums in (dark.sum(axis=1), dark.sum(axis=0)))
     return dark[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]

@@ -11,7 +11,8 @@ from leveleditor.formats.grids import text
 from leveleditor.formats.grids.plan import Plan, cells_of, require_size
 from leveleditor.formats.grids.text import Line
 from leveleditor.formats.limits import MAX_GRID_TEXT_BYTES
-from leveleditor.mazes.grid import EdgeWalls, Flags
+from leveleditor.geometry.arrays import Bools
+from leveleditor.mazes.grid import EdgeWalls
 
 _POSTS = "O+"
 _POST_LINE = re.compile(r"\s*+[o+][-o+.| \t]*+$", re.IGNORECASE)
@@ -47,7 +48,7 @@ def _plan(source: Source, lines: list[Line]) -> Plan:
         raise source.error(number, f"{letter} is out of line with the posts, which are {pitch} apart; move it")
     _require_even_rows(source, lines, row_of, is_posts)
 
-    def by_cell(flags: Flags, on_lines: Flags) -> Flags:
+    def by_cell(flags: Bools, on_lines: Bools) -> Bools:
         inside = flags[on_lines, :-1].reshape(-1, columns, pitch)[:, :, 1:].any(axis=2)
         found = np.zeros((rows + 1, columns), bool)
         np.logical_or.at(found, row_of[on_lines], inside)
@@ -81,7 +82,7 @@ def _pitch(source: Source, post_lines: list[Line]) -> int:
     return pitch
 
 
-def _require_even_rows(source: Source, lines: list[Line], row_of: np.ndarray, is_posts: Flags) -> None:
+def _require_even_rows(source: Source, lines: list[Line], row_of: np.ndarray, is_posts: Bools) -> None:
     """A row of cells may be several lines high, if all are; or blank, if it has no walls."""
     heights = np.bincount(row_of[~is_posts], minlength=row_of[-1])
     numbers = np.array([line.number for line in lines])[is_posts]

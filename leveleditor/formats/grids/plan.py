@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from leveleditor.formats.base import Cell, ReadOptions, Source
 from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_GRID_SIDE, MAX_OBJECTS, too_many_objects
+from leveleditor.geometry.arrays import Bools
 from leveleditor.mazes import grid
-from leveleditor.mazes.grid import EdgeWalls, Flags
+from leveleditor.mazes.grid import EdgeWalls
 from leveleditor.model import presets
 from leveleditor.model.level import Level
 from leveleditor.model.settings import Pawn
@@ -25,7 +26,7 @@ _LOWEST_SAFE_WALL = _PAWN.jump_height + _PAWN.radius
 class Plan:
     """`solid[row, col]` flags the cells that are all wall; `edges` has the walls between cells."""
 
-    solid: Flags
+    solid: Bools
     edges: EdgeWalls | None = None
     start: Cell | None = None
     finishes: Sequence[Cell] = ()
@@ -37,13 +38,13 @@ def require_size(source: Source, columns: int, rows: int) -> None:
         raise source.error(None, f"the grid is {columns:,} by {rows:,} cells, and the most is {most}; crop it")
 
 
-def cells_of(flags: Flags) -> list[Cell]:
+def cells_of(flags: Bools) -> list[Cell]:
     """In reading order."""
     rows, columns = np.nonzero(flags)
     return list(zip(columns.tolist(), rows.tolist(), strict=True))
 
 
-def openings(solid: Flags) -> list[Cell]:
+def openings(solid: Bools) -> list[Cell]:
     """The middle of each gap in the border, in reading order."""
     rows, columns = solid.shape
     ring = [(col, 0) for col in range(columns)] + [(columns - 1, row) for row in range(rows)]
@@ -83,7 +84,7 @@ def level_of(plan: Plan, source: Source, options: ReadOptions) -> Level:
     return Level(name=source.title, storeys=(0,), objects=objects)
 
 
-def _require_open(solid: Flags, name: str, cell: Cell, source: Source) -> None:
+def _require_open(solid: Bools, name: str, cell: Cell, source: Source) -> None:
     (col, row), (rows, columns) = cell, solid.shape
     if col >= columns or row >= rows:
         within = f"columns 0 to {columns - 1} and rows 0 to {rows - 1}"
@@ -94,7 +95,7 @@ def _require_open(solid: Flags, name: str, cell: Cell, source: Source) -> None:
         raise source.error(None, f"the {name} {col},{row} is in a wall; the nearest open cell is {near_col},{near_row}")
 
 
-def _first_open(solid: Flags, finishes: Sequence[Cell]) -> Cell:
+def _first_open(solid: Bools, finishes: Sequence[Cell]) -> Cell:
     """If possible, not a finish, nor a pocket of one cell."""
     free = np.pad(~solid, 1)
     has_way = free[:-2, 1:-1] | free[2:, 1:-1] | free[1:-1, :-2] | free[1:-1, 2:]
@@ -105,7 +106,7 @@ def _first_open(solid: Flags, finishes: Sequence[Cell]) -> Cell:
     return col, row
 
 
-def _heading(start: Cell, solid: Flags, edges: EdgeWalls) -> int:
+def _heading(start: Cell, solid: Bools, edges: EdgeWalls) -> int:
     """The yaw of the longest view."""
     col, row = start
     line, column = np.pad(solid[row], 1, constant_values=True), np.pad(solid[:, col], 1, constant_values=True)

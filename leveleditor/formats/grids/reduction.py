@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from leveleditor.formats.limits import MAX_GRID_SIDE
-from leveleditor.geometry.arrays import Ints
-from leveleditor.mazes.grid import Flags
+from leveleditor.geometry.arrays import Bools, Ints
 
 _SAMPLED_LINES = 256
 # Beside walls of one pixel, narrower passages are taken to be that many cells wide.
@@ -19,7 +18,7 @@ _MOST_STRAY = 0.06
 _SMALLEST_DECORATED_CELL = 6
 
 
-def reduced(dark: Flags, is_crisp: bool) -> Flags:
+def reduced(dark: Bools, is_crisp: bool) -> Bools:
     """One flag a cell. Thin walls and wide passages each become one cell wide."""
     scale = int(np.gcd.reduce([*dark.shape, *(np.gcd.reduce(np.flatnonzero(_edges(each))) for each in (dark, dark.T))]))
     if scale > 1:
@@ -35,12 +34,12 @@ def reduced(dark: Flags, is_crisp: bool) -> Flags:
     return 2 * counts > areas if stray <= (0 if must_be_exact else _MOST_STRAY) else dark
 
 
-def _edges(dark: Flags) -> Ints:
+def _edges(dark: Bools) -> Ints:
     """For each column, in how many rows it differs from the one before."""
     return np.pad(np.count_nonzero(dark[:, 1:] != dark[:, :-1], axis=0), (1, 0))
 
 
-def _cuts(dark: Flags) -> Ints | None:
+def _cuts(dark: Bools) -> Ints | None:
     """Where each column of cells begins, and the last ends; None if the picture shows no such columns."""
     wall, passage = _usual_run(dark), _usual_run(~dark)
     if not wall or not passage or (min(wall, passage) == 1 and max(wall, passage) < _NARROWEST_DRAWN_PASSAGE):
@@ -52,7 +51,7 @@ def _cuts(dark: Flags) -> Ints | None:
     return _fitted(edges, wall, passage) if passage > wall + 1 else _fitted(edges, least, least)
 
 
-def _usual_run(flags: Flags) -> int:
+def _usual_run(flags: Bools) -> int:
     """The commonest length of a run of flags along the rows; 0 if there is none."""
     sample = flags[:: max(1, len(flags) // _SAMPLED_LINES) | 1, : 8 * MAX_GRID_SIDE]
     steps = np.flatnonzero(np.diff(np.pad(sample, ((0, 0), (1, 1))).ravel()))

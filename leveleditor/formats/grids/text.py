@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from leveleditor.formats.base import Source
 from leveleditor.formats.limits import MAX_GRID_SIDE, MAX_GRID_TEXT_BYTES, too_large
-from leveleditor.mazes.grid import Flags
+from leveleditor.geometry.arrays import Bools
 
 Letters = NDArray[np.uint32]
 
@@ -68,27 +68,27 @@ def letters_of(lines: Sequence[Line], width: int, padding: str) -> Letters:
     return letters
 
 
-def among(letters: Letters, wanted: str) -> Flags:
+def among(letters: Letters, wanted: str) -> Bools:
     found = np.zeros(letters.shape, bool)
     for letter in wanted:
         found |= letters == ord(letter)
     return found
 
 
-def first_flagged(flags: Flags, lines: Sequence[Line]) -> tuple[int, str]:
+def first_flagged(flags: Bools, lines: Sequence[Line]) -> tuple[int, str]:
     """The number of the first line with a flag, and words for the letter there."""
     row, column = divmod(int(np.argmax(flags)), flags.shape[1])
     return lines[row].number, f"{lines[row].text[column : column + 1]!r} in column {column + 1}"
 
 
-def warn_of_strangers(source: Source, strange: Flags, lines: Sequence[Line], meanings: str) -> None:
+def warn_of_strangers(source: Source, strange: Bools, lines: Sequence[Line], meanings: str) -> None:
     if count := np.count_nonzero(strange):
         number, letter = first_flagged(strange, lines)
         others = f", like {count - 1:,} more" if count > 1 else ""
         source.warn(number, f"{letter} has no meaning and was read as floor{others}; {meanings}")
 
 
-def only_start(source: Source, starts: Flags, lines: Sequence[Line]) -> tuple[int, int] | None:
+def only_start(source: Source, starts: Bools, lines: Sequence[Line]) -> tuple[int, int] | None:
     """The column and the row of the first start's letter."""
     places = np.argwhere(starts)
     if len(places) > 1:

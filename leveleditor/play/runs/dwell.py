@@ -7,8 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Floats
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.arrays import Bounds, Floats
 from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.run import Trail
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from leveleditor.editing.edit import Edit, counted
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations import arrange, transform
+from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject
 from leveleditor.ui.actions.record import Action, ListMenu, Window, has_selection, section
 from leveleditor.ui.dialogs.arrays import ArrayDialog
@@ -25,7 +26,7 @@ _SIDES = (("Least", 0.0), ("Middle", 0.5), ("Greatest", 1.0))
 def _changing(verb: str, change: Callable[[Window, list[LevelObject]], list[LevelObject]]) -> Callable[[Window], None]:
     def run(window: Window) -> None:
         selected = window.document.selected
-        if not window.document.apply(Edit(change(window, selected)), f"{verb} {counted(selected)}"):
+        if not window.document.apply(Edit(change(window, selected)), f"{verb} {described(selected)}"):
             window.status.say(f"{verb}: nothing had to move.")
 
     return run
@@ -36,7 +37,7 @@ def _nudge(axis: int, sign: int, fine: bool, window: Window) -> None:
     objects = transform.shifted(
         document.selected, direction * (FINE_NUDGE if fine else window.workspace.options.snap.grid)
     )
-    document.apply(Edit(objects), f"Nudge {counted(objects)}", gesture=window.key_presses.current)
+    document.apply(Edit(objects), f"Nudge {described(objects)}", gesture=window.key_presses.current)
 
 
 def _nudges(fine: bool) -> list[Action | ListMenu]:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 
-from leveleditor.editing.edit import Edit, counted
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.history import Step
 from leveleditor.editing.operations import organise
 from leveleditor.editing.operations.appearance import look_of
@@ -16,6 +16,7 @@ from leveleditor.editing.tools.select import behind_selection
 from leveleditor.editing.visibility import layers_of
 from leveleditor.geometry.arrays import UP
 from leveleditor.model.errors import LevelError
+from leveleditor.model.kinds import described
 from leveleditor.model.settings import Layer
 from leveleditor.ui.actions.record import Action, Window, has_selection, section
 from leveleditor.ui.actions.scripts import COPY_ROWS
@@ -36,12 +37,12 @@ def _cancel(window: Window) -> None:
 
 def _copy(window: Window) -> None:
     QGuiApplication.clipboard().setText(clipboard_text(window.document, window.document.selected))
-    window.status.say(f"Copied {counted(window.document.selected)}")
+    window.status.say(f"Copied {described(window.document.selected)}")
 
 
 def _delete(window: Window, verb: str = "Delete") -> None:
     document = window.document
-    document.apply(organise.deleted(document, document.selected), f"{verb} {counted(document.selected)}")
+    document.apply(organise.deleted(document, document.selected), f"{verb} {described(document.selected)}")
 
 
 def _cut(window: Window) -> None:
@@ -59,13 +60,13 @@ def _paste(window: Window, at_pointer: bool = False) -> None:
     objects = [replace(item, layer=workspace.options.layer) for item in level.objects]
     if objects and at_pointer and pointer and (feet := standing_point(workspace, pointer)) is not None:
         objects = stood_on(objects, feet, workspace.options.snap, document.pawn)
-    document.apply(copies(document.settings, [objects], level.groups), f"Paste {counted(objects)}", select=True)
+    document.apply(copies(document.settings, [objects], level.groups), f"Paste {described(objects)}", select=True)
 
 
 def _duplicate(window: Window) -> None:
     document = window.document
     beside = shifted(document.selected, (1 - UP) * window.workspace.options.snap.grid)
-    document.apply(copies(document.settings, [beside]), f"Duplicate {counted(beside)}", select=True)
+    document.apply(copies(document.settings, [beside]), f"Duplicate {described(beside)}", select=True)
 
 
 def _move_to_layer(window: Window) -> None:

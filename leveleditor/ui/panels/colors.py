@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from leveleditor.editing.edit import Change, Edit, counted
+from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.operations.appearance import has_image, painted
 from leveleditor.editing.workspace import Workspace
+from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.ui import theme
 from leveleditor.ui.widgets.basics import coalesced, column, label, row
@@ -94,10 +95,10 @@ class ColorPanel(QWidget):
         color = update(None) if update else before
         workspace.set_options(color=color)
         objects = painted(originals, color) if update and color else originals
-        self._document.apply(Edit(objects), f"Paint {counted(objects)}", gesture=gesture)
+        self._document.apply(Edit(objects), f"Paint {described(objects)}", gesture=gesture)
         if update and (covered := [item for item in originals if item.texture and has_image(item)]):
             workspace.said.emit(
-                f"An image would hide the paint, so it came off: {counted(covered)}. Undo puts it back."
+                f"An image would hide the paint, so it came off: {described(covered)}. Undo puts it back."
             )
 
     def _count(self, change: Change) -> None:

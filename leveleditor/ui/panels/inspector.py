@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from leveleditor.analysis.problems import SEVERITIES
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import Change, Edit, counted
+from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import AXIS_COLORS, metres
 from leveleditor.editing.operations.appearance import fitted_collider, with_keys, with_paint, with_role, with_texture
@@ -21,6 +21,7 @@ from leveleditor.formats.images import is_missing
 from leveleditor.geometry.arrays import TOUCH
 from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.kinds import described
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     EFFECTS,
@@ -201,7 +202,7 @@ def _heading(selected: list[LevelObject], pawn: Pawn) -> str:
     if pair and len(pair[0]) * len(pair[1]) <= _MOST_PAIRS_MEASURED:
         gap = least_distance(*pair)
         return f"2 objects  ·  {metres(gap)} apart" if gap > TOUCH else "2 objects, which meet"
-    return counted(selected) if selected else "Nothing selected"
+    return described(selected) if selected else "Nothing selected"
 
 
 def _loose_ends(document: Document) -> str:

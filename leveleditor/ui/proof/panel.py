@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from leveleditor.analysis.findings import figure_lines
 from leveleditor.analysis.problems import Problem
-from leveleditor.editing.overlays import storey_at
 from leveleditor.geometry.arrays import vector
 from leveleditor.model.words import counted
 from leveleditor.ui import theme
@@ -84,6 +83,6 @@ class ProblemsPanel(QWidget):
             window.views.frame_ids(frozenset())
         else:
             height = problem.position[1] if problem.position else box[0][1]
-            window.go_to_storey(storey_at(window.workspace.storeys, height))
+            window.go_to_storey(window.workspace.storeys.storey_at(height))
             window.views.frame_box(box)
         window.commands.refresh()

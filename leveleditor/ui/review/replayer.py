@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from leveleditor.editing.marks import GUIDE, Dots, Fill, Lines, Mark
-from leveleditor.editing.overlays import storey_at
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats
@@ -226,7 +225,7 @@ class Replayer(QObject):
         workspace.pinned[_PINNED] = marks
         if self._views.plan is not None and self._views.shows_plan:
             self._views.plan.keep_in_view(moment.feet)
-            floor = storey_at(storeys, moment.feet[1])
+            floor = storeys.storey_at(moment.feet[1])
             if abs(floor - storeys.height) > SLACK:
                 storeys.work_at(floor)
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDockWidget
 
-from leveleditor.editing.overlays import storey_at
 from leveleditor.geometry.arrays import vector
 from leveleditor.play.inputs import held_of
 from leveleditor.play.runs.run import Death, Note, Run
@@ -113,7 +112,7 @@ class Review(QObject):
             self.replay(entry, film.parting.tick - _LEAD_TICKS)
         else:
             place = vector(film.parting.recorded)
-            self._window.go_to_storey(storey_at(self._window.workspace.storeys, place[1]))
+            self._window.go_to_storey(self._window.workspace.storeys.storey_at(place[1]))
             self._window.views.frame_box((place - _PARTING_METRES, place + _PARTING_METRES))
 
     def show_trails(self, shown: bool) -> None:
@@ -250,5 +249,5 @@ class Review(QObject):
 
     def _work_at(self, height: float) -> None:
         storeys = self._window.workspace.storeys
-        if (floor := storey_at(storeys, height)) != storeys.height:
+        if (floor := storeys.storey_at(height)) != storeys.height:
             storeys.work_at(floor)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from leveleditor.editing.overlays import storey_span
 from leveleditor.editing.workspace import Workspace
 from leveleditor.play.runs.dwell import heat_of
 from leveleditor.play.runs.run import Death, Note
@@ -46,7 +45,7 @@ class Showing:
 
     def heat(self, entries: list[Entry] | None) -> None:
         """None takes the map away."""
-        plan, span = self._views.plan, storey_span(self._workspace.storeys)
+        plan, span = self._views.plan, self._workspace.storeys.span
         dwells = None if entries is None else [entry.dwell for entry in entries]
         if plan is None or not self._is_new("heat", dwells and (dwells, span)):
             return

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.formats.images import forget_images
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.arrays import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.frame import Display
 from leveleditor.ui.views.editing_view import EditingView

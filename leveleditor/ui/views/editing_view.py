@@ -11,8 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.pointer import EVERY_HEIGHT, Pointer
 from leveleditor.editing.signal import Signal
-from leveleditor.geometry.arrays import UP, Floats, norm, unit
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.arrays import UP, Bounds, Floats, norm, unit
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.values import wrapped
 from leveleditor.render.camera import VIEWS, Camera

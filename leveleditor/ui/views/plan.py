@@ -13,12 +13,10 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from leveleditor.editing import marks
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
-from leveleditor.editing.overlays import storey_span
 from leveleditor.editing.pointer import Pointer
-from leveleditor.geometry.arrays import AXES, Floats, Ints, vector
+from leveleditor.geometry.arrays import AXES, Bounds, Floats, Ints, vector
 from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.index import shows_between
-from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.render.frame import Display
@@ -196,7 +194,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]
         if self._underlay is not None:
             self._paint_still(painter, self._thin_things)
-        self._overlays.paint(painter, [each for each in workspace.overlays if each.in_plan], view, storey_span(storeys))
+        self._overlays.paint(painter, [each for each in workspace.overlays if each.in_plan], view, storeys.span)
         for tint, ids, objects in (
             (None, frozenset[str](), [item for _, item in shown]),
             (marks.GUIDE, proposal.hovered, []),

@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from leveleditor.editing.document import Document
-from leveleditor.geometry.arrays import TOUCH, Floats, Ints, ranges, vector
+from leveleditor.geometry.arrays import TOUCH, Bounds, Floats, Ints, ranges, vector
 from leveleditor.geometry.index import shows_between
-from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.ui.views.plan_painter import paint_objects
