@@ -10,10 +10,10 @@ python3 scripts/dev.py bench               run the benchmarks
 # Older Pythons must get as far as being told that they are too old.
 from __future__ import annotations
 
-import ctypes
 import hashlib
 import importlib.util
 import os
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -27,33 +27,9 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 LEAST_PYTHON = (3, 11)
 
-# The Debian and Ubuntu package for each library that Qt's X11 plugin and OpenGL load.
-LIBRARIES = {
-    "libEGL.so.1": "libegl1",
-    "libGL.so.1": "libgl1",
-    "libOpenGL.so.0": "libopengl0",
-    "libX11-xcb.so.1": "libx11-xcb1",
-    "libdbus-1.so.3": "libdbus-1-3",
-    "libfontconfig.so.1": "libfontconfig1",
-    "libglib-2.0.so.0": "libglib2.0-0",
-    "libxcb-cursor.so.0": "libxcb-cursor0",
-    "libxcb-glx.so.0": "libxcb-glx0",
-    "libxcb-icccm.so.4": "libxcb-icccm4",
-    "libxcb-image.so.0": "libxcb-image0",
-    "libxcb-keysyms.so.1": "libxcb-keysyms1",
-    "libxcb-randr.so.0": "libxcb-randr0",
-    "libxcb-render-util.so.0": "libxcb-render-util0",
-    "libxcb-render.so.0": "libxcb-render0",
-    "libxcb-shape.so.0": "libxcb-shape0",
-    "libxcb-shm.so.0": "libxcb-shm0",
-    "libxcb-sync.so.1": "libxcb-sync1",
-    "libxcb-util.so.1": "libxcb-util1",
-    "libxcb-xfixes.so.0": "libxcb-xfixes0",
-    "libxcb-xkb.so.1": "libxcb-xkb1",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-}
-# Drivers and fonts, which have no library to look for.
-PACKAGES = ("libegl-mesa0", "libglx-mesa0", "libgl1-mesa-dri", "fonts-dejavu-core")
+# Run and not imported, so that nothing else of the package is loaded.
+_SYSTEM = runpy.run_path(str(ROOT / "leveleditor" / "ui" / "libraries.py"))
+LIBRARIES, PACKAGES, can_load = _SYSTEM["LIBRARIES"], _SYSTEM["PACKAGES"], _SYSTEM["can_load"]
 TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xauth": "xauth", "setxkbmap": "x11-xkb-utils"}
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 # Each has a `load_kernels`, which fills the cache of compiled code.
@@ -74,14 +50,6 @@ def call(command: Sequence[str | Path], folder: Path | None = None) -> int:
 
 def in_venv(program: str) -> Path:
     return VENV / "Scripts" / f"{program}.exe" if sys.platform == "win32" else VENV / "bin" / program
-
-
-def can_load(library: str) -> bool:
-    try:
-        ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True
 
 
 def installed_packages() -> set[str]:

@@ -32,6 +32,7 @@ from leveleditor.ui.tasks import explained, run_task
 from leveleditor.ui.widgets.basics import chosen_files, message_box
 
 Answer = QMessageBox.StandardButton
+_UNTITLED = "Untitled"
 _MOST_RECENT = 10
 _NEW_LEVEL = Level(
     objects=(Rectangle(rotation=(-90, 0, 0), size=(16, 16), color="#6f7885"), presets.start((1, 0, 7))),
@@ -55,7 +56,7 @@ class Files(QObject):
     def __init__(self, window: QWidget, document: Document, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._document, self._preferences = window, document, preferences
-        self.name = "Untitled"
+        self.name = _UNTITLED
         # Where the level came from, and where Save writes: nowhere yet, for a script or a sample.
         self.origin: Path | None = None
         self.path: Path | None = None
@@ -71,6 +72,15 @@ class Files(QObject):
     def recent(self) -> list[Path]:
         paths: list[object] = self._preferences.get("recent", [])
         return [Path(path) for path in paths if isinstance(path, str) and path.isprintable()][:_MOST_RECENT]
+
+    @property
+    def is_sample(self) -> bool:
+        """A sample has a name, but no file of the user's."""
+        return self.origin is None and self.name != _UNTITLED
+
+    def forget_name(self) -> None:
+        self.name = _UNTITLED
+        self.changed.emit()
 
     def clear_recent(self) -> None:
         self._preferences.set("recent", [])
@@ -123,7 +133,7 @@ class Files(QObject):
         self,
         opened: Opened,
         origin: Path | None,
-        name: str = "Untitled",
+        name: str = _UNTITLED,
         options: ReadOptions | None = None,
         index: SpatialIndex | None = None,
     ) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from leveleditor.model.errors import LevelError
+from leveleditor.ui.libraries import LIBRARIES, can_load
 
 NO_OPENGL = "a window needs OpenGL 3.3, which this display's graphics driver lacks; update the driver, or install Mesa"
 _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY")
@@ -14,6 +15,17 @@ _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY")
 def lacking(what: str) -> str:
     commands = "check, solve, replay, export, generate, pack and schema"
     return f"leveleditor: {what}\nThese commands still work: {commands}. So does render, wherever EGL has OpenGL 3.3."
+
+
+def missing_libraries() -> str:
+    """What is missing and how to install it; nothing if all are there."""
+    missing = [library for library in LIBRARIES if sys.platform == "linux" and not can_load(library)]
+    if not missing:
+        return ""
+    command = f"sudo apt-get install {' '.join(LIBRARIES[library] for library in missing)}"
+    return (
+        f"a window needs system libraries that are missing: {', '.join(missing)}. On Debian and Ubuntu, run: {command}"
+    )
 
 
 def has_display() -> bool:
@@ -27,6 +39,7 @@ def window_libraries() -> Iterator[None]:
         raise LevelError(lacking("there is no display to open a window on; set DISPLAY or WAYLAND_DISPLAY"))
     try:
         yield
-    except (ImportError, OSError, AttributeError) as error:  # the last is PyOpenGL's, when it finds no libGL
-        advice = "install them with: python3 scripts/dev.py run"
-        raise LevelError(lacking(f"a window needs system libraries that are missing ({error}); {advice}")) from None
+    except (ImportError, OSError, AttributeError):  # the last is PyOpenGL's, when it finds no libGL
+        if not (missing := missing_libraries()):
+            raise
+        raise LevelError(lacking(missing)) from None

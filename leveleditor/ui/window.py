@@ -18,7 +18,7 @@ from leveleditor.ui.exporting import Exporting
 from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.files import Files
 from leveleditor.ui.key_presses import KeyPresses
-from leveleditor.ui.panels.bars import Notice, StatusBar, tool_box
+from leveleditor.ui.panels.bars import StatusBar, tool_box
 from leveleditor.ui.panels.options_bar import OptionsBar
 from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
@@ -32,6 +32,7 @@ from leveleditor.ui.theme import apply_theme
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.welcome.guide import Guide
 from leveleditor.ui.welcome.welcome import Welcome
+from leveleditor.ui.widgets.alerts import Alerts
 from leveleditor.ui.widgets.basics import column, holding
 
 _LARGEST_FIRST_SIZE = (1600, 950)
@@ -44,6 +45,7 @@ class MainWindow(QMainWindow):
     interaction: Interaction
     files: Files
     exporting: Exporting
+    alerts: Alerts
     guard: Guard
     scripts: Scripts
     views: ViewArea
@@ -67,6 +69,7 @@ class MainWindow(QMainWindow):
         self.last_recipe: Recipe | None = None
         self.files = Files(self, self.document, self.preferences)
         self.exporting = Exporting(self, self.document, self.files, self.preferences)
+        self.alerts = Alerts()
         self.guard = Guard(self)
         self.scripts = Scripts(self)
         self.views = ViewArea(self.interaction, self.preferences.get_record("display", Display()))
@@ -75,12 +78,11 @@ class MainWindow(QMainWindow):
         self.proof = Proof(self, self.workspace, self.preferences)
         self.commands = Registry(self, TABLE)
         self.review = Review(self)
-        self.notice = Notice()
         self.status = StatusBar(self.interaction)
         self.verdict = VerdictButton(self.proof)
         self.status.addPermanentWidget(self.verdict)
         self.options_bar = OptionsBar(self.interaction, self.commands, self.go_to_storey)
-        self.setCentralWidget(holding(column(self.guard.alerts, self.notice, self.views, self.review.bar, spacing=0)))
+        self.setCentralWidget(holding(column(self.alerts, self.views, self.review.bar, spacing=0)))
         self.setStatusBar(self.status)
         self.addToolBar(self.commands.toolbar())
         self.addToolBarBreak()
@@ -173,7 +175,8 @@ class MainWindow(QMainWindow):
         self.files.opened.connect(self._opened)
         self.files.said.connect(self.status.say)
         self.exporting.said.connect(self.status.say)
-        self.exporting.warned.connect(self.notice.show_lines)
+        self.files.warned.connect(self.alerts.warn)
+        self.exporting.warned.connect(self.alerts.warn)
         workspace.said.connect(self.status.say)
         views.camera_move_changed.connect(self.status.show_camera_move)
         views.context_menu.connect(self._show_context_menu)
@@ -206,7 +209,7 @@ class MainWindow(QMainWindow):
                 restore(QByteArray(saved[name]))
 
     def _opened(self, warnings: list[str]) -> None:
-        self.notice.show_lines(without_folder(warnings, self.files.origin) if self.files.origin else warnings)
+        self.alerts.warn(without_folder(warnings, self.files.origin) if self.files.origin else warnings)
         textures = {item.texture for item in self.document.objects.values() if item.texture}
         missing = sorted(name for name in textures if is_missing(name, self.document.folder))
         remarks = ["Cut Away Above, in the View menu, looks inside."] * (self.workspace.storeys.above is not None)
@@ -229,7 +232,7 @@ class MainWindow(QMainWindow):
     def _show_play(self) -> None:
         """Play has the whole window, and gives it back as it was."""
         if self.play.is_active and self._put_away is None:
-            parts = (*self.docks.values(), self.tool_box, self.options_bar, self.notice, self.views.plan)
+            parts = (*self.docks.values(), self.tool_box, self.options_bar, self.alerts, self.views.plan)
             shown: list[QWidget] = [part for part in parts if part is not None and not part.isHidden()]
             self._put_away = shown, self.saveState(), self.views.sizes()
             for part in shown:

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from leveleditor import save
 from leveleditor.analysis.survey import load_kernels
-from leveleditor.cli.main import command_line
+from leveleditor.cli.main import command_line, main
 from tests.analysis.halls import barrier, door, hall, item
 from tests.play.scenes import floor, level_of
 
@@ -66,9 +66,12 @@ def test_what_a_reader_warns_of_counts_and_is_in_the_json(run, tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [["solve", "gone.json"], ["replay", "gone.json", "any.json"]])
-def test_json_is_printed_for_a_level_that_cannot_be_read(run, arguments):
-    done = run(*arguments, "--json")
-    assert (done.exit_code, json.loads(done.stdout)) == (2, {"file": "gone.json", "error": done.stderr.strip()})
+def test_json_is_printed_for_a_level_that_cannot_be_read(run, arguments, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["leveleditor", *arguments, "--json"])
+    with pytest.raises(SystemExit) as stopped:
+        main()
+    printed, said = capsys.readouterr()
+    assert (stopped.value.code, json.loads(printed)) == (2, {"file": "gone.json", "error": said.strip()})
 
 
 def test_check_takes_a_budget(run):

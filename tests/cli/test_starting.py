@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from leveleditor import LevelError
+from leveleditor.ui.libraries import LIBRARIES
+from leveleditor.ui.requirements import window_libraries
 from tests.processes import is_shown, press, running
 from tests.ui.designer import wait_until
 
@@ -35,6 +38,14 @@ def test_it_says_what_is_missing_and_what_still_works(environment, missing):
     assert missing in done.stderr
     assert "still work: check" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_failed_import_is_blamed_on_system_libraries_only_if_some_are_missing(monkeypatch):
+    with pytest.raises(ImportError, match="our own"), window_libraries():
+        raise ImportError("our own")
+    monkeypatch.setitem(LIBRARIES, "libabsent.so.1", "libabsent1")
+    with pytest.raises(LevelError, match=r"run: sudo apt-get install libabsent1\n"), window_libraries():
+        raise ImportError("libabsent.so.1: cannot open shared object file")
 
 
 def test_a_file_with_nothing_to_save_from_it_opens_no_window(tmp_path):

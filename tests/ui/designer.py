@@ -244,4 +244,4 @@ class Designer:
 
     def alert(self, topic):
         """The strip above the views that is about this, once it is there."""
-        return wait_until(lambda: self.window.guard.alerts.shown.get(topic))
+        return wait_until(lambda: self.window.alerts.shown.get(topic))

@@ -145,7 +145,7 @@ def test_a_repeated_export_spares_a_script_that_was_edited_and_a_copys_original(
     (tmp_path / "map.js").write_text(edited)
     nudge_and_save(at_work)
     assert (tmp_path / "map.js").read_text() == edited
-    assert "Saved, but not exported" in at_work.window.notice.lines[0]
+    assert "Saved, but not exported" in at_work.window.alerts.warnings[0]
     assert at_work["wall"] in load(tmp_path / "yard.json").objects
     (tmp_path / "map.js").unlink()
     at_work.answering(at_work.naming(tmp_path / "copy.json"))
@@ -197,7 +197,7 @@ def test_many_files_go_into_a_folder_past_a_bad_one(at_work, tmp_path):
     at_work.answering(at_work.naming('"bad.json" "yard.json"'), lambda _: at_work.keys("Return"))
     at_work.window.commands["export_many"].trigger()
     assert [path.name for path in (tmp_path / "exports").iterdir()] == ["yard.glb"]
-    assert "bad.json" in at_work.window.notice.lines[0]
+    assert "bad.json" in at_work.window.alerts.warnings[0]
 
 
 def test_a_schema_is_saved(at_work, tmp_path):

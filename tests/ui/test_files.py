@@ -84,8 +84,8 @@ def test_a_dropped_script_opens_and_shows_its_warnings(designer, tmp_path):
         QApplication.sendEvent(designer.window.windowHandle(), event)
     wait_until(lambda: designer.window.files.name == "map.js", 10)
     assert count_near(designer.picture(), "#ff0000") > 50_000
-    assert designer.window.notice.isVisible()
-    assert designer.window.notice.lines[0].startswith("map.js:2:")
+    assert designer.alert("warnings").isVisible()
+    assert designer.window.alerts.warnings[0].startswith("map.js:2:")
 
 
 def test_recent_files_are_remembered_in_the_menu(designer, path, open_window):

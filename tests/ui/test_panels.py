@@ -188,6 +188,15 @@ def test_the_outliner_selects_searches_and_renames(two_walls, qtmodeltester):
     assert designer["a"].name == "<b>Portal</b>"
 
 
+def test_the_outliner_lists_a_level_alike_however_it_came_about(designer):
+    model, pieces = designer.window.docks.outliner.model, [wall("c", role="coin"), wall("z", role="finish"), wall("a")]
+    for item in pieces:
+        designer.document.apply(Edit([item]), "Add")
+    assert model.entries == ["start", "z", "c", "a", "floor"]
+    designer.open(designer.document.level)
+    assert model.entries == ["start", "z", "c", "a", "floor"]
+
+
 def test_a_group_is_one_thing_to_click_and_opens_to_a_double_click(two_walls):
     designer, outliner = two_walls, two_walls.window.docks.outliner
     designer.keys("Ctrl+G", "Esc")
@@ -333,6 +342,19 @@ def test_a_generated_maze_is_all_shown_whatever_was_hidden(designer):
     dialog()
     designer.keys("Return")
     assert not designer.workspace.visibility.hidden
+
+
+def test_a_maze_takes_nothing_from_a_sample_but_keeps_the_designers_own_sky(designer):
+    designer.window.files.open_sample()
+    designer.keys("Ctrl+M")
+    dialog()
+    designer.keys("Return")
+    assert (designer.document.level, designer.window.files.name) == (generate(10, 10, 1, loops=0.1), "Untitled")
+    designer.back_in_window()
+    designer.fill(designer.field("environment.sky", "level"), "#102030")
+    designer.keys("Ctrl+M")
+    designer.fill(dialog().form.editor("seed"), "2")
+    assert (designer.steps[-1], designer.document.settings.environment.sky) == ("Generate maze", "#102030")
 
 
 def test_the_inspector_follows_each_edit_to_a_large_selection(two_walls, monkeypatch):

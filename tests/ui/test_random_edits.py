@@ -111,10 +111,9 @@ def assert_all_agree(designer, compare_pictures):
     listed = [each for entry in model.entries for each in model.ids_in([entry])]
     assert [model.rows_of({entry}) for entry in model.entries] == [[row] for row in range(model.rowCount())]
     assert not model.rows_of(document.objects.keys() - set(model.entries))
-    if compare_pictures and not model.is_searching:
-        followed = list(model.entries)
-        model.search("")
-        assert model.entries == followed
+    followed = list(model.entries)
+    model.search("wall" * model.is_searching)
+    assert model.entries == followed
     wanted = [item.id for item in document.level.objects if not model.is_searching or "Wall" in item.name]
     assert set(wanted) <= set(listed) <= document.objects.keys()
     assert len(listed) == len(set(listed))

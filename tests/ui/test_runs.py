@@ -105,7 +105,7 @@ def test_dropped_runs_are_listed_sorted_and_removed_and_a_bad_one_is_named(desig
     (folder / "cut.run.json").write_bytes(whole[: whole.index(b'"inputs"') - 40])
     drop(designer, review.panel.motion, folder / "readme.txt", folder / "cut.run.json", folder / "ada.run.json")
     assert [(row[0], row[5]) for row in rows(designer)] == [("ada", ""), ("bo", ""), ("cut", "damaged")]
-    assert [line.split(":")[0] for line in review.panel.notice.lines] == [
+    assert [line.split(":")[0] for line in review.panel.alerts.warnings] == [
         str(folder / "readme.txt"),
         str(folder / "cut.run.json"),
     ]

@@ -25,13 +25,17 @@ def _tool(name: str) -> Action:
 
 
 def _generate(window: Window) -> None:
-    dialog = GeneratorDialog(window, window.workspace, window.last_recipe or Recipe())
+    # A sample that is only being looked at has nothing of the designer's to keep, not even its name.
+    is_borrowed = window.files.is_sample and not window.document.history.has_edits
+    dialog = GeneratorDialog(window, window.workspace, window.last_recipe or Recipe(), keeps_settings=not is_borrowed)
 
     def generated() -> None:
         window.last_recipe = dialog.value
         if dialog.value.replaces:
             window.workspace.visibility.reveal()
             window.workspace.storeys.work_at(0.0)
+            if is_borrowed:
+                window.files.forget_name()
         window.views.frame_ids(frozenset())
 
     dialog.accepted.connect(generated)

@@ -50,7 +50,7 @@ def _pack(window: Window) -> None:
     level, path = window.document.level, window.files.ask_where("Pack for Testers", [PACK_FORMAT])
     if path is not None:
         warnings = run_task(window, f"Packing {path.name}", lambda: write_pack(level, path))
-        window.notice.show_lines([line.removeprefix(f"{path}: ") for line in warnings])
+        window.alerts.warn([line.removeprefix(f"{path}: ") for line in warnings])
         window.workspace.said.emit(f"Packed {path}. A tester plays it with: leveleditor play {path.name}")
 
 

@@ -1,30 +1,33 @@
 """The maze generator's dialog, with its live preview."""
 
 import secrets
-import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.organise import merged_in, replaced_by_level
 from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.pairs import Bounds
 from leveleditor.mazes.algorithms import ALGORITHMS
 from leveleditor.mazes.generate import generate
 from leveleditor.mazes.options import COUNT_LIMITS, MEASURE_LIMITS, MazeOptions
 from leveleditor.model.errors import LevelError
-from leveleditor.model.progress import Cancelled
+from leveleditor.model.level import Level
+from leveleditor.model.progress import Cancelled, Progress
 from leveleditor.ui.dialogs.base import FormDialog
-from leveleditor.ui.tasks import PATIENCE, Task, run_task
-from leveleditor.ui.views.plan_painter import PAPER, view_from_above
+from leveleditor.ui.jobs import Jobs
+from leveleditor.ui.tasks import run_task
+from leveleditor.ui.views.preview import CAPTION_COLOR, Preview, view_of_all
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor, NumberEditor
 from leveleditor.ui.widgets.form import Field, Row
 
-_POLL_MILLISECONDS = 15
+_JOB = "maze"
 _MOST_STOREYS_SHOWN = 9
 _CAPTION = 18
 _TITLE = "Generating the maze"
@@ -80,112 +83,88 @@ def _rows() -> list[Row]:
     ]
 
 
-class Preview(QWidget):
+class MazePreview(Preview):
+    """The storeys side by side."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.document: Document | None = None
-        self.stage = ""
         self.setMinimumSize(200, 200)
-
-    def show_stage(self, stage: str) -> None:
-        """What is being done, in place of the maze."""
-        if stage != self.stage:
-            self.stage = stage
-            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(440, 400)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(PAPER))
-            if self.stage:
-                painter.setPen(QColor("white"))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.stage)
-                return
-            if self.document is None or (extent := self.document.index.extent()) is None:
-                return
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            floors = self.document.settings.storeys[:_MOST_STOREYS_SHOWN]
-            columns = next(count for count in (1, 2, 3) if count * count >= len(floors))
-            rows = -(-len(floors) // columns)
-            width, height = self.width() / columns, self.height() / rows - _CAPTION
-            middle, size = (extent[0] + extent[1]) / 2, extent[1] - extent[0]
-            view = view_from_above(middle[0], middle[2], width, height, 1.08 * max(size[0] / width, size[2] / height))
-            for place, floor in enumerate(floors):
-                painter.save()
-                painter.translate(place % columns * width, place // columns * (height + _CAPTION))
-                band = floor - 0.02, floor + size[1] / len(self.document.settings.storeys) * 0.8
-                paint_storey(painter, self.document, slots_in_view(self.document, view, band, ()), view, floor)
-                painter.setPen(QColor("#8b93a3"))
-                caption = QRectF(0, (height + size[2] / view.pixel_size(view.eye)) / 2 + 2, width, _CAPTION)
-                painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, f"Storey {place + 1}")
-                painter.restore()
+    def paint_level(self, painter: QPainter, document: Document, extent: Bounds) -> None:
+        floors = document.settings.storeys[:_MOST_STOREYS_SHOWN]
+        columns = next(count for count in (1, 2, 3) if count * count >= len(floors))
+        rows = -(-len(floors) // columns)
+        width, height = self.width() / columns, self.height() / rows - _CAPTION
+        view, size = view_of_all(extent, width, height), extent[1] - extent[0]
+        for place, floor in enumerate(floors):
+            painter.save()
+            painter.translate(place % columns * width, place // columns * (height + _CAPTION))
+            band = floor - 0.02, floor + size[1] / len(document.settings.storeys) * 0.8
+            paint_storey(painter, document, slots_in_view(document, view, band, ()), view, floor)
+            painter.setPen(QColor(CAPTION_COLOR))
+            caption = QRectF(0, (height + size[2] / view.pixel_size(view.eye)) / 2 + 2, width, _CAPTION)
+            painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, f"Storey {place + 1}")
+            painter.restore()
 
 
 class GeneratorDialog(FormDialog[Recipe]):
     """Mazes are made on a thread, so that a large one does not hold the dialog up."""
 
-    def __init__(self, parent: QWidget, workspace: Workspace, recipe: Recipe) -> None:
-        self.picture = Preview()
+    def __init__(self, parent: QWidget, workspace: Workspace, recipe: Recipe, keeps_settings: bool) -> None:
+        """`keeps_settings` is whether the sky, the rules and the properties outlast a level that is replaced."""
+        self.picture = MazePreview()
         super().__init__(parent, "Generate a Maze", "Generate", recipe, _rows(), self.picture)
-        self._workspace = workspace
-        self._making: Task[Document] | None = None
-        self._asked_at = 0.0
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._collect)
+        self._workspace, self._keeps_settings = workspace, keeps_settings
+        # The maze of the recipe as it is now, which the picture may lag behind.
+        self._made: Document | None = None
+        self._jobs = Jobs(self, self._refuse, self._show_progress)
         self.finished.connect(self._give_up)
 
     def preview(self) -> str:
         self._give_up()
         arguments = self.value.arguments()
-        self._making, self._asked_at = Task(lambda: Document(generate(**arguments))), time.monotonic()
-        self._timer.start()
+        self._jobs.start(_JOB, lambda: Document(generate(**arguments)), self._show)
         return ALGORITHMS[self.value.algorithm].description
 
     def accept(self) -> None:
-        document, storeys, replaces = self._workspace.document, self._workspace.storeys, self.value.replaces
         try:
-            if self._making is None:
-                self.preview()
-            assert self._making is not None
-            level = self._making.result(self, _TITLE).level
-            edit = (
-                replaced_by_level(document, level)
-                if replaces
-                else run_task(self, _TITLE, lambda: merged_in(document, storeys, level))
-            )
+            edit = self._edit(self._maze())
         except Cancelled:
             self._give_up()
         except LevelError as error:
-            self.complain(str(error))
+            self._refuse(str(error))
         else:
-            document.apply(edit, "Generate maze", select=not replaces)
+            self._workspace.document.apply(edit, "Generate maze", select=not self.value.replaces)
             super().accept()
 
-    def _give_up(self) -> None:
-        if self._making:
-            self._making.progress.cancel()
-        self._making = None
-        self._timer.stop()
-        self.picture.show_stage("")
+    def _maze(self) -> Level:
+        if self._made is None and _JOB not in self._jobs:  # the wait for it was cancelled
+            self.preview()
+        return (self._made or self._jobs.take(_JOB).result(self, _TITLE)).level
 
-    def _collect(self) -> None:
-        assert self._making is not None
-        if self._making.progress.is_cancelled:
-            self._give_up()
-            return
-        if not self._making.outcome.done():
-            if time.monotonic() - self._asked_at > PATIENCE:
-                progress = self._making.progress
-                share = "" if progress.share is None else f" {progress.share:.0%}"
-                self.picture.show_stage(f"{progress.stage or 'Generating'}…{share}")
-            return
-        self._timer.stop()
-        try:
-            self.picture.document = self._making.outcome.result()
-        except LevelError as error:
-            self.picture.document = None
-            self.complain(str(error))
-        self.picture.show_stage("")
-        self.picture.update()
+    def _edit(self, maze: Level) -> Edit:
+        document, storeys = self._workspace.document, self._workspace.storeys
+        if not self.value.replaces:
+            return run_task(self, _TITLE, lambda: merged_in(document, storeys, maze))
+        edit = replaced_by_level(document, maze)
+        return edit if self._keeps_settings else replace(edit, settings=maze.settings)
+
+    def _give_up(self) -> None:
+        self._jobs.cancel()
+        self._made = None
+        self.picture.show_level(self.picture.document)
+
+    def _show(self, maze: Document) -> None:
+        self._made = maze
+        self.picture.show_level(maze)
+
+    def _show_progress(self, progress: Progress) -> None:
+        share = "" if progress.share is None else f" {progress.share:.0%}"
+        self.picture.show_level(self.picture.document, f"{progress.stage or 'Generating'}…{share}")
+
+    def _refuse(self, message: str) -> None:
+        self.picture.show_level(None)
+        self.complain(message)

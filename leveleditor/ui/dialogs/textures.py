@@ -1,6 +1,5 @@
 """The texture browser: built-in textures, those that the level uses, and the images near its file."""
 
-import os
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QListWidget, QL
 
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats import images
+from leveleditor.formats.disk import files_in
 from leveleditor.formats.texture_paths import texture_for
 from leveleditor.model.presets import is_picture
 from leveleditor.model.shapes import BUILTIN
@@ -21,14 +21,12 @@ from leveleditor.ui.widgets.basics import chosen_files, column, ok_and_cancel, r
 _THUMBNAIL = 84
 _TEXTURE = Qt.ItemDataRole.UserRole
 # Looking for images stops here, in case the level lies in a folder such as the user's home.
-_MOST_IMAGES, _MOST_FOLDERS, _DEEPEST = 400, 60, 2
+_MOST_IMAGES, _MOST_FILES, _DEEPEST = 400, 10_000, 2
 
 
 def _images_under(top: Path) -> Iterator[Path]:
-    for folder, folders, files in islice(os.walk(top), _MOST_FOLDERS):
-        too_deep = len(Path(folder).relative_to(top).parts) >= _DEEPEST
-        folders[:] = [] if too_deep else sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(folder, name) for name in sorted(files) if name.lower().endswith(images.IMAGE_SUFFIXES))
+    files = islice(files_in(top, _DEEPEST, lambda _: None), _MOST_FILES)
+    return (file for file in files if file.name.lower().endswith(images.IMAGE_SUFFIXES))
 
 
 class TextureBrowser(Dialog):

@@ -1,20 +1,19 @@
-"""The tool box, the status bar, and the strip that shows a file's warnings."""
+"""The tool box and the status bar."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QMessageBox, QPushButton, QSizePolicy, QStatusBar, QToolBar
+from PySide6.QtWidgets import QGridLayout, QStatusBar, QToolBar
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.ui.theme import plain_tip
-from leveleditor.ui.widgets.basics import button_for, holding, label, message_box, row
+from leveleditor.ui.widgets.basics import button_for, holding, label
 from leveleditor.ui.widgets.eliding_label import ElidingLabel
 
 _MESSAGE_MILLISECONDS = 5000
-_MOST_WARNINGS_SHOWN = 5
 _CAMERA_HINTS = {
     "orbit": "Orbiting · with Shift: pan · wheel: zoom",
     "pan": "Panning",
@@ -88,28 +87,3 @@ class StatusBar(QStatusBar):
         if (text := " " + (self._message or self._mode or usual)) != self.hint.text():
             self.hint.setText(text)
             self.hint.setToolTip(plain_tip(text.strip()))
-
-
-class Notice(QFrame):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("notice")
-        self.lines: Sequence[str] = ()
-        self._text, details, dismiss = ElidingLabel(), QPushButton("Details…"), QPushButton("Dismiss")
-        self.setLayout(row(self._text, details, dismiss, margin=4))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        for button, slot in ((details, self._show_all), (dismiss, self.hide)):
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-            button.clicked.connect(slot)
-        self.hide()
-
-    def show_lines(self, lines: Sequence[str]) -> None:
-        self.lines = lines
-        self._text.setText(f" {len(lines)} warnings. " * (len(lines) > 1) + " ".join(lines[:1]))
-        self.setVisible(bool(lines))
-
-    def _show_all(self) -> None:
-        box = message_box(self.window(), QMessageBox.Icon.Warning, "\n\n".join(self.lines[:_MOST_WARNINGS_SHOWN]))
-        box.setDetailedText("\n".join(self.lines) if len(self.lines) > _MOST_WARNINGS_SHOWN else "")
-        box.open()

@@ -41,7 +41,7 @@ class LayersPanel(QWidget):
         self.refresh()
         place = [layer.name for layer in self._layers].index(self._workspace.options.layer)
         if place and (item := self.tree.topLevelItem(place)):
-            self.tree.editItem(item, NAME)
+            self._edit_name(item)
 
     def refresh(self) -> None:
         tree, self._layers = self.tree, layers_of(self._document)
@@ -80,6 +80,10 @@ class LayersPanel(QWidget):
         if cell != NAME:
             self._clicked(item, cell)
         elif self.tree.indexOfTopLevelItem(item):
+            self._edit_name(item)
+
+    def _edit_name(self, item: QTreeWidgetItem) -> None:
+        if self.tree.state() != QAbstractItemView.State.EditingState:  # or Qt would print a complaint
             self.tree.editItem(item, NAME)
 
     def _clicked(self, item: QTreeWidgetItem, cell: int) -> None:

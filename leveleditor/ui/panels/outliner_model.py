@@ -1,12 +1,14 @@
 """The level's objects as a Qt item model.
 
 It is a flat list with groups folded by hand: a tree view lays out every row, which takes seconds at 100,000.
+Groups come first, by name, then the rest by role and id. So a level is always listed alike.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from itertools import chain, compress, count, filterfalse
+from itertools import chain, compress, count
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,8 +27,9 @@ from leveleditor.ui import theme
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
 _TOOL_FOR_KIND = {"slope": "ramp", "torus knot": "knot"}
-# The first ranks of the ungrouped game pieces, and of the ungrouped solids.
-_PIECES, _SOLIDS = 1 << 40, 2 << 40
+# Game pieces first: there are few of them, and they are what a designer looks for.
+_ROLE_ORDER = ("start", "finish", "checkpoint", "key", "door", "hazard", "coin", "decor", "solid")
+_RANKS = {role: rank for rank, role in enumerate(_ROLE_ORDER)}
 # For more objects than this, one pass over the list is quicker than a search for each.
 _MOST_PLACED = 500
 
@@ -38,6 +41,8 @@ class GroupRow:
 
 # An object's id, or the head of a group.
 Entry = str | GroupRow
+# The rank of an object's role, and its id.
+Order = tuple[int, str]
 
 
 class OutlinerModel(QAbstractListModel):
@@ -45,9 +50,8 @@ class OutlinerModel(QAbstractListModel):
         super().__init__(parent)
         self._workspace, self._document = workspace, workspace.document
         self.entries: list[Entry] = []
-        # Numbers that rise along the list, so that an entry's row is found by halving.
-        self._ranks: dict[Entry, int] = {}
-        self._later_ranks = count()
+        # The rows of the groups and of their unfolded members, which the rest follow.
+        self._group_rows: dict[Entry, int] = {}
         self._unfolded: set[str] = set()
         self._words: list[str] = []
         self._group_names: dict[str, str] = {}
@@ -71,7 +75,7 @@ class OutlinerModel(QAbstractListModel):
     def rows_of(self, wanted: Set[Entry]) -> list[int]:
         if len(wanted) > _MOST_PLACED:
             return list(compress(count(), map(wanted.__contains__, self.entries)))
-        return sorted(self._first_at(self._ranks[entry]) for entry in wanted if entry in self._ranks)
+        return sorted(row for row in map(self._row_of, wanted) if row is not None)
 
     def ids_in(self, entries: Iterable[Entry]) -> set[str]:
         ids: set[str] = set()
@@ -134,52 +138,46 @@ class OutlinerModel(QAbstractListModel):
         return None
 
     def _follow(self, change: Change) -> None:
-        objects, groups = self._document.objects, self._document.settings.groups
+        groups = self._document.settings.groups
         if change.reset or (change.settings and self._group_names != {group.id: group.name for group in groups}):
             self._rebuild()
-        elif self._words:
-            self._follow_search(change)
-        elif not change.touches(["group", "role"]):
+        elif not self._words and not change.touches(["group", "role"]):
             self._repaint()
-        elif len(change.added) + len(change.removed) > _MOST_PLACED or any(
-            _part(objects.get(old.id, old)) != _part(old) for old in change.old
-        ):
+        elif len(change.old) + len(change.new) > _MOST_PLACED:
             self._rebuild()
-        elif change.added or change.removed:
+        else:
             self._place(change)
-        else:
-            self._repaint()
-
-    def _follow_search(self, change: Change) -> None:
-        found = set(self._matching(change.new))
-        lost = {item.id for item in change.old if item.id in self._ranks} - found
-        if lost or not self._ranks.keys() >= found:
-            self._show([*filterfalse(lost.__contains__, self.entries), *sorted(found - self._ranks.keys())])
-        else:
-            self._repaint()
 
     def _place(self, change: Change) -> None:
         """Takes out and puts in a few rows, with no look at the other objects."""
-        entries, ranks, objects = self.entries, self._ranks, self._document.objects
-        came, went = self._document.get(change.added), [item for item in change.old if item.id not in objects]
+        then = ChainMap({item.id: item for item in change.old}, self._document.objects)
+        went = {_order(item) for item in self._loose(change.old)}
+        came = {_order(item) for item in self._loose(change.new)}
+        regroups = not self._words and _members(change.old) != _members(change.new)
+        if went == came and not regroups:
+            self._repaint()
+            return
         self.beginResetModel()
-        if any(item.group for item in (*came, *went)):
-            end, heads = self._first_at(_PIECES), self._heads()
-            for entry in entries[:end]:
-                del ranks[entry]
-            entries[:end] = heads
-            ranks.update(zip(heads, count()))
-        for item in went:
-            if not item.group:
-                del entries[self._first_at(ranks[item.id])], ranks[item.id]
-        for item in came:
-            if not item.group:
-                ranks[item.id] = (_SOLIDS if item.role == "solid" else _PIECES) + next(self._later_ranks)
-                entries.insert(self._first_at(ranks[item.id]), item.id)
+        for order in went - came:
+            del self.entries[self._find(order, then)[0]]
+        for order in came - went:
+            self.entries.insert(self._find(order, self._document.objects)[0], order[1])
+        if regroups:
+            heads = self._heads()
+            self.entries[: len(self._group_rows)] = heads
+            self._group_rows = dict(zip(heads, count()))
         self.endResetModel()
 
-    def _first_at(self, rank: int) -> int:
-        return bisect_left(self.entries, rank, key=self._ranks.__getitem__)
+    def _row_of(self, entry: Entry) -> int | None:
+        if entry in self._group_rows or isinstance(entry, GroupRow):
+            return self._group_rows.get(entry)
+        row, is_there = self._find(_order(self._document.objects[entry]), self._document.objects)
+        return row if is_there else None
+
+    def _find(self, order: Order, objects: Mapping[str, LevelObject]) -> tuple[int, bool]:
+        """The row where an object belongs, by halving, and whether it is there."""
+        row = bisect_left(self.entries, order, len(self._group_rows), key=lambda entry: _order(objects[str(entry)]))
+        return row, self.entries[row : row + 1] == [order[1]]
 
     def _repaint(self) -> None:
         if self.entries:
@@ -187,20 +185,12 @@ class OutlinerModel(QAbstractListModel):
 
     def _rebuild(self) -> None:
         self._group_names = {group.id: group.name for group in self._document.settings.groups}
-        objects = self._document.objects.values()
-        if self._words:
-            self._show([*self._matching(objects)])
-            return
-        # Groups and game pieces first: there are few of them, and they are what a designer looks for.
-        loose = [item for item in objects if not item.group]
-        pieces = [item.id for item in loose if item.role != "solid"]
-        self._show(self._heads(), pieces, [item.id for item in loose if item.role == "solid"])
-
-    def _show(self, *parts: Sequence[Entry]) -> None:
-        entries = list(chain(*parts))
-        self._ranks, self._later_ranks = {}, count(len(entries))
-        for part, first in zip(parts, (0, _PIECES, _SOLIDS), strict=False):
-            self._ranks.update(zip(part, count(first)))
+        by_role: dict[str, list[str]] = {role: [] for role in _ROLE_ORDER}
+        for item in self._loose(self._document.objects.values()):
+            by_role[item.role].append(item.id)
+        heads = [] if self._words else self._heads()
+        entries = list(chain(heads, *map(sorted, by_role.values())))
+        self._group_rows = dict(zip(heads, count()))
         if entries == self.entries:
             self._repaint()
             return
@@ -208,14 +198,16 @@ class OutlinerModel(QAbstractListModel):
         self.entries = entries
         self.endResetModel()
 
-    def _matching(self, objects: Iterable[LevelObject]) -> Iterator[str]:
+    def _loose(self, objects: Iterable[LevelObject]) -> Iterable[LevelObject]:
+        """Those that have a row under no group."""
+        return filter(self._matches, objects) if self._words else [item for item in objects if not item.group]
+
+    def _matches(self, item: LevelObject) -> bool:
         """A colour must be typed from its #, and an id in full, or any letter would find everything."""
-        for item in objects:
-            group = self._group_names.get(item.group, item.group)
-            text = f"{item.name} {kind_of(item)} {item.shape} {item.role} {item.layer} {group} {item.texture or ''}"
-            text = f"{text} {' '.join(item.key_names)}".casefold()
-            if all(word in text or item.color.startswith(word) or word == item.id.casefold() for word in self._words):
-                yield item.id
+        group = self._group_names.get(item.group, item.group)
+        text = f"{item.name} {kind_of(item)} {item.shape} {item.role} {item.layer} {group} {item.texture or ''}"
+        text = f"{text} {' '.join(item.key_names)}".casefold()
+        return all(word in text or item.color.startswith(word) or word == item.id.casefold() for word in self._words)
 
     def _heads(self) -> list[Entry]:
         members = self._document.by_group
@@ -223,9 +215,12 @@ class OutlinerModel(QAbstractListModel):
         return [entry for g in groups for entry in (GroupRow(g), *(sorted(members[g]) if g in self._unfolded else ()))]
 
 
-def _part(item: LevelObject) -> str | bool:
-    """Which part of the list it is in."""
-    return item.group or item.role == "solid"
+def _order(item: LevelObject) -> Order:
+    return _RANKS[item.role], item.id
+
+
+def _members(objects: Iterable[LevelObject]) -> set[tuple[str, str]]:
+    return {(item.group, item.id) for item in objects if item.group}
 
 
 def _description(item: LevelObject) -> str:

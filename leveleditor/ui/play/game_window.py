@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent, QShortcut
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QKeyEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import GUIDE
@@ -25,6 +25,7 @@ from leveleditor.ui.safety.failures import log
 from leveleditor.ui.theme import apply_theme
 from leveleditor.ui.views.keys import key_name
 from leveleditor.ui.views.viewport import Viewport
+from leveleditor.ui.widgets.basics import message_box
 
 if TYPE_CHECKING:
     from leveleditor.play.playback import Playback
@@ -49,7 +50,11 @@ class TesterSession(GameSession):
             self.run_recorded.emit(self.recorder.path)
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-        QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder.absolute()))
+        folder = self._folder.absolute()
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+            QGuiApplication.clipboard().setText(str(folder))
+            text = f"No file manager could be opened. The runs' folder is now on the clipboard:\n\n{folder}"
+            message_box(self._viewport.window(), QMessageBox.Icon.Information, text).open()
 
     def controls(self) -> list[tuple[str, str]]:
         minimap = [("N", "Minimap")] * (self.steering.settings.deed_of("n") is None)

@@ -38,6 +38,11 @@ class Preparer(QObject):
     def is_compiling(self) -> bool:
         return self._compiler is not None and self._compiler.state() != QProcess.ProcessState.NotRunning
 
+    def has_physics(self) -> bool:
+        """Whether a thread could play now with no wait for the compiler, which this starts if need be."""
+        self.warm_up()
+        return not self.is_compiling
+
     def warm_up(self) -> None:
         if self._began:
             return

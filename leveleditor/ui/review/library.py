@@ -1,7 +1,7 @@
 """The runs that are loaded, and which of them are chosen."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import cycle
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.play.runs.fingerprint import fingerprint
 from leveleditor.play.runs.run import Run
+from leveleditor.ui.jobs import Jobs
 from leveleditor.ui.review.entries import Entry, read_entry, run_files
-from leveleditor.ui.review.jobs import Jobs
 from leveleditor.ui.widgets.basics import coalesced
 
 # None is near the selection's orange, an overlap's yellow, a death's red or the route's green.
@@ -34,13 +34,13 @@ class Library(QObject):
     # Lines about files that were damaged, or could not be read.
     remarked = Signal(list)
 
-    def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
+    def __init__(self, parent: QObject, document: Document, jobs: Jobs, has_physics: Callable[[], bool]) -> None:
         super().__init__(parent)
         self.entries: list[Entry] = []
         self.chosen: list[Entry] = []
         # Comparing runs with a large level takes a while, and is not done while nobody looks.
         self.is_watched = False
-        self._document, self._jobs = document, jobs
+        self._document, self._jobs, self._has_physics = document, jobs, has_physics
         self._colors = cycle(_COLORS)
         self._unsearched: list[Path] = []
         self._unread: list[Path] = []
@@ -108,7 +108,8 @@ class Library(QObject):
                 entry.set_run(run)
             self._mark(result[0], always=bool(bare))
 
-        self._jobs.start("survey", lambda: (mark or fingerprint(level), _played(level, runs)), finish, bool(bare))
+        when = self._has_physics if bare else None
+        self._jobs.start("survey", lambda: (mark or fingerprint(level), _played(level, runs)), finish, when)
 
     def _mark(self, mark: str, always: bool = False) -> None:
         before = [entry.is_older for entry in self.entries]

@@ -8,10 +8,10 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from leveleditor.model.words import counted
-from leveleditor.ui.panels.bars import Notice
 from leveleditor.ui.review.dropping import dropped_files
 from leveleditor.ui.review.library import Library
 from leveleditor.ui.review.table import NoteList, RunTable
+from leveleditor.ui.widgets.alerts import Alerts
 from leveleditor.ui.widgets.basics import button_for, column, holding, label, row
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class RunsPanel(QWidget):
 
     def __init__(self, library: Library, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self.table, self.notes, self.notice = RunTable(library), NoteList(), Notice()
+        self.table, self.notes, self.alerts = RunTable(library), NoteList(), Alerts()
         self.motion: MotionChart | None = None
         self.times: TimesChart | None = None
         self.count, self.report = label(style="faint"), label(wraps=True)
@@ -66,7 +66,7 @@ class RunsPanel(QWidget):
             self._parts.addWidget(part)
         for widget in (self.stop, self.show_parting, self.tabs, self._note_tab):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(column(self.notice, self._parts, spacing=0))
+        self.setLayout(column(self.alerts, self._parts, spacing=0))
         self.setAcceptDrops(True)
         self.show_count(library, 0)
         self.show_report("", False)

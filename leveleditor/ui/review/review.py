@@ -11,9 +11,9 @@ from leveleditor.geometry.arrays import vector
 from leveleditor.play.inputs import held_of
 from leveleditor.play.runs.run import Death, Note, Run
 from leveleditor.ui.actions.record import Window
+from leveleditor.ui.jobs import Jobs
 from leveleditor.ui.review.entries import Entry
 from leveleditor.ui.review.films import Films
-from leveleditor.ui.review.jobs import Jobs
 from leveleditor.ui.review.library import Library
 from leveleditor.ui.review.panel import RunsPanel
 from leveleditor.ui.review.replayer import FIRST_PERSON, Replayer
@@ -39,8 +39,8 @@ class Review(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        self.jobs = Jobs(self, window.play.preparer, window.workspace.said.emit)
-        self.library = Library(self, window.document, self.jobs)
+        self.jobs = Jobs(self, window.workspace.said.emit)
+        self.library = Library(self, window.document, self.jobs, window.play.preparer.has_physics)
         self.replayer = Replayer(window.views, window.workspace)
         self.bar, self.captions = ReplayBar(self.replayer), Captions(window.views.viewport, self.replayer)
         self.panel = RunsPanel(self.library, window.commands)
@@ -52,7 +52,7 @@ class Review(QObject):
         self.shows_trails, self.shows_heat = True, False
         # The entry being watched, if the replay is of one.
         self.watched: Entry | None = None
-        self._films = Films(window.document, self.jobs)
+        self._films = Films(window.document, self.jobs, window.play.preparer.has_physics)
         self._route_seconds: float | None = None
         self._refresh_soon = coalesced(self, self.refresh)
         self._connect()
@@ -171,7 +171,7 @@ class Review(QObject):
             signal.connect(self._refresh_soon)
         window.workspace.storeys.changed.connect(self._refresh_soon)
         self._films.made.connect(self.refresh)
-        library.remarked.connect(panel.notice.show_lines)
+        library.remarked.connect(panel.alerts.warn)
         window.play.run_recorded.connect(lambda path: library.load([path]))
         # Whatever else wants the 3D view ends a replay.
         window.play.state_changed.connect(self.stop)
@@ -235,7 +235,7 @@ class Review(QObject):
 
         self._window.play.leave()
         self._films.request(run, show)
-        if self._window.play.preparer.is_compiling:
+        if not self._window.play.preparer.has_physics():
             self._window.workspace.said.emit("Compiling the physics, which happens only once. The replay follows.")
 
     def _follow_replay(self) -> None:

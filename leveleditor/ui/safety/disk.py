@@ -15,9 +15,9 @@ from leveleditor.model.progress import Cancelled
 from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.files import Files
 from leveleditor.ui.opening import mistakes_box
-from leveleditor.ui.safety.alerts import Alerts
 from leveleditor.ui.safety.watcher import Watcher
 from leveleditor.ui.tasks import explained, run_task
+from leveleditor.ui.widgets.alerts import Alerts
 
 _TOPIC = "disk"
 

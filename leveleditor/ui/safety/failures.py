@@ -123,7 +123,7 @@ class Failures(QObject):
         self._has_dialog = False
 
     def _remind(self, error: BaseException) -> None:
-        alerts = self._window.guard.alerts
+        alerts = self._window.alerts
         # Only once, since showing the strip asks for a frame, which may be what fails.
         if "failure" not in alerts.shown:
             text = f"Something went wrong again ({_cause(error)}). Save, and start the editor afresh."

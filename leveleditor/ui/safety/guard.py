@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
-from leveleditor.ui.safety.alerts import Alerts
 from leveleditor.ui.safety.autosave import Autosave
 from leveleditor.ui.safety.disk import Disk
 from leveleditor.ui.safety.recovering import RecoveryDialog
@@ -19,12 +18,10 @@ class Guard(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window: MainWindow = window
-        self.alerts = Alerts()
         self.autosave = Autosave(window.files, window.document)
-        self.disk = Disk(window, window.files, window.document, self.alerts, self._is_busy)
+        self.disk = Disk(window, window.files, window.document, window.alerts, self._is_busy)
         self._autosave_problem = ""
         self.autosave.wrote.connect(self._show_autosave)
-        window.files.warned.connect(lambda lines: window.notice.show_lines(lines))
 
     def offer_recovery(self) -> bool:
         """False if there is nothing to offer."""
@@ -44,8 +41,8 @@ class Guard(QObject):
 
     def _show_autosave(self, problem: str) -> None:
         if not problem:
-            self.alerts.clear("autosave")
+            self._window.alerts.clear("autosave")
         elif problem != self._autosave_problem:  # once dismissed, it stays away until there is news
             text = f"Autosave is failing, so save often. In {self.autosave.slot.path.parent}: {problem}."
-            self.alerts.tell("autosave", text, {"Save": self._window.files.save})
+            self._window.alerts.tell("autosave", text, {"Save": self._window.files.save})
         self._autosave_problem = problem

@@ -1,14 +1,13 @@
 """Chooses how a script map or a grid maze is read, with a live preview."""
 
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFrame, QPlainTextEdit, QScrollArea, QWidget
 
 from leveleditor.editing.document import Document
@@ -18,13 +17,12 @@ from leveleditor.formats.script.outline import Offer, Outline
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import ROLES
 from leveleditor.ui.dialogs.base import Dialog
+from leveleditor.ui.jobs import Jobs
 from leveleditor.ui.scripts.import_preview import ImportPreview
-from leveleditor.ui.tasks import PATIENCE, Task
 from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note
 from leveleditor.ui.widgets.editors import ChoiceEditor, FlagEditor, NumberEditor, TextEditor, Update
 from leveleditor.ui.widgets.form import Field, Form, Row
 
-_POLL_MILLISECONDS = 15
 _MOST_ARRAYS = 100
 _LONGEST_NAME = 24
 # The dialog shows these choices itself.
@@ -127,12 +125,10 @@ class ImportDialog(Dialog):
             level, roles = outline.chosen(options)
             options = replace(options, level=level, array=roles)
         self.choices = Choices(options)
-        self._reading: Task[tuple[Document, list[str]]] | None = None
         # The width of a cell in the picture, which may be older than the choices.
-        self._shown_cell, self._asked_at = options.cell, 0.0
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._collect)
-        self.finished.connect(self._give_up)
+        self._shown_cell = options.cell
+        self._jobs = Jobs(self, self._refuse, lambda _: self.picture.show_level(self.picture.document, "Reading…"))
+        self.finished.connect(lambda: self._jobs.cancel())
         self.picture = ImportPreview(shows_front=outline is not None)
         self.note, self.warnings = label(style="faint", wraps=True), QPlainTextEdit(readOnly=True)
         self.warnings.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
@@ -188,7 +184,7 @@ class ImportDialog(Dialog):
             self._changed([replace(self.choices, options=replace(self.choices.options, **cell))])
 
     def _read(self) -> None:
-        self._give_up()
+        self._jobs.cancel()
         if self._outline and not self.choices.options.array:
             self.picture.show_level(None)
             self._say("Give at least one array a role.", False)
@@ -199,33 +195,18 @@ class ImportDialog(Dialog):
             opened = open_level(path, options)
             return Document(opened.level), opened.warnings
 
-        self._reading, self._asked_at = Task(work), time.monotonic()
-        self._timer.start()
+        self._jobs.start("read", work, self._show)
 
-    def _give_up(self) -> None:
-        if self._reading:
-            self._reading.progress.cancel()
-        self._reading = None
-        self._timer.stop()
+    def _show(self, read: tuple[Document, list[str]]) -> None:
+        (document, warnings), self._shown_cell = read, self.choices.options.cell
+        self.picture.show_level(document)
+        self._say(_described(document), True, [line for line in warnings if not _LEFT_OUT.search(line)])
 
-    def _collect(self) -> None:
-        if self._reading is None or not self._reading.outcome.done():
-            if time.monotonic() - self._asked_at > 2 * PATIENCE:
-                self.picture.show_level(self.picture.document, "Reading…")
-            return
-        outcome = self._reading.outcome
-        self._give_up()
-        try:
-            document, warnings = outcome.result()
-        except LevelError as error:
-            # A grid's picture stays, for another click.
-            self.picture.show_level(None if self._outline else self.picture.document)
-            *warnings, cause = str(error).splitlines()
-            self._say(cause.removeprefix(f"{self._path}:").strip(), False, warnings)
-        else:
-            self._shown_cell = self.choices.options.cell
-            self.picture.show_level(document)
-            self._say(_described(document), True, [line for line in warnings if not _LEFT_OUT.search(line)])
+    def _refuse(self, message: str) -> None:
+        # A grid's picture stays, for another click.
+        self.picture.show_level(None if self._outline else self.picture.document)
+        *warnings, cause = message.splitlines()
+        self._say(cause.removeprefix(f"{self._path}:").strip(), False, warnings)
 
     def _say(self, note: str, usable: bool, warnings: Sequence[str] = ()) -> None:
         set_note(self.note, note, is_refusal=not usable)

@@ -1,74 +1,55 @@
 """The import dialog's picture: the level from above, and for a script, from the front too."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF
 
 from leveleditor.editing.document import Document
-from leveleditor.geometry.arrays import Floats, vector
+from leveleditor.geometry.arrays import vector
+from leveleditor.geometry.pairs import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.presets import ROLE_COLORS
 from leveleditor.model.shapes import Marker
-from leveleditor.ui.views.plan_painter import PAPER, qcolor, view_from_above
+from leveleditor.ui.views.plan_painter import qcolor
+from leveleditor.ui.views.preview import CAPTION_COLOR, Preview, view_of_all
 from leveleditor.ui.views.storey_picture import MOST_IN_DETAIL, paint_storey, slots_in_view
 
 _FRONT_HEIGHT = 96
-_MARGIN = 1.08
-_CAPTION_COLOR = "#8b93a3"
 # The corners of a volume that go round its XY face.
 _FACE = [0, 2, 6, 4]
 _RING_RADIUS = 7
 
 
-class ImportPreview(QWidget):
+class ImportPreview(Preview):
     # A place on the ground, as x and z.
     clicked = Signal(float, float)
 
     def __init__(self, shows_front: bool) -> None:
         super().__init__()
-        self.document: Document | None = None
-        self._stage, self._front_height = "", _FRONT_HEIGHT * shows_front
+        self._front_height = _FRONT_HEIGHT * shows_front
         self.setMinimumSize(320, 300)
 
     def sizeHint(self) -> QSize:
         return QSize(520, 460)
 
-    def show_level(self, document: Document | None, stage: str = "") -> None:
-        """`stage` says what is being done meanwhile."""
-        if (document, stage) != (self.document, self._stage):
-            self.document, self._stage = document, stage
-            self.update()
-
     @property
     def view(self) -> Projection | None:
         if self.document is None or (extent := self.document.index.extent()) is None:
             return None
-        width, height = self.width(), self.height() - self._front_height
-        middle, size = (extent[0] + extent[1]) / 2, extent[1] - extent[0]
-        scale = _MARGIN * max(size[0] / width, size[2] / height, 1e-3)
-        return view_from_above(middle[0], middle[2], width, height, scale)
+        return view_of_all(extent, self.width(), self.height() - self._front_height)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (view := self.view) and event.button() == Qt.MouseButton.LeftButton:
             scale, offset = view.pixel_size(view.eye), event.position() - QPointF(view.width, view.height) / 2
             self.clicked.emit(view.eye[0] + offset.x() * scale, view.eye[2] + offset.y() * scale)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(PAPER))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._stage:
-                painter.setPen(QColor("white"))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._stage)
-            elif self.document and (view := self.view) and (extent := self.document.index.extent()):
-                self._paint_plan(painter, self.document, view, extent)
-                if self._front_height:
-                    self._paint_front(painter, self.document, extent)
+    def paint_level(self, painter: QPainter, document: Document, extent: Bounds) -> None:
+        if view := self.view:
+            self._paint_plan(painter, document, view, extent)
+        if self._front_height:
+            self._paint_front(painter, document, extent)
 
-    def _paint_plan(
-        self, painter: QPainter, document: Document, view: Projection, extent: tuple[Floats, Floats]
-    ) -> None:
+    def _paint_plan(self, painter: QPainter, document: Document, view: Projection, extent: Bounds) -> None:
         low, high = extent[0][1], extent[1][1]
         floor = next((item.position[1] for item in document.markers), low)
         paint_storey(painter, document, slots_in_view(document, view, (low - 1, high + 1), ()), view, floor)
@@ -77,9 +58,9 @@ class ImportPreview(QWidget):
             painter.setPen(QPen(QColor(ROLE_COLORS[item.role]), 2))
             painter.drawEllipse(QPointF(*view.project(vector(item.position))), _RING_RADIUS, _RING_RADIUS)
 
-    def _paint_front(self, painter: QPainter, document: Document, extent: tuple[Floats, Floats]) -> None:
+    def _paint_front(self, painter: QPainter, document: Document, extent: Bounds) -> None:
         area = QRectF(0, self.height() - self._front_height, self.width(), self._front_height)
-        painter.setPen(QColor(_CAPTION_COLOR))
+        painter.setPen(QColor(CAPTION_COLOR))
         painter.drawLine(area.topLeft(), area.topRight())
         painter.drawText(QPointF(6, 14), "From above")
         painter.drawText(area.topLeft() + QPointF(6, 14), "From the front")

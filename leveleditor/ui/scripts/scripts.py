@@ -101,7 +101,7 @@ class Scripts:
             QGuiApplication.clipboard().setText(text)
         self._files.said.emit("Copied " + counted(text.count("\n"), "row"))
         if losses:
-            self._window.notice.show_lines(losses)
+            self._window.alerts.warn(losses)
 
     def _opened(self) -> None:
         self._script, self._is_trusted = self._files.origin if self._files.format is SCRIPT_FORMAT else None, False

@@ -19,7 +19,7 @@ THEIRS = yard(wall(color="#ff0000"), wall("other", x=5), name="theirs")
 def reloaded(designer, level):
     wait_until(lambda: designer.document.level == level)
     assert not designer.window.isWindowModified()
-    assert not designer.window.guard.alerts.isVisible()
+    assert not designer.window.alerts.isVisible()
 
 
 def looked_at(designer, change):
@@ -68,7 +68,7 @@ def test_a_deleted_file_can_be_saved_again_and_a_touch_is_no_change(designer, pa
     assert path.read_bytes() == saved(designer.document)
     designer.keys("Ctrl+A", "Right")
     looked_at(designer, path.touch)
-    assert not designer.window.guard.alerts.isVisible()
+    assert not designer.window.alerts.isVisible()
     designer.keys("Ctrl+S")
     assert path.read_bytes() == saved(designer.document)
 

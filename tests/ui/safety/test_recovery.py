@@ -168,5 +168,5 @@ def test_a_failing_autosave_is_shown_until_it_works_again(designer, monkeypatch)
         assert "No space left" in designer.alert("autosave").text
         assert list(map(encoded, kept_levels())) == [work]
         designer.keys("Ctrl+A", "Right")
-    wait_until(lambda: not designer.window.guard.alerts.isVisible())
+    wait_until(lambda: not designer.window.alerts.isVisible())
     assert kept_levels() == [designer.document.level]

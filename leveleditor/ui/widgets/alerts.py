@@ -1,14 +1,16 @@
-"""Strips above the views that say what is wrong until it is mended, and take no keys from the work."""
+"""Strips that say what is wrong until it is mended, and take no keys from the work."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QMessageBox, QPushButton, QSizePolicy, QWidget
 
-from leveleditor.ui.widgets.basics import column, label, row
+from leveleditor.ui.widgets.basics import column, label, message_box, row
 
 Choices = Mapping[str, Callable[[], object]]
+_MOST_WARNINGS_SHOWN = 5
+_LONGEST_WARNING = 240
 
 
 class Alert(QFrame):
@@ -39,6 +41,7 @@ class Alerts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.shown: dict[str, Alert] = {}
+        self.warnings: Sequence[str] = ()
         self._column = column(spacing=1)
         self.setLayout(self._column)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -52,8 +55,23 @@ class Alerts(QWidget):
         self._column.addWidget(self.shown[topic])
         self.show()
 
+    def warn(self, lines: Sequence[str]) -> None:
+        """Shows the first, and has the rest behind a button. They replace the last warnings."""
+        self.warnings = lines
+        self.clear("warnings")
+        if lines:
+            first = lines[0] if len(lines[0]) <= _LONGEST_WARNING else lines[0][:_LONGEST_WARNING] + "…"
+            text = f"{len(lines):,} warnings. " * (len(lines) > 1) + first
+            self.tell("warnings", text, {"Details…": self._show_warnings} if text != lines[0] else {})
+
     def clear(self, topic: str) -> None:
         if alert := self.shown.pop(topic, None):
             alert.hide()
             alert.deleteLater()
             self.setVisible(bool(self.shown))
+
+    def _show_warnings(self) -> None:
+        lines = self.warnings
+        box = message_box(self.window(), QMessageBox.Icon.Warning, "\n\n".join(lines[:_MOST_WARNINGS_SHOWN]))
+        box.setDetailedText("\n".join(lines) if len(lines) > _MOST_WARNINGS_SHOWN else "")
+        box.open()

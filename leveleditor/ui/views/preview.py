@@ -1,0 +1,44 @@
+"""A dialog's picture of the level that it is about to make."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from leveleditor.editing.document import Document
+from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.projection import Projection
+from leveleditor.ui.views.plan_painter import PAPER, view_from_above
+
+CAPTION_COLOR = "#8b93a3"
+_MARGIN = 1.08
+
+
+def view_of_all(extent: Bounds, width: float, height: float) -> Projection:
+    middle, size = (extent[0] + extent[1]) / 2, extent[1] - extent[0]
+    return view_from_above(middle[0], middle[2], width, height, _MARGIN * max(size[0] / width, size[2] / height, 1e-3))
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.document: Document | None = None
+        self.stage = ""
+
+    def show_level(self, document: Document | None, stage: str = "") -> None:
+        """`stage` says what is being done, and stands in place of the level."""
+        if (document, stage) != (self.document, self.stage):
+            self.document, self.stage = document, stage
+            self.update()
+
+    def paint_level(self, painter: QPainter, document: Document, extent: Bounds) -> None:
+        """Each kind of preview has its own way."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(PAPER))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.stage:
+                painter.setPen(QColor("white"))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.stage)
+            elif self.document and (extent := self.document.index.extent()):
+                self.paint_level(painter, self.document, extent)
