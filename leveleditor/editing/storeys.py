@@ -11,7 +11,7 @@ from leveleditor.editing.edit import Change
 from leveleditor.editing.fields import SUBSTANCE
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Ints, vector
-from leveleditor.geometry.floors import SLACK, floor_top, lies_flat, suggested_storeys
+from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey, lies_flat, suggested_storeys
 from leveleditor.geometry.rays import Ray, floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -119,7 +119,8 @@ class Storeys:
         if change.reset:
             self.wall_height = DEFAULT_WALL_HEIGHT
             self.wall_color, self.floor_color = DEFAULT_WALL_COLOR, DEFAULT_FLOOR_COLOR
-            self.work_at(self._floor_under_start())
+            floor = self._floor_under_start()
+            self.work_at(next((height for height in self.heights if is_one_storey(height, floor)), floor))
         elif change.settings and self.height in was and self.height not in self.heights and self.heights:
             self.work_at(min(self.heights, key=lambda height: abs(height - self.height)))
         elif self.heights != was:

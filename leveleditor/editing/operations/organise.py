@@ -12,7 +12,7 @@ from leveleditor.editing.operations.copies import copies
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.storeys import Storeys
 from leveleditor.geometry.arrays import UP
-from leveleditor.geometry.floors import SLACK, floor_top
+from leveleditor.geometry.floors import floor_top, is_one_storey
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
@@ -82,10 +82,10 @@ def storey_added(
     document: Document, storeys: Storeys, height: float, copy: Literal["all", "floors", "nothing"]
 ) -> Edit:
     """Saves the storeys with one more. A copy of the current one leaves out its start and its finish."""
-    heights = {*storeys.heights, storeys.height}
-    if any(abs(height - other) <= SLACK for other in (*document.settings.storeys, storeys.height)):
+    if any(is_one_storey(height, other) for other in (*document.settings.storeys, storeys.height)):
         raise LevelError(f"There is a storey at {height:g} m already.")
-    settings = replace(document.settings, storeys=(*heights, height))
+    others = [other for other in storeys.heights if not is_one_storey(height, other)]
+    settings = replace(document.settings, storeys=_with_heights(others, [storeys.height, height]))
     originals = (
         [] if copy == "nothing" else [item for item in storeys.objects() if item.role not in ("start", "finish")]
     )
@@ -95,8 +95,12 @@ def storey_added(
     return Edit(settings=settings) + copies(settings, [shifted(wanted, UP * (height - storeys.height))])
 
 
+def _with_heights(heights: Sequence[float], more: Sequence[float]) -> list[float]:
+    return [*heights, *(new for new in more if not any(is_one_storey(new, old) for old in heights))]
+
+
 def _footprint(item: LevelObject) -> Hashable:
-    return item.position[::2], item.rotation[1], getattr(item, "size", None)
+    return item.position[::2], item.rotation[1], getattr(item, "size", None), getattr(item, "radius", None)
 
 
 def storey_removed(document: Document, storeys: Storeys) -> Edit:
@@ -113,6 +117,7 @@ def replaced_by_level(document: Document, level: Level) -> Edit:
 
 def merged_in(document: Document, storeys: Storeys, level: Level) -> Edit:
     """Another level's objects and storeys beside these, at the working height. It brings no second start."""
-    settings = replace(document.settings, storeys=(*storeys.heights, *(storeys.height + y for y in level.storeys)))
+    heights = _with_heights(storeys.heights, [storeys.height + y for y in level.storeys])
+    settings = replace(document.settings, storeys=heights)
     objects = [item for item in level.objects if item.role != "start" or not document.with_role("start")]
     return Edit(settings=settings) + copies(settings, [shifted(objects, UP * storeys.height)], level.groups)
