@@ -133,7 +133,8 @@ class Document:
 
     def apply(self, edit: Edit, label: str, *, select: bool = False, gesture: Hashable | None = None) -> bool:
         """Does the edit as one undo step, and with `select` selects what it put. False if it would change nothing."""
-        put = [item if item.id else replace(item, id=self._fresh_id()) for item in edit.put]
+        fresh = self._fresh_ids()
+        put = [item if item.id else replace(item, id=next(fresh)) for item in edit.put]
         objects: Held = dict.fromkeys(edit.remove)
         objects.update(zip(map(attrgetter("id"), put), put, strict=True))
         equal = compress(objects, map(eq, objects.values(), map(self.objects.get, objects)))
@@ -217,10 +218,12 @@ class Document:
             else:
                 self.objects[key] = item
 
-    def _fresh_id(self) -> str:
-        while (candidate := random_id(self.objects)) in self.objects:
-            pass
-        return candidate
+    def _fresh_ids(self) -> Iterator[str]:
+        given: set[str] = set()
+        while True:
+            if (candidate := random_id(self.objects)) not in self.objects and candidate not in given:
+                given.add(candidate)
+                yield candidate
 
     def _changes_nothing(self, step: Step) -> bool:
         same_settings = step.settings is None or _same(step.settings, self.settings)
@@ -234,7 +237,7 @@ class Document:
         if step.settings is not None:
             step.settings, self.settings = self.settings, step.settings
         # A marker is as big as the pawn.
-        resized = [item for item in self.markers if item.id not in incoming] if pawn != self.pawn else []
+        resized = [item for item in self.markers if item.id not in incoming] if pawn != self.pawn else None
         change = _change(incoming, outgoing, resized, step)
         step.fields = change.fields
         if change.touches(FILING):
@@ -276,11 +279,11 @@ class Document:
                     del table[key]
 
 
-def _change(incoming: Held, outgoing: Held, resized: list[LevelObject], step: Step) -> Change:
-    """Both have the same keys, in the same order."""
-    new, old = ([*filter(None, objects.values()), *resized] for objects in (incoming, outgoing))
+def _change(incoming: Held, outgoing: Held, resized: list[LevelObject] | None, step: Step) -> Change:
+    """Both have the same keys, in the same order. `resized` are the other markers, if the pawn has changed."""
+    new, old = ([*filter(None, objects.values()), *(resized or ())] for objects in (incoming, outgoing))
     settings = step.settings is not None
-    if len(new) == len(old) == len(incoming) and not resized:
+    if len(new) == len(old) == len(incoming) and resized is None:
         return Change((), list(incoming), (), old, new, step.fields or differing_fields(old, new), settings)
     added = [key for key, item in outgoing.items() if item is None and incoming[key]]
     removed = [key for key, item in incoming.items() if item is None and outgoing[key]]

@@ -40,7 +40,7 @@ class Change:
     removed: Sequence[str] = ()
     old: Sequence[LevelObject] = ()
     new: Sequence[LevelObject] = ()
-    # The only fields in which objects changed. None if any came, went, or became another shape.
+    # The only fields in which objects changed. None if any came, went or became another shape, or the pawn changed.
     fields: frozenset[str] | None = None
     settings: bool = False
     # Another level was opened: nothing known about the last one holds.

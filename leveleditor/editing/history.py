@@ -31,7 +31,8 @@ class History:
         self.steps: list[Step] = []
         self.position = 0
         self._saved: Step | None = None
-        self._displaced: list[Step] = []
+        # The step last recorded, and the undone ones that it took the place of.
+        self._displaced: tuple[Step, list[Step]] = _ELSEWHERE, []
         # The file that held the saved state is gone or broken.
         self.lost_file = False
 
@@ -66,12 +67,13 @@ class History:
             last.settings = last.settings or step.settings
             last.selection_after = step.selection_after
             return last
-        self._displaced = self.steps[self.position :]
+        self._displaced = step, self.steps[self.position :]
         self.steps = [*self.steps[: self.position], step]
         self.position += 1
         return step
 
     def drop_last(self) -> None:
         """Forgets a gesture that came to nothing, and brings back the undone steps that it displaced."""
+        by, displaced = self._displaced
+        self.steps = self.steps[: self.position - 1] + (displaced if by is self.last_done else [])
         self.position -= 1
-        self.steps = self.steps[: self.position] + self._displaced

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Box, LevelError, generate
+from leveleditor import Box, Cylinder, Level, LevelError, Marker, generate
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations import organise
@@ -98,6 +98,30 @@ def test_storeys_are_inferred_from_floors_and_not_from_steps_or_tables():
     assert workspace.storeys.heights == (0,)
 
 
+def test_a_disc_is_a_floor_however_it_is_turned_but_a_ring_or_a_pillar_is_not():
+    objects = [
+        Cylinder(position=(0, -0.4, 0), radius=9, height=0.8),
+        Cylinder(position=(0, 2.8, 0), rotation=(180, 0, 0), radius=9, height=0.4),
+        Cylinder(position=(0, 6, 0), radius=9, height=1, open=True),
+        Cylinder(position=(0, 6, 0), radius=4, height=9),
+        Box(position=(0, 20, 0), size=(3, 0.3, 1)),
+    ]
+    assert Workspace(Document(Level(objects=objects))).storeys.heights == (0, 3)
+
+
+@pytest.mark.parametrize("base", [0, 3])
+@pytest.mark.parametrize(("offset", "size"), [(0.02, (30, 30)), (-0.01, (30, 30)), (0.02, (1, 1))])
+def test_floors_a_hair_apart_are_one_storey_at_the_roundest_height_and_work_begins_there(base, offset, size):
+    objects = [floor(base), floor(base + offset, size, id="paving"), Marker(position=(0, base + 0.02, 0))]
+    storeys = Workspace(Document(Level(objects=objects))).storeys
+    assert (storeys.heights, storeys.height) == ((base,), base)
+
+
+def test_a_new_storey_takes_the_place_of_an_inferred_one_a_hair_away():
+    workspace = Workspace(Document(yard(floor(2.51, id="ceiling"))))
+    assert organise.storey_added(workspace.document, workspace.storeys, 2.5, "nothing").settings.storeys == (0, 2.5)
+
+
 def test_work_begins_on_the_floor_under_the_start_as_high_as_its_walls():
     level = yard(
         floor(-4, (30, 30), id="cellar"), wall("a", height=2), wall("b", z=2, height=2), wall("c", z=4, height=9)
@@ -144,3 +168,32 @@ def test_the_current_layer_never_names_one_that_is_gone():
     workspace.set_options(layer="undeclared")
     workspace.document.apply(Edit(remove=["wall"]), "Delete")
     assert workspace.options.layer == ""
+
+
+def test_new_objects_that_draw_the_same_id_are_all_kept(monkeypatch):
+    draws = iter(["a", "floor", "a", "b"])
+    monkeypatch.setattr("leveleditor.editing.document.random_id", lambda _: next(draws))
+    document = Document(yard())
+    document.apply(Edit([wall(""), wall("", x=9)]), "Add")
+    assert document.objects.keys() == {"a", "b", "floor", "start"}
+
+
+def test_a_marker_grows_with_the_pawn_even_if_the_same_edit_only_renames_it():
+    document = Document(yard())
+    renamed, taller = replace(document.objects["start"], name="Gate"), replace(document.settings, pawn={"height": 3})
+    document.apply(Edit([renamed], settings=taller), "Reload")
+    assert document.index.extent(["start"])[1][1] == 3
+    document.undo()
+    assert document.index.extent(["start"])[1][1] == pytest.approx(1.8)
+
+
+def test_a_gesture_that_comes_to_nothing_brings_back_only_the_steps_that_it_displaced():
+    document = Document(yard(wall()))
+    document.apply(moved_to(document, 1), "First")
+    document.apply(moved_to(document, 2), "Second", gesture="held")
+    document.go_to(0)
+    for edit in (moved_to(document, 7), Edit([wall()])):
+        document.apply(edit, "Scrub", gesture="scrub")
+    document.go_to(2)
+    document.apply(moved_to(document, 1), "Second", gesture="held")
+    assert [step.label for step in document.history.steps] == ["First"]
