@@ -70,7 +70,8 @@ class Interaction:
         if press is not None and self._drag is None:
             if pointer.pixels_from(press) < CLICK_SLOP:
                 return
-            self._drag = self.tool.drag(press)
+            with suppress(LevelError):  # pressed further off than a level may reach
+                self._drag = self.tool.drag(press)
         if self._drag is None and (pin := self._pin_at(pointer)):
             pins, row = pin
             self._show(Proposal(local_marks=[Label(pins.points[row], pins.texts[row])]))
@@ -124,7 +125,7 @@ class Interaction:
 
     def select_for_menu(self, pointer: Pointer) -> None:
         """A menu is about what was clicked, unless that is the floor under a selection that it should be about."""
-        document, hit = self.workspace.document, next(self.workspace.hits(pointer), None)
+        document, hit = self.workspace.document, self.workspace.target(pointer)
         if hit and hit.item.id not in document.selection and not (document.selection and floor_top(hit.item)):
             document.select(self.workspace.with_groups([hit.item]))
 

@@ -89,7 +89,7 @@ def dot_mark(view: Projection, point: Floats, color: str, pixels: float = 4.0) -
 
 
 def metres(length: float) -> str:
-    return f"{round(length, 3) + 0.0:g} m"
+    return f"{round(length, 3) + 0.0:.12g} m"
 
 
 def degrees(angle: float) -> str:

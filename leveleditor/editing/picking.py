@@ -7,7 +7,7 @@ import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.pointer import Pointer
-from leveleditor.geometry.arrays import TOUCH, UP, Floats, norm
+from leveleditor.geometry.arrays import TOUCH, UP, Floats
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.shapes import LevelObject
@@ -64,8 +64,7 @@ def _cast_at(objects: list[LevelObject], volumes: Volumes, pointer: Pointer, ray
     volumes = replace(volumes, half=np.where(edge_on, np.maximum(volumes.half, reach), volumes.half))
     distances, normals = cast(ray, volumes)
     if was_cut:
-        outside = np.maximum(np.abs(volumes.to_local(ray.origin[None])[:, 0]) - volumes.half, 0)
-        sliced = norm(outside) <= volumes.radius
+        sliced = volumes.distances(ray.origin[None])[:, 0] <= 0
         distances[sliced], normals[sliced] = 0, UP
     across = np.where(np.abs(np.einsum("ni,nij->nj", normals, volumes.axes)) > 0.9, 1, volumes.half + 1e-9)
     found: dict[int, Hit] = {}

@@ -32,7 +32,8 @@ class Rigid:
 class Proposal:
     label: str = ""
     edit: Edit = field(default_factory=Edit)
-    # Moves the selection as one body. The renderer shows that for nothing, however many objects it is.
+    # In place of an edit: moves the selection as one body. No object is made until that is committed, and the
+    # renderer shows it for nothing, however many objects it is.
     move: Rigid | None = None
     select_result: bool = False
     # A selection to make, in place of an edit.

@@ -77,6 +77,10 @@ class Workspace:
         """What can be selected or changed under the pointer, nearest first."""
         return picking.hits(self.document, pointer, self.visibility.untouchable)
 
+    def target(self, pointer: Pointer) -> Hit | None:
+        """The nearest of `hits`."""
+        return next(self.hits(pointer), None)
+
     def surface(self, pointer: Pointer) -> Hit | None:
         """What is seen under the pointer, even on a locked layer."""
         return next(picking.hits(self.document, pointer, self.visibility.hidden), None)

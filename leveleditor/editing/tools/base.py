@@ -1,11 +1,14 @@
-"""What every tool is."""
+"""What every tool is, and the cursor of those that draw."""
 
 from collections.abc import Callable
 
-from leveleditor.editing.marks import Mark
+import numpy as np
+
+from leveleditor.editing.marks import GUIDE, Lines, Mark, dot_mark
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import UP, Floats
 from leveleditor.geometry.projection import Projection
 
 # Gives the whole effect of a drag from its start to this pointer.
@@ -53,3 +56,7 @@ class Tool:
     def step_back(self) -> bool:
         """Undoes the last part of something half done, and tells whether there was any."""
         return False
+
+
+def cursor_marks(pointer: Pointer, point: Floats, height: float = 0.0) -> list[Mark]:
+    return [Lines(np.array([[point, point + UP * height]]), GUIDE + "90"), *dot_mark(pointer.view, point, GUIDE, 3.5)]

@@ -11,8 +11,8 @@ from leveleditor.editing.operations.cutting import SLIVER, Cuttable, half_size, 
 from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.tools.base import Drag, Tool
-from leveleditor.editing.tools.walls import cursor_marks, walls_along
+from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
+from leveleditor.editing.tools.walls import walls_along
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, as_vec3
 from leveleditor.geometry.floors import floor_top

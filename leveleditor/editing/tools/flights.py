@@ -9,8 +9,7 @@ from leveleditor.editing.operations.organise import grouped
 from leveleditor.editing.operations.stairs import Flight
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.tools.base import Drag, Tool
-from leveleditor.editing.tools.walls import cursor_marks
+from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, norm, unit
 from leveleditor.geometry.floors import SLACK

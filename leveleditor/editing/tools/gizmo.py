@@ -1,8 +1,15 @@
-"""What the move, rotate and resize tools share: the selection's frame, and the size of a gizmo."""
+"""What the move, rotate and resize tools share: the selection's frame, the size of a gizmo, and snapped drags."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from leveleditor.editing.marks import GOOD, Mark, dot_mark
+from leveleditor.editing.marks import GOOD, dot_mark
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.snapping import Snapper
+from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import AXES, Floats, vector
@@ -13,6 +20,8 @@ from leveleditor.model.kinds import described
 GIZMO_PIXELS = 85
 # A handle whose axis points more nearly at the eye than this cannot be dragged with any control.
 END_ON = 0.985
+# A plane seen more nearly edge on than this cannot be dragged in with any control.
+EDGE_ON = 0.15
 
 
 def sight_line(view: Projection, point: Floats) -> Floats:
@@ -21,8 +30,21 @@ def sight_line(view: Projection, point: Floats) -> Floats:
     return view.forward if view.is_orthographic else offset / max(float(np.linalg.norm(offset)), 1e-9)
 
 
-def snap_marks(view: Projection, point: Floats | None) -> list[Mark]:
-    return [] if point is None else dot_mark(view, point, GOOD)
+def travel_of(press: Pointer, pointer: Pointer, anchor: Floats, axes: Sequence[Floats]) -> Floats | None:
+    """How far the pointer has gone since the press, along one axis or in the plane of two."""
+    if len(axes) == 1:
+        start, end = press.along(anchor, axes[0]), pointer.along(anchor, axes[0])
+        return None if start is None or end is None else axes[0] * (end - start)
+    normal = np.cross(axes[0], axes[1])
+    first, second = press.on_plane(anchor, normal), pointer.on_plane(anchor, normal)
+    return None if first is None or second is None else second - first
+
+
+def sliding_axes(view: Projection, point: Floats) -> list[Floats]:
+    """Along the floor; in a view that sees the floor edge on, in the plane that faces it."""
+    sight = np.abs(sight_line(view, point))
+    normal = 1 if sight[1] > EDGE_ON / 2 else int(sight.argmax())
+    return [AXES[axis] for axis in range(3) if axis != normal]
 
 
 class GizmoTool(SelectTool):
@@ -52,12 +74,31 @@ class GizmoTool(SelectTool):
         """Rows: the world's axes, or the first selected object's."""
         return frames(self.document.selected[:1])[1][0].T if self.workspace.options.local_axes else AXES
 
-    @property
-    def others_ignored(self) -> frozenset[str]:
-        return self.document.selection | self.workspace.visibility.hidden
-
     def size_in(self, view: Projection) -> float:
         return GIZMO_PIXELS * float(view.pixel_size(self.pivot))
 
     def label(self, verb: str) -> str:
         return f"{verb} {described(self.document.selected)}"
+
+    def sliding(
+        self,
+        press: Pointer,
+        anchor: Floats,
+        axes: Sequence[Floats],
+        moving: Volumes,
+        propose: Callable[[Floats, Pointer], Proposal],
+    ) -> Drag:
+        """Drags `moving` along the axes, and proposes from its snapped shift. Past the horizon, it stays put."""
+        snapper = Snapper(self.document, self.document.selection | self.workspace.visibility.hidden, moving, axes)
+        latest = NOTHING
+
+        def follow(pointer: Pointer) -> Proposal:
+            nonlocal latest
+            travel = travel_of(press, pointer, anchor, axes)
+            if travel is not None:
+                shift, met = snapper.snapped(travel, self.workspace.snap(pointer), pointer)
+                snapped_to = [] if met is None else dot_mark(pointer.view, met, GOOD)
+                latest = replace(propose(shift, pointer), local_marks=snapped_to)
+            return latest
+
+        return follow

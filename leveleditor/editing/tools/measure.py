@@ -9,8 +9,7 @@ from leveleditor.editing.marks import BAD, GOOD, GUIDE, VOLUME, Label, Lines, Ma
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.snapping import Snapper, point_volume
-from leveleditor.editing.tools.base import Drag, Tool
-from leveleditor.editing.tools.walls import cursor_marks
+from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.geometry.arrays import AXES, UP, Floats, norm, unit
 from leveleditor.geometry.outlines import circle, outlines, polyline
 from leveleditor.geometry.proximity import overlapping_owners

@@ -104,7 +104,7 @@ class OpeningTool(Tool):
         return follow
 
     def _face_at(self, pointer: Pointer) -> tuple[_Face, Floats] | None:
-        hit = next(self.workspace.hits(pointer), None)
+        hit = self.workspace.target(pointer)
         face = _Face.of(hit) if hit else None
         if hit is None or face is None or (self._with_door and not face.is_upright):
             return None

@@ -47,7 +47,7 @@ class PaintBrush(Eyedropper):
             nonlocal last
             samples = min(math.ceil(pointer.pixels_from(last) / _STRIDE), _MOST_SAMPLES) + 1
             for x, y in np.linspace((last.x, last.y), (pointer.x, pointer.y), samples):
-                hit = next(self.workspace.hits(replace(pointer, x=x, y=y)), None)
+                hit = self.workspace.target(replace(pointer, x=x, y=y))
                 if hit and _is_floor(hit.item) == _is_floor(next(iter(touched.values()), hit.item)):
                     touched[hit.item.id] = hit.item
             last = pointer

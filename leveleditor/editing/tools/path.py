@@ -10,7 +10,7 @@ from leveleditor.editing.marks import GUIDE, TRIGGER, Label, Mark, dot_mark, met
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag
-from leveleditor.editing.tools.move import sliding_axes, travel_of
+from leveleditor.editing.tools.gizmo import sliding_axes, travel_of
 from leveleditor.editing.tools.select import Handle, SelectTool
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, stacked, vector
 from leveleditor.geometry.projection import Projection
@@ -60,7 +60,7 @@ class PathTool(SelectTool):
             return NOTHING
         if not self._picks(pointer):
             return self._extended(pointer)
-        hit = next(self.workspace.hits(pointer), None)
+        hit = self.workspace.target(pointer)
         if hit and hit.item.blocks:
             self.workspace.said.emit("Only things that do not block can move. Give it another role first.")
         return Proposal(selection=frozenset([hit.item.id] if hit else []))
@@ -78,7 +78,7 @@ class PathTool(SelectTool):
 
     def _picks(self, pointer: Pointer) -> bool:
         """Whether a click here chooses the thing to move, rather than adding a point."""
-        hit = next(self.workspace.hits(pointer), None)
+        hit = self.workspace.target(pointer)
         return self._mover is None or (hit is not None and _can_move(hit.item))
 
     def _extended(self, pointer: Pointer) -> Proposal:

@@ -1,6 +1,5 @@
 """The resize tool: drag one side of the selection, or of a collider, while the opposite side stays."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,19 +8,17 @@ from msgspec.structs import replace
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import AXIS_COLORS, GUIDE, VOLUME, Label, Lines, Mark, dot_mark, metres
-from leveleditor.editing.operations.appearance import fitted_collider
 from leveleditor.editing.operations.transform import stretched
 from leveleditor.editing.pointer import Pointer
-from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.snapping import Snap, Snapper
+from leveleditor.editing.proposal import Proposal
+from leveleditor.editing.snapping import Snap
 from leveleditor.editing.tools.base import Drag
-from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line, snap_marks
-from leveleditor.editing.tools.move import travel_of
+from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line
 from leveleditor.editing.tools.select import Handle
 from leveleditor.geometry.arrays import AXES, Floats
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import Volumes, boxes, frames, volumes_of
+from leveleditor.geometry.volumes import Volumes, boxes, frames, local_volumes, volumes_of
 from leveleditor.model.shapes import LevelObject, Marker, Sprite
 
 _SMALLEST = 0.01
@@ -33,12 +30,12 @@ _STALK_PIXELS = 24
 
 @dataclass(frozen=True)
 class _Side:
-    """One face of a box. `resized` gives the objects after the far plane and a new length are known."""
+    """One face of the box round the selection, or of a collider."""
 
     box: Volumes
     axis: int
     sign: int
-    resized: Callable[["_Side", Floats, float], list[LevelObject]]
+    is_collider: bool
 
     @property
     def outward(self) -> Floats:
@@ -70,10 +67,10 @@ class ResizeTool(GizmoTool):
         for box, is_collider in self._boxes():
             for axis in range(3):
                 for sign in (1, -1):
-                    side = _Side(box, axis, sign, self._collider_resized if is_collider else self._stretched)
+                    side = _Side(box, axis, sign, is_collider)
                     has_length = is_collider or side.length > 1e-6
                     if has_length and abs(side.outward @ sight_line(view, side.middle)) < END_ON:
-                        handles.append(self._handle(view, side, is_collider))
+                        handles.append(self._handle(view, side))
         return handles
 
     def _boxes(self) -> list[tuple[Volumes, bool]]:
@@ -86,46 +83,37 @@ class ResizeTool(GizmoTool):
         if isinstance(item, Sprite):
             found.insert(0, (boxes(np.array([[*item.size, item.size[0]]]) / 2, centre=self.pivot), False))
         elif not isinstance(item, Marker):
-            cage = replace(item, collider=fitted_collider(item, document.pawn))
-            found.insert(0, (volumes_of([cage], document.pawn), False))
+            low, high = local_volumes([item], document.pawn, colliders=False).owner_bounds()
+            (position,), (axes,) = frames([item])
+            found.insert(0, (boxes((high - low) / 2, centre=(high + low) / 2).moved(position, axes), False))
         return found
 
-    def _handle(self, view: Projection, side: _Side, is_collider: bool) -> Handle:
+    def _handle(self, view: Projection, side: _Side) -> Handle:
         pixel = float(view.pixel_size(side.middle))
-        stalk = max(_STALK_PIXELS * pixel - side.length / 2, 0) + is_collider * _STALK_PIXELS * pixel
+        stalk = max(_STALK_PIXELS * pixel - side.length / 2, 0) + side.is_collider * _STALK_PIXELS * pixel
         knob = side.middle + side.outward * stalk
 
         def draw(color: str) -> list[Mark]:
             return [Lines(np.array([[side.middle, knob]]), color), *dot_mark(view, knob, color, 5.5)]
 
-        color = VOLUME if is_collider else AXIS_COLORS[side.axis]
-        label = "Resize collider" if is_collider else self.label("Resize")
-        return Handle(np.array([[knob, knob]]), color, draw, partial(self._begin, side, label), bulk=2)
+        color = VOLUME if side.is_collider else AXIS_COLORS[side.axis]
+        return Handle(np.array([[knob, knob]]), color, draw, partial(self._begin, side), bulk=2)
 
-    def _begin(self, side: _Side, label: str, press: Pointer) -> Drag:
+    def _begin(self, side: _Side, press: Pointer) -> Drag:
         face = boxes(side.box.half * (1 - AXES[side.axis]), 0.0, side.middle, side.box.axes)
-        snapper = Snapper(self.document, self.others_ignored, face, [side.outward])
-        latest = NOTHING
+        return self.sliding(press, side.middle, [side.outward], face, partial(self._proposal, side))
 
-        def follow(pointer: Pointer) -> Proposal:
-            nonlocal latest
-            travel = travel_of(press, pointer, side.middle, [side.outward])
-            if travel is None:
-                return latest
-            snap = self.workspace.snap(pointer)
-            shift, met = snapper.snapped(travel, snap, pointer)
-            length = side.grown(float(shift @ side.outward) * (2 if pointer.shift else 1), snap)
-            latest = self._proposal(side, label, length, pointer.shift, snap_marks(pointer.view, met))
-            return latest
-
-        return follow
-
-    def _proposal(self, side: _Side, label: str, length: float, both_ways: bool, snapped: list[Mark]) -> Proposal:
+    def _proposal(self, side: _Side, shift: Floats, pointer: Pointer) -> Proposal:
+        both_ways = pointer.shift
+        length = side.grown(float(shift @ side.outward) * (2 if both_ways else 1), self.workspace.snap(pointer))
         anchor = side.box.centre[0] - (0 if both_ways else side.outward * side.length / 2)
         far = anchor - (side.outward * length / 2 if both_ways else 0)
         near = far + side.outward * length
         marks = [Lines(np.array([[far, near]]), GUIDE, dashed=True), Label(near, metres(length))]
-        resized = partial(side.resized, side, anchor, length)
+        if side.is_collider:
+            label, resized = "Resize collider", partial(self._collider_resized, side, length, both_ways)
+        else:
+            label, resized = self.label("Resize"), partial(self._stretched, side, anchor, length)
         if len(self.document.selection) > _MOST_PREVIEWED:
             half = np.where(AXES[side.axis] > 0, length / 2, side.box.half)
             marks.append(Lines(outlines(boxes(half, centre=(far + near) / 2))[0], GUIDE, 2))
@@ -133,7 +121,7 @@ class ResizeTool(GizmoTool):
         objects = resized()
         if objects[0].collider and len(objects) == 1:
             marks.append(Lines(outlines(volumes_of(objects, self.document.pawn))[0], VOLUME, dashed=True))
-        return Proposal(label, Edit(objects), marks=marks, local_marks=snapped)
+        return Proposal(label, Edit(objects), marks=marks)
 
     def _stretched(self, side: _Side, anchor: Floats, length: float) -> list[LevelObject]:
         selected = self.document.selected
@@ -142,11 +130,10 @@ class ResizeTool(GizmoTool):
             return [replace(result[0], rotation=selected[0].rotation)]
         return stretched(selected, anchor, side.outward, length / side.length)
 
-    def _collider_resized(self, side: _Side, anchor: Floats, length: float) -> list[LevelObject]:
+    def _collider_resized(self, side: _Side, length: float, both_ways: bool) -> list[LevelObject]:
         item = self.document.selected[0]
         assert item.collider is not None
         growth = length - side.length
-        stays_centred = np.array_equal(anchor, side.box.centre[0]) and side.length > 0
-        shift = side.outward * (0 if stays_centred else growth / 2) @ frames([item])[1][0]
+        shift = side.outward * (0 if both_ways else growth / 2) @ frames([item])[1][0]
         size, offset = item.collider.size + AXES[side.axis] * growth, item.collider.offset + shift
         return [replace(item, collider=replace(item.collider, size=size, offset=offset))]

@@ -61,7 +61,7 @@ class SelectTool(Tool):
 
     def double_click(self, pointer: Pointer) -> Proposal | None:
         """Reaches into a group, for one of its objects."""
-        hit = next(self.workspace.hits(pointer), None)
+        hit = self.workspace.target(pointer)
         if hit is None or not hit.item.group or pointer.shift or pointer.ctrl or pointer.alt:
             return None
         return Proposal(selection=frozenset([hit.item.id]))
@@ -81,7 +81,7 @@ class SelectTool(Tool):
         return [handle for handle in handles if len(handle.segments) and view.in_front(handle.segments).any()]
 
     def _under(self, pointer: Pointer) -> frozenset[str]:
-        hit = next(self.workspace.hits(pointer), None)
+        hit = self.workspace.target(pointer)
         return self.workspace.with_groups([hit.item] if hit else [])
 
     def _combined(self, ids: frozenset[str], pointer: Pointer) -> frozenset[str]:

@@ -12,7 +12,7 @@ from leveleditor.editing.operations.cutting import SLIVER
 from leveleditor.editing.operations.walls import Stroke
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
-from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, norm
@@ -44,10 +44,6 @@ def walls_along(workspace: Workspace, strokes: Sequence[Stroke], keep_doorways: 
         workspace.visibility.untouchable,
         keep_doorways,
     )
-
-
-def cursor_marks(pointer: Pointer, point: Floats, height: float = 0.0) -> list[Mark]:
-    return [Lines(np.array([[point, point + UP * height]]), GUIDE + "90"), *dot_mark(pointer.view, point, GUIDE, 3.5)]
 
 
 class WallPen(Tool):
