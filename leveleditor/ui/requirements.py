@@ -23,9 +23,7 @@ def missing_libraries() -> str:
     if not missing:
         return ""
     command = f"sudo apt-get install {' '.join(LIBRARIES[library] for library in missing)}"
-    return (
-        f"a window needs system libraries that are missing: {', '.join(missing)}. On Debian and Ubuntu, run: {command}"
-    )
+    return f"these system libraries are missing: {', '.join(missing)}. On Debian and Ubuntu, run: {command}"
 
 
 def has_display() -> bool:

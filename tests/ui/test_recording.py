@@ -245,6 +245,14 @@ def test_the_game_alone_opens_on_its_card_pauses_on_escape_and_takes_a_note_at_t
     assert tester.window.isFullScreen()
 
 
+def test_with_no_file_manager_the_runs_folder_is_named_and_copied(tester, tmp_path, monkeypatch):
+    monkeypatch.setattr("leveleditor.ui.play.game_window.QDesktopServices.openUrl", lambda url: False)
+    tester.click_on(tester.window.play.hud.menu.buttons["Show the Runs"])
+    assert dialog().text().endswith(str(tmp_path / "runs"))
+    assert QApplication.clipboard().text() == str(tmp_path / "runs")
+    tester.keys("Return")
+
+
 def test_a_killed_game_keeps_its_run(tmp_path):
     save(playground(), tmp_path / "level.json")
     command = [sys.executable, "-m", "leveleditor", "play", tmp_path / "level.json", "--runs", tmp_path / "runs"]
