@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-MONKEY = Path(__file__).parents[2] / "scripts" / "monkey.py"
+MONKEY = Path(__file__).parents[2] / "scripts" / "monkey"
 
 
 def test_random_input_raises_nothing_and_is_all_undone():
