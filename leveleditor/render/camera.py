@@ -21,9 +21,14 @@ _HALF_SPREAD = math.tan(math.radians(FIELD_OF_VIEW / 2))
 VIEWS = {"top": (-90.0, 0.0), "front": (0.0, 0.0), "side": (0.0, 90.0), "corner": (-50.0, 24.0)}
 
 
+def room_round_eye(pawn: Pawn) -> float:
+    """How near a wall or a ceiling can come to the pawn's eye."""
+    return min(pawn.radius, max(pawn.height - pawn.eye_height, 0.02))
+
+
 def first_person(eye: Floats, yaw: float, pitch: float, pawn: Pawn, width: float, height: float) -> Projection:
     """The near plane stays inside the pawn's body, so that no wall is seen through."""
-    near = min(pawn.radius, max(pawn.height - pawn.eye_height, 0.02)) / 3
+    near = room_round_eye(pawn) / 3
     axes = rotation.matrix((pitch, yaw, 0))
     return Projection(eye, axes, max(width, 1), max(height, 1), _PLAYERS_FIELD_OF_VIEW, near=near, far=_FURTHEST)
 

@@ -13,6 +13,7 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Sphere, Sprite
 from leveleditor.model.values import MAX_LENGTH, MIN_LENGTH
+from leveleditor.render.camera import room_round_eye
 
 # In the view's frame: behind, and high enough for the crosshair to clear the head.
 _BOOM = unit(vector((0, 0.17, 1)))
@@ -26,7 +27,7 @@ def behind(document: Document, eye: Floats, yaw: float, pitch: float, unseen: Co
     pawn = document.pawn
     ray, length = Ray(eye, rotation.matrix((pitch, yaw, 0)) @ _BOOM), _BOOM_IN_HEIGHTS * pawn.height
     # Room for the near plane's corners, and still less than the pawn's own eye has.
-    room = 0.55 * min(pawn.radius, max(pawn.height - pawn.eye_height, 0.02))
+    room = 0.55 * room_round_eye(pawn)
     ends = np.array([eye, ray.at(length)])
     near = document.in_box(ends.min(axis=0) - room, ends.max(axis=0) + room)
     walls = [item for item in near if item.role in _SCENERY and item.id not in unseen and type(item) is not Sprite]

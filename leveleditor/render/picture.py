@@ -10,7 +10,6 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.proposal import NOTHING
 from leveleditor.geometry.arrays import UP
-from leveleditor.geometry.start import start_of
 from leveleditor.model.level import Level
 from leveleditor.render.camera import VIEWS, Camera, first_person
 from leveleditor.render.frame import Display, Frame
@@ -56,7 +55,7 @@ def picture(level: Level, size: tuple[int, int], view: str, volumes: bool) -> Im
     document = Document(level)
     smoothing = 2 if size[0] * size[1] <= _MOST_SMOOTHED else 1
     if view == "start":
-        start = start_of(level.objects, level.pawn)
+        start = document.start
         eye = start.position + UP * level.pawn.eye_height
         frame = Frame(
             first_person(eye, start.yaw, 0, level.pawn, *size), hidden=frozenset(item.id for item in document.markers)

@@ -32,6 +32,8 @@ _OUTLINE_BUDGET = 120_000
 _MOST_SEEN_THROUGH = 300
 _BLUEPRINT = ("#11161f", "#2a3342")
 _NO_CUT = 1e30
+# In clip space, an offset that a depth buffer of 24 bits surely tells apart.
+_DEPTH_STEP = 2.0**-21
 
 # For each look: an origin, a batch, and how many of its objects to draw.
 _Calls = defaultdict[Look, list[tuple[list[float], Batch, int]]]
@@ -111,8 +113,8 @@ class Renderer:
         if frame.move:
             move[:3, :3], move[:3, 3] = frame.move.turn, frame.move.apply(view.eye) - view.eye
         colors = _BLUEPRINT if frame.display.volumes_alone else (environment.sky, environment.horizon)
-        slope = float(view.pixel_size(view.eye + view.forward * (view.near + 1))) / (view.near + 1)
-        at_eye, slope = (slope * (view.near + 1), 0) if view.is_orthographic else (0, slope)
+        pixel = float(view.pixel_size(view.eye + view.forward * (view.near + 1)))
+        at_eye, slope = (pixel, 0.0) if view.is_orthographic else (0.0, pixel / (view.near + 1))
         block = [
             *(matrix.T.ravel() for matrix in (clip, np.linalg.inv(clip), move)),
             *([*axis, 0] for axis in (view.axes[:, 0], view.axes[:, 1], view.forward)),
@@ -123,7 +125,7 @@ class Renderer:
                 1 / (fog_end - fog_start),
                 _NO_CUT if frame.cut_height is None else frame.cut_height - view.eye[1],
             ],
-            [view.is_orthographic, at_eye / frame.pixel_ratio, slope / frame.pixel_ratio, 2.0**-21, view.near],
+            [view.is_orthographic, at_eye / frame.pixel_ratio, slope / frame.pixel_ratio, _DEPTH_STEP, view.near],
         ]
         self._uniforms.upload(np.concatenate(block).astype(np.float32))
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, 0, self._uniforms.name)

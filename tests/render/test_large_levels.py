@@ -1,6 +1,7 @@
 """What keeps large levels quick, culling and specks, against drawing everything in full."""
 
 import math
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import pytest
@@ -37,6 +38,15 @@ def crowded_maze():
     return objects
 
 
+@contextmanager
+def without_culling(scene):
+    visible = scene.visible
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("leveleditor.render.scene.boxes_reach_inside", lambda *_: True)
+        patch.setattr(scene, "visible", lambda frame, reach: visible(frame, math.inf))
+        yield
+
+
 def test_culling_never_changes_the_picture(studio, monkeypatch):
     monkeypatch.setattr("leveleditor.render.renderer._OUTLINE_BUDGET", math.inf)  # unseen chunks would use it up
     studio.show(*crowded_maze(), environment=SKY)
@@ -51,9 +61,11 @@ def test_culling_never_changes_the_picture(studio, monkeypatch):
             frame["selected"] = frozenset(list(studio.document.objects)[:400])
             frame["move"] = Rigid(eye * [1, 0, 1] - turned @ vector([64, 0, 4]), turned)
         pictures, counts = [], []
-        for scene.culls in (True, False):
-            pictures.append(studio.draw(eye, target, **frame))
-            counts.append(len(studio.renderer.prepare(studio.frame)))
+        for culling in (nullcontext(), without_culling(scene)):
+            with culling:
+                pictures.append(studio.draw(eye, target, **frame))
+                counts.append(len(studio.renderer.prepare(studio.frame)))
+        assert counts[1] == len(scene.regions)
         # Fog and sky reach the same colour by different sums.
         assert np.abs(pictures[0] - pictures[1]).max() <= 1
         culled += counts[1] - counts[0]
