@@ -12,7 +12,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.organise import merged_in, replaced_by_level
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.arrays import Bounds
 from leveleditor.mazes.algorithms import ALGORITHMS
 from leveleditor.mazes.generate import generate
 from leveleditor.mazes.options import COUNT_LIMITS, MEASURE_LIMITS, MazeOptions

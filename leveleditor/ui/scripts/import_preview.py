@@ -4,8 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF
 
 from leveleditor.editing.document import Document
-from leveleditor.geometry.arrays import vector
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.arrays import Bounds, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.presets import ROLE_COLORS

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import Document
-from leveleditor.geometry.pairs import Bounds
+from leveleditor.geometry.arrays import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.ui.views.plan_painter import PAPER, view_from_above
 
