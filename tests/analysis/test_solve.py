@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from leveleditor import Cylinder, Level, LevelError, Marker, generate, simulate, solve
+from leveleditor.analysis.route import RouteFinder
 from leveleditor.mazes.algorithms import ALGORITHMS
 from tests.analysis.halls import (
     barrier,
@@ -270,6 +271,17 @@ def test_a_pile_in_one_spot_is_left_for_last_and_counts_against_the_budget():
     assert solve(hall(*turned), budget=3_000_000).verdict == "solved"
     assert solve(hall(*turned, barrier(-14)), budget=3_000_000).verdict == "undecided"
     assert solve(hall(*turned[:1] * 3000, barrier(-14)), budget=3_000_000).verdict == "no-route"
+
+
+def test_a_place_whose_moves_fill_a_table_loses_none_of_them():
+    finder = RouteFinder(hall(*[box((0, 1, 0), (1, 1, 1), role="coin")] * 1000))
+    finder.survey.explore(finder.budget, 300_000, finely=False)
+    places = finder.survey["places"]
+    assert not places["blocked"][np.abs(places["feet"]).max(axis=1) < 1].any()
+
+
+def test_a_wall_is_jumped_though_a_crowd_of_coins_is_nearer():
+    assert_proves(hall(barrier(-9, 1.0), *[box((0, 1, -9), (8, 2, 1.5), role="coin")] * 140))
 
 
 def test_a_door_that_stands_on_a_hatch_is_never_called_no_route():

@@ -3,14 +3,14 @@
 import math
 
 from leveleditor.analysis.kernels.heap import pop, push
-from leveleditor.analysis.kernels.layout import NO_ROOM, SPARE_ROWS, Tables
+from leveleditor.analysis.kernels.layout import NO_ROOM, ROWS_A_TRIAL, SPARE_ROWS, Tables
 from leveleditor.analysis.kernels.leaps import leap_from, refine
 from leveleditor.analysis.kernels.looking import find_footings
 from leveleditor.analysis.kernels.places import add_place, column_of, index_places, place_in, priority_of
 from leveleditor.analysis.kernels.steering import Move, perform, walk_to
 from leveleditor.analysis.kernels.trials import has_room, trial
 from leveleditor.analysis.kernels.walks import walk_from
-from leveleditor.play.kernels.jit import entry_point, inlined
+from leveleditor.play.kernels.jit import entry_point, inlined, kernel
 from leveleditor.play.kernels.layout import NONE, Arrays, Bits, Records, World
 from leveleditor.play.kernels.spawn import settle, spawn
 from leveleditor.play.kernels.vectors import at_height, get
@@ -24,9 +24,21 @@ def _begin(world: World, tables: Tables) -> None:
     trial(world, tables, tables.head.places - 1, walk_to(get(start.feet)))
 
 
+@kernel
+def _put_back(tables: Tables, row: int) -> None:
+    """Queues a place again, without what its untried moves seemed to show."""
+    place = tables.places[row]
+    place.blocked = place.brinks = place.hurdles = 0
+    push(tables.queue, tables.head.queue, priority_of(place, tables.goals), row)
+    tables.head.queue += 1
+
+
 @entry_point
 def explore(arrays: Arrays, survey: Arrays, until: int, finely: bool) -> None:
-    """Explores until the tick count is reached, a table needs more room, or nothing is left."""
+    """Explores until the tick count is reached, a table needs more room, or nothing is left.
+
+    A place that fills a table is left to be explored again, when the table has grown.
+    """
     world = World(arrays[0][0], arrays[1][0], arrays[2][0], *arrays[3:])
     tables = Tables(survey[0][0], survey[1][0], *survey[2:])
     head = tables.head
@@ -43,12 +55,17 @@ def explore(arrays: Arrays, survey: Arrays, until: int, finely: bool) -> None:
             head.queue -= 1
             walk_from(world, tables, row)
             leap_from(world, tables, row)
+            if not has_room(world, tables, ROWS_A_TRIAL):
+                _put_back(tables, row)
         elif finely and head.refined < head.places:
             if tables.places[head.refined].hurdles:
                 refine(world, tables, head.refined)
-            head.refined += 1
+            head.refined += has_room(world, tables, ROWS_A_TRIAL)
         else:
             break
+    # Leaps that found no room were counted as tried.
+    for slot in range(0 if has_room(world, tables, ROWS_A_TRIAL) else len(tables.tried)):
+        tables.tried[slot].key = 0
 
 
 @entry_point

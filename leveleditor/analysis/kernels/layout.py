@@ -18,8 +18,9 @@ NEARLY_FITS = 0.8
 NEARLY_CLIMBS = 1.25
 # Having so many boxes near costs as much again as a tick in the open.
 BOXES_A_TICK = 6
-# Rows that each table has free before a place is explored.
+# Rows that each table has free before a place is explored, and before one move is tried.
 SPARE_ROWS = 2048
+ROWS_A_TRIAL = 4
 # In a survey every door takes the key of bit 0, and actor n vanishes into bit FIRST_ACTOR_BIT + n when touched.
 FIRST_ACTOR_BIT = 8
 

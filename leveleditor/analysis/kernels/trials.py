@@ -1,6 +1,6 @@
 """Tries a move from a place, and keeps it as an edge if it leads somewhere or touches something."""
 
-from leveleditor.analysis.kernels.layout import ARRIVED, FIRST_ACTOR_BIT, MISSED, NO_JUMP, STOPPED, Tables
+from leveleditor.analysis.kernels.layout import ARRIVED, FIRST_ACTOR_BIT, MISSED, NO_JUMP, ROWS_A_TRIAL, STOPPED, Tables
 from leveleditor.analysis.kernels.places import (
     add_place,
     column_of,
@@ -126,12 +126,14 @@ def has_room(world: World, tables: Tables, rows: int) -> bool:
 
 @kernel
 def trial(world: World, tables: Tables, source: int, move: Move) -> tuple[Played, Played]:
-    """Plays a move behind shut doors, and through open ones if it came near any. Gives both results."""
+    """Plays a move behind shut doors, and through open ones if it came near any. Gives both results.
+
+    With no room or no ticks left it plays nothing, and the place in hand does not count as explored.
+    """
     place = tables.places[source]
     shut = last = Played(MISSED, 0, 0, False, True, 0)
-    for keys in range(
-        1 if place.in_door else 0, 2 if has_room(world, tables, 4) and tables.head.ticks < tables.head.limit else 0
-    ):
+    can_try = has_room(world, tables, ROWS_A_TRIAL) and tables.head.ticks < tables.head.limit
+    for keys in range(1 if place.in_door else 0, 2 if can_try else 0):
         tables.bits[0] = keys
         stand_at(tables.state, place)
         last = perform(world, tables.state, tables.bits, move, True, 0, tables.tape)

@@ -117,6 +117,7 @@ def _walk_lattice(world: World, tables: Tables, row: int, sees_all: bool) -> Non
     head, place = tables.head, tables.places[row]
     feet = get(place.feet)
     beside, overhead = _find_hurdles(world, tables, feet)
+    beside |= not sees_all  # what stops a walk may be one of the boxes that did not fit in
     climb = world.pawn.step_height + _NEIGHBOURHOOD * head.cell * min(world.pawn.max_grade, 1.0)
     for heading in range(len(HEADINGS)):
         column = place.column[0] + HEADINGS[heading][0], place.column[1] + HEADINGS[heading][1]
