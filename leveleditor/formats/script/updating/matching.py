@@ -1,6 +1,6 @@
 """Finds the rows of a record in an array that may have been edited since."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
 from leveleditor.formats.script.rows import Row
@@ -62,9 +62,9 @@ def edited_rows(old: Sequence[Row], new: Sequence[Row], known: dict[int, int]) -
         return places, set(lost)
     gap_of = {place: after for after, olds in old_gaps.items() for place in olds}
     likely = {place: _likeliest(old[place], new, free, new_gaps.get(gap_of[place], [])) for place in lost}
-    claims = [candidate for candidates in likely.values() for candidate in candidates]
+    claims = Counter(candidate for candidates in likely.values() for candidate in candidates)
     for place, candidates in likely.items():
-        if len(candidates) == 1 and claims.count(candidates[0]) == 1:
+        if len(candidates) == 1 and claims[candidates[0]] == 1:
             places[place] = candidates[0]
         elif candidates or free.intersection(new_gaps.get(gap_of[place], [])):
             doubtful.add(place)
