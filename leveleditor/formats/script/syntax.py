@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterator
+from itertools import islice, pairwise
 
 import numpy as np
 import tree_sitter_javascript
@@ -13,18 +14,24 @@ from leveleditor.formats.limits import (
     MAX_FOLDING_STEPS,
     MAX_SCRIPT_OPEN_BRACKETS,
     MAX_SCRIPT_TOKENS,
-    MEGABYTE,
     TOO_MANY_EXPRESSIONS,
 )
 from leveleditor.formats.script.folding.values import line_of, text_of
+from leveleditor.model import progress
 
 _WORD_BYTES = list((string.ascii_letters + string.digits).encode())
 _CELLS = r"\[\s*+(?:[-+*/\w. ]{1,40}+,\s*+){4}"
 _ROWS = re.compile(rf"{_CELLS}|[\[,]\s*+\{{[^{{}}]*?\b(?:z|posZ)[\"']?\s*:")
 _UNCLOSED_ROW = re.compile(rf"^[ \t]*+{_CELLS}[^]\n]*+\n\s*+\[", re.MULTILINE)
 _PART_OF_ROWS = re.compile(r"[][]|,\s*$|\d\s*,|:\s*[-\d]")
-_SAMPLE = 1 << 16
-_MOST_MISTAKES_IN_SAMPLE = 500
+_PIECE = 1 << 14
+_MOST_JUNK = 500
+# Each costs a parse of all the text before it.
+_MOST_SUSPECTS = 3
+# These stand beside loose tokens in sound code that is only cut short.
+_GLUE = (",", "(", "[", "{", "comment", "string_fragment", "escape_sequence")
+# The first ends a comment or a string that is cut short, and the second a template.
+_ENDINGS = ("""/*'"*/""", "}`")
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 # What takes at most one step to fold, whatever commas it holds: a plain row, a string or a comment.
 _ONE_STEP = re.compile(rf"\[(?:[-+.,\deE\s]|{_STRING}){{0,1000}}+\]|{_STRING}|`[^`]*+`?|//.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -74,13 +81,34 @@ def _require_foldable_size(source: Source, code: str) -> None:
 
 
 def _require_code(source: Source, code: str) -> None:
-    """The parser is slowest at what is not JavaScript, so a long text is judged by its start first."""
-    if len(code) > MEGABYTE:
-        mistakes = [mistake for mistake, _ in _mistakes(_tree(code[:_SAMPLE]))]
-        if len(mistakes) > _MOST_MISTAKES_IN_SAMPLE:
-            raise source.error(
-                line_of(mistakes[0]), "hardly anything from here on is JavaScript; open the map's script"
-            )
+    """Junk is slow to parse, and some takes memory as the square of its length. So a text is first tried in pieces.
+
+    A piece may look like junk only because it begins within a string, so it is judged with all that comes before it.
+    """
+    ends = range(_PIECE, len(code), _PIECE) if len(code) > 2 * _PIECE else range(0)
+    suspects = (end for end in ends if _junk_line(code[end - _PIECE : end], ("",)))
+    for end in islice(suspects, _MOST_SUSPECTS):
+        if line := _junk_line(code[:end], _ENDINGS):
+            raise source.error(line, "hardly anything from here on is JavaScript; open the map's script")
+
+
+def _junk_line(start: str, endings: tuple[str, ...]) -> int | None:
+    """Where the junk begins, if a text that may be cut short has much of it however it is ended."""
+    progress.report("Reading the script")
+    for ending in endings:
+        junk = list(islice(_junk(_tree(start + ending)), _MOST_JUNK + 1))
+        if len(junk) <= _MOST_JUNK:
+            return None
+    return line_of(junk[0])
+
+
+def _junk(root: Node) -> Iterator[Node]:
+    """Each mistake, and each loose token in it: the parser may make one mistake of any amount of junk."""
+    for mistake, _ in _mistakes(root):
+        yield mistake
+        for pair in pairwise(mistake.children):
+            if not any(each.child_count or each.type in _GLUE for each in pair):
+                yield pair[0]
 
 
 def _tree(code: str) -> Node:

@@ -163,10 +163,16 @@ def test_too_many_expressions_are_refused_before_they_are_parsed(read, monkeypat
         read(dense)
 
 
-def test_a_long_text_is_judged_by_its_start(read):
-    with pytest.raises(LevelError, match=r"map.js:2: hardly anything from here on is JavaScript"):
-        read("var map = [ROW(1)];\n" + "the quick brown fox, jumps over.\n" * 40_000)
-    assert read("var map = [ROW(1)]; var image = '" + "a b, " * 250_000 + "';").xs() == [1]
+@pytest.mark.parametrize("junk", ["the quick brown fox, jumps over.\n", "a )", "x = ;  // unfinished\n"])
+@pytest.mark.parametrize("lines", [1, 10_001])
+def test_a_mass_of_junk_is_refused_wherever_it_begins(read, junk, lines):
+    with pytest.raises(LevelError, match=rf"map.js:{lines + 1}: hardly anything from here on is JavaScript"):
+        read("var map = [ROW(1)];\n" + "a = f(1);\n" * (lines - 1) + junk * (40_000 // len(junk)))
+
+
+@pytest.mark.parametrize("around", ["var image = '{}';", 'var image = "{}";', "var page = `{}`;", "/* {} */"])
+def test_a_long_string_or_comment_is_no_junk(read, around):
+    assert read("var map = [ROW(1)];" + around.format("a b, " * 7000)).xs() == [1]
 
 
 def test_warnings_are_cut_short(read):
