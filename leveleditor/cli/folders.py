@@ -11,7 +11,7 @@ import click
 from leveleditor.formats.disk import files_in, is_folder
 from leveleditor.model.errors import LevelError
 
-recursive_option = click.option("-r", "--recursive", is_flag=True, help="Also look in the folders of each folder.")
+recursive_option = click.option("--recursive", "-r", is_flag=True, help="Also look in the folders of each folder.")
 
 
 def level_files(paths: Sequence[Path], recursive: bool, output: Path | None = None) -> dict[Path, Path]:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog
 
 from leveleditor.analysis.route_line import route_through
 from leveleditor.editing.document import Document
@@ -31,7 +30,7 @@ from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.files import Answer, Files
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.tasks import explained, run_task
-from leveleditor.ui.widgets.basics import chosen_files
+from leveleditor.ui.widgets.file_dialog import FileDialog
 
 if TYPE_CHECKING:
     from leveleditor.ui.window import MainWindow
@@ -84,9 +83,9 @@ class Exporting(QObject):
         self.said.emit("Saving no longer exports this level.")
 
     def choose_many(self) -> None:
-        chooser = QFileDialog(self._window, "Files to Export", str(self._files.folder()))
-        chooser.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        if not (files := chosen_files(chooser)):
+        chooser = FileDialog(self._window, "Files to Export", str(self._files.folder()))
+        chooser.setFileMode(FileDialog.FileMode.ExistingFiles)
+        if not (files := chooser.chosen()):
             return
         dialog = BatchDialog(self._window, Target("exports"), files[0].parent, files)
         if not dialog.run():
@@ -107,9 +106,9 @@ class Exporting(QObject):
     def save_schema(self, format_name: str) -> None:
         from leveleditor.formats.exports.schemas import SCHEMAS  # here, so that the window opens without it
 
-        dialog = QFileDialog(self._window, "Save Schema", str(self._files.folder() / f"{format_name}.schema.json"))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        for path in chosen_files(dialog):
+        dialog = FileDialog(self._window, "Save Schema", str(self._files.folder() / f"{format_name}.schema.json"))
+        dialog.setAcceptMode(FileDialog.AcceptMode.AcceptSave)
+        for path in dialog.chosen():
             write_atomically(path, json.dumps(SCHEMAS[format_name](), indent=2).encode() + b"\n")
             self.said.emit(f"Saved {path}")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from leveleditor.editing.document import Document, index_of
 from leveleditor.editing.safety.versions import contents_of, digest_of, keep_version
@@ -29,7 +29,8 @@ from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.opening import read_with_progress, wants_valid_part
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.tasks import explained, run_task
-from leveleditor.ui.widgets.basics import chosen_files, message_box
+from leveleditor.ui.widgets.basics import message_box
+from leveleditor.ui.widgets.file_dialog import FileDialog
 
 Answer = QMessageBox.StandardButton
 _UNTITLED = "Untitled"
@@ -98,8 +99,8 @@ class Files(QObject):
 
     def choose_and_open(self) -> None:
         filters = [_filter("Levels and maps", list(FORMATS)), *(_filter(each.title, [each]) for each in FORMATS)]
-        dialog = QFileDialog(self._window, "Open", str(self.folder()), ";;".join([*filters, "All files (*)"]))
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog = FileDialog(self._window, "Open", str(self.folder()), ";;".join([*filters, "All files (*)"]))
+        dialog.setFileMode(FileDialog.FileMode.ExistingFile)
         if path := _chosen(dialog):
             self.open(path)
 
@@ -188,8 +189,8 @@ class Files(QObject):
         return next((path.parent for path in known if path is not None and _exists(path.parent)), Path.cwd())
 
     def ask_where(self, title: str, formats: list[Format], ending: str = "") -> Path | None:
-        dialog = QFileDialog(self._window, title, str(self.folder()), ";;".join(_filter(f.title, [f]) for f in formats))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog = FileDialog(self._window, title, str(self.folder()), ";;".join(_filter(f.title, [f]) for f in formats))
+        dialog.setAcceptMode(FileDialog.AcceptMode.AcceptSave)
         suffix = formats[0].suffixes[0]
         dialog.setDefaultSuffix(suffix)
         # A script of bare rows may itself end in .json, and must not be offered for replacing.
@@ -251,8 +252,8 @@ def _replace(path: Path, data: bytes) -> str:
     return remark
 
 
-def _chosen(dialog: QFileDialog) -> Path | None:
-    return next(iter(chosen_files(dialog)), None)
+def _chosen(dialog: FileDialog) -> Path | None:
+    return next(iter(dialog.chosen()), None)
 
 
 def _exists(path: Path) -> bool:

@@ -40,7 +40,9 @@ class _Glyph(QIconEngine):
         font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
         painter.save()
         painter.setFont(font)
-        painter.setPen(self._disabled if mode == QIcon.Mode.Disabled else self._color)
+        painter.setPen(
+            {QIcon.Mode.Disabled: self._disabled, QIcon.Mode.Selected: QColor("white")}.get(mode, self._color)
+        )
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, self._letter)
         painter.restore()
 

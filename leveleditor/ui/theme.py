@@ -41,12 +41,13 @@ QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator {{ width: 12px; height: 12px; background: {base}; border: 1px solid {faint}; border-radius: 3px; }}
 QCheckBox::indicator:checked {{ background: {accent}; border-color: {accent}; image: url("{icons}/check.svg"); }}
 QCheckBox::indicator:indeterminate {{ background: {faint}; image: url("{icons}/mixed.svg"); }}
-QFileDialog QToolButton, QToolBarExtension {{ background: #aab0ba; }}
+QToolBarExtension {{ background: #aab0ba; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QDockWidget::title {{ padding: 5px; background: {window}; }}
 QTabBar::tab {{ padding: 5px 8px; border: none; border-top: 2px solid transparent; color: {faint}; }}
 QTabBar::tab:selected {{ color: {text}; border-top-color: {accent}; }}
 QAbstractItemView {{ border: none; }}
+QComboBox QAbstractItemView {{ border: 1px solid {faint}; }}
 QStatusBar::item {{ border: none; }}
 QMenu {{ border: 1px solid {border}; }}
 QLabel#heading {{ color: {faint}; font-weight: bold; padding-top: 7px; }}
@@ -92,6 +93,13 @@ def apply_theme(name: str) -> None:
 def icon(name: str, color: str | None = None) -> QIcon:
     """A Material Design icon, drawn from its font at whatever size and scale it is shown."""
     return glyph_icon(name, QColor(color or _current.text), QColor("#70" + _current.faint[1:]))
+
+
+def legible(color: str) -> str:
+    """Made darker or lighter, if it would not show on a list's background."""
+    given = QColor(color)
+    least, most = (0, 150) if QColor(_current.base).lightness() > 128 else (105, 255)
+    return QColor.fromHsl(given.hslHue(), given.hslSaturation(), min(max(given.lightness(), least), most)).name()
 
 
 def plain_tip(text: str) -> str:

@@ -201,6 +201,20 @@ def test_scrubbing_shows_pickups_and_movers_as_they_were(reviewer):
     assert reviewer.document.selection == {"floor"}
 
 
+def test_the_plan_shows_pickups_and_movers_as_they_were_and_then_as_they_are(reviewer):
+    reviewer.use_plan()
+
+    def bird_at(x):
+        red, green, blue = reviewer.color_at((x, 0, -7))
+        return bool(blue > 150 and red + green < 60)
+
+    replay(reviewer, 0)
+    scrub(reviewer, 250)
+    assert (bird_at(-3), bird_at(2)) == (False, True)
+    reviewer.keys("Esc")
+    assert (bird_at(-3), bird_at(2)) == (True, False)
+
+
 def test_the_chart_and_the_timeline_move_each_other(reviewer):
     review = reviewer.window.review
     choose(reviewer, 1)

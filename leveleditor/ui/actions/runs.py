@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QFileDialog
 from leveleditor.formats.runs.files import RUN_ENDING
 from leveleditor.ui.actions.record import Action, Window, section
 from leveleditor.ui.widgets.basics import transient
+from leveleditor.ui.widgets.file_dialog import FileDialog
 
 
-def _add(window: Window, title: str, mode: QFileDialog.FileMode) -> None:
+def _add(window: Window, title: str, mode: FileDialog.FileMode) -> None:
     entries = window.review.library.entries
-    dialog = QFileDialog(window, title, str(entries[-1].path.parent if entries else window.files.folder()))
+    dialog = FileDialog(window, title, str(entries[-1].path.parent if entries else window.files.folder()))
     dialog.setFileMode(mode)
-    if mode == QFileDialog.FileMode.ExistingFiles:
+    if mode == FileDialog.FileMode.ExistingFiles:
         dialog.setNameFilters([f"Runs (*{RUN_ENDING} *.json)", "All files (*)"])
     dialog.filesSelected.connect(lambda names: window.review.load(map(Path, names)))
     transient(dialog).open()

@@ -57,7 +57,7 @@ VIEW = [
         Action("plan", "Plan", "Show the current storey from above, beside the 3D view",
             lambda w: w.views.show_plan(not w.views.shows_plan), "F3", "map-outline",
             checked=lambda w: w.views.shows_plan, toolbar=True),
-        _switch("cutaway", "Cut Away Above", "In 3D, hide what is above the current storey", "U", "box-cutter"),
+        _switch("cutaway", "Cut Away Above", "In 3D, hide what is above the current storey", "U", "layers-off-outline"),
         _switch("grid", "Grid", "Show the grid and the axes"),
         _switch("fog", "Fog", "Show the level's fog while editing"),
         _switch("animate", "Animate", "Let waves ripple and movers move while editing", "F4",

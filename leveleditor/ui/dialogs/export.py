@@ -7,15 +7,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy, QWidget
 
 from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.formats.exports.catalogue import WRITERS, ending_of, stem_of
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.dialogs.base import FormDialog
 from leveleditor.ui.export_targets import Target
-from leveleditor.ui.widgets.basics import chosen_files, column, holding, label
+from leveleditor.ui.widgets.basics import column, holding, label
 from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor, TextEditor, Update
+from leveleditor.ui.widgets.file_dialog import FileDialog
 from leveleditor.ui.widgets.form import Field, Row
 
 _WIDTH = 560
@@ -86,14 +87,14 @@ class TargetDialog(FormDialog[Target]):
 
     def _place(self, title: str, tip: str, write: Callable[[Target, str], Target] | None = None) -> Row:
         def browse(_: object, accept: Callable[[Update], None]) -> None:
-            for path in chosen_files(self._file_dialog()):
+            for path in self._file_dialog().chosen():
                 accept(lambda _, path=path: str(path))  # type: ignore[misc]
 
         button = ButtonEditor(lambda _: "Browse…", browse)
         button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         return Row(title, tip, [Field("path", TextEditor(), write), Field("path", button, write)])
 
-    def _file_dialog(self) -> QFileDialog:
+    def _file_dialog(self) -> FileDialog:
         raise NotImplementedError
 
     def _add_list(self, title: str, lines: Sequence[tuple[str, bool]]) -> CheckList:
@@ -151,11 +152,11 @@ class ExportDialog(TargetDialog):
         stem = stem_of(path) if ending_of(path) else path.name
         return replace(target, format=name, path=str(path.parent / (stem + WRITERS[name].suffixes[0])))
 
-    def _file_dialog(self) -> QFileDialog:
+    def _file_dialog(self) -> FileDialog:
         writer = self.value.writer
-        dialog = QFileDialog(self, "Export", self.target.path, f"{writer.title} (*{writer.suffixes[0]});;All files (*)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # asked on Export, however the name was given
+        dialog = FileDialog(self, "Export", self.target.path, f"{writer.title} (*{writer.suffixes[0]});;All files (*)")
+        dialog.setAcceptMode(FileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(FileDialog.Option.DontConfirmOverwrite)  # asked on Export, however the name was given
         return dialog
 
 
@@ -180,7 +181,7 @@ class BatchDialog(TargetDialog):
         writer = self.value.writer
         return f"{writer.description}\nEach file becomes {Path(self.target.path) / ('NAME' + writer.suffixes[0])}"
 
-    def _file_dialog(self) -> QFileDialog:
-        dialog = QFileDialog(self, "Export Into", self.target.path)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
+    def _file_dialog(self) -> FileDialog:
+        dialog = FileDialog(self, "Export Into", self.target.path)
+        dialog.setFileMode(FileDialog.FileMode.Directory)
         return dialog

@@ -57,8 +57,8 @@ class Recipe:
 
 
 def _rows() -> list[Row]:
-    def number(name: str, step: float = 1) -> Field:
-        return Field(name, NumberEditor(step, (COUNT_LIMITS | MEASURE_LIMITS).get(name)))
+    def number(name: str, step: float = 1, unit: str = "") -> Field:
+        return Field(name, NumberEditor(step, (COUNT_LIMITS | MEASURE_LIMITS).get(name), unit=unit))
 
     shuffle = ButtonEditor(
         lambda _: "Shuffle", lambda _, accept: accept(lambda old: (old + 1 + secrets.randbelow(99_999)) % 100_000)
@@ -66,15 +66,15 @@ def _rows() -> list[Row]:
     algorithms = ChoiceEditor(lambda: [(algorithm.title, name) for name, algorithm in ALGORITHMS.items()])
     shuffle.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     return [
-        Row("Size", "Cells across, and deep", [number("width"), number("height")]),
+        Row("Cells", "Across, and deep", [number("width", unit="across"), number("height", unit="deep")]),
         Row("Seed", "The same seed gives the same maze", [number("seed"), Field("seed", shuffle)]),
         Row("Algorithm", "Each gives mazes of another character", [Field("algorithm", algorithms)]),
-        Row("Loops", "The share of dead ends that are opened, from 0 to 1", [number("loops", 0.01)]),
+        Row("Loops", "The share of dead ends that are opened, from 0 to 1", [number("loops", 0.01, "0 to 1")]),
         Row("Storeys", "Joined by stairs", [number("storeys")]),
         Row("Coins", "How many to scatter", [number("coins")]),
         Row("Keys", "Each opens a door on the way to the finish", [number("keys")]),
-        Row("Cell", "The width of a corridor, in metres", [number("cell", 0.1)]),
-        Row("Wall height", "In metres", [number("wall_height", 0.1)]),
+        Row("Cell width", "The width of a corridor, in metres", [number("cell", 0.1, "m")]),
+        Row("Wall height", "In metres", [number("wall_height", 0.1, "m")]),
         Row(
             "",
             "Otherwise the maze is added, at the working height",

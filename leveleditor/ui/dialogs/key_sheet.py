@@ -22,7 +22,8 @@ Sections = dict[str, list[Line]]
 _CAMERA = [
     ("Orbit", "Middle button"),
     ("Orbit", "Alt+drag"),
-    ("Pan", "Those with Shift"),
+    ("Pan", "Shift+middle button"),
+    ("Pan", "Shift+Alt+drag"),
     ("Zoom", "Wheel or pinch"),
     ("Look", "Right button"),
     ("Look", "Ctrl+Alt+drag"),

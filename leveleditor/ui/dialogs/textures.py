@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPixmap
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats import images
@@ -16,7 +16,8 @@ from leveleditor.model.presets import is_picture
 from leveleditor.model.shapes import BUILTIN
 from leveleditor.ui.dialogs.base import Dialog
 from leveleditor.ui.theme import icon, plain_tip
-from leveleditor.ui.widgets.basics import chosen_files, column, ok_and_cancel, row
+from leveleditor.ui.widgets.basics import column, ok_and_cancel, row
+from leveleditor.ui.widgets.file_dialog import FileDialog
 
 _THUMBNAIL = 84
 _TEXTURE = Qt.ItemDataRole.UserRole
@@ -109,8 +110,8 @@ class TextureBrowser(Dialog):
 
     def _browse(self) -> None:
         kinds = " ".join("*" + suffix for suffix in images.IMAGE_SUFFIXES)
-        dialog = QFileDialog(self, "Images", str(self._home or ""), f"Images ({kinds})")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        for file in chosen_files(dialog):
+        dialog = FileDialog(self, "Images", str(self._home or ""), f"Images ({kinds})")
+        dialog.setFileMode(FileDialog.FileMode.ExistingFiles)
+        for file in dialog.chosen():
             self.search.clear()
             self.list.setCurrentItem(self._add(texture_for(file.resolve(), self._folder)))

@@ -100,6 +100,8 @@ class ColorPanel(QWidget):
             workspace.said.emit(
                 f"An image would hide the paint, so it came off: {described(covered)}. Undo puts it back."
             )
+        elif update and any(item.key_names for item in originals):
+            workspace.said.emit("Paint changes only the look. What opens what is set in the inspector.")
 
     def _count(self, change: Change) -> None:
         if change.reset:

@@ -15,6 +15,7 @@ class HistoryPanel(QListWidget):
         self._document = document
         self._shown: list[tuple[str, bool]] = []
         self.setUniformItemSizes(True)
+        self.setSpacing(2)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip("Click a step to go back, or forward, to it")
         self.itemClicked.connect(lambda item: document.go_to(self.row(item)))

@@ -21,7 +21,8 @@ from leveleditor.formats.images import is_missing
 from leveleditor.geometry.arrays import TOUCH
 from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.kinds import described
+from leveleditor.model.kinds import described, kind_of
+from leveleditor.model.presets import KEY_COLORS
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     EFFECTS,
@@ -40,6 +41,7 @@ from leveleditor.model.values import MAX_LENGTH
 from leveleditor.ui.dialogs.properties import properties_editor
 from leveleditor.ui.dialogs.textures import TextureBrowser
 from leveleditor.ui.scripts.game_numbers import GameNumbers
+from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets.basics import coalesced, column, label, set_note
 from leveleditor.ui.widgets.editors import (
     ButtonEditor,
@@ -63,8 +65,8 @@ _MOST_PAIRS_MEASURED = 1100
 _FIRST_PATH = Motion(path=((0, 0, -4),))
 
 
-class _ListEditor(TextEditor):
-    """Words with commas between them."""
+class _KeysEditor(TextEditor):
+    """Names with commas between them."""
 
     def spelled(self, value: Any) -> str:
         return ", ".join(value)
@@ -77,8 +79,10 @@ def _vector(path: str, count: int, step: float, limits: tuple[float, float] | No
     return [Field(f"{path}.{axis}", NumberEditor(step, limits, AXIS_COLORS[axis])) for axis in range(count)]
 
 
-def _number(path: str, step: float = 0.05, limits: tuple[float, float] = _POSITIVE, empty: str = "") -> list[Field]:
-    return [Field(path, NumberEditor(step, limits, placeholder=empty))]
+def _number(
+    path: str, step: float = 0.05, limits: tuple[float, float] = _POSITIVE, unit: str = "m", empty: str = ""
+) -> list[Field]:
+    return [Field(path, NumberEditor(step, limits, placeholder=empty, unit=unit))]
 
 
 def _choice(*values: str) -> ChoiceEditor:
@@ -145,10 +149,10 @@ def _rows(workspace: Workspace, parent: QWidget, game_numbers: GameNumbers) -> l
     return [
         Row("Name", "Shown in the outliner", [Field("name", TextEditor())]),
         Row("Role", "What it does in play", [Field("role", ChoiceEditor(roles), with_role)]),
-        Row("Key", "The name of the key that it gives", [Field("key_names", _ListEditor("key"), with_keys)],
-            lambda item: item.role == "key"),
+        Row("Key", f"The name of the key that it gives: any, but these bring a colour: {', '.join(KEY_COLORS)}",
+            [Field("key_names", _KeysEditor("key"), with_keys)], lambda item: item.role == "key"),
         Row("Needs", "The keys that open it, with commas between",
-            [Field("key_names", _ListEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
+            [Field("key_names", _KeysEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
         Row("Fragile", "It vanishes when it hits, and the player plays on", [Field("fragile", FlagEditor())],
             lambda item: item.role == "hazard"),
         Row("Position", "X, Y (up) and Z of its centre, in metres", _vector("position", 3, 0.05)),
@@ -158,29 +162,30 @@ def _rows(workspace: Workspace, parent: QWidget, game_numbers: GameNumbers) -> l
         Row("Radius", "In metres", _number("radius"), _has("radius")),
         Row("Height", "In metres", _number("height"), _has("height")),
         Row("Tube", "The tube's radius, in metres", _number("tube", 0.01), _has("tube")),
-        Row("Sides", "The number of flat sides", _number("sides", 1, (3, MAX_SIDES)), _has("sides")),
+        Row("Sides", "The number of flat sides", _number("sides", 1, (3, MAX_SIDES), ""), _has("sides")),
         Row("Open", "A ring of wall to stand in", [Field("open", FlagEditor())], _has("open")),
         Row("Windings", "Turns about the axis (p), and about the ring (q)",
-            _number("p", 1, (1, MAX_WINDINGS)) + _number("q", 1, (1, MAX_WINDINGS)), _has("p")),
+            _number("p", 1, (1, MAX_WINDINGS), "") + _number("q", 1, (1, MAX_WINDINGS), ""), _has("p")),
         *game_numbers.rows(),
         Row("Surface"),
         Row("Colour", "Any CSS colour. It takes an image off, and tints a built-in texture",
             [Field("color", ColorEditor(), with_paint)]),
         Row("Gradient", "A second colour, at the bottom edge", [Field("gradient", ColorEditor("none"))], _is_seen),
-        Row("Opacity", "From 0, unseen, to 1", _number("opacity", 0.01, (0, 1)), _is_seen),
+        Row("Opacity", "From 0, unseen, to 1", _number("opacity", 0.01, (0, 1), ""), _is_seen),
         Row("Texture", "An image, or a built-in texture", [Field("texture", texture, with_texture)], _is_seen),
         Row("Tile size", "Metres a tile; leave it empty to stretch the image",
             _number("texture_size", empty="stretched"), lambda item: item.texture),
         Row("Effect", "Wave: a rippling wall of energy", [Field("effect", effects)], _is_seen),
         Row("Behaviour", applies=_is_seen),
         Row("Collider", "A box that stands in for its shape. The resize tool has handles for it",
-            [Field("collider", FlagEditor("Use a box"), with_collider)], _is_seen),
+            [Field("collider", FlagEditor("A custom box"), with_collider)], _is_seen),
         Row("Box size", "In metres", _vector("collider.size", 3, 0.05, (0, MAX_LENGTH)), lambda item: item.collider),
         Row("Box offset", "In its own frame, in metres", _vector("collider.offset", 3, 0.05),
             lambda item: item.collider),
         Row("Motion", "Edit the path with the Motion Path tool", [Field("motion", FlagEditor("Moves"), with_motion)],
             lambda item: _is_seen(item) and not item.blocks),
-        Row("Speed", "Metres a second", _number("motion.speed", 0.1, (0, MAX_LENGTH)), lambda item: item.motion),
+        Row("Speed", "Metres a second", _number("motion.speed", 0.1, (0, MAX_LENGTH), "m/s"),
+            lambda item: item.motion),
         Row("At the end", "Go back the same way, go straight back, or jump back",
             [Field("motion.mode", _choice(*MOTION_MODES))], lambda item: item.motion),
         Row("More"),
@@ -197,7 +202,8 @@ def _kind(item: LevelObject) -> Hashable:
 
 def _heading(selected: list[LevelObject], pawn: Pawn) -> str:
     if len(selected) == 1:
-        return f"{selected[0].shape.replace('_', ' ').capitalize()}  ·  {selected[0].id[:24]}"
+        kind, shape = kind_of(selected[0]), selected[0].shape.replace("_", " ")
+        return kind.capitalize() + f"  ·  {shape}" * (shape != kind)
     pair = [volumes_of([item], pawn) for item in selected] if len(selected) == 2 else []
     if pair and len(pair[0]) * len(pair[1]) <= _MOST_PAIRS_MEASURED:
         gap = least_distance(*pair)
@@ -253,6 +259,7 @@ class Inspector(QWidget):
             self._interaction.previewed_selection(_MOST_FOLLOWED) if self._shows_drag else self._document.selected
         )
         self.heading.setText(_heading(selected, self._document.pawn))
+        self.heading.setToolTip(plain_tip(f"id {selected[0].id}") if len(selected) == 1 else "")
         set_note(self.warning, _loose_ends(self._document), is_refusal=True)
         self.warning.setVisible(bool(self.warning.text()))
         is_same = self._shown is self._document.selection and len(selected) > _MOST_READ_WHOLE

@@ -16,15 +16,15 @@ from leveleditor.ui.widgets.editors import ColorEditor, NumberEditor, TextEditor
 from leveleditor.ui.widgets.form import Field, Form, Row
 
 _PAWN_FIELDS = {
-    "radius": ("Of the pawn's capsule, in metres", 0.01),
-    "height": ("Of the pawn's capsule, in metres", 0.01),
-    "eye_height": ("Above the feet, in metres", 0.01),
-    "walk_speed": ("Metres a second", 0.1),
-    "run_speed": ("Metres a second, with Shift held", 0.1),
-    "jump_height": ("How far a jump lifts the feet, in metres", 0.01),
-    "gravity": ("Metres a second, each second", 0.1),
-    "step_height": ("The highest step that needs no jump, in metres", 0.01),
-    "max_slope": ("The steepest slope that can be walked, in degrees", 1),
+    "radius": ("Of the pawn's capsule, in metres", 0.01, "m"),
+    "height": ("Of the pawn's capsule, in metres", 0.01, "m"),
+    "eye_height": ("Above the feet, in metres", 0.01, "m"),
+    "walk_speed": ("Metres a second", 0.1, "m/s"),
+    "run_speed": ("Metres a second, with Shift held", 0.1, "m/s"),
+    "jump_height": ("How far a jump lifts the feet, in metres", 0.01, "m"),
+    "gravity": ("Metres a second, each second", 0.1, "m/s²"),
+    "step_height": ("The highest step that needs no jump, in metres", 0.01, "m"),
+    "max_slope": ("The steepest slope that can be walked, in degrees", 1, "°"),
 }
 
 
@@ -35,14 +35,13 @@ def _with_height(settings: Settings, height: float) -> Settings:
 
 
 def _rows(parent: QWidget) -> list[Row]:
-    def number(path: str, step: float, limits: tuple[float, float] | None, empty: str = "") -> list[Field]:
-        return [
-            Field(path, NumberEditor(step, limits, placeholder=empty), _with_height if path == "pawn.height" else None)
-        ]
+    def number(path: str, step: float, limits: tuple[float, float] | None, unit: str, empty: str = "") -> list[Field]:
+        editor = NumberEditor(step, limits, placeholder=empty, unit=unit)
+        return [Field(path, editor, _with_height if path == "pawn.height" else None)]
 
     pawn = [
-        Row(name.replace("_", " ").capitalize(), tip, number(f"pawn.{name}", step, PAWN_LIMITS[name]))
-        for name, (tip, step) in _PAWN_FIELDS.items()
+        Row(name.replace("_", " ").capitalize(), tip, number(f"pawn.{name}", step, PAWN_LIMITS[name], unit))
+        for name, (tip, step, unit) in _PAWN_FIELDS.items()
     ]
     return [
         Row("Name", "The level's name", [Field("name", TextEditor())]),
@@ -50,13 +49,17 @@ def _rows(parent: QWidget) -> list[Row]:
         Row("Pawn"),
         *pawn,
         Row("Rules"),
-        Row("Lives", "At 0 the run has failed", number("rules.lives", 1, (1, MAX_LIVES))),
-        Row("Grace", "Seconds without harm after a lost life", number("rules.grace", 0.1, (0, MAX_LENGTH))),
-        Row("Kill height", "Falling below it costs a life", number("rules.kill_height", 1, None, "20 m under all")),
+        Row("Lives", "At 0 the run has failed", number("rules.lives", 1, (1, MAX_LIVES), "")),
+        Row("Grace", "Seconds without harm after a lost life", number("rules.grace", 0.1, (0, MAX_LENGTH), "s")),
+        Row(
+            "Kill height",
+            "Falling below it costs a life. Left empty, it is 20 m under the lowest object",
+            number("rules.kill_height", 1, None, "m", "automatic"),
+        ),
         Row("Sky and fog"),
         Row("Sky", "The colour overhead", [Field("environment.sky", ColorEditor())]),
         Row("Horizon", "The colour at the horizon, and of the fog", [Field("environment.horizon", ColorEditor())]),
-        Row("Fog", "How far one sees, in metres; 0 for no fog", number("environment.fog", 1, (0, MAX_LENGTH))),
+        Row("Fog", "How far one sees, in metres; 0 for no fog", number("environment.fog", 1, (0, MAX_LENGTH), "m")),
     ]
 
 

@@ -50,7 +50,7 @@ class OptionsBar(QToolBar):
         # fmt: off
         self._add("storey", "Storey", "The storey to work on: the grid lies at its height",
             ChoiceEditor(self._storeys), lambda: storeys.height, go_to_storey, 96)
-        self._add("height", "at", "The working height, in metres. Type any, to draw between storeys",
+        self._add("height", "Work at", "The working height, in metres. Type any, to draw between storeys",
             NumberEditor(0.05),
             lambda: storeys.height, lambda value: storeys.work_at(values.number(value, "The height")))
         self.addActions([actions["add_storey"], actions["cutaway"]])

@@ -107,9 +107,8 @@ class OutlinerModel(QAbstractListModel):
                 return item.name
             case ItemRole.DecorationRole:
                 kind = kind_of(item)
-                return theme.icon(
-                    TOOLS[_TOOL_FOR_KIND.get(kind, kind)].icon, overall_color(item, self._document.folder)
-                )
+                color = theme.legible(overall_color(item, self._document.folder))
+                return theme.icon(TOOLS[_TOOL_FOR_KIND.get(kind, kind)].icon, color)
             case ItemRole.ToolTipRole:
                 return theme.plain_tip(f"{_description(item)}\nid {item.id}\nlayer {item.layer or 'Default'}")
             case ItemRole.ForegroundRole if entry in self._workspace.visibility.untouchable:

@@ -14,7 +14,9 @@ QLabel { color: white; font-size: 15px; }
 QLabel#small { color: #aab0ba; font-size: 13px; }
 QLabel#key { background: #363a42; border-radius: 4px; padding: 2px 8px; font-size: 13px; }
 QPushButton { background: #363a42; color: white; border: none; border-radius: 5px; padding: 9px 36px; font-size: 14px; }
-QPushButton:hover, QPushButton:default { background: #3574d4; }
+QPushButton:hover { background: #4b515c; }
+QPushButton:default { background: #3574d4; }
+QPushButton:default:hover { background: #4a86e2; }
 QLineEdit { background: #272a30; color: white; border: 1px solid #3574d4; padding: 7px; font-size: 15px; }
 """
 _TEXT_WIDTH = 560

@@ -36,7 +36,7 @@ class ProblemsPanel(QWidget):
             column(
                 title,
                 row(self._names, self.figures, None, spacing=10),
-                row(*_captioned(window.commands, watch_route="Watch", show_route="Route", show_floor="Floor"), None),
+                row(*_captioned(window.commands, watch_route="Watch", show_route="Route", show_floor="Reach"), None),
                 self.heading,
                 self.list,
                 row(*_captioned(window.commands, fix_alike="Fix All Alike", silence="Silence"), None),

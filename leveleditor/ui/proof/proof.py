@@ -56,6 +56,11 @@ class Proof(QObject):
         return self._has_begun and self.switches["live"]
 
     @property
+    def is_bare(self) -> bool:
+        """A new level, with its floor and its start, lacks everything. That is no news."""
+        return len(self._document.objects) <= 2 and all(each.severity == "warning" for each in self.problems)
+
+    @property
     def route_seconds(self) -> float | None:
         return self.decided.seconds if self.decided and self.is_decided and self.decided.verdict == "solved" else None
 

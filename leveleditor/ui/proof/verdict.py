@@ -57,7 +57,8 @@ class VerdictButton(QToolButton):
         words = words_for(self._proof)
         problems = self._proof.problems
         # The verdict has said it already.
-        count = 0 if [problem.code for problem in problems] in (["no-route"], ["no-finish"]) else len(problems)
+        is_said = [problem.code for problem in problems] in (["no-route"], ["no-finish"])
+        count = 0 if is_said or self._proof.is_bare else len(problems)
         self.setIcon(theme.icon(words.icon, words.color))
         self.setText(f"{words.title} · {counted(count, 'problem')}" if count else words.title)
         self.setToolTip(theme.plain_tip(f"{words.detail}\nClick for the Problems panel."))

@@ -214,7 +214,8 @@ class Replayer(QObject):
     def _redraw(self) -> None:
         self._viewport.update()
         if self._views.plan is not None:
-            self._views.plan.refresh()
+            seconds, gone = (self.tick * TICK, self.moment.gone) if self.moment else (None, frozenset[str]())
+            self._views.plan.show_moment(seconds, gone)
 
     def _follow_in_plan(self, moment: "Moment") -> None:
         workspace, storeys = self._workspace, self._workspace.storeys

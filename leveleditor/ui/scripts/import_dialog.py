@@ -51,14 +51,14 @@ class _CellEditor(TextEditor):
 
 def _grid_rows() -> list[Row]:
     def metres(name: str) -> list[Field]:
-        return [Field(f"options.{name}", NumberEditor(0.1, GRID_MEASURES[name]))]
+        return [Field(f"options.{name}", NumberEditor(0.1, GRID_MEASURES[name], unit="m"))]
 
     def cell(name: str) -> list[Field]:
         return [Field(f"options.{name}", _CellEditor("as in the file"))]
 
     ends = ChoiceEditor(lambda: [("The start", "start"), ("The finish", "finish")])
     return [
-        Row("Cell", "The width of a cell, in metres", metres("cell")),
+        Row("Cell width", "The width of a cell, in metres", metres("cell")),
         Row("Wall height", "In metres", metres("wall_height")),
         Row("Start", "Its column and row, counted from 0 at the top left", cell("start")),
         Row("Finish", "Its column and row, counted from 0 at the top left", cell("finish")),

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
 from leveleditor.editing.safety.versions import digest_of
 from leveleditor.formats.base import Format, ReadOptions
@@ -21,7 +20,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.words import counted
 from leveleditor.ui.tasks import explained, run_task
-from leveleditor.ui.widgets.basics import chosen_files
+from leveleditor.ui.widgets.file_dialog import FileDialog
 
 if TYPE_CHECKING:
     from leveleditor.formats.script.update import Update
@@ -127,9 +126,9 @@ class Scripts:
 
     def _chosen_file(self, title: str, kinds: str, formats: tuple[Format, ...]) -> Path | None:
         patterns = " ".join(dict.fromkeys(["*.json", *(f"*{suffix}" for each in formats for suffix in each.suffixes)]))
-        dialog = QFileDialog(self._window, title, str(self._files.folder()), f"{kinds} ({patterns});;All files (*)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        return next(iter(chosen_files(dialog)), None)
+        dialog = FileDialog(self._window, title, str(self._files.folder()), f"{kinds} ({patterns});;All files (*)")
+        dialog.setFileMode(FileDialog.FileMode.ExistingFile)
+        return next(iter(dialog.chosen()), None)
 
     def _planner(self, script: Path) -> Callable[[], "tuple[Update, str] | str"]:
         from leveleditor.formats.script.update import plan_update

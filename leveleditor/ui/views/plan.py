@@ -13,12 +13,14 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 from leveleditor.editing import marks
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
+from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.pointer import Pointer
 from leveleditor.geometry.arrays import AXES, Bounds, Floats, Ints, vector
 from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.shapes import LevelObject
 from leveleditor.render.frame import Display
 from leveleditor.render.grid import MAJOR_EVERY, shown_step
 from leveleditor.ui.views.labels import Labels
@@ -38,6 +40,9 @@ from leveleditor.ui.views.storey_picture import (
 NAME = "plan"
 _METRES_A_PIXEL = (1e-4, 1e4)
 _BELOW_OPACITY = 0.3
+_PIXELS_A_NUMBER = 44
+# Those beyond are shown at rest.
+_MOST_MOVERS = 200
 
 
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
@@ -68,12 +73,13 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, interaction: Interaction, display: Callable[[], Display], eye: Callable[[], Projection]) -> None:
         super().__init__(background=PAPER, enableMenu=False)
         self._interaction, self._workspace, self._display, self._eye = interaction, interaction.workspace, display, eye
-        self._box = self.getPlotItem().getViewBox()
+        self._box, self._ruler_step = self.getPlotItem().getViewBox(), 0.0
         self._box.setAspectLocked(True)
         self._box.invertY(True)
         self._box.disableAutoRange()
         # Left until the paint, this would move the axes and ask for a second paint.
         self._box.sigRangeChanged.connect(lambda *_: self._box.updateMatrix())
+        self._box.sigRangeChanged.connect(lambda *_: self._space_rulers())
         self.getPlotItem().hideButtons()
         self.getPlotItem().getAxis("left").setWidth(30)
         for side in ("left", "bottom"):
@@ -89,6 +95,8 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._ground = StillPicture(self._paint_storey, QColor(PAPER))
         self._thin_things = StillPicture(self._paint_thin_things, Qt.GlobalColor.transparent)
         self._is_sketched = False
+        # While a run is watched: the objects that are not where the level has them, and the movers as they are now.
+        self._astir, self._movers = frozenset[str](), list[LevelObject]()
         self._keeps_framed = True
         self.labels = Labels(self.viewport())
         self.pointing = Pointing(self.viewport(), self, interaction)
@@ -133,6 +141,15 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         if not self._box.viewRect().contains(point[0], point[2]) and not self._keeps_framed:
             self._box.translateBy(QPointF(point[0], point[2]) - self._box.viewRect().center())
 
+    def show_moment(self, seconds: float | None, gone: frozenset[str] = frozenset()) -> None:
+        """Shows the level as it is so far into a run; with None, as it is edited."""
+        document = self._workspace.document
+        ids, offsets = ([], np.zeros((0, 3))) if seconds is None else document.offsets_at(seconds)
+        moving = [(key, offset) for key, offset in zip(ids[:_MOST_MOVERS], offsets, strict=False) if key not in gone]
+        self._astir = gone.union(key for key, _ in moving)
+        self._movers = [each for key, offset in moving for each in shifted([document.objects[key]], offset)]
+        self.refresh()
+
     def set_underlay(self, item: pg.GraphicsObject | None) -> None:
         """An item, measured in X and Z, that lies over the floors and under the walls."""
         if item is not self._underlay:
@@ -174,6 +191,16 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self.pointing.stop_camera()
         self._interaction.lose_button()
 
+    def _space_rulers(self) -> None:
+        """Both alike, where pyqtgraph would crowd the shorter one."""
+        least = _PIXELS_A_NUMBER * self._box.viewRect().height() / max(self._box.height(), 1)
+        power = 10.0 ** np.floor(np.log10(max(least, 1e-9)))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        if step != self._ruler_step:
+            self._ruler_step = step
+            for side in ("left", "bottom"):
+                self.getPlotItem().getAxis(side).setTickSpacing(levels=[(step, 0)])
+
     def _redraw(self) -> None:
         self._ground.forget()
         self._thin_things.forget()
@@ -181,14 +208,15 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def _away(self) -> frozenset[str]:
-        """The objects that the proposal shows in its own way."""
+        """The objects that the proposal, or a run that is watched, shows in its own way."""
         proposal = self._interaction.proposal
-        return self._workspace.document.selection if proposal.move else proposal.edit.displaced
+        return self._astir or (self._workspace.document.selection if proposal.move else proposal.edit.displaced)
 
     def _paint(self, painter: QPainter) -> None:
         workspace, proposal, view = self._workspace, self._interaction.proposal, self.projection
         document, storeys = workspace.document, workspace.storeys
         proposed = self._interaction.previewed_selection(MOST_IN_DETAIL) if proposal.move else proposal.edit.put
+        proposed = self._movers or proposed
         overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
         low, high = volumes_of(proposed, document.pawn).owner_bounds()
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]

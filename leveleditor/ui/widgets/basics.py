@@ -1,7 +1,6 @@
 """One-line makers of the widgets and layouts that recur."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -10,7 +9,6 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QHBoxLayout,
     QHeaderView,
     QLabel,
@@ -127,11 +125,3 @@ def table(columns: int, headings: Sequence[str] = ()) -> QTreeWidget:
 def set_note(note: QLabel, text: str, *, is_refusal: bool = False) -> None:
     note.setText(text[:1].upper() + text[1:])
     note.setStyleSheet("color: #e5484d" if is_refusal else "")
-
-
-def chosen_files(dialog: QFileDialog) -> list[Path]:
-    """Runs the dialog; none if it is cancelled."""
-    files: list[Path] = []
-    dialog.accepted.connect(lambda: files.extend(map(Path, dialog.selectedFiles())))
-    transient(dialog).exec()
-    return files

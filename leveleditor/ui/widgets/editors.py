@@ -24,7 +24,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets import arithmetic
 from leveleditor.ui.widgets.basics import transient
-from leveleditor.ui.widgets.fitting import paint_fitted, text_area
+from leveleditor.ui.widgets.fitting import paint_fitted, paint_unit, text_area
 
 # From a thing's old value to its new one.
 Update = Callable[[Any], Any]
@@ -140,10 +140,16 @@ class NumberEditor(TextEditor):
     """Click to type a number or a sum; drag sideways to scrub. With a placeholder, it may be left empty."""
 
     def __init__(
-        self, step: float = 0.1, limits: tuple[float, float] | None = None, accent: str = "", placeholder: str = ""
+        self,
+        step: float = 0.1,
+        limits: tuple[float, float] | None = None,
+        accent: str = "",
+        placeholder: str = "",
+        unit: str = "",
     ) -> None:
         super().__init__(placeholder)
         self._step, self._limits, self._accent = step, limits or (-float("inf"), float("inf")), accent
+        self._unit = unit
         self._press: QPointF | None = None
         self._gesture: Hashable | None = None
         self._scrubbed = 0.0
@@ -176,6 +182,8 @@ class NumberEditor(TextEditor):
             paint_fitted(self, self.text())
         else:
             super().paintEvent(event)
+        if self._unit and self.text():
+            paint_unit(self, self._unit)
         if self._accent:
             QPainter(self).fillRect(1, 3, 2, self.height() - 6, QColor(self._accent))
 

@@ -1,4 +1,4 @@
-"""Shows a number that is too long for its field without cutting digits off its whole part."""
+"""Paints in a number's field: its unit, and a number that is too long, without cutting digits off its whole part."""
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
@@ -42,3 +42,12 @@ def paint_fitted(editor: QLineEdit, text: str) -> None:
         painter.scale(scale, scale)
         line = QRect(0, -area.height(), round(area.width() / scale) + 1, 2 * area.height())
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+def paint_unit(editor: QLineEdit, unit: str) -> None:
+    """Faintly at the far end, if there is room."""
+    area = text_area(editor)
+    if editor.fontMetrics().horizontalAdvance(f"{editor.text()}  {unit}") <= area.width():
+        with QPainter(editor) as painter:
+            painter.setPen(editor.palette().placeholderText().color())
+            painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, unit)
