@@ -70,7 +70,7 @@ class Interaction:
         if press is not None and self._drag is None:
             if pointer.pixels_from(press) < CLICK_SLOP:
                 return
-            with suppress(LevelError):  # pressed further off than a level may reach
+            with self._own_change(), suppress(LevelError):  # pressed further off than a level may reach
                 self._drag = self.tool.drag(press)
         if self._drag is None and (pin := self._pin_at(pointer)):
             pins, row = pin

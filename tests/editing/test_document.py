@@ -130,13 +130,13 @@ def test_work_begins_on_the_floor_under_the_start_as_high_as_its_walls():
     assert (storeys.height, storeys.wall_height, storeys.wall_color) == (0, 2, "#cdbfa6")
 
 
-@pytest.mark.parametrize(("copy", "added"), [("all", 2), ("floors", 1), ("nothing", 0)])
+@pytest.mark.parametrize(("copy", "added"), [("all", 3), ("solids", 2), ("floors", 1), ("nothing", 0)])
 def test_a_new_storey_copies_what_is_asked_and_never_the_start(copy, added):
-    workspace = Workspace(Document(yard(wall())))
+    workspace = Workspace(Document(yard(wall(), wall("gate", z=2, role="door"))))
     document = workspace.document
     document.apply(organise.storey_added(document, workspace.storeys, 2.5, copy), "Add storey")
     assert document.settings.storeys == (0, 2.5)
-    assert len(document.objects) == 3 + added
+    assert len(document.objects) == 4 + added
 
 
 def test_a_ceiling_serves_as_the_new_storeys_floor():

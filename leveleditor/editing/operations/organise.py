@@ -9,15 +9,19 @@ from msgspec.structs import replace
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.copies import copies
+from leveleditor.editing.operations.stairwells import flights_under, left_open
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.storeys import Storeys
 from leveleditor.geometry.arrays import UP
-from leveleditor.geometry.floors import floor_top, is_one_storey
+from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.settings import Group, Layer
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import ROLES, LevelObject
+
+Copied = Literal["all", "solids", "floors", "nothing"]
+_COPIED_ROLES = {"all": set[str](ROLES) - {"start", "finish"}, "solids": {"solid"}, "nothing": set[str]()}
 
 
 def unused_name(stem: str, taken: Collection[str]) -> str:
@@ -78,21 +82,21 @@ def layer_removed(document: Document, name: str) -> Edit:
     )
 
 
-def storey_added(
-    document: Document, storeys: Storeys, height: float, copy: Literal["all", "floors", "nothing"]
-) -> Edit:
-    """Saves the storeys with one more. A copy of the current one leaves out its start and its finish."""
+def storey_added(document: Document, storeys: Storeys, height: float, copy: Copied) -> Edit:
+    """Saves the storeys with one more. A copy of the current one leaves the stairs up to it open, and has none."""
     if any(is_one_storey(height, other) for other in (*document.settings.storeys, storeys.height)):
         raise LevelError(f"There is a storey at {height:g} m already.")
     others = [other for other in storeys.heights if not is_one_storey(height, other)]
     settings = replace(document.settings, storeys=_with_heights(others, [storeys.height, height]))
-    originals = (
-        [] if copy == "nothing" else [item for item in storeys.objects() if item.role not in ("start", "finish")]
-    )
+    lift, originals = UP * (height - storeys.height), storeys.objects()
+    floors = [item for item in originals if (top := floor_top(item)) and top[0] <= storeys.height + SLACK]
     # A ceiling at the new height is the new storey's floor already.
     ceilings = {_footprint(item) for item in storeys.at_height(height) if floor_top(item)}
-    wanted = [item for item in originals if (_footprint(item) not in ceilings if floor_top(item) else copy == "all")]
-    return Edit(settings=settings) + copies(settings, [shifted(wanted, UP * (height - storeys.height))])
+    unwanted = {item.id for item in floors if _footprint(item) in ceilings}
+    unwanted.update(*(found.ids for found in flights_under(document, shifted(floors, lift))))
+    wanted = floors if copy == "floors" else [item for item in originals if item.role in _COPIED_ROLES[copy]]
+    lifted = shifted([item for item in wanted if item.id not in unwanted], lift)
+    return Edit(settings=settings) + copies(settings, [left_open(document, lifted)])
 
 
 def _with_heights(heights: Sequence[float], more: Sequence[float]) -> list[float]:

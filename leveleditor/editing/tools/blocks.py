@@ -8,6 +8,7 @@ import numpy as np
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, metres
 from leveleditor.editing.operations.cutting import SLIVER, Cuttable, half_size, pierced, to_local
+from leveleditor.editing.operations.stairwells import left_open
 from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
@@ -29,7 +30,9 @@ def _ring(first: Floats, second: Floats) -> Floats:
 
 
 def floor(workspace: Workspace, first: Floats, second: Floats) -> Edit:
-    return Edit([workspace.on_current_layer(floor_between(first, second, workspace.floor_color))])
+    """It leaves stairwells open, unless it is drawn within one, and so to close it."""
+    sheet = workspace.on_current_layer(floor_between(first, second, workspace.floor_color))
+    return Edit(left_open(workspace.document, [sheet]) or [sheet])
 
 
 def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
@@ -58,7 +61,8 @@ def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     storeys = workspace.storeys
     lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
     sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
-    parts = [part for sheet in sheets for part in _not_yet_there(workspace, sheet)]
+    pieces = [piece for piece in left_open(workspace.document, sheets) if isinstance(piece, Rectangle)]
+    parts = [part for piece in pieces for part in _not_yet_there(workspace, piece)]
     walls = walls_along(workspace, list(pairwise(_ring(first, second))), keep_doorways=True)
     return Edit([workspace.on_current_layer(part) for part in parts]) + walls
 

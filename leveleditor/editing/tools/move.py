@@ -15,6 +15,7 @@ from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.presets import PICTURED_ROLES
 
 # A larger selection snaps by the box round it.
 _MOST_SNAPPING = 16
@@ -53,9 +54,14 @@ class MoveTool(GizmoTool):
 
     def drag(self, press: Pointer) -> Drag | None:
         hit = self.workspace.target(press)
-        if hit and hit.item.id in self.document.selection and not press.shift and not self.handle_at(press):
-            return self._begin(hit.point, sliding_axes(press.view, hit.point), press)
-        return super().drag(press)
+        if hit is None or press.shift or self.handle_at(press):
+            return super().drag(press)
+        # A drag from a floor or a wall is a band, since there is seldom any other place to begin one.
+        if hit.item.role in PICTURED_ROLES and hit.item.id not in self.document.selection:
+            self.document.select(self.workspace.with_groups([hit.item]))
+        if hit.item.id not in self.document.selection:
+            return super().drag(press)
+        return self._begin(hit.point, sliding_axes(press.view, hit.point), press)
 
     def _moving(self) -> Volumes:
         document = self.document

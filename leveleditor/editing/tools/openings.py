@@ -13,10 +13,10 @@ from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import UP, Floats, as_vec3, vector
+from leveleditor.geometry.arrays import AXES, UP, Floats, as_vec3, vector
 from leveleditor.geometry.outlines import polyline
 from leveleditor.model import presets
-from leveleditor.model.shapes import Box, Rectangle
+from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
 # Windows and doorways want a finer step than the grid of a maze.
 _WALL_STEP = 0.25
@@ -24,6 +24,13 @@ _ELBOW_ROOM = 0.4
 _HEADROOM = 0.3
 _THINNEST_LINTEL = 0.15
 _THICKEST_WALL = 0.5
+_LONGEST_DRAG = 1000
+
+
+def _is_thin(item: LevelObject, normal: Floats) -> bool:
+    if not isinstance(item, Box):
+        return True
+    return bool(item.size[np.abs(normal @ rotation.matrix(item.rotation)).argmax()] <= min(item.size) + SLIVER)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class _Face:
     corner: Floats
     axes: Floats
     size: Floats
+    # Whether it belongs to a sheet or a slab, and not to a block.
+    is_thin: bool = True
 
     @classmethod
     def of(cls, hit: Hit) -> "_Face | None":
@@ -46,11 +55,23 @@ class _Face:
         across = sorted({0, 1, 2} - {through}, key=lambda axis: abs(own[axis, 1]))
         axes = own[across] * np.where(own[across, 1:2] < -1e-9, -1, 1)
         out = own[through] * half[through] * np.sign(own[through] @ hit.normal)
-        return cls(vector(item.position) + out - half[across] @ axes, axes, 2 * half[across])
+        return cls(
+            vector(item.position) + out - half[across] @ axes, axes, 2 * half[across], _is_thin(item, own[through])
+        )
+
+    @classmethod
+    def round(cls, point: Floats, grid: float, is_thin: bool) -> "_Face":
+        """The level plane through a point, measured along the grid."""
+        reach = (1 - UP) * np.ceil(_LONGEST_DRAG / grid) * grid
+        return cls(np.where(UP > 0, point, np.round(point / grid) * grid) - reach, AXES[::2], 2 * reach[::2], is_thin)
 
     @property
     def normal(self) -> Floats:
         return np.cross(*self.axes)
+
+    @property
+    def lies_along_grid(self) -> bool:
+        return bool(np.all(np.abs(self.axes[:, ::2]).max(axis=1) > 1 - 1e-9))
 
     @property
     def is_upright(self) -> bool:
@@ -86,7 +107,7 @@ class OpeningTool(Tool):
         return self._opening(face, low, np.minimum(low + grid, face.size))
 
     def drag(self, press: Pointer) -> Drag | None:
-        if (found := self._face_at(press)) is None:
+        if (found := self._face_to_drag_on(press)) is None:
             return None
         face, start = found[0], self._snapped(*found, press)
         edge_on = abs(face.normal @ press.ray.direction) < 0.05
@@ -110,6 +131,17 @@ class OpeningTool(Tool):
             return None
         return face, face.measure(hit.point)
 
+    def _face_to_drag_on(self, press: Pointer) -> tuple[_Face, Floats] | None:
+        """A floor may be many pieces, and a cut from wall to wall may well begin beside it."""
+        found = self._face_at(press)
+        if self._with_door or (found and not found[0].lies_along_grid):
+            return found
+        point = press.on_level(found[0].corner[1] if found else self.workspace.storeys.height)
+        if point is None:
+            return None
+        face = _Face.round(point, self.workspace.options.snap.grid, found[0].is_thin if found else True)
+        return face, face.measure(point)
+
     def _snapped(self, face: _Face, spot: Floats, pointer: Pointer) -> Floats:
         snap = self.workspace.snap(pointer)
         snap = replace(snap, grid=min(snap.grid, _WALL_STEP)) if face.is_upright else snap
@@ -130,7 +162,8 @@ class OpeningTool(Tool):
         # A wall may be two skins with a gap between them, which is any gap too narrow for the pawn.
         reach = min(2 * self.document.pawn.radius - SLIVER, _THICKEST_WALL)
         nearby = self.workspace.editable_in_box(ring.min(axis=0) - reach, ring.max(axis=0) + reach)
-        edit = hole(nearby, ring[:4], reach)
+        # A cut through a wall or a floor spares the blocks that stand by it, such as the steps under a stairwell.
+        edit = hole([item for item in nearby if not face.is_thin or _is_thin(item, face.normal)], ring[:4], reach)
         color = presets.key_color(self.workspace.options.key_name) if self._with_door else GUIDE
         marks = [
             Fill(fan(ring[:4]), color + "50"),
@@ -141,4 +174,8 @@ class OpeningTool(Tool):
             return Proposal("Cut hole", edit, marks=marks)
         turn = (0.0, rotation.yaw_along(face.axes[0]), 0.0)
         door = presets.door(as_vec3((ring[0] + ring[2]) / 2), turn, (width, height), self.workspace.options.key_name)
-        return Proposal("Place door", edit + Edit([self.workspace.on_current_layer(door)]), marks=marks)
+        edit += Edit([self.workspace.on_current_layer(door)])
+        return Proposal("Place door", edit, select_result=True, marks=marks, finish=self._select_the_door)
+
+    def _select_the_door(self) -> None:
+        self.document.select(item.id for item in self.document.selected if item.role == "door")

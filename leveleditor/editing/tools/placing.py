@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from msgspec import structs
@@ -168,4 +169,10 @@ class PieceTool(Tool):
         starts = self.workspace.visibility.touchable(self.document.with_role("start"))
         if item.role == "start" and starts and isinstance(starts[0], Marker):  # play has one beginning
             item, label = structs.replace(starts[0], position=item.position, rotation=item.rotation), "Move start"
-        return Proposal(label, Edit([item]), select_result=True, marks=[_footprint(feet, self.document.pawn.radius)])
+        marks = [_footprint(feet, self.document.pawn.radius)]
+        return Proposal(label, Edit([item]), select_result=True, marks=marks, finish=partial(self._remark_on, item))
+
+    def _remark_on(self, item: LevelObject) -> None:
+        if item.role == "key" and sum(key.key_names == item.key_names for key in self.document.with_role("key")) > 1:
+            name = item.key_names[0]
+            self.workspace.said.emit(f'There is a "{name}" key already. For another kind, change Key in the bar above.')

@@ -1,15 +1,14 @@
 """Dialogs that add things: arrays of the selection, previewed in the views, and storeys."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.interaction import Interaction
-from leveleditor.editing.marks import AXIS_COLORS
+from leveleditor.editing.marks import AXIS_COLORS, metres
 from leveleditor.editing.operations.arrange import circle_array, line_array
-from leveleditor.editing.operations.organise import storey_added
+from leveleditor.editing.operations.organise import Copied, storey_added
 from leveleditor.editing.operations.transform import middle_of
 from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.workspace import Workspace
@@ -22,7 +21,12 @@ from leveleditor.ui.widgets.form import Field, Row
 
 _MOST_COPIES = 200_000
 _MOST_PREVIEWED = 3000
-_COPIES = (("Everything", "all"), ("The floors", "floors"), ("Nothing", "nothing"))
+_COPIES = (
+    ("Floors and walls", "solids"),
+    ("Floors only", "floors"),
+    ("Everything, game pieces too", "all"),
+    ("Nothing", "nothing"),
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,8 @@ def _array_rows() -> list[Row]:
         Row("Count", "The original and its copies", [Field("count", NumberEditor(1, (2, _MOST_COPIES)))]),
         Row("Step", "From each to the next, in metres", axes("step", 0, 1, 2), lambda array: not array.in_circle),
         Row("Centre", "X and Z of the upright axis to go round", axes("centre", 0, 2), in_circle),
-        Row("Sweep", "In degrees; 360 closes the circle", [Field("sweep", NumberEditor(5))], in_circle),
-        Row("Rise", "Of each above the last, for a spiral", [Field("rise", NumberEditor(0.05))], in_circle),
+        Row("Sweep", "In degrees; 360 closes the circle", [Field("sweep", NumberEditor(5, unit="°"))], in_circle),
+        Row("Rise", "Of each above the last, for a spiral", [Field("rise", NumberEditor(0.05, unit="m"))], in_circle),
         Row("", "Otherwise all face one way", [Field("turns", FlagEditor("Turn the copies"))], in_circle),
     ]
 
@@ -96,17 +100,17 @@ class ArrayDialog(FormDialog[Array]):
 @dataclass(frozen=True)
 class NewStorey:
     height: float
-    copies: Literal["all", "floors", "nothing"] = "all"
+    copies: Copied = "solids"
 
 
 class StoreyDialog(FormDialog[NewStorey]):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         self._document, self._storeys = workspace.document, workspace.storeys
         rows = [
-            Row("Height", "Of its floor, in metres", [Field("height", NumberEditor(0.05))]),
+            Row("Floor at", "The height of its floor", [Field("height", NumberEditor(0.05, unit="m"))]),
             Row(
                 "Copy",
-                "From the current storey; never its start or its finish",
+                "From the current storey; never its start, its finish, or the stairs up from it",
                 [Field("copies", ChoiceEditor(lambda: _COPIES))],
             ),
         ]
@@ -116,7 +120,7 @@ class StoreyDialog(FormDialog[NewStorey]):
 
     def preview(self) -> str:
         storey_added(self._document, self._storeys, self.value.height, "nothing")
-        return "You will be working on it. Storeys are saved with the level."
+        return f"Copies come from the storey at {metres(self._storeys.height)}. Stairs up to the new floor stay open."
 
     def accept(self) -> None:
         height = values.number(self.value.height, "height")

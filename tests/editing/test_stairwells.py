@@ -1,0 +1,126 @@
+"""In whatever order a designer draws stairs and the floor above, the pawn can walk up."""
+
+import numpy as np
+import pytest
+
+from leveleditor import Box, Level, Marker, generate, simulate
+from leveleditor.editing.document import Document
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.operations.organise import storey_added
+from leveleditor.editing.operations.stairwells import flights_under
+from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry import rotation
+from leveleditor.geometry.arrays import vector
+from leveleditor.geometry.floors import floor_top
+from leveleditor.geometry.projection import Projection
+from leveleditor.model import presets
+from tests.levels import floor, wall
+
+PLAN = Projection(vector([0, 50, 0]), rotation.matrix((-90, 0, 0)), 1000, 1000, span=25, near=0)
+
+
+class Plan:
+    def __init__(self, *objects):
+        self.workspace = Workspace(Document(Level(objects=[floor(0, (16, 16)), *objects])))
+        self.document, self.interaction = self.workspace.document, Interaction(self.workspace)
+
+    def draw(self, tool, start, end, height=0):
+        self.workspace.storeys.work_at(height)
+        self.interaction.use(tool)
+        band = self.workspace.storeys.band
+        press, release = (Pointer(PLAN, 500 + 40 * x, 500 + 40 * z, band=band) for x, z in (start, end))
+        self.interaction.press(press)
+        self.interaction.move(release)
+        self.interaction.release(release)
+
+    def add_storey(self, copy):
+        self.document.apply(storey_added(self.document, self.workspace.storeys, 2.5, copy), "Add storey")
+
+    def floor_area(self, height):
+        tops = filter(None, map(floor_top, self.document.objects.values()))
+        return sum(area for top, area in tops if top == height)
+
+    @property
+    def boxes(self):
+        return {item for item in self.document.objects.values() if isinstance(item, Box)}
+
+    def height_after_walking(self, start, end):
+        yaw = rotation.looking_along(vector([end[0] - start[0], 0, end[1] - start[1]]))[1]
+        marker = Marker(position=(start[0], 0, start[1]), rotation=(0, yaw, 0))
+        level = Level(objects=[*self.document.objects.values(), marker])
+        ticks = round(25 * np.hypot(end[0] - start[0], end[1] - start[1])) + 30
+        return simulate(level, [{"ticks": ticks, "move": [0, 1]}, {"ticks": 60}]).positions[-1][1]
+
+
+COVERINGS = {
+    "storey": lambda plan: plan.add_storey("solids"),
+    "storey of floors": lambda plan: plan.add_storey("floors"),
+    "storey of everything": lambda plan: plan.add_storey("all"),
+    "floor": lambda plan: plan.draw("floor", (-8, -8), (8, 8), 2.5),
+    "room": lambda plan: plan.draw("room", (-8, -8), (8, 8), 2.5),
+    "storey, then room": lambda plan: (plan.add_storey("floors"), plan.draw("room", (-8, -8), (8, 8), 2.5)),
+}
+
+
+@pytest.mark.parametrize("covering", COVERINGS)
+@pytest.mark.parametrize("tool", ["stairs", "ramp"])
+@pytest.mark.parametrize(("foot", "head"), [((-4, -6), (2, -6)), ((3, 4), (-2, -1))])
+def test_a_floor_drawn_after_the_flight_has_the_well_that_the_flight_would_have_cut(covering, tool, foot, head):
+    usual, plan = Plan(), Plan()
+    usual.draw("floor", (-8, -8), (8, 8), 2.5)
+    for each in (usual, plan):
+        each.draw(tool, foot, head)
+    steps = plan.boxes
+    COVERINGS[covering](plan)
+    assert plan.floor_area(2.5) == pytest.approx(usual.floor_area(2.5), abs=0.01)
+    assert plan.boxes == steps
+    before = np.array(foot) - 0.1 * (np.array(head) - foot)
+    assert plan.height_after_walking(before, head) == pytest.approx(2.5, abs=0.01)
+
+
+def test_a_floor_drawn_within_the_well_closes_it():
+    plan = Plan()
+    plan.draw("stairs", (-4, -6), (2, -6))
+    plan.draw("floor", (-2, -7), (0, -5), 2.5)
+    assert plan.floor_area(2.5) == 4
+
+
+def test_generated_stairs_are_known_by_their_shape_and_walls_are_none():
+    level = generate(8, 8, storeys=2)
+    (found,) = flights_under(Document(level), [floor(2.5, (100, 100))])
+    assert found.ids == {item.id for item in level.objects if item.name.startswith("Step")}
+
+
+def test_a_hole_in_the_floor_spares_the_steps_under_it():
+    plan = Plan()
+    plan.draw("stairs", (-4, -6), (2, -6))
+    plan.add_storey("floors")
+    steps, area = plan.boxes, plan.floor_area(2.5)
+    plan.draw("hole", (3, -4), (-5, -8), 2.5)
+    assert plan.boxes == steps
+    assert plan.floor_area(2.5) < area
+
+
+def test_a_hole_runs_across_pieces_of_floor_and_may_begin_beside_them():
+    plan = Plan()
+    plan.draw("hole", (1, 1), (2, 2))
+    plan.draw("hole", (-9, -5), (9, -1))
+    assert plan.floor_area(0) == 16 * 12 - 1
+    plan.draw("hole", (-6.1, 4.1), (6.1, 5.1))
+    assert plan.floor_area(0) == 16 * 12 - 1 - 12
+
+
+def test_a_new_door_is_selected_and_its_wall_is_not():
+    plan = Plan(wall(length=8))
+    plan.draw("door", (0, 0), (0, 0))
+    assert [item.role for item in plan.document.selected] == ["door"]
+
+
+def test_move_drags_a_pickup_that_was_not_selected_and_a_second_key_of_a_name_is_remarked_on():
+    plan, said = Plan(presets.key((2, 0, 2), "red")), []
+    plan.draw("move", (2, 2), (5, 2))
+    assert [(item.role, item.position[0]) for item in plan.document.selected] == [("key", 5)]
+    plan.workspace.said.connect(said.append)
+    plan.draw("key", (0, 0), (0, 0))
+    assert said[0].startswith('There is a "red" key already')
