@@ -57,6 +57,8 @@ class Dots(Mark):
 class Label(Mark):
     point: Floats
     text: str
+    # Under its point, and so clear of what stands there.
+    below: bool = False
 
 
 def corners_of(mark: Lines | Fill | Dots) -> Floats:

@@ -9,7 +9,7 @@ from leveleditor.editing.marks import Label, Mark
 from leveleditor.geometry.projection import Projection
 from leveleditor.ui.widgets.basics import label
 
-_OFFSET = QPoint(14, -30)
+_ABOVE, _BELOW = QPoint(14, -30), QPoint(14, 10)
 
 
 def tag(parent: QWidget, style: str = "") -> QLabel:
@@ -49,8 +49,9 @@ class Labels:
         self._tags += [tag(self._parent) for _ in range(len(seen) - len(self._tags))]
         for widget, (mark, x, y) in zip(self._tags, seen, strict=False):
             set_tag(widget, mark.text)
-            place = QPoint(round(x), round(y)) + _OFFSET + (corner or QPoint())
-            widget.move(max(min(place.x(), self._parent.width() - widget.width()), 0), max(place.y(), 0))
+            place = QPoint(round(x), round(y)) + (_BELOW if mark.below else _ABOVE) + (corner or QPoint())
+            room = self._parent.size() - widget.size()
+            widget.move(max(min(place.x(), room.width()), 0), max(min(place.y(), room.height()), 0))
             while any(
                 widget.geometry().intersects(other.geometry()) for other in self._tags[: self._tags.index(widget)]
             ):
