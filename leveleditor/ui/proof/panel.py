@@ -51,7 +51,7 @@ class ProblemsPanel(QWidget):
     def refresh(self) -> None:
         proof, words = self._proof, words_for(self._proof)
         self._icon.setPixmap(theme.icon(words.icon, words.color).pixmap(20))
-        self.verdict.setText(words.title.partition(":")[0])
+        self.verdict.setText(words.title)
         self.verdict.setToolTip(theme.plain_tip(words.detail))
         lines = figure_lines(proof.figures)
         self._names.setText("\n".join(name for name, _ in lines))

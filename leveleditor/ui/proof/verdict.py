@@ -19,6 +19,8 @@ class Words(NamedTuple):
     color: str | None
     title: str
     detail: str
+    # The route's length and time, where there is no room for all the figures.
+    measures: str = ""
 
 
 def words_for(proof: Proof) -> Words:
@@ -34,8 +36,9 @@ def words_for(proof: Proof) -> Words:
     if decided is None or not proof.is_decided:
         return Words("timer-sand", None, "Checking…", "Looking for a route.")
     if decided.obstacle is None:
-        title = f"Can be finished: {decided.length:,.0f} m, {decided.seconds:,.1f} s"
-        return Words("check-circle", _GOOD, title, "The route was played to the finish, and no life was lost.")
+        detail = "The route was played to the finish, and no life was lost."
+        measures = f"{decided.length:,.0f} m, {decided.seconds:,.1f} s"
+        return Words("check-circle", _GOOD, "Can be finished", detail, measures)
     if decided.verdict == "undecided":
         return Words("help-circle", LOOKS["warning"][1], "Undecided", decided.obstacle.message)
     if decided.obstacle.nearest is None:
@@ -60,5 +63,6 @@ class VerdictButton(QToolButton):
         is_said = [problem.code for problem in problems] in (["no-route"], ["no-finish"])
         count = 0 if is_said or self._proof.is_bare else len(problems)
         self.setIcon(theme.icon(words.icon, words.color))
-        self.setText(f"{words.title} · {counted(count, 'problem')}" if count else words.title)
+        text = f"{words.title}: {words.measures}" if words.measures else words.title
+        self.setText(f"{text} · {counted(count, 'problem')}" if count else text)
         self.setToolTip(theme.plain_tip(f"{words.detail}\nClick for the Problems panel."))
