@@ -17,6 +17,7 @@ from leveleditor.formats.script.folding.values import (
     Value,
     as_key,
     as_text,
+    items_in,
     parts,
     text_of,
 )
@@ -66,20 +67,16 @@ def last_of(folder: Folder, node: Node, scope: Scope) -> Value:
 def listed(folder: Folder, node: Node, scope: Scope) -> list[Value]:
     """The items of an array or an argument list, with spreads opened and holes as `None`."""
     items: list[Value] = []
-    expects_item = True
-    for child in node.children:
-        if child.type == ",":
-            items += [None] * expects_item
-            expects_item = True
+    for child in items_in(node):
+        if child is None:
+            items.append(None)
         elif child.type == "spread_element":
             spread = last_of(folder, child, scope)
             items += absorbed(folder, spread, child) if isinstance(spread, Array) else [Unknown(child)]
-            expects_item = False
-        elif child.is_named and child.type != "comment":
+        else:
             items.append(item := folder.fold(child, scope))
             if isinstance(item, Container):
                 folder.sites[item].append(child)
-            expects_item = False
     return items
 
 

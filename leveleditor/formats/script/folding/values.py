@@ -73,6 +73,20 @@ def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if child.type != "comment"]
 
 
+def items_in(node: Node) -> list[Node | None]:
+    """The items of an array or an argument list, with None for a hole."""
+    items: list[Node | None] = []
+    expects_item = True
+    for child in node.children:
+        if child.type == ",":
+            items += [None] * expects_item
+            expects_item = True
+        elif child.is_named and child.type != "comment":
+            items.append(child)
+            expects_item = False
+    return items
+
+
 def entries(container: Container) -> list[tuple[Key, Value]]:
     return list(enumerate(container.items) if isinstance(container, Array) else container.fields.items())
 

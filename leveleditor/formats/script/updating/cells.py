@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tree_sitter import Node
 
-from leveleditor.formats.script.folding.values import parts, text_of
+from leveleditor.formats.script.folding.values import items_in, parts, text_of
 from leveleditor.formats.script.rendition.literals import literal
 from leveleditor.formats.script.rows import COLUMNS, Cell, Code, Row, column_of
 from leveleditor.formats.script.updating.lists import removals
@@ -32,17 +32,7 @@ def changed_slots(old: Row, new: Row) -> dict[Slot, Cell]:
 
 def array_items(node: Node) -> list[Node | None]:
     """The items of an array or of a call's arguments, with None for a hole."""
-    holder = node.child_by_field_name("arguments") or node
-    items: list[Node | None] = []
-    expects_item = True
-    for child in holder.children:
-        if child.type == ",":
-            items += [None] * expects_item
-            expects_item = True
-        elif child.is_named and child.type != "comment":
-            items.append(child)
-            expects_item = False
-    return items
+    return items_in(node.child_by_field_name("arguments") or node)
 
 
 def _key_of(member: Node) -> str:
