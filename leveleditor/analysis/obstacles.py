@@ -9,7 +9,7 @@ from leveleditor.analysis.naming import key_words, metres, named
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.ways import LAST_RESORT, START, Keys, Ways
 from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, norm
-from leveleditor.geometry.volumes import volumes_of
+from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
@@ -53,15 +53,15 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
 def nearest_approach(ways: Ways, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:
     """The object that the standing pawn comes nearest to, where, and the gap that is left."""
     pawn, feet = ways.survey.stage.level.pawn, ways.feet[reached[:-1]]
-    spine = spine_of(pawn)
+    bottom, top = UP * pawn.radius, UP * (pawn.height - pawn.radius)
     best = items[0], as_vec3(feet[0]), np.inf
     for item in items[:_SHORT_LIST]:
         volumes = volumes_of([item], pawn)
         low, high = (corner[0] for corner in volumes.owner_bounds())
-        roughly = norm(np.maximum(np.maximum(low - spine[-1] - feet, feet + spine[0] - high), 0))
+        roughly = norm(np.maximum(np.maximum(low - top - feet, feet + bottom - high), 0))
         near = feet[np.argpartition(roughly, min(_SHORT_LIST, len(feet) - 1))[:_SHORT_LIST]]
-        gaps = volumes.distances((near[:, None] + spine).reshape(-1, 3)).min(axis=0).reshape(len(near), -1).min(axis=1)
-        if (gap := max(float(gaps.min()) - pawn.radius, 0.0)) < best[2]:
+        gaps = gaps_to(volumes, pawn, near).min(axis=0)
+        if (gap := max(float(gaps.min()), 0.0)) < best[2]:
             best = item, as_vec3(near[gaps.argmin()].round(3)), gap
     return best
 
@@ -70,13 +70,15 @@ def _hazards_by(ways: Ways, feet: Vec3) -> list[LevelObject]:
     """The still hazard that is nearest to the pawn standing there, if it is within a step."""
     pawn, still = ways.survey.stage.level.pawn, [item for _, item in ways.with_role("hazard") if not item.motion]
     volumes = volumes_of(still, pawn)
-    gaps = volumes.distances(feet + spine_of(pawn)).min(axis=1) - pawn.radius
+    gaps = gaps_to(volumes, pawn, np.array([feet]))[:, 0]
     return [still[volumes.owner[gaps.argmin()]]] if gaps.min(initial=np.inf) < ways.survey.cell else []
 
 
-def spine_of(pawn: Pawn) -> Floats:
-    """Points along the middle of the pawn, from its feet."""
-    return np.outer(np.linspace(pawn.radius, pawn.height - pawn.radius, _SPINE_SAMPLES), UP)
+def gaps_to(volumes: Volumes, pawn: Pawn, feet: Floats) -> Floats:
+    """(n, k): about how far each box is from the pawn at each of (k, 3) places."""
+    spine = np.outer(np.linspace(pawn.radius, pawn.height - pawn.radius, _SPINE_SAMPLES), UP)
+    distances = volumes.distances((feet[:, None] + spine).reshape(-1, 3))
+    return distances.reshape(len(volumes), len(feet), len(spine)).min(axis=2) - pawn.radius
 
 
 def _first_lock(ways: Ways, roamed: Planner) -> LevelObject | None:

@@ -24,7 +24,7 @@ class Reach:
     @cached_property
     def walked(self) -> Floats:
         """How far each place is from the start, by the edges that can ever be used."""
-        return self.ways.flood(START, np.where(self.usable, self.ways.edges["length"], np.inf).astype(float)).cost
+        return self.ways.flood(START, self.ways.lengths(self.usable)).cost
 
     @cached_property
     def walks(self) -> Bools:
@@ -33,8 +33,7 @@ class Reach:
 
     @cached_property
     def by_fewest_jumps(self) -> Flood:
-        costs = self.ways.edges["length"] + LAST_RESORT * self.ways.jumps
-        return self.ways.flood(START, np.where(self.usable, costs, np.inf))
+        return self.ways.flood(START, self.ways.lengths(self.usable) + LAST_RESORT * self.ways.jumps)
 
     def springboard(self, path: list[int]) -> LevelObject | None:
         """What the pawn stands on for the last jump among these edges, if any of their jumps is a climb."""

@@ -58,7 +58,10 @@ class Ways:
         touches = touches[np.argsort(touches["actor"], kind="stable")]
         self._touching = touches["edge"].astype(np.int64)
         self._firsts = np.searchsorted(touches["actor"], np.arange(len(self.actors) + 1))
-        self.locks, self.finishes, keys = (self._by_keys(role) for role in ("door", "finish", "key"))
+        self.locks, self.finishes, keys = (
+            _by_keys((item, self.touching(actor)) for actor, item in self.with_role(role))
+            for role in ("door", "finish", "key")
+        )
         # Only keys that something needs are worth fetching.
         self.all_keys: Keys = NO_KEYS.union(*self.locks, *self.finishes, *self.trapdoors)
         self.keys = {name: edges for (name,), edges in sorted(keys.items(), key=str) if name in self.all_keys}
@@ -88,10 +91,8 @@ class Ways:
         """The edges that end on top of a door, and so are gone once its keys are held."""
         boxes, floors = self.survey.world.boxes, self.places["floor"]
         under = np.append(np.append(boxes["actor"], NONE)[floors], NONE)[self.target]
-        found: dict[Keys, list[Ints]] = {}
-        for actor in np.unique(under[under != NONE]).tolist():
-            found.setdefault(frozenset(self.actors[actor].key_names), []).append(np.flatnonzero(under == actor))
-        return {keys: np.concatenate(edges) for keys, edges in found.items()}
+        doors = np.unique(under[under != NONE]).tolist()
+        return _by_keys((self.actors[actor], np.flatnonzero(under == actor)) for actor in doors)
 
     @cached_property
     def movers(self) -> Ints:
@@ -127,6 +128,10 @@ class Ways:
             if needed <= keys:
                 costs[edges] = np.inf
         return costs
+
+    def lengths(self, is_open: Bools) -> Floats:
+        """Costs with no tolls: each open edge's length, and infinite for the rest."""
+        return np.where(is_open, self.edges["length"].astype(float), np.inf)
 
     def finishing(self, keys: Keys) -> Ints:
         """The edges that end the run."""
@@ -168,11 +173,12 @@ class Ways:
             place = self.source[edge]
         return edges[::-1]
 
-    def _by_keys(self, role: str) -> dict[Keys, Ints]:
-        found: dict[Keys, list[Ints]] = {}
-        for actor, item in self.with_role(role):
-            found.setdefault(frozenset(item.key_names), []).append(self.touching(actor))
-        return {keys: _all_of(edges) for keys, edges in found.items()}
+
+def _by_keys(edges_of: Iterable[tuple[LevelObject, Ints]]) -> dict[Keys, Ints]:
+    found: dict[Keys, list[Ints]] = {}
+    for item, edges in edges_of:
+        found.setdefault(frozenset(item.key_names), []).append(edges)
+    return {keys: _all_of(parts) for keys, parts in found.items()}
 
 
 def _all_of(parts: Iterable[Ints]) -> Ints:

@@ -37,7 +37,7 @@ def skipped_doors(reach: Reach) -> Iterator[Problem]:
             continue
         if reach.walked[far].min() < reach.walked[near].min():
             near, far = far, near
-        flood = ways.flood(near, np.where(roamed.usable, ways.edges["length"], np.inf).astype(float))
+        flood = ways.flood(near, ways.lengths(roamed.usable))
         end = int(far[flood.cost[far].argmin()])
         spares_key = np.isin(edges, through_doors).any() and roamed.usable[ways.finishing(roamed.keys_found)].any()
         if flood.cost[end] < width + _LEAK * reach.level.pawn.height or (spares_key and flood.reached[end]):

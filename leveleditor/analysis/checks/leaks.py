@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.analysis.naming import named
-from leveleditor.analysis.obstacles import spine_of
+from leveleditor.analysis.obstacles import gaps_to
 from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.stages import volumes_in
@@ -55,9 +55,7 @@ def leaks(reach: Reach) -> Iterator[Problem]:
 def _touched_at(own: Volumes, route: Floats, reach: Reach) -> Floats | None:
     pawn, (low, high) = reach.level.pawn, own.owner_bounds()
     near = route[((route > low - pawn.height - _CLEAR) & (route < high + pawn.radius + _CLEAR)).all(axis=1)]
-    spine = spine_of(pawn)
-    gaps = own.distances((near[:, None] + spine).reshape(-1, 3)).min(axis=0).reshape(-1, len(spine)).min(axis=1)
-    return next(iter(near[gaps < pawn.radius + 2 * REACH]), None)
+    return next(iter(near[gaps_to(own, pawn, near).min(axis=0) < 2 * REACH]), None)
 
 
 def _hidden_by(solids: Volumes, eye: Floats, point: Floats) -> tuple[int, Floats, Floats] | None:

@@ -86,7 +86,7 @@ class _Doom:
         return np.flatnonzero(ways.flood(np.array(doomed, np.int64), costs).reached)
 
     def find_sinks(self) -> None:
-        costs = np.where(self._reach.usable, 1.0, np.inf)
+        costs = self._ways.lengths(self._reach.usable)
         self.trapped = self._reach.reached & ~self._leading_to(np.array([START]), costs)
 
     def hopeful(self, entries: Ints, keys: Keys) -> Bools:
