@@ -35,6 +35,8 @@ class Pilot:
     is_certain: bool = True
     # The movers that were never got past, or never caught.
     obstacles: set[int] = field(default_factory=set)
+    # The edges that were struck out though the survey had played them, and nothing moves across them.
+    doubted: list[int] = field(default_factory=list)
 
     @cached_property
     def _player(self) -> Player:
@@ -87,9 +89,16 @@ class Pilot:
                 done += count
             else:
                 ways.banned[edge] = True
+                self.doubted += [] if self._is_deadly(moment, edge) else [edge]
                 raise _Foiled
             if self._has_done(moment, leg):
                 return moment, place
+
+    def _is_deadly(self, moment: Moment, edge: int) -> bool:
+        """Whether, played from just where the survey played it, the edge costs the life before it gets to a finish."""
+        ways = self.ways
+        there = Moment(self._player.at(ways.feet[ways.source[edge]]).states, moment.bits)
+        return ways.target[edge] == ways.nowhere and self._player.take(there, ways, edge, halts=True) is None
 
     def _run_along(self, moment: Moment, edges: Ints) -> tuple[Moment | None, int]:
         """Runs straight to the end of as many of the edges as it can, and gives their number."""
@@ -136,7 +145,9 @@ class Pilot:
                     return after, place, safe.get(place, 0)
         self.is_certain &= bool(self._cycles.is_exact[ways.source[search.tried]].all())
         self.obstacles.update(self._cycles.movers_at(first))
-        ways.banned |= search.tried & ~search.passed
+        failed = search.tried & ~search.passed
+        ways.banned |= failed
+        self.doubted += np.flatnonzero(failed & ~ways.is_swept & (ways.target != ways.nowhere)).tolist()
         ways.give_up(
             leg.key, np.append(np.flatnonzero(search.tried & goals), edges[-1:] if len(edges) == 1 else edges[:0])
         )

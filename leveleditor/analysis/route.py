@@ -5,11 +5,13 @@ import numpy as np
 from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, Spent
 from leveleditor.analysis.findings import Obstacle, Solution
 from leveleditor.analysis.moment import Moment
+from leveleditor.analysis.naming import place
 from leveleditor.analysis.obstacles import obstacle_in
 from leveleditor.analysis.pilot import Pilot
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.survey import Survey, load_kernels
 from leveleditor.analysis.ways import Ways
+from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.start import start_of
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
@@ -53,7 +55,7 @@ class RouteFinder:
             return Solution("undecided", obstacle=Obstacle(str(why)))
 
     def _search(self) -> Solution:
-        is_certain, movers, finely = True, set[int](), False
+        is_certain, movers, doubted, finely = True, set[int](), list[int](), False
         while True:
             # Some of the budget is kept back, to plan and play whatever has been found.
             ticks = min(
@@ -66,6 +68,7 @@ class RouteFinder:
                 if solution := self._proved(pilot.fly(legs)):
                     return solution
             is_certain, movers = is_certain and pilot.is_certain, movers | pilot.obstacles
+            doubted += pilot.doubted
             if self.survey.is_done(finely=True):
                 break
             finely = self.survey.is_done(finely=False)
@@ -74,6 +77,10 @@ class RouteFinder:
             return Solution(
                 "undecided", obstacle=Obstacle(message, tuple(ways.actors[row].id for row in sorted(movers)))
             )
+        if (edge := _needed_among(ways, doubted)) is not None:
+            feet = as_vec3(ways.feet[ways.source[edge]].round(3))
+            message = f"A way was found, but its move from {place(feet)} is too delicate to be played again."
+            return Solution("undecided", obstacle=Obstacle(message, nearest=feet))
         if doors := _doors_on_a_hatch(ways):
             message = (
                 "No route was found, but a door stands on a door with other keys, and those are only tried together."
@@ -89,6 +96,18 @@ class RouteFinder:
         if (played.outcome, played.lives) != ("finished", self.level.rules.lives):
             raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
         return Solution("solved", inputs, played.positions)
+
+
+def _needed_among(ways: Ways, struck_out: list[int]) -> int | None:
+    """The first of these edges on a way to the finish, if there would be a way with them."""
+    if not struck_out:
+        return None
+    ways.banned[struck_out] = False
+    try:
+        legs = Planner(ways).plan() or ()
+    finally:
+        ways.banned[struck_out] = True
+    return next((edge for leg in legs for edge in leg.edges if ways.banned[edge]), None)
 
 
 def _doors_on_a_hatch(ways: Ways) -> tuple[str, ...]:

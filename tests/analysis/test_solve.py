@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from leveleditor import Cylinder, Level, LevelError, Marker, generate, simulate, solve
+from leveleditor.analysis.moment import Player
 from leveleditor.analysis.route import RouteFinder
 from leveleditor.mazes.algorithms import ALGORITHMS
 from tests.analysis.halls import (
@@ -164,6 +165,7 @@ NO_ROUTE = {
     ),
     "lava too long": (hall(lava(8)), "The hazard at"),
     "fragile hazard": (hall(barrier(-9, role="hazard", fragile=True)), "is in the way"),
+    "finish inside a hazard": (hall(box((0, 1, -17), (0.62, 2, 0.62), role="hazard")), "is in the way"),
     "finish under the kill height": (hall(finish=(0, -5, -9), rules={"kill_height": -2}), "kill height"),
     "piston with no alcove": (
         hall(*CORRIDOR, wall((1, -4), (1, -14), 8), PISTON),
@@ -282,6 +284,20 @@ def test_a_place_whose_moves_fill_a_table_loses_none_of_them():
 
 def test_a_wall_is_jumped_though_a_crowd_of_coins_is_nearer():
     assert_proves(hall(barrier(-9, 1.0), *[box((0, 1, -9), (8, 2, 1.5), role="coin")] * 140))
+
+
+@pytest.mark.parametrize(
+    ("beyond", "verdict"), [((), "undecided"), ((mover((0, 4, -14), (8, 8, 1), [(0, 0, 0.5)], 5),), "no-route")]
+)
+def test_a_move_that_cannot_be_played_again_leaves_it_undecided_if_a_way_needs_it(monkeypatch, beyond, verdict):
+    take, failures = Player.take, iter(range(3 if beyond else 10**6))
+
+    def clumsy(player, moment, ways, edge, halts):
+        fails = ways.jumps[edge] and next(failures, None) is not None
+        return None if fails else take(player, moment, ways, edge, halts)
+
+    monkeypatch.setattr(Player, "take", clumsy)
+    assert solve(hall(*slit(1), barrier(-9, 0.9), *beyond)).verdict == verdict
 
 
 def test_a_door_that_stands_on_a_hatch_is_never_called_no_route():
