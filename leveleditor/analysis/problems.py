@@ -33,6 +33,8 @@ SEVERITIES: dict[str, Severity] = {
     "narrow-gap": "warning",
     "high-step": "warning",
     "low-ceiling": "warning",
+    "steep-slope": "warning",
+    "long-jump": "warning",
     "duplicate": "warning",
     "flicker": "warning",
     "missing-texture": "warning",

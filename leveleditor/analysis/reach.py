@@ -71,13 +71,13 @@ class Reach:
         )
         joins &= ways.target != ways.nowhere
         rows = np.flatnonzero(places)
-        labels = _components(len(places), ways.source[joins], ways.target[joins])[rows]
+        labels = components(len(places), ways.source[joins], ways.target[joins])[rows]
         order = np.argsort(labels, kind="stable")
         groups = np.split(rows[order], np.flatnonzero(np.diff(labels[order])) + 1) if len(rows) else []
         return sorted(groups, key=len, reverse=True)
 
 
-def _components(count: int, first: np.ndarray, second: np.ndarray) -> Ints:
+def components(count: int, first: np.ndarray, second: np.ndarray) -> Ints:
     """For each of `count` things, the least one that these pairs join it to."""
     labels = np.arange(count)
     while (labels[first] != labels[second]).any():

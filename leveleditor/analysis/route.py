@@ -1,5 +1,7 @@
 """Finds a route from the start to the finish, and proves it by playing it."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, Spent
@@ -21,6 +23,10 @@ from leveleditor.play.world import Stage
 
 # A small level is surveyed whole before a route is planned, so that the route is the shortest.
 _FIRST_TICKS = 2_000_000
+# A maze of 160 by 160 cells. Beyond that, only the route is worth the wait.
+_MOST_PLACES = 420_000
+_TICKS_AT_ONCE = 200_000
+_UNLIMITED = 10**18
 _NO_FINISH = Obstacle("The level has no finish.")
 
 
@@ -53,6 +59,17 @@ class RouteFinder:
             return self._search()
         except Spent as why:
             return Solution("undecided", obstacle=Obstacle(str(why)))
+
+    def explored(self) -> Ways:
+        """Surveys the rest of the level for the checks, within a third of the budget more."""
+        survey, budget = self.survey, self.budget
+        most = budget.used + budget.limit // 3
+        with suppress(Spent):
+            while not survey.is_done(finely=True) and len(survey["places"]) < _MOST_PLACES and budget.used < most:
+                survey.explore(budget, _TICKS_AT_ONCE, finely=True)
+        # What is left is bounded by the size of the survey.
+        budget.limit = _UNLIMITED
+        return self.ways
 
     def _search(self) -> Solution:
         is_certain, movers, doubted, finely = True, set[int](), list[int](), False

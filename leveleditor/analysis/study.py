@@ -1,16 +1,16 @@
 """All that the route finder can say of one level. A new check that needs it is one more entry in `BY_REACH`."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from leveleditor.analysis.budget import DEFAULT_TICKS, Spent
+from leveleditor.analysis.budget import DEFAULT_TICKS
 from leveleditor.analysis.checks.catalogue import NO_FINISH, problems_by_sight, reported
 from leveleditor.analysis.checks.doors import skipped_doors
 from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
 from leveleditor.analysis.checks.leaks import leaks
+from leveleditor.analysis.checks.long_shots import long_shots
 from leveleditor.analysis.checks.near_misses import near_misses
 from leveleditor.analysis.checks.pitfalls import falls, traps
 from leveleditor.analysis.findings import Solution
@@ -27,11 +27,8 @@ BY_REACH: tuple[Callable[[Reach], Iterable[Problem]], ...] = (
     traps,
     falls,
     near_misses,
+    long_shots,
 )
-# A maze of 160 by 160 cells. Beyond that, only the route is worth the wait.
-_MOST_PLACES = 420_000
-_TICKS_AT_ONCE = 200_000
-_UNLIMITED = 10**18
 
 
 class Study:
@@ -44,14 +41,8 @@ class Study:
 
     @cached_property
     def reach(self) -> Reach:
-        solution, survey, budget = self.solution, self._finder.survey, self._finder.budget
-        most = budget.used + budget.limit // 3
-        with suppress(Spent):
-            while not survey.is_done(finely=True) and len(survey["places"]) < _MOST_PLACES and budget.used < most:
-                survey.explore(budget, _TICKS_AT_ONCE, finely=True)
-        # What is left is bounded by the size of the survey.
-        budget.limit = _UNLIMITED
-        return Reach(self._finder.ways, solution)
+        solution = self.solution
+        return Reach(self._finder.explored(), solution)
 
     def problems(self, by_sight: list[Problem] | None = None) -> list[Problem]:
         found = problems_by_sight(self.level) if by_sight is None else by_sight

@@ -7,11 +7,24 @@ from leveleditor import Cylinder, Level, Marker, Rectangle, check, generate, sol
 from leveleditor.analysis.figures import figures_of
 from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES
 from leveleditor.analysis.study import Study
-from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, placed, plateau, slit
-from tests.analysis.test_solve import GALLERY, SOLVED
+from tests.analysis.halls import (
+    barrier,
+    box,
+    door,
+    hall,
+    item,
+    lava,
+    ledge_start,
+    placed,
+    plateau,
+    slit,
+    slope_to_plateau,
+)
+from tests.analysis.test_solve import GALLERY, NO_ROUTE, SOLVED
 from tests.play.scenes import floor, level_of, wall
 
 KEY = item("key", 3, 0, 1, key="a")
+COIN = item("coin", 0, 0, -15, id="it")
 PIT = [floor(-3, 0, -7, (8, 2), id="pit"), *(box((0, -1.6, z), (8, 3, 1)) for z in (-5.5, -8.5))]
 SPIKES = box((0, -3, -7), (1, 0.4, 1), role="hazard")
 SIGN = Rectangle(position=(0, 1.6, -20), size=(1, 0.5), color="red")
@@ -34,6 +47,7 @@ FAULTY = {
         ["no-finish", "unreachable-coin"],
         "it",
     ),
+    "coin behind the finish": (hall(barrier(-9, role="finish"), COIN), ["unreachable-coin"], "it"),
     "checkpoint": (hall(Marker(id="it", role="checkpoint", position=(9, 0, 0))), ["unreachable-checkpoint"], "it"),
     "key behind its door": (
         hall(door(-9, "a"), item("key", 0, 0, -12, key="a", id="it")),
@@ -90,6 +104,9 @@ FAULTY = {
         "pit",
     ),
     "narrow gap": (hall(*slit(0.56)), ["no-route", "narrow-gap"], None),
+    "steep ramp": (hall(*slope_to_plateau(52), finish=(0, 3, -17)), ["no-route", "steep-slope"], None),
+    "long lava": (hall(lava(4.7)), ["no-route", "long-jump"], "far"),
+    "wide pit": (hall(gap=5.6), ["no-route", "fall-out", "long-jump"], "near"),
     "high step": (hall(*STEPS, finish=(0, 0.4, -17)), ["high-step"], "step"),
     "high ledge": (hall(plateau(1.3, id="it"), finish=(0, 1.3, -17)), ["no-route", "high-step"], "it"),
     "low ceiling": (hall(box((0, 4.85, -9), (8, 6.3, 2), id="it")), ["no-route", "low-ceiling"], "it"),
@@ -131,7 +148,9 @@ CLEAN = {
     "double door": hall(*(wall((x, -9), (x + 4, -9), 8, role="door", key="a") for x in (-4, 0)), KEY),
     "coins to jump for": hall(item("coin", 0, 1.9, -5), item("coin", 1, 0.3, -9), lava(3)),
     "coin low in a corner": hall(item("coin", 3.7, -0.7, 1.7)),
-    "coin behind the finish": hall(barrier(-9, role="finish"), item("coin", 0, 0, -15)),
+    "coin past a finish to jump over": hall(floor(0, 0, -9, (8, 2), role="finish", color="red"), COIN, finish=None),
+    "coin past a finish to squeeze by": hall(*(replace(each, role="finish") for each in slit(0.7, x=0.15)), COIN),
+    "coin past a finish that is locked": hall(barrier(-9, role="finish", key="a"), KEY, COIN, finish=None),
     "pillar near a wall": hall(box((3.2, 2, -8), (0.5, 4, 0.5))),
     "table to walk round": hall(floor(1.7, 0, -8, (1, 1))),
     "parapet": hall(wall((-2, -8), (2, -8), 1.3)),
@@ -183,6 +202,19 @@ def test_a_flood_of_one_kind_is_cut_short_and_loses_no_object():
     problems = check(hall(*(item("coin", 9 + n, 0, 0) for n in range(130))))
     assert (len(problems), problems[-1].message) == (101, "And 30 more like these.")
     assert len({key for problem in problems for key in problem.object_ids}) == 130
+
+
+@pytest.mark.parametrize("name", ["pit too wide", "ramp too steep", "lava too long", "wrong key"])
+def test_what_is_far_beyond_the_pawn_is_no_near_miss(name):
+    assert {"steep-slope", "long-jump"}.isdisjoint(codes(NO_ROUTE[name][0]))
+
+
+def test_a_row_of_pillars_is_one_problem_and_its_fix_opens_a_way():
+    level = hall(*(box((x, 4, -9), (0.44, 8, 0.44), id=f"p{x}") for x in range(-4, 5)))
+    _, row = check(level)
+    assert row.message.endswith("It is one of 8 narrow gaps in a row.")
+    assert sorted(row.object_ids) == sorted(f"p{x}" for x in range(-4, 5))
+    assert solve(row.fix(level)).verdict == "solved"
 
 
 def test_a_survey_that_is_cut_short_raises_no_false_alarm():

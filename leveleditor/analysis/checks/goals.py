@@ -10,6 +10,8 @@ from leveleditor.analysis.naming import metres, named
 from leveleditor.analysis.obstacles import nearest_approach
 from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.reach import Reach
+from leveleditor.analysis.route import RouteFinder
+from leveleditor.analysis.ways import START
 from leveleditor.geometry.arrays import UP, as_vec3, norm
 from leveleditor.model import presets
 from leveleditor.model.level import Level
@@ -46,6 +48,7 @@ def out_of_reach(reach: Reach) -> Iterator[Problem]:
     # What is touched in dying is kept, but only a pawn with a life to spare can use it.
     takes = reach.usable & ((ways.target != ways.nowhere) | (reach.level.rules.lives > 1))
     lost = [(row, item) for row, item in pickups if not takes[ways.touching(row)].any()]
+    yield from _behind_finishes(reach, [(row, item) for row, item in pickups if takes[ways.touching(row)].any()])
     for count, (row, item) in enumerate(lost):
         message, fix = f"{named(item, 'The')} is out of reach", None
         if count < _MOST_MEASURED:
@@ -58,6 +61,28 @@ def out_of_reach(reach: Reach) -> Iterator[Problem]:
             )
             fix = _brought_near(reach, item)
         yield Problem(f"unreachable-{item.role}", message + ".", (item.id,), fix=fix)
+
+
+def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> Iterator[Problem]:
+    """The survey goes through finishes. If that seems to matter, another one keeps clear of them, as of hazards."""
+    ways, level = reach.ways, reach.level
+    finishes = {row: item for row, item in ways.with_role("finish") if not item.key_names and not item.motion}
+    if not pickups or not finishes:
+        return
+    goes_on = reach.usable.copy()
+    for row in finishes:
+        goes_on[ways.touching(row)] = False
+    takes = reach.usable & ways.flood(START, ways.lengths(goes_on)).reached[ways.source]
+    if not (suspects := [(row, item) for row, item in pickups if not takes[ways.touching(row)].any()]):
+        return
+    hazards = {item.id: replace(item, role="hazard") for item in finishes.values()}
+    finder = RouteFinder(replace(level, objects=[hazards.get(item.id, item) for item in level.objects]))
+    wary = Reach(finder.explored(), reach.solution)
+    for count, (row, item) in enumerate(suspects if wary.is_whole else []):
+        if not wary.usable[wary.ways.touching(row)].any():
+            message = f"{named(item, 'The')} is out of reach, behind a finish that ends the run first."
+            fix = _brought_near(wary, item) if count < _MOST_MEASURED and wary.is_firm.any() else None
+            yield Problem(f"unreachable-{item.role}", message, (item.id,), fix=fix)
 
 
 def _brought_near(reach: Reach, item: LevelObject) -> Fix:

@@ -1,7 +1,7 @@
 """Gaps, steps and ceilings that the pawn only just fails at. Each is confirmed by a pawn that is a little luckier."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from leveleditor.analysis.kernels.layout import (
 from leveleditor.analysis.moment import Player
 from leveleditor.analysis.naming import metres, named
 from leveleditor.analysis.problems import Problem, ids_of, replacing
-from leveleditor.analysis.reach import Reach
+from leveleditor.analysis.reach import Reach, components
 from leveleditor.analysis.stages import volumes_in
 from leveleditor.analysis.ways import LAST_RESORT
 from leveleditor.geometry import rotation
@@ -49,11 +49,30 @@ def near_misses(reach: Reach) -> Iterator[Problem]:
     aside = norm(snags["point"] - reach.ways.survey.world.boxes["centre"][snags["box"]])
     order = np.lexsort((aside, *pairs, snags["kind"])).tolist()
     suspects = groupby(order, lambda row: (snags["kind"][row], *pairs[:, row]))
-    for (_, rows), _ in zip(suspects, range(_MOST_SUSPECTS), strict=False):
+    gaps = []
+    for _, rows in islice(suspects, _MOST_SUSPECTS):
         some = list(rows)
         tries = (snags[row] for row in some[:: -(-len(some) // _TRIES_EACH)])
         if (snag := next((snag for snag in tries if _matters(reach, snag)), None)) is not None:
-            yield _problem(reach, snag)
+            if snag["kind"] == NARROW_GAP:
+                gaps.append(_problem(reach, snag))
+            else:
+                yield _problem(reach, snag)
+    yield from _row_by_row(gaps, _NO_DETOUR * reach.level.pawn.height)
+
+
+def _row_by_row(gaps: list[Problem], within: float) -> Iterator[Problem]:
+    """Gaps that follow one another, as between pillars, are one problem. The one in the middle stands for all."""
+    points = np.array([gap.position for gap in gaps], float).reshape(-1, 3)
+    first, second = np.nonzero(norm(points[:, None] - points) < within)
+    shares = [not set(gaps[a].object_ids).isdisjoint(gaps[b].object_ids) for a, b in zip(first, second, strict=True)]
+    labels = components(len(gaps), first[shares], second[shares])
+    for label in np.unique(labels):
+        rows = np.flatnonzero(labels == label)
+        gap = gaps[rows[norm(points[rows] - points[rows].mean(axis=0)).argmin()]]
+        ids = dict.fromkeys([*gap.object_ids, *(key for row in rows for key in gaps[row].object_ids)])
+        more = f" It is one of {len(rows)} narrow gaps in a row." * (len(rows) > 1)
+        yield replace(gap, message=gap.message + more, object_ids=tuple(ids))
 
 
 def _luckier(pawn: Pawn, kind: int, size: float) -> Pawn:
