@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from leveleditor import Cylinder, Level, LevelError, Marker, generate, simulate, solve
+from leveleditor import Cylinder, Level, LevelError, Marker, Torus, generate, simulate, solve
 from leveleditor.analysis.moment import Player
 from leveleditor.analysis.route import RouteFinder
 from leveleditor.mazes.algorithms import ALGORITHMS
@@ -118,6 +118,10 @@ SOLVED = {
         box((-3.9, 0.05, -9), (0.2, 0.1, 9), role="hazard"),
     ),
     "slot between two lasers": hall(*(replace(each, role="hazard") for each in slit(0.7, x=0.15))),
+    "the same, with a ring to take": hall(
+        *(replace(each, role="hazard") for each in slit(0.7, x=0.87)),
+        Torus(role="coin", position=(1.18, 1, -8.6), radius=0.25, tube=0.05),
+    ),
     "lane of lasers with two corners": hall(*(replace(each, role="hazard") for each in dogleg(0.9))),
     "knee-high lava": hall(lava(1.5, height=0.6)),
     "an island between two lavas": hall(lava(3, z=-6), lava(3, z=-10)),

@@ -14,7 +14,7 @@ from leveleditor.play.kernels.vectors import Vector, add, along, at_height, dot,
 
 # In cells: no walk's aim is farther from its place along either axis.
 _NEIGHBOURHOOD = 2.0
-# So many of the nearest solids are tried in pairs for a gap.
+# So many of the nearest solids and hazards are tried in pairs for a gap.
 _MOST_PAIRED = 8
 # The gap that is kept to a hazard in skirting it.
 _BERTH = 1.5 * REACH
@@ -220,13 +220,16 @@ def walk_from(world: World, tables: Tables, row: int) -> None:
         head.queue += 1
         return
     _walk_lattice(world, tables, row, sees_all)
+    nearer = 0
     for index in range(head.seen):
         seen = tables.seen[index]
         if seen.gap > REACH and is_first_of_actor(world, tables, index):
             _reach_for(world, tables, row, world.boxes[seen.box], seen.gap)
         elif seen.blocks and place.blocked:
             note_heights(world, tables, row, seen)
-        if place.blocked and index < _MOST_PAIRED and _is_obstacle(world, tables, index, feet):
+        if place.blocked and nearer < _MOST_PAIRED and _is_obstacle(world, tables, index, feet):
             for other in range(index):
                 if _is_obstacle(world, tables, other, feet):
                     _squeeze(world, tables, row, tables.seen[other].box, seen.box)
+        # Pickups do not count, or the many boxes of one ring would hide the gap that it hangs in.
+        nearer += seen.blocks or _is_hazard(world, world.boxes[seen.box])
