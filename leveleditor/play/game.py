@@ -127,11 +127,6 @@ class Game:
         return _OUTCOMES[int(self._state["outcome"])]
 
     @property
-    def in_grace(self) -> bool:
-        """Whether the next tick can do no harm."""
-        return self.outcome == "playing" and self.ticks < int(self._state["safe_until"])
-
-    @property
     def respawns(self) -> int:
         return int(self._state["respawns"])
 

@@ -77,8 +77,7 @@ def test_it_tells_what_has_gone_and_what_is_held():
     assert game.gone == {"coin", "pickup", "door", "stone"}
     assert game.gone is game.gone
     assert (game.keys, game.coins, game.coin_total, game.checkpoint_id) == ({"red"}, 1, 2, "flag")
-    assert (game.lives, game.in_grace, game.respawns) == (2, True, 0)
-    assert not stepped(game, 100).in_grace
+    assert (game.lives, game.respawns) == (2, 0)
 
 
 def test_contacts_are_on_what_blocks():
