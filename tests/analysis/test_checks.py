@@ -47,7 +47,7 @@ FAULTY = {
         ["no-finish", "unreachable-coin"],
         "it",
     ),
-    "coin behind the finish": (hall(barrier(-9, role="finish"), COIN), ["unreachable-coin"], "it"),
+    "coin behind the finish": (hall(barrier(-9, role="finish", key=[]), COIN), ["unreachable-coin"], "it"),
     "checkpoint": (hall(Marker(id="it", role="checkpoint", position=(9, 0, 0))), ["unreachable-checkpoint"], "it"),
     "key behind its door": (
         hall(door(-9, "a"), item("key", 0, 0, -12, key="a", id="it")),

@@ -75,7 +75,7 @@ def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> It
     takes = reach.usable & ways.flood(START, ways.lengths(goes_on)).reached[ways.source]
     if not (suspects := [(row, item) for row, item in pickups if not takes[ways.touching(row)].any()]):
         return
-    hazards = {item.id: replace(item, role="hazard") for item in finishes.values()}
+    hazards = {item.id: replace(item, role="hazard", key=None) for item in finishes.values()}
     finder = RouteFinder(replace(level, objects=[hazards.get(item.id, item) for item in level.objects]))
     wary = Reach(finder.explored(), reach.solution)
     for count, (row, item) in enumerate(suspects if wary.is_whole else []):
