@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from leveleditor.cli.folders import level_files, recursive_option
-from leveleditor.cli.reading import PATH, read_file, reading_options
-from leveleditor.cli.results import budget_option, json_option, print_json
+from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
+from leveleditor.cli.results import budget_option, json_option, print_json, printable
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions, Source
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 
 
-@click.command(short_help="Report the problems of levels.")
+@click.command(cls=ReadingCommand, short_help="Report the problems of levels.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @json_option
 @click.option("--strict", is_flag=True, help="Count warnings as errors, also those about reading a file.")
@@ -55,24 +55,27 @@ def check(
             opened = read_file(file, options)
         except LevelError as error:
             click.echo(str(error), err=True)
-            reports.append({"file": str(file), "error": str(error), "warnings": [], "problems": []})
+            reports.append({"ok": False, "file": str(file), "error": str(error), "warnings": [], "problems": []})
             continue
         problems = watched(str(file), partial(problems_of, opened.level, route=not no_route, budget=budget))
         lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
         entries = [_entry(problem, lines, strict) for problem in problems]
-        reports.append({"file": str(file), "warnings": opened.warnings, "problems": entries})
+        fails = any(entry["severity"] == "error" for entry in entries) or (strict and opened.warnings)
+        reports.append({"ok": not fails, "file": str(file), "warnings": opened.warnings, "problems": entries})
         for entry in () if as_json else entries:
             where = f"{file}:{entry['line']}" if entry["line"] else file
-            click.echo(f"{where}: {entry['severity']}: {_in_one_line(entry)} [{entry['code']}]")
+            words = printable(entry["message"] + (f" {entry['fix']}?" if entry["fix"] else ""))
+            click.echo(f"{where}: {entry['severity']}: {words} [{entry['code']}]")
     counts = Counter(entry["severity"] for report in reports for entry in report["problems"])
     counts["error" if strict else "warning"] += sum(len(report["warnings"]) for report in reports)
     errors, warnings, unread = counts["error"], counts["warning"], sum("error" in each for each in reports)
     if as_json:
-        print_json({"files": reports, "error_count": errors, "warning_count": warnings, "unread_count": unread})
+        totals = {"error_count": errors, "warning_count": warnings, "unreadable_count": unread}
+        print_json({"ok": not errors and not unread, **totals, "files": reports})
     elif unread < len(reports):
         found = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if counts.total() else "No problems"
-        rest = f"; {unread} could not be read" * bool(unread)
-        click.echo(f"{found} in {counted(len(reports) - unread, 'file')}{rest}")
+        summary = f"{found} in {counted(len(reports) - unread, 'other file' if unread else 'file')}"
+        click.echo(f"{counted(unread, 'file')} could not be read. " * bool(unread) + summary)
     sys.exit(BAD_INPUT if unread else FALLS_SHORT if errors else FINE)
 
 
@@ -86,12 +89,6 @@ def _entry(problem: "Problem", lines: dict[str, int], strict: bool) -> dict[str,
         "position": problem.position,
         "fix": problem.fix.title if problem.fix else None,
     }
-
-
-def _in_one_line(entry: dict[str, Any]) -> str:
-    """Names are the designer's own text, which must not break the line or steer the terminal."""
-    text = entry["message"] + (f" {entry['fix']}?" if entry["fix"] else "")
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _lines_of_ids(source: Source) -> dict[str, int]:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import read_level, reading_options
+from leveleditor.cli.reading import ReadingCommand, read_level, reading_options
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.files import collector_paused
 from leveleditor.ui.requirements import has_display, window_libraries
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.command(cls=ReadingCommand, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("file", nargs=-1, metavar="[FILE]", type=click.Path(path_type=Path, readable=False))
 @reading_options
 def edit(file: tuple[Path, ...], options: ReadOptions) -> None:

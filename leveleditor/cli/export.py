@@ -9,7 +9,7 @@ import click
 
 from leveleditor.cli.folders import level_files, recursive_option
 from leveleditor.cli.output import STDOUT, Output, output_options, warn
-from leveleditor.cli.reading import PATH, read_level, reading_options
+from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
 from leveleditor.cli.status import BAD_INPUT
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import is_folder
@@ -18,7 +18,7 @@ from leveleditor.formats.exports.catalogue import ending_of, writer_for
 from leveleditor.formats.exports.layers import exported_part
 
 
-@click.command(short_help="Convert levels to another format.")
+@click.command(cls=ReadingCommand, short_help="Convert levels to another format.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @output_options
 @click.option("--all-layers", is_flag=True, help="Include the layers that the level leaves out of exports.")

@@ -52,7 +52,7 @@ def _found(paths: Iterable[Path], recursive: bool, is_wanted: Callable[[Path], b
         # A pipeline must not pass because it never saw some levels.
         deeper = () if recursive else files_in(path, 1, lambda _: None)
         missed = next((file for file in deeper if file.parent != path and is_wanted(file)), None)
-        advice = f"add --recursive to read those in {missed.parent}" if missed else "name the files directly"
+        advice = f"add --recursive to read deeper ones, such as {missed}" if missed else "name the files directly"
         if not files:
             raise LevelError(f"{path}: this folder has no {what}; {advice}")
         if missed:

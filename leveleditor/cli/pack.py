@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import PATH, read_level, reading_options
+from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import is_same_file
 from leveleditor.formats.pack import encoded_pack
 
 
-@click.command(short_help="Zip a level and its images for testers.")
+@click.command(cls=ReadingCommand, short_help="Zip a level and its images for testers.")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", metavar="OUT.zip", type=PATH, help="By default FILE's name with .zip; - is stdout.")
 @reading_options

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import PATH, read_level, reading_options
+from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.writing import make_folder
 from leveleditor.ui.requirements import window_libraries
 
 
-@click.command(short_help="Play a level with no editor, and record the runs.")
+@click.command(cls=ReadingCommand, short_help="Play a level with no editor, and record the runs.")
 @click.argument("file", type=PATH)
 @click.option("--fullscreen", is_flag=True, help="Fill the screen. F11 switches while playing.")
 @click.option(

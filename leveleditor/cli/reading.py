@@ -9,10 +9,8 @@ from typing import Any
 
 import click
 
-from leveleditor.cli.results import print_json
 from leveleditor.formats.base import Cell, ReadOptions
 from leveleditor.formats.files import Opened, open_level
-from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
 # What is wrong with a file is for its reader to say, in the form of every other message.
@@ -57,6 +55,17 @@ _OPTIONS = (
 )
 
 
+class ReadingCommand(click.Command):
+    """Its help lists the reading options apart, since they would bury its own."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        names = {field.name for field in fields(ReadOptions)}
+        for title, reads in (("Options", False), ("Options for reading script maps and grid mazes", True)):
+            rows = [each.get_help_record(ctx) for each in self.get_params(ctx) if (each.name in names) == reads]
+            with formatter.section(title):
+                formatter.write_dl(list(filter(None, rows)))
+
+
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options, and hands them to the command as one `options` argument."""
 
@@ -70,14 +79,9 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_options
 
 
-def read_file(path: Path, options: ReadOptions, as_json: bool = False) -> Opened:
-    """Says the warnings. A command that was asked for JSON prints some even if the file cannot be read."""
-    try:
-        opened = open_level(path, options)
-    except LevelError as error:
-        if as_json:
-            print_json({"file": str(path), "error": str(error)})
-        raise
+def read_file(path: Path, options: ReadOptions) -> Opened:
+    """Says the warnings."""
+    opened = open_level(path, options)
     for message in opened.warnings:
         click.echo(message, err=True)
     return opened

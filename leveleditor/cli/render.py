@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import PATH, read_level, reading_options
+from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
+from leveleditor.cli.results import printable
 from leveleditor.cli.sizes import size_of
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import ReadOptions
@@ -35,7 +36,7 @@ def _context() -> AbstractContextManager[None]:
     return headless_context()
 
 
-@click.command(short_help="Draw a picture of a level.")
+@click.command(cls=ReadingCommand, short_help="Draw a picture of a level.")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", required=True, metavar="OUT", help="The picture: .png, .jpg or .webp, or - for stdout.")
 @click.option("--size", default="1280x720", callback=_size, metavar="WxH", show_default=True, help="In pixels.")
@@ -54,6 +55,10 @@ def render(file: Path, output: str, size: tuple[int, int], view: str, volumes: b
     if image_format is None:
         raise LevelError(f"{output}: no picture is written under this ending; use .png, .jpg or .webp")
     level, data = read_level(file, options), io.BytesIO()
+    from leveleditor.analysis.checks.surfaces import missing_textures
+
+    for problem in missing_textures(level):
+        click.echo(f"{file}: {printable(problem.message)} It is drawn as a tint.", err=True)
     with ExitStack() as stack:
         try:
             stack.enter_context(_context())

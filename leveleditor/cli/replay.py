@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from leveleditor.cli.folders import recursive_option, run_files
-from leveleditor.cli.reading import PATH, read_file, reading_options
+from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
 from leveleditor.cli.results import json_option, print_json
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
@@ -25,12 +25,13 @@ if TYPE_CHECKING:
     from leveleditor.play.runs.run import Replay, Run
 
 
-@click.command(short_help="Play recorded runs, and report how each ends.")
+@click.command(cls=ReadingCommand, short_help="Play recorded runs, and report how each ends.")
 @click.argument("file", type=PATH)
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=PATH)
 @json_option
 @click.option("--csv", "trace", metavar="OUT.csv", type=PATH, help="Write a row for each tick; - is stdout.")
 @click.option("--strict", is_flag=True, help="Also fail a run that parts from its trail, used no-clip or is damaged.")
+@click.option("--as-recorded", is_flag=True, help="Pass a run that ends as it did when recorded, finished or not.")
 @recursive_option
 @reading_options
 def replay(
@@ -39,12 +40,13 @@ def replay(
     as_json: bool,
     trace: Path | None,
     strict: bool,
+    as_recorded: bool,
     recursive: bool,
     options: ReadOptions,
 ) -> None:
     """Play each RUN, a run file or a folder of them, on the level FILE, and report how it ends.
 
-    The exit status is 0 if all finish, 1 if one does not, and 2 if one cannot be read.
+    The exit status is 0 if all pass, which is to finish; 1 if one does not; and 2 if one cannot be read.
     """
     from leveleditor.formats.runs.report import summary
     from leveleditor.formats.runs.trace import HEADING, trace_rows
@@ -54,7 +56,7 @@ def replay(
         raise click.UsageError("--json and --csv - would share stdout; give --csv a file")
     if trace and (trace.suffix.lower() == ".json" or any(is_same_file(trace, each) for each in (file, *runs))):
         raise click.UsageError(f"--csv would write over {trace}; give it a name such as trace.csv")
-    opened, reports, table = read_file(file, options, as_json), [], [HEADING]
+    opened, reports, table = read_file(file, options), [], [HEADING]
     for report, replayed in _replays(opened.level, run_files(runs, recursive)):
         for message in [report["error"]] if replayed is None else report["warnings"]:
             click.echo(message, err=True)
@@ -62,17 +64,21 @@ def replay(
             click.echo(summary(report), err=is_piped)
         if replayed and trace:
             table += trace_rows(report["file"], replayed)
-        reports.append(report)
+        reports.append({"ok": replayed is not None and _passes(report, strict, as_recorded), **report})
+    passed = sum(report["ok"] for report in reports)
     if as_json:
-        print_json({"file": str(file), "warnings": opened.warnings, "runs": reports})
+        print_json({"ok": passed == len(reports), "file": str(file), "warnings": opened.warnings, "runs": reports})
     elif len(reports) > 1:
         finished = sum(report.get("outcome") == "finished" for report in reports)
-        click.echo(f"{finished} of {len(reports)} runs finish", err=is_piped)
+        click.echo(
+            f"{finished} of {len(reports)} runs finish" + f"; {passed} pass" * (passed != finished), err=is_piped
+        )
     if is_piped:
         sys.stdout.buffer.writelines(table)
     elif trace:
         write_atomically(trace, b"".join(table))
-    sys.exit(max(_status(report, strict) for report in reports))
+    is_unread = any("error" in report for report in reports)
+    sys.exit(BAD_INPUT if is_unread else FINE if passed == len(reports) else FALLS_SHORT)
 
 
 def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], "Replay | None"]]:
@@ -85,12 +91,12 @@ def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], 
         try:
             opened = open_run(path)
         except LevelError as error:
-            yield {"file": str(path), "error": str(error)}, None
+            yield {"file": str(path), "error": str(error), "warnings": []}, None
             continue
         # Only now, so that a wrong name is told at once, and not after the first compile.
         game = game or watched(str(path), partial(_game, level))
         replayed = watched(str(path), partial(_replayed, level, opened.run, game))
-        yield report_of(opened, replayed, version), replayed
+        yield report_of(opened, replayed, level.name, version), replayed
 
 
 def _game(level: Level) -> "Game":
@@ -109,8 +115,9 @@ def _replayed(level: Level, run: "Run", game: "Game") -> "Replay":
     return play_again(level, run, game)
 
 
-def _status(report: dict[str, Any], strict: bool) -> int:
-    if "error" in report:
-        return BAD_INPUT
-    is_doubtful = report["parting"] or report["no_clip"] or report["damaged"]
-    return FALLS_SHORT if report["outcome"] != "finished" or (strict and is_doubtful) else FINE
+def _passes(report: dict[str, Any], strict: bool, as_recorded: bool) -> bool:
+    if strict and (report["parting"] or report["no_clip"] or report["damaged"]):
+        return False
+    if as_recorded and (recorded := report["recorded"]):
+        return not report["parting"] and all(report[key] == value for key, value in recorded.items())
+    return report["outcome"] == "finished"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from leveleditor.cli.reading import PATH, read_file, reading_options
+from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
 from leveleditor.cli.results import budget_option, json_option, print_json
 from leveleditor.cli.status import FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from leveleditor.analysis.findings import Figures, Solution
 
 
-@click.command(short_help="Prove that a level can be finished.")
+@click.command(cls=ReadingCommand, short_help="Prove that a level can be finished.")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", metavar="RUN", type=PATH, help="Write the route as a run file; - is stdout.")
 @json_option
@@ -37,7 +37,7 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
         raise click.UsageError("--json and -o - would share stdout; give -o a file")
     if output and not is_piped and plain_size(output) and not is_run_file(output):
         raise click.UsageError(f"-o would write over {output}, which is no run file; choose another name")
-    opened = read_file(file, options, as_json)
+    opened = read_file(file, options)
     level = opened.level
     solution, figures = watched(str(file), lambda: _study(level, budget))
     if output and solution.verdict == "solved":
@@ -47,7 +47,7 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
         sys.stdout.buffer.write(encoded_run(run)) if is_piped else write_run(run, output)
     if as_json:
         result = {"verdict": solution.verdict, "obstacle": solution.obstacle, "figures": figures}
-        print_json({"file": str(file), "warnings": opened.warnings, **result})
+        print_json({"ok": solution.verdict == "solved", "file": str(file), "warnings": opened.warnings, **result})
     else:
         click.echo(f"{file}: {solution.verdict}" + f". {solution.reason}" * bool(solution.reason), err=is_piped)
         for name, value in figure_lines(figures):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.disk import cannot, is_folder, is_same_file
-from leveleditor.formats.exports.catalogue import LEVEL_WRITER, writer_for
-from leveleditor.formats.exports.guard import require_no_lost_layers, require_replaceable
+from leveleditor.formats.exports.catalogue import LEVEL_WRITER, ending_of, writer_for
+from leveleditor.formats.exports.guard import WouldReplace, require_no_lost_layers, require_replaceable
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
 from leveleditor.formats.files import collector_paused, folder_of
@@ -33,7 +33,9 @@ class WriteOptions:
 
 def save(level: Level, path: str | PathLike[str]) -> None:
     """Writes a level file, atomically. Texture paths are rewritten to name the same images from there."""
-    export_level(level, Path(path), WriteOptions(LEVEL_WRITER.name, all_layers=True))
+    if (ending := ending_of(Path(path))) and not ending[0].endswith(".json"):
+        raise LevelError(f"{path}: save writes level files, which end in .json; use export for {ending[0]}")
+    _export_or_warn(level, Path(path), WriteOptions(LEVEL_WRITER.name, all_layers=True), "choose another name")
 
 
 def export(
@@ -51,8 +53,17 @@ def export(
     A plan draws `route`, such as the `positions` of `simulate`. What a format cannot hold is a `LevelWarning`.
     """
     points = [values.vec3(point, "route") for point in values.items(() if route is None else route, "route")]
-    for message in export_level(level, Path(path), WriteOptions(format, copy_textures, all_layers, points, force)):
-        warnings.warn(message, LevelWarning, stacklevel=2)
+    options = WriteOptions(format, copy_textures, all_layers, points, force)
+    _export_or_warn(level, Path(path), options, "choose another name, or pass force=True")
+
+
+def _export_or_warn(level: Level, path: Path, options: WriteOptions, if_refused: str) -> None:
+    try:
+        messages = export_level(level, path, options)
+    except WouldReplace as error:
+        raise WouldReplace(error.path, error.what, if_refused) from None
+    for message in messages:
+        warnings.warn(message, LevelWarning, stacklevel=3)
 
 
 def export_level(level: Level, path: Path, options: WriteOptions, origin: Path | None = None) -> list[str]:

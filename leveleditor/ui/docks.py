@@ -26,15 +26,18 @@ PANELS = {
 }
 _LAYER_COMMANDS = ("add_layer", "remove_layer", "rename_layer", "move_to_layer", "select_layer")
 _ON_THE_RIGHT = ("inspector", "level", "problems")
+# With their least widths. Otherwise they would push the window off a small screen.
+_SCROLLING = {"inspector": 250, "level": 250, "problems": 250, "colors": 190}
+_TALL_SCREEN = 700
 Area = Qt.DockWidgetArea
 
 
-def _scrolling(panel: QWidget) -> QScrollArea:
+def _scrolling(panel: QWidget, least_width: int) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setMinimumWidth(250)
+    area.setMinimumWidth(least_width)
     area.setWidget(panel)
     return area
 
@@ -59,7 +62,9 @@ class Docks(dict[str, QDockWidget]):
             self[name].setObjectName(name)
             # Docked again, it would otherwise go behind its neighbour's tab.
             self[name].topLevelChanged.connect(coalesced(self[name], self[name].raise_))
-            self[name].setWidget(_scrolling(panel) if name in ("inspector", "level") else panel)
+            self[name].setWidget(_scrolling(panel, _SCROLLING[name]) if name in _SCROLLING else panel)
+        if window.screen().availableGeometry().height() >= _TALL_SCREEN:  # there is room to show every swatch
+            self["colors"].widget().setMinimumHeight(self.colors.minimumSizeHint().height())
         self["runs"] = window.review.dock
         self.reset()
 

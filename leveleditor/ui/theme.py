@@ -44,7 +44,7 @@ QCheckBox::indicator:indeterminate {{ background: {faint}; image: url("{icons}/m
 QToolBarExtension {{ background: #aab0ba; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QDockWidget::title {{ padding: 5px; background: {window}; }}
-QTabBar::tab {{ padding: 5px 8px; border: none; border-top: 2px solid transparent; color: {faint}; }}
+QTabBar::tab {{ padding: 5px 6px; border: none; border-top: 2px solid transparent; color: {faint}; }}
 QTabBar::tab:selected {{ color: {text}; border-top-color: {accent}; }}
 QAbstractItemView {{ border: none; }}
 QComboBox QAbstractItemView {{ border: 1px solid {faint}; }}

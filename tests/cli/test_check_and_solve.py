@@ -32,7 +32,7 @@ def run(tmp_path, monkeypatch):
         (["endless.json", "--strict"], 1, "1 error and 0 warnings in 1 file"),
         (["good.json", "locked.json"], 1, "1 error and 1 warning in 2 files"),
         (["locked.json", "--no-route"], 0, "0 errors and 1 warning in 1 file"),
-        (["gone.json", "locked.json"], 2, "1 error and 1 warning in 1 file; 1 could not be read"),
+        (["gone.json", "locked.json"], 2, "1 file could not be read. 1 error and 1 warning in 1 other file"),
     ],
 )
 def test_check_sums_up_and_sets_its_status(run, arguments, status, summary):
@@ -58,20 +58,22 @@ def test_what_a_reader_warns_of_counts_and_is_in_the_json(run, tmp_path):
     assert (done.exit_code, done.stdout) == (0, "0 errors and 1 warning in 1 file\n")
     assert run("check", "old.json", "--strict").exit_code == 1
     report = json.loads(run("check", "old.json", "gone.json", "endless.json", "--json").stdout)
-    assert (report["error_count"], report["warning_count"], report["unread_count"]) == (0, 2, 1)
+    assert (report["error_count"], report["warning_count"], report["unreadable_count"]) == (0, 2, 1)
+    assert (report["ok"], [each["ok"] for each in report["files"]]) == (False, [True, False, True])
     assert [each["warnings"] for each in report["files"]] == [done.stderr.splitlines(), [], []]
     assert run("solve", "old.json", "-o", "proof.json").exit_code == 0
     for arguments in (["solve", "old.json"], ["replay", "old.json", "proof.json"]):
         assert json.loads(run(*arguments, "--json").stdout)["warnings"] == done.stderr.splitlines()
 
 
-@pytest.mark.parametrize("arguments", [["solve", "gone.json"], ["replay", "gone.json", "any.json"]])
-def test_json_is_printed_for_a_level_that_cannot_be_read(run, arguments, monkeypatch, capsys):
+@pytest.mark.parametrize("arguments", [["solve", "gone.json"], ["replay", "gone.json", "any.json"], ["check", "empty"]])
+def test_json_is_printed_even_if_nothing_can_be_read(run, arguments, tmp_path, monkeypatch, capsys):
+    (tmp_path / "empty").mkdir()
     monkeypatch.setattr(sys, "argv", ["leveleditor", *arguments, "--json"])
     with pytest.raises(SystemExit) as stopped:
         main()
     printed, said = capsys.readouterr()
-    assert (stopped.value.code, json.loads(printed)) == (2, {"file": "gone.json", "error": said.strip()})
+    assert (stopped.value.code, json.loads(printed)) == (2, {"ok": False, "error": said.strip()})
 
 
 def test_check_takes_a_budget(run):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from leveleditor import LevelError, load, save
+from leveleditor import LevelError, export, load, save
 from leveleditor.cli.main import command_line
 from leveleditor.formats.exports.catalogue import WRITERS
 from leveleditor.model import presets
@@ -45,6 +45,13 @@ def test_a_recursive_export_keeps_the_folders_and_passes_over_its_own_output(run
         "out/more/a.json",
     ]
     assert load("out/more/a.json").name == "other"
+
+
+def test_save_refuses_another_formats_ending_and_the_api_names_its_own_switch(run):
+    with pytest.raises(LevelError, match=r"use export for \.glb"):
+        save(yard(), "a.glb")
+    with pytest.raises(LevelError, match="pass force=True"):
+        export(yard(), "a.json", "baked")
 
 
 def test_a_pack_can_be_piped(run, tmp_path):

@@ -37,9 +37,25 @@ def test_the_status_tells_the_worst_and_a_bad_run_stops_no_other():
     done = command("replay", "level.json", "nothing.json", "level.json", "short.json", "runs/good.run.json")
     assert done.exit_code == 2
     assert [line.split(":")[0] for line in done.stderr.splitlines()] == ["nothing.json", "level.json"]
-    assert "short.json: has not finished after 0.09 s, 0 lives lost, 0 of 1 coins" in done.stdout
+    assert "short.json: stopped unfinished after 0.09 s, 0 lives lost, 0 of 1 coins" in done.stdout
     assert "good.run.json: finished in" in done.stdout
     assert "\x1b" not in done.stdout
+
+
+def test_a_run_that_was_left_passes_as_recorded_until_the_level_changes_its_way(tmp_path):
+    write_run(record(corridor(), [{"ticks": 120, "move": [0, 1]}]), tmp_path / "runs" / "left.run.json")
+    report = json.loads(command("replay", "level.json", "runs", "--json").stdout)
+    assert (report["ok"], [run["ok"] for run in report["runs"]]) == (False, [True, False])
+    done = command("replay", "level.json", "runs", "--as-recorded")
+    assert (done.exit_code, done.stdout.splitlines()[-1]) == (0, "1 of 2 runs finish; 2 pass")
+    save(corridor(wall(z=3)), "level.json")
+    assert command("replay", "level.json", "runs/left.run.json", "--as-recorded").exit_code == 1
+
+
+def test_a_run_of_another_level_is_named_as_such(tmp_path):
+    write_run(record(corridor(wall(z=3), name="Cellar"), TO_THE_FINISH), tmp_path / "cellar.run.json")
+    save(corridor(name="Hall"), "level.json")
+    assert 'played on "Cellar", not on "Hall"' in command("replay", "level.json", "cellar.run.json").stderr
 
 
 def test_runs_in_deeper_folders_are_played_on_request(tmp_path):
@@ -55,8 +71,12 @@ def test_json_tells_where_a_run_parts_on_a_changed_level():
     done = command("replay", "level.json", "runs", "nothing.json", "--json")
     assert json.loads(done.stdout)["file"] == "level.json"
     run, bad = json.loads(done.stdout)["runs"]
-    assert (run["outcome"], run["recorded"]["outcome"], run["older"]) == ("playing", "finished", True)
-    assert (run["parting"]["seconds"], run["notes"][0]["text"], set(bad)) == (1.5, WORDS, {"file", "error"})
+    assert (run["outcome"], run["recorded"]["outcome"], run["level_differs"]) == ("playing", "finished", True)
+    assert (run["parting"]["seconds"], run["notes"][0]["text"], set(bad)) == (
+        1.5,
+        WORDS,
+        {"ok", "file", "error", "warnings"},
+    )
     assert "parts from its trail by 1.50 s, at (0.00, 0.00, 0.30)" in command("replay", "level.json", "runs").stdout
 
 
@@ -80,5 +100,5 @@ def test_the_trace_has_every_tick_and_keeps_words_as_text(tmp_path):
 def test_a_run_replays_on_the_pack_as_on_its_level():
     assert command("pack", "level.json").stdout == "level.zip\n"
     (run,) = json.loads(command("replay", "level.zip", "runs", "--json").stdout)["runs"]
-    assert (run["outcome"], run["older"], run["parting"]) == ("finished", False, None)
+    assert (run["outcome"], run["level_differs"], run["parting"]) == ("finished", False, None)
     assert command("pack", "level.json", "-o", "level.json").exit_code == 2

@@ -225,12 +225,13 @@ def test_the_game_alone_opens_on_its_card_pauses_on_escape_and_takes_a_note_at_t
     play, menu = tester.window.play, tester.window.play.hud.menu
     game = play.playback.game
     assert (menu.isVisible(), menu.title.text(), game.ticks) == (True, "<b>Hall</b>", 0)
-    assert f"send the designer {play.recorder.path.name}" in menu.footer.text()
+    assert (menu.footer.text().startswith("Each try is recorded"), menu.buttons["Restart"].isHidden()) == (True, True)
     assert {("T", "Pin a note"), ("Esc", "Pause")} < set(menu.controls)
     tester.keys("Return")
     tester.play_for(game, 1)
     tester.keys("Esc")
-    assert (menu.title.text(), play.recorder.path.name in menu.footer.text()) == ("Paused", True)
+    assert menu.title.text() == "Paused"
+    assert f"send the designer\n{play.recorder.path.name}" in menu.footer.text()
     tester.keys("Esc")
     tester.hold("W")
     wait_until(lambda: game.outcome == "finished")
@@ -245,9 +246,21 @@ def test_the_game_alone_opens_on_its_card_pauses_on_escape_and_takes_a_note_at_t
     assert tester.window.isFullScreen()
 
 
+def test_the_menu_works_by_keys_and_asks_for_every_try(tester):
+    play, menu = tester.window.play, tester.window.play.hud.menu
+    tester.keys("Return")
+    tester.play_for(play.playback.game, 1)
+    tester.keys("Esc", "Down", "Tab", "Up")
+    assert menu.chosen.text() == "Restart"
+    tester.keys("Return")
+    tester.play_for(play.playback.game, 1)
+    tester.keys("Esc")
+    assert (menu.chosen.text(), "all 2 tries" in menu.footer.text()) == ("Resume", True)
+
+
 def test_with_no_file_manager_the_runs_folder_is_named_and_copied(tester, tmp_path, monkeypatch):
     monkeypatch.setattr("leveleditor.ui.play.game_window.QDesktopServices.openUrl", lambda url: False)
-    tester.click_on(tester.window.play.hud.menu.buttons["Show the Runs"])
+    tester.click_on(tester.window.play.hud.menu.buttons["Open the Folder"])
     assert dialog().text().endswith(str(tmp_path / "runs"))
     assert QApplication.clipboard().text() == str(tmp_path / "runs")
     tester.keys("Return")

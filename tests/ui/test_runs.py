@@ -269,13 +269,23 @@ def test_an_older_run_keeps_its_trail_and_shows_where_it_parts(reviewer):
     reviewer.click_on(review.panel.show_parting)
     assert np.linalg.norm(reviewer.camera.focus - [0, 0, -2]) < 3
     reviewer.picture()
-    assert "Parts here, at 0:02.0" in reviewer.viewport.labels.texts
+    assert "The replay parts from the trail at 0:02.0" in reviewer.viewport.labels.texts
     replay(reviewer, 0)
     reviewer.keys("End")
     assert replayer.moment.feet[2] < -5
     assert replayer.moment.astray[2] == pytest.approx(-1.7, abs=0.02)
     reviewer.keys("Esc", "Ctrl+Z")
     wait_until(lambda: rows(reviewer)[0][5] == "" and not review.panel.report.text())
+
+
+def test_runs_of_another_level_are_marked_and_shown_only_when_chosen(reviewer, folder):
+    write_run(record(yard(name="Cellar"), [FORWARD]), folder / "cellar.run.json")
+    drop(reviewer, reviewer.viewport, folder / "cellar.run.json")
+    library = reviewer.window.review.library
+    wait_until(lambda: [row[5] for row in rows(reviewer)] == ["", "", "other level"])
+    assert [entry.name for entry in library.shown] == ["ada", "bo"]
+    library.choose(library.entries[-1:])
+    wait_until(lambda: 'another level, "Cellar"' in reviewer.window.review.panel.report.text())
 
 
 def test_watching_takes_no_panel_and_gives_way_to_play_whose_run_is_listed(designer):

@@ -25,7 +25,7 @@ NO_FINISH = Problem("no-finish", "The level has no finish.")
 _MOST_OF_A_CODE = 100
 
 
-def check(level: Level, route: bool = True, budget: int = DEFAULT_TICKS) -> list[Problem]:
+def check(level: Level, *, route: bool = True, budget: int = DEFAULT_TICKS) -> list[Problem]:
     """The level's problems, errors first. Without `route`, only those that show without playing it."""
     if not isinstance(level, Level):
         raise LevelError(f"check takes a Level, such as load() gives, not {type(level).__name__}")

@@ -19,8 +19,8 @@ _BYTES_LOOKED_AT = 1 << 20
 class WouldReplace(LevelError):
     """The output is a file that is replaced only on purpose. `what` says which kind, as in "a script"."""
 
-    def __init__(self, path: Path, what: str) -> None:
-        super().__init__(f"{path}: this is {what}, and writing would replace it; choose another name, or use --force")
+    def __init__(self, path: Path, what: str, advice: str = "choose another name, or use --force") -> None:
+        super().__init__(f"{path}: this is {what}, and writing would replace it; {advice}")
         self.path, self.what = path, what
 
 

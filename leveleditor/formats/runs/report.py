@@ -10,11 +10,13 @@ from leveleditor.model.words import counted
 from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Replay
 
-_ENDINGS = {"finished": "finished in", "failed": "lost its last life after", "playing": "has not finished after"}
+_ENDINGS = {"finished": "finished in", "failed": "lost its last life after", "playing": "stopped unfinished after"}
 
 
-def report_of(opened: OpenedRun, replay: Replay, fingerprint: str) -> dict[str, Any]:
+def report_of(opened: OpenedRun, replay: Replay, level_name: str, fingerprint: str) -> dict[str, Any]:
     run, parting, warnings = opened.run, replay.parting, list(opened.warnings)
+    if run.is_of_another_level(level_name, fingerprint):
+        warnings.append(f"{opened.path}: it was played on {_quoted(run.origin.level)}, not on {_quoted(level_name)}")
     if run.origin.physics not in (0, PHYSICS_REVISION):
         cause = f"with revision {run.origin.physics} of the physics, and this is {PHYSICS_REVISION}"
         warnings.append(f"{opened.path}: it was recorded {cause}, so it may go otherwise")
@@ -27,7 +29,7 @@ def report_of(opened: OpenedRun, replay: Replay, fingerprint: str) -> dict[str, 
         "seconds": replay.run.seconds,
         "position": replay.feet[-1].tolist(),
         "recorded": msgspec.to_builtins(run.result),
-        "older": run.is_older_than(fingerprint),
+        "level_differs": run.is_older_than(fingerprint),
         "parting": parting and msgspec.to_builtins(parting) | {"seconds": round(parting.tick * TICK, 2)},
         "no_clip": bool(run.no_clip),
         "own_start": run.start is not None,
@@ -45,10 +47,10 @@ def summary(report: dict[str, Any]) -> str:
     ]
     parts += [f"{report['coins']} of {report['coin_total']} coins"] * bool(report["coin_total"])
     parts += ["with no-clip"] * report["no_clip"] + ["not from the start"] * report["own_start"]
-    details = ["it was played on another version of the level"] * report["older"]
+    details = ["it was played on a level that differs from this one"] * report["level_differs"]
     if parting:
         places = f"at {_point(parting['replayed'])} and not {_point(parting['recorded'])}"
-        details.append(f"it parts from its trail by {parting['seconds']:.2f} s, {places}")
+        details.append(f"it parts from its trail after {parting['seconds']:.2f} s, {places}")
     if recorded and (recorded["outcome"], recorded["ticks"]) != (report["outcome"], report["ticks"]):
         details.append(f"as recorded, it {_ENDINGS[recorded['outcome']]} {recorded['ticks'] * TICK:.2f} s")
     for note in report["notes"]:

@@ -129,6 +129,10 @@ class Run:
     def seconds(self) -> float:
         return round(self.ticks * TICK, 2)
 
+    def is_of_another_level(self, name: str, fingerprint: str) -> bool:
+        """Known only if both levels have a name. One that was only renamed is still the same."""
+        return self.is_older_than(fingerprint) and bool(name) and self.origin.level not in ("", name)
+
     def is_older_than(self, fingerprint: str) -> bool:
         """Whether it is known to have been played on another version of the level."""
         return self.origin.fingerprint not in ("", fingerprint)

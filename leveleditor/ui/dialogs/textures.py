@@ -37,6 +37,8 @@ class TextureBrowser(Dialog):
         super().__init__(parent, "Choose a Texture")
         document, self._home = workspace.document, workspace.home
         self._folder = document.folder
+        # As a picture, since an icon turns white when it is selected.
+        self._blank = QIcon(icon("image-off-outline").pixmap(QSize(_THUMBNAIL, _THUMBNAIL), self.devicePixelRatioF()))
         self._waiting: list[QListWidgetItem] = []
         self._listed: dict[str | None, QListWidgetItem] = {}
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
@@ -72,7 +74,7 @@ class TextureBrowser(Dialog):
     def _add(self, texture: str | None) -> QListWidgetItem:
         if texture not in self._listed:
             title = PurePosixPath(texture.removeprefix(BUILTIN)).name if texture else "None"
-            item = self._listed[texture] = QListWidgetItem(icon("image-off-outline"), title, self.list)
+            item = self._listed[texture] = QListWidgetItem(self._blank, title, self.list)
             item.setData(_TEXTURE, texture)
             item.setToolTip(plain_tip(texture or "No texture"))
             if texture:

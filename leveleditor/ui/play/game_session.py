@@ -13,13 +13,16 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import BAD, GOOD, GUIDE, dot_mark
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.start import Start
+from leveleditor.model.words import counted
+from leveleditor.play.inputs import TICK
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Display, Frame
 from leveleditor.ui.play.feedback import Feedback
 from leveleditor.ui.play.hud import Hud, clock_text
 from leveleditor.ui.play.mouse_look import MouseLook
+from leveleditor.ui.play.plates import Heading
 from leveleditor.ui.play.preparing import Preparer
-from leveleditor.ui.play.settings import PlaySettings, load_settings
+from leveleditor.ui.play.settings import DEEDS, PlaySettings, load_settings
 from leveleditor.ui.play.settings_dialog import SettingsDialog
 from leveleditor.ui.play.steering import Steering
 from leveleditor.ui.views.viewport import Viewport
@@ -29,14 +32,13 @@ if TYPE_CHECKING:
     from leveleditor.ui.play.recorder import Recorder
 
 _ENDINGS = {"playing": ("Paused", GUIDE), "finished": ("Finished!", GOOD), "failed": ("Game Over", BAD)}
+_MENU_STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
 
 
 class GameSession(QObject):
     state_changed = Signal()
     # The path of a run file that has just been completed. A note pinned after the end completes it again.
     run_recorded = Signal(object)
-    # On the menu, before the run file's name.
-    _BEFORE_NAME = "This run is recorded as"
 
     def __init__(self, viewport: Viewport, document: Document, folder: Path, commands: dict[str, Callable[[], None]]):
         """`folder` takes the runs, and `commands` are further buttons for the menu."""
@@ -83,13 +85,7 @@ class GameSession(QObject):
 
     def restart(self) -> None:
         if self.playback:
-            from leveleditor.ui.play.recorder import Recorder  # here, since it loads the physics
-
-            self._close_run()
-            self.playback.restart()
-            self.recorder = Recorder(self.playback.record(self._start), self._folder, self._name)
-            self.steering.look(self.playback.game.yaw, self._first_pitch)
-            self._feedback.reset(self.playback.game)
+            self._new_try(self.playback)
             self.resume()
 
     def pause(self) -> None:
@@ -154,15 +150,18 @@ class GameSession(QObject):
                 self.pause()
 
     def claims(self, event: QKeyEvent) -> bool:
-        return self.steering.claims(event) or event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Tab)
+        return self.steering.claims(event) or event.key() in (Qt.Key.Key_Escape, *_MENU_STEPS)
 
     def key(self, event: QKeyEvent) -> None:
         self.advance()  # the keys held until now count until now
         deed = self.steering.follow(event)
         if event.type() != QKeyEvent.Type.KeyPress or event.isAutoRepeat():
             return
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.playback and self.is_paused:
-            (self.resume if self.playback.game.outcome == "playing" else self.restart)()
+        menu = self.hud.menu
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not menu.isHidden():
+            menu.chosen.click()
+        elif event.key() in _MENU_STEPS and not menu.isHidden() and not (self._is_waiting and deed in DEEDS):
+            menu.step(_MENU_STEPS[event.key()])
         elif deed == "note":
             self.begin_note()
         elif deed is None:
@@ -183,6 +182,15 @@ class GameSession(QObject):
         ratio, hidden = self._viewport.devicePixelRatioF(), self._feedback.unseen(self.playback.game)
         return Frame(view, Display(), ratio, seconds, hidden=hidden, in_motion=True, marks=marks)
 
+    def _new_try(self, playback: "Playback") -> None:
+        from leveleditor.ui.play.recorder import Recorder  # here, since it loads the physics
+
+        self._close_run()
+        playback.restart()
+        self.recorder = Recorder(playback.record(self._start), self._folder, self._name)
+        self.steering.look(playback.game.yaw, self._first_pitch)
+        self._feedback.reset(playback.game)
+
     def _other_key(self, event: QKeyEvent) -> None:
         """A press that is none of the player's own keys."""
 
@@ -196,20 +204,21 @@ class GameSession(QObject):
     def _badge(self, recorder: "Recorder") -> str:
         return recorder.trouble and f"Not being recorded: {recorder.trouble}"
 
-    def _heading(self, playback: "Playback") -> tuple[str, str, str, str | None]:
-        """The menu's title, its colour, the line under it, and the title of the button that goes on."""
-        game = playback.game
-        coins = f" · {game.coins} of {game.coin_total} coins" if game.coin_total else ""
-        go_on = "Resume" if game.outcome == "playing" else None
-        return *_ENDINGS[game.outcome], clock_text(playback.seconds) + coins, go_on
+    def _heading(self, recorder: "Recorder") -> Heading:
+        game, notes = recorder.recording.game, len(recorder.recording.notes)
+        parts = [clock_text(game.ticks * TICK)]
+        parts += [f"{game.coins} of {game.coin_total} coins"] * bool(game.coin_total)
+        parts += [f"{counted(notes, 'note')} pinned"] * bool(notes)
+        return Heading(*_ENDINGS[game.outcome], [" · ".join(parts)], "Resume" if game.outcome == "playing" else None)
+
+    def _footer(self, recorder: "Recorder") -> list[str]:
+        return [f"This run is recorded as {recorder.path.name}"]
 
     def _show_menu(self) -> None:
-        if self.playback and self.recorder:
-            title, color, summary, go_on = self._heading(self.playback)
-            path, trouble = self.recorder.path, self.recorder.trouble
-            footer = ["This run cannot be recorded:", trouble] if trouble else [f"{self._BEFORE_NAME} {path.name}"]
+        if recorder := self.recorder:
+            footer = ["This run cannot be recorded:", recorder.trouble] if recorder.trouble else self._footer(recorder)
             self.hud.menu.show_controls(self.controls())
-            self.hud.menu.present(title, color, summary, [*footer, f"in {path.parent}"], go_on)
+            self.hud.menu.present(self._heading(recorder), [*footer, f"in {recorder.path.parent}"])
             self.hud.arrange()
 
     def _announce(self) -> None:
@@ -265,13 +274,14 @@ class GameSession(QObject):
             self.leave()
             raise
         if self.playback is None:
-            first_time = "Compiling the physics, which happens only once…"
+            first_time = "Compiling the physics. It takes about 20 seconds, and happens only once…"
             self.hud.show_hint(first_time if self.preparer.is_compiling else "Starting…")
             return
         self.hud.arrange()
-        self.restart()
-        if self._must_wait:
-            self.focus_lost()
+        self._new_try(self.playback)
+        # One who must wait keeps the pointer: taken and given back, it would land on some button of the menu.
+        self.focus_lost() if self._must_wait else self.resume()
+        self._viewport.refresh()
 
     @property
     def _must_wait(self) -> bool:

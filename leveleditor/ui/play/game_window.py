@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Frame
 from leveleditor.ui.app import start_application
 from leveleditor.ui.play.game_session import GameSession
+from leveleditor.ui.play.plates import Heading
 from leveleditor.ui.play.run_folder import testers_runs_folder
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.safety.failures import log
@@ -28,9 +30,10 @@ from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets.basics import message_box
 
 if TYPE_CHECKING:
-    from leveleditor.play.playback import Playback
+    from leveleditor.ui.play.recorder import Recorder
 
 _SHARE_OF_SCREEN = 0.85
+_COLUMNS = 64
 _FAILED = 2
 _WAKE_MILLISECONDS = 300
 
@@ -38,12 +41,13 @@ _WAKE_MILLISECONDS = 300
 class TesterSession(GameSession):
     """It opens on the card of controls, with the clock at rest."""
 
-    _BEFORE_NAME = "When you are done, send the designer"
-
     def __init__(self, window: "GameWindow", document: Document, folder: Path, title: str) -> None:
-        commands = {"Full Screen": window.toggle_full_screen, "Show the Runs": self.show_runs, "Quit": window.quit}
+        commands = {"Full Screen": window.toggle_full_screen, "Open the Folder": self.show_runs, "Quit": window.quit}
         super().__init__(window.viewport, document, folder, commands)
         self._title, self._first_place = title, start_of(document.level.objects, document.pawn)
+        # The tries of this sitting, in order.
+        self.recorded: list[Path] = []
+        self.run_recorded.connect(self._list_run)
 
     def show_runs(self) -> None:
         if self.recorder and self.recorder.close():  # what is sent from there is a whole run
@@ -76,11 +80,27 @@ class TesterSession(GameSession):
         elif key_name(event) == "n":
             self.shows_minimap = not self.shows_minimap
 
-    def _heading(self, playback: "Playback") -> tuple[str, str, str, str | None]:
-        if playback.game.ticks:
-            return super()._heading(playback)
-        note = self.steering.settings.keys["note"].label
-        return self._title, GUIDE, f"Press {note} at any time to leave the designer a note.", "Play"
+    def _list_run(self, path: Path) -> None:
+        if path not in self.recorded:
+            self.recorded.append(path)
+            print(f"Recorded {path}", flush=True)
+
+    def _heading(self, recorder: "Recorder") -> Heading:
+        if recorder.recording.game.ticks:
+            return super()._heading(recorder)
+        properties, note = self._document.settings.properties, self.steering.settings.keys["note"].label
+        description = str(properties.get("description", "")) if isinstance(properties, dict) else ""
+        lines = textwrap.wrap(description[:1000], _COLUMNS, max_lines=3, placeholder=" …")
+        return Heading(
+            self._title, GUIDE, [*lines, f"Press {note} at any time to leave the designer a note."], "Play", False
+        )
+
+    def _footer(self, recorder: "Recorder") -> list[str]:
+        """Each try is a file, and the notes may be in any of them."""
+        tries = list(dict.fromkeys([*self.recorded, *[recorder.path] * bool(recorder.recording.game.ticks)]))
+        if len(tries) > 1:
+            return [f"When you are done, send the designer all {len(tries)} tries: the newest files"]
+        return ["When you are done, send the designer", tries[0].name] if tries else ["Each try is recorded"]
 
     @property
     def _must_wait(self) -> bool:
@@ -134,7 +154,6 @@ def run_game(level: Level, file: Path, runs: Path | None, full_screen: bool) -> 
             application.exit(_FAILED)
 
     sys.excepthook = lambda kind, error, trace: fail(error)
-    window.play.run_recorded.connect(lambda path: print(f"Recorded {path}", flush=True))
     print(f"Runs are recorded in {(runs or testers_runs_folder()).absolute()}", flush=True)
     for number in (signal.SIGINT, signal.SIGTERM):  # they end the game as Quit does, with a whole run
         signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.quit))

@@ -23,7 +23,9 @@ _NOTE_BOX_WIDTH = 620
 
 
 def clock_text(seconds: float) -> str:
-    return f"{int(seconds // 60)}:{int(seconds % 60):02d}.{int(seconds * 10 % 10)}"
+    """Rounded as every other time that is shown to a tenth, so that the two agree."""
+    minutes, rest = divmod(round(seconds, 1), 60)
+    return f"{minutes:.0f}:{rest:04.1f}"
 
 
 def lock_hint(role: str, keys: tuple[str, ...]) -> str:

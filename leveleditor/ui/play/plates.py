@@ -1,6 +1,7 @@
 """The dark plates that take input over a game: the menu with its card of controls, and the box for a note."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -12,6 +13,7 @@ _STYLE = """
 #plate { background: #e614161a; border-radius: 8px; }
 QLabel { color: white; font-size: 15px; }
 QLabel#small { color: #aab0ba; font-size: 13px; }
+QLabel#footer { color: #d5d9df; font-size: 14px; }
 QLabel#key { background: #363a42; border-radius: 4px; padding: 2px 8px; font-size: 13px; }
 QPushButton { background: #363a42; color: white; border: none; border-radius: 5px; padding: 9px 36px; font-size: 14px; }
 QPushButton:hover { background: #4b515c; }
@@ -32,17 +34,28 @@ def plate(parent: QWidget, frame: QFrame | None = None) -> QFrame:
     return frame
 
 
+class Heading(NamedTuple):
+    title: str
+    color: str
+    summary: Sequence[str]
+    # The first button's title, or None if the run is over.
+    go_on: str | None
+    has_begun: bool = True
+
+
 class Menu(QFrame):
     def __init__(self, parent: QWidget, commands: dict[str, Callable[[], None]]) -> None:
         """`commands` are the buttons, by title; the first goes on with a paused game, and the second restarts."""
         super().__init__()
         plate(parent, self)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.title, self.summary, self.footer = label(), label(), label(style="small")
+        self.title, self.summary, self.footer = label(), label(), label(style="footer")
         self.buttons = {title: QPushButton(title) for title in commands}
         for title, button in self.buttons.items():
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(lambda _=False, command=commands[title]: command())
+        # The one that Enter presses.
+        self.chosen = next(iter(self.buttons.values()))
         for text in (self.title, self.summary, self.footer):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.controls: Sequence[tuple[str, str]] = ()
@@ -54,21 +67,31 @@ class Menu(QFrame):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
 
-    def present(self, title: str, color: str, summary: str, footer: Sequence[str], go_on: str | None) -> None:
-        """`go_on` is the first button's title, or None if the run is over."""
+    def present(self, heading: Heading, footer: Sequence[str]) -> None:
+        title, color, summary, go_on, has_begun = heading
         self.title.setStyleSheet(f"font-size: 28px; font-weight: bold; color: {color}")
-        for widget, lines in ((self.title, [title]), (self.summary, [summary]), (self.footer, footer)):
+        for widget, lines in ((self.title, [title]), (self.summary, summary), (self.footer, footer)):
             widget.ensurePolished()
             elide = widget.fontMetrics().elidedText
             widget.setText("\n".join(elide(line, Qt.TextElideMode.ElideMiddle, _TEXT_WIDTH) for line in lines))
         resume, restart, *_ = self.buttons.values()
         resume.setText(go_on or "")
         resume.setVisible(bool(go_on))
-        resume.setDefault(bool(go_on))
-        restart.setDefault(not go_on)
+        restart.setVisible(has_begun)
+        self._choose(resume if go_on else restart)
         self.show()
         self.adjustSize()
         self.raise_()
+
+    def step(self, by: int) -> None:
+        """Chooses the next button, or the one before."""
+        shown = [button for button in self.buttons.values() if not button.isHidden()]
+        self._choose(shown[(shown.index(self.chosen) + by) % len(shown)])
+
+    def _choose(self, chosen: QPushButton) -> None:
+        self.chosen = chosen
+        for button in self.buttons.values():
+            button.setDefault(button is chosen)
 
     def show_controls(self, controls: Sequence[tuple[str, str]]) -> None:
         if controls == self.controls:

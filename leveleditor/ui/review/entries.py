@@ -30,6 +30,7 @@ class Entry:
     warnings: list[str] = field(default_factory=list)
     color: str = ""
     is_older: bool = False
+    is_of_another_level: bool = False
 
     def __post_init__(self) -> None:
         # A file of inputs alone has whatever trail they make on the level as it is.
@@ -56,9 +57,16 @@ class Entry:
         return not self.has_only_inputs and (self.is_older or not is_as_recorded)
 
     @property
+    def played_on(self) -> str:
+        """A sentence, if that is not the level as it is."""
+        if self.is_of_another_level:
+            return f'Played on another level, "{self.run.origin.level[:60]}".'
+        return "Played on an older level." * self.is_older
+
+    @property
     def marks(self) -> list[str]:
         marks = {
-            "older level": self.is_older,
+            "other level" if self.is_of_another_level else "older level": self.is_older,
             "no-clip": self.run.no_clip,
             "damaged": self.warnings,
             "other start": self.run.start,

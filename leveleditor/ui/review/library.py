@@ -53,8 +53,13 @@ class Library(QObject):
 
     @property
     def shown(self) -> list[Entry]:
-        """With none chosen, all."""
-        return self.chosen or self.entries
+        """With none chosen, all of this level."""
+        return self.chosen or self.own
+
+    @property
+    def own(self) -> list[Entry]:
+        """A tester's folder may hold the runs of other levels too."""
+        return [entry for entry in self.entries if not entry.is_of_another_level]
 
     @property
     def is_loading(self) -> bool:
@@ -112,10 +117,11 @@ class Library(QObject):
         self._jobs.start("survey", lambda: (mark or fingerprint(level), _played(level, runs)), finish, when)
 
     def _mark(self, mark: str, always: bool = False) -> None:
-        before = [entry.is_older for entry in self.entries]
+        before, name = [entry.marks for entry in self.entries], self._document.settings.name
         for entry in self.entries:
             entry.is_older = entry.run.is_older_than(mark)
-        if always or before != [entry.is_older for entry in self.entries]:
+            entry.is_of_another_level = entry.run.is_of_another_level(name, mark)
+        if always or before != [entry.marks for entry in self.entries]:
             self.changed.emit()
 
     def _follow(self, change: Change) -> None:

@@ -65,9 +65,7 @@ class Review(QObject):
     def subject(self) -> Entry | None:
         """The run that Replay and the charts are about."""
         library = self.library
-        return self.watched or (
-            library.chosen[0] if library.chosen else library.entries[-1] if library.entries else None
-        )
+        return self.watched or next(iter([*library.chosen, *reversed(library.own), *library.entries]), None)
 
     def load(self, paths: Iterable[Path]) -> None:
         """Run files, and folders of them."""
@@ -161,7 +159,7 @@ class Review(QObject):
             panel.motion.show_run(subject.run)
             panel.name_charts(subject.name)
             if panel.times is panel.tabs.currentWidget():
-                panel.times.show_times(library.entries, library.chosen, self._route_seconds)
+                panel.times.show_times(library.own, library.chosen, self._route_seconds)
         self._show_time()
         self.changed.emit()
 
@@ -217,7 +215,7 @@ class Review(QObject):
         if entry and entry.may_part:
             self._films.request(entry.run_as_read)
         film = self._films.of(entry.run_as_read) if entry else None
-        waiting = "Played on an older level. Replaying its inputs…" * bool(entry and entry.is_older)
+        waiting = f"{entry.played_on} Replaying its inputs…" if entry and entry.is_older else ""
         self.panel.show_report(parting_text(entry, film) if entry and film else waiting, bool(film and film.parting))
         self.showing.parting(film if self.shows_trails else None)
 

@@ -19,9 +19,9 @@ HEADINGS = {
     "Run": "The run's file",
     "Outcome": "How it ended",
     "Time": "How long it took",
-    "Lost": "Lives lost",
+    "Deaths": "Lives lost",
     "Coins": "Coins taken, of all that there were",
-    "Marks": "Whether it was played on an older level, used no-clip, began elsewhere, or is damaged",
+    "Marks": "Whether it was played on an older or another level, used no-clip, began elsewhere, or is damaged",
 }
 _ALIGNMENTS = {
     2: Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
@@ -53,9 +53,9 @@ class _Row(QTreeWidgetItem):
 
     def refresh(self) -> None:
         entry, run, result = self.entry, self.entry.run, self.entry.run.result
-        if self._shown == (run, entry.is_older):
+        if self._shown == (run, entry.marks):
             return
-        self._shown = run, entry.is_older
+        self._shown = run, entry.marks
         lost, marks = result.lives_lost if result else len(run.deaths), ", ".join(entry.marks)
         coins = f"{result.coins}/{result.coin_total}" if result and result.coin_total else "–"
         rank = list(OUTCOME_COLORS).index(entry.outcome)

@@ -29,8 +29,7 @@ _NOTE_COLUMNS, _NOTE_LINES = 48, 6
 
 
 def time_text(tick: float) -> str:
-    # A hair more, so that 230 ticks do not read as 2.2 s.
-    return clock_text(tick * TICK + 1e-6)
+    return clock_text(round(tick * TICK, 2))
 
 
 def short_text(text: str) -> str:
@@ -59,7 +58,7 @@ def trail_marks(entries: Sequence[Entry]) -> list[Mark]:
     ended = [entry for entry in entries if len(entry.run.trail)]
     marks += [Dots(entry.run.trail.feet[-1:] + _LIFT, entry.color) for entry in ended]
     if len(entries) <= _MOST_LABELLED:
-        marks += [Label(entry.run.trail.feet[-1], "Older level") for entry in ended if entry.is_older]
+        marks += [Label(entry.run.trail.feet[-1], entry.marks[0].capitalize()) for entry in ended if entry.is_older]
     return marks
 
 
@@ -104,14 +103,14 @@ def parting_marks(film: "Film") -> list[Mark]:
         Lines(segments_of(Trail(again.ticks[since], again.feet[since], again.respawns)) + _LIFT, ASTRAY_COLOR, 2.5),
         Dots(again.feet[-1:] + _LIFT, ASTRAY_COLOR),
         Dots(place[None], ASTRAY_COLOR, 14),
-        Label(place, f"Parts here, at {time_text(film.parting.tick)}"),
+        Label(place, f"The replay parts from the trail at {time_text(film.parting.tick)}"),
     ]
 
 
 def parting_text(entry: Entry, film: "Film") -> str:
     if film.parting is None:
-        return "Played on an older level. Its inputs still follow its trail." if entry.is_older else ""
+        return f"{entry.played_on} Its inputs still follow its trail." if entry.is_older else ""
     outcome = film.replay.run.result.outcome if film.replay.run.result else "playing"
     ending = {"finished": "still finish", "failed": "lose every life", "playing": "do not finish"}[outcome]
-    cause = "Played on an older level. " if entry.is_older else ""
-    return f"{cause}Replayed now, its inputs part from its trail at {time_text(film.parting.tick)}, and {ending}."
+    time = time_text(film.parting.tick)
+    return f"{entry.played_on} Replayed now, its inputs part from its trail at {time}, and {ending}.".lstrip()

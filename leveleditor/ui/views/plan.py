@@ -100,7 +100,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._keeps_framed = True
         self.labels = Labels(self.viewport())
         self.pointing = Pointing(self.viewport(), self, interaction)
-        self.setMinimumWidth(200)
+        self.setMinimumWidth(140)
         self.setAccessibleName("Plan")
         # A graphics view would keep drops from the window.
         self.setAcceptDrops(False)

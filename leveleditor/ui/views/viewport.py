@@ -54,7 +54,7 @@ class Viewport(QOpenGLWidget):
         self.setFormat(best_format())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.setMinimumSize(240, 180)
+        self.setMinimumSize(160, 110)
         self.setAccessibleName("3D view")
 
     def refresh(self, *_: object) -> None:
