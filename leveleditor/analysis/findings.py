@@ -13,12 +13,24 @@ from leveleditor.play.kernels.layout import TICK
 Verdict = Literal["solved", "no-route", "undecided"]
 
 
+class Cut(msgspec.Struct, frozen=True):
+    """Where to mend a level: between a place that the pawn gets to, and one from which it could finish."""
+
+    message: str
+    # A word or two, for a mark in a view.
+    label: str
+    start: Vec3
+    end: Vec3
+    object_ids: tuple[str, ...] = ()
+
+
 class Obstacle(msgspec.Struct, frozen=True):
     message: str
     object_ids: tuple[str, ...] = ()
     # Where the pawn stands when it is nearest to a finish, and how far from it that is.
     nearest: Vec3 | None = None
     distance: float | None = None
+    cut: Cut | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +42,10 @@ class Solution:
     # The feet at each tick.
     positions: Floats = field(default_factory=lambda: np.zeros((0, 3)), repr=False)
     obstacle: Obstacle | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        """So that `assert solve(level)` means what it says."""
+        return self.verdict == "solved"
 
     @property
     def reason(self) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from leveleditor.analysis.findings import Obstacle
+from leveleditor.analysis.cuts import cut_in
+from leveleditor.analysis.findings import Cut, Obstacle
 from leveleditor.analysis.naming import key_words, metres, named
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.ways import LAST_RESORT, START, Keys, Ways
@@ -24,6 +25,7 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     finish, nearest, distance = nearest_approach(ways, roamed.reached, finishes)
     how_near = f"The pawn gets within {metres(distance, 1)} of the finish" if distance >= 0.05 else ""
     objects: list[LevelObject]
+    cut = None
     hazards = _hazards_by(ways, nearest)
     kill_height = ways.survey.stage.level.rules.kill_height
     if not ways.places["on_ground"].any() or (len(ways.places) == 1 and ways.places["harms"][0]):
@@ -37,6 +39,7 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
         cause, objects = f"The finish lies under the level's kill height, {metres(kill_height)}", []
     elif lock := _first_lock(ways, roamed):
         cause, objects = _locked(ways, roamed, lock)
+        cut = Cut(cause, "Locked", nearest_approach(ways, roamed.reached, [lock])[1], lock.position)
     elif movers:
         objects = [ways.actors[row] for row in sorted(movers)]
         verb = "gets past" if objects[0].role == "hazard" else "catches"
@@ -46,8 +49,10 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     else:
         cause, how_near, objects = f"{how_near}, but no walk or jump leads to it", "", []
         cause = cause if distance >= 0.05 else "The pawn gets right up to the finish, but cannot touch it unharmed"
-    ids = tuple(dict.fromkeys(item.id for item in (*objects, finish)))
-    return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3))
+        if cut := cut_in(ways, roamed.reached, finish):
+            cause += f". {cut.message}"
+    ids = tuple(dict.fromkeys([*(cut.object_ids if cut else ()), *(item.id for item in (*objects, finish))]))
+    return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3), cut)
 
 
 def nearest_approach(ways: Ways, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:
@@ -114,7 +119,10 @@ def _locked(ways: Ways, roamed: Planner, lock: LevelObject) -> tuple[str, list[L
         return f"{needs}, which is not in the level", [lock]
     edges = ways.keys[lacking[0]]
     if (ways.target[edges] != ways.nowhere).any():
-        return f"{needs}, which lies behind a door that cannot be opened", [lock, *keys]
+        beyond = ways.flood(START, ways.costs(roamed.keys_found.union(lock.key_names))).reached
+        is_its_own = lock.role == "door" and beyond[ways.source[edges]].any()
+        where = "a door that needs it" if is_its_own else "a door that cannot be opened"
+        return f"{needs}, which lies behind {where}", [lock, *keys]
     if len(edges):
         return f"{needs}, which cannot be taken unharmed", [lock, *keys]
     return f"{needs}, which is out of reach", [lock, *keys]

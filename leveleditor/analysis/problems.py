@@ -38,11 +38,12 @@ SEVERITIES: dict[str, Severity] = {
     "duplicate": "warning",
     "flicker": "warning",
     "missing-texture": "warning",
+    "not-exported": "warning",
 }
 # Those that are found without playing the level.
 BY_SIGHT_CODES = frozenset(
     {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
-    | {"missing-key", "duplicate", "flicker", "missing-texture"}
+    | {"missing-key", "duplicate", "flicker", "missing-texture", "not-exported"}
 )
 
 

@@ -30,7 +30,7 @@ _UNLIMITED = 10**18
 _NO_FINISH = Obstacle("The level has no finish.")
 
 
-def solve(level: Level, budget: int = DEFAULT_TICKS) -> Solution:
+def solve(level: Level, *, budget: int = DEFAULT_TICKS) -> Solution:
     """Looks for a way to finish the level without losing a life. The `budget` is in ticks of simulated play."""
     return RouteFinder(level, budget).solve()
 

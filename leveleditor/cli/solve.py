@@ -17,6 +17,8 @@ from leveleditor.model.level import Level
 if TYPE_CHECKING:
     from leveleditor.analysis.findings import Figures, Solution
 
+_OF_AN_OBSTACLE = ("message", "object_ids", "nearest", "distance")
+
 
 @click.command(cls=ReadingCommand, short_help="Prove that a level can be finished.")
 @click.argument("file", type=PATH)
@@ -40,19 +42,20 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
     opened = read_file(file, options)
     level = opened.level
     solution, figures = watched(str(file), lambda: _study(level, budget))
-    if output and solution.verdict == "solved":
+    if output and solution:
         from leveleditor.play.runs.replay import record
 
         run = record(level, solution.inputs)
         sys.stdout.buffer.write(encoded_run(run)) if is_piped else write_run(run, output)
     if as_json:
-        result = {"verdict": solution.verdict, "obstacle": solution.obstacle, "figures": figures}
-        print_json({"ok": solution.verdict == "solved", "file": str(file), "warnings": opened.warnings, **result})
+        why = solution.obstacle and {key: getattr(solution.obstacle, key) for key in _OF_AN_OBSTACLE}
+        result = {"verdict": solution.verdict, "obstacle": why, "figures": figures}
+        print_json({"ok": bool(solution), "file": str(file), "warnings": opened.warnings, **result})
     else:
         click.echo(f"{file}: {solution.verdict}" + f". {solution.reason}" * bool(solution.reason), err=is_piped)
         for name, value in figure_lines(figures):
             click.echo(f"  {name}: {value}", err=is_piped)
-    sys.exit(FINE if solution.verdict == "solved" else FALLS_SHORT)
+    sys.exit(FINE if solution else FALLS_SHORT)
 
 
 def _study(level: Level, budget: int) -> tuple["Solution", "Figures"]:

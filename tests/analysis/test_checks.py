@@ -39,7 +39,7 @@ FAULTY = {
     "start in a block": (hall(box((0, 2, 0), (3, 4, 2.5))), ["start-in-wall"], "start"),
     "start over nothing": (hall(start=(0, 0, 30)), ["start-over-nothing", "no-route"], "finish"),
     "no finish": (hall(finish=None), ["no-finish"], None),
-    "sealed": (hall(barrier(-9)), ["no-route"], "finish"),
+    "sealed": (hall(barrier(-9, id="it")), ["no-route"], "it"),
     "coin too high": (hall(item("coin", 0, 4, -5, id="it")), ["unreachable-coin"], "it"),
     "coin outside": (hall(item("coin", 4.7, 0, -5, id="it")), ["unreachable-coin"], "it"),
     "coin sealed off, and no finish": (
@@ -114,6 +114,15 @@ FAULTY = {
     "floors that overlap": (hall(floor(0, 0, -6, (8, 6), color="red", id="it")), ["flicker", "flicker"], "it"),
     "walls that overlap": (hall(wall((-2, -5), (1, -5), id="it"), wall((0, -5), (3.2, -5))), ["flicker"], "it"),
     "missing image": (hall(replace(SIGN, texture="gone.png", id="it")), ["missing-texture"], "it"),
+    "solid left out of exports": (
+        hall(
+            box((3, 0.1, 0), (1, 0.2, 1), role="decor", layer="notes"),
+            box((-3, 0.1, 0), (1, 0.2, 1), id="it", layer="notes"),
+            layers=[{"name": "notes", "exported": False}],
+        ),
+        ["not-exported"],
+        "it",
+    ),
 }
 CLEAN = {
     **{name: SOLVED[name] for name in ("open hall", "slit", "low wall", "ramp", "lava", "sweeper", "chain of keys")},

@@ -137,13 +137,13 @@ SOLVED = {
 }
 NO_ROUTE = {
     "sealed": (hall(barrier(-9)), "within 7.7 m of the finish"),
-    "slit too narrow": (hall(*slit(0.59)), "no walk or jump"),
-    "wall too high": (hall(barrier(-9, 1.6)), "no walk or jump"),
+    "slit too narrow": (hall(*slit(0.59)), "no walk or jump leads to it. The wall at"),
+    "wall too high": (hall(barrier(-9, 1.6, name="Fence")), 'The wall "Fence" is in the way'),
     "window too low": (hall(*window(0.7, 1.6)), "no walk or jump"),
-    "pit too wide": (hall(gap=7), "no walk or jump"),
-    "crawlway": (hall(box((0, 4.85, -9), (8, 6.3, 2))), "no walk or jump"),
-    "ramp too steep": (hall(*slope_to_plateau(65), finish=(0, 3, -17)), "no walk or jump"),
-    "ledge": (hall(plateau(1.5), finish=(0, 1.5, -17)), "no walk or jump"),
+    "pit too wide": (hall(gap=7), "a running jump carries about 4.6 m"),
+    "crawlway": (hall(box((0, 4.85, -9), (8, 6.3, 2))), "no walk or jump leads to it. The box at"),
+    "ramp too steep": (hall(*slope_to_plateau(65), finish=(0, 3, -17)), "It would have to climb 3 m"),
+    "ledge": (hall(plateau(1.5), finish=(0, 1.5, -17)), "It would have to climb 1.5 m"),
     "finish out of reach": (hall(finish=(0, 3.2, -17)), "within 2 m"),
     "no finish": (hall(finish=None), "no finish"),
     "nothing at all": (Level(), "no finish"),
@@ -152,7 +152,7 @@ NO_ROUTE = {
     "pawn that cannot move": (hall(pawn={"run_speed": 0, "walk_speed": 0}), "within 16.4 m"),
     "key behind its door": (
         hall(door(-9, "a", name="Gate"), item("key", 3, 0, -12, key="a")),
-        '"Gate" needs the key "a", which lies behind',
+        '"Gate" needs the key "a", which lies behind a door that needs it',
     ),
     "wrong key": (hall(door(-9, "a"), item("key", 3, 0, 1, key="b")), "not in the level"),
     "key too high": (hall(door(-9, "a"), item("key", 3, 5, 1, key="a")), "out of reach"),
@@ -227,10 +227,10 @@ def test_a_floor_100_km_wide_is_crossed_and_not_filled():
     )
 
 
-@pytest.mark.parametrize(("arguments", "words"), [(("maze.json",), "takes a Level"), ((hall(), 0), "budget")])
-def test_wrong_arguments_are_refused(arguments, words):
+@pytest.mark.parametrize(("level", "budget", "words"), [("maze.json", 1, "takes a Level"), (hall(), 0, "budget")])
+def test_wrong_arguments_are_refused(level, budget, words):
     with pytest.raises(LevelError, match=words):
-        solve(*arguments)
+        solve(level, budget=budget)
 
 
 @settings(max_examples=20, derandomize=True, deadline=None, database=None)

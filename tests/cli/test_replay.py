@@ -77,7 +77,7 @@ def test_json_tells_where_a_run_parts_on_a_changed_level():
         WORDS,
         {"ok", "file", "error", "warnings"},
     )
-    assert "parts from its trail by 1.50 s, at (0.00, 0.00, 0.30)" in command("replay", "level.json", "runs").stdout
+    assert "parts from its trail after 1.50 s, at (0.00, 0.00, 0.30)" in command("replay", "level.json", "runs").stdout
 
 
 def test_strict_fails_a_run_that_finishes_another_way():

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from leveleditor.analysis.budget import DEFAULT_TICKS
 from leveleditor.analysis.checks.keys import missing_keys
+from leveleditor.analysis.checks.layers import left_out_of_exports
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
 from leveleditor.analysis.checks.surfaces import duplicates, flicker, missing_textures
 from leveleditor.analysis.problems import SEVERITIES, Problem
@@ -19,6 +20,7 @@ BY_SIGHT: tuple[Callable[[Level], Iterable[Problem]], ...] = (
     duplicates,
     flicker,
     missing_textures,
+    left_out_of_exports,
 )
 NO_FINISH = Problem("no-finish", "The level has no finish.")
 # Past this many of one code, the rest are reported as one.

@@ -25,15 +25,14 @@ def farthest_finish(reach: Reach) -> Fix | None:
     if not reach.is_firm.any():
         return None
     farthest = reach.ways.feet[np.where(reach.is_firm, reach.walked, -1).argmax()]
-    return replacing("Add one, as far off as the pawn gets", presets.finish(as_vec3(farthest.round(3))))
+    return replacing("Add a finish at the farthest place", presets.finish(as_vec3(farthest.round(3))))
 
 
 def no_route(level: Level, solution: Solution) -> Iterator[Problem]:
-    if solution.obstacle and any(item.role == "finish" for item in level.objects):
+    if (obstacle := solution.obstacle) and any(item.role == "finish" for item in level.objects):
         opening = "No route. " if solution.verdict == "no-route" else "Undecided. "
-        yield Problem(
-            solution.verdict, opening + solution.reason, solution.obstacle.object_ids, solution.obstacle.nearest
-        )
+        position = obstacle.cut.start if obstacle.cut else obstacle.nearest
+        yield Problem(solution.verdict, opening + solution.reason, obstacle.object_ids, position)
 
 
 def unsurveyed(reach: Reach) -> Iterator[Problem]:

@@ -69,7 +69,7 @@ def _first_new_ground(reach: Reach, luck: dict[str, float]) -> Floats | None:
     """
     ways, pawn = reach.ways, reach.level.pawn
     level = replace(reach.level, pawn=replace(pawn, **luck))
-    played = simulate(level, solve(level, _TICKS).inputs)
+    played = simulate(level, solve(level, budget=_TICKS).inputs)
     ticks = np.flatnonzero(played.on_ground)
     stood, known = played.positions[ticks], ways.feet[reach.reached[:-1]]
     near = np.array([ways.survey.cell, max(pawn.step_height, pawn.radius), ways.survey.cell])

@@ -63,6 +63,7 @@ def steps(flight: Flight, pawn: Pawn, color: str) -> list[LevelObject]:
     going, rise = flight.run / count, flight.rise / count
     return [
         Box(
+            name=f"Step {step}",
             position=as_vec3(flight.foot + flight.ahead * going * (step - 0.5) + UP * rise * step / 2),
             rotation=(0, flight.yaw, 0),
             size=(flight.width, rise * step, going),

@@ -19,6 +19,9 @@ def show_route(overlays: Overlays, decided: Decided | None) -> None:
     if decided and len(points := points_in(decided.route) + _LIFT * UP) > 1:
         marks = [Lines(polyline(points), GOOD, 3), Dots(points[[0, -1]], GOOD, 8)]
         marks.append(Label(points[-1], f"{decided.length:,.0f} m · {decided.seconds:,.1f} s", below=True))
+    elif decided and decided.obstacle and (cut := decided.obstacle.cut):
+        ends = np.array([cut.start, cut.end]) + _LIFT * UP
+        marks = [Lines(ends[None], BAD, 3, dashed=True), Dots(ends[:1], BAD, 11), Label(ends[0], cut.label, below=True)]
     elif decided and (obstacle := decided.obstacle) and obstacle.nearest and obstacle.distance:
         point = vector(obstacle.nearest) + _LIFT * UP
         marks = [Dots(np.array([point]), BAD, 11), Label(point, f"Nearest: {metres(obstacle.distance, 1)} short")]

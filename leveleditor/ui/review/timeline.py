@@ -147,6 +147,7 @@ class ReplayBar(QFrame):
             row(self.run_button, self.clock, self.timeline, self.speed, self.camera, self.close_button, margin=2)
         )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(320)  # less than its parts would like, or it would push the window off a small screen
         self.run_button.clicked.connect(replayer.toggle)
         self.close_button.clicked.connect(replayer.leave)
         self.speed.activated.connect(lambda index: replayer.set_speed(SPEEDS[index]))

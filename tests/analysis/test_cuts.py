@@ -1,0 +1,37 @@
+"""With no route, the mark goes where the level needs mending, not where the pawn is nearest to the finish."""
+
+import pytest
+
+from leveleditor import check, solve
+from tests.analysis.halls import barrier, box, hall, lava, placed
+from tests.analysis.test_solve import PLACINGS
+from tests.play.scenes import floor
+
+# Ten steps up, from z = -15 back to z = -10, and a finish upstairs, right over the start.
+STAIRS = [box((3, step / 8, -15.25 + step / 2), (2, step / 4, 0.5)) for step in range(1, 11)]
+UPSTAIRS = {"finish": (0, 2.6, 0)}
+
+
+def test_a_sealed_stairwell_is_named_at_the_stairs():
+    level = hall(*STAIRS, floor(2.5, 0, -9, (8, 22), id="lid"), **UPSTAIRS)
+    problem = check(level)[0]
+    assert (problem.code, problem.object_ids) == ("no-route", ("lid", "finish"))
+    assert problem.position == pytest.approx((3, 0.6, -14.3), abs=1.3)
+
+
+@pytest.mark.parametrize(("turn", "shift"), PLACINGS)
+def test_a_pit_is_measured_though_the_finish_is_nearer_elsewhere(turn, shift):
+    level = hall(*STAIRS, floor(2.5, 0, -4, (8, 12)), gap=4, **UPSTAIRS, pawn={"jump_height": 0.5})
+    found = solve(placed(level, turn, shift))
+    assert not found
+    assert found.obstacle.distance < 2
+    assert 3.9 <= float(found.obstacle.cut.label.split()[1]) <= 4.2
+
+
+def test_a_hazard_far_from_the_finish_is_named():
+    level = hall(*STAIRS, floor(2.5, 0, -4, (8, 12)), lava(6, z=-6), **UPSTAIRS, pawn={"jump_height": 0.5})
+    assert "The hazard at (0, 0.1, -6) is in the way" in solve(level).reason
+
+
+def test_a_finish_that_nothing_leads_to_has_no_cut():
+    assert solve(hall(barrier(-9), finish=(0, 6, -17))).obstacle.cut is None
