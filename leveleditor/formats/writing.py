@@ -12,7 +12,7 @@ from leveleditor.formats.exports.catalogue import LEVEL_WRITER, ending_of, write
 from leveleditor.formats.exports.guard import WouldReplace, require_no_lost_layers, require_replaceable
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
-from leveleditor.formats.files import collector_paused, folder_of
+from leveleditor.formats.files import collector_paused, folder_of, is_script
 from leveleditor.formats.texture_paths import rebased_names
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
@@ -33,7 +33,7 @@ class WriteOptions:
 
 def save(level: Level, path: str | PathLike[str]) -> None:
     """Writes a level file, atomically. Texture paths are rewritten to name the same images from there."""
-    if (ending := ending_of(Path(path))) and not ending[0].endswith(".json"):
+    if (ending := ending_of(Path(path))) and not ending[0].endswith(".json") and not is_script(Path(path)):
         raise LevelError(f"{path}: save writes level files, which end in .json; use export for {ending[0]}")
     _export_or_warn(level, Path(path), WriteOptions(LEVEL_WRITER.name, all_layers=True), "choose another name")
 
