@@ -29,6 +29,10 @@ def _start_xvfb():
 
 if sys.platform.startswith("linux"):
     _start_xvfb()
+# Many tests start Python again, which would otherwise compile the whole package each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+if "PYTEST_XDIST_WORKER" in os.environ:  # the workers fill the cores, so Mesa's own threads only add switching
+    os.environ.setdefault("LP_NUM_THREADS", "0")
 # Makes every OpenGL error an exception.
 os.environ["LEVELEDITOR_DEBUG"] = "1"
 import leveleditor.render.gl  # noqa: E402, F401
