@@ -125,4 +125,5 @@ def build():
         hammers(),
         rules={"lives": 7},
         environment={"sky": "#170b12", "horizon": "#a8391a", "fog": 90},
+        storeys=[0],
     )

@@ -135,4 +135,5 @@ def build():
         pawn={"gravity": 10, "jump_height": 2},
         rules={"lives": 9, "kill_height": -6},
         environment={"sky": "#6f8cf0", "horizon": "#ffd3e2"},
+        storeys=[0, 3.5, 6, 8],
     )
