@@ -1,4 +1,4 @@
-"""Finds where a level with no route is cut in two, by surveying it from the finish as well.
+"""Finds where a level with no route is cut in two, by surveying it from the goal as well.
 
 The place nearest to the finish is often under a floor or behind a wall, and far from what needs mending.
 """
@@ -25,7 +25,7 @@ from leveleditor.model.values import Vec3
 from leveleditor.play.kernels.layout import NONE, Records
 from leveleditor.play.world import Stage
 
-# About half a second: some 3,000 square metres on the finish's side.
+# About half a second: some 3,000 square metres on the goal's side.
 _TICKS = 1_000_000
 # On each side. Every place of one is measured against every place of the other.
 _MOST_PLACES = 6000
@@ -38,9 +38,26 @@ _WIDEST_GAP, _THICKEST = 8, 2.5
 _STRIDE = 0.05
 
 
-def cut_in(ways: Ways, reached: Bools, finish: LevelObject) -> Cut | None:
+def leading_to(ways: Ways, goal: LevelObject) -> Records:
+    """The places from which a pawn with every key could touch a finish or a key, by a survey that begins at it."""
+    level, boxes = ways.survey.stage.level, ways.survey.world.boxes
+    feet = floor_below(vector(goal.position) + UP * _STRIDE, volumes_in(boxes[boxes["actor"] == NONE]))
+    survey = Survey(Stage(level, Start(goal.position if feet is None else as_vec3(feet), 0.0)))
+    with suppress(Spent):
+        survey.explore(Budget(_TICKS), _TICKS, finely=False)
+    there = Ways(survey, Budget())
+    return places_before(there, goal, there.costs(there.all_keys))
+
+
+def places_before(ways: Ways, goal: LevelObject, costs: Floats) -> Records:
+    last = ways.touching(ways.actors.index(goal))
+    last = last[np.isfinite(costs[last]) & ((ways.target[last] != ways.nowhere) | (goal.role == "finish"))]
+    return ways.places[ways.flood(ways.source[last].astype(np.int64), costs, backwards=True).reached[:-1]]
+
+
+def cut_between(ways: Ways, near: Records, far: Records) -> Cut | None:
     """A gap, a ledge or a hazard between the two sides; failing that, the thinnest wall or floor."""
-    sides = _Sides(ways, ways.places[reached[:-1]], finish)
+    sides = _Sides(ways, near, far)
     if not len(sides.near) or not len(sides.far):
         return None
     edges = sides.near[sides.near["blocked"] != 0], sides.far[sides.far["brinks"] != 0]
@@ -59,16 +76,16 @@ def cut_in(ways: Ways, reached: Bools, finish: LevelObject) -> Cut | None:
 
 
 class _Sides:
-    """The places that the pawn gets to, and those from which it could finish."""
+    """The places that the pawn gets to, and those that it needs to get to."""
 
-    def __init__(self, ways: Ways, near: Records, finish: LevelObject) -> None:
+    def __init__(self, ways: Ways, near: Records, far: Records) -> None:
         self._level, boxes = ways.survey.stage.level, ways.survey.world.boxes
         self.pawn = self._level.pawn
         self._all, self._solids = volumes_in(boxes), volumes_in(boxes[boxes["actor"] == NONE])
         self._bounds = self._solids.bounds()
         hazards = [row for row, item in ways.with_role("hazard") if not item.motion]
         self._hazards = volumes_in(boxes[np.isin(boxes["actor"], hazards)])
-        self.far = self._leading_to(finish)[:_MOST_PLACES]
+        self.far = far[far["on_ground"]][:_MOST_PLACES]
         self.near = near[near["on_ground"]]
         if len(self.far):
             low, high = self.far["feet"].min(axis=0), self.far["feet"].max(axis=0)
@@ -94,7 +111,9 @@ class _Sides:
         pawn, start, end = self.pawn, near["feet"], far["feet"]
         rise, across = float(far["ground_height"] - near["ground_height"]), float(norm((end - start)[::2]))
         if rise > pawn.jump_height:
-            words = f"It would have to climb {metres(rise, 1)} at {place(start)}, and jumps {metres(pawn.jump_height)}"
+            words = (
+                f"It would have to climb {metres(rise, 1)} at {place(start)}, but jumps only {metres(pawn.jump_height)}"
+            )
             is_one_climb = max(rise, across) <= _THICKEST * pawn.height
             return _cut(words, f"Too high: {metres(rise, 1)}", near, far) if is_one_climb else None
         # The pawn may stand a little past a brink.
@@ -103,29 +122,26 @@ class _Sides:
         harms = self._hazards.distances(line[::5]).min(axis=1) < pawn.radius
         if harms.any():
             item = self._level.objects[self._hazards.owner[harms.argmax()]]
-            return _cut(f"{named(item, 'The')} is in the way", "In the way", near, far, item)
+            why = ", and the ceiling shortens jumps" * self._is_roofed(line[len(line) // 2])
+            return _cut(f"{named(item, 'The')} is in the way{why}", "In the way", near, far, item)
         width = across * float(np.mean(self._is_off(near, line) & self._is_off(far, line)))
-        if width < _jump_length(pawn, rise):  # something else keeps the pawn from it
+        if width < 2 * pawn.radius:
             return None
-        words = f"A gap of {metres(width, 1)} at {place(start)} cuts it off"
-        words += f": a running jump carries about {metres(_jump_length(pawn, rise), 1)}"
+        words, reach = f"A gap of {metres(width, 1)} at {place(start)} cuts it off", _jump_length(pawn, rise)
+        if self._is_roofed(line[len(line) // 2]):
+            words += ", and the ceiling shortens jumps"
+        elif reach < width:
+            words += f": a running jump carries about {metres(reach, 1)}"
         return _cut(words, f"Gap: {metres(width, 1)}", near, far)
+
+    def _is_roofed(self, feet: Floats) -> bool:
+        ray = Ray(feet + UP * self.pawn.height, UP)
+        return bool(cast(ray, self._solids)[0].min(initial=np.inf) < self.pawn.jump_height)
 
     def _is_off(self, spot: Records, line: Floats) -> Bools:
         """Where the line is not over the floor that a place is on."""
         level = np.where(UP > 0, spot["ground_height"], line)
         return self._all[np.array([spot["floor"]], np.int64)].distances(level)[0] > _STRIDE / 5
-
-    def _leading_to(self, finish: LevelObject) -> Records:
-        feet = floor_below(vector(finish.position) + UP * _STRIDE, self._solids)
-        survey = Survey(Stage(self._level, Start(finish.position if feet is None else as_vec3(feet), 0.0)))
-        with suppress(Spent):
-            survey.explore(Budget(_TICKS), _TICKS, finely=False)
-        ways = Ways(survey, Budget())
-        costs, last = ways.costs(ways.all_keys), ways.finishing(ways.all_keys)
-        last = last[np.isfinite(costs[last])]
-        leads = ways.flood(ways.source[last].astype(np.int64), costs, backwards=True).reached[:-1]
-        return ways.places[leads & ways.places["on_ground"]]
 
 
 def _jump_length(pawn: Pawn, rise: float) -> float:
@@ -148,7 +164,7 @@ def _nearest_pairs(near: Records, far: Records, weights: Vec3 = (1, 1, 1)) -> It
     here, there = ((side["feet"] - far["feet"][0]) * weights for side in (near, far))
     parts = np.array_split(here, len(here) // _ROWS_AT_ONCE + 1)
     partners = np.concatenate([((there * there).sum(axis=1) - 2 * part @ there.T).argmin(axis=1) for part in parts])
-    # Of pairs that are about as close, those with the shortest way on to the finish.
+    # Of pairs that are about as close, those with the shortest way on to the goal.
     order = np.lexsort((far["travelled"][partners], norm(near["feet"] - far["feet"][partners]).round(1)))
     for row in order[:_MOST_TRIED].tolist():
         yield near[row], far[partners[row]]

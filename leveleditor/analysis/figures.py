@@ -12,6 +12,7 @@ from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.stages import volumes_in
 from leveleditor.analysis.ways import LAST_RESORT
+from leveleditor.geometry.arrays import norm
 from leveleditor.geometry.start import top_faces
 from leveleditor.play.kernels.layout import NONE
 
@@ -21,21 +22,33 @@ _PLASTIC_STEP = np.array([0.7548776662466927, 0.5698402909980532])
 
 
 def figures_of(reach: Reach) -> Figures:
-    figures, solution, ways = Figures(), reach.solution, reach.ways
+    figures, solution = Figures(), reach.solution
     if reach.is_whole:
         figures = Figures(reachable_share=_reachable_share(reach), dead_ends=len(dead_ends(reach)))
     if solution.verdict != "solved":
         return figures
-    jumps = sum(bool(held.get("jump")) for held in solution.inputs)
-    if jumps and not ways.is_swept.any() and (legs := Planner(ways, jump_toll=LAST_RESORT).plan()):
-        jumps = min(jumps, sum(int(ways.jumps[leg.edges].sum()) for leg in legs))
     return msgspec.structs.replace(
         figures,
         route_length=round(solution.length, 2),
         straight_line=round(math.dist(solution.positions[0], solution.positions[-1]), 2),
         seconds=solution.seconds,
-        jumps_needed=jumps,
+        jumps_needed=_jumps_needed(reach),
     )
+
+
+def _jumps_needed(reach: Reach) -> int:
+    """The route also jumps for short cuts, so this counts a plan that shuns jumps."""
+    ways, inputs = reach.ways, reach.solution.inputs
+    begins = np.cumsum([0, *(held["ticks"] for held in inputs)])[:-1]
+    takeoffs = reach.solution.positions[begins[[bool(held.get("jump")) for held in inputs]]]
+    if not len(takeoffs) or not (legs := Planner(ways, jump_toll=LAST_RESORT).plan()):
+        return len(takeoffs)
+    edges = np.array([edge for leg in legs for edge in leg.edges], np.int64)
+    needed = int(ways.jumps[edges].sum())
+    if ways.is_swept[edges].any():  # no plan shows the hops over a moving hazard, but the route does
+        swept = ways.feet[np.unique(ways.source[ways.is_swept])]
+        needed += sum(bool(norm(swept - feet).min() < reach.level.pawn.height) for feet in takeoffs)
+    return min(needed, len(takeoffs))
 
 
 def _reachable_share(reach: Reach) -> float | None:

@@ -12,6 +12,7 @@ def named(item: LevelObject, article: str = "the") -> str:
     """By its name, or by where it is if that says more."""
     kind, name = kind_of(item), item.name[:_LONGEST_NAME]
     if name.lower() in ("", kind):
+        kind = f'"{item.key_names[0][:_LONGEST_NAME]}" key' if kind == "key" and item.key else kind
         return f"{article} {kind} at {place(item.position)}"
     return f'{article} "{name}"' if name.lower().endswith(f" {kind}") else f'{article} {kind} "{name}"'
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from leveleditor.analysis.cuts import cut_in
+from leveleditor.analysis.cuts import cut_between, leading_to, places_before
 from leveleditor.analysis.findings import Cut, Obstacle
 from leveleditor.analysis.naming import key_words, metres, named
 from leveleditor.analysis.planning import Planner
@@ -17,6 +17,7 @@ from leveleditor.model.values import Vec3
 
 _SHORT_LIST = 64
 _SPINE_SAMPLES = 9
+_MOST_KEYS_TRIED = 3
 
 
 def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
@@ -39,7 +40,9 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
         cause, objects = f"The finish lies under the level's kill height, {metres(kill_height)}", []
     elif lock := _first_lock(ways, roamed):
         cause, objects = _locked(ways, roamed, lock)
-        cut = Cut(cause, "Locked", nearest_approach(ways, roamed.reached, [lock])[1], lock.position)
+        cut = _cut_from_key(ways, roamed, lock, objects[1:])
+        cause += f". {cut.message}" if cut else ""
+        cut = cut or Cut(cause, "Locked", nearest_approach(ways, roamed.reached, [lock])[1], lock.position)
     elif movers:
         objects = [ways.actors[row] for row in sorted(movers)]
         verb = "gets past" if objects[0].role == "hazard" else "catches"
@@ -49,7 +52,7 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     else:
         cause, how_near, objects = f"{how_near}, but no walk or jump leads to it", "", []
         cause = cause if distance >= 0.05 else "The pawn gets right up to the finish, but cannot touch it unharmed"
-        if cut := cut_in(ways, roamed.reached, finish):
+        if cut := cut_between(ways, ways.places[roamed.reached[:-1]], leading_to(ways, finish)):
             cause += f". {cut.message}"
     ids = tuple(dict.fromkeys([*(cut.object_ids if cut else ()), *(item.id for item in (*objects, finish))]))
     return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3), cut)
@@ -126,6 +129,25 @@ def _locked(ways: Ways, roamed: Planner, lock: LevelObject) -> tuple[str, list[L
     if len(edges):
         return f"{needs}, which cannot be taken unharmed", [lock, *keys]
     return f"{needs}, which is out of reach", [lock, *keys]
+
+
+def _cut_from_key(ways: Ways, roamed: Planner, lock: LevelObject, keys: Sequence[LevelObject]) -> Cut | None:
+    """What keeps the pawn from a lock's key, or else from bringing it back."""
+    for key in keys[:_MOST_KEYS_TRIED]:
+        takes = ways.touching(ways.actors.index(key))
+        if not len(takes):
+            near, far = ways.places[roamed.reached[:-1]], leading_to(ways, key)
+        elif roamed.keys_found.issuperset(lock.key_names):
+            costs = ways.costs(roamed.keys_found)
+            after = ways.flood(ways.target[takes].astype(np.int64), costs).reached[:-1]
+            if after[ways.source[ways.touching(ways.actors.index(lock))]].any():  # another key is the trouble
+                continue
+            near, far = ways.places[after], places_before(ways, lock, costs)
+        else:
+            continue
+        if cut := cut_between(ways, near, far):
+            return cut
+    return None
 
 
 def _keys_named(ways: Ways, names: Keys) -> Iterable[LevelObject]:

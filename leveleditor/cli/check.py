@@ -11,7 +11,7 @@ import click
 
 from leveleditor.cli.folders import level_files, recursive_option
 from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
-from leveleditor.cli.results import budget_option, json_option, print_json, printable
+from leveleditor.cli.results import budget_option, json_option, print_json, printable, unreadable
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.base import ReadOptions, Source
@@ -49,13 +49,14 @@ def check(
     """
     from leveleditor.analysis.checks.catalogue import check as problems_of
 
-    reports: list[dict[str, Any]] = []
-    for file in level_files(files, recursive):
+    found = level_files(files, recursive)
+    reports: list[dict[str, Any]] = [unreadable(*refusal) | {"problems": []} for refusal in found.refused.items()]
+    for file in found.files:
         try:
             opened = read_file(file, options)
         except LevelError as error:
             click.echo(str(error), err=True)
-            reports.append({"ok": False, "file": str(file), "error": str(error), "warnings": [], "problems": []})
+            reports.append(unreadable(file, str(error)) | {"problems": []})
             continue
         problems = watched(str(file), partial(problems_of, opened.level, route=not no_route, budget=budget))
         lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
@@ -73,8 +74,8 @@ def check(
         totals = {"error_count": errors, "warning_count": warnings, "unreadable_count": unread}
         print_json({"ok": not errors and not unread, **totals, "files": reports})
     elif unread < len(reports):
-        found = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if counts.total() else "No problems"
-        summary = f"{found} in {counted(len(reports) - unread, 'other file' if unread else 'file')}"
+        tally = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if counts.total() else "No problems"
+        summary = f"{tally} in {counted(len(reports) - unread, 'other file' if unread else 'file')}"
         click.echo(f"{counted(unread, 'file')} could not be read. " * bool(unread) + summary)
     sys.exit(BAD_INPUT if unread else FALLS_SHORT if errors else FINE)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.folders import level_files, recursive_option
+from leveleditor.cli.folders import Found, level_files, recursive_option
 from leveleditor.cli.output import STDOUT, Output, output_options, warn
 from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
 from leveleditor.cli.status import BAD_INPUT
@@ -61,7 +61,7 @@ def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> No
     click.echo(report.summary)
 
 
-def _export_into_folder(files: dict[Path, Path], output: Output, options: ReadOptions) -> None:
+def _export_into_folder(found: Found, output: Output, options: ReadOptions) -> None:
     folder, writer = Path(output.target), writer_for(None, output.options.format)
     if output.target == STDOUT or (ending_of(folder) and not _names_a_folder(output.target)):
         raise click.UsageError("several files need a folder as OUT, and --format to choose their format")
@@ -72,9 +72,9 @@ def _export_into_folder(files: dict[Path, Path], output: Output, options: ReadOp
         replace(output, target=str(path)).write(read_level(file, options), file)
 
     outcomes = []
-    for outcome in export_each(files, folder, writer, export_one):
+    for outcome in export_each(found.files, folder, writer, export_one):
         click.echo(outcome.error or f"{outcome.file} -> {outcome.output}", err=bool(outcome.error))
         outcomes.append(outcome)
     click.echo(summary(outcomes, folder))
-    if any(outcome.error for outcome in outcomes):
+    if found.refused or any(outcome.error for outcome in outcomes):
         sys.exit(BAD_INPUT)

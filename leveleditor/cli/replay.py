@@ -10,7 +10,7 @@ import click
 
 from leveleditor.cli.folders import recursive_option, run_files
 from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
-from leveleditor.cli.results import json_option, print_json
+from leveleditor.cli.results import json_option, print_json, unreadable
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
 from leveleditor.formats.atomic import write_atomically
@@ -56,8 +56,9 @@ def replay(
         raise click.UsageError("--json and --csv - would share stdout; give --csv a file")
     if trace and (trace.suffix.lower() == ".json" or any(is_same_file(trace, each) for each in (file, *runs))):
         raise click.UsageError(f"--csv would write over {trace}; give it a name such as trace.csv")
-    opened, reports, table = read_file(file, options), [], [HEADING]
-    for report, replayed in _replays(opened.level, run_files(runs, recursive)):
+    opened, table, found = read_file(file, options), [HEADING], run_files(runs, recursive)
+    reports = [unreadable(folder, message) for folder, message in found.refused.items()]
+    for report, replayed in _replays(opened.level, list(found.files)):
         for message in [report["error"]] if replayed is None else report["warnings"]:
             click.echo(message, err=True)
         if replayed and not as_json:
@@ -65,6 +66,10 @@ def replay(
         if replayed and trace:
             table += trace_rows(report["file"], replayed)
         reports.append({"ok": replayed is not None and _passes(report, strict, as_recorded), **report})
+    if is_piped:
+        sys.stdout.buffer.writelines(table)
+    elif trace:
+        write_atomically(trace, b"".join(table))
     passed = sum(report["ok"] for report in reports)
     if as_json:
         print_json({"ok": passed == len(reports), "file": str(file), "warnings": opened.warnings, "runs": reports})
@@ -73,10 +78,6 @@ def replay(
         click.echo(
             f"{finished} of {len(reports)} runs finish" + f"; {passed} pass" * (passed != finished), err=is_piped
         )
-    if is_piped:
-        sys.stdout.buffer.writelines(table)
-    elif trace:
-        write_atomically(trace, b"".join(table))
     is_unread = any("error" in report for report in reports)
     sys.exit(BAD_INPUT if is_unread else FINE if passed == len(reports) else FALLS_SHORT)
 
@@ -91,7 +92,7 @@ def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], 
         try:
             opened = open_run(path)
         except LevelError as error:
-            yield {"file": str(path), "error": str(error), "warnings": []}, None
+            yield unreadable(path, str(error)), None
             continue
         # Only now, so that a wrong name is told at once, and not after the first compile.
         game = game or watched(str(path), partial(_game, level))
@@ -116,8 +117,10 @@ def _replayed(level: Level, run: "Run", game: "Game") -> "Replay":
 
 
 def _passes(report: dict[str, Any], strict: bool, as_recorded: bool) -> bool:
+    from leveleditor.formats.runs.report import differences
+
     if strict and (report["parting"] or report["no_clip"] or report["damaged"]):
         return False
-    if as_recorded and (recorded := report["recorded"]):
-        return not report["parting"] and all(report[key] == value for key, value in recorded.items())
+    if as_recorded and report["recorded"]:
+        return not report["parting"] and not differences(report)
     return report["outcome"] == "finished"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -27,7 +28,7 @@ def json_option(command: Callable[..., None]) -> Callable[..., None]:
     def with_json(as_json: bool, **rest: Any) -> None:
         try:
             command(as_json=as_json, **rest)
-        except LevelError as error:
+        except (LevelError, click.UsageError) as error:
             if as_json:
                 print_json({"ok": False, "error": str(error)})
             raise
@@ -42,3 +43,7 @@ def print_json(result: object) -> None:
 def printable(text: str) -> str:
     """Names are the designer's own text, which must not break the line or steer the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def unreadable(file: Path, message: str) -> dict[str, Any]:
+    return {"ok": False, "file": str(file), "error": message, "warnings": []}

@@ -48,19 +48,26 @@ def is_same_file(first: Path, second: Path | None) -> bool:
     return False
 
 
-def files_in(folder: Path, depth: float, refused: Callable[[str], object]) -> Iterator[Path]:
-    """By name, and then those of its folders, `depth` deep. Not what is hidden, nor what is behind a link to a folder.
+def files_in(
+    folder: Path,
+    depth: float,
+    refused: Callable[[Path, str], object] = lambda *_: None,
+    linked: Callable[[Path], object] = lambda _: None,
+) -> Iterator[Path]:
+    """By name, and then those of its folders, `depth` deep. Not what is hidden.
 
-    `refused` is told of each folder that cannot be read.
+    `refused` is told of each folder that cannot be read, and `linked` of each link to one, which is not followed.
     """
 
     def refuse(error: OSError) -> None:
-        refused(str(cannot("read it", Path(error.filename), error)))
+        refused(Path(error.filename), str(cannot("read it", Path(error.filename), error)))
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
         progress.report("Looking for files")
         is_deepest = len(Path(parent).relative_to(folder).parts) >= depth
         folders[:] = [] if is_deepest else sorted(name for name in folders if not name.startswith("."))
+        for link in filter(os.path.islink, (Path(parent, name) for name in folders)):
+            linked(link)
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 

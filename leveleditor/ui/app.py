@@ -15,7 +15,7 @@ from leveleditor.render.gl import GraphicsError
 from leveleditor.ui.application_icon import application_icon
 from leveleditor.ui.graphics import best_format
 from leveleditor.ui.opening import read_with_progress
-from leveleditor.ui.requirements import NO_OPENGL, lacking, missing_libraries
+from leveleditor.ui.requirements import NO_OPENGL, lacking, with_missing_libraries
 from leveleditor.ui.safety.failures import Failures
 from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.tasks import explained
@@ -37,7 +37,7 @@ def start_application() -> QApplication:
     try:
         best_format()
     except GraphicsError:
-        raise LevelError(lacking(missing_libraries() or NO_OPENGL)) from None
+        raise LevelError(lacking(with_missing_libraries(NO_OPENGL))) from None
     return application
 
 
@@ -78,9 +78,8 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
 def _qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     if kind == QtMsgType.QtFatalMsg:  # Qt would abort next
         no_window = f"cannot open a window on this display ({message.splitlines()[0]}); check DISPLAY"
-        print(
-            lacking(missing_libraries() or (NO_OPENGL if "GL" in message else no_window)), file=sys.stderr, flush=True
-        )
+        cause = with_missing_libraries(NO_OPENGL if "GL" in message else no_window)
+        print(lacking(cause), file=sys.stderr, flush=True)
         os._exit(_CANNOT_START)
     if kind != QtMsgType.QtDebugMsg:
         print(f"leveleditor: {message}", file=sys.stderr)

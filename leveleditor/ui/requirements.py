@@ -17,13 +17,18 @@ def lacking(what: str) -> str:
     return f"leveleditor: {what}\nThese commands still work: {commands}. So does render, wherever EGL has OpenGL 3.3."
 
 
-def missing_libraries() -> str:
+def _missing_libraries() -> str:
     """What is missing and how to install it; nothing if all are there."""
     missing = [library for library in LIBRARIES if sys.platform == "linux" and not can_load(library)]
     if not missing:
         return ""
     command = f"sudo apt-get install {' '.join(LIBRARIES[library] for library in missing)}"
     return f"these system libraries are missing: {', '.join(missing)}. On Debian and Ubuntu, run: {command}"
+
+
+def with_missing_libraries(cause: str) -> str:
+    """They may be what is behind it, or have nothing to do with it."""
+    return f"{cause}\nAlso, {missing}" if (missing := _missing_libraries()) else cause
 
 
 def has_display() -> bool:
@@ -38,6 +43,6 @@ def window_libraries() -> Iterator[None]:
     try:
         yield
     except (ImportError, OSError, AttributeError):  # the last is PyOpenGL's, when it finds no libGL
-        if not (missing := missing_libraries()):
+        if not (missing := _missing_libraries()):
             raise
         raise LevelError(lacking(missing)) from None

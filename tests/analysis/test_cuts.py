@@ -3,7 +3,7 @@
 import pytest
 
 from leveleditor import check, solve
-from tests.analysis.halls import barrier, box, hall, lava, placed
+from tests.analysis.halls import barrier, box, hall, item, lava, ledge_start, placed
 from tests.analysis.test_solve import PLACINGS
 from tests.play.scenes import floor
 
@@ -31,6 +31,26 @@ def test_a_pit_is_measured_though_the_finish_is_nearer_elsewhere(turn, shift):
 def test_a_hazard_far_from_the_finish_is_named():
     level = hall(*STAIRS, floor(2.5, 0, -4, (8, 12)), lava(6, z=-6), **UPSTAIRS, pawn={"jump_height": 0.5})
     assert "The hazard at (0, 0.1, -6) is in the way" in solve(level).reason
+
+
+@pytest.mark.parametrize(
+    ("between", "gap", "words"),
+    [
+        ([], 6, "A gap of 6"),
+        ([floor(2.5, 0, -9, (8, 22))], 4, "cuts it off, and the ceiling shortens jumps"),
+        ([barrier(-9, name="Plug")], 0, 'The wall "Plug" is in the way'),
+    ],
+)
+def test_what_keeps_the_pawn_from_a_key_is_named_and_marked(between, gap, words):
+    ends = item("finish", 0, 0, 1.5, key="a"), item("key", 0, 0, -17, key="a")
+    found = solve(hall(*ends, *between, gap=gap, finish=None))
+    assert "which is out of reach" in found.reason and words in found.reason
+    assert found.obstacle.cut.start[2] < -5
+
+
+def test_a_drop_that_a_key_cannot_be_brought_back_up_is_named():
+    level = ledge_start(item("finish", 0, 3, 1.5, key="a"), item("key", 0, 0, -12, key="a"), finish=None)
+    assert "no way leads back there. It would have to climb 3 m" in solve(level).reason
 
 
 def test_a_finish_that_nothing_leads_to_has_no_cut():

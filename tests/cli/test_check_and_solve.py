@@ -89,7 +89,8 @@ def test_levels_in_deeper_folders_are_checked_on_request_and_never_missed_in_sil
     assert (done.stdout, "--recursive" in done.stderr) == ("No problems in 1 file\n", True)
     done = run("check", "levels", "levels/b.json", "-r", "--no-route", "--json")
     files = [each["file"] for each in json.loads(done.stdout)["files"]]
-    assert (files, done.stderr) == (["levels/b.json", "levels/one/a.json", "levels/one/deep/c.json"], "")
+    assert files == ["levels/b.json", "levels/one/a.json", "levels/one/deep/c.json"]
+    assert done.stderr.startswith("levels/one/loop: this link to a folder is not followed")
 
 
 def test_the_run_that_solve_writes_replays_to_the_finish(run):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from leveleditor import save, simulate
+from leveleditor import Sphere, save, simulate
 from leveleditor.cli.main import command_line
 from leveleditor.formats.runs.files import write_run
 from leveleditor.play.runs.replay import record
@@ -56,6 +56,21 @@ def test_a_run_of_another_level_is_named_as_such(tmp_path):
     write_run(record(corridor(wall(z=3), name="Cellar"), TO_THE_FINISH), tmp_path / "cellar.run.json")
     save(corridor(name="Hall"), "level.json")
     assert 'played on "Cellar", not on "Hall"' in command("replay", "level.json", "cellar.run.json").stderr
+
+
+def test_an_empty_folder_stops_no_other_run(tmp_path):
+    (tmp_path / "empty").mkdir()
+    done = command("replay", "level.json", "empty", "runs", "--json")
+    assert (done.exit_code, [run["ok"] for run in json.loads(done.stdout)["runs"]]) == (2, [False, True])
+
+
+def test_as_recorded_minds_the_coins_taken_and_not_those_added_elsewhere():
+    far, near = (Sphere(role="coin", position=(0, y, 2), radius=0.2) for y in (30, 1))
+    save(corridor(far), "level.json")
+    assert command("replay", "level.json", "runs", "--as-recorded").exit_code == 0
+    save(corridor(near), "level.json")
+    done = command("replay", "level.json", "runs", "--as-recorded")
+    assert (done.exit_code, 'as recorded, it had {"coins": 1}' in done.stdout) == (1, True)
 
 
 def test_runs_in_deeper_folders_are_played_on_request(tmp_path):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.operations.cutting import SLIVER, half_size, pierced, replaced_by
+from leveleditor.editing.operations.cutting import SLIVER, Cuttable, half_size, pierced, replaced_by
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
 from leveleditor.geometry.floors import floor_top
@@ -18,6 +18,8 @@ _EASY_RISE = 0.2
 _MOST_STEPS = 200
 # Over the pawn's head, so that it neither scrapes going up nor bumps coming down.
 _SPARE_HEADROOM = 0.3
+# A landing overlaps the floor, and would flicker in its plane.
+_UNDER_THE_FLOOR = 0.003
 
 
 @dataclass(frozen=True)
@@ -88,30 +90,31 @@ def well_bounds(flight: Flight, pawn: Pawn) -> tuple[Floats, Floats]:
 
 
 def well(nearby: Sequence[LevelObject], flight: Flight, pawn: Pawn) -> Edit:
-    """Opens each floor or ceiling over the flight, from where the pawn's head would reach it."""
-    edit = Edit()
-    for item in nearby:
-        if not isinstance(item, Rectangle | Box) or (top := floor_top(item)) is None:
-            continue
-        through = 2 if isinstance(item, Rectangle) else 1
-        underside = top[0] - 2 * half_size(item)[through]
-        clear_rise = underside - flight.foot[1] - pawn.height - _SPARE_HEADROOM
-        if underside <= flight.foot[1] + SLIVER or clear_rise >= flight.rise:
-            continue
-        # The pawn is on a step while its middle is still a radius short of it.
-        start = max((clear_rise - _EASY_RISE) / flight.rise * flight.run, 0) - 2 * pawn.radius
-        cut = replaced_by(item, pierced(item, flight.footprint(start, flight.run, top[0]), through))
-        askew = min((flight.yaw - item.rotation[1]) % 90, -(flight.yaw - item.rotation[1]) % 90) > 1e-3
-        if cut and askew and abs(top[0] - flight.head[1]) < SLIVER:
-            # The hole follows the floor's sides, so a flight at an angle ends short of its edge.
-            centre = as_vec3(flight.head + flight.ahead * flight.width / 2)
-            size = (flight.width, flight.width)
-            cut += Edit(
-                [
-                    Rectangle(
-                        position=centre, rotation=(-90, flight.yaw, 0), size=size, color=item.color, layer=item.layer
-                    )
-                ]
-            )
-        edit += cut
-    return edit
+    """Opens each floor or ceiling over the flight, and adds a landing if it needs one."""
+    cuts = [(item, pieces) for item in nearby if (pieces := opened(item, flight, pawn)) is not None]
+    return sum((replaced_by(*cut) for cut in cuts), Edit(landing([item for item, _ in cuts], flight)))
+
+
+def opened(item: LevelObject, flight: Flight, pawn: Pawn) -> list[Cuttable] | None:
+    """The pieces of a floor that is cut from where the pawn's head would reach it; None if it is not in the way."""
+    if not isinstance(item, Rectangle | Box) or (top := floor_top(item)) is None:
+        return None
+    through = 2 if isinstance(item, Rectangle) else 1
+    underside = top[0] - 2 * half_size(item)[through]
+    clear_rise = underside - flight.foot[1] - pawn.height - _SPARE_HEADROOM
+    if underside <= flight.foot[1] + SLIVER or clear_rise >= flight.rise:
+        return None
+    # The pawn is on a step while its middle is still a radius short of it.
+    start = max((clear_rise - _EASY_RISE) / flight.rise * flight.run, 0) - 2 * pawn.radius
+    return pierced(item, flight.footprint(start, flight.run, top[0]), through)
+
+
+def landing(floors: Sequence[LevelObject], flight: Flight) -> list[LevelObject]:
+    """One or none. A hole follows the floor's sides, so a flight at an angle to these ends short of its edge."""
+    for item in floors:
+        turn, top = flight.yaw - item.rotation[1], floor_top(item)
+        if min(turn % 90, -turn % 90) > 1e-3 and top and abs(top[0] - flight.head[1]) < SLIVER:
+            centre = as_vec3(flight.head + flight.ahead * flight.width / 2 - UP * _UNDER_THE_FLOOR)
+            turned, size = (-90, flight.yaw, 0), (flight.width, flight.width)
+            return [Rectangle(position=centre, rotation=turned, size=size, color=item.color, layer=item.layer)]
+    return []

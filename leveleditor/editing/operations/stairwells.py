@@ -4,22 +4,27 @@ They are known by their shape, so those that were imported, generated or built b
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import compress, islice
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.operations.cutting import SLIVER, half_size, to_local, to_world
-from leveleditor.editing.operations.stairs import Flight, well
+from leveleditor.editing.operations.stairs import Flight, landing, opened, well_bounds
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, vector
+from leveleditor.geometry.arrays import UP, Floats, vector
 from leveleditor.geometry.floors import SLACK, floor_top
+from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
 _FEWEST_STEPS = 3
 # Rubble may have thousands of boxes that end just under a floor, and a drag asks at every move.
 _MOST_TRIED = 200
+# More boxes than this that end at one height are walls.
+_MOST_FLIGHTS = 50
 
 
 class Found(NamedTuple):
@@ -34,15 +39,19 @@ def flights_under(document: Document, floors: Sequence[LevelObject]) -> list[Fou
     (low, high), step = volumes_of(floors, document.pawn).bounds(), document.pawn.step_height
     low, high = low.min(axis=0), high.max(axis=0)
     slots = document.index.in_box(low - UP * 2 * step, high - UP * SLACK)
-    bottom, top = (ends[:, 1] for ends in document.index.bounds(slots))
-    near = document.in_slots(np.sort(slots[(bottom < low[1] - SLACK) & _is_broad(document, slots)]))
+    least, most = document.index.bounds(slots)
+    # A maze's walls, which may be very many, have no breadth.
+    is_broad = (most - least)[:, ::2].min(axis=1) > SLACK
+    slopes = document.in_slots(np.sort(slots[is_broad & (least[:, 1] < low[1] - SLACK)]))
+    found = [each for item in slopes if isinstance(item, Rectangle) for each in _as_ramp(document, item)]
     # Every flight of stairs has a step that ends just under the floor, where few other boxes do.
-    steps = document.in_slots(np.sort(slots[top < high[1] - SLACK])[:_MOST_TRIED])
-    found = [each for item in near if isinstance(item, Rectangle) for each in _as_ramp(document, item)]
-    for item in steps:
-        if _is_block(item) and not any(item.id in each.ids for each in found):
+    _, alike, counts = np.unique(most[:, 1].round(3), return_inverse=True, return_counts=True)
+    is_step = is_broad & (most[:, 1] < high[1] - SLACK) & (counts[alike] <= _MOST_FLIGHTS)
+    for item in islice(filter(_is_block, document.in_slots(np.sort(slots[is_step]))), _MOST_TRIED):
+        if not any(item.id in each.ids for each in found):
             found += _stairs_through(document, item)
-    return [each for each in found if each.flight.head[1] >= high[1] - step - SLACK]
+    reaching = [each for each in found if each.flight.head[1] >= high[1] - step - SLACK]
+    return [each for each in reaching if _can_be_entered(document, each.flight)]
 
 
 def left_open(document: Document, objects: Sequence[LevelObject]) -> list[LevelObject]:
@@ -53,17 +62,37 @@ def left_open(document: Document, objects: Sequence[LevelObject]) -> list[LevelO
         if top := floor_top(item):
             by_height.setdefault(top[0], []).append(item)
     for floors in by_height.values():
-        for flight, _ in flights_under(document, floors):
-            cuts = [(item, well([item], flight, document.pawn)) for item in floors]
-            floors = [piece for item, cut in cuts for piece in (cut.put if cut else [item])]
-        kept += floors
+        kept += _with_wells(floors, [flight for flight, _ in flights_under(document, floors)], document.pawn)
     return kept
 
 
-def _is_broad(document: Document, slots: Ints) -> Bools:
-    """Not so a maze's walls, which may be very many."""
-    low, high = document.index.bounds(slots)
-    return (high - low)[:, ::2].min(axis=1) > SLACK
+def _with_wells(floors: list[LevelObject], flights: Sequence[Flight], pawn: Pawn) -> list[LevelObject]:
+    if not flights:
+        return floors
+    pieces, landings = list(floors), list[LevelObject]()
+    low, high = volumes_of(floors, pawn, colliders=False).owner_bounds()
+    whole, is_cut = (low.min(axis=0), high.max(axis=0)), np.zeros(len(floors), bool)
+    for flight in flights:
+        least, most = well_bounds(flight, pawn)
+        near = np.flatnonzero(~is_cut & np.all((low <= most) & (high >= least), axis=1)).tolist()
+        cuts = {row: parts for row in near if (parts := opened(pieces[row], flight, pawn)) is not None}
+        is_cut[list(cuts)] = True
+        if np.all(((whole[0] <= flight.head) & (flight.head <= whole[1]))[::2]):
+            landings += landing([pieces[row] for row in cuts], flight)
+        if new := [part for parts in cuts.values() for part in parts]:
+            pieces += new
+            bounds = volumes_of(new, pawn, colliders=False).owner_bounds()
+            low, high = np.vstack([low, bounds[0]]), np.vstack([high, bounds[1]])
+            is_cut = np.append(is_cut, np.zeros(len(new), bool))
+    return [*compress(pieces, ~is_cut), *landings]
+
+
+def _can_be_entered(document: Document, flight: Flight) -> bool:
+    """Not so an awning, or a row of crates."""
+    reach = document.pawn.step_height + SLACK
+    point = flight.foot - flight.ahead * SLACK + UP * SLACK
+    solids = [item for item in document.in_box(point - UP * reach, point) if item.role == "solid"]
+    return floor_below(point, volumes_of(solids, document.pawn), reach) is not None
 
 
 def _as_ramp(document: Document, item: Rectangle) -> Iterator[Found]:

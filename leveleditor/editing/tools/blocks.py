@@ -7,7 +7,8 @@ import numpy as np
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, metres
-from leveleditor.editing.operations.cutting import SLIVER, Cuttable, half_size, pierced, to_local
+from leveleditor.editing.operations.cutting import SLIVER
+from leveleditor.editing.operations.flooring import not_yet_there
 from leveleditor.editing.operations.stairwells import left_open
 from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.pointer import Pointer
@@ -16,10 +17,8 @@ from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.editing.tools.walls import walls_along
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, as_vec3
-from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.outlines import polyline
-from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.shapes import Box, Rectangle
+from leveleditor.model.shapes import Box
 
 # From two opposite corners on the working plane.
 Builder = Callable[[Workspace, Floats, Floats], Edit]
@@ -30,9 +29,11 @@ def _ring(first: Floats, second: Floats) -> Floats:
 
 
 def floor(workspace: Workspace, first: Floats, second: Floats) -> Edit:
-    """It leaves stairwells open, unless it is drawn within one, and so to close it."""
+    """It leaves stairwells open, unless they are all that it would add: then it is drawn to close them."""
+    document = workspace.document
     sheet = workspace.on_current_layer(floor_between(first, second, workspace.floor_color))
-    return Edit(left_open(workspace.document, [sheet]) or [sheet])
+    pieces = left_open(document, [sheet])
+    return Edit(pieces if pieces == [sheet] or not_yet_there(document, pieces) else [sheet])
 
 
 def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
@@ -41,28 +42,11 @@ def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     return Edit([workspace.on_current_layer(Box(position=position, size=size, color=workspace.wall_color))])
 
 
-def _not_yet_there(workspace: Workspace, sheet: Rectangle) -> list[Cuttable]:
-    """The parts of it that no floor covers. Only floors that lie square to it are cut round."""
-    document = workspace.document
-    corners = volumes_of([sheet], document.pawn).corners()[0]
-    parts: list[Cuttable] = [sheet]
-    for item in document.in_box(corners.min(axis=0), corners.max(axis=0)):
-        if isinstance(item, Rectangle) and floor_top(item):
-            if np.all(np.abs(to_local(item, corners)) <= half_size(item) + SLIVER):
-                return []
-            if item.rotation[1] % 90 == 0:
-                covered = volumes_of([item], document.pawn, colliders=False).corners()[0]
-                cut = [(part, pierced(part, covered)) for part in parts]
-                parts = [piece for part, pieces in cut for piece in ([part] if pieces is None else pieces)]
-    return parts
-
-
 def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     storeys = workspace.storeys
     lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
     sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
-    pieces = [piece for piece in left_open(workspace.document, sheets) if isinstance(piece, Rectangle)]
-    parts = [part for piece in pieces for part in _not_yet_there(workspace, piece)]
+    parts = not_yet_there(workspace.document, left_open(workspace.document, sheets))
     walls = walls_along(workspace, list(pairwise(_ring(first, second))), keep_doorways=True)
     return Edit([workspace.on_current_layer(part) for part in parts]) + walls
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from leveleditor.editing.doorways import doorway_at
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Fill, Label, Lines, fan, metres
 from leveleditor.editing.operations.cutting import SLIVER, half_size, hole
@@ -13,7 +14,7 @@ from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, UP, Floats, as_vec3, vector
+from leveleditor.geometry.arrays import AXES, UP, Floats, as_vec3, norm, unit, vector
 from leveleditor.geometry.outlines import polyline
 from leveleditor.model import presets
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -27,10 +28,12 @@ _THICKEST_WALL = 0.5
 _LONGEST_DRAG = 1000
 
 
-def _is_thin(item: LevelObject, normal: Floats) -> bool:
+def _is_flooring(item: LevelObject, thickness: float) -> bool:
+    """Not so a block that stands under a floor of this thickness, such as the top step of a flight."""
     if not isinstance(item, Box):
         return True
-    return bool(item.size[np.abs(normal @ rotation.matrix(item.rotation)).argmax()] <= min(item.size) + SLIVER)
+    height = item.size[np.abs(rotation.matrix(item.rotation)[1]).argmax()]
+    return bool(height <= max(thickness, min(item.size)) + SLIVER)
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,8 @@ class _Face:
     corner: Floats
     axes: Floats
     size: Floats
-    # Whether it belongs to a sheet or a slab, and not to a block.
-    is_thin: bool = True
+    # Of what it belongs to.
+    thickness: float
 
     @classmethod
     def of(cls, hit: Hit) -> "_Face | None":
@@ -55,15 +58,13 @@ class _Face:
         across = sorted({0, 1, 2} - {through}, key=lambda axis: abs(own[axis, 1]))
         axes = own[across] * np.where(own[across, 1:2] < -1e-9, -1, 1)
         out = own[through] * half[through] * np.sign(own[through] @ hit.normal)
-        return cls(
-            vector(item.position) + out - half[across] @ axes, axes, 2 * half[across], _is_thin(item, own[through])
-        )
+        return cls(vector(item.position) + out - half[across] @ axes, axes, 2 * half[across], 2 * half[through])
 
     @classmethod
-    def round(cls, point: Floats, grid: float, is_thin: bool) -> "_Face":
+    def round(cls, point: Floats, grid: float, thickness: float) -> "_Face":
         """The level plane through a point, measured along the grid."""
         reach = (1 - UP) * np.ceil(_LONGEST_DRAG / grid) * grid
-        return cls(np.where(UP > 0, point, np.round(point / grid) * grid) - reach, AXES[::2], 2 * reach[::2], is_thin)
+        return cls(np.where(UP > 0, point, np.round(point / grid) * grid) - reach, AXES[::2], 2 * reach[::2], thickness)
 
     @property
     def normal(self) -> Floats:
@@ -90,11 +91,17 @@ class OpeningTool(Tool):
     def __init__(self, workspace: Workspace, with_door: bool = False) -> None:
         super().__init__(workspace)
         self._with_door = with_door
+        advice = "Nothing was cut. Drag across one wall, or across the floor, from corner to corner of the opening."
+        self._missed = Proposal(finish=lambda: workspace.said.emit(advice))
 
     def hover(self, pointer: Pointer) -> Proposal:
         return replace(self.click(pointer), edit=Edit())
 
     def click(self, pointer: Pointer) -> Proposal:
+        if self._with_door and (doorway := doorway_at(self.workspace, pointer)) is not None:
+            along, rise = (doorway[1] - doorway[0]) * (1 - UP), doorway[1, 1] - doorway[0, 1]
+            face = _Face(doorway[0], np.array([unit(along), UP]), vector([float(norm(along)), rise]), 0)
+            return self._opening(face, np.zeros(2), face.size)
         if (found := self._face_at(pointer)) is None:
             return NOTHING
         face, spot = found
@@ -115,7 +122,7 @@ class OpeningTool(Tool):
         def follow(pointer: Pointer) -> Proposal:
             point = pointer.on_level(face.corner[1]) if edge_on else pointer.on_plane(face.corner, face.normal)
             if point is None:
-                return NOTHING
+                return self._missed
             end = self._snapped(face, face.measure(point), pointer)
             low, high = np.minimum(start, end), np.maximum(start, end)
             if face.is_upright and (edge_on or self._with_door or high[1] - low[1] < SLIVER):
@@ -127,9 +134,14 @@ class OpeningTool(Tool):
     def _face_at(self, pointer: Pointer) -> tuple[_Face, Floats] | None:
         hit = self.workspace.target(pointer)
         face = _Face.of(hit) if hit else None
-        if hit is None or face is None or (self._with_door and not face.is_upright):
+        if hit is None or face is None or (self._with_door and not self._has_room_for_a_door(face)):
             return None
         return face, face.measure(hit.point)
+
+    def _has_room_for_a_door(self, face: _Face) -> bool:
+        """Not so a lintel, which hangs over the pawn's head."""
+        is_overhead = face.corner[1] >= self.workspace.storeys.height + self.document.pawn.height
+        return face.is_upright and not (is_overhead and face.size[1] < self.document.pawn.height)
 
     def _face_to_drag_on(self, press: Pointer) -> tuple[_Face, Floats] | None:
         """A floor may be many pieces, and a cut from wall to wall may well begin beside it."""
@@ -139,7 +151,7 @@ class OpeningTool(Tool):
         point = press.on_level(found[0].corner[1] if found else self.workspace.storeys.height)
         if point is None:
             return None
-        face = _Face.round(point, self.workspace.options.snap.grid, found[0].is_thin if found else True)
+        face = _Face.round(point, self.workspace.options.snap.grid, found[0].thickness if found else 0)
         return face, face.measure(point)
 
     def _snapped(self, face: _Face, spot: Floats, pointer: Pointer) -> Floats:
@@ -158,12 +170,13 @@ class OpeningTool(Tool):
     def _opening(self, face: _Face, low: Floats, high: Floats) -> Proposal:
         ring, (width, height) = face.ring(low, high), high - low
         if min(width, height) < SLIVER:
-            return NOTHING
+            return self._missed
         # A wall may be two skins with a gap between them, which is any gap too narrow for the pawn.
         reach = min(2 * self.document.pawn.radius - SLIVER, _THICKEST_WALL)
         nearby = self.workspace.editable_in_box(ring.min(axis=0) - reach, ring.max(axis=0) + reach)
-        # A cut through a wall or a floor spares the blocks that stand by it, such as the steps under a stairwell.
-        edit = hole([item for item in nearby if not face.is_thin or _is_thin(item, face.normal)], ring[:4], reach)
+        if abs(face.normal[1]) > 0.99:
+            nearby = [item for item in nearby if _is_flooring(item, face.thickness)]
+        edit = hole(nearby, ring[:4], reach)
         color = presets.key_color(self.workspace.options.key_name) if self._with_door else GUIDE
         marks = [
             Fill(fan(ring[:4]), color + "50"),
@@ -171,7 +184,7 @@ class OpeningTool(Tool):
             Label(ring[2], f"{metres(width)} × {metres(height)}"),
         ]
         if not self._with_door:
-            return Proposal("Cut hole", edit, marks=marks)
+            return replace(Proposal("Cut hole", edit) if edit else self._missed, marks=marks)
         turn = (0.0, rotation.yaw_along(face.axes[0]), 0.0)
         door = presets.door(as_vec3((ring[0] + ring[2]) / 2), turn, (width, height), self.workspace.options.key_name)
         edit += Edit([self.workspace.on_current_layer(door)])

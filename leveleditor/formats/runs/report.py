@@ -39,6 +39,12 @@ def report_of(opened: OpenedRun, replay: Replay, level_name: str, fingerprint: s
     }
 
 
+def differences(report: dict[str, Any]) -> dict[str, Any]:
+    """What the run's file says otherwise than its replay. Coins that were added elsewhere are no matter."""
+    recorded = report["recorded"] or {}
+    return {key: value for key, value in recorded.items() if key != "coin_total" and report[key] != value}
+
+
 def summary(report: dict[str, Any]) -> str:
     lost, recorded, parting = report["lives_lost"], report["recorded"], report["parting"]
     parts = [
@@ -53,6 +59,8 @@ def summary(report: dict[str, Any]) -> str:
         details.append(f"it parts from its trail after {parting['seconds']:.2f} s, {places}")
     if recorded and (recorded["outcome"], recorded["ticks"]) != (report["outcome"], report["ticks"]):
         details.append(f"as recorded, it {_ENDINGS[recorded['outcome']]} {recorded['ticks'] * TICK:.2f} s")
+    elif others := differences(report):
+        details.append(f"as recorded, it had {_quoted(others)}")
     for note in report["notes"]:
         details.append(f"note at {note['tick'] * TICK:.2f} s, {_point(note['position'])}: {_quoted(note['text'])}")
     return "\n  ".join([f"{report['file']}: {', '.join(parts)}", *details])
@@ -62,6 +70,6 @@ def _point(point: list[float]) -> str:
     return f"({', '.join(f'{round(value, 2) + 0.0:.2f}' for value in point)})"
 
 
-def _quoted(text: str) -> str:
+def _quoted(text: object) -> str:
     """A stranger's words must not steer the terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in json.dumps(text, ensure_ascii=False))

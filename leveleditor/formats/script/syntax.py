@@ -33,8 +33,10 @@ _GLUE = (",", "(", "[", "{", "comment", "string_fragment", "escape_sequence")
 # The first ends a comment or a string that is cut short, and the second a template.
 _ENDINGS = ("""/*'"*/""", "}`")
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+_QUOTED = re.compile(rf"{_STRING}|`[^`]*+`?|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_LONG = 1000
 # What takes at most one step to fold, whatever commas it holds: a plain row, a string or a comment.
-_ONE_STEP = re.compile(rf"\[(?:[-+.,\deE\s]|{_STRING}){{0,1000}}+\]|{_STRING}|`[^`]*+`?|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_ONE_STEP = re.compile(rf"\[(?:[-+.,\deE\s]|{_STRING}){{0,1000}}+\]|{_QUOTED.pattern}")
 
 
 def parse(source: Source, code: str) -> Node:
@@ -86,10 +88,18 @@ def _require_code(source: Source, code: str) -> None:
     A piece may look like junk only because it begins within a string, so it is judged with all that comes before it.
     """
     ends = range(_PIECE, len(code), _PIECE) if len(code) > 2 * _PIECE else range(0)
-    suspects = (end for end in ends if _junk_line(code[end - _PIECE : end], ("",)))
+    # Long prose in a comment or a string must not use the suspects up.
+    bare = _QUOTED.sub(_blanked_if_long, code) if ends else code
+    suspects = (end for end in ends if _junk_line(bare[end - _PIECE : end], ("",)))
     for end in islice(suspects, _MOST_SUSPECTS):
         if line := _junk_line(code[:end], _ENDINGS):
             raise source.error(line, "hardly anything from here on is JavaScript; open the map's script")
+
+
+def _blanked_if_long(quoted: re.Match[str]) -> str:
+    text = quoted[0]
+    is_closed = quoted.end() < len(quoted.string) or text.endswith(("*/", "`", '"', "'"))
+    return text if len(text) < _LONG or not is_closed else ("" if text[0] == "/" else "0").ljust(len(text))
 
 
 def _junk_line(start: str, endings: tuple[str, ...]) -> int | None:

@@ -79,6 +79,7 @@ def _add_layer(window: Window) -> None:
     name = organise.unused_name("Layer", {layer.name for layer in layers_of(document)})
     document.apply(organise.layer_set(document, Layer(name=name)), "Add layer")
     window.workspace.set_options(layer=name)
+    window.status.say("What you draw now goes on the new layer. Click another layer to draw on that.")
     _rename_layer(window)
 
 

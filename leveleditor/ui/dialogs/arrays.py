@@ -110,7 +110,7 @@ class StoreyDialog(FormDialog[NewStorey]):
             Row("Floor at", "The height of its floor", [Field("height", NumberEditor(0.05, unit="m"))]),
             Row(
                 "Copy",
-                "From the current storey; never its start, its finish, or the stairs up from it",
+                "From the current storey; never its start, its finish, or stairs that reach the new floor",
                 [Field("copies", ChoiceEditor(lambda: _COPIES))],
             ),
         ]

@@ -26,7 +26,7 @@ _MOST_IMAGES, _MOST_FILES, _DEEPEST = 400, 10_000, 2
 
 
 def _images_under(top: Path) -> Iterator[Path]:
-    files = islice(files_in(top, _DEEPEST, lambda _: None), _MOST_FILES)
+    files = islice(files_in(top, _DEEPEST), _MOST_FILES)
     return (file for file in files if file.name.lower().endswith(images.IMAGE_SUFFIXES))
 
 

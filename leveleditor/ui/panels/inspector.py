@@ -23,7 +23,6 @@ from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.kinds import described, kind_of
 from leveleditor.model.presets import KEY_COLORS
-from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     EFFECTS,
     LOCKED_ROLES,
@@ -200,7 +199,11 @@ def _kind(item: LevelObject) -> Hashable:
     return type(item), item.role, item.texture is None, item.collider is None, item.motion is None
 
 
-def _heading(selected: list[LevelObject], pawn: Pawn) -> str:
+def _heading(selected: list[LevelObject], document: Document) -> str:
+    pawn, group = document.pawn, selected[0].group if selected else ""
+    if group and len(selected) > 1 and document.by_group[group] == document.selection:
+        name = next((each.name for each in document.settings.groups if each.id == group), "")
+        return f"{name[:60] or 'Group'}  ·  {described(selected)}"
     if len(selected) == 1:
         kind, shape = kind_of(selected[0]), selected[0].shape.replace("_", " ")
         return kind.capitalize() + f"  ·  {shape}" * (shape != kind)
@@ -258,7 +261,7 @@ class Inspector(QWidget):
         selected = (
             self._interaction.previewed_selection(_MOST_FOLLOWED) if self._shows_drag else self._document.selected
         )
-        self.heading.setText(_heading(selected, self._document.pawn))
+        self.heading.setText(_heading(selected, self._document))
         self.heading.setToolTip(plain_tip(f"id {selected[0].id}") if len(selected) == 1 else "")
         set_note(self.warning, _loose_ends(self._document), is_refusal=True)
         self.warning.setVisible(bool(self.warning.text()))

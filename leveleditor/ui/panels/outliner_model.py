@@ -142,24 +142,27 @@ class OutlinerModel(QAbstractListModel):
             self._rebuild()
         elif not self._words and not change.touches(["group", "role"]):
             self._repaint()
-        elif len(change.old) + len(change.new) > _MOST_PLACED:
-            self._rebuild()
         else:
             self._place(change)
 
     def _place(self, change: Change) -> None:
         """Takes out and puts in a few rows, with no look at the other objects."""
-        then = ChainMap({item.id: item for item in change.old}, self._document.objects)
         went = {_order(item) for item in self._loose(change.old)}
         came = {_order(item) for item in self._loose(change.new)}
         regroups = not self._words and _members(change.old) != _members(change.new)
         if went == came and not regroups:
             self._repaint()
-            return
+        elif len(went ^ came) > _MOST_PLACED:
+            self._rebuild()
+        else:
+            self._move_rows(change, went - came, came - went, regroups)
+
+    def _move_rows(self, change: Change, went: set[Order], came: set[Order], regroups: bool) -> None:
+        then = ChainMap({item.id: item for item in change.old}, self._document.objects)
         self.beginResetModel()
-        for order in went - came:
+        for order in went:
             del self.entries[self._find(order, then)[0]]
-        for order in came - went:
+        for order in came:
             self.entries.insert(self._find(order, self._document.objects)[0], order[1])
         if regroups:
             heads = self._heads()

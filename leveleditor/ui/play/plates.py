@@ -86,7 +86,7 @@ class Menu(QFrame):
     def step(self, by: int) -> None:
         """Chooses the next button, or the one before."""
         shown = [button for button in self.buttons.values() if not button.isHidden()]
-        self._choose(shown[(shown.index(self.chosen) + by) % len(shown)])
+        self._choose(shown[min(max(shown.index(self.chosen) + by, 0), len(shown) - 1)])
 
     def _choose(self, chosen: QPushButton) -> None:
         self.chosen = chosen

@@ -71,18 +71,22 @@ class ProblemsPanel(QWidget):
     def go_to(self, problem: Problem) -> None:
         window, document = self._window, self._window.document
         ids = frozenset(document.objects.keys() & problem.object_ids)
-        document.select(ids)
+        # The finish is named with whatever keeps the pawn from it, but Delete must not take it too.
+        is_blocked = problem.code == "no-route"
+        document.select((is_blocked and ids.difference(document.by_role.get("finish", ()))) or ids)
         box = document.index.extent(ids) if ids else None
         if problem.position is not None:
             room, point = _SURROUNDINGS * document.pawn.height, vector(problem.position)
             low, high = point - room, point + room
             # Where no route leads is shown together with what it should lead to.
-            is_apart = problem.code == "no-route" and box is not None
-            box = (low.clip(max=box[0]), high.clip(min=box[1])) if box is not None and is_apart else (low, high)
+            box = (low.clip(max=box[0]), high.clip(min=box[1])) if box is not None and is_blocked else (low, high)
         if box is None:
             window.views.frame_ids(frozenset())
         else:
             height = problem.position[1] if problem.position else box[0][1]
+            obstacle = self._proof.decided and self._proof.decided.obstacle
+            if is_blocked and obstacle and obstacle.cut:  # a ledge, or a floor overhead, must not be cut away
+                height = max(height, obstacle.cut.end[1])
             window.go_to_storey(window.workspace.storeys.storey_at(height))
             window.views.frame_box(box)
         window.commands.refresh()

@@ -78,7 +78,7 @@ class Proof(QObject):
                 fixed.append(problem)
         if fixed:
             self.problems = [problem for problem in self.problems if problem not in fixed]
-            label = f"Fix {fixed[0].code}" + f" ({len(fixed)})" * (len(fixed) > 1)
+            label = f"Fix {fixed[0].code.replace('-', ' ')}" + f" ({len(fixed)})" * (len(fixed) > 1)
             self._document.apply(edit, label, select=bool(edit.put))
 
     def silence(self, problem: Problem) -> None:
@@ -119,7 +119,10 @@ class Proof(QObject):
         if isinstance(answer, Sighted):
             kept = [each for each in self.problems if each.code not in BY_SIGHT_CODES]
             kept = [each for each in kept if self._edited.isdisjoint(each.object_ids)]
-            self.problems = sorted([*answer.problems, *kept], key=lambda each: list(SEVERITIES).index(each.code))
+            # The fix for this one comes with the survey. Without it meanwhile, the rows under it would jump.
+            last = {each.code: each for each in self.problems if each.code == "no-finish"}
+            seen = [last.get(each.code, each) for each in answer.problems]
+            self.problems = sorted([*seen, *kept], key=lambda each: list(SEVERITIES).index(each.code))
             self._edited.clear()
         elif isinstance(answer, Decided):
             self.decided, self.is_decided = answer, True

@@ -87,9 +87,14 @@ def run_files(paths: Iterable[Path]) -> tuple[list[Path], list[str]]:
     """The files named and the runs in the folders named, each once; and a line for each folder without any."""
     found: list[Path] = []
     remarks: list[str] = []
+
+    def refused(folder: Path, message: str) -> None:
+        remarks.append(message)
+
     for path in paths:
         before = len(found)
-        found += filter(is_run_file, files_in(path, _DEEPEST_FOLDER, remarks.append)) if is_folder(path) else [path]
+        inside = files_in(path, _DEEPEST_FOLDER, refused)
+        found += filter(is_run_file, inside) if is_folder(path) else [path]
         remarks += [f"{path}: there are no run files in this folder"] * (len(found) == before)
     return list(dict.fromkeys(Path(os.path.realpath(path)) for path in found)), remarks
 

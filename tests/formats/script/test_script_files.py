@@ -175,6 +175,11 @@ def test_a_long_string_or_comment_is_no_junk(read, around):
     assert read("var map = [ROW(1)];" + around.format("a b, " * 7000)).xs() == [1]
 
 
+def test_long_prose_in_a_comment_does_not_hide_the_junk_after_it(read):
+    with pytest.raises(LevelError, match="hardly anything from here on is JavaScript"):
+        read("var map = [ROW(1)];\n/* " + "a b, " * 16_000 + "*/\n" + "a )" * 12_000)
+
+
 def test_warnings_are_cut_short(read):
     result = read("var map = [ROW(1)" + ", [0, 0, 0, 0, 0, 0, 0, 0, 'red']" * 500 + "];")
     assert result.warnings[50:] == ["map.js: 450 more warnings follow from here"]
