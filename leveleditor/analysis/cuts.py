@@ -35,7 +35,7 @@ _LEVEL_FIRST = (1, 10, 1)
 # In the pawn's heights. Sides that are farther apart than this have more than one thing between them.
 _WIDEST_GAP, _THICKEST = 8, 2.5
 # In metres, between the points at which the ground is looked for.
-_STRIDE = 0.05
+_STRIDE = 0.01
 
 
 def leading_to(ways: Ways, goal: LevelObject) -> Records:
@@ -119,7 +119,7 @@ class _Sides:
         # The pawn may stand a little past a brink.
         overhang, across = unit((end - start) * (1 - UP)) * pawn.radius, across + 2 * pawn.radius
         line = np.linspace(start - overhang, end + overhang, math.ceil(across / _STRIDE) + 1)
-        harms = self._hazards.distances(line[::5]).min(axis=1) < pawn.radius
+        harms = self._hazards.distances(line[::20]).min(axis=1) < pawn.radius
         if harms.any():
             item = self._level.objects[self._hazards.owner[harms.argmax()]]
             why = ", and the ceiling shortens jumps" * self._is_roofed(line[len(line) // 2])
@@ -141,7 +141,7 @@ class _Sides:
     def _is_off(self, spot: Records, line: Floats) -> Bools:
         """Where the line is not over the floor that a place is on."""
         level = np.where(UP > 0, spot["ground_height"], line)
-        return self._all[np.array([spot["floor"]], np.int64)].distances(level)[0] > _STRIDE / 5
+        return self._all[np.array([spot["floor"]], np.int64)].distances(level)[0] > _STRIDE / 2
 
 
 def _jump_length(pawn: Pawn, rise: float) -> float:
