@@ -63,8 +63,9 @@ class Docks(dict[str, QDockWidget]):
             # Docked again, it would otherwise go behind its neighbour's tab.
             self[name].topLevelChanged.connect(coalesced(self[name], self[name].raise_))
             self[name].setWidget(_scrolling(panel, _SCROLLING[name]) if name in _SCROLLING else panel)
-        if window.screen().availableGeometry().height() >= _TALL_SCREEN:  # there is room to show every swatch
-            self["colors"].widget().setMinimumHeight(self.colors.minimumSizeHint().height())
+        self._has_room = window.screen().availableGeometry().height() >= _TALL_SCREEN
+        swatches = self.colors.minimumSizeHint().height() if self._has_room else self.colors.standard.height() + 40
+        self["colors"].widget().setMinimumHeight(swatches)
         self["runs"] = window.review.dock
         self.reset()
 
@@ -84,5 +85,6 @@ class Docks(dict[str, QDockWidget]):
             window.tabifyDockWidget(self[first], self[second])
         for name in ("outliner", "inspector"):
             self[name].raise_()
-        window.resizeDocks([self["outliner"], self["inspector"]], [215, 280], Qt.Orientation.Horizontal)
+        widths = [215, 280] if self._has_room else [1, 1]
+        window.resizeDocks([self["outliner"], self["inspector"]], widths, Qt.Orientation.Horizontal)
         window.resizeDocks([self["outliner"], self["colors"]], [2000, 1], Qt.Orientation.Vertical)

@@ -192,9 +192,9 @@ def test_the_outliner_lists_a_level_alike_however_it_came_about(designer):
     model, pieces = designer.window.docks.outliner.model, [wall("c", role="coin"), wall("z", role="finish"), wall("a")]
     for item in pieces:
         designer.document.apply(Edit([item]), "Add")
-    assert model.entries == ["start", "z", "c", "a", "floor"]
+    assert model.entries == ["start", "z", "c", "floor", "a"]
     designer.open(designer.document.level)
-    assert model.entries == ["start", "z", "c", "a", "floor"]
+    assert model.entries == ["start", "z", "c", "floor", "a"]
 
 
 def test_a_group_is_one_thing_to_click_and_opens_to_a_double_click(two_walls):

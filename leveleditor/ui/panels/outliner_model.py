@@ -1,11 +1,11 @@
 """The level's objects as a Qt item model.
 
 It is a flat list with groups folded by hand: a tree view lays out every row, which takes seconds at 100,000.
-Groups come first, by name, then the rest by role and id. So a level is always listed alike.
+Groups come first, by name, then the rest by role, kind and id. So a level is always listed alike.
 """
 
 from bisect import bisect_left
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from itertools import chain, compress, count
@@ -41,8 +41,8 @@ class GroupRow:
 
 # An object's id, or the head of a group.
 Entry = str | GroupRow
-# The rank of an object's role, and its id.
-Order = tuple[int, str]
+# The rank of an object's role, its kind, and its id.
+Order = tuple[int, str, str]
 
 
 class OutlinerModel(QAbstractListModel):
@@ -140,7 +140,7 @@ class OutlinerModel(QAbstractListModel):
         groups = self._document.settings.groups
         if change.reset or (change.settings and self._group_names != {group.id: group.name for group in groups}):
             self._rebuild()
-        elif not self._words and not change.touches(["group", "role"]):
+        elif not self._words and not change.touches(["group", "role", "rotation", "open"]):
             self._repaint()
         else:
             self._place(change)
@@ -163,7 +163,7 @@ class OutlinerModel(QAbstractListModel):
         for order in went:
             del self.entries[self._find(order, then)[0]]
         for order in came:
-            self.entries.insert(self._find(order, self._document.objects)[0], order[1])
+            self.entries.insert(self._find(order, self._document.objects)[0], order[-1])
         if regroups:
             heads = self._heads()
             self.entries[: len(self._group_rows)] = heads
@@ -179,7 +179,7 @@ class OutlinerModel(QAbstractListModel):
     def _find(self, order: Order, objects: Mapping[str, LevelObject]) -> tuple[int, bool]:
         """The row where an object belongs, by halving, and whether it is there."""
         row = bisect_left(self.entries, order, len(self._group_rows), key=lambda entry: _order(objects[str(entry)]))
-        return row, self.entries[row : row + 1] == [order[1]]
+        return row, self.entries[row : row + 1] == [order[-1]]
 
     def _repaint(self) -> None:
         if self.entries:
@@ -187,11 +187,12 @@ class OutlinerModel(QAbstractListModel):
 
     def _rebuild(self) -> None:
         self._group_names = {group.id: group.name for group in self._document.settings.groups}
-        by_role: dict[str, list[str]] = {role: [] for role in _ROLE_ORDER}
+        # In heaps, since sorting ids alone is several times as quick.
+        heaps: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
         for item in self._loose(self._document.objects.values()):
-            by_role[item.role].append(item.id)
+            heaps[_RANKS[item.role], kind_of(item)].append(item.id)
         heads = [] if self._words else self._heads()
-        entries = list(chain(heads, *map(sorted, by_role.values())))
+        entries = list(chain(heads, *(sorted(heaps[heap]) for heap in sorted(heaps))))
         self._group_rows = dict(zip(heads, count()))
         if entries == self.entries:
             self._repaint()
@@ -218,7 +219,7 @@ class OutlinerModel(QAbstractListModel):
 
 
 def _order(item: LevelObject) -> Order:
-    return _RANKS[item.role], item.id
+    return _RANKS[item.role], kind_of(item), item.id
 
 
 def _members(objects: Iterable[LevelObject]) -> set[tuple[str, str]]:

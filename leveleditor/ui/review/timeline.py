@@ -34,7 +34,7 @@ class Timeline(QWidget):
         self._was_running = False
         self._pins: tuple[object, QPixmap] | None = None
         self.setFixedHeight(30)
-        self.setMinimumWidth(80)
+        self.setMinimumWidth(30)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Timeline")
@@ -147,7 +147,7 @@ class ReplayBar(QFrame):
             row(self.run_button, self.clock, self.timeline, self.speed, self.camera, self.close_button, margin=2)
         )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.setMinimumWidth(320)  # less than its parts would like, or it would push the window off a small screen
+        self.setMinimumWidth(370)  # less than its parts would like, or it would push the window off a small screen
         self.run_button.clicked.connect(replayer.toggle)
         self.close_button.clicked.connect(replayer.leave)
         self.speed.activated.connect(lambda index: replayer.set_speed(SPEEDS[index]))
