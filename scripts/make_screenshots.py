@@ -69,9 +69,9 @@ def wander(level, places, chance):
 def runs(designer, folder):
     level = leveleditor.generate(7, 7, seed=3, loops=0.3, coins=6)
     route = leveleditor.solve(level).positions[::10]
-    for seed, name in enumerate(("ada", "bo", "cy", "dee", "eli")):
-        run = record(level, wander(level, route[: len(route) // 2] if name == "cy" else route, random.Random(seed)))
-        if name == "cy":
+    for seed, name in enumerate(f"try-{number}" for number in range(1, 6)):
+        run = record(level, wander(level, route[: len(route) // 2] if name == "try-3" else route, random.Random(seed)))
+        if name == "try-3":
             feet = tuple(route[len(route) // 2].tolist())
             run = replace(run, notes=(Note(run.ticks, feet, (feet[0], 1.65, feet[2]), 0, 0, "Which way now?"),))
         write_run(run, folder / f"{name}.run.json")
