@@ -36,6 +36,7 @@ _LEVEL_FIRST = (1, 10, 1)
 _WIDEST_GAP, _THICKEST = 8, 2.5
 # In metres, between the points at which the ground is looked for.
 _STRIDE = 0.01
+_MOST_SAMPLES = 2000
 
 
 def leading_to(ways: Ways, goal: LevelObject) -> Records:
@@ -118,7 +119,7 @@ class _Sides:
             return _cut(words, f"Too high: {metres(rise, 1)}", near, far) if is_one_climb else None
         # The pawn may stand a little past a brink.
         overhang, across = unit((end - start) * (1 - UP)) * pawn.radius, across + 2 * pawn.radius
-        line = np.linspace(start - overhang, end + overhang, math.ceil(across / _STRIDE) + 1)
+        line = np.linspace(start - overhang, end + overhang, min(math.ceil(across / _STRIDE) + 1, _MOST_SAMPLES))
         harms = self._hazards.distances(line[::20]).min(axis=1) < pawn.radius
         if harms.any():
             item = self._level.objects[self._hazards.owner[harms.argmax()]]
