@@ -231,9 +231,9 @@ class MainWindow(QMainWindow):
 
     def _show_play(self) -> None:
         """Play has the whole window, and gives it back as it was."""
+        self.alerts.hide_warnings(self.play.is_active)
         if self.play.is_active and self._put_away is None:
             parts = (*self.docks.values(), self.tool_box, self.options_bar, self.views.plan)
-            self.alerts.clear("warnings")
             shown: list[QWidget] = [part for part in parts if part is not None and not part.isHidden()]
             self._put_away = shown, self.saveState(), self.views.sizes()
             for part in shown:

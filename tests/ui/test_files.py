@@ -88,6 +88,19 @@ def test_a_dropped_script_opens_and_shows_its_warnings(designer, tmp_path):
     assert designer.window.alerts.warnings[0].startswith("map.js:2:")
 
 
+def test_warnings_wait_out_a_play(designer, tmp_path):
+    script = tmp_path / "map.js"
+    script.write_text('var map = [[0, 100, 0, 90, 0, 0, 900, 900, "red"],\n[0, 0, 0, 0, 0, 0, 0, 200, "pink"]];')
+    designer.answering(designer.naming(script))
+    designer.keys("Ctrl+O")
+    strip = designer.alert("warnings")
+    designer.play()
+    assert not designer.window.alerts.isVisible()
+    designer.keys("F5")
+    wait_until(lambda: not designer.window.play.is_active)
+    assert strip.isVisible()
+
+
 def test_recent_files_are_remembered_in_the_menu(designer, path, open_window):
     other = open_window()
     menu = other.window.commands.menus["File/Open Recent"]

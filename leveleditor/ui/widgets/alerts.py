@@ -42,6 +42,7 @@ class Alerts(QWidget):
         super().__init__()
         self.shown: dict[str, Alert] = {}
         self.warnings: Sequence[str] = ()
+        self._hides_warnings = False
         self._column = column(spacing=1)
         self.setLayout(self._column)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -53,7 +54,7 @@ class Alerts(QWidget):
         self.clear(topic)
         self.shown[topic] = Alert(text, {**(choices or {}), dismiss: lambda: self.clear(topic)})
         self._column.addWidget(self.shown[topic])
-        self.show()
+        self._show_strips()
 
     def warn(self, lines: Sequence[str]) -> None:
         """Shows the first, and has the rest behind a button. They replace the last warnings."""
@@ -68,7 +69,17 @@ class Alerts(QWidget):
         if alert := self.shown.pop(topic, None):
             alert.hide()
             alert.deleteLater()
-            self.setVisible(bool(self.shown))
+            self._show_strips()
+
+    def hide_warnings(self, hidden: bool) -> None:
+        """They can wait, where the other strips are about work that may be lost."""
+        self._hides_warnings = hidden
+        self._show_strips()
+
+    def _show_strips(self) -> None:
+        for topic, alert in self.shown.items():
+            alert.setHidden(topic == "warnings" and self._hides_warnings)
+        self.setHidden(all(alert.isHidden() for alert in self.shown.values()))
 
     def _show_warnings(self) -> None:
         lines = self.warnings
