@@ -22,7 +22,7 @@ from leveleditor.geometry.start import Start
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
-from leveleditor.play.kernels.layout import NONE, Records
+from leveleditor.play.kernels.layout import Records
 from leveleditor.play.world import Stage
 
 # About half a second: some 3,000 square metres on the goal's side.
@@ -37,13 +37,13 @@ _WIDEST_GAP, _THICKEST = 8, 2.5
 # In metres, between the points at which the ground is looked for.
 _STRIDE = 0.01
 _MOST_SAMPLES = 2000
+_ROOFED = ", and the ceiling shortens jumps"
 
 
 def leading_to(ways: Ways, goal: LevelObject) -> Records:
     """The places from which a pawn with every key could touch a finish or a key, by a survey that begins at it."""
-    level, boxes = ways.survey.stage.level, ways.survey.world.boxes
-    feet = floor_below(vector(goal.position) + UP * _STRIDE, volumes_in(boxes[boxes["actor"] == NONE]))
-    survey = Survey(Stage(level, Start(goal.position if feet is None else as_vec3(feet), 0.0)))
+    feet = floor_below(vector(goal.position) + UP * _STRIDE, ways.survey.solids)
+    survey = Survey(Stage(ways.survey.stage.level, Start(goal.position if feet is None else as_vec3(feet), 0.0)))
     with suppress(Spent):
         survey.explore(Budget(_TICKS), _TICKS, finely=False)
     there = Ways(survey, Budget())
@@ -56,9 +56,9 @@ def places_before(ways: Ways, goal: LevelObject, costs: Floats) -> Records:
     return ways.places[ways.flood(ways.source[last].astype(np.int64), costs, backwards=True).reached[:-1]]
 
 
-def cut_between(ways: Ways, near: Records, far: Records) -> Cut | None:
+def cut_between(ways: Ways, reached: Records, beyond: Records) -> Cut | None:
     """A gap, a ledge or a hazard between the two sides; failing that, the thinnest wall or floor."""
-    sides = _Sides(ways, near, far)
+    sides = _Sides(ways, reached, beyond)
     if not len(sides.near) or not len(sides.far):
         return None
     edges = sides.near[sides.near["blocked"] != 0], sides.far[sides.far["brinks"] != 0]
@@ -72,7 +72,7 @@ def cut_between(ways: Ways, near: Records, far: Records) -> Cut | None:
         if _apart((near, far)) > _THICKEST * sides.pawn.height:
             break
         if item := sides.between(near["feet"], far["feet"]):
-            return _cut(f"{named(item, 'The')} is in the way", "In the way", near, far, item)
+            return _in_the_way(item, near, far)
     return None
 
 
@@ -82,7 +82,7 @@ class _Sides:
     def __init__(self, ways: Ways, near: Records, far: Records) -> None:
         self._level, boxes = ways.survey.stage.level, ways.survey.world.boxes
         self.pawn = self._level.pawn
-        self._all, self._solids = volumes_in(boxes), volumes_in(boxes[boxes["actor"] == NONE])
+        self._all, self._solids = volumes_in(boxes), ways.survey.solids
         self._bounds = self._solids.bounds()
         hazards = [row for row, item in ways.with_role("hazard") if not item.motion]
         self._hazards = volumes_in(boxes[np.isin(boxes["actor"], hazards)])
@@ -121,16 +121,16 @@ class _Sides:
         overhang, across = unit((end - start) * (1 - UP)) * pawn.radius, across + 2 * pawn.radius
         line = np.linspace(start - overhang, end + overhang, min(math.ceil(across / _STRIDE) + 1, _MOST_SAMPLES))
         harms = self._hazards.distances(line[::20]).min(axis=1) < pawn.radius
+        is_roofed = self._is_roofed(line[len(line) // 2])
         if harms.any():
             item = self._level.objects[self._hazards.owner[harms.argmax()]]
-            why = ", and the ceiling shortens jumps" * self._is_roofed(line[len(line) // 2])
-            return _cut(f"{named(item, 'The')} is in the way{why}", "In the way", near, far, item)
+            return _in_the_way(item, near, far, _ROOFED * is_roofed)
         width = across * float(np.mean(self._is_off(near, line) & self._is_off(far, line)))
         if width < 2 * pawn.radius:
             return None
         words, reach = f"A gap of {metres(width, 1)} at {place(start)} cuts it off", _jump_length(pawn, rise)
-        if self._is_roofed(line[len(line) // 2]):
-            words += ", and the ceiling shortens jumps"
+        if is_roofed:
+            words += _ROOFED
         elif reach < width:
             words += f": a running jump carries about {metres(reach, 1)}"
         return _cut(words, f"Gap: {metres(width, 1)}", near, far)
@@ -169,6 +169,10 @@ def _nearest_pairs(near: Records, far: Records, weights: Vec3 = (1, 1, 1)) -> It
     order = np.lexsort((far["travelled"][partners], norm(near["feet"] - far["feet"][partners]).round(1)))
     for row in order[:_MOST_TRIED].tolist():
         yield near[row], far[partners[row]]
+
+
+def _in_the_way(item: LevelObject, near: Records, far: Records, why: str = "") -> Cut:
+    return _cut(f"{named(item, 'The')} is in the way{why}", "In the way", near, far, item)
 
 
 def _cut(message: str, label: str, near: Records, far: Records, item: LevelObject | None = None) -> Cut:

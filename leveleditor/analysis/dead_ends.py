@@ -3,12 +3,10 @@
 import numpy as np
 
 from leveleditor.analysis.reach import Reach
-from leveleditor.analysis.stages import volumes_in
 from leveleditor.analysis.ways import START
 from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, norm, unit
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.rays import slab_span
-from leveleditor.play.kernels.layout import NONE
 
 # In the pawn's radii: what is wider than this is a room, not a passage.
 _WIDEST = 16
@@ -63,8 +61,7 @@ def _ray_along(directions: Floats) -> Ints:
 
 def _sights(reach: Reach, eyes: Floats, farthest: float) -> Floats:
     """How far each of the level rays goes from each eye. Doors are open, and round things count as their boxes."""
-    boxes = reach.ways.survey.world.boxes
-    solids = volumes_in(boxes[boxes["actor"] == NONE])
+    solids = reach.ways.survey.solids
     rows, columns = meeting_pairs((eyes - farthest * (1 - UP), eyes + farthest * (1 - UP)), solids.bounds())
     sights = np.full((len(eyes), len(_RAYS)), 2 * farthest)
     for first in range(0, len(rows), _PAIRS_AT_ONCE):

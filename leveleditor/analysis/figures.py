@@ -10,11 +10,9 @@ from leveleditor.analysis.findings import Figures
 from leveleditor.analysis.kernels.layout import NO_ROOM
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.reach import Reach
-from leveleditor.analysis.stages import volumes_in
 from leveleditor.analysis.ways import LAST_RESORT
 from leveleditor.geometry.arrays import norm
 from leveleditor.geometry.start import top_faces
-from leveleditor.play.kernels.layout import NONE
 
 _FLOOR_SAMPLES = 20_000
 # Each step of a sequence that spreads points evenly over a square.
@@ -54,8 +52,7 @@ def _jumps_needed(reach: Reach) -> int:
 def _reachable_share(reach: Reach) -> float | None:
     """Of the floor that the pawn has room on, but for roofs: what lies above all that is reached or placed."""
     ways, pawn = reach.ways, reach.level.pawn
-    boxes = ways.survey.world.boxes
-    faces = top_faces(volumes_in(boxes[boxes["actor"] == NONE]), pawn.max_slope)
+    faces = top_faces(ways.survey.solids, pawn.max_slope)
     placed = ways.survey.stage.actors.table["position"][:, 1]
     highest = max(ways.feet[reach.reached[:-1], 1].max(), (placed - pawn.height / 2).max(initial=-np.inf))
     faces = faces[faces.bounds()[0][:, 1] <= highest + pawn.step_height]

@@ -4,15 +4,17 @@ Doors are tried both shut and open, so one survey serves whatever keys are held.
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 
 from leveleditor.analysis.budget import Budget, Spent
 from leveleditor.analysis.kernels import SOURCES, entry, layout
 from leveleditor.analysis.kernels.layout import FIRST_ACTOR_BIT, GROWING, SPARE_ROWS
-from leveleditor.analysis.stages import timeless
+from leveleditor.analysis.stages import timeless, volumes_in
 from leveleditor.geometry.arrays import Floats, Ints, norm
 from leveleditor.geometry.start import Start
+from leveleditor.geometry.volumes import Volumes
 from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.model.values import ZERO
@@ -62,6 +64,12 @@ class Survey:
     @property
     def ticks(self) -> int:
         return int(self._head["ticks"][0])
+
+    @cached_property
+    def solids(self) -> Volumes:
+        """All that blocks, but for doors."""
+        boxes = self.world.boxes
+        return volumes_in(boxes[boxes["actor"] == NONE])
 
     def is_done(self, finely: bool) -> bool:
         head = self._head[0]

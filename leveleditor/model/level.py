@@ -46,6 +46,11 @@ class Settings(Record, frozen=True, kw_only=True):
         put(self, "properties", values.own_json(self.properties, "properties"))
 
 
+def description_of(settings: Settings) -> str:
+    """What the welcome and the game say of a level. It is kept among the properties, which may be any JSON."""
+    return str(settings.properties.get("description", "")) if isinstance(settings.properties, dict) else ""
+
+
 class Level(Settings, frozen=True, kw_only=True, eq=False):
     """An immutable level. Its objects are sorted by id; those given without one are numbered in order.
 

@@ -64,8 +64,8 @@ class Docks(dict[str, QDockWidget]):
             self[name].topLevelChanged.connect(coalesced(self[name], self[name].raise_))
             self[name].setWidget(_scrolling(panel, _SCROLLING[name]) if name in _SCROLLING else panel)
         self._has_room = window.screen().availableGeometry().height() >= _TALL_SCREEN
-        swatches = self.colors.minimumSizeHint().height() if self._has_room else self.colors.standard.height() + 40
-        self["colors"].widget().setMinimumHeight(swatches)
+        least = self.colors.minimumSizeHint().height() if self._has_room else self.colors.height_to_palette()
+        self["colors"].widget().setMinimumHeight(least)
         self["runs"] = window.review.dock
         self.reset()
 

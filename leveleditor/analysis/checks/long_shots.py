@@ -12,14 +12,12 @@ from leveleditor.analysis.obstacles import gaps_to
 from leveleditor.analysis.problems import Problem, ids_of
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.route import solve
-from leveleditor.analysis.stages import volumes_in
 from leveleditor.geometry.arrays import Floats, as_vec3
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.start import top_faces
 from leveleditor.geometry.volumes import Volumes
 from leveleditor.model.settings import PAWN_LIMITS
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play.kernels.layout import NONE
 from leveleditor.play.simulation import simulate
 
 # For each luckier pawn: about five seconds. A level that took half of it to explore is not tried again.
@@ -29,10 +27,8 @@ _TICKS = 10_000_000
 def long_shots(reach: Reach) -> Iterator[Problem]:
     ways = reach.ways
     if reach.solution.verdict == "no-route" and ways.finishes and ways.survey.ticks < _TICKS // 2:
-        boxes = ways.survey.world.boxes
-        solids = volumes_in(boxes[boxes["actor"] == NONE])
-        yield from _steep_slope(reach, solids)
-        yield from _long_jump(reach, solids)
+        yield from _steep_slope(reach, ways.survey.solids)
+        yield from _long_jump(reach, ways.survey.solids)
 
 
 def _steep_slope(reach: Reach, solids: Volumes) -> Iterator[Problem]:

@@ -17,6 +17,7 @@ from leveleditor.ui.widgets.basics import coalesced, column, label, row
 from leveleditor.ui.widgets.editors import ColorEditor, Originals, Update
 
 _COLUMNS = 12
+_MARGIN = 6
 _ROW_HEIGHT = 20
 # fmt: off
 PALETTE = (
@@ -77,7 +78,7 @@ class ColorPanel(QWidget):
         self.standard, self.own = Swatches(PALETTE, len(PALETTE) // _COLUMNS), Swatches((), 2)
         self._own_title = label(style="faint")
         current = row(label("Current"), self.editor, spacing=8)
-        self.setLayout(column(current, self.standard, self._own_title, self.own, None, margin=6))
+        self.setLayout(column(current, self.standard, self._own_title, self.own, None, margin=_MARGIN))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.editor.edited.connect(self._edited)
         for swatches in (self.standard, self.own):
@@ -87,6 +88,10 @@ class ColorPanel(QWidget):
         self._document.changed.connect(self._count)
         workspace.options_changed.connect(self._later)
         workspace.storeys.changed.connect(self._later)
+
+    def height_to_palette(self) -> int:
+        """Enough for the current colour and the standard ones."""
+        return self.editor.sizeHint().height() + self.standard.height() + 3 * _MARGIN
 
     def _edited(self, update: Update | None, gesture: Hashable | None) -> None:
         """Paints the selection, and makes the colour the current one. No update takes a gesture back."""

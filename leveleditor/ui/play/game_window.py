@@ -15,7 +15,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import GUIDE
 from leveleditor.geometry.arrays import UP, vector
 from leveleditor.geometry.start import start_of
-from leveleditor.model.level import Level
+from leveleditor.model.level import Level, description_of
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Frame
 from leveleditor.ui.app import start_application
@@ -88,8 +88,7 @@ class TesterSession(GameSession):
     def _heading(self, recorder: "Recorder") -> Heading:
         if recorder.recording.game.ticks:
             return super()._heading(recorder)
-        properties, note = self._document.settings.properties, self.steering.settings.keys["note"].label
-        description = str(properties.get("description", "")) if isinstance(properties, dict) else ""
+        description, note = description_of(self._document.settings), self.steering.settings.keys["note"].label
         lines = textwrap.wrap(description[:1000], _COLUMNS, max_lines=3, placeholder=" …")
         return Heading(
             self._title, GUIDE, [*lines, f"Press {note} at any time to leave the designer a note."], "Play", False

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from leveleditor.formats.files import open_level
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.model.errors import LevelError
+from leveleditor.model.level import description_of
 
 
 class Shipped(NamedTuple):
@@ -34,5 +35,4 @@ def _described(path: Path) -> Shipped:
         level = open_level(path).level
     except LevelError:  # opening it will say why
         return Shipped(path, path.stem, "")
-    properties = level.properties if isinstance(level.properties, dict) else {}
-    return Shipped(path, level.name or path.stem, str(properties.get("description", "")))
+    return Shipped(path, level.name or path.stem, description_of(level))
