@@ -24,7 +24,7 @@ def obstacle_in(ways: Ways, movers: Collection[int]) -> Obstacle:
     roamed = Planner(ways).roam()
     finishes = [item for _, item in ways.with_role("finish")]
     finish, nearest, distance = nearest_approach(ways, roamed.reached, finishes)
-    how_near = f"The pawn gets within {metres(distance, 1)} of the finish" if distance >= 0.05 else ""
+    how_near = _how_near(ways.survey.stage.level.pawn, finish, nearest, distance)
     objects: list[LevelObject]
     cut = None
     hazards = _hazards_by(ways, nearest)
@@ -72,6 +72,13 @@ def nearest_approach(ways: Ways, reached: Bools, items: Sequence[LevelObject]) -
         if (gap := max(float(gaps.min()), 0.0)) < best[2]:
             best = item, as_vec3(near[gaps.argmin()].round(3)), gap
     return best
+
+
+def _how_near(pawn: Pawn, finish: LevelObject, feet: Vec3, distance: float) -> str:
+    """It names the side, or a finish on another storey would sound all but reached."""
+    low, high = (corner[0, 1] for corner in volumes_of([finish], pawn).owner_bounds())
+    side = " from below" if low > feet[1] + pawn.height else " from above" if high < feet[1] else ""
+    return f"The pawn gets within {metres(distance, 1)} of the finish{side}" if distance >= 0.05 else ""
 
 
 def _hazards_by(ways: Ways, feet: Vec3) -> list[LevelObject]:

@@ -1,11 +1,12 @@
 """With no route, the mark goes where the level needs mending, not where the pawn is nearest to the finish."""
 
 import pytest
+from msgspec.structs import replace
 
-from leveleditor import check, solve
+from leveleditor import Cylinder, Rectangle, check, solve
 from tests.analysis.halls import barrier, box, hall, item, lava, ledge_start, placed
 from tests.analysis.test_solve import PLACINGS
-from tests.play.scenes import floor
+from tests.play.scenes import floor, wall
 
 # Ten steps up, from z = -15 back to z = -10, and a finish upstairs, right over the start.
 STAIRS = [box((3, step / 8, -15.25 + step / 2), (2, step / 4, 0.5)) for step in range(1, 11)]
@@ -51,6 +52,46 @@ def test_what_keeps_the_pawn_from_a_key_is_named_and_marked(between, gap, words)
 def test_a_drop_that_a_key_cannot_be_brought_back_up_is_named():
     level = ledge_start(item("finish", 0, 3, 1.5, key="a"), item("key", 0, 0, -12, key="a"), finish=None)
     assert "no way leads back there. It would have to climb 3 m" in solve(level).reason
+
+
+def partition(*, lintel):
+    """Across the hall, with a doorway from x = 1 to 2. The piece beside it is the smallest thing that parts the rooms."""
+    pieces = [wall((left, -9), (right, -9), 8) for left, right in ((-4, 1), (2, 3), (3, 4))]
+    return [*pieces, Rectangle(position=(1.5, 5.05, -9), size=(1, 5.9))] if lintel else pieces
+
+
+@pytest.mark.parametrize(("turn", "shift"), PLACINGS)
+@pytest.mark.parametrize(
+    ("lintel", "plug"),
+    [
+        (True, box((1.5, 1.25, -8.5), (2, 2.5, 1))),
+        (True, box((0.5, 0.75, -9.7), (4, 1.5, 1))),
+        (True, Cylinder(position=(1.5, 1.25, -8.4), radius=0.6, height=2.5)),
+        (True, wall((0, -8.8), (4, -8.8), 8)),
+        (False, box((1.5, 4, -8.5), (2, 8, 1))),
+    ],
+)
+def test_what_blocks_a_doorway_is_named_and_not_the_wall_beside_it(lintel, plug, turn, shift):
+    level = hall(*partition(lintel=lintel), replace(plug, id="plug"), pawn={"jump_height": 0.5})
+    assert solve(placed(level, turn, shift)).obstacle.object_ids == ("plug", "finish")
+
+
+def test_a_storey_with_no_stairs_blames_no_floor():
+    found = solve(hall(floor(2.5, 0, -9, (8, 22)), **UPSTAIRS))
+    assert "of the finish from below" in found.reason
+    assert found.reason.endswith("No stairs or ramp lead to the floor 2.5 m above.")
+    assert found.obstacle.object_ids == ("finish",)
+
+
+def test_a_stairwell_with_no_stairs_is_marked():
+    around = [
+        floor(2.5, 0, -4, (8, 12)),
+        floor(2.5, 0, -17, (8, 6)),
+        *(floor(2.5, x, -12, (3, 4)) for x in (-2.5, 2.5)),
+    ]
+    cut = solve(hall(*around, **UPSTAIRS)).obstacle.cut
+    assert cut.label == "Too high: 2.5 m"
+    assert abs(cut.start[0]) < 1 and abs(cut.start[2] + 12) < 2
 
 
 def test_a_finish_that_nothing_leads_to_has_no_cut():
