@@ -67,6 +67,8 @@ def check(
             where = f"{file}:{entry['line']}" if entry["line"] else file
             words = printable(entry["message"] + (f" {entry['fix']}?" if entry["fix"] else ""))
             click.echo(f"{where}: {entry['severity']}: {words} [{entry['code']}]")
+        if strict and opened.warnings and not as_json:
+            click.echo(f"{file}: error: --strict counts {counted(len(opened.warnings), 'warning')} about reading it")
     counts = Counter(entry["severity"] for report in reports for entry in report["problems"])
     counts["error" if strict else "warning"] += sum(len(report["warnings"]) for report in reports)
     errors, warnings, unread = counts["error"], counts["warning"], sum("error" in each for each in reports)

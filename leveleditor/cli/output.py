@@ -25,7 +25,7 @@ _OPTIONS = (
     click.option("--format", type=click.Choice(list(WRITERS)), help="By default, by OUT's ending."),
     click.option("--copy-textures", is_flag=True, help="Copy the images into a folder, textures, beside OUT."),
     click.option("--route", is_flag=True, help="svg: find a route to the finish, and draw it."),
-    click.option("--force", is_flag=True, help="Replace OUT even if it is a script, a level or the file read."),
+    click.option("--force", is_flag=True, help="Also replace a script, the file read, or a level by another format."),
 )
 
 

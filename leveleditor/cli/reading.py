@@ -60,8 +60,9 @@ class ReadingCommand(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         names = {field.name for field in fields(ReadOptions)}
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         for title, reads in (("Options", False), ("Options for reading script maps and grid mazes", True)):
-            rows = [each.get_help_record(ctx) for each in self.get_params(ctx) if (each.name in names) == reads]
+            rows = [each.get_help_record(ctx) for each in options if (each.name in names) == reads]
             with formatter.section(title):
                 formatter.write_dl(list(filter(None, rows)))
 

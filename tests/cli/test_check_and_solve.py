@@ -138,3 +138,12 @@ def test_the_quick_checks_load_no_compiler(run):
         "import sys, leveleditor as le; le.check(le.load('locked.json'), route=False); print('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_strict_names_the_file_whose_reading_it_counts_as_an_error(run, tmp_path):
+    save(hall(name="Café"), "ansi.json")
+    (tmp_path / "ansi.json").write_bytes((tmp_path / "ansi.json").read_text("utf-8").encode("cp1252"))
+    assert run("check", "ansi.json", "--strict").stdout.splitlines() == [
+        "ansi.json: error: --strict counts 1 warning about reading it",
+        "1 error and 0 warnings in 1 file",
+    ]

@@ -5,8 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from leveleditor import generate, save
 from leveleditor.formats.exports.schemas import baked_schema
+from leveleditor.formats.runs.files import write_run
 from leveleditor.model.shapes import SHAPES
+from leveleditor.play.runs.replay import record
 from tests.formats.exports.reading import Glb, routes_in
 from tests.test_docs import blocks
 
@@ -30,3 +33,15 @@ def test_the_three_js_example_draws_every_shape_from_fields_that_exist():
     of_objects = {name for kind in SHAPES.values() for name in schema["$defs"][kind.__name__]["properties"]}
     assert set(re.findall(r"\bo\.(\w+)", code)) <= of_objects
     assert set(re.findall(r"\blevel\.(?!baked)(\w+)", code)) <= schema["properties"].keys()
+
+
+def test_the_ci_recipe_gives_each_level_its_own_runs(tmp_path):
+    for seed, world in enumerate(("World 1", "World 2", "World 3")):
+        (tmp_path / "levels" / world).mkdir(parents=True)
+        (tmp_path / "runs" / world / "first" / "ada").mkdir(parents=True)
+        save(generate(3, 3, seed=seed), tmp_path / "levels" / world / "first.json")
+    write_run(record(generate(3, 3, seed=1), [{"ticks": 9}]), tmp_path / "runs/World 2/first/ada/a.run.json")
+    script = 'leveleditor() { "$PYTHON" -m leveleditor "$@"; }\n' + blocks("pipelines.md", "sh")[0]
+    environment = os.environ | {"PYTHON": sys.executable}
+    done = subprocess.run(["sh", "-c", script], cwd=tmp_path, env=environment, check=True, capture_output=True)
+    assert done.stdout.count(b"a.run.json") == 1

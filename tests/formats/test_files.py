@@ -86,3 +86,22 @@ def test_loading_and_generating_need_no_qt_opengl_or_numba(tmp_path):
         assert not {"PySide6", "OpenGL", "numba"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_a_new_level_keeps_its_images_wherever_their_paths_were_written_from(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "out").mkdir()
+    for name in ("here.png", "out/there.png", "both.png", "out/both.png"):
+        (tmp_path / name).touch()
+    names = ("here.png", "there.png", "both.png", "nowhere.png")
+    save(Level(objects=[Rectangle(size=(1, 1), texture=name) for name in names]), "out/level.json")
+    assert [item.texture for item in load("out/level.json").objects] == ["../here.png", *names[1:]]
+
+
+def test_json_of_another_kind_is_refused_in_one_line(tmp_path):
+    (tmp_path / "package.json").write_text('{"name": "game", "version": "1.0.0"}')
+    export(LEVEL, tmp_path / "level.baked.json")
+    for name, words in (("package.json", "not a level file"), ("level.baked.json", "but a baked export")):
+        with pytest.raises(LevelError, match=words) as refusal:
+            load(tmp_path / name)
+        assert len(str(refusal.value).splitlines()) == 1

@@ -19,7 +19,7 @@ def read(source: Source, options: ReadOptions) -> Level:
     if source.encoding != "utf-8-sig":  # it must be decoded even to be read quickly
         require_readable_size(source)
     if source.encoding == "cp1252":
-        source.warn(None, "the file is not UTF-8, so it was read as Windows-1252; check its names")
+        source.warn(None, "the file is not UTF-8, so it was read as Windows-1252; check names and save it as UTF-8")
     return read_quickly(source) or read_carefully(source)
 
 

@@ -26,7 +26,10 @@ from leveleditor.model.values import quoted
 from leveleditor.model.words import counted
 
 _NO_LEVEL = f'this is not a level file: a level is a JSON object with "format": "{FORMAT_NAME}"'
-_A_RUN = "this is not a level file but a run; open its level and drop this on the window, or use `replay LEVEL RUN`"
+_OTHER_KINDS = {
+    "leveleditor-run": "this is not a level file but a run; open its level first, or use `replay LEVEL RUN`",
+    "leveleditor-baked": "this is not a level file but a baked export; use the level that it was made from",
+}
 _MOST_ID_WARNINGS = 20
 # With more, there is no level to save, and reading on would only take long.
 _MOST_LEFT_OUT = 100_000
@@ -76,7 +79,8 @@ class _Reading:
             self._read_member(key, start)
         json.require_end()
         if "format" not in self._keys and not json.skipped:
-            raise source.errors([(opening, _NO_LEVEL), *json.mistakes[:1]])
+            # Only of something like a level is the first mistake of any use: it may be a misspelt "format".
+            raise source.errors([(opening, _NO_LEVEL), *json.mistakes[: "objects" in self._keys]])
         for key, message in (("version", f"must be the number {VERSION}"), ("objects", "must be there, as a list")):
             if key not in self._keys and not json.skipped:
                 json.note(opening, f'"{key}" {message}')
@@ -119,7 +123,7 @@ class _Reading:
         value = member.value
         if member.key == "format":
             if not isinstance(value, str) or value.strip().lower() != FORMAT_NAME:
-                raise self._source.errors([(member.start, _A_RUN if value == "leveleditor-run" else _NO_LEVEL)])
+                raise self._source.errors([(member.start, _OTHER_KINDS.get(str(value), _NO_LEVEL))])
         elif isinstance(value, int | float) and value > VERSION:
             message = f"the file has version {value}, and this release reads up to {VERSION}; update leveleditor"
             raise self._source.errors([(member.start, message)])

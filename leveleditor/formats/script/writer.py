@@ -27,9 +27,7 @@ def rows_json(level: Level, warn: Warn) -> bytes:
     pieces = pieces_of(level, losses)
     for piece in pieces:
         if piece.role != "solid":
-            losses.add(
-                f'bare rows are all solid, so the role "{piece.role}" was left out; js has an array a role', piece
-            )
+            losses.add(f'bare rows are all solid, so the role "{piece.role}" was left out; js keeps roles', piece)
     rows = rows_for([piece for piece in pieces if piece.role == "solid"], Dialect(), losses)
     _report(level, losses, warn)
     return f"{_array(rows)}\n".encode()
