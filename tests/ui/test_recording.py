@@ -256,6 +256,29 @@ def test_the_menu_works_by_keys_and_asks_for_every_try(tester):
     tester.play_for(play.playback.game, 1)
     tester.keys("Esc")
     assert (menu.chosen.text(), "all 2 tries" in menu.footer.text()) == ("Resume", True)
+    assert play.recorded[0].name in menu.footer.text()
+
+
+@pytest.mark.parametrize(("height", "last"), [(540, None), (720, "Step 10")])
+def test_the_first_card_has_as_much_of_the_description_as_fits(qtbot, tmp_path, height, last):
+    steps = "\n".join(f"Step {number}" for number in range(1, 11))
+    window = GameWindow(corridor(properties={"description": steps}), Path("hall.zip"), tmp_path / "runs")
+    qtbot.addWidget(window)
+    window.resize(960, height)
+    window.present()
+    menu = window.play.hud.menu
+    wait_until(menu.isVisible)
+    *lines, _ = menu.summary.text().splitlines()
+    assert lines[:2] == ["Step 1", "Step 2"]
+    assert lines[-1] == last if last else lines[-1].endswith("…")
+    assert window.viewport.rect().contains(menu.geometry())
+
+
+def test_a_note_on_the_first_card_is_counted_there(tester):
+    tester.keys("T")
+    tester.type("hello")
+    tester.keys("Return")
+    assert "1 note pinned" in tester.window.play.hud.menu.summary.text()
 
 
 def test_with_no_file_manager_the_runs_folder_is_named_and_copied(tester, tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ from leveleditor.editing.marks import GUIDE
 from leveleditor.geometry.arrays import UP, vector
 from leveleditor.geometry.start import start_of
 from leveleditor.model.level import Level, description_of
+from leveleditor.model.words import counted
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Frame
 from leveleditor.ui.app import start_application
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 _SHARE_OF_SCREEN = 0.85
 _COLUMNS = 64
+_BARE_CARD_PIXELS, _LINE_PIXELS = 480, 19
 _FAILED = 2
 _WAKE_MILLISECONDS = 300
 
@@ -48,6 +50,7 @@ class TesterSession(GameSession):
         # The tries of this sitting, in order.
         self.recorded: list[Path] = []
         self.run_recorded.connect(self._list_run)
+        window.viewport.resized.connect(lambda: None if self.hud.menu.isHidden() else self._show_menu())
 
     def show_runs(self) -> None:
         if self.recorder and self.recorder.close():  # what is sent from there is a whole run
@@ -88,17 +91,23 @@ class TesterSession(GameSession):
     def _heading(self, recorder: "Recorder") -> Heading:
         if recorder.recording.game.ticks:
             return super()._heading(recorder)
-        description, note = description_of(self._document.settings), self.steering.settings.keys["note"].label
-        lines = textwrap.wrap(description[:1000], _COLUMNS, max_lines=3, placeholder=" …")
-        return Heading(
-            self._title, GUIDE, [*lines, f"Press {note} at any time to leave the designer a note."], "Play", False
-        )
+        key, notes = self.steering.settings.keys["note"].label, len(recorder.recording.notes)
+        advice = f"Press {key} at any time to leave the designer a note."
+        last = f"{counted(notes, 'note')} pinned" if notes else advice
+        return Heading(self._title, GUIDE, [*self._description(), last], "Play", False)
+
+    def _description(self) -> list[str]:
+        """With the designer's own line breaks, and as much of it as the window has room for."""
+        room = max((self._viewport.height() - _BARE_CARD_PIXELS) // _LINE_PIXELS, 1)
+        paragraphs = description_of(self._document.settings)[: 2 * room * _COLUMNS].splitlines()
+        lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, _COLUMNS)]
+        return lines if len(lines) <= room else [*lines[: room - 1], lines[room - 1] + " …"]
 
     def _footer(self, recorder: "Recorder") -> list[str]:
         """Each try is a file, and the notes may be in any of them."""
         tries = list(dict.fromkeys([*self.recorded, *[recorder.path] * bool(recorder.recording.game.ticks)]))
         if len(tries) > 1:
-            return [f"When you are done, send the designer all {len(tries)} tries: the newest files"]
+            return [f"When you are done, send the designer all {len(tries)} tries, which begin with", tries[0].name]
         return ["When you are done, send the designer", tries[0].name] if tries else ["Each try is recorded"]
 
     @property
