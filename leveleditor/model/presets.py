@@ -2,8 +2,11 @@
 
 import colorsys
 import zlib
+from collections.abc import Sequence
 
-from leveleditor.model.shapes import BUILTIN, Box, Cylinder, Marker, Rectangle, Role, Sprite
+from msgspec.structs import replace
+
+from leveleditor.model.shapes import BUILTIN, Box, Cylinder, LevelObject, Marker, Rectangle, Role, Sprite
 from leveleditor.model.values import Vec2, Vec3
 
 ROLE_COLORS: dict[Role, str] = {
@@ -30,7 +33,7 @@ KEY_COLORS = {
 PICTURED_ROLES = ("start", "checkpoint", "coin", "key", "finish")
 _PICKUP_HEIGHT = 0.9
 # A floor has no thickness, so what stands flush on it is touched by a pawn that jumps on the storey below.
-_CLEAR = 0.03
+CLEAR = 0.03
 
 
 def is_picture(texture: str) -> bool:
@@ -47,6 +50,14 @@ def tint_of(name: str, saturation: float = 0.7, value: float = 0.9) -> str:
 
 def key_color(name: str) -> str:
     return KEY_COLORS.get(name) or (ROLE_COLORS["key"] if name == "key" else tint_of(name))
+
+
+def with_keys(item: LevelObject, names: Sequence[str]) -> LevelObject:
+    """A key or a door that has its key's colour takes the new key's."""
+    result = replace(item, key=tuple(names) if len(names) > 1 else next(iter(names), None))
+    if item.role != "finish" and item.key_names and item.color == key_color(item.key_names[0]):
+        return replace(result, color=key_color(result.key_names[0]))
+    return result
 
 
 def _above(feet: Vec3, height: float) -> Vec3:
@@ -80,11 +91,11 @@ def door(position: Vec3, rotation: Vec3, size: Vec2, key_name: str) -> Rectangle
 
 
 def hazard(feet: Vec3) -> Box:
-    return Box(role="hazard", position=_above(feet, _CLEAR + 0.075), size=(1, 0.15, 1), color=ROLE_COLORS["hazard"])
+    return Box(role="hazard", position=_above(feet, CLEAR + 0.075), size=(1, 0.15, 1), color=ROLE_COLORS["hazard"])
 
 
 def finish(feet: Vec3) -> Cylinder:
     color = ROLE_COLORS["finish"]
     return Cylinder(
-        role="finish", position=_above(feet, _CLEAR + 1), radius=0.6, height=2, open=True, effect="wave", color=color
+        role="finish", position=_above(feet, CLEAR + 1), radius=0.6, height=2, open=True, effect="wave", color=color
     )

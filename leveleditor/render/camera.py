@@ -89,7 +89,8 @@ class Camera:
         self.focus = towards + (self.focus - towards) * (distance / self.distance)
         self.distance = distance
 
-    def frame(self, bounds: Bounds | None, aspect: float) -> None:
+    def frame(self, bounds: Bounds | None, aspect: float, around: float = 0.0) -> None:
+        """At least `around` metres are in view on each side of the middle."""
         low, high = bounds or (np.array([-8.0, 0, -8]), np.array([8.0, 0, 8]))
         self.focus = (low + high) / 2
         corners = (np.array(list(product(*zip(low, high, strict=True)))) - self.focus) @ self.axes
@@ -100,7 +101,7 @@ class Camera:
             most, least = (corners[:, :2] + depth * spread).max(axis=0), (corners[:, :2] - depth * spread).min(axis=0)
             corners[:, :2] -= (most + least) / 2
             self.pan(*(most + least) / 2)
-        self.distance = max(float((np.abs(corners[:, :2]) / spread + depth).max()), 1.5)
+        self.distance = max(float((np.abs(corners[:, :2]) / spread + depth).max()), around / spread.min(), 1.5)
 
     def _shift(self, offset: Floats) -> None:
         self.focus = np.clip(self.focus + offset, -_FURTHEST, _FURTHEST)

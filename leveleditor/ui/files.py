@@ -28,6 +28,7 @@ from leveleditor.model.shapes import Rectangle
 from leveleditor.ui.file_names import without_folder
 from leveleditor.ui.opening import read_with_progress, wants_valid_part
 from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.review.dropping import are_runs
 from leveleditor.ui.tasks import explained, run_task
 from leveleditor.ui.widgets.basics import message_box
 from leveleditor.ui.widgets.file_dialog import FileDialog
@@ -53,6 +54,8 @@ class Files(QObject):
     said = Signal(str)
     # Warnings in place of those that came with `opened`.
     warned = Signal(list)
+    # What was chosen to be opened is no level, but these runs.
+    runs_chosen = Signal(list)
 
     def __init__(self, window: QWidget, document: Document, preferences: Preferences) -> None:
         super().__init__(window)
@@ -102,7 +105,10 @@ class Files(QObject):
         dialog = FileDialog(self._window, "Open", str(self.folder()), ";;".join([*filters, "All files (*)"]))
         dialog.setFileMode(FileDialog.FileMode.ExistingFile)
         if path := _chosen(dialog):
-            self.open(path)
+            self.open_any([path])
+
+    def open_any(self, paths: list[Path]) -> None:
+        self.runs_chosen.emit(paths) if are_runs(paths) else self.open(paths[0])
 
     def open(self, path: Path, options: ReadOptions | None = None, *, as_copy: bool = False) -> None:
         """The file is read first, so a bad one costs nothing."""

@@ -24,7 +24,7 @@ from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.proof.proof import Proof
 from leveleditor.ui.proof.verdict import VerdictButton
-from leveleditor.ui.review.dropping import are_runs, dropped_files
+from leveleditor.ui.review.dropping import dropped_files
 from leveleditor.ui.review.review import Review
 from leveleditor.ui.safety.guard import Guard
 from leveleditor.ui.scripts.scripts import Scripts
@@ -132,9 +132,7 @@ class MainWindow(QMainWindow):
         if paths := dropped_files(event.mimeData()):
             event.acceptProposedAction()
             # Later, so that a question about saving does not hold up the program that was dragged from.
-            QTimer.singleShot(
-                0, self, lambda: self.review.load(paths) if are_runs(paths) else self.files.open(paths[0])
-            )
+            QTimer.singleShot(0, self, lambda: self.files.open_any(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.play.leave()
@@ -173,6 +171,7 @@ class MainWindow(QMainWindow):
         self.document.changed.connect(lambda _: self._show_state())
         self.files.changed.connect(self._file_changed)
         self.files.opened.connect(self._opened)
+        self.files.runs_chosen.connect(self.review.load)
         self.files.said.connect(self.status.say)
         self.exporting.said.connect(self.status.say)
         self.files.warned.connect(self.alerts.warn)
@@ -216,6 +215,8 @@ class MainWindow(QMainWindow):
         remarks += [f"Images not found, and shown as tints ({len(missing)}): {', '.join(missing[:8])}"] * bool(missing)
         self.status.say(" ".join(remarks))
         self.views.editing.set_display(cutaway=False)
+        if not self.views.editing.camera.orthographic:  # from a player's angle, a whole level is a thin strip
+            self.views.editing.look_from("corner")
         self.views.frame_ids(frozenset())
         self.views.viewport.setFocus()
 

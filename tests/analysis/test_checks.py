@@ -7,6 +7,7 @@ from leveleditor import Cylinder, Level, Marker, Rectangle, check, generate, sol
 from leveleditor.analysis.figures import figures_of
 from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES
 from leveleditor.analysis.study import Study
+from leveleditor.model import presets
 from tests.analysis.halls import (
     barrier,
     box,
@@ -274,3 +275,9 @@ def test_a_fall_that_needs_a_climb_names_the_way_up_once():
     (problem,) = check(level_of(floor(size=(9, 9)), *pen, crate, item("finish", -2, 0, -2)))
     assert problem.message.startswith('The pawn can jump from the box "Old crate", and fall out of the world')
     assert problem.object_ids[0] == "crate"
+
+
+def test_a_door_that_is_given_the_spare_key_takes_its_colour():
+    level = hall(door(-9, "red", id="it", color=presets.key_color("red")), presets.key((0, 0, -3), "blue"))
+    fix = next(problem.fix for problem in check(level) if problem.code == "missing-key")
+    assert [(each.key, each.color) for each in fix.put] == [("blue", presets.key_color("blue"))]

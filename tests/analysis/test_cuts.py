@@ -55,7 +55,7 @@ def test_a_drop_that_a_key_cannot_be_brought_back_up_is_named():
 
 
 def partition(*, lintel):
-    """Across the hall, with a doorway from x = 1 to 2. The piece beside it is the smallest thing that parts the rooms."""
+    """Across the hall, with a doorway from x = 1 to 2. The pieces beside it are its rivals."""
     pieces = [wall((left, -9), (right, -9), 8) for left, right in ((-4, 1), (2, 3), (3, 4))]
     return [*pieces, Rectangle(position=(1.5, 5.05, -9), size=(1, 5.9))] if lintel else pieces
 

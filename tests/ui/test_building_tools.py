@@ -299,3 +299,10 @@ def test_a_hazard_is_dragged_out_from_corner_to_corner(designer):
     designer.drag((2, 0, 1), (-2, 0, 2.5))
     [hazard] = designer.new
     assert (hazard.role, hazard.position[::2], hazard.size[::2]) == ("hazard", (0, 1.75), (4, 1.5))
+
+
+def test_a_hazard_keeps_clear_of_a_wall_that_it_is_dragged_up_to(designer):
+    designer.open(yard(wall(z=-2))).keys("Z")
+    designer.drag((-1, 0, 1), (1, 0, -1.9))
+    [hazard] = designer.new
+    assert (hazard.position[::2], hazard.size[::2]) == ((0, -0.485), (2, 2.97))

@@ -210,3 +210,13 @@ def test_a_schema_is_saved(at_work, tmp_path):
 def test_damaged_preferences_give_no_exports(tmp_path, saved):
     Preferences().set("exports", {str((tmp_path / "yard.json").resolve()): saved})
     assert remembered_targets(Preferences(), tmp_path / "yard.json") == []
+
+
+def test_a_level_is_not_offered_the_name_of_the_open_file(at_work, tmp_path):
+    def choose_level(box):
+        formats = box.form.editor("format")
+        formats.setFocus()
+        at_work.keys("Home")
+
+    export(at_work, then=choose_level)
+    assert load(tmp_path / "yard-export.json") == at_work.document.level

@@ -127,3 +127,22 @@ def test_a_long_study_gives_way_and_a_dead_process_is_replaced(checking):
     settle()
     assert (window.proof.link.process, window.verdict.text()) == (None, "Not checked")
     assert window.workspace.overlays.get("route") is None
+
+
+def test_a_small_thing_with_a_problem_is_shown_with_its_surroundings(checking):
+    checking.open(yard(*FENCE, FINISH, presets.coin((0, 9, 0))))
+    verdict(checking)
+    checking.keys(".")
+    assert [each.role for each in checking.document.selected] == ["coin"]
+    assert checking.window.views.editing.camera.distance > 6
+
+
+def test_packing_a_level_with_no_route_says_so_and_quotes_its_name(checking, tmp_path):
+    checking.open(yard(*FENCE, presets.finish((0, 9, 0))))
+    verdict(checking)
+    said = []
+    checking.window.workspace.said.connect(said.append)
+    checking.answering(checking.naming(tmp_path / "my yard.zip"))
+    checking.window.commands["pack"].trigger()
+    assert "no route" in checking.alert("warnings").text
+    assert said[-1].endswith('leveleditor play "my yard.zip"')

@@ -328,3 +328,10 @@ def test_runs_that_no_game_would_write_are_shown_without_harm(designer, tmp_path
         for note in review.subject.run.notes:
             review.go_to_note(review.subject, note)
             assert np.isfinite(designer.camera.eye).all()
+
+
+def test_a_run_that_is_opened_joins_the_level(designer, folder):
+    designer.open(course()).answering(designer.naming(folder / "ada.run.json"))
+    designer.keys("Ctrl+O")
+    wait_until(lambda: designer.window.review.library.entries)
+    assert (designer.window.review.is_open, designer.document.level.name) == (True, "Course")

@@ -152,3 +152,19 @@ def test_a_plan_that_has_slid_looks_as_if_painted_anew(designer, cells):
     slid = pixels_of(plan.grab().toImage())
     designer.workspace.options_changed.emit()
     assert (np.abs(pixels_of(plan.grab().toImage()) - slid).max(axis=2) > 24).mean() < 0.002
+
+
+def test_a_level_that_is_opened_is_not_seen_from_a_players_angle(designer):
+    editing = designer.window.views.editing
+    editing.look_as(vector([0, 1.65, 0]), 0, 0)
+    designer.window.files.open_sample()
+    assert editing.camera.pitch < -20
+
+
+def test_the_plans_ruler_has_room_for_its_numbers(designer):
+    designer.window.views.show_plan(True)
+    plan = designer.window.views.plan
+    plan.frame_box((vector([0, 0, -101]), vector([1, 0, -100])))
+    settle()
+    ruler = pixels_of(plan.viewport().grab().toImage())[:-40, : round(plan.corner.x()) - 3]
+    assert count_near(ruler, "#8b93a3") > 30

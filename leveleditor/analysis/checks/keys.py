@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from leveleditor.analysis.naming import key_words, named
 from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.geometry.start import start_of
@@ -29,6 +27,5 @@ def missing_keys(level: Level) -> Iterator[Problem]:
 
 
 def _rekeyed(lock: LevelObject, old: str, new: str) -> Fix:
-    names = tuple(new if name == old else name for name in lock.key_names)
-    title = f"Give it {key_words([new])}, which opens nothing"
-    return replacing(title, replace(lock, key=names if len(names) > 1 else new))
+    names = [new if name == old else name for name in lock.key_names]
+    return replacing(f'Give it the spare key "{new}"', presets.with_keys(lock, names))

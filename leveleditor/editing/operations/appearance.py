@@ -9,7 +9,7 @@ from leveleditor.editing.fields import with_checked
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.volumes import local_volumes
 from leveleditor.model import values
-from leveleditor.model.presets import ROLE_COLORS, is_picture, key_color
+from leveleditor.model.presets import ROLE_COLORS, is_picture
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     BLOCKING_ROLES,
@@ -54,14 +54,6 @@ def with_role(item: LevelObject, role: Role) -> LevelObject:
     if item.color in (DEFAULT_COLOR, ROLE_COLORS[item.role]):
         fields["color"] = ROLE_COLORS[role]
     return replace(item, **fields)
-
-
-def with_keys(item: LevelObject, names: Sequence[str]) -> LevelObject:
-    """A key or a door that has its key's colour takes the new key's."""
-    result = replace(item, key=tuple(names) if len(names) > 1 else next(iter(names), None))
-    if item.role != "finish" and item.key_names and item.color == key_color(item.key_names[0]):
-        return replace(result, color=key_color(result.key_names[0]))
-    return result
 
 
 def with_texture(item: LevelObject, texture: str | None) -> LevelObject:

@@ -15,11 +15,12 @@ from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm
+from leveleditor.geometry.arrays import TOUCH, UP, Floats, as_vec3, norm, vector
 from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.kinds import kind_of
+from leveleditor.model.presets import CLEAR
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Sphere, Sprite, Torus, TorusKnot
 from leveleditor.model.values import Vec3
 
@@ -158,19 +159,34 @@ class PieceTool(Tool):
         position = as_vec3(item.position + np.array([width, 0, depth]) / 2)
         item = structs.replace(item, position=position, size=(abs(width), item.size[1], abs(depth)))
         marks = [Label(point, f"{metres(abs(width))} × {metres(abs(depth))}")]
-        edit = Edit([self.workspace.on_current_layer(item)])
+        edit = Edit([self.workspace.on_current_layer(self._clear_of_walls(item))])
         return Proposal(f"Place {item.role}", edit, select_result=True, marks=marks)
 
     def _placed(self, feet: Floats, yaw: float) -> Proposal:
         item = self.workspace.on_current_layer(self._build(self.workspace, as_vec3(feet)))
         if isinstance(item, Marker):
             item = structs.replace(item, rotation=(0, yaw, 0))
+        elif isinstance(item, Box):
+            item = self._clear_of_walls(item)
         label = f"Place {item.role}"
         starts = self.workspace.visibility.touchable(self.document.with_role("start"))
         if item.role == "start" and starts and isinstance(starts[0], Marker):  # play has one beginning
             item, label = structs.replace(starts[0], position=item.position, rotation=item.rotation), "Move start"
         marks = [_footprint(feet, self.document.pawn.radius)]
         return Proposal(label, Edit([item]), select_result=True, marks=marks, finish=partial(self._remark_on, item))
+
+    def _clear_of_walls(self, item: Box) -> Box:
+        """A wall has no thickness, so what is flush with it would show in the next room, and could harm there."""
+        low, high = (vector(item.position) + side * vector(item.size) / 2 for side in (-1, 1))
+        walls = [each for each in self.document.in_box(low - TOUCH, high + TOUCH) if kind_of(each) in ("wall", "door")]
+        least, most = volumes_of(walls, self.document.pawn, colliders=False).bounds()
+        beside = (least < high - TOUCH) & (most > low + TOUCH)
+        for axis, along in ((0, 2), (2, 0)):
+            for corner, inward in ((low, CLEAR), (high, -CLEAR)):
+                is_flush = np.maximum(abs(least - corner), abs(most - corner))[:, axis] < TOUCH
+                if (is_flush & beside[:, 1] & beside[:, along]).any() and item.size[axis] > 3 * CLEAR:
+                    corner[axis] += inward
+        return structs.replace(item, position=as_vec3((low + high) / 2), size=as_vec3(high - low))
 
     def _remark_on(self, item: LevelObject) -> None:
         if item.role == "key" and sum(key.key_names == item.key_names for key in self.document.with_role("key")) > 1:

@@ -61,7 +61,7 @@ FILE = [
     ),
     ListMenu("File/New from Template", lambda w, menu: _list(menu, shelf.templates(), w.files.new_from)),
     *section("File",
-        Action("open", "Open…", "Open a level, a script map or a grid maze", lambda w: w.files.choose_and_open(),
+        Action("open", "Open…", "Open a level, a script map, a grid maze or a run", lambda w: w.files.choose_and_open(),
             "Ctrl+O", "folder-open-outline", toolbar=True),
     ),
     ListMenu("File/Open Recent", _recent),

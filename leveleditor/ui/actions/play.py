@@ -1,5 +1,6 @@
 """The Play menu."""
 
+import re
 from pathlib import Path
 
 from leveleditor.editing.picking import hits
@@ -50,8 +51,13 @@ def _pack(window: Window) -> None:
     level, path = window.document.level, window.files.ask_where("Pack for Testers", [PACK_FORMAT])
     if path is not None:
         warnings = run_task(window, f"Packing {path.name}", lambda: write_pack(level, path))
+        decided = window.proof.decided if window.proof.is_decided else None
+        if decided and decided.verdict == "no-route":
+            warnings = ["The level is packed, but it has no route to a finish.", *warnings]
         window.alerts.warn([line.removeprefix(f"{path}: ") for line in warnings])
-        window.workspace.said.emit(f"Packed {path}. A tester plays it with: leveleditor play {path.name}")
+        # Double quotes are the ones that every shell knows.
+        name = path.name if re.fullmatch(r"[\w.-]+", path.name) else f'"{path.name}"'
+        window.workspace.said.emit(f"Packed {path}. A tester plays it with: leveleditor play {name}")
 
 
 def _is_playing(window: Window) -> bool:
@@ -90,7 +96,7 @@ PLAY = [
             lambda w: w.play.edit_here(), "F10", "crosshairs", _is_playing, works_in_play=True),
     ),
     *section("Play",
-        Action("play_settings", "Play Settings…", "Mouse sensitivity, inverted look, field of view and keys",
+        Action("play_settings", "Play Settings…", "Your preferences for the mouse, field of view and keys",
             lambda w: w.play.edit_settings(), icon="tune", works_in_play=True),
         Action("pack", "Pack for Testers…", "Write one zip of the level and its images, for leveleditor play", _pack,
             icon="folder-zip-outline"),

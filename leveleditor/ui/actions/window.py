@@ -25,7 +25,7 @@ def _panel(name: str) -> Action:
 
 
 def _theme(name: str) -> Action:
-    title, tip = f"{name.capitalize()} Theme", f"Give the window {name} colours"
+    title, tip = f"{name.capitalize()} Theme", f"Set your preferences to {name} colours"
     return Action(f"theme_{name}", title, tip, lambda w: w.set_theme(name), checked=lambda w: w.theme_name == name)
 
 
@@ -52,7 +52,7 @@ WINDOW = [
     *section("Help",
         Action("key_sheet", "Key Sheet", "Every key and the camera's moves, on one page",
             lambda w: KeySheet(w, w.commands).open(), "F1", "keyboard-outline", works_in_play=True),
-        Action("shortcuts", "Keyboard Shortcuts…", "Change any command's keys",
+        Action("shortcuts", "Keyboard Shortcuts…", "Your preferences for any command's keys",
             lambda w: ShortcutEditor(w, w.commands).open()),
         Action("palette", "Command Palette…", "Find any command by name",
             lambda w: CommandPalette(w, w.commands).show(), "Ctrl+Shift+P", "console-line"),

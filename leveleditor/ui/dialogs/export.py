@@ -150,7 +150,9 @@ class ExportDialog(TargetDialog):
     def _with_format(self, target: Target, name: str) -> Target:
         path = Path(target.path)
         stem = stem_of(path) if ending_of(path) else path.name
-        return replace(target, format=name, path=str(path.parent / (stem + WRITERS[name].suffixes[0])))
+        ending = WRITERS[name].suffixes[0]
+        stem += "-export" * is_same_file(self._folder / path.parent / (stem + ending), self._origin)
+        return replace(target, format=name, path=str(path.parent / (stem + ending)))
 
     def _file_dialog(self) -> FileDialog:
         writer = self.value.writer

@@ -67,6 +67,8 @@ class CommandPalette(Dialog):
             item.setToolTip(0, action.tip)
             item.setForeground(1, self.palette().placeholderText())
             item.setDisabled(not command.isEnabled())
+        if not self._found:
+            QTreeWidgetItem(self.list, ["No command matches"]).setDisabled(True)
         # Only as good a match as the best may run unchosen.
         best = (row for row, action in enumerate(self._found) if ranks[action] == ranks[self._found[0]])
         row = next((row for row in best if registry[self._found[row].name].isEnabled()), -1)

@@ -14,7 +14,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import AXIS_COLORS, metres
-from leveleditor.editing.operations.appearance import fitted_collider, with_keys, with_paint, with_role, with_texture
+from leveleditor.editing.operations.appearance import fitted_collider, with_paint, with_role, with_texture
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.images import is_missing
@@ -22,7 +22,7 @@ from leveleditor.geometry.arrays import TOUCH
 from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.kinds import described, kind_of
-from leveleditor.model.presets import KEY_COLORS
+from leveleditor.model.presets import KEY_COLORS, with_keys
 from leveleditor.model.shapes import (
     EFFECTS,
     LOCKED_ROLES,

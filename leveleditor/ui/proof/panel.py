@@ -75,8 +75,9 @@ class ProblemsPanel(QWidget):
         is_blocked = problem.code == "no-route"
         document.select((is_blocked and ids.difference(document.by_role.get("finish", ()))) or ids)
         box = document.index.extent(ids) if ids else None
+        room = _SURROUNDINGS * document.pawn.height
         if problem.position is not None:
-            room, point = _SURROUNDINGS * document.pawn.height, vector(problem.position)
+            point = vector(problem.position)
             low, high = point - room, point + room
             # Where no route leads is shown together with what it should lead to.
             box = (low.clip(max=box[0]), high.clip(min=box[1])) if box is not None and is_blocked else (low, high)
@@ -88,5 +89,5 @@ class ProblemsPanel(QWidget):
             if is_blocked and obstacle and obstacle.cut:  # a ledge, or a floor overhead, must not be cut away
                 height = max(height, obstacle.cut.end[1])
             window.go_to_storey(window.workspace.storeys.storey_at(height))
-            window.views.frame_box(box)
+            window.views.frame_box(box, room)  # a key that fills the view says nothing of where it is
         window.commands.refresh()

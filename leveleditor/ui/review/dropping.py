@@ -1,4 +1,4 @@
-"""Tells dropped runs from a dropped level."""
+"""Tells runs from a level, among files that are dropped or opened."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -68,10 +68,11 @@ class ViewArea(QSplitter):
         if self.plan is not None:
             self.plan.frame_ids(ids or None)
 
-    def frame_box(self, bounds: Bounds) -> None:
-        self.editing.frame_box(bounds)
+    def frame_box(self, bounds: Bounds, around: float = 0.0) -> None:
+        self.editing.frame_box(bounds, around)
         if self.plan is not None:
-            self.plan.frame_box(bounds)
+            middle = (bounds[0] + bounds[1]) / 2
+            self.plan.frame_box((bounds[0].clip(max=middle - around), bounds[1].clip(min=middle + around)))
 
     def reload_textures(self) -> None:
         forget_images()

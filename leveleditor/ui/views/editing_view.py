@@ -73,8 +73,8 @@ class EditingView:
     def frame_ids(self, ids: frozenset[str] | None) -> None:
         self.frame_box(self._workspace.document.index.extent(ids))
 
-    def frame_box(self, bounds: Bounds | None) -> None:
-        self.camera.frame(bounds, self._viewport.width() / max(self._viewport.height(), 1))
+    def frame_box(self, bounds: Bounds | None, around: float = 0.0) -> None:
+        self.camera.frame(bounds, self._viewport.width() / max(self._viewport.height(), 1), around)
         self._camera_moved()
 
     def look_as(self, eye: Floats, yaw: float, pitch: float) -> None:

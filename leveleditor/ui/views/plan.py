@@ -81,7 +81,8 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._box.sigRangeChanged.connect(lambda *_: self._box.updateMatrix())
         self._box.sigRangeChanged.connect(lambda *_: self._space_rulers())
         self.getPlotItem().hideButtons()
-        self.getPlotItem().getAxis("left").setWidth(30)
+        # pyqtgraph leaves out a number that does not fit.
+        self.getPlotItem().getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("-100.5") + 6)
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setPen("#4a5160")
             self.getPlotItem().getAxis(side).setTextPen("#8b93a3")
