@@ -60,10 +60,11 @@ class Sides:
         return self._solids_on([(start + knee, over_start + head), *across, (over_end + head, end + knee)])
 
     def plugs(self) -> Iterator[Plug]:
-        """The smallest first, each crossed near its middle."""
+        """Solids before walls, and then the smallest first; each is crossed near its middle."""
         by_near, by_far = (meeting_pairs(self._bounds, self._within_reach(side)) for side in (self.near, self.far))
         rows = np.intersect1d(by_near[0], by_far[0])
-        for row in rows[_least(norm(self._solids.half[rows]), _MOST_PLUGS)].tolist():
+        extents = self._solids.half[rows] + self._solids.radius[rows, None]
+        for row in rows[np.lexsort((norm(extents), extents.min(axis=1) == 0))[:_MOST_PLUGS]].tolist():
             item = self._level.objects[self._solids.owner[row]]
             near, far = self.near[by_near[1][by_near[0] == row]], self.far[by_far[1][by_far[0] == row]]
             # The doorway may be on either side.

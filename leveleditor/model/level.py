@@ -48,7 +48,7 @@ class Settings(Record, frozen=True, kw_only=True):
 
 def description_of(settings: Settings) -> str:
     """What the welcome and the game say of a level. It is kept among the properties, which may be any JSON."""
-    return str(settings.properties.get("description", "")) if isinstance(settings.properties, dict) else ""
+    return str(settings.properties.get("description") or "") if isinstance(settings.properties, dict) else ""
 
 
 class Level(Settings, frozen=True, kw_only=True, eq=False):

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Cylinder, Rectangle, check, solve
+from leveleditor import Cylinder, Rectangle, check, generate, solve
 from tests.analysis.halls import barrier, box, hall, item, lava, ledge_start, placed
 from tests.analysis.test_solve import PLACINGS
 from tests.play.scenes import floor, wall
@@ -74,6 +74,13 @@ def partition(*, lintel):
 def test_what_blocks_a_doorway_is_named_and_not_the_wall_beside_it(lintel, plug, turn, shift):
     level = hall(*partition(lintel=lintel), replace(plug, id="plug"), pawn={"jump_height": 0.5})
     assert solve(placed(level, turn, shift)).obstacle.object_ids == ("plug", "finish")
+
+
+def test_a_crate_in_a_maze_is_named_among_all_its_walls():
+    maze = generate(24, 24, seed=1, algorithm="prim")
+    route = solve(maze).positions
+    crate = box(route[len(route) // 2] // 2 * (2, 0, 2) + (1, 1.5, 1), (1.9, 3, 1.9), id="crate")
+    assert solve(replace(maze, objects=[*maze.objects, crate])).obstacle.object_ids[0] == "crate"
 
 
 def test_a_storey_with_no_stairs_blames_no_floor():
