@@ -37,17 +37,20 @@ def textures_of(objects: Iterable[LevelObject]) -> list[str]:
 
 def rebased_names(objects: Iterable[LevelObject], old: Path | None, new: Path | None) -> dict[str, str]:
     """For each texture whose name depends on the folder, how `new` names the image that it names from `old`."""
-    if old == new:
+    if old is None or old == new:
         return {}
     images = {texture: image_file(texture, old) for texture in textures_of(objects) if not _ROOTED.match(texture)}
-    if old is None:  # made by a script, whose author may have written the paths for where the level is saved
-        images = {name: image for name, image in images.items() if _is_at(name, None) and not _is_at(name, new)}
     return {texture: texture_for(image, new) for texture, image in images.items() if image}
 
 
-def _is_at(texture: str, folder: Path | None) -> bool:
-    image = image_file(texture, folder)
-    return image is not None and is_file(image)
+def left_behind(objects: Iterable[LevelObject], folder: Path) -> list[str]:
+    """The textures that are found from the working folder, and not from another."""
+
+    def is_found(texture: str, start: Path | None) -> bool:
+        image = image_file(texture, start)
+        return image is not None and is_file(image)
+
+    return [texture for texture in textures_of(objects) if is_found(texture, None) and not is_found(texture, folder)]
 
 
 def _renamed(objects: tuple[LevelObject, ...], names: Mapping[str, str]) -> tuple[LevelObject, ...]:

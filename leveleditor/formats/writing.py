@@ -13,7 +13,7 @@ from leveleditor.formats.exports.guard import WouldReplace, require_no_lost_laye
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
 from leveleditor.formats.files import collector_paused, folder_of, is_script
-from leveleditor.formats.texture_paths import rebased_names
+from leveleditor.formats.texture_paths import left_behind, rebased_names
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
@@ -86,6 +86,9 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
 
         copies = copies_for(level, folder, writer.links, said.append)
         level, names, images = copies.level, names | copies.names, copies.files
+    elif level.folder is None and writer.links != "none":
+        for texture in left_behind(level.objects, folder):
+            said.append(f'the image "{texture}" is not found from here; give the Level folder="." to have it relinked')
     for name in names.values():
         values.text(name, f"{path}: the path to an image")
     data = encoded_job(Job(level, names, options.route, said.append), writer)

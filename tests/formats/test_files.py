@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from leveleditor import Level, LevelError, Marker, Rectangle, export, load, save
+from leveleditor import Level, LevelError, LevelWarning, Marker, Rectangle, export, load, save
 from leveleditor.formats.texture_paths import image_file
 
 LEVEL = Level(name="new", objects=[Marker()])
@@ -64,7 +64,8 @@ def test_saving_never_replaces_a_script(tmp_path, name, text):
     assert path.read_text() == text
 
 
-def test_saving_elsewhere_names_the_same_images(tmp_path):
+def test_saving_elsewhere_names_the_same_images(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     unchanged = ["builtin:brick", "https://example.com/a.png", "/shared/a.png", "C:/art/a.png"]
     walls = [Rectangle(size=(1, 1), texture=texture) for texture in ["img/a.png", "..\\b.png", *unchanged]]
     (tmp_path / "game" / "levels").mkdir(parents=True)
@@ -88,14 +89,18 @@ def test_loading_and_generating_need_no_qt_opengl_or_numba(tmp_path):
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 
 
-def test_a_new_level_keeps_its_images_wherever_their_paths_were_written_from(tmp_path, monkeypatch):
+def test_a_new_level_warns_of_images_that_saving_elsewhere_loses(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "out").mkdir()
     for name in ("here.png", "out/there.png", "both.png", "out/both.png"):
         (tmp_path / name).touch()
-    names = ("here.png", "there.png", "both.png", "nowhere.png")
-    save(Level(objects=[Rectangle(size=(1, 1), texture=name) for name in names]), "out/level.json")
-    assert [item.texture for item in load("out/level.json").objects] == ["../here.png", *names[1:]]
+    names = ["here.png", "there.png", "both.png", "nowhere.png"]
+    walls = [Rectangle(size=(1, 1), texture=name) for name in names]
+    with pytest.warns(LevelWarning, match='"here.png" is not found from here') as caught:
+        save(Level(objects=walls), "out/level.json")
+    assert (len(caught), [item.texture for item in load("out/level.json").objects]) == (1, names)
+    save(Level(objects=walls, folder="."), "out/level.json")
+    assert load("out/level.json").objects[0].texture == "../here.png"
 
 
 def test_json_of_another_kind_is_refused_in_one_line(tmp_path):
