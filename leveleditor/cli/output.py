@@ -11,6 +11,7 @@ import click
 
 from leveleditor.analysis.route_line import route_through
 from leveleditor.cli.watching import watched
+from leveleditor.formats.atomic import require_destination
 from leveleditor.formats.exports.catalogue import WRITERS, writer_for
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
@@ -55,6 +56,8 @@ class Output:
         def say(message: str) -> None:
             warn(f"{origin or self.target}: {message}")
 
+        if self.target != STDOUT:
+            require_destination(Path(self.target))
         part = level if self.options.all_layers else exported_part(level)
         route = watched(str(origin or self.target), lambda: route_through(part, say)) if self.wants_route else []
         if self.target == STDOUT:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
-from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import is_same_file
 from leveleditor.formats.pack import encoded_pack
@@ -24,6 +24,8 @@ def pack(file: Path, output: Path | None, options: ReadOptions) -> None:
         raise click.UsageError("a zip is not text; name a file, or pipe it into a program")
     if not is_piped and (output.suffix.lower() != ".zip" or is_same_file(output, file)):
         raise click.UsageError("OUT must end in .zip, and be another file than FILE")
+    if not is_piped:
+        require_destination(output)
     data, warnings = encoded_pack(level, file if is_piped else output)
     for message in warnings:
         click.echo(message, err=True)

@@ -10,7 +10,7 @@ import click
 from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
 from leveleditor.cli.results import printable
 from leveleditor.cli.sizes import size_of
-from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.model.errors import LevelError
 
@@ -54,6 +54,8 @@ def render(file: Path, output: str, size: tuple[int, int], view: str, volumes: b
     image_format = "PNG" if output == "-" else _IMAGE_FORMATS.get(Path(output).suffix.lower())
     if image_format is None:
         raise LevelError(f"{output}: no picture is written under this ending; use .png, .jpg or .webp")
+    if output != "-":
+        require_destination(Path(output))
     level, data = read_level(file, options), io.BytesIO()
     from leveleditor.analysis.checks.surfaces import missing_textures
 

@@ -13,7 +13,7 @@ from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_opt
 from leveleditor.cli.results import json_option, print_json, unreadable
 from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
-from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import is_same_file
 from leveleditor.model import progress
@@ -56,6 +56,8 @@ def replay(
         raise click.UsageError("--json and --csv - would share stdout; give --csv a file")
     if trace and (trace.suffix.lower() == ".json" or any(is_same_file(trace, each) for each in (file, *runs))):
         raise click.UsageError(f"--csv would write over {trace}; give it a name such as trace.csv")
+    if trace and not is_piped:
+        require_destination(trace)
     opened, table, found = read_file(file, options), [HEADING], run_files(runs, recursive)
     reports = [unreadable(folder, message) for folder, message in found.refused.items()]
     for report, replayed in _replays(opened.level, list(found.files)):

@@ -10,6 +10,7 @@ from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_opt
 from leveleditor.cli.results import budget_option, json_option, print_json
 from leveleditor.cli.status import FALLS_SHORT, FINE
 from leveleditor.cli.watching import watched
+from leveleditor.formats.atomic import require_destination
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import plain_size
 from leveleditor.model.level import Level
@@ -37,8 +38,10 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
     is_piped = str(output) == "-"
     if is_piped and as_json:
         raise click.UsageError("--json and -o - would share stdout; give -o a file")
-    if output and not is_piped and plain_size(output) and not is_run_file(output):
-        raise click.UsageError(f"-o would write over {output}, which is no run file; choose another name")
+    if output and not is_piped:
+        require_destination(output)
+        if plain_size(output) and not is_run_file(output):
+            raise click.UsageError(f"-o would write over {output}, which is no run file; choose another name")
     opened = read_file(file, options)
     level = opened.level
     solution, figures = watched(str(file), lambda: _study(level, budget))

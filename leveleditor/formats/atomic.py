@@ -9,7 +9,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from leveleditor.formats.disk import cannot
+from leveleditor.formats.disk import cannot, is_folder
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
@@ -32,11 +32,29 @@ def write_atomically(path: Path, data: bytes) -> None:
         else:
             _replace(path.resolve(), old, data)  # resolved, so that a link stays a link
     except FileNotFoundError:
-        raise LevelError(f"{path}: cannot write it, because its folder does not exist; create the folder") from None
+        raise _no_folder(path) from None
     except OSError as error:
         raise cannot("write it", path, error, _ADVICE.get(error.errno or 0, "")) from None
     except ValueError:
         raise LevelError(f"{str(path)!r}: cannot write it, because no file can have this name") from None
+
+
+def require_destination(path: Path) -> None:
+    """Refuses a mistyped path before slow work is spent on it. Any other fault is left for the write to word."""
+    if is_folder(path):
+        raise LevelError(f"{path}: cannot write it, because it is a folder; name a file")
+    try:
+        parent = path.parent.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        raise _no_folder(path) from None
+    except (OSError, ValueError):
+        return
+    if not stat.S_ISDIR(parent.st_mode):
+        raise _no_folder(path)
+
+
+def _no_folder(path: Path) -> LevelError:
+    return LevelError(f"{path}: cannot write it, because its folder does not exist; create the folder")
 
 
 def remove_leftovers(path: Path) -> None:
