@@ -39,7 +39,7 @@ class Sides:
     def __init__(self, ways: Ways, near: Records, far: Records) -> None:
         self._level, boxes = ways.survey.stage.level, ways.survey.world.boxes
         self.pawn, self._cell = self._level.pawn, ways.survey.cell
-        self._all, self._solids = volumes_in(boxes), ways.survey.solids
+        self._boxes, self._solids = boxes, ways.survey.solids
         self._bounds = self._solids.bounds()
         self._doors, self._hazards = (
             volumes_in(boxes[np.isin(boxes["actor"], [row for row, item in ways.with_role(role) if not item.motion])])
@@ -100,7 +100,7 @@ class Sides:
     def is_off(self, spot: Records, line: Floats) -> Bools:
         """Where the line is not over the floor that a place is on."""
         level = np.where(UP > 0, spot["ground_height"], line)
-        return self._all[np.array([spot["floor"]], np.int64)].distances(level)[0] > HAIR / 2
+        return volumes_in(self._boxes[[int(spot["floor"])]]).distances(level)[0] > HAIR / 2
 
     def _crossings(self, row: int, here: Records, there: Records) -> Iterator[tuple[Records, Records]]:
         """From the most central place that has a clear way up to a solid, to the nearest ones beyond it."""

@@ -87,6 +87,10 @@ class Layer(Record, frozen=True, kw_only=True):
         put(self, "locked", values.flag(self.locked, "locked"))
         put(self, "exported", values.flag(self.exported, "exported"))
 
+    @property
+    def title(self) -> str:
+        return self.name or "Default"
+
 
 class Group(Record, frozen=True, kw_only=True):
     """Names the objects whose `group` is this `id`."""

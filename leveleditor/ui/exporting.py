@@ -57,7 +57,7 @@ class Exporting(QObject):
         folder, document = self._files.folder().absolute(), self._document
         target = self.targets[0] if self.targets else Target(stem_of(Path(self._files.name)) + ".glb")
         layers = layers_of(document)
-        lines = [(layer.name or "Default", layer.exported) for layer in layers]
+        lines = [(layer.title, layer.exported) for layer in layers]
         others = [each for each in self.targets[1:] if each.repeats]
         dialog = ExportDialog(self._window, target, folder, self._files.origin, lines, others)
         dialog.may_accept = lambda: self._may_replace(dialog.target)

@@ -38,9 +38,9 @@ def test_the_three_js_example_draws_every_shape_from_fields_that_exist():
 def test_the_ci_recipe_gives_each_level_its_own_runs(tmp_path):
     for seed, world in enumerate(("World 1", "World 2", "World 3")):
         (tmp_path / "levels" / world).mkdir(parents=True)
-        (tmp_path / "runs" / world / "first" / "ada").mkdir(parents=True)
+        (tmp_path / "runs" / world / "first" / "tester").mkdir(parents=True)
         save(generate(3, 3, seed=seed), tmp_path / "levels" / world / "first.json")
-    write_run(record(generate(3, 3, seed=1), [{"ticks": 9}]), tmp_path / "runs/World 2/first/ada/a.run.json")
+    write_run(record(generate(3, 3, seed=1), [{"ticks": 9}]), tmp_path / "runs/World 2/first/tester/a.run.json")
     script = 'leveleditor() { "$PYTHON" -m leveleditor "$@"; }\n' + blocks("pipelines.md", "sh")[0]
     environment = os.environ | {"PYTHON": sys.executable}
     done = subprocess.run(["sh", "-c", script], cwd=tmp_path, env=environment, check=True, capture_output=True)

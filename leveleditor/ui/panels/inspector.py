@@ -142,7 +142,7 @@ def _rows(workspace: Workspace, parent: QWidget, game_numbers: GameNumbers) -> l
 
     depth = Field("size.2", NumberEditor(0.05, _POSITIVE, AXIS_COLORS[2]), applies=lambda item: isinstance(item, Box))
     texture = ButtonEditor(texture_title, browse)
-    layers = ChoiceEditor(lambda: [(layer.name or "Default", layer.name) for layer in layers_of(document)])
+    layers = ChoiceEditor(lambda: [(layer.title, layer.name) for layer in layers_of(document)])
     effects = ChoiceEditor(lambda: [("None", None), *((effect.capitalize(), effect) for effect in EFFECTS)])
     # fmt: off
     return [

@@ -56,7 +56,7 @@ class LayersPanel(QWidget):
         for place, layer in enumerate(self._layers):
             item = tree.topLevelItem(place) or QTreeWidgetItem(tree)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-            item.setText(NAME, layer.name or "Default")
+            item.setText(NAME, layer.title)
             item.setToolTip(NAME, "Click: draw on this layer. Double-click: rename it")
             item.setText(COUNT, f"{counts[place]:,}")
             item.setIcon(EYE, theme.icon("eye-off" if layer.hidden else "eye"))
