@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QApplication
 import leveleditor
 from leveleditor.model import presets
 from leveleditor.render.gl import GL
+from leveleditor.ui.graphics import create_application
 from leveleditor.ui.window import MainWindow
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
@@ -111,7 +112,7 @@ class Bench:
 
 @contextmanager
 def opened_window():
-    application = QApplication.instance() or QApplication([])
+    application = QApplication.instance() or create_application()
     bench = Bench()
     try:
         yield bench

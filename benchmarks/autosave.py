@@ -20,6 +20,7 @@ from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.safety.journal import read_header, recover
 from leveleditor.geometry.arrays import AXES
+from leveleditor.ui.graphics import create_application
 from leveleditor.ui.window import MainWindow
 
 # An edit while the whole level is being written, as a multiple of one while nothing is.
@@ -55,7 +56,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LEVELEDITOR_CONFIG"], path = folder, Path(folder, "large.json")
         leveleditor.save(maze(LARGE), path)
-        application, window = QApplication([]), MainWindow()  # not shown, so that frames do not hide the rest
+        application, window = create_application(), MainWindow()  # not shown, so that frames do not hide the rest
         opening = longest_wait(lambda: window.files.open(path))
         QApplication.processEvents()
         first, first_age = edit_until_written(window)

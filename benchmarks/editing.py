@@ -19,11 +19,10 @@ from _harness import LARGE, MEDIUM, SIZES, SMALL, Table, clock, maze_file, milli
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from leveleditor.core.records import INPUT
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.play.game import Game
-from leveleditor.play.kernels.layout import INPUT
-from leveleditor.play.warmup import load_kernels
 
 REPEATS = 21
 # Of the work that touches every object.
@@ -209,12 +208,11 @@ def print_memory(path):
 
 
 def main():
-    load_kernels()
     loads = statistics.median(parsing(maze_file(LARGE)) for _ in range(ROUNDS))
     small, ticks, steps, stalls = {}, {}, {}, {}
     with opened_window() as bench:
         designer = Designer(bench)
-        bench.window.warm_up()
+        bench.window.proof.begin()
         for count in SIZES:
             maze_file(count)
             stalls[count] = designer.longest_stall(lambda count=count: bench.open(count))

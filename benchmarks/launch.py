@@ -71,7 +71,7 @@ def idle():
         window, written = bench.window, []
         bench.open(SMALL)
         window.views.show_plan(True)
-        window.warm_up()
+        window.proof.begin()
         window.guard.autosave.wrote.connect(written.append)
         window.document.select([list(window.document.objects)[-1]])
         window.commands["nudge_right"].trigger()

@@ -2,7 +2,7 @@
 
     python benchmarks/pawn_tick.py        (needs the `bench` extra)
 
-Only play is timed: building either world, and loading the kernels, are not.
+Only play is timed: building either world, and loading the core, are not.
 """
 
 import math
@@ -14,9 +14,9 @@ import numpy as np
 import rapier3d
 
 from leveleditor import Box, Level, Marker
+from leveleditor.core.records import INPUT
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import TICK, Controls
-from leveleditor.play.kernels.layout import INPUT
 
 WALLS = 10_000
 TICKS = 100_000

@@ -1,7 +1,7 @@
 """Solving a maze, against playing in it and against a smaller one; and what a solve costs the window's frames."""
 
+import subprocess
 import sys
-import tracemalloc
 
 from _harness import Table, milliseconds, opened_window
 
@@ -12,6 +12,16 @@ from leveleditor.formats.level_json import LEVEL_FORMAT
 TICKS = 1_000_000
 # The second has ten times the floor of the first.
 AREAS = [((10, 10), (32, 31)), ((32, 31), (100, 99))]
+PEAK = r"""
+import re, sys, leveleditor
+def peak_kilobytes():
+    return int(re.search(r"VmHWM:\s*(\d+)", open("/proc/self/status").read())[1])
+level = leveleditor.generate(*map(int, sys.argv[1:]), seed=1)
+leveleditor.simulate(level, [])
+solve, before = leveleditor.solve, peak_kilobytes()
+solve(level)
+print(peak_kilobytes() - before)
+"""
 
 
 def maze(width, height, seed=1):
@@ -25,12 +35,9 @@ def solving(level):
     return milliseconds(solve, 3)
 
 
-def peak_megabytes(level):
-    tracemalloc.start()
-    leveleditor.solve(level)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+def peak_megabytes(width, height):
+    """How far a solve raises the resident memory of a new process. tracemalloc would miss the core's."""
+    return float(subprocess.check_output([sys.executable, "-c", PEAK, str(width), str(height)])) / 1000
 
 
 def simulating(level):
@@ -64,7 +71,7 @@ def main():
     for small, large in AREAS:
         work, against = (f"{width}×{height}" for width, height in (large, small))
         table.row(f"Solving {work}", solving(maze(*large)), against, solving(maze(*small)), 15)
-        table.row(f"Its memory, {work}", peak_megabytes(maze(*large)), against, peak_megabytes(maze(*small)), 15, "MB")
+        table.row(f"Its memory, {work}", peak_megabytes(*large), against, peak_megabytes(*small), 15, "MB")
     frames(table)
     return table.missed
 

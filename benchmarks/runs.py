@@ -27,6 +27,7 @@ from leveleditor.formats.runs.files import encoded_run
 from leveleditor.play.runs.replay import record
 from leveleditor.play.runs.run import Note
 from leveleditor.render.gl import GL
+from leveleditor.ui.graphics import create_application
 from leveleditor.ui.review.replayer import ABOVE, FIRST_PERSON
 from leveleditor.ui.window import MainWindow
 
@@ -176,7 +177,7 @@ def main():
         leveleditor.save(level, path)
         runs.mkdir()
         write_runs(leveleditor.load(path), runs)
-        application = QApplication([])
+        application = create_application()
         bench = Bench(path)
         rows = bench.measure(runs)
         bench.window.close()

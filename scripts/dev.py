@@ -13,14 +13,13 @@ from __future__ import annotations
 import hashlib
 import importlib.util
 import os
+import re
 import runpy
 import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -32,8 +31,15 @@ _SYSTEM = runpy.run_path(str(ROOT / "leveleditor" / "ui" / "libraries.py"))
 LIBRARIES, PACKAGES, can_load = _SYSTEM["LIBRARIES"], _SYSTEM["PACKAGES"], _SYSTEM["can_load"]
 TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xauth": "xauth", "setxkbmap": "x11-xkb-utils"}
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
-# Each has a `load_kernels`, which fills the cache of compiled code.
-COMPILED = ("leveleditor.analysis.survey", "leveleditor.play.warmup")
+CORE = ROOT / "resources" / "core.wasm"
+# All that goes into the core, but for the pinned compiler.
+CORE_SOURCES = (
+    "leveleditor/core/kernels/**/*.py",
+    "leveleditor/core/*records.py",
+    "leveleditor/core/layout.py",
+    "leveleditor/geometry/portable.py",
+    "scripts/build_core.py",
+)
 
 
 class SetUpError(Exception):
@@ -126,10 +132,27 @@ def install_project(extras: Sequence[str]) -> None:
     stamp().write_text(" ".join([*(recorded if recorded[:1] == [digest] else [digest]), *extras]))
 
 
-def set_up(*extras: str) -> None:
+def core_digest() -> str:
+    """The module holds this text if it was built from the sources as they are now."""
+    texts = re.findall(r"(?:numba|llvmlite)==[\d.]+", (ROOT / "pyproject.toml").read_text("utf-8"))
+    for pattern in CORE_SOURCES:
+        texts += [path.read_text("utf-8") for path in sorted(ROOT.glob(pattern), key=Path.as_posix)]
+    return "sources-" + hashlib.sha256("\0".join(texts).encode()).hexdigest()
+
+
+def is_core_stale() -> bool:
+    return not CORE.exists() or not CORE.read_bytes().endswith(core_digest().encode())
+
+
+def set_up(*extras: str, builds: bool = True) -> None:
     install_system_packages(for_tests=bool(extras))
     create_venv()
-    install_project(extras)
+    must_build = builds and is_core_stale()
+    install_project([*extras, *["core"] * must_build])
+    if must_build:
+        say("a kernel has changed, so the core is being built; this takes about a minute")
+        if call([in_venv("python"), ROOT / "scripts" / "build_core.py"], ROOT):
+            raise SetUpError("the core could not be built; see above")
 
 
 def has_display() -> bool:
@@ -154,16 +177,6 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-@contextmanager
-def compiling() -> Iterator[None]:
-    """Compiles the kernels meanwhile, or each test worker would. A failure is left for the tests to report."""
-    say("compiling the kernels, unless they are in the cache")
-    with ThreadPoolExecutor(len(COMPILED)) as pool:
-        for module in COMPILED:
-            pool.submit(call, [in_venv("python"), "-c", f"from {module} import load_kernels; load_kernels()"], ROOT)
-        yield
-
-
 def pytest_command(arguments: list[str]) -> list[str | Path]:
     """A later `-n` among the arguments wins."""
     return [in_venv("python"), "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments]
@@ -171,8 +184,6 @@ def pytest_command(arguments: list[str]) -> list[str | Path]:
 
 def test(arguments: list[str]) -> int:
     set_up("dev")
-    with compiling():
-        pass
     return call(pytest_command(arguments), ROOT)
 
 
@@ -192,9 +203,8 @@ def conclude(failed: list[str]) -> int:
 
 
 def check(arguments: list[str]) -> int:
-    set_up("dev")
-    with compiling():
-        failed = failures({" ".join(words): [in_venv(words[0]), *words[1:]] for words in LINTERS})
+    set_up("dev", builds=False)  # so that a stale core fails its test
+    failed = failures({" ".join(words): [in_venv(words[0]), *words[1:]] for words in LINTERS})
     return conclude(failed + failures({"pytest": pytest_command(arguments)}))
 
 

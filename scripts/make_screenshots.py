@@ -95,8 +95,8 @@ def take(scene, folder):
     window.present()
     wait_until(lambda: window.isActiveWindow() and window.views.viewport.frames_drawn)
     scene(Designer(window), folder)
-    rested = time.monotonic() + 1.5  # the camera glides
-    wait_until(lambda: time.monotonic() > rested)
+    rested = time.perf_counter() + 1.5  # the camera glides
+    wait_until(lambda: time.perf_counter() > rested)
     path = IMAGES / f"{scene.__name__.replace('_', '-')}.jpg"
     picture = Image.fromarray(pixels_of(window.screen().grabWindow(0).toImage()).astype(np.uint8))
     picture.save(path, quality=78, subsampling=0, optimize=True)

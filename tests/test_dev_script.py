@@ -17,6 +17,8 @@ def dev(tmp_path, monkeypatch):
     spec.loader.exec_module(dev)
     dev.ROOT, dev.VENV, dev.calls, dev.failing = tmp_path, tmp_path / ".venv", [], set()
     (tmp_path / "pyproject.toml").write_text("first")
+    dev.CORE = tmp_path / "core.wasm"
+    dev.CORE.write_text(dev.core_digest())
 
     def call(command, folder=None):
         words = [str(word) for word in command]
@@ -101,18 +103,22 @@ def test_a_python_without_venv_asks_for_its_package(dev, monkeypatch):
 def test_check_runs_everything_and_fails_if_anything_does(dev, capsys):
     dev.failing = {"mypy"}
     assert dev.main(["check"]) == 1
-    checks = [command for command in dev.calls if "load_kernels" not in command]
-    assert checks[-5:] == ["ruff check", "ruff format --check", "mypy", "lint-imports", PYTEST]
+    assert dev.calls[-5:] == ["ruff check", "ruff format --check", "mypy", "lint-imports", PYTEST]
     assert "failed: mypy" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("command", ["test", "check"])
-def test_the_kernels_are_compiled_before_the_tests_start(dev, command):
-    assert dev.main([command]) == 0
-    assert dev.calls[-1] == PYTEST
-    for module in dev.COMPILED:
-        assert sum(f"from {module} import load_kernels" in line for line in dev.calls) == 1
-        assert callable(importlib.import_module(module).load_kernels)
+@pytest.mark.parametrize(("command", "builds"), [("run", True), ("test", True), ("check", False)])
+def test_the_core_is_built_again_only_when_a_kernel_has_changed(dev, command, builds):
+    def has_built():
+        assert dev.main([command]) == 0
+        return any(line.endswith("build_core.py") for line in dev.calls)
+
+    assert not has_built()
+    kernel = dev.ROOT / "leveleditor" / "core" / "kernels" / "play" / "step.py"
+    kernel.parent.mkdir(parents=True)
+    kernel.write_text("changed")
+    assert has_built() == builds
+    assert any("core" in extras for extras in installs(dev)) == builds
 
 
 def test_bench_leaves_out_helper_modules(dev):

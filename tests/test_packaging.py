@@ -1,12 +1,11 @@
 """The sdist, the wheel made from it, and that wheel at work outside the checkout.
 
-It is installed without its dependencies and borrows those of the tests, with the kernels that the checkout compiled.
+It is installed without its dependencies and borrows those of the tests.
 """
 
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -17,10 +16,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from leveleditor.analysis.kernels import SOURCES
-from leveleditor.analysis.survey import load_kernels
 from leveleditor.locations import FIRST_SAMPLE
-from leveleditor.play import cache
 from tests.processes import is_shown, running
 from tests.ui.designer import wait_until
 
@@ -32,6 +28,7 @@ assert leveleditor.__file__.startswith(sys.argv[1]), leveleditor.__file__
 level = leveleditor.load(sys.argv[2])
 assert leveleditor.simulate(level, leveleditor.solve(level).inputs).outcome == "finished"
 leveleditor.export(level, "level.glb")
+assert not {"numba", "llvmlite"} & set(sys.modules)
 """
 
 
@@ -63,11 +60,7 @@ def test_the_wheel_works_elsewhere_and_neither_compiles_nor_writes_in_its_folder
     shipped = {name / path for name in map(Path, ("resources", "sample_levels")) for path in files_in(ROOT / name)}
     assert files_in(package) == files_in(ROOT / "leveleditor") | shipped
 
-    load_kernels()
-    for compiled in map(cache.prepared_folder, (cache.SOURCES, SOURCES)):
-        shutil.copytree(compiled, tmp_path / "cache" / compiled.name)
-    watched = site, *(tmp_path / "cache").iterdir()
-    before = stamps(*watched)
+    before = stamps(site)
     settings = {"PYTHONPATH": str(site), "LEVELEDITOR_CACHE": str(tmp_path / "cache")}
     outside = {"cwd": tmp_path, "env": os.environ | settings}
     command, sample = site / "bin" / "leveleditor", package / "sample_levels" / FIRST_SAMPLE.name
@@ -79,7 +72,8 @@ def test_the_wheel_works_elsewhere_and_neither_compiles_nor_writes_in_its_folder
     with running(command, "installed.json", **outside) as editor:
         wait_until(lambda: editor.poll() is not None or is_shown("installed.json"))
         assert editor.poll() is None
-    assert stamps(*watched) == before
+    assert stamps(site) == before
+    assert not (tmp_path / "cache").exists()
 
 
 def imported_by(folder):
@@ -102,4 +96,5 @@ def test_the_dependencies_are_just_what_the_package_imports():
 @pytest.mark.parametrize("group", ["dependencies", *PROJECT["optional-dependencies"]])
 def test_every_requirement_has_a_lower_bound_and_no_address(group):
     for requirement in map(Requirement, (PROJECT | PROJECT["optional-dependencies"])[group]):
-        assert ">=" in {bound.operator for bound in requirement.specifier} and not requirement.url
+        assert ("==" if group == "core" else ">=") in {bound.operator for bound in requirement.specifier}
+        assert not requirement.url

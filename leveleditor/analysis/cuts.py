@@ -17,13 +17,13 @@ from leveleditor.analysis.naming import metres, named, place
 from leveleditor.analysis.sides import HAIR, Sides, nearest_pairs, rise
 from leveleditor.analysis.survey import Survey
 from leveleditor.analysis.ways import Ways
+from leveleditor.core.records import Records
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit, vector
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.start import Start
 from leveleditor.model.kinds import kind_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play.kernels.layout import Records
 from leveleditor.play.world import Stage
 
 # About half a second: some 3,000 square metres on the goal's side.

@@ -4,8 +4,8 @@ import numpy as np
 
 from leveleditor.analysis.stages import volumes_in
 from leveleditor.analysis.ways import Ways
+from leveleditor.core.records import HAZARD, NONE, TICK
 from leveleditor.geometry.arrays import Floats
-from leveleditor.play.kernels.layout import HAZARD, NONE, TICK, World
 
 # In ticks. Motions that do not come round together within this are waited on for this long, and no more is claimed.
 _LONGEST = 6000
@@ -21,7 +21,7 @@ class Cycles:
 
     def __init__(self, ways: Ways) -> None:
         stage = ways.survey.stage
-        table, boxes = stage.actors.table, World(*stage.arrays).boxes
+        table, boxes = stage.actors.table, stage.world.boxes
         movers = [
             actor for actor in ways.movers.tolist() if stage.actors.objects[actor].role in ("hazard", "key", "finish")
         ]

@@ -7,10 +7,10 @@ import numpy as np
 
 from leveleditor.analysis.dead_ends import dead_ends
 from leveleditor.analysis.findings import Figures
-from leveleditor.analysis.kernels.layout import NO_ROOM
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.ways import LAST_RESORT
+from leveleditor.core.survey_records import NO_ROOM
 from leveleditor.geometry.arrays import norm
 from leveleditor.geometry.start import top_faces
 

@@ -1,4 +1,4 @@
-"""What the route finder gives. Nothing here needs numba, so the window and the commands can hold it."""
+"""What the route finder gives. The window and the commands can hold it without loading the route finder."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -6,9 +6,9 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
+from leveleditor.core.records import TICK
 from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.model.values import Vec3
-from leveleditor.play.kernels.layout import TICK
 
 Verdict = Literal["solved", "no-route", "undecided"]
 

@@ -31,7 +31,6 @@ class Sighted(Answer):
     """The problems that show at a glance."""
 
     problems: list[Problem]
-    is_compiling: bool
 
 
 class Decided(Answer):

@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 from leveleditor.analysis.budget import Budget
-from leveleditor.analysis.kernels import entry
-from leveleditor.analysis.kernels.layout import ARRIVED, FINISHED, MOVE, NO_JUMP, STOPPED
 from leveleditor.analysis.ways import Ways
+from leveleditor.core.facade import MoveFields
+from leveleditor.core.records import INPUT, NONE, Bits, Records
+from leveleditor.core.survey_records import ARRIVED, FINISHED, NO_JUMP, STOPPED
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model.settings import Pawn
-from leveleditor.play.kernels.layout import INPUT, NONE, Bits, Records
 from leveleditor.play.world import Stage, pawn_record
 
-_TAPE_TICKS = 1 << 16
 # A call from Python costs about as much as this many ticks.
 _CALL_TICKS = 50
 
@@ -58,8 +57,7 @@ class Moment:
 class Player:
     def __init__(self, stage: Stage, budget: Budget, pawn: Pawn | None = None) -> None:
         self.stage, self._budget = stage, budget
-        self.arrays = stage.arrays if pawn is None else (pawn_record(pawn), *stage.arrays[1:])
-        self._move, self._tape = np.zeros(1, MOVE), np.empty(_TAPE_TICKS, INPUT)
+        self._pawn = None if pawn is None else pawn_record(pawn)
         self._key_bits = {name: bit for bit, name in enumerate(stage.actors.bit_names[: stage.actors.key_count])}
 
     def at(self, feet: Floats | None = None) -> Moment:
@@ -77,8 +75,7 @@ class Player:
 
     def go(self, moment: Moment, aim: Floats, *, halts: bool = True, jump_at: int = NO_JUMP, least: int = 0) -> Moment:
         point = aim[0], -math.inf, aim[2]
-        self._move[0] = point, point, jump_at
-        return self.play(moment, self._move, halts, least)
+        return self.play(moment, (point, point, jump_at), halts, least)
 
     def if_at(self, moment: Moment, feet: Floats) -> Moment | None:
         """The moment, if its move has finished the game or arrived at about that height."""
@@ -91,18 +88,18 @@ class Player:
         if (halts or move != NONE) and ways.places["on_ground"][source]:
             moment = self.go(moment, ways.feet[source])
         if move != NONE:
-            moment = self.play(moment, ways.survey["moves"][move : move + 1])
+            moment = self.play(moment, ways.survey["moves"][move].item())
         if target == ways.nowhere:
             return moment if moment.is_finished else None
         return self.if_at(self.go(moment, ways.feet[target], halts=halts), ways.feet[target])
 
-    def play(self, moment: Moment, moves: Records, halts: bool = True, least: int = 0) -> Moment:
+    def play(self, moment: Moment, move: MoveFields, halts: bool = True, least: int = 0) -> Moment:
         if moment.end not in (ARRIVED, STOPPED):
             return moment
         states, bits = moment.states.view(np.uint8).copy().view(moment.states.dtype), moment.bits.copy()
-        end, ticks, work, flew = entry.attempt(self.arrays, states, bits, moves, halts, least, self._tape)
-        self._budget.spend(work + _CALL_TICKS, "Playing the route")
-        return Moment(states, bits, moment, self._tape[:ticks].tobytes(), end, flew)
+        played = self.stage.simulator.attempt(states, bits, move, halts, least, self._pawn)
+        self._budget.spend(played.work + _CALL_TICKS, "Playing the route")
+        return Moment(states, bits, moment, played.tape, played.end, played.flew)
 
 
 def _merged(tape: Records) -> Iterator[dict[str, Any]]:

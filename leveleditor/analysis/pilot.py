@@ -12,8 +12,8 @@ from leveleditor.analysis.moment import Moment, Player
 from leveleditor.analysis.planning import Leg
 from leveleditor.analysis.timing import TimedSearch
 from leveleditor.analysis.ways import START, Ways
+from leveleditor.core.records import TICK
 from leveleditor.geometry.arrays import Floats, Ints
-from leveleditor.play.kernels.layout import TICK
 
 # In ticks: a straight run may lose this much in brushing a corner, and this much in getting to speed from rest.
 _BRUSHING_TICKS = 1.5
@@ -122,9 +122,9 @@ class Pilot:
     def _ticks_to(self, moment: Moment, aim: Floats) -> float:
         """The most that a run takes if it does not grind along a wall."""
         (x, _, z), (across_x, _, across_z) = moment.states["velocity"][0].tolist(), (aim - moment.feet).tolist()
-        distance, speed = max(math.hypot(across_x, across_z), 1e-9), max(self.ways.survey.speed, 1e-9)
-        change = math.hypot(across_x / distance - x / speed, across_z / distance - z / speed)
-        return distance / (speed * TICK) + _STARTING_TICKS * change**2 + _BRUSHING_TICKS
+        distance, speed = max(_length(across_x, across_z), 1e-9), max(self.ways.survey.speed, 1e-9)
+        change = _length(across_x / distance - x / speed, across_z / distance - z / speed)
+        return distance / (speed * TICK) + _STARTING_TICKS * change * change + _BRUSHING_TICKS
 
     def _can_rest(self, moment: Moment, feet: Floats) -> bool:
         return self._player.if_at(self._player.go(moment, feet), feet) is not None
@@ -154,3 +154,8 @@ class Pilot:
         # Each edge may be passable at some time, and yet no time suit them all.
         ways.banned[edges[0]] |= len(edges) > 1 and not ways.banned[edges].any()
         raise _Foiled
+
+
+def _length(x: float, z: float) -> float:
+    """`math.hypot` rounds differently from one Python to the next."""
+    return math.sqrt(x * x + z * z)

@@ -7,9 +7,9 @@ import numpy as np
 from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.planning import Planner
 from leveleditor.analysis.ways import LAST_RESORT, START, Flood, Ways
+from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play.kernels.layout import NONE
 
 
 class Reach:

@@ -11,12 +11,12 @@ from leveleditor.analysis.naming import place
 from leveleditor.analysis.obstacles import obstacle_in
 from leveleditor.analysis.pilot import Pilot
 from leveleditor.analysis.planning import Planner
-from leveleditor.analysis.survey import Survey, load_kernels
+from leveleditor.analysis.survey import Survey
 from leveleditor.analysis.ways import Ways
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.start import start_of
 from leveleditor.model import values
-from leveleditor.model.errors import LevelError
+from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
 from leveleditor.play.simulation import simulate
 from leveleditor.play.world import Stage
@@ -30,6 +30,7 @@ _UNLIMITED = 10**18
 _NO_FINISH = Obstacle("The level has no finish.")
 
 
+@enough_memory()
 def solve(level: Level, *, budget: int = DEFAULT_TICKS) -> Solution:
     """Looks for a way to finish the level without losing a life. The `budget` is in ticks of simulated play."""
     return RouteFinder(level, budget).solve()
@@ -40,7 +41,6 @@ class RouteFinder:
         if not isinstance(level, Level):
             raise LevelError(f"solve takes a Level, such as load() gives, not {type(level).__name__}")
         self.budget = Budget(values.whole(budget, "budget", 1, 10**15))
-        load_kernels()
         self.level = level
         self.survey = Survey(Stage(level, start_of(level.objects, level.pawn)))
         self._ways: Ways | None = None

@@ -14,17 +14,19 @@ import msgspec
 import numpy as np
 
 from leveleditor.analysis.checks.catalogue import problems_by_sight, reported
-from leveleditor.analysis.kernels import SOURCES
+from leveleditor.analysis.figures import figures_of
 from leveleditor.analysis.messages import Answer, Decided, Failed, Sighted, Surveyed, Update, line_of
+from leveleditor.analysis.shading import reachable_floor
+from leveleditor.analysis.study import Study
 from leveleditor.geometry.simplify import corners_within
+from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.progress import Cancelled, Progress
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play import cache
 
 # Low enough to give way to the window, and not so low that it starves on a busy machine.
 _NICENESS = 10
-_WINDOWS_IDLE_CLASS = 0x40
+_WINDOWS_BELOW_NORMAL = 0x4000
 # In metres: the route as it is drawn keeps this near to the route as it was played.
 _ROUTE_TOLERANCE = 0.02
 
@@ -36,12 +38,9 @@ class Service:
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._progress = Progress()
         self._turn = threading.Lock()
-        self._is_loaded = threading.Event()
-        self._was_compiled = cache.is_complete(SOURCES)
 
     def serve(self) -> NoReturn:
-        for work in (self._listen, self._load):
-            threading.Thread(target=work, daemon=True).start()
+        threading.Thread(target=self._listen, daemon=True).start()
         decoder = msgspec.json.Decoder(Update)
         while True:
             update = decoder.decode(self._lines.get())
@@ -59,15 +58,6 @@ class Service:
                 self._progress.cancel()
         os._exit(0)
 
-    def _load(self) -> None:
-        """On a thread, so that the checks by sight go on while the kernels are compiled for the first time."""
-        try:
-            from leveleditor.analysis.survey import load_kernels
-
-            load_kernels()
-        finally:
-            self._is_loaded.set()
-
     def _follow(self, update: Update) -> None:
         if update.afresh:
             self._objects.clear()
@@ -79,21 +69,16 @@ class Service:
 
     def _answer(self, number: int) -> None:
         try:
-            for answer in self._answers(number, Level.of(self._settings, tuple(self._objects.values()), self._folder)):
-                _send(answer)
+            with enough_memory():
+                level = Level.of(self._settings, tuple(self._objects.values()), self._folder)
+                for answer in self._answers(number, level):
+                    _send(answer)
         except Exception as error:
-            _send(Failed(number, repr(error)))
+            _send(Failed(number, str(error) if isinstance(error, LevelError) else repr(error)))
 
     def _answers(self, number: int, level: Level) -> Iterator[Answer]:
         by_sight = problems_by_sight(level)
-        yield Sighted(number, reported(level, by_sight), not self._was_compiled and not self._is_loaded.is_set())
-        while not self._is_loaded.wait(0.05):
-            if self._progress.is_cancelled:
-                raise Cancelled
-        from leveleditor.analysis.figures import figures_of
-        from leveleditor.analysis.shading import reachable_floor
-        from leveleditor.analysis.study import Study
-
+        yield Sighted(number, reported(level, by_sight))
         study = Study(level)
         found = study.solution
         route = found.positions[corners_within(found.positions, _ROUTE_TOLERANCE, np.zeros(len(found.positions), bool))]
@@ -107,11 +92,15 @@ def _send(answer: Answer) -> None:
     sys.stdout.buffer.flush()
 
 
-def main() -> NoReturn:
+def lower_priority() -> None:
     if sys.platform == "win32":
         import ctypes
 
-        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _WINDOWS_IDLE_CLASS)
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _WINDOWS_BELOW_NORMAL)
     else:
         os.nice(_NICENESS)
+
+
+def main() -> NoReturn:
+    lower_priority()
     Service().serve()

@@ -8,13 +8,13 @@ import numpy as np
 
 from leveleditor.analysis.stages import volumes_in
 from leveleditor.analysis.ways import Ways
+from leveleditor.core.records import Records
 from leveleditor.geometry.arrays import UP, Bools, Bounds, Floats, Ints, norm, unit
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import Volumes
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
-from leveleditor.play.kernels.layout import Records
 
 # In metres: the least that is told apart.
 HAIR = 0.01

@@ -5,31 +5,31 @@ from itertools import pairwise
 
 import numpy as np
 
-from leveleditor.analysis.kernels.layout import FIRST_ACTOR_BIT
+from leveleditor.core import records
+from leveleditor.core.records import NONE, Records, World
+from leveleditor.core.survey_records import FIRST_ACTOR_BIT
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import Floats, norm, unit
+from leveleditor.geometry.arrays import AXES, UP, Floats, dot, matmul, norm, unit
 from leveleditor.geometry.motion import route
 from leveleditor.geometry.volumes import Volumes, boxes, joined
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play.kernels import layout
-from leveleditor.play.kernels.layout import NONE, Records, World
 from leveleditor.play.tree import tree_of
-from leveleditor.play.world import Stage, boxes_of
+from leveleditor.play.world import Stage, boxes_of, empty_memo
 
 # Turns a point into one number that other points are unlikely to share.
 _SCATTER = np.sqrt([2.0, 3.0, 5.0])
 
 
-def timeless(stage: Stage) -> tuple[Records, ...]:
-    """The arrays of a world in which only still hazards and doors keep their roles, and the rest are coins.
+def timeless(stage: Stage) -> World:
+    """A world in which only still hazards and doors keep their roles, and the rest are coins.
 
     What moves fills all the space that it ever takes. The survey finds where it matters; the pilot finds when.
     """
-    world = World(*stage.arrays)
+    world = stage.world
     actors = world.actors.copy()
     moves = actors["cycle"] > 0
-    harms = (actors["role"] == layout.HAZARD) & ~moves
-    actors["role"][~harms & (actors["role"] != layout.DOOR)] = layout.COIN
+    harms = (actors["role"] == records.HAZARD) & ~moves
+    actors["role"][~harms & (actors["role"] != records.DOOR)] = records.COIN
     actors["gone_bit"] = np.where(harms, NONE, FIRST_ACTOR_BIT + np.arange(len(actors)))
     actors["cycle"] = 0
     table, nodes = world.boxes, world.nodes
@@ -40,8 +40,8 @@ def timeless(stage: Stage) -> tuple[Records, ...]:
     # There is no need to watch a fall once it has passed everything.
     lowest = nodes[1]["low"][1] - 2 * stage.level.pawn.height
     rules["kill_height"] = max(rules["kill_height"][0], min(lowest, stage.start.position[1] - 1))
-    slots, keys = np.zeros(len(table), layout.SLOT), np.zeros_like(world.keys)
-    return tuple(World(world.pawn, rules, world.memo.copy(), nodes, table, actors, world.stops, keys, slots))
+    slots, keys = np.zeros(len(table), records.SLOT), np.zeros_like(world.keys)
+    return World(world.pawn, rules, empty_memo(), nodes, table, actors, world.stops, keys, slots)
 
 
 def volumes_in(table: Records) -> Volumes:
@@ -51,7 +51,7 @@ def volumes_in(table: Records) -> Volumes:
 
 def _without_copies(table: Records) -> Records:
     """A pile of copies stops the pawn no better than one of them, and takes far longer to play."""
-    piled = np.unique(table["centre"] @ _SCATTER, return_inverse=True, return_counts=True)
+    piled = np.unique(dot(table["centre"], _SCATTER), return_inverse=True, return_counts=True)
     rows = np.flatnonzero((piled[2][piled[1]] > 1) & (table["actor"] == NONE))
     forms = np.column_stack([table[field][rows] for field in ("centre", "x", "y", "half", "radius", "crown")])
     copies = np.delete(rows, np.unique(forms, axis=0, return_index=True)[1])
@@ -59,7 +59,7 @@ def _without_copies(table: Records) -> Records:
 
 
 def _with_sweeps(stage: Stage, movers: list[int]) -> Records:
-    table = World(*stage.arrays).boxes
+    table = stage.world.boxes
     order = np.argsort(table["actor"], kind="stable")
     firsts = np.searchsorted(table["actor"][order], np.arange(len(stage.actors.objects) + 1))
     parts = [table[~np.isin(table["actor"], movers)]]
@@ -70,7 +70,7 @@ def _with_sweeps(stage: Stage, movers: list[int]) -> Records:
         part = boxes_of([stage.actors.objects[actor]], swept, swept.bounds()[1][:, 1])
         part["owner"], part["actor"] = own.owner[0], actor
         parts.append(part)
-    return np.concatenate(parts, dtype=layout.BOX)
+    return np.concatenate(parts, dtype=records.BOX)
 
 
 def sweeps(item: LevelObject, volumes: Volumes) -> Iterator[Volumes]:
@@ -92,12 +92,14 @@ def sweeps(item: LevelObject, volumes: Volumes) -> Iterator[Volumes]:
 
 
 def _upright_frame(heading: Floats) -> Floats:
-    yaw, pitch = np.arctan2(heading[0], heading[2]), -np.arctan2(heading[1], np.hypot(heading[0], heading[2]))
-    return rotation.matrix(np.degrees([pitch, yaw, 0]))
+    """Its Z axis is along the heading, and its X axis is level."""
+    forward, right = unit(heading), unit(np.cross(UP, heading))
+    right = right if right.any() else AXES[0]
+    return np.stack([right, np.cross(forward, right), forward], axis=1)
 
 
 def _fitted(volumes: Volumes, axes: Floats, start: Floats, end: Floats) -> Volumes:
     corners, margin = volumes.corners().reshape(-1, 3), volumes.radius.max()
-    points = np.concatenate([corners + start, corners + end]) @ axes
+    points = matmul(np.concatenate([corners + start, corners + end]), axes)
     low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-    return boxes((high - low)[None] / 2, 0.0, axes @ (low + high) / 2, axes)
+    return boxes((high - low)[None] / 2, 0.0, dot(axes, low + high) / 2, axes)

@@ -1,17 +1,18 @@
 """Gets past what moves, or catches it, by a search over places and times in the real level."""
 
 import heapq
+import math
 from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
 
 from leveleditor.analysis.cycles import Cycles
-from leveleditor.analysis.kernels.layout import HEADINGS
 from leveleditor.analysis.moment import Moment, Player
 from leveleditor.analysis.ways import Ways
+from leveleditor.core.records import TICK
+from leveleditor.core.survey_records import HEADINGS
 from leveleditor.geometry.arrays import Bools, Floats, stacked
-from leveleditor.play.kernels.layout import TICK
 
 # How much more the way still to go counts than the time taken, which keeps the search from dithering.
 _HASTE = 2.0
@@ -59,7 +60,7 @@ class TimedSearch:
         if place not in self._landings:
             found = ways.survey.places_at(ways.feet[place] + _HOPS * ways.survey.cell).tolist()
             self._landings[place] = [each for each in found if each >= 0 and self._to_go[each] <= self._to_go[place]]
-        landing_tick = moment.ticks + 2 * (2 * pawn.jump_height / pawn.gravity) ** 0.5 / TICK
+        landing_tick = moment.ticks + 2 * math.sqrt(2 * pawn.jump_height / pawn.gravity) / TICK
         for target in self._landings[place]:
             if self._is_new(target, landing_tick):
                 after = self._player.go(moment, ways.feet[target], halts=False, jump_at=0)

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from leveleditor.analysis.budget import Budget
-from leveleditor.analysis.kernels import entry
-from leveleditor.analysis.kernels.layout import NO_JUMP, QUEUED
 from leveleditor.analysis.survey import Survey
+from leveleditor.core.facade import PathFinder
+from leveleditor.core.records import HAZARD, NONE, Records
+from leveleditor.core.survey_records import NO_JUMP
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play.kernels.layout import HAZARD, NONE, Records
 
 Keys = frozenset[str]
 NO_KEYS: Keys = frozenset()
@@ -65,7 +65,6 @@ class Ways:
         # Only keys that something needs are worth fetching.
         self.all_keys: Keys = NO_KEYS.union(*self.locks, *self.finishes, *self.trapdoors)
         self.keys = {name: edges for (name,), edges in sorted(keys.items(), key=str) if name in self.all_keys}
-        self._tables: dict[bool, tuple[Records, Records, Records]] = {}
         self._given_up: list[tuple[str | None, Ints]] = []
         if earlier:
             self.banned[: len(earlier.banned)] = earlier.banned
@@ -137,21 +136,21 @@ class Ways:
         """The edges that end the run."""
         return _all_of(edges for needed, edges in self.finishes.items() if needed <= keys)
 
+    @cached_property
+    def _forwards(self) -> PathFinder:
+        return PathFinder(self.nowhere + 1, self.source, self.target)
+
+    @cached_property
+    def _backwards(self) -> PathFinder:
+        return PathFinder(self.nowhere + 1, self.target, self.source)
+
     def flood(self, sources: Ints | Bools | int, costs: Floats, *, backwards: bool = False) -> Flood:
-        if backwards not in self._tables:
-            starts, ends = (self.target, self.source) if backwards else (self.source, self.target)
-            order = np.argsort(starts, kind="stable").astype(np.int32)
-            firsts = np.concatenate([[0], np.cumsum(np.bincount(starts, minlength=self.nowhere + 1))])
-            self._tables[backwards] = firsts.astype(np.int32), order, ends[order]
-        best, by = np.full(self.nowhere + 1, np.inf), np.full(self.nowhere + 1, NONE, np.int32)
-        best[sources] = 0
-        entry.spread(*self._tables[backwards], costs, np.empty(len(best) + len(costs), QUEUED), best, by)
+        found = Flood(*(self._backwards if backwards else self._forwards).search(sources, costs))
         self.budget.spend(len(costs) // _EDGES_A_TICK + 100, "Planning a route")
-        return Flood(best, by)
+        return found
 
     def leaving(self, place: int) -> Records:
-        firsts, order, _ = self._tables[False]
-        return order[firsts[place] : firsts[place + 1]]
+        return self._forwards.edges_from(place)
 
     def around(self, start: int, radius: float, is_open: Bools) -> set[int]:
         """The places within about that far by open edges. For a few metres, this is quicker than a flood."""

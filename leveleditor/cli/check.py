@@ -54,11 +54,11 @@ def check(
     for file in found.files:
         try:
             opened = read_file(file, options)
+            problems = watched(str(file), partial(problems_of, opened.level, route=not no_route, budget=budget))
         except LevelError as error:
             click.echo(str(error), err=True)
             reports.append(unreadable(file, str(error)) | {"problems": []})
             continue
-        problems = watched(str(file), partial(problems_of, opened.level, route=not no_route, budget=budget))
         lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
         entries = [_entry(problem, lines, strict) for problem in problems]
         fails = any(entry["severity"] == "error" for entry in entries) or (strict and opened.warnings)

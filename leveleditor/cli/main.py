@@ -1,8 +1,11 @@
 """The `leveleditor` command. A new command is a module here and one line in `COMMANDS`."""
 
+import glob
 import io
 import os
 import sys
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NoReturn
 
 import click
@@ -41,13 +44,25 @@ def command_line() -> None:
     """
 
 
+def _expanded(arguments: list[str]) -> Iterator[str]:
+    """Does what Windows's shells leave undone. Only inputs are patterns, and brackets are part of a name there."""
+    options = [each for command in (*COMMANDS, edit) for each in command.params if isinstance(each, click.Option)]
+    take_values = {name for option in options if not option.is_flag for name in option.opts}
+    for before, typed in pairwise(["", *arguments]):
+        argument = os.path.expandvars(os.path.expanduser(typed))  # noqa: PTH111
+        is_pattern = before not in take_values and not argument.startswith("-") and {"*", "?"} & set(argument)
+        matches = glob.glob(argument.replace("[", "[[]"), recursive=True) if is_pattern else []  # noqa: PTH207
+        yield from sorted(matches) or [argument]
+
+
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name or a note may have letters that the terminal lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        first = next(iter(sys.argv[1:]), "")
+        arguments = list(_expanded(sys.argv[1:])) if sys.platform == "win32" else sys.argv[1:]
+        first = next(iter(arguments), "")
         is_command = first in command_line.commands or first in ("-h", "--help", "--version")
-        (command_line if is_command else edit)(prog_name="leveleditor")
+        (command_line if is_command else edit)(arguments, "leveleditor", windows_expand_args=False)
     except LevelError as error:
         click.echo(str(error), err=True)
     except Exception as error:

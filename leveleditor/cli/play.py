@@ -13,7 +13,7 @@ from leveleditor.ui.requirements import window_libraries
 
 @click.command(cls=ReadingCommand, short_help="Play a level with no editor, and record the runs.")
 @click.argument("file", type=PATH)
-@click.option("--fullscreen", is_flag=True, help="Fill the screen. F11 switches while playing.")
+@click.option("--fullscreen", is_flag=True, help="Fill the screen. The menu switches while playing.")
 @click.option(
     "--runs", metavar="FOLDER", type=PATH, help='Where to record; by default "leveleditor runs" in Documents.'
 )

@@ -13,6 +13,7 @@ from leveleditor.cli.sizes import size_of
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.model.errors import LevelError
+from leveleditor.ui.requirements import opengl_advice
 
 _IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _LONGEST_SIDE = 8192
@@ -65,8 +66,7 @@ def render(file: Path, output: str, size: tuple[int, int], view: str, volumes: b
         try:
             stack.enter_context(_context())
         except Exception as error:  # a missing library surfaces as anything from ImportError to AttributeError
-            advice = "on Debian and Ubuntu, install libegl1, libgl1 and libgl1-mesa-dri"
-            raise LevelError(f"{file}: cannot draw without OpenGL 3.3 ({error}); {advice}") from None
+            raise LevelError(f"{file}: cannot draw without OpenGL 3.3 ({error}); {opengl_advice()}") from None
         from leveleditor.render.picture import picture
 
         picture(level, size, view, volumes).save(data, image_format)

@@ -96,18 +96,15 @@ def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], 
         except LevelError as error:
             yield unreadable(path, str(error)), None
             continue
-        # Only now, so that a wrong name is told at once, and not after the first compile.
         game = game or watched(str(path), partial(_game, level))
         replayed = watched(str(path), partial(_replayed, level, opened.run, game))
         yield report_of(opened, replayed, level.name, version), replayed
 
 
 def _game(level: Level) -> "Game":
-    from leveleditor.play import warmup
-
-    progress.report("Loading the pawn" if warmup.is_compiled() else "Compiling the pawn, which happens only once")
     from leveleditor.play.game import Game
 
+    progress.report("Preparing the level")
     return Game(level)
 
 

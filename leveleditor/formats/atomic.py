@@ -5,6 +5,7 @@ import os
 import secrets
 import stat
 import sys
+import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,8 @@ _ADVICE = {
 }
 # From disks that have no permissions to keep, such as memory sticks and some network shares.
 _UNSUPPORTED = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
+# Before each try to replace a file. On Windows, whatever looks at a new file holds it for a moment.
+_RETRY_SECONDS = (0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -89,12 +92,26 @@ def _replace(target: Path, old: os.stat_result | None, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        _rename_over(temporary, target)
     except BaseException:
         with suppress(OSError):
             temporary.unlink()
         raise
     _sync_folder(target.parent)
+
+
+def _rename_over(temporary: Path, target: Path) -> None:
+    """The folder has just been written in, so a refusal means that another program has one of the files open."""
+    for pause in _RETRY_SECONDS:
+        time.sleep(pause)
+        try:
+            temporary.replace(target)
+            return
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EBUSY):
+                raise
+            refusal = error.strerror
+    raise OSError(f"{refusal}; another program has it open, such as a virus scanner or a sync client. Try again")
 
 
 def _keep_permissions(temporary: Path, old: os.stat_result) -> None:

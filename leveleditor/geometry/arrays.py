@@ -53,7 +53,16 @@ def norm(vectors: Floats) -> Floats:
 
 
 def dot(a: Floats, b: Floats) -> Floats:
-    return np.einsum("...i,...i->...", a, b)
+    """Along the last axis, summed in order. `@` and `einsum` round differently from one processor to the next."""
+    total = a[..., 0] * b[..., 0]
+    for axis in range(1, a.shape[-1]):
+        total = total + a[..., axis] * b[..., axis]
+    return total
+
+
+def matmul(a: Floats, b: Floats) -> Floats:
+    """`a @ b` for matrices, with the same bits on every machine."""
+    return np.stack([dot(a, b[..., None, :, column]) for column in range(b.shape[-1])], axis=-1)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.rotation import cos_sin
 
 # The chords of a circle stay within 0.5% of its radius.
@@ -24,5 +25,6 @@ def knot(p: int, q: int, fineness: int = 1) -> Floats:
     """three.js's torus knot of radius 1, with the first point repeated at the end."""
     segments = 24 * (p + q) * fineness
     turn = np.arange(segments + 1) % segments * 2 * np.pi / segments
-    reach = (2 + np.cos(q * turn)) / 2
-    return np.stack([reach * np.cos(p * turn), reach * np.sin(p * turn), np.sin(q * turn) / 2], axis=1)
+    (sin_p, cos_p), (sin_q, cos_q) = sin_cos(p * turn), sin_cos(q * turn)
+    reach = (2 + cos_q) / 2
+    return np.stack([reach * cos_p, reach * sin_p, sin_q / 2], axis=1)

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from leveleditor.geometry.arrays import AXES, Floats, unit
+from leveleditor.geometry.portable import sin_cos
 from leveleditor.model.values import Vec3
 
 
 def cos_sin(degrees: ArrayLike) -> tuple[Floats, Floats]:
     """Exact at quarter turns, so that an upright wall is exactly upright."""
-    radians = np.radians(degrees)
-    cos, sin = np.cos(radians), np.sin(radians)
+    sin, cos = sin_cos(np.radians(degrees))
     return np.where(np.abs(cos) < 1e-15, 0.0, cos), np.where(np.abs(sin) < 1e-15, 0.0, sin)
 
 

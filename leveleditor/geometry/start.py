@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Context
 from operator import attrgetter
 
 import numpy as np
 
-from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, as_vec3, norm
+from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, as_vec3, dot, matmul, norm
+from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject, Marker
@@ -59,7 +61,8 @@ class _Site:
     def __init__(self, objects: Sequence[LevelObject], pawn: Pawn, origin: Floats = _ORIGIN) -> None:
         self._pawn = pawn
         standing = [item for item in objects if item.blocks or item.role in _SHUNNED_ROLES]
-        self._volumes = volumes_of(standing, pawn).moved(-origin)
+        volumes = volumes_of(standing, pawn)
+        self._volumes = replace(volumes, centre=volumes.centre - origin)
         self._low, self._high = self._volumes.bounds()
         self._solid = np.array([item.role == "solid" for item in standing], dtype=bool)[self._volumes.owner]
         self._floors = top_faces(self._volumes[self._solid], pawn.max_slope)
@@ -69,7 +72,7 @@ class _Site:
         low, high = (corner[0] for corner in volumes_of([item], self._pawn).owner_bounds())
         middle, floors = (low + high) / 2, self._floors
         normal = floors.axes[:, :, 2]
-        height = middle[1] + np.einsum("ni,ni->n", floors.centre - middle, normal) / normal[:, 1]
+        height = middle[1] + dot(floors.centre - middle, normal) / normal[:, 1]
         plumb = middle + np.outer(height - middle[1], UP)
         under = (np.abs(floors.to_local(plumb[:, None])[:, 0]) <= floors.half + TOUCH).all(axis=1)
         under &= height <= middle[1] + self._pawn.step_height
@@ -88,7 +91,7 @@ class _Site:
         remoteness = self._remoteness(feet)
         order = np.argsort(remoteness, kind="stable")
         if len(order) > 2 * _FLOORS_TRIED:
-            ranks = np.geomspace(_FLOORS_TRIED, len(order) - 1, _FLOORS_TRIED).astype(int)
+            ranks = _geometric_series(_FLOORS_TRIED, len(order) - 1, _FLOORS_TRIED)
             order = np.concatenate([order[:_FLOORS_TRIED], order[ranks]])
         for broad in (True, False):
             best, best_remoteness = None, math.inf
@@ -122,7 +125,7 @@ class _Site:
         near = near[((self._low[near] <= most) & (self._high[near] >= least)).all(axis=1)]
         samples = min(2 + int(2 * height / radius), _MAX_BODY_SAMPLES)
         spine = np.outer(np.linspace(radius, height - radius, samples), UP)
-        rim = radius * _COMPASS @ floor_axes[:, :2].T + radius * (UP - floor_axes[:, 2])
+        rim = matmul(radius * _COMPASS, floor_axes[:, :2].T) + radius * (UP - floor_axes[:, 2])
         free = np.zeros(len(spots), dtype=bool)
         for index, spot in enumerate(spots):
             rows = near[((self._low[near] <= spot + reach + height * UP) & (self._high[near] >= spot - reach)).all(1)]
@@ -164,8 +167,15 @@ def top_faces(volumes: Volumes, max_slope: float) -> Volumes:
     axes[rounded] = [[1, 0, 0], [0, 0, 1], [0, -1, 0]]
     half[rounded] = 0
     half[:, 2] = 0
-    walkable = rounded | (rise.max(axis=1, initial=0) >= math.cos(math.radians(max_slope)) - 1e-9)
+    walkable = rounded | (rise.max(axis=1, initial=0) >= sin_cos(math.radians(max_slope))[1] - 1e-9)
     return Volumes(centre, axes, half, np.zeros(len(volumes)), volumes.owner)[walkable]
+
+
+def _geometric_series(first: int, last: int, count: int) -> list[int]:
+    """Rounded down. Decimal arithmetic gives the same numbers on every machine, which `np.geomspace` does not."""
+    exact = Context(prec=20)
+    ratio = exact.power(exact.divide(last, first), exact.divide(1, count - 1))
+    return [*(int(exact.multiply(first, exact.power(ratio, step))) for step in range(count - 1)), last]
 
 
 def _lattices(middle: Floats, inner: Floats, spacing: float) -> Iterator[Floats]:

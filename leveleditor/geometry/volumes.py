@@ -14,7 +14,21 @@ from typing import Any
 import numpy as np
 
 from leveleditor.geometry import curves, rotation
-from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, Ints, distinct, norm, ranges, stacked, unit
+from leveleditor.geometry.arrays import (
+    AXES,
+    TOUCH,
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    dot,
+    matmul,
+    norm,
+    ranges,
+    stacked,
+    unit,
+)
+from leveleditor.geometry.portable import sin_cos
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     Box,
@@ -58,7 +72,7 @@ class Volumes:
 
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest corner of each box's world-aligned bounding box."""
-        reach = np.einsum("nij,nj->ni", np.abs(self.axes), self.half) + self.radius[:, None]
+        reach = dot(np.abs(self.axes), self.half[:, None]) + self.radius[:, None]
         return self.centre - reach, self.centre + reach
 
     def owner_bounds(self) -> tuple[Floats, Floats]:
@@ -75,11 +89,11 @@ class Volumes:
 
     def to_world(self, points: Floats) -> Floats:
         """(n, k, 3) points, from each box's frame."""
-        return points @ self.axes.transpose(0, 2, 1) + self.centre[:, None]
+        return matmul(points, self.axes.transpose(0, 2, 1)) + self.centre[:, None]
 
     def to_local(self, points: Floats) -> Floats:
         """(n, k, 3) or (k, 3) points, into each box's frame."""
-        return (points - self.centre[:, None]) @ self.axes
+        return matmul(points - self.centre[:, None], self.axes)
 
     def distances(self, points: Floats) -> Floats:
         """(n, k): how far each of (k, 3) points is outside each box."""
@@ -129,7 +143,8 @@ def _chain(points: Floats, tube: float) -> Volumes:
 
 @lru_cache(maxsize=256)
 def _cylinder(radius: float, height: float, sides: int, is_open: bool) -> Volumes:
-    half_side, apothem = radius * np.sin(np.pi / sides), radius * np.cos(np.pi / sides)
+    sin, cos = sin_cos(np.pi / sides)
+    half_side, apothem = radius * sin, radius * cos
     if is_open:
         count, half_side, depth, out = sides, half_side + _PANEL_OVERRUN, 0.0, apothem
     elif sides % 2:
@@ -211,7 +226,7 @@ def volumes_of(objects: Sequence[LevelObject], pawn: Pawn, *, colliders: bool = 
 def _turned(objects: Sequence[LevelObject], pawn: Pawn, colliders: bool) -> Volumes:
     local = local_volumes(objects, pawn, colliders=colliders)
     axes = _axes_of(objects).take(local.owner, axis=0)
-    return replace(local, centre=np.einsum("nij,nj->ni", axes, local.centre), axes=axes @ local.axes)
+    return replace(local, centre=dot(axes, local.centre[:, None]), axes=matmul(axes, local.axes))
 
 
 def _placed(volumes: Volumes, positions: Floats) -> Volumes:

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from leveleditor.core import records
+from leveleditor.core.records import ACTOR, NONE, STOP, Records
 from leveleditor.geometry.arrays import Floats, norm, stacked
 from leveleditor.geometry.motion import route
 from leveleditor.model.shapes import LevelObject, Marker, Role
-from leveleditor.play.kernels import layout
-from leveleditor.play.kernels.layout import ACTOR, NONE, STOP, Records
 
 ROLE_CODES: dict[Role, int] = {
-    "checkpoint": layout.CHECKPOINT,
-    "coin": layout.COIN,
-    "key": layout.KEY,
-    "door": layout.DOOR,
-    "hazard": layout.HAZARD,
-    "finish": layout.FINISH,
+    "checkpoint": records.CHECKPOINT,
+    "coin": records.COIN,
+    "key": records.KEY,
+    "door": records.DOOR,
+    "hazard": records.HAZARD,
+    "finish": records.FINISH,
 }
 
 

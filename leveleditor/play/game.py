@@ -1,23 +1,24 @@
 """One run of a level, a tick at a time."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from leveleditor.core import records
+from leveleditor.core.records import Bits, Records
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, norm
+from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, dot, norm, vector
 from leveleditor.geometry.start import Start, start_of
+from leveleditor.model.errors import enough_memory
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LOCKED_ROLES, Role
 from leveleditor.model.values import Vec3
 from leveleditor.play.inputs import TICK, Controls
-from leveleditor.play.kernels import entry, layout
-from leveleditor.play.kernels.layout import Bits, Records
 from leveleditor.play.runs.run import Outcome
-from leveleditor.play.warmup import load_kernels
 from leveleditor.play.world import Stage
 
-_OUTCOMES: dict[int, Outcome] = {layout.PLAYING: "playing", layout.FINISHED: "finished", layout.FAILED: "failed"}
+_OUTCOMES: dict[int, Outcome] = {records.PLAYING: "playing", records.FINISHED: "finished", records.FAILED: "failed"}
 # The cosine of the angle within which a neighbouring piece of the same face can still be in reach.
 _SAME_FACE = 0.9
 # No-clip flies this many times faster than the pawn walks or runs.
@@ -36,13 +37,12 @@ class Contact:
 class Game:
     """Plays a level, which it never changes, from its own start or from the one given."""
 
+    @enough_memory()
     def __init__(self, level: Level, start: Start | None = None) -> None:
-        load_kernels()
         self._stage = Stage(level, start or start_of(level.objects, level.pawn))
-        self._coin_total = int((self._stage.actors.table["role"] == layout.COIN).sum())
-        self._held = np.zeros(1, layout.INPUT)
+        self._coin_total = int((self._stage.actors.table["role"] == records.COIN).sum())
+        self._held = np.zeros(1, records.INPUT)
         self._last_tick = np.zeros((1, 3)), np.zeros(1, bool)
-        self._touching = np.zeros(self._stage.box_count, layout.TOUCHING)
         self.restart()
 
     def restart(self) -> None:
@@ -59,8 +59,8 @@ class Game:
     def fly(self, controls: Controls, ticks: int = 1) -> Floats:
         """No-clip: the pawn goes where it looks, or up with jump, and touches nothing. Gives the feet at each tick."""
         state, pawn = self._state, self.level.pawn
-        right, forward = controls.move
-        heading = rotation.matrix((controls.pitch, controls.yaw, 0)) @ (right, 0, -forward) + UP * controls.jump
+        (right, forward), look = controls.move, (controls.pitch, math.fmod(controls.yaw, 360), 0)
+        heading = dot(rotation.matrix(look), vector((right, 0, -forward))) + UP * controls.jump
         speed = _FLYING_PACE * (max(pawn.run_speed, 2 * pawn.walk_speed) if controls.run else pawn.walk_speed)
         strides = np.tile(heading * (speed * TICK / max(float(norm(heading)), 1.0)), (ticks, 1))
         # Added up one by one, so that many ticks at once end just where as many single ones do.
@@ -82,7 +82,7 @@ class Game:
 
     def play(self, inputs: Records, feet: Floats, on_ground: Bools) -> int:
         """Uses up `INPUT`s and writes a row a tick, until either runs out or the run ends. Gives the rows written."""
-        return entry.play(self._stage.arrays, self._states, self._bits, inputs, feet, on_ground)
+        return self._stage.simulator.play(self._states, self._bits, inputs, feet, on_ground)
 
     @property
     def level(self) -> Level:
@@ -139,12 +139,12 @@ class Game:
     def is_about_to_fall_out(self) -> bool:
         """Whether the next tick, if nothing stops the pawn, takes it under the kill height."""
         drop = (self.level.pawn.gravity * TICK - self._state["velocity"][1]) * TICK * (not self.on_ground)
-        return bool(self._state["feet"][1] - drop < self._stage.arrays[1][0]["kill_height"])
+        return bool(self._state["feet"][1] - drop < self._stage.world.rules["kill_height"][0])
 
     @property
     def checkpoint_id(self) -> str | None:
         row = int(self._state["checkpoint"])
-        return None if row == layout.NONE else self._stage.actors.objects[row].id
+        return None if row == records.NONE else self._stage.actors.objects[row].id
 
     @property
     def keys(self) -> frozenset[str]:
@@ -177,7 +177,7 @@ class Game:
         return None
 
     def _touched(self) -> Records:
-        return self._touching[: entry.touching(self._stage.arrays, self._states, self._bits, self._touching)]
+        return self._stage.simulator.touching(self._states, self._bits)
 
     def _keys_and_gone(self) -> tuple[frozenset[str], frozenset[str]]:
         vanished, actors = int(self._state["vanished"]), self._stage.actors

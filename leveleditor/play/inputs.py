@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from leveleditor.core import records
+from leveleditor.core.records import Records
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
-from leveleditor.play.kernels import layout
-from leveleditor.play.kernels.layout import Records
 
-TICK = layout.TICK
+TICK = records.TICK
 _MAX_TICKS = 10**15
 _KEYS = ("ticks", "move", "yaw", "pitch", "jump", "run")
 
-# The fields of `layout.INPUT`.
+# The fields of `records.INPUT`.
 InputRow = tuple[int, float, float, float, bool, bool]
 # The inputs of a run. A yaw of NaN keeps the pawn's heading; pitch is always filled in.
 HELD = np.dtype(
@@ -76,8 +76,8 @@ def held_of(inputs: Iterable[Any]) -> Records:
 
 def steps_of(inputs: Records) -> Records:
     """`HELD` records as the kernels take them."""
-    steps = np.zeros(len(inputs), layout.INPUT)
-    for name in layout.INPUT.names or ():
+    steps = np.zeros(len(inputs), records.INPUT)
+    for name in records.INPUT.names or ():
         steps[name] = inputs[name]
     return steps
 

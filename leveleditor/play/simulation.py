@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from leveleditor.core.records import INPUT, Records
 from leveleditor.geometry.arrays import Bools, Floats
-from leveleditor.model.errors import LevelError
+from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import row_of
-from leveleditor.play.kernels.layout import INPUT, Records
 from leveleditor.play.runs.run import Outcome
 
 # Over 55 hours of play, and 500 MB of positions.
@@ -34,6 +34,7 @@ class Simulation:
     keys: frozenset[str]
 
 
+@enough_memory()
 def simulate(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
     """Plays inputs such as `{"ticks": 100, "move": [0, 1], "yaw": 90}` until they end, or the run does."""
     if not isinstance(level, Level):

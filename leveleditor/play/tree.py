@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from leveleditor.core.records import NODE, NONE, Records
 from leveleditor.geometry.arrays import Floats, Ints
-from leveleditor.play.kernels.layout import NODE, NONE, Records
 
 # Groups this small are left in the order they have.
 _UNSORTED_GROUP = 4
 # A group's widest direction is judged from about this many of its members.
 _SAMPLES = 16
+# Bounds are sorted to this many steps across the level.
+_KEY_STEPS = 1 << 30
 _NOWHERE = np.repeat([np.inf, -np.inf], 3)
 
 
@@ -36,10 +38,13 @@ def _leaf_order(bounds: Floats, leaves: int) -> Ints:
     Rows past the last box fill the tree up, and stand where the first boxes do.
     """
     bounds = np.resize(bounds, (leaves, 6))
-    by_bound, groups = bounds.T.copy(), np.arange(leaves)[None]
+    # A key is a bound in its upper bits and the row in its lower. No two are equal, so every machine sorts them alike,
+    # and the order of the leaves decides ties in play.
+    least, most = bounds.min(), bounds.max()
+    keys = ((bounds.T - least) * (_KEY_STEPS / max(most - least, 1.0))).astype(np.int64) << 32 | np.arange(leaves)
+    keys, groups = keys.ravel(), np.arange(leaves)[None]
     while (size := groups.shape[1]) > _UNSORTED_GROUP:
         some = bounds.take(groups[:, :: max(size // _SAMPLES, 1)].T, axis=0)
         widest = np.argmax(some.max(axis=0) - some.min(axis=0), axis=1)
-        halves = np.argpartition(by_bound.take(groups + leaves * widest[:, None]), size // 2, axis=1)
-        groups = groups.take(halves + np.arange(0, leaves, size)[:, None]).reshape(-1, size // 2)
+        groups = (np.sort(keys.take(groups + leaves * widest[:, None])) & 0xFFFFFFFF).reshape(-1, size // 2)
     return groups.ravel()

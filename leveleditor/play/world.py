@@ -5,15 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from leveleditor.core import records
+from leveleditor.core.facade import Simulator
+from leveleditor.core.records import NONE, Bits, Records, World
 from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.start import Start
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.settings import KILL_DEPTH, Pawn
 from leveleditor.model.shapes import Cylinder, LevelObject
 from leveleditor.play.actors import ROLE_CODES, Actors
-from leveleditor.play.kernels import layout
-from leveleditor.play.kernels.layout import NONE, Bits, Records, World
 from leveleditor.play.tree import tree_of
 
 # In degrees. A slope of just `max_slope` must stay walkable however it is turned and rounded.
@@ -22,7 +24,7 @@ _BOXES_AT_ONCE = 2048
 
 
 class Stage:
-    """A level made ready to play, from one start. `arrays` are the fields of its `World`."""
+    """A level made ready to play, from one start. Only one thread may use it at a time."""
 
     def __init__(self, level: Level, start: Start) -> None:
         self.level, self.start = level, start
@@ -45,43 +47,48 @@ class Stage:
         low[acting] += actors.wander_low[rows]
         high[acting] += actors.wander_high[rows]
 
-        memo = np.zeros(1, layout.MEMO)
-        memo["low"] = np.inf
-        nodes, slots = tree_of(low, high), np.zeros(len(boxes), layout.SLOT)
+        nodes, slots = tree_of(low, high), np.zeros(len(boxes), records.SLOT)
         world = World(
-            pawn_record(level.pawn), rules, memo, nodes, boxes, actors.table, actors.stops, actors.keys, slots
+            pawn_record(level.pawn), rules, empty_memo(), nodes, boxes, actors.table, actors.stops, actors.keys, slots
         )
-        self.arrays: tuple[Records, ...] = tuple(world)
-        self.box_count = len(boxes)
+        self._bit_bytes = math.ceil(len(actors.bit_names) / 8)
+        self.simulator = Simulator(world, self._bit_bytes)
+        self.world = self.simulator.world
 
     def new_state(self) -> tuple[Records, Bits]:
         """One `STATE` and its bits, before the first tick."""
-        states = np.zeros(1, layout.STATE)
+        states = np.zeros(1, records.STATE)
         states["respawn"], states["respawn_yaw"] = self.start.position, self.start.yaw
         states["lives"], states["checkpoint"] = self.level.rules.lives, NONE
-        return states, np.zeros(math.ceil(len(self.actors.bit_names) / 8), np.uint8)
+        return states, np.zeros(self._bit_bytes, np.uint8)
+
+
+def empty_memo() -> Records:
+    memo = np.zeros(1, records.MEMO)
+    memo["low"] = np.inf
+    return memo
 
 
 def pawn_record(pawn: Pawn) -> Records:
-    record = np.zeros(1, layout.PAWN)
+    record = np.zeros(1, records.PAWN)
     for field in ("radius", "height", "walk_speed", "run_speed", "gravity", "step_height"):
         record[field] = getattr(pawn, field)
-    slope = math.radians(pawn.max_slope + _SLOPE_TOLERANCE)
-    record["min_floor_y"], record["max_grade"] = math.cos(slope), math.tan(slope)
+    sin, cos = sin_cos(math.radians(pawn.max_slope + _SLOPE_TOLERANCE))
+    record["min_floor_y"], record["max_grade"] = cos, sin / cos
     record["spine"] = pawn.height - 2 * pawn.radius
     record["jump_speed"] = math.sqrt(2 * pawn.gravity * pawn.jump_height)
     return record
 
 
 def _rules_of(level: Level, lowest: float) -> Records:
-    record = np.zeros(1, layout.RULES)
-    record["grace_ticks"] = round(level.rules.grace * layout.TICKS_PER_SECOND)
+    record = np.zeros(1, records.RULES)
+    record["grace_ticks"] = round(level.rules.grace * records.TICKS_PER_SECOND)
     record["kill_height"] = lowest - KILL_DEPTH if level.rules.kill_height is None else level.rules.kill_height
     return record
 
 
 def boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> Records:
-    boxes = np.zeros(len(volumes), layout.BOX)
+    boxes = np.zeros(len(volumes), records.BOX)
     # Field by field, a large table would pass through the cache many times.
     for begin in range(0, len(boxes), _BOXES_AT_ONCE):
         rows = slice(begin, begin + _BOXES_AT_ONCE)

@@ -11,6 +11,7 @@ import OpenGL
 # Asking for errors after every call halves the number of calls that a frame has time for.
 OpenGL.ERROR_CHECKING = bool(os.environ.get("LEVELEDITOR_DEBUG"))
 from OpenGL import GL  # noqa: E402
+from OpenGL.error import GLError  # noqa: E402
 from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # noqa: E402
 from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer  # noqa: E402
 
@@ -31,9 +32,16 @@ class GraphicsError(RuntimeError):
     """This machine cannot draw what is asked."""
 
 
+def renderer_name() -> bytes:
+    """Empty if PyOpenGL's library has no current context."""
+    try:
+        return GL.glGetString(GL.GL_RENDERER) or b""
+    except GLError:
+        return b""
+
+
 def is_software() -> bool:
-    name = (GL.glGetString(GL.GL_RENDERER) or b"").lower()
-    return any(word in name for word in _SOFTWARE)
+    return any(word in renderer_name().lower() for word in _SOFTWARE)
 
 
 class Buffer:

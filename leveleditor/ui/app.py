@@ -13,31 +13,31 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
 from leveleditor.render.gl import GraphicsError
 from leveleditor.ui.application_icon import application_icon
-from leveleditor.ui.graphics import best_format
+from leveleditor.ui.graphics import best_format, create_application
 from leveleditor.ui.opening import read_with_progress
-from leveleditor.ui.requirements import NO_OPENGL, lacking, with_missing_libraries
+from leveleditor.ui.requirements import lacking, no_opengl, with_missing_libraries
 from leveleditor.ui.safety.failures import Failures
 from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.tasks import explained
 from leveleditor.ui.window import MainWindow
 
 _CANNOT_START = 2
-# After the first frames, so that the window is there before anything else takes the processor.
-_WARM_UP_DELAY = 400
+# In milliseconds: after the first frames, so that the window is there before the route finder takes the processor.
+_CHECKS_DELAY = 400
 
 
 def start_application() -> QApplication:
     """Raises `LevelError` if this machine cannot show a level."""
     qInstallMessageHandler(_qt_message)
     shield_handlers()
-    application = QApplication(sys.argv[:1])
+    application = create_application()
     application.setApplicationName("leveleditor")
     application.setWindowIcon(application_icon())
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         best_format()
     except GraphicsError:
-        raise LevelError(lacking(with_missing_libraries(NO_OPENGL))) from None
+        raise LevelError(lacking(with_missing_libraries(no_opengl()))) from None
     return application
 
 
@@ -71,14 +71,14 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
         window.guard.offer_recovery()
 
     QTimer.singleShot(0, window, greet)
-    QTimer.singleShot(_WARM_UP_DELAY, window.warm_up)
+    QTimer.singleShot(_CHECKS_DELAY, window, window.proof.begin)
     return application.exec()
 
 
 def _qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
     if kind == QtMsgType.QtFatalMsg:  # Qt would abort next
         no_window = f"cannot open a window on this display ({message.splitlines()[0]}); check DISPLAY"
-        cause = with_missing_libraries(NO_OPENGL if "GL" in message else no_window)
+        cause = with_missing_libraries(no_opengl() if "GL" in message else no_window)
         print(lacking(cause), file=sys.stderr, flush=True)
         os._exit(_CANNOT_START)
     if kind != QtMsgType.QtDebugMsg:

@@ -20,9 +20,8 @@ _POLL_MILLISECONDS = 15
 class _Job:
     work: Callable[[], Any]
     then: Callable[[Any], object]
-    when: Callable[[], bool] | None
     task: Task[Any] | None = None
-    asked_at: float = field(default_factory=time.monotonic)
+    asked_at: float = field(default_factory=time.perf_counter)
 
 
 class Jobs(QObject):
@@ -47,12 +46,10 @@ class Jobs(QObject):
     def is_idle(self) -> bool:
         return not self._jobs
 
-    def start(
-        self, name: str, work: Callable[[], T], then: Callable[[T], object], when: Callable[[], bool] | None = None
-    ) -> None:
-        """The work begins between frames, once `when` allows. `then` is given the result, on the window's thread."""
+    def start(self, name: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """The work begins between frames. `then` is given the result, on the window's thread."""
         self.cancel(name)
-        self._jobs[name] = _Job(work, then, when)
+        self._jobs[name] = _Job(work, then)
         self._timer.start()
 
     def take(self, name: str) -> Task[Any]:
@@ -71,14 +68,14 @@ class Jobs(QObject):
             if self._jobs.get(name) is not job:
                 continue
             if job.task is None:
-                job.task = Task(job.work) if job.when is None or job.when() else None
+                job.task = Task(job.work)
             elif job.task.outcome.done():
                 del self._jobs[name]
                 try:
                     job.then(job.task.outcome.result())
                 except LevelError as error:
                     self._refused(str(error))
-            elif self._lingers and time.monotonic() - job.asked_at > PATIENCE:
+            elif self._lingers and time.perf_counter() - job.asked_at > PATIENCE:
                 self._lingers(job.task.progress)
         if not self._jobs:
             self._timer.stop()

@@ -8,13 +8,26 @@ from contextlib import contextmanager
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.libraries import LIBRARIES, can_load
 
-NO_OPENGL = "a window needs OpenGL 3.3, which this display's graphics driver lacks; update the driver, or install Mesa"
+_OPENGL_ADVICE = {
+    "win32": "install the driver from the graphics card's maker; in a virtual machine, turn 3D acceleration on",
+    "darwin": "every Mac has it, but a virtual machine may not; run leveleditor on the Mac itself",
+}
+_LINUX_ADVICE = "update the driver, or install Mesa: on Debian and Ubuntu, libegl1, libgl1 and libgl1-mesa-dri"
 _DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY")
+
+
+def opengl_advice() -> str:
+    return _OPENGL_ADVICE.get(sys.platform, _LINUX_ADVICE)
+
+
+def no_opengl() -> str:
+    return f"a window needs OpenGL 3.3, which this display's graphics driver lacks; {opengl_advice()}"
 
 
 def lacking(what: str) -> str:
     commands = "check, solve, replay, export, generate, pack and schema"
-    return f"leveleditor: {what}\nThese commands still work: {commands}. So does render, wherever EGL has OpenGL 3.3."
+    render = " So does render, wherever EGL has OpenGL 3.3." if sys.platform == "linux" else ""
+    return f"leveleditor: {what}\nThese commands still work: {commands}.{render}"
 
 
 def _missing_libraries() -> str:

@@ -106,11 +106,6 @@ class MainWindow(QMainWindow):
         self.activateWindow()
         self.views.viewport.setFocus()
 
-    def warm_up(self) -> None:
-        """Starts the other processes, once the window is there."""
-        self.play.preparer.warm_up()
-        self.proof.begin()
-
     def go_to_storey(self, height: float) -> None:
         """A storey under another cannot be worked on without cutting that one away."""
         self.workspace.storeys.work_at(height)
@@ -144,7 +139,6 @@ class MainWindow(QMainWindow):
         self.proof.link.stop()
         self.review.shut_down()
         self.guard.close()
-        self.play.preparer.stop()
         self.views.viewport.shut_down()
         layout = {"window": self.saveGeometry(), "docks": self.saveState(), "views": self.views.saveState()}
         self.preferences.set_states("layout", {name: bytes(state.data()) for name, state in layout.items()})

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
-from leveleditor.play import cache, warmup
+from leveleditor.ui.graphics import create_application
 from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.window import MainWindow
 
@@ -41,7 +41,6 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     warnings.simplefilter("error", RuntimeWarning)
-    warmup.load_kernels()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(shutil.copytree(SAMPLE_LEVELS, Path(name, "levels")))
         for file, text in MORE_FILES.items():
@@ -51,13 +50,13 @@ def main():
         os.chdir(folder)
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
         shield_handlers()
-        application = QApplication([])
+        application = create_application()
         window = MainWindow()
         monkey = Monkey(window, folder, options.seed, options.steps)
         window.files.open(folder / FIRST_SAMPLE.name)
         window.present()
-        window.warm_up()
-        with fenced_in([name, cache.prepared_folder() or name]):
+        window.proof.begin()
+        with fenced_in([name]):
             monkey.run()
         window.document.history.mark_saved()
         window.close()

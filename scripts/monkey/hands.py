@@ -206,8 +206,8 @@ class Hands:
         yield front.accept
 
     def wait_or_cancel(self, front):
-        deadline = time.monotonic() + self.dice.uniform(0, LONGEST_TASK_SECONDS)
-        while self.front is front and time.monotonic() < deadline:
+        deadline = time.perf_counter() + self.dice.uniform(0, LONGEST_TASK_SECONDS)
+        while self.front is front and time.perf_counter() < deadline:
             yield nothing
         if self.front is front:
             yield self._key("Esc")

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Cylinder, Level, Marker, Rectangle, check, generate, solve
+from leveleditor import Box, Cylinder, Level, Marker, Rectangle, check, generate, solve
 from leveleditor.analysis.figures import figures_of
 from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES
 from leveleditor.analysis.study import Study
@@ -281,3 +281,8 @@ def test_a_door_that_is_given_the_spare_key_takes_its_colour():
     level = hall(door(-9, "red", id="it", color=presets.key_color("red")), presets.key((0, 0, -3), "blue"))
     fix = next(problem.fix for problem in check(level) if problem.code == "missing-key")
     assert [(each.key, each.color) for each in fix.put] == [("blue", presets.key_color("blue"))]
+
+
+def test_a_door_that_stands_on_its_corner_is_checked_like_any_other():
+    tumbled = Box(role="door", position=(0, 1, -9), rotation=(35, 0, 45), size=(1, 1, 1))
+    assert {problem.severity for problem in check(hall(tumbled, item("key", 0, 1, -2)))} <= {"warning"}

@@ -4,12 +4,13 @@ import pty
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from leveleditor import save
-from leveleditor.analysis.survey import load_kernels
+from leveleditor.cli import main as cli
 from leveleditor.cli.main import command_line, main
 from tests.analysis.halls import barrier, door, hall, item
 from tests.play.scenes import floor, level_of
@@ -117,7 +118,6 @@ def test_solve_writes_no_run_without_a_route_and_never_over_a_level(run, tmp_pat
 
 @pytest.mark.parametrize("command", ["check", "solve"])
 def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(command, tmp_path):
-    load_kernels()
     save(level_of(floor(size=(9e4, 9e4)), item("finish", 0, 50, 0)), tmp_path / "vast.json")
     ours, theirs = pty.openpty()
     arguments = [sys.executable, "-m", "leveleditor", command, str(tmp_path / "vast.json")]
@@ -133,9 +133,9 @@ def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(command, tmp
     assert b"Traceback" not in shown
 
 
-def test_the_quick_checks_load_no_compiler(run):
+def test_the_quick_checks_do_not_load_the_core(run):
     program = (
-        "import sys, leveleditor as le; le.check(le.load('locked.json'), route=False); print('numba' in sys.modules)"
+        "import sys, leveleditor as le; le.check(le.load('locked.json'), route=False); print('wasmtime' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"
 
@@ -147,3 +147,20 @@ def test_strict_names_the_file_whose_reading_it_counts_as_an_error(run, tmp_path
         "ansi.json: error: --strict counts 1 warning about reading it",
         "1 error and 0 warnings in 1 file",
     ]
+
+
+def test_on_windows_only_inputs_are_patterns_and_brackets_are_part_of_a_name(run, tmp_path, monkeypatch, capsys):
+    def on_windows(*arguments):
+        windows = SimpleNamespace(platform="win32", argv=["", *arguments], stdout=None, exit=sys.exit)
+        monkeypatch.setattr(cli, "sys", windows)
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code
+
+    (tmp_path / "maze1.json").write_text("not to be touched")
+    assert on_windows("export", "good.json", "-o", "maze[1].json") == 0
+    assert (tmp_path / "maze1.json").read_text() == "not to be touched"
+    assert on_windows("check", "maze[1].json", "go*.json", "--no-route") == 0
+    assert "No problems in 2 files" in capsys.readouterr().out
+    assert on_windows("export", "good.json", "-o", "maze?.json") == 0
+    assert (tmp_path / "maze1.json").read_text() == "not to be touched"

@@ -121,13 +121,13 @@ def test_the_schemas_are_printed(run):
     assert titles == ["leveleditor level", "leveleditor baked level"]
 
 
-def test_every_format_gives_the_same_bytes_in_another_process_without_qt_or_numba(tmp_path):
+def test_every_format_gives_the_same_bytes_in_another_process_without_qt_or_the_core(tmp_path):
     code = f"""if True:
         import sys
         from leveleditor.cli.main import command_line
         for name in {list(WRITERS)}:
             command_line(["export", sys.argv[1], "-o", "./", "--format", name], standalone_mode=False)
-        assert not {{"PySide6", "OpenGL", "numba"}} & set(sys.modules)
+        assert not {{"PySide6", "OpenGL", "wasmtime"}} & set(sys.modules)
     """
     for seed in "12":
         (tmp_path / seed).mkdir()

@@ -86,3 +86,16 @@ def test_cancelled_work_writes_nothing_and_written_work_cannot_be_cancelled(path
     assert load(path).name == "old"
     late.run(lambda: write_atomically(path, b"new"))
     assert not late.cancel()
+
+
+@pytest.mark.parametrize("refusals", [3, 1000])
+def test_a_file_that_another_program_holds_is_waited_for_and_then_named(path, monkeypatch, refusals):
+    tries = [failing(errno.EACCES)] * refusals + [Path.replace]
+    monkeypatch.setattr(Path, "replace", lambda *paths: tries.pop(0)(*paths))
+    if refusals == 3:
+        save(Level(name="new"), path)
+    else:
+        with pytest.raises(LevelError, match="another program has it open") as refused:
+            save(Level(name="new"), path)
+        assert "folder" not in str(refused.value).removeprefix(str(path))
+    assert load(path).name == ("new" if refusals == 3 else "old")

@@ -76,7 +76,7 @@ def test_saving_elsewhere_names_the_same_images(tmp_path, monkeypatch):
     assert image_file(copy.objects[0].texture, copy.folder) == tmp_path.resolve() / "game" / "img" / "a.png"
 
 
-def test_loading_and_generating_need_no_qt_opengl_or_numba(tmp_path):
+def test_loading_and_generating_need_no_qt_opengl_or_the_core(tmp_path):
     (tmp_path / "map.js").write_text(f"map = {ROWS}")
     code = """if True:
         import sys, leveleditor
@@ -84,7 +84,7 @@ def test_loading_and_generating_need_no_qt_opengl_or_numba(tmp_path):
         leveleditor.load("maze.json")
         assert "tree_sitter" not in sys.modules
         leveleditor.load("map.js")
-        assert not {"PySide6", "OpenGL", "numba"} & set(sys.modules)
+        assert not {"PySide6", "OpenGL", "wasmtime"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
 

@@ -101,11 +101,11 @@ def test_huge_and_far_flung_objects_do_not_hide_small_ones():
     assert run.positions[-1] == approx((0, 0, RADIUS - 9))
 
 
-def test_only_playing_loads_numba(tmp_path):
+def test_only_playing_loads_the_core(tmp_path):
     script = """
 import sys, leveleditor
-from leveleditor.play import inputs, warmup
-leveleditor.save(leveleditor.Level(), sys.argv[1]), leveleditor.load(sys.argv[1]), warmup.is_compiled()
-assert "numba" not in sys.modules
+from leveleditor.play import game, inputs
+leveleditor.save(leveleditor.Level(), sys.argv[1]), leveleditor.load(sys.argv[1])
+assert "wasmtime" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "level.json"], check=True)

@@ -1,13 +1,16 @@
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
+from leveleditor.ui.graphics import surface_format
 from leveleditor.ui.safety.shield import shield_handlers
 from leveleditor.ui.window import MainWindow
 from tests.levels import yard
 from tests.ui.designer import Designer, settle, wait_until
 
 shield_handlers()
+QSurfaceFormat.setDefaultFormat(surface_format())
 
 
 @pytest.fixture

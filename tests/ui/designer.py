@@ -25,10 +25,10 @@ def settle():
 
 
 def wait_until(condition, seconds=90):
-    """The limit only keeps a failure from hanging; the first game may have to wait for the compiler."""
-    deadline = time.monotonic() + seconds
+    """The limit only keeps a failure from hanging."""
+    deadline = time.perf_counter() + seconds
     while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.perf_counter() < deadline, "waited in vain"
         QApplication.processEvents()
         time.sleep(0.003)
     settle()

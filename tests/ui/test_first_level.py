@@ -1,11 +1,9 @@
 from leveleditor import check
-from leveleditor.analysis.survey import load_kernels
 from leveleditor.ui.panels.colors import PALETTE
 from tests.ui.first_level import build
 
 
 def test_the_manuals_first_level_is_built_and_proved_as_it_says(designer):
-    load_kernels()
     verdicts = [text.partition(":")[0].partition(" ·")[0] for text in build(designer)]
     assert verdicts == ["No route", "Can be finished", "Can be finished"]
     level = designer.document.level

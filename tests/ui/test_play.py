@@ -1,11 +1,14 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from leveleditor import Box, Level, Marker, Sphere, simulate
+from leveleditor.core import instance
 from leveleditor.model import presets
-from leveleditor.play import warmup
+from leveleditor.play.world import Stage
 from tests.levels import count_near, floor, saved, wall, yard
 from tests.ui.designer import pixels_of, wait_until
 
@@ -154,15 +157,16 @@ def test_markers_are_unseen_in_play(designer):
     assert (picture[..., 0] > picture[..., 2] + 20).sum() == 0
 
 
-def test_the_window_answers_while_the_physics_is_compiled(designer, monkeypatch):
-    monkeypatch.setattr(warmup, "is_compiled", lambda: False)
-    monkeypatch.setattr(warmup, "COMPILE_COMMAND", [*warmup.COMPILE_COMMAND[:1], "-c", "input()"])
+def test_the_window_answers_while_a_large_level_is_made_ready(designer, monkeypatch):
+    ready, build = threading.Event(), Stage.__init__
+    monkeypatch.setattr(Stage, "__init__", lambda *arguments: (ready.wait(), build(*arguments))[1])
     designer.keys("F5")
     frames = designer.viewport.frames_drawn
     wait_until(lambda: designer.viewport.frames_drawn > frames + 3)
-    assert "Compiling" in designer.window.play.hud.hint.text()
+    assert "Starting" in designer.window.play.hud.hint.text()
     designer.keys("Esc", "Ctrl+A", "Right")
     assert designer.steps == ["Nudge 2 objects"]
+    ready.set()
 
 
 def test_the_minimap_shows_a_mover_where_it_is(designer):
@@ -173,3 +177,14 @@ def test_the_minimap_shows_a_mover_where_it_is(designer):
     for is_near in (True, False):
         wait_until(lambda wanted=is_near: (count_near(pixels_of(minimap.grab().toImage()), "#ff0000") > 10) == wanted)
     assert game.lives == 3
+
+
+def test_a_level_too_large_to_play_is_explained_and_editing_goes_on(designer, monkeypatch):
+    monkeypatch.setattr(instance, "_MAX_BYTES", 1000)
+    said = []
+    designer.answering(lambda box: (said.append(box.text()), box.accept()))
+    designer.keys("F5")
+    assert "the level is too large" in wait_until(lambda: said)[0] and not designer.window.play.is_active
+    designer.back_in_window()
+    designer.keys("Ctrl+A", "Right")
+    assert designer.steps == ["Nudge 2 objects"]

@@ -5,7 +5,6 @@ from PySide6.QtCore import QPoint
 
 from leveleditor import Level, simulate
 from leveleditor.analysis.messages import points_in
-from leveleditor.analysis.survey import load_kernels
 from leveleditor.editing.marks import GOOD
 from leveleditor.model import presets
 from tests.levels import count_near, floor, wall, yard
@@ -17,7 +16,6 @@ FINISH = presets.finish((0, 0, -5))
 
 @pytest.fixture
 def checking(designer):
-    load_kernels()
     designer.open(yard(*FENCE, FINISH)).window.proof.begin()
     return designer
 

@@ -68,7 +68,7 @@ def test_at_an_uneven_frame_rate_each_run_replays_with_the_same_position_at_ever
             play.advance()
 
     play = designer.window.play
-    monkeypatch.setattr(game_session, "time", SimpleNamespace(monotonic=uneven_time))
+    monkeypatch.setattr(game_session, "time", SimpleNamespace(perf_counter=uneven_time))
     monkeypatch.setattr(Game, "step", watched_step)
     play.mouse.can_warp = False
     game = designer.open(playground()).play()

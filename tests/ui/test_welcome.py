@@ -19,7 +19,7 @@ from tests.ui.designer import dialog, pixels_of, settle, wait_until
 # The real command, up to the moment when it would start its other processes.
 LAUNCH = """
 from leveleditor.cli.main import main
-from leveleditor.ui.window import MainWindow
+from leveleditor.ui.proof.proof import Proof
 from tests.ui.designer import wait_until
 
 def report(window):
@@ -28,7 +28,7 @@ def report(window):
     print(window.welcome.is_shown, is_focused, bool(window.document.objects), not window.windowIcon().isNull())
     window.close()
 
-MainWindow.warm_up = report
+Proof.begin = lambda proof: report(proof.parent())
 main()
 """
 

@@ -10,7 +10,7 @@ from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
 from leveleditor.analysis.checks.surfaces import duplicates, flicker, missing_textures
 from leveleditor.analysis.problems import SEVERITIES, Problem
 from leveleditor.model import progress
-from leveleditor.model.errors import LevelError
+from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
 
 BY_SIGHT: tuple[Callable[[Level], Iterable[Problem]], ...] = (
@@ -27,13 +27,14 @@ NO_FINISH = Problem("no-finish", "The level has no finish.")
 _MOST_OF_A_CODE = 100
 
 
+@enough_memory()
 def check(level: Level, *, route: bool = True, budget: int = DEFAULT_TICKS) -> list[Problem]:
     """The level's problems, errors first. Without `route`, only those that show without playing it."""
     if not isinstance(level, Level):
         raise LevelError(f"check takes a Level, such as load() gives, not {type(level).__name__}")
     if not route:
         return reported(level, problems_by_sight(level))
-    from leveleditor.analysis.study import Study  # here, since it needs numba
+    from leveleditor.analysis.study import Study  # here, so that the quick checks do not load the route finder
 
     return Study(level, budget).problems()
 

@@ -64,7 +64,8 @@ def _sides(reach: Reach, door: LevelObject, edges: Ints) -> tuple[Ints, Ints, fl
     places = places[places != ways.nowhere].astype(np.int64)
     depth = int(box.half[0].argmin())
     local = box.to_local(ways.feet[places] + [0, reach.level.pawn.height / 2, 0])[0]
-    is_level = np.abs(box.axes[0, 1]) < 0.5
+    tilts = np.abs(box.axes[0, 1])
+    is_level = (tilts < 0.5) | (tilts == tilts.min())  # a door on its corner has no level axis
     is_before = ((np.abs(local) <= box.half[0]) | ~is_level | (np.arange(3) == depth)).all(axis=1)
     if is_level[depth]:
         # On top of the door, or of the wall beside it, is no side.

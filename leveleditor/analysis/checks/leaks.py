@@ -10,11 +10,11 @@ from leveleditor.analysis.obstacles import gaps_to
 from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.stages import volumes_in
+from leveleditor.core.records import DOOR, REACH
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.shapes import LevelObject
-from leveleditor.play.kernels.layout import DOOR, REACH
 
 # In metres: beyond the reach of a touch.
 _CLEAR = 0.05

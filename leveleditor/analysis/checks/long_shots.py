@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.kernels.layout import NEARLY_CLIMBS
 from leveleditor.analysis.naming import named, place
 from leveleditor.analysis.obstacles import gaps_to
 from leveleditor.analysis.problems import Problem, ids_of
 from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.route import solve
+from leveleditor.core.survey_records import NEARLY_CLIMBS
 from leveleditor.geometry.arrays import Floats, as_vec3
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.start import top_faces

@@ -6,7 +6,14 @@ from itertools import groupby, islice
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.kernels.layout import (
+from leveleditor.analysis.moment import Player
+from leveleditor.analysis.naming import metres, named
+from leveleditor.analysis.problems import Problem, ids_of, replacing
+from leveleditor.analysis.reach import Reach, components
+from leveleditor.analysis.stages import volumes_in
+from leveleditor.analysis.ways import LAST_RESORT
+from leveleditor.core.records import Record
+from leveleditor.core.survey_records import (
     ARRIVED,
     HIGH_LEDGE,
     HIGH_STEP,
@@ -15,17 +22,10 @@ from leveleditor.analysis.kernels.layout import (
     NO_JUMP,
     NO_ROOM,
 )
-from leveleditor.analysis.moment import Player
-from leveleditor.analysis.naming import metres, named
-from leveleditor.analysis.problems import Problem, ids_of, replacing
-from leveleditor.analysis.reach import Reach, components
-from leveleditor.analysis.stages import volumes_in
-from leveleditor.analysis.ways import LAST_RESORT
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, dot, norm, unit, vector
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
-from leveleditor.play.kernels.layout import Record
 
 # In the pawn's heights: if the far side is no farther than this by another walk, nothing is lost.
 _NO_DETOUR = 3

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from leveleditor.analysis.naming import named
 from leveleditor.analysis.problems import Fix, Problem, ids_of, replacing
 from leveleditor.analysis.stages import sweeps
+from leveleditor.core.records import REACH
 from leveleditor.geometry.arrays import UP, as_vec3, vector
 from leveleditor.geometry.proximity import fall_distance, overlapping_owners
 from leveleditor.geometry.start import free_spot_near, start_of
@@ -15,7 +16,6 @@ from leveleditor.geometry.volumes import Volumes, capsule, joined, volumes_of
 from leveleditor.model import presets
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject, Marker
-from leveleditor.play.kernels.layout import REACH
 
 # Play eases the pawn out of an overlap. One of less than this share of its radius is not noticed.
 _UNNOTICED = 1 / 3

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 
+from leveleditor.core.records import Records
 from leveleditor.geometry.arrays import stacked
 from leveleditor.play.inputs import HELD
-from leveleditor.play.kernels.layout import Records
 from leveleditor.play.runs.run import Count, Death, Note, Number, Origin, Place, Result, Run, Trail
 
 FORMAT_NAME = "leveleditor-run"

@@ -8,7 +8,7 @@ import msgspec
 from leveleditor.formats.runs.files import OpenedRun
 from leveleditor.model.words import counted
 from leveleditor.play.inputs import TICK
-from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Replay
+from leveleditor.play.runs.run import PHYSICS_REVISION, Replay
 
 _ENDINGS = {"finished": "finished in", "failed": "lost its last life after", "playing": "stopped unfinished after"}
 
@@ -17,12 +17,9 @@ def report_of(opened: OpenedRun, replay: Replay, level_name: str, fingerprint: s
     run, parting, warnings = opened.run, replay.parting, list(opened.warnings)
     if run.is_of_another_level(level_name, fingerprint):
         warnings.append(f"{opened.path}: it was played on {_quoted(run.origin.level)}, not on {_quoted(level_name)}")
-    if run.origin.physics not in (0, PHYSICS_REVISION):
+    if run.origin.physics not in (0, PHYSICS_REVISION) and (parting or not len(run.trail)):
         cause = f"with revision {run.origin.physics} of the physics, and this is {PHYSICS_REVISION}"
         warnings.append(f"{opened.path}: it was recorded {cause}, so it may go otherwise")
-    elif parting and run.origin.platform not in ("", PLATFORM):
-        cause = f"on {_quoted(run.origin.platform)}, and this is {_quoted(PLATFORM)}"
-        warnings.append(f"{opened.path}: it was recorded {cause}, which alone can make it part from its trail")
     return {
         "file": str(opened.path),
         **msgspec.to_builtins(replay.run.result),

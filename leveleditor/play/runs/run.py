@@ -11,13 +11,13 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
+from leveleditor.core.records import Records
 from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
 from leveleditor.model.values import Vec3
 from leveleditor.play.inputs import HELD, TICK
-from leveleditor.play.kernels.layout import Records
 
-# Goes up with every change to the kernels that can move the pawn otherwise.
-PHYSICS_REVISION = 1
+# Increase this when movement changes, even in the last bit. From revision 2, every machine gives the same bits.
+PHYSICS_REVISION = 2
 PLATFORM = f"{sys.platform}-{machine().lower()}"
 # The trail has a point this often, and one on each side of a respawn.
 TRAIL_TICKS = 10

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -12,6 +13,7 @@ from leveleditor.editing.signal import Signal
 from leveleditor.model.errors import LevelError
 from leveleditor.ui import theme
 from leveleditor.ui.actions.record import Action, ListMenu, Window
+from leveleditor.ui.platform_keys import default_keys, with_key_names
 from leveleditor.ui.tasks import explained
 
 # They walk and look in play, where only commands that work in play have keys.
@@ -20,13 +22,17 @@ _CHOSEN_NOT_TICKED = ("tool_", "play", "replay")
 _CAPTIONED = ("play", "plan", "volumes", "generate")
 
 
+def _for_this_system(action: Action) -> Action:
+    return replace(action, keys=" ".join(map(default_keys, action.keys.split())), tip=with_key_names(action.tip))
+
+
 class Registry(dict[str, QAction]):
     def __init__(self, window: Window, table: Sequence[Action | ListMenu]) -> None:
         super().__init__()
         self.about_to_run: Signal[[]] = Signal()
         self.keys_changed: Signal[[]] = Signal()
         self._window = window
-        self.records = {entry.name: entry for entry in table if isinstance(entry, Action)}
+        self.records = {entry.name: _for_this_system(entry) for entry in table if isinstance(entry, Action)}
         self.menus: dict[str, QMenu] = {}
         for entry in table:
             menu = self._menu(entry.menu)
@@ -35,7 +41,7 @@ class Registry(dict[str, QAction]):
                 continue
             if entry.starts_section and menu.actions():
                 menu.addSeparator()
-            self[entry.name] = self._make(entry)
+            self[entry.name] = self._make(self.records[entry.name])
             menu.addAction(self[entry.name])
         self._mnemonics = [QKeySequence.mnemonic(menu.title()) for path, menu in self.menus.items() if "/" not in path]
         # The command that last had each key.

@@ -12,6 +12,7 @@ from leveleditor.ui import theme
 from leveleditor.ui.actions.registry import Registry
 from leveleditor.ui.dialogs.base import Dialog
 from leveleditor.ui.dialogs.shortcuts import ShortcutEditor
+from leveleditor.ui.platform_keys import default_keys, with_key_names
 from leveleditor.ui.play.settings import load_settings
 from leveleditor.ui.widgets.basics import column, holding, label, row
 
@@ -37,7 +38,8 @@ _TITLE_BAR = 40
 
 
 def sections(commands: Registry) -> Sections:
-    found: Sections = {"Camera": _CAMERA, "In play": [(deed, keys) for keys, deed in load_settings().card(True)]}
+    camera = [(move, with_key_names(default_keys(keys))) for move, keys in _CAMERA]
+    found: Sections = {"Camera": camera, "In play": [(deed, keys) for keys, deed in load_settings().card(True)]}
     bound = [record for record in commands.records.values() if commands.keys_of(record.name)]
     for title, family in groupby(bound, lambda record: record.family or record.plain_title):
         records = list(family)

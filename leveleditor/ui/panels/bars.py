@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QStatusBar, QToolBar
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.tools.catalogue import TOOLS
+from leveleditor.ui.platform_keys import with_key_names
 from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets.basics import button_for, holding, label
 from leveleditor.ui.widgets.eliding_label import ElidingLabel
@@ -49,7 +50,7 @@ class StatusBar(QStatusBar):
         self._interaction = interaction
         self._mode = self._message = ""
         self.hint = ElidingLabel()
-        self.camera_hint = label("Right: fly · middle or Alt: orbit · +Shift: pan ", "faint")
+        self.camera_hint = label(with_key_names("Right: fly · middle or Alt: orbit · +Shift: pan "), "faint")
         self.addWidget(self.hint, 1)
         self.addPermanentWidget(self.camera_hint)
         self._timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
@@ -83,7 +84,7 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         tool = TOOLS[self._interaction.tool_name]
-        usual = f"{tool.title}  —  {tool.hint}" + " · Esc: cancel" * self._interaction.is_dragging
+        usual = f"{tool.title}  —  {with_key_names(tool.hint)}" + " · Esc: cancel" * self._interaction.is_dragging
         if (text := " " + (self._message or self._mode or usual)) != self.hint.text():
             self.hint.setText(text)
             self.hint.setToolTip(plain_tip(text.strip()))

@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import BAD, GOOD, GUIDE, dot_mark
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.start import Start
+from leveleditor.model.level import Level
 from leveleditor.model.words import counted
 from leveleditor.play.inputs import TICK
 from leveleditor.render.camera import first_person
@@ -21,10 +24,10 @@ from leveleditor.ui.play.feedback import Feedback
 from leveleditor.ui.play.hud import Hud, clock_text
 from leveleditor.ui.play.mouse_look import MouseLook
 from leveleditor.ui.play.plates import Heading
-from leveleditor.ui.play.preparing import Preparer
 from leveleditor.ui.play.settings import DEEDS, PlaySettings, load_settings
 from leveleditor.ui.play.settings_dialog import SettingsDialog
 from leveleditor.ui.play.steering import Steering
+from leveleditor.ui.tasks import Task
 from leveleditor.ui.views.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -33,6 +36,15 @@ if TYPE_CHECKING:
 
 _ENDINGS = {"playing": ("Paused", GUIDE), "finished": ("Finished!", GOOD), "failed": ("Game Over", BAD)}
 _MENU_STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
+# Seconds for which the window waits for a game to be built. A frame drawn meanwhile would only slow that down.
+_PATIENCE = 0.5
+
+
+def _playback(level: Level, start: Start | None) -> "Playback":
+    from leveleditor.play.game import Game
+    from leveleditor.play.playback import Playback
+
+    return Playback(Game(level, start))
 
 
 class GameSession(QObject):
@@ -47,14 +59,13 @@ class GameSession(QObject):
         self.shows_minimap = True
         self.playback: Playback | None = None
         self.recorder: Recorder | None = None
-        self.preparer = Preparer(self)
         self.mouse = MouseLook(viewport)
         self.steering = Steering(self.mouse, load_settings())
         own = {"Resume": self.resume, "Restart": self.restart, "Pin a Note": self.begin_note}
         self.hud = Hud(viewport, document, own | {"Settings": self.edit_settings} | commands)
         self._feedback = Feedback(self.hud, document)
         self._viewport, self._document, self._folder = viewport, document, folder
-        self._poll: Callable[[], Playback | None] | None = None
+        self._building: Task[Playback] | None = None
         self._start: Start | None = None
         self._name = ""
         self._clock = self._first_pitch = 0.0
@@ -62,23 +73,25 @@ class GameSession(QObject):
         self._is_waiting = self._plays_on_after_note = False
         viewport.resized.connect(self.hud.arrange)
         self.mouse.clicked.connect(lambda: self.resume() if self._is_waiting else None)
+        self.mouse.refused.connect(self.state_changed)
         self.hud.note_box.done.connect(self._note_done)
 
     def begin(self, start: Start | None = None, pitch: float = 0.0, name: str = "") -> None:
         """`name` goes into the names of the run files."""
-        self._poll = self.preparer.prepare(self._document.level, start)
+        self._building = Task(partial(_playback, self._document.level, start))
         self._start, self._first_pitch, self._name, self.is_active = start, pitch, name, True
         self.steering.settings = load_settings()  # another window may have changed them
         self._viewport.director = self
         self._viewport.setFocus()
         self._announce_with_new_layout()
+        wait([self._building.outcome], _PATIENCE)
         self._await_game()
 
     def leave(self) -> None:
         if self.is_active:
             self._close_run()
             self.is_active = self.is_paused = self._is_waiting = False
-            self.playback = self._poll = None
+            self.playback = self._building = None
             self.steering.let_go()
             self.hud.hide()
             self._announce_with_new_layout()
@@ -101,7 +114,7 @@ class GameSession(QObject):
         self._end_note(keep=True)
         if self.playback and self.playback.game.outcome == "playing":
             self.is_paused = self._is_waiting = False
-            self._clock = time.monotonic()
+            self._clock = time.perf_counter()
             self.hud.menu.hide()
             self.mouse.capture()
             self._announce()
@@ -140,7 +153,7 @@ class GameSession(QObject):
         if self.playback is None or self.recorder is None:
             self._await_game()
         elif not self.is_paused:
-            now = time.monotonic()
+            now = time.perf_counter()
             seconds, self._clock = now - self._clock, now
             self.steering.drive(self.playback, seconds)
             self.recorder.keep_up()
@@ -268,14 +281,14 @@ class GameSession(QObject):
                 self._save(self.recorder)
 
     def _await_game(self) -> None:
+        built = self._building and self._building.outcome
         try:
-            self.playback = self._poll() if self._poll else None
+            self.playback = built.result() if built and built.done() else None
         except Exception:
             self.leave()
             raise
         if self.playback is None:
-            first_time = "Compiling the physics. It takes about 20 seconds, and happens only once…"
-            self.hud.show_hint(first_time if self.preparer.is_compiling else "Starting…")
+            self.hud.show_hint("Starting…")
             return
         self.hud.arrange()
         self._new_try(self.playback)

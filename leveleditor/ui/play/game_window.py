@@ -15,11 +15,13 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import GUIDE
 from leveleditor.geometry.arrays import UP, vector
 from leveleditor.geometry.start import start_of
+from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level, description_of
 from leveleditor.model.words import counted
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Frame
 from leveleditor.ui.app import start_application
+from leveleditor.ui.platform_keys import default_keys, with_key_names
 from leveleditor.ui.play.game_session import GameSession
 from leveleditor.ui.play.plates import Heading
 from leveleditor.ui.play.run_folder import testers_runs_folder
@@ -65,7 +67,13 @@ class TesterSession(GameSession):
 
     def controls(self) -> list[tuple[str, str]]:
         minimap = [("N", "Minimap")] * (self.steering.settings.deed_of("n") is None)
-        return [*super().controls(), *minimap, ("F6", "Restart"), ("F11", "Full screen"), ("Esc", "Pause")]
+        return [
+            *super().controls(),
+            *minimap,
+            ("F6", "Restart"),
+            (with_key_names(default_keys("F11")), "Full screen"),
+            ("Esc", "Pause"),
+        ]
 
     def frame(self) -> Frame:
         if self.playback:
@@ -126,7 +134,7 @@ class GameWindow(QMainWindow):
         self.setWindowTitle(f"{file.name.replace('[*]', '[*][*]')} – leveleditor play")
         self.resize(self.screen().availableGeometry().size() * _SHARE_OF_SCREEN)
         for keys, command in (("F6", self.play.restart), ("F11", self.toggle_full_screen), ("Ctrl+Q", self.quit)):
-            QShortcut(keys, self, command, autoRepeat=False)
+            QShortcut(default_keys(keys), self, command, autoRepeat=False)
         self.play.begin(name=file.stem)
 
     def present(self, full_screen: bool = False) -> None:
@@ -144,7 +152,6 @@ class GameWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.viewport.shut_down()
         self.play.leave()
-        self.play.preparer.stop()
 
 
 def run_game(level: Level, file: Path, runs: Path | None, full_screen: bool) -> int:
@@ -155,7 +162,8 @@ def run_game(level: Level, file: Path, runs: Path | None, full_screen: bool) -> 
         """There is no work to save but the run, which closing the window completes."""
         sys.excepthook = lambda *_: None
         details = f"; the details are in {path}" if (path := log(error)) else ""
-        print(f"leveleditor: the game failed unexpectedly: {error!r}{details}", file=sys.stderr)
+        cause = str(error) if isinstance(error, LevelError) else f"the game failed unexpectedly: {error!r}"
+        print(f"leveleditor: {cause}{details}", file=sys.stderr)
         try:
             window.close()
         finally:

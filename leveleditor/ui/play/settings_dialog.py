@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QPushButton, QSlider, QWidget
 
+from leveleditor.ui.platform_keys import with_key_names
 from leveleditor.ui.play.settings import DEEDS, RANGES, Binding, PlaySettings, save_settings
 from leveleditor.ui.views.keys import key_name
 from leveleditor.ui.widgets.basics import column, label, row, transient
@@ -59,11 +60,11 @@ class SettingsDialog(QDialog):
         if deed and isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             if name := key_name(event):
                 printed = name.title() if name in ("shift", "ctrl") else QKeySequence(event.key()).toString()
-                self._show(self._settings.bound(deed, Binding(name, printed)))
+                self._show(self._settings.bound(deed, Binding(name, with_key_names(printed))))
             elif event.key() == Qt.Key.Key_Escape:
                 self._show(self._settings)
             else:
-                self.advice.setText("Choose a letter, a digit, an arrow, Space, Shift or Ctrl.")
+                self.advice.setText(with_key_names("Choose a letter, a digit, an arrow, Space, Shift or Ctrl."))
             return True
         return super().event(event)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 from leveleditor.analysis.messages import AnyAnswer, Failed, Update, line_of
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
-from leveleditor.play.warmup import command_for
+from leveleditor.ui.processes import command_for
 
 # In milliseconds: edits that follow each other faster, such as nudges, are studied as one.
 _LULL = 120

@@ -95,7 +95,7 @@ class Proof(QObject):
         self.figures, self.floor = Figures(), np.zeros((0, 3))
         self.problems = []
         self.failure = ""
-        self.is_decided = self.is_surveyed = self.is_compiling = False
+        self.is_decided = self.is_surveyed = False
         self._edited: set[str] = set()
 
     def _follow(self, change: Change) -> None:
@@ -115,7 +115,6 @@ class Proof(QObject):
             self.changed.emit()
 
     def _hear(self, answer: AnyAnswer) -> None:
-        self.is_compiling = isinstance(answer, Sighted) and answer.is_compiling
         if isinstance(answer, Sighted):
             kept = [each for each in self.problems if each.code not in BY_SIGHT_CODES]
             kept = [each for each in kept if self._edited.isdisjoint(each.object_ids)]

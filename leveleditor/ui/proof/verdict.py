@@ -31,8 +31,6 @@ def words_for(proof: Proof) -> Words:
         return Words(
             *LOOKS["warning"], "Not checked", f"The route finder failed: {proof.failure}. An edit tries again."
         )
-    if proof.is_compiling:
-        return Words("timer-sand", None, "Preparing the checks…", "They are being compiled, which happens only once.")
     if decided is None or not proof.is_decided:
         return Words("timer-sand", None, "Checking…", "Looking for a route.")
     if decided.obstacle is None:

@@ -14,7 +14,7 @@ from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.simplify import corners_within
 from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.dwell import dwell_of
-from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Run, Trail
+from leveleditor.play.runs.run import PHYSICS_REVISION, Run, Trail
 
 # In metres: a drawn trail strays less than this from the recorded one, and so never into a wall.
 _TRAIL_TOLERANCE = 0.08
@@ -53,7 +53,7 @@ class Entry:
     def may_part(self) -> bool:
         """Whether its inputs could now lead elsewhere than its trail."""
         origin = self.run.origin
-        is_as_recorded = origin.fingerprint and (origin.platform, origin.physics) == (PLATFORM, PHYSICS_REVISION)
+        is_as_recorded = origin.fingerprint and origin.physics == PHYSICS_REVISION
         return not self.has_only_inputs and (self.is_older or not is_as_recorded)
 
     @property

@@ -22,9 +22,9 @@ def _film(level: Level, run: Run) -> "Film":
 
 
 class Films:
-    def __init__(self, document: Document, jobs: Jobs, has_physics: Callable[[], bool]) -> None:
+    def __init__(self, document: Document, jobs: Jobs) -> None:
         self.made: Signal[[]] = Signal()
-        self._document, self._jobs, self._has_physics = document, jobs, has_physics
+        self._document, self._jobs = document, jobs
         self._run: Run | None = None
         self._film: Film | None = None
         self._then: Callable[[Film], object] | None = None
@@ -39,7 +39,7 @@ class Films:
         self._then = then
         if run is not self._run or (then and self._film is None and _JOB not in self._jobs):
             level, self._run, self._film = self._document.level, run, None
-            self._jobs.start(_JOB, lambda: _film(level, run), self._keep, self._has_physics)
+            self._jobs.start(_JOB, lambda: _film(level, run), self._keep)
         self._deliver()
 
     def stop_waiting(self) -> None:

@@ -1,7 +1,7 @@
 """The runs that are loaded, and which of them are chosen."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle
 from pathlib import Path
 
@@ -34,13 +34,13 @@ class Library(QObject):
     # Lines about files that were damaged, or could not be read.
     remarked = Signal(list)
 
-    def __init__(self, parent: QObject, document: Document, jobs: Jobs, has_physics: Callable[[], bool]) -> None:
+    def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
         super().__init__(parent)
         self.entries: list[Entry] = []
         self.chosen: list[Entry] = []
         # Comparing runs with a large level takes a while, and is not done while nobody looks.
         self.is_watched = False
-        self._document, self._jobs, self._has_physics = document, jobs, has_physics
+        self._document, self._jobs = document, jobs
         self._colors = cycle(_COLORS)
         self._unsearched: list[Path] = []
         self._unread: list[Path] = []
@@ -113,8 +113,7 @@ class Library(QObject):
                 entry.set_run(run)
             self._mark(result[0], always=bool(bare))
 
-        when = self._has_physics if bare else None
-        self._jobs.start("survey", lambda: (mark or fingerprint(level), _played(level, runs)), finish, when)
+        self._jobs.start("survey", lambda: (mark or fingerprint(level), _played(level, runs)), finish)
 
     def _mark(self, mark: str, always: bool = False) -> None:
         before, name = [entry.marks for entry in self.entries], self._document.settings.name
@@ -151,11 +150,11 @@ class Library(QObject):
         self._unlisted += results
         del self._unread[: len(results)]
         self._read_more()
-        if not self._unread or time.monotonic() > self._listed_at + _LISTING_SECONDS:
+        if not self._unread or time.perf_counter() > self._listed_at + _LISTING_SECONDS:
             self._list()
 
     def _list(self) -> None:
-        results, self._unlisted, self._listed_at = self._unlisted, [], time.monotonic()
+        results, self._unlisted, self._listed_at = self._unlisted, [], time.perf_counter()
         by_path, remarks = {entry.path: entry for entry in self.entries}, []
         for result in results:
             remarks += [result] if isinstance(result, str) else result.warnings
@@ -173,10 +172,10 @@ class Library(QObject):
 
 
 def _read_some(paths: Sequence[Path]) -> list[Entry | str]:
-    results, end = [], time.monotonic() + _JOB_SECONDS
+    results, end = [], time.perf_counter() + _JOB_SECONDS
     for path in paths:
         results.append(read_entry(path))
-        if time.monotonic() > end:
+        if time.perf_counter() > end:
             break
     return results
 

@@ -122,7 +122,7 @@ class Replayer(QObject):
         if self.film and running != self.is_running:
             if running and self.tick >= self.film.ticks:
                 self.seek(0)
-            self.is_running, self._clock = running, time.monotonic()
+            self.is_running, self._clock = running, time.perf_counter()
             self.state_changed.emit()
             self._viewport.refresh()
 
@@ -155,7 +155,7 @@ class Replayer(QObject):
         return self.is_running
 
     def advance(self) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         seconds, self._clock = min(now - self._clock, _LONGEST_STEP), now
         self.seek(self.tick + seconds * self.speed / TICK)
         if self.film and self.tick >= self.film.ticks:

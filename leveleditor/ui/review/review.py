@@ -40,7 +40,7 @@ class Review(QObject):
         super().__init__(window)
         self._window = window
         self.jobs = Jobs(self, window.workspace.said.emit)
-        self.library = Library(self, window.document, self.jobs, window.play.preparer.has_physics)
+        self.library = Library(self, window.document, self.jobs)
         self.replayer = Replayer(window.views, window.workspace)
         self.bar, self.captions = ReplayBar(self.replayer), Captions(window.views.viewport, self.replayer)
         self.panel = RunsPanel(self.library, window.commands)
@@ -52,7 +52,7 @@ class Review(QObject):
         self.shows_trails, self.shows_heat = True, False
         # The entry being watched, if the replay is of one.
         self.watched: Entry | None = None
-        self._films = Films(window.document, self.jobs, window.play.preparer.has_physics)
+        self._films = Films(window.document, self.jobs)
         self._route_seconds: float | None = None
         self._refresh_soon = coalesced(self, self.refresh)
         self._connect()
@@ -233,8 +233,6 @@ class Review(QObject):
 
         self._window.play.leave()
         self._films.request(run, show)
-        if not self._window.play.preparer.has_physics():
-            self._window.workspace.said.emit("Compiling the physics, which happens only once. The replay follows.")
 
     def _follow_replay(self) -> None:
         self._window.views.camera_move_changed.emit("replay" if self.replayer.film else "")

@@ -39,7 +39,7 @@ class EditingView:
         self._held = HeldKeys()
         self._flying = False
         self._fly_speed = 1.0
-        self._clock = self._began = time.monotonic()
+        self._clock = self._began = time.perf_counter()
         # Until the designer moves the camera or edits, the level stays framed as the window finds its size.
         self._keeps_framed = True
         workspace = interaction.workspace
@@ -126,7 +126,7 @@ class EditingView:
         return bool(self._held - {"shift"}) or self._shows_motion
 
     def advance(self) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         seconds, self._clock = min(now - self._clock, _LONGEST_STEP), now
         heading = np.array([self._held.axis("a", "d"), self._held.axis("q", "e"), self._held.axis("s", "w")])
         if heading.any():
@@ -158,7 +158,7 @@ class EditingView:
         workspace, interaction, display = self._workspace, self._interaction, self.display
         document, proposal, view = workspace.document, interaction.proposal, self.projection
         replaced = proposal.edit.displaced
-        seconds = time.monotonic() - self._began if self._shows_motion else 0.0
+        seconds = time.perf_counter() - self._began if self._shows_motion else 0.0
         return Frame(
             view,
             display,

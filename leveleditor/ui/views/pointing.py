@@ -1,5 +1,6 @@
 """Carries a view's left button to the active tool, and its other buttons to its camera."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
@@ -36,9 +37,9 @@ def _camera_move(button: Qt.MouseButton, modifiers: Qt.KeyboardModifier) -> str 
     if button == Button.RightButton:
         return "look"
     if button == Button.MiddleButton or (button == Button.LeftButton and modifiers & Modifier.AltModifier):
-        return (
-            "pan" if modifiers & Modifier.ShiftModifier else "look" if modifiers & Modifier.ControlModifier else "orbit"
-        )
+        # On macOS, Qt reports Control with the left button as the right button, which looks already.
+        looks = modifiers & Modifier.ControlModifier and sys.platform != "darwin"
+        return "pan" if modifiers & Modifier.ShiftModifier else "look" if looks else "orbit"
     return None
 
 

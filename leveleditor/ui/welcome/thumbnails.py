@@ -13,7 +13,7 @@ from PySide6.QtGui import QPixmap
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.folders import state_folder
 from leveleditor.model.errors import LevelError
-from leveleditor.play.warmup import command_for
+from leveleditor.ui.processes import command_for
 
 
 class Thumbnails(QObject):

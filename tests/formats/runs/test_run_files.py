@@ -143,11 +143,11 @@ def test_a_journal_reads_as_the_run_so_far_and_stops_at_a_gap(tmp_path):
     assert (run.input_ticks, run.trail.ticks[-1]) == (100, 1000)
 
 
-def test_runs_are_told_from_other_files_and_read_without_numba(tmp_path):
+def test_runs_are_told_from_other_files_and_read_without_the_core(tmp_path):
     (tmp_path / "renamed.txt").write_bytes(TEXT.encode("utf-16"))
     assert [is_run_file(path) for path in (tmp_path / "renamed.txt", SAMPLE.with_name("playground_v1.json"))] == [1, 0]
     code = f"import sys, pathlib, leveleditor.formats.runs.files as f; f.open_run(pathlib.Path({str(SAMPLE)!r}))"
-    assert subprocess.run([sys.executable, "-c", code + "; sys.exit('numba' in sys.modules)"]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", code + "; sys.exit('wasmtime' in sys.modules)"]).returncode == 0
 
 
 def test_fuzzing_gives_only_a_run_that_replays_or_a_level_error():

@@ -86,9 +86,9 @@ def test_the_real_editor_is_killed_while_editing_and_again_while_saving_and_the_
 def test_untitled_work_is_written_even_while_the_window_hangs_and_comes_back(designer, tmp_path):
     designer.open(yard(wall(texture="moss.png"), folder=tmp_path)).keys("Ctrl+A", "Right")
     designer.window.commands["duplicate"].trigger()
-    deadline = time.monotonic() + 60
+    deadline = time.perf_counter() + 60
     while kept_levels() != [designer.document.level]:  # and no event is handled
-        assert time.monotonic() < deadline
+        assert time.perf_counter() < deadline
         time.sleep(0.01)
     work = leave_orphan(designer)
     recover_in(designer)

@@ -1,0 +1,153 @@
+"""What Python can ask of the core. Each object has a memory of its own, and serves one thread at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from leveleditor.core.instance import Contents, Instance, copy_bytes
+from leveleditor.core.records import NONE, PLAYING, Bits, Records, Run, World
+from leveleditor.core.survey_records import GROWING, Attempt, Graph, Tables
+from leveleditor.geometry.arrays import Bools, Floats, Ints
+
+# The ticks or points that one call takes. This many cost a hundred times more than the call itself.
+_BATCH_ROWS = 4096
+# More than the longest move.
+_TAPE_TICKS = 1 << 16
+_FIXED_TABLES = {
+    "joined": 1 << 14,  # the two hash tables need a power of two
+    "tried": 1 << 16,
+    "goals": 8,
+    "seen": 128,
+    "heights": 3,
+    "points": _BATCH_ROWS,
+    "found": _BATCH_ROWS,
+}
+# Those of a `MOVE`: via, aim and jump_at.
+MoveFields = tuple[ArrayLike, ArrayLike, int]
+
+
+class MoveResult(NamedTuple):
+    end: int
+    work: int  # in ticks, with each counted many times where boxes crowd
+    flew: bool
+    tape: bytes  # an `INPUT` for each tick
+
+
+class Simulator:
+    """Plays in one world. A state is one `STATE` and its bits, which belong to the caller and change in place."""
+
+    def __init__(self, world: World, bit_bytes: int) -> None:
+        batches = dict.fromkeys(("inputs", "feet", "on_ground"), _BATCH_ROWS)
+        run = {"bits": bit_bytes, "touching": len(world.boxes), **batches}
+        self._core = core = Instance({World: world._asdict(), Run: run, Attempt: {"tape": _TAPE_TICKS}})
+        self.world, self._run, self._attempt = core[World], core[Run], core[Attempt]
+        self._state_bytes = self._run.state.view(np.uint8)
+
+    def play(self, state: Records, bits: Bits, inputs: Records, feet: Floats, on_ground: Bools) -> int:
+        """Uses up `INPUT`s and writes a row a tick, until either runs out or the run ends. Gives the rows written.
+
+        It counts the inputs' ticks down, so that a second call goes on from where the first stopped.
+        """
+        run, played, used = self._run, 0, 0
+        while True:
+            some = inputs[used : used + _BATCH_ROWS]
+            copy_bytes(run.inputs, some)
+            run.head[0] = len(some), min(len(feet) - played, _BATCH_ROWS)
+            self._call("play", state, bits)
+            done, ticks = run.head.item()
+            copy_bytes(some, run.inputs[: len(some)])
+            feet[played : played + ticks], on_ground[played : played + ticks] = run.feet[:ticks], run.on_ground[:ticks]
+            played, used = played + ticks, used + done
+            if played == len(feet) or used == len(inputs) or state["outcome"][0] != PLAYING:
+                return played
+
+    def touching(self, state: Records, bits: Bits) -> Records:
+        """A `TOUCHING` for each box within the pawn's reach."""
+        self._call("touching", state, bits)
+        return self._run.touching[: self._run.head["rows"][0]].copy()
+
+    def attempt(
+        self, state: Records, bits: Bits, move: MoveFields, halts: bool, least: int, pawn: Records | None = None
+    ) -> MoveResult:
+        """Steers through a move, in `least` ticks or more, and to rest if it `halts`. `pawn` replaces the world's."""
+        head, own = self._attempt.head, self.world.pawn.tobytes()
+        self._attempt.move[0], head[0] = move, (least, halts, False, 0, 0, 0)
+        if pawn is not None:
+            self.world.pawn[:] = pawn
+        self._call("attempt", state, bits)
+        if pawn is not None:
+            self.world.pawn[:] = np.frombuffer(own, pawn.dtype)
+        _, _, flew, end, ticks, work = head.item()
+        return MoveResult(end, work, flew, self._attempt.tape[:ticks].tobytes())
+
+    def _call(self, entry_point: str, state: Records, bits: Bits) -> None:
+        state_bytes = state.view(np.uint8)
+        self._state_bytes[:], self._run.bits[:] = state_bytes, bits
+        self._core.call(entry_point)
+        state_bytes[:], bits[:] = self._state_bytes, self._run.bits
+
+
+class Explorer:
+    """Fills the tables of a survey of one world."""
+
+    def __init__(self, world: World, rows: dict[str, int], bit_bytes: int) -> None:
+        """`rows` has a size for each of the `GROWING` tables."""
+        self._load(world, {**_FIXED_TABLES, "bits": bit_bytes}, rows)
+        self.tables.joined[:] = NONE
+
+    def _load(self, world: World, tables: Contents, rows: dict[str, int]) -> None:
+        buckets = 1 << rows["places"].bit_length()
+        self._core = Instance({World: world._asdict(), Tables: {**tables, **rows, "buckets": buckets}})
+        self.world, self.tables = self._core[World], self._core[Tables]
+        self.tables.buckets[:], self.tables.head["indexed"] = NONE, 0
+
+    def used(self, table: str) -> Records:
+        """The rows in use of one of the `GROWING` tables."""
+        return getattr(self.tables, table)[: self.tables.head[table][0]]
+
+    def resize(self, rows: dict[str, int]) -> None:
+        """Moves to a new memory, with these sizes for the `GROWING` tables. Earlier views keep what they held."""
+        used = {name: self.used(name) for name in GROWING}
+        self._load(self.world, self.tables._asdict(), rows)
+        for name, table in used.items():
+            copy_bytes(getattr(self.tables, name), table)
+
+    def explore(self, until: int, limit: int, finely: bool, goals: Floats) -> None:
+        """Explores up to a tick count, leaning towards the first few goals. It stops early if a table is full."""
+        head, goals = self.tables.head, goals[: len(self.tables.goals)]
+        head["until"], head["limit"], head["finely"], head["goals"] = until, limit, finely, len(goals)
+        self.tables.goals[: len(goals)] = goals
+        self._core.call("explore")
+
+    def locate(self, points: Floats) -> Ints:
+        """For each point on a floor: the place found there, NONE, or NO_ROOM if the pawn cannot stand there."""
+        found = np.zeros(len(points), np.int64)
+        for first in range(0, len(points), _BATCH_ROWS):
+            some = points[first : first + _BATCH_ROWS]
+            self.tables.points[: len(some)], self.tables.head["points"] = some, len(some)
+            self._core.call("locate")
+            found[first : first + len(some)] = self.tables.found[: len(some)]
+        return found
+
+
+class PathFinder:
+    """Dijkstra's search in one directed graph, whose edge n leads from `starts[n]` to `ends[n]`."""
+
+    def __init__(self, nodes: int, starts: Records, ends: Records) -> None:
+        order = np.argsort(starts, kind="stable")
+        firsts = np.concatenate([[0], np.cumsum(np.bincount(starts, minlength=nodes))])
+        scratch = {"costs": len(order), "heap": nodes + len(order), "best": nodes, "by": nodes}
+        self._core = Instance({Graph: {"firsts": firsts, "edges": order, "ends": ends[order], **scratch}})
+        self._graph = self._core[Graph]
+
+    def edges_from(self, node: int) -> Records:
+        return self._graph.edges[self._graph.firsts[node] : self._graph.firsts[node + 1]]
+
+    def search(self, sources: Ints | Bools | int, costs: Floats) -> tuple[Floats, Records]:
+        """For each node, its least cost from any source, and the edge that it is reached by or NONE."""
+        graph = self._graph
+        graph.costs[:], graph.best[:], graph.by[:] = costs, np.inf, NONE
+        graph.best[sources] = 0
+        self._core.call("dijkstra")
+        return graph.best.copy(), graph.by.copy()

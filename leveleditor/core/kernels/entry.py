@@ -1,0 +1,130 @@
+"""The functions that the module exports. Each parameter is one of `layout.PARTS`; results are written into them."""
+
+import math
+
+from leveleditor.core.kernels.play.distance import separation
+from leveleditor.core.kernels.play.nearby import gather
+from leveleditor.core.kernels.play.spawn import spawn
+from leveleditor.core.kernels.play.step import step
+from leveleditor.core.kernels.play.sweep import offset_at
+from leveleditor.core.kernels.play.vectors import ZERO, along, at_height, get, put, sub
+from leveleditor.core.kernels.survey.heap import pop, push
+from leveleditor.core.kernels.survey.leaps import leap_from, refine
+from leveleditor.core.kernels.survey.looking import find_footings
+from leveleditor.core.kernels.survey.places import column_of, index_places, place_in, priority_of, requeue
+from leveleditor.core.kernels.survey.steering import Move, perform
+from leveleditor.core.kernels.survey.trials import add_start, has_room
+from leveleditor.core.kernels.survey.walks import walk_from
+from leveleditor.core.records import PLAYING, REACH, TICKS_PER_SECOND, Run, World
+from leveleditor.core.survey_records import NO_ROOM, ROWS_A_TRIAL, SPARE_ROWS, Attempt, Graph, Tables
+
+
+def play(world: World, run: Run) -> None:
+    """Plays until the inputs are used up, the run ends or the rows are full, and counts the inputs' ticks down."""
+    state, used, played = run.state, 0, 0
+    if state.ticks == 0:
+        spawn(world, state, run.bits)
+    while used < run.head.inputs:
+        held = run.inputs[used]
+        while held.ticks > 0 and played < run.head.rows and state.outcome == PLAYING:
+            step(world, state, run.bits, held)
+            run.feet[played, 0], run.feet[played, 1], run.feet[played, 2] = get(state.feet)
+            run.on_ground[played] = state.on_ground
+            held.ticks -= 1
+            played += 1
+        if held.ticks > 0:
+            break
+        used += 1
+    run.head.inputs, run.head.rows = used, played
+
+
+def touching(world: World, run: Run) -> None:
+    """Lists the boxes that are within reach now."""
+    feet, count = get(run.state.feet), 0
+    gather(world, run.bits, feet, 0.0, 0.0)
+    solids = world.memo.solids
+    for index in range(solids + world.memo.triggers):
+        blocks = index < solids
+        box = world.boxes[world.slots[index].solid if blocks else world.slots[index - solids].trigger]
+        offset = ZERO if blocks else offset_at(world.actors[box.actor], world.stops, run.state.ticks / TICKS_PER_SECOND)
+        gap, normal, height = separation(world.pawn, sub(feet, offset), box)
+        if gap <= REACH:
+            found = run.touching[count]
+            put(found.point, along(at_height(feet, height + offset[1]), normal, -world.pawn.radius - gap))
+            put(found.normal, normal)
+            found.gap, found.owner, found.blocks = gap, box.owner, blocks
+            count += 1
+    run.head.rows = count
+
+
+def attempt(world: World, run: Run, attempt: Attempt) -> None:
+    """Plays one move from the run's state."""
+    head, move = attempt.head, Move(get(attempt.move.via), get(attempt.move.aim), attempt.move.jump_at)
+    if run.state.ticks == 0:
+        spawn(world, run.state, run.bits)
+    played = perform(world, run.state, run.bits, move, head.halts, head.least, attempt.tape)
+    head.end, head.ticks, head.work, head.flew = played.end, played.ticks, played.work, played.flew
+
+
+def explore(world: World, tables: Tables) -> None:
+    """Explores until the tick count is reached, a table needs more room, or nothing is left.
+
+    A place that fills a table is left to be explored again, when the table has grown.
+    """
+    head = tables.head
+    if not head.places:
+        add_start(world, tables)
+    index_places(tables)
+    # The goals may have changed.
+    for row in range(head.queue):
+        place = tables.queue[row].place
+        push(tables.queue, row, priority_of(tables.places[place], tables), place)
+    while head.ticks < head.until and has_room(world, tables, SPARE_ROWS):
+        if head.queue:
+            row = pop(tables.queue, head.queue)
+            head.queue -= 1
+            walk_from(world, tables, row)
+            leap_from(world, tables, row)
+            if not has_room(world, tables, ROWS_A_TRIAL):
+                requeue(tables, row)
+        elif head.finely and head.refined < head.places:
+            if tables.places[head.refined].hurdles:
+                refine(world, tables, head.refined)
+            head.refined += has_room(world, tables, ROWS_A_TRIAL)
+        else:
+            break
+    # Leaps that found no room were counted as tried.
+    for slot in range(0 if has_room(world, tables, ROWS_A_TRIAL) else len(tables.tried)):
+        tables.tried[slot].key = 0
+
+
+def locate(world: World, tables: Tables) -> None:
+    """For each point on a floor: the place found there, NONE, or NO_ROOM if the pawn cannot stand there."""
+    within = world.pawn.radius + tables.head.cell * min(world.pawn.max_grade, 1.0) / 2
+    index_places(tables)
+    points, found = tables.points, tables.found
+    for row in range(tables.head.points):
+        point = points[row, 0], points[row, 1], points[row, 2]
+        found[row] = NO_ROOM
+        if find_footings(world, tables, at_height(point, point[1] + within), point[1] - within, 0):
+            column = column_of(tables.head, point)
+            found[row] = place_in(tables, column, tables.heights[0, 0], within, tables.head.places)
+
+
+def dijkstra(graph: Graph) -> None:
+    """Searches from the nodes that have a finite `best`."""
+    firsts, edges, ends, costs, heap, best, by = graph
+    count = 0
+    for row in range(len(best)):
+        if best[row] < math.inf:
+            push(heap, count, best[row], row)
+            count += 1
+    while count:
+        cost, row = heap[0].priority, pop(heap, count)
+        count -= 1
+        for index in range(firsts[row], firsts[row + 1] if cost == best[row] else 0):
+            edge = edges[index]
+            if cost + costs[edge] < best[ends[index]]:
+                best[ends[index]], by[ends[index]] = cost + costs[edge], edge
+                push(heap, count, cost + costs[edge], ends[index])
+                count += 1

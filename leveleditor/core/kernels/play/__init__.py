@@ -1,0 +1,1 @@
+"""One tick of play. Start reading at `step.py`."""

@@ -1,0 +1,70 @@
+"""Moves the pawn where no floor carries it: in flight, and held between steep faces."""
+
+from leveleditor.core.kernels.play.footing import FLOOR, NOTHING, Footing, first_below, stand_on
+from leveleditor.core.kernels.play.slide import CEILING_Y, slide
+from leveleditor.core.kernels.play.vectors import Vector, add, dot, get, length, put, scale, sub
+from leveleditor.core.records import SLOP, Near, Record
+
+# Above any jump's speed. It bounds the sub-steps of a tick.
+_TERMINAL_SPEED = 2000.0
+# How hard a wedged pawn feels for its crease, as a share of its stride, and at least.
+_PRESS = 0.1
+_MIN_PRESS = 100 * SLOP
+
+
+def _rise(near: Near, state: Record, height: float) -> None:
+    wanted = (0.0, height, 0.0)
+    move = slide(near, get(state.feet), wanted)
+    put(state.feet, add(get(state.feet), move))
+    push = sub(move, wanted)
+    if push[1] < CEILING_Y * length(push):
+        state.velocity[1] = min(state.velocity[1], 0.0)
+
+
+def _fall(near: Near, state: Record, depth: float) -> None:
+    feet = get(state.feet)
+    first = first_below(near, feet, depth)
+    # Landing straight down keeps a pawn that jumps on a slope from creeping downhill.
+    if first.kind != NOTHING and first.normal[1] >= near.pawn.min_floor_y:
+        stand_on(state, first)
+        return
+    wanted = (0.0, -depth, 0.0)
+    move = slide(near, feet, wanted)
+    put(state.feet, add(feet, move))
+    push = sub(move, wanted)
+    if push[1] <= 0:
+        return
+    # Steep faces that together push back as a floor would are ground, or the pawn could never leave a trough.
+    # The push on arriving leans towards the face met first, so the push at rest is the better judge.
+    press = (0.0, -_MIN_PRESS, 0.0)
+    for support in (sub(slide(near, get(state.feet), press), press), push):
+        if support[1] > near.pawn.min_floor_y * length(support):
+            stand_on(state, Footing(FLOOR, state.feet[1], state.feet[1], scale(support, 1 / length(support))))
+            state.wedged = True
+            return
+
+
+def fly(near: Near, state: Record, stride: Vector, seconds: float) -> None:
+    """Takes a stride that `walk` would not, and lets gravity act."""
+    pawn, feet = near.pawn, get(state.feet)
+    wedged = state.on_ground and state.wedged
+    state.on_ground = False
+    speed = state.velocity[1]
+    state.velocity[1] = max(speed - pawn.gravity * seconds, -_TERMINAL_SPEED)
+    # The mean speed makes the flight an exact parabola, so a jump is as high as the pawn's settings say.
+    climb = (speed + state.velocity[1]) / 2 * seconds
+    if wedged:
+        # The crease may slope: go over it by as much as it rises, and come down on it by more than it falls.
+        normal = get(state.ground_normal)
+        rise = -dot(stride, normal) / normal[1]
+        if rise > 0:
+            _rise(near, state, min(rise, pawn.radius / 2))
+        depth = abs(rise) / (1 - pawn.min_floor_y * pawn.min_floor_y)  # part of a fall is spent in sliding down a face
+        climb = -min(depth + max(_PRESS * length(stride), _MIN_PRESS), pawn.radius / 2)
+    put(state.feet, add(get(state.feet), slide(near, get(state.feet), stride)))
+    if climb > 0:
+        _rise(near, state, climb)
+    else:
+        _fall(near, state, -climb)
+    if wedged and state.on_ground and length(stride) == 0:
+        put(state.feet, feet)  # feeling for a sloping crease must not make a resting pawn creep down it
