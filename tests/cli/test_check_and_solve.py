@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -121,7 +122,9 @@ def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(command, tmp
     save(level_of(floor(size=(9e4, 9e4)), item("finish", 0, 50, 0)), tmp_path / "vast.json")
     ours, theirs = pty.openpty()
     arguments = [sys.executable, "-m", "leveleditor", command, str(tmp_path / "vast.json")]
-    process, shown = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=theirs), b""
+    # A shell starts background jobs, as these tests may be, with the signal ignored.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process, shown = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=theirs, preexec_fn=listen), b""
     os.close(theirs)
     while b"Exploring the level" not in shown:
         shown += os.read(ours, 4096)

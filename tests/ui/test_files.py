@@ -1,6 +1,6 @@
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -80,7 +80,7 @@ def test_a_dropped_script_opens_and_shows_its_warnings(designer, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(script))])
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(600, 400), Qt.DropAction.CopyAction, data, Button.LeftButton, NONE)
+        event = kind(QPoint(600, 400), Qt.DropAction.CopyAction, data, Button.LeftButton, NONE)
         QApplication.sendEvent(designer.window.windowHandle(), event)
     wait_until(lambda: designer.window.files.name == "map.js", 10)
     assert count_near(designer.picture(), "#ff0000") > 50_000

@@ -109,7 +109,7 @@ import subprocess, time
 from PySide6.QtWidgets import QApplication, QWidget
 from leveleditor.ui.play.mouse_look import MouseLook
 application, widget = QApplication([]), QWidget()
-widget.setGeometry(0, 0, 300, 200)
+widget.setGeometry(0, 0, 900, 600)
 widget.show()
 look = MouseLook(widget)
 def moved(pixels):
@@ -123,7 +123,7 @@ moved(0)
 print(*(sum(moved(step) for step in [3 * way] * 80 + [0]) for way in (1, -1)))
 """
     right, left = map(float, python(program, QT_SCALE_FACTOR="2"))
-    assert (right, left) == pytest.approx((120, -120), abs=1.5)
+    assert (right, left) == pytest.approx((120, -120), abs=1)  # older Qts round the place of a warp
 
 
 def test_play_is_timed_finely_even_where_the_monotonic_clock_is_coarse(designer, monkeypatch):

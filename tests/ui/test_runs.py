@@ -61,7 +61,7 @@ def drop(designer, widget, *paths):
     data, window = QMimeData(), designer.window.windowHandle()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = (
-        QPointF(designer.on(widget)),
+        designer.on(widget),
         Qt.DropAction.CopyAction,
         data,
         Qt.MouseButton.LeftButton,
