@@ -13,12 +13,16 @@ TICKS = 1_000_000
 # The second has ten times the floor of the first.
 AREAS = [((10, 10), (32, 31)), ((32, 31), (100, 99))]
 PEAK = r"""
-import re, sys, leveleditor
+import ctypes, re, sys, leveleditor
 def peak_kilobytes():
     return int(re.search(r"VmHWM:\s*(\d+)", open("/proc/self/status").read())[1])
 level = leveleditor.generate(*map(int, sys.argv[1:]), seed=1)
 leveleditor.simulate(level, [])
-solve, before = leveleditor.solve, peak_kilobytes()
+solve = leveleditor.solve
+ctypes.CDLL(None).malloc_trim(0)  # so that the solve cannot hide in what compiling has freed
+with open("/proc/self/clear_refs", "w") as reset:
+    reset.write("5")
+before = peak_kilobytes()
 solve(level)
 print(peak_kilobytes() - before)
 """

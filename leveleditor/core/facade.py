@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from leveleditor.core.instance import Contents, Instance, copy_bytes
+from leveleditor.core.instance import Contents, Instance, compiled_module, copy_bytes
 from leveleditor.core.records import NONE, PLAYING, Bits, Records, Run, World
 from leveleditor.core.survey_records import GROWING, Attempt, Graph, Tables
 from leveleditor.geometry.arrays import Bools, Floats, Ints
@@ -25,6 +25,11 @@ _FIXED_TABLES = {
 }
 # Those of a `MOVE`: via, aim and jump_at.
 MoveFields = tuple[ArrayLike, ArrayLike, int]
+
+
+def load_module() -> None:
+    """Does now what the first object here would otherwise wait for."""
+    compiled_module()
 
 
 class MoveResult(NamedTuple):

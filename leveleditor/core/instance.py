@@ -81,7 +81,7 @@ def _instantiate(size: int) -> tuple["wasmtime.Store", Mapping[str, Any], Record
     needs = f"the level is too large: it needs {size / 1e6:,.0f} MB of memory in one piece"
     if size > _MAX_BYTES:
         raise OutOfMemory(f"{needs}, and the physics can address {_MAX_BYTES / 1e6:,.0f} MB")
-    engine, module = _compiled()
+    engine, module = compiled_module()
     store, pages = wasmtime.Store(engine), -(-size // _PAGE_BYTES)
     try:
         memory = wasmtime.Memory(store, wasmtime.MemoryType(wasmtime.Limits(pages, pages)))
@@ -95,7 +95,7 @@ def _instantiate(size: int) -> tuple["wasmtime.Store", Mapping[str, Any], Record
 
 
 @cache
-def _compiled() -> tuple["wasmtime.Engine", "wasmtime.Module"]:
+def compiled_module() -> tuple["wasmtime.Engine", "wasmtime.Module"]:
     import wasmtime
 
     # Its finalisers print a traceback if they run while Python shuts down, when there is nothing left to free.

@@ -37,14 +37,15 @@ def _leaf_order(bounds: Floats, leaves: int) -> Ints:
 
     Rows past the last box fill the tree up, and stand where the first boxes do.
     """
-    bounds = np.resize(bounds, (leaves, 6))
+    least, most = bounds.min(), bounds.max()
+    steps = np.resize(((bounds - least) * (_KEY_STEPS / max(most - least, 1.0))).astype(np.int32), (leaves, 6))
     # A key is a bound in its upper bits and the row in its lower. No two are equal, so every machine sorts them alike,
     # and the order of the leaves decides ties in play.
-    least, most = bounds.min(), bounds.max()
-    keys = ((bounds.T - least) * (_KEY_STEPS / max(most - least, 1.0))).astype(np.int64) << 32 | np.arange(leaves)
-    keys, groups = keys.ravel(), np.arange(leaves)[None]
+    keys, groups = (steps.T.astype(np.int64, order="C") << 32 | np.arange(leaves)).ravel(), np.arange(leaves)[None]
     while (size := groups.shape[1]) > _UNSORTED_GROUP:
-        some = bounds.take(groups[:, :: max(size // _SAMPLES, 1)].T, axis=0)
+        some = steps.take(groups[:, :: max(size // _SAMPLES, 1)].T, axis=0)
         widest = np.argmax(some.max(axis=0) - some.min(axis=0), axis=1)
-        groups = (np.sort(keys.take(groups + leaves * widest[:, None])) & 0xFFFFFFFF).reshape(-1, size // 2)
+        groups = keys.take(groups + leaves * widest[:, None])
+        groups.sort()
+        groups = (groups & 0xFFFFFFFF).reshape(-1, size // 2)
     return groups.ravel()

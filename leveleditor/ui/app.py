@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from leveleditor.core.facade import load_module
 from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
@@ -18,7 +19,7 @@ from leveleditor.ui.opening import read_with_progress
 from leveleditor.ui.requirements import lacking, no_opengl, with_missing_libraries
 from leveleditor.ui.safety.failures import Failures
 from leveleditor.ui.safety.shield import shield_handlers
-from leveleditor.ui.tasks import explained
+from leveleditor.ui.tasks import Task, explained
 from leveleditor.ui.window import MainWindow
 
 _CANNOT_START = 2
@@ -72,6 +73,7 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
 
     QTimer.singleShot(0, window, greet)
     QTimer.singleShot(_CHECKS_DELAY, window, window.proof.begin)
+    QTimer.singleShot(_CHECKS_DELAY, window, lambda: Task(load_module))  # a fifth of a second, taken off the first F5
     return application.exec()
 
 
