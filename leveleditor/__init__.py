@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from leveleditor.analysis.checks.catalogue import check
-    from leveleditor.analysis.route import solve
+    from leveleditor.analysis.route.finder import solve
     from leveleditor.formats.files import load
     from leveleditor.formats.writing import export, save
     from leveleditor.mazes.generate import generate
@@ -37,7 +37,7 @@ __all__ = [
 
 _HOMES = {
     "analysis.checks.catalogue": ("check",),
-    "analysis.route": ("solve",),
+    "analysis.route.finder": ("solve",),
     "formats.files": ("load",),
     "formats.writing": ("export", "save"),
     "mazes.generate": ("generate",),

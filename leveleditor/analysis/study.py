@@ -16,7 +16,7 @@ from leveleditor.analysis.checks.pitfalls import falls, traps
 from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.problems import Problem
 from leveleditor.analysis.reach import Reach
-from leveleditor.analysis.route import RouteFinder
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.model.level import Level
 
 BY_REACH: tuple[Callable[[Reach], Iterable[Problem]], ...] = (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from leveleditor import Cylinder, Level, LevelError, Marker, Torus, generate, simulate, solve
 from leveleditor.analysis.moment import Player
-from leveleditor.analysis.route import RouteFinder
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.mazes.algorithms import ALGORITHMS
 from tests.analysis.halls import (
     barrier,

@@ -16,7 +16,7 @@ from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from leveleditor import Box, Level, Marker, Sphere, simulate
 from leveleditor.analysis.moment import Player
-from leveleditor.analysis.route import RouteFinder
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.core.instance import Instance
 from leveleditor.core.survey_records import GROWING
 from leveleditor.geometry.portable import atan2, modulo, sin_cos

@@ -10,7 +10,7 @@ from leveleditor.analysis.naming import metres, named
 from leveleditor.analysis.obstacles import nearest_approach
 from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.reach import Reach
-from leveleditor.analysis.route import RouteFinder
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.ways import START
 from leveleditor.geometry.arrays import UP, as_vec3, norm
 from leveleditor.model import presets

@@ -10,7 +10,7 @@ from leveleditor.analysis.naming import named, place
 from leveleditor.analysis.obstacles import gaps_to
 from leveleditor.analysis.problems import Problem, ids_of
 from leveleditor.analysis.reach import Reach
-from leveleditor.analysis.route import solve
+from leveleditor.analysis.route.finder import solve
 from leveleditor.core.survey_records import NEARLY_CLIMBS
 from leveleditor.geometry.arrays import Floats, as_vec3
 from leveleditor.geometry.pairs import meeting_pairs
