@@ -37,6 +37,8 @@ def _leaf_order(bounds: Floats, leaves: int) -> Ints:
 
     Rows past the last box fill the tree up, and stand where the first boxes do.
     """
+    if not len(bounds):
+        return np.arange(leaves)
     least, most = bounds.min(), bounds.max()
     steps = np.resize(((bounds - least) * (_KEY_STEPS / max(most - least, 1.0))).astype(np.int32), (leaves, 6))
     # A key is a bound in its upper bits and the row in its lower. No two are equal, so every machine sorts them alike,
