@@ -13,7 +13,10 @@ from leveleditor.geometry.motion import route
 from leveleditor.geometry.outlines import outlines, polyline
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.presets import key_color
-from leveleditor.model.shapes import LOCKED_ROLES, LevelObject
+from leveleditor.model.roles import (
+    LOCKED_ROLES,
+)
+from leveleditor.model.shapes import LevelObject
 
 _MOST_EXPLAINED = 200
 _ARC = np.linspace(0, 1, 25)

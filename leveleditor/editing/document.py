@@ -23,8 +23,13 @@ from leveleditor.geometry.start import Start, start_of
 from leveleditor.model import progress
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
+from leveleditor.model.roles import (
+    BLOCKING_ROLES,
+    MARKER_ROLES,
+    ROLES,
+)
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import BLOCKING_ROLES, MARKER_ROLES, ROLES, LevelObject, Marker
+from leveleditor.model.shapes import LevelObject, Marker
 
 _OBJECTS_A_REPORT = 10_000
 

@@ -11,8 +11,13 @@ from leveleditor.formats.pictures import decode_picture
 from leveleditor.formats.texture_paths import image_file
 from leveleditor.locations import RESOURCES
 from leveleditor.model.errors import LevelError
-from leveleditor.model.presets import ROLE_COLORS, key_color, tint_of
-from leveleditor.model.shapes import BUILTIN, DEFAULT_COLOR, LevelObject
+from leveleditor.model.presets import key_color, tint_of
+from leveleditor.model.roles import (
+    BUILTIN,
+    ROLES,
+    SCENERY_ROLES,
+)
+from leveleditor.model.shapes import DEFAULT_COLOR, LevelObject
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
 _DECODERS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
@@ -52,9 +57,13 @@ def placeholder_tint(texture: str) -> str:
 
 def paint_of(item: LevelObject) -> str:
     """An object's colour, or its role's if it has none of its own."""
-    if item.color != DEFAULT_COLOR or item.role in ("solid", "decor"):
+    if item.color != DEFAULT_COLOR or item.role in SCENERY_ROLES:
         return item.color
-    return key_color(item.key_names[0]) if item.role in ("key", "door") and item.key_names else ROLE_COLORS[item.role]
+    return (
+        key_color(item.key_names[0])
+        if ROLES[item.role].key in ("gives", "needs") and item.key_names
+        else ROLES[item.role].color
+    )
 
 
 def overall_color(item: LevelObject, folder: Path | None) -> str:

@@ -1,4 +1,4 @@
-"""The triangles that show each shape. Objects of one build share a unit mesh, and differ in its scale."""
+"""The triangles that show each shape. Similar objects share a unit mesh, and differ in its scale."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,15 +9,10 @@ import numpy as np
 
 from leveleditor.geometry import curves
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, unit
-from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
-from leveleditor.model.values import Vec3
+from leveleditor.geometry.boxes import Volumes
 
-# A builder's name, then its arguments.
+# A function that builds a mesh, then its arguments.
 MeshKey = tuple[Any, ...]
-QUAD: MeshKey = ("quad",)
-BILLBOARD: MeshKey = ("billboard",)
-CUBE: MeshKey = ("box",)
 
 VERTEX = np.dtype(
     [
@@ -80,7 +75,8 @@ def _lathe(profile: Floats, normals: Floats) -> Mesh:
     return _sheet(position, normal, (2 * np.pi, 0, norm(np.diff(profile, axis=0)).sum(), 1), (False, False))
 
 
-def _capsule(half_length: float) -> Mesh:
+def capsule(half_length: float) -> Mesh:
+    """Its radius is 1. With no length, it is a sphere."""
     angles = np.linspace(-np.pi / 2, np.pi / 2, 17)
     shift = np.zeros(17)
     if half_length:
@@ -89,7 +85,7 @@ def _capsule(half_length: float) -> Mesh:
     return _lathe(normals + np.outer(shift, [0, 1]), normals)
 
 
-def _cylinder(sides: int, is_open: bool) -> Mesh:
+def cylinder(sides: int, is_open: bool) -> Mesh:
     corners = curves.polygon(sides)
     span = (norm(np.diff(corners, axis=0)).sum(), 0, 1, 1)
     wall = corners + np.array([-0.5, 0.5])[:, None, None] * UP
@@ -128,9 +124,9 @@ def _tube(line: Floats, tube: float) -> Mesh:
     return _sheet(line + normal * tube, normal, span, (False, False))
 
 
-def _marker(radius: float, height: float) -> Mesh:
+def marker(radius: float, height: float) -> Mesh:
     """The pawn's capsule standing on the origin, with a nose that shows its heading."""
-    body = _capsule(height / 2 / radius - 1)
+    body = capsule(height / 2 / radius - 1)
     body.vertices["position"] = body.vertices["position"] * radius + UP * height / 2
     nose = _lathe(np.array([[0.45, 0], [0, 1]]) * radius, np.array([[0.9, 0.4]] * 2))
     for field in ("position", "normal"):
@@ -139,42 +135,46 @@ def _marker(radius: float, height: float) -> Mesh:
     return _joined([body, nose])
 
 
-_BUILDERS: dict[str, Callable[..., Mesh]] = {
-    "quad": lambda: _face(2, 1, 0),
-    "billboard": lambda: _face(2, 1, 0),
-    "box": lambda: _joined([_face(axis, sign, 0.5) for axis in range(3) for sign in (1, -1)]),
-    "sphere": lambda: _capsule(0),
-    "cylinder": _cylinder,
-    "torus": lambda tube: _tube(curves.ring(2 * curves.RING_SEGMENTS), tube),
-    "knot": lambda tube, p, q: _tube(curves.knot(p, q), tube),
-    "marker": _marker,
-}
+def quad() -> Mesh:
+    return _face(2, 1, 0)
 
 
-def _ratio(item: Torus | TorusKnot) -> float:
-    """The tube of a unit ring, coarse enough for near twins to share a mesh."""
-    return float(f"{item.tube / item.radius:.3g}")
+def billboard() -> Mesh:
+    """A quad that the shaders turn towards the camera."""
+    return quad()
 
 
-_MESH_AND_SCALE: dict[type[LevelObject], Callable[[Any, Pawn], tuple[MeshKey, Vec3]]] = {
-    Rectangle: lambda item, _: (QUAD, (item.size[0], item.size[1], 1.0)),
-    Sprite: lambda item, _: (BILLBOARD, (item.size[0], item.size[1], 1.0)),
-    Box: lambda item, _: (CUBE, item.size),
-    Sphere: lambda item, _: (("sphere",), (item.radius,) * 3),
-    Cylinder: lambda item, _: (("cylinder", item.sides, item.open), (item.radius, item.height, item.radius)),
-    Torus: lambda item, _: (("torus", _ratio(item)), (item.radius,) * 3),
-    TorusKnot: lambda item, _: (("knot", _ratio(item), item.p, item.q), (item.radius,) * 3),
-    Marker: lambda _, pawn: (("marker", pawn.radius, pawn.height), (1.0, 1.0, 1.0)),
-}
+def cube() -> Mesh:
+    return _joined([_face(axis, sign, 0.5) for axis in range(3) for sign in (1, -1)])
 
 
-def mesh_and_scale(item: LevelObject, pawn: Pawn) -> tuple[MeshKey, Vec3]:
-    return _MESH_AND_SCALE[type(item)](item, pawn)
+def torus(tube: float) -> Mesh:
+    return _tube(curves.ring(2 * curves.RING_SEGMENTS), tube)
+
+
+def knot(tube: float, p: int, q: int) -> Mesh:
+    return _tube(curves.knot(p, q), tube)
+
+
+def of_boxes(build: Callable[..., Volumes], *arguments: Any) -> Mesh:
+    """For a shape that looks just like its collision boxes, none of which is rounded."""
+    volumes, parts = build(*arguments), []
+    for centre, axes, half in zip(volumes.centre, volumes.axes, volumes.half, strict=True):
+        parts.append(part := cube())
+        part.vertices["position"] = (part.vertices["position"] * 2 * half) @ axes.T + centre
+        part.vertices["normal"] = part.vertices["normal"] @ axes.T
+        part.vertices["span"][:, ::2] = 2 * half[part.vertices["span"][:, 1::2].astype(int)]
+    return _joined(parts)
+
+
+QUAD: MeshKey = (quad,)
+BILLBOARD: MeshKey = (billboard,)
+CUBE: MeshKey = (cube,)
 
 
 @lru_cache(maxsize=128)
 def mesh_for(key: MeshKey) -> Mesh:
-    mesh = _BUILDERS[key[0]](*key[1:])
+    mesh = key[0](*key[1:])
     y = mesh.vertices["position"][:, 1]
     mesh.vertices["height"] = (y - y.min()) / np.ptp(y)
     return mesh

@@ -11,12 +11,15 @@ import numpy as np
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, as_vec3, dot, matmul, norm
 from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.roles import (
+    roles_where,
+)
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.model.values import DECIMALS, ZERO, Vec3
 
 # Starting against one of these would cost a life or end the run at once.
-_SHUNNED_ROLES = ("hazard", "finish")
+_UNSAFE_ROLES = roles_where(lambda spec: spec.is_unsafe_start)
 # Room kept around the body, in metres: more than the reach of a touch.
 _ELBOW_ROOM = 0.05
 # So many of the nearest floors are tried, and as many again of the rest, ever more thinly spread.
@@ -60,7 +63,7 @@ class _Site:
 
     def __init__(self, objects: Sequence[LevelObject], pawn: Pawn, origin: Floats = _ORIGIN) -> None:
         self._pawn = pawn
-        standing = [item for item in objects if item.blocks or item.role in _SHUNNED_ROLES]
+        standing = [item for item in objects if item.blocks or item.role in _UNSAFE_ROLES]
         volumes = volumes_of(standing, pawn)
         self._volumes = replace(volumes, centre=volumes.centre - origin)
         self._low, self._high = self._volumes.bounds()

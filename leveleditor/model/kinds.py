@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 
+from leveleditor.model.roles import (
+    SCENERY_ROLES,
+)
 from leveleditor.model.shapes import LevelObject
 
 
 def kind_of(item: LevelObject) -> str:
     """What a designer would call an object."""
-    if item.role not in ("solid", "decor"):
+    if item.role not in SCENERY_ROLES:
         return item.role
     if item.shape == "rectangle":
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")

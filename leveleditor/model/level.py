@@ -4,46 +4,37 @@ from copy import copy
 from itertools import islice, pairwise
 from operator import attrgetter, lt
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec.structs import astuple
 from msgspec.structs import force_setattr as put
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
+from leveleditor.model.fields import COORDINATE, Record, about
 from leveleditor.model.ids import ordered_ids
 from leveleditor.model.settings import Environment, Group, Layer, Pawn, Rules
-from leveleditor.model.shapes import SHAPES, LevelObject, Record
+from leveleditor.model.shapes import SHAPES, LevelObject
 
 
 class Settings(Record, frozen=True, kw_only=True):
     """Everything in a level but its objects."""
 
-    name: str = ""
-    pawn: Pawn = Pawn()
-    rules: Rules = Rules()
-    environment: Environment = Environment()
-    storeys: tuple[float, ...] = ()
-    layers: tuple[Layer, ...] = ()
-    groups: tuple[Group, ...] = ()
-    source: Any = None
-    properties: Any = None
+    name: Annotated[str, about("For people.")] = ""
+    pawn: Annotated[Pawn, about("The player's body and how it moves.")] = Pawn()
+    rules: Annotated[Rules, about("What a run may cost.")] = Rules()
+    environment: Annotated[Environment, about("The sky and the fog.")] = Environment()
+    storeys: Annotated[tuple[float, ...], about("The heights of the floors.", COORDINATE)] = ()
+    layers: Annotated[tuple[Layer, ...], about("The layers that have settings. An object may name any other.")] = ()
+    groups: Annotated[tuple[Group, ...], about("The names of the groups.")] = ()
+    source: Annotated[Any, about("What an importer keeps, to write back.")] = None
+    properties: Annotated[Any, about("Your own JSON, kept as it is.")] = None
 
-    def __post_init__(self) -> None:
-        values.text(self.name, "name")
-        put(self, "pawn", values.record(self.pawn, "pawn", Pawn))
-        put(self, "rules", values.record(self.rules, "rules", Rules))
-        put(self, "environment", values.record(self.environment, "environment", Environment))
-        heights = {values.number(height, "storeys") for height in values.items(self.storeys, "storeys")}
-        put(self, "storeys", tuple(sorted(heights)))
-        layers = tuple(values.record(layer, "layers", Layer) for layer in values.items(self.layers, "layers"))
-        _require_unique(sorted(layer.name for layer in layers), "layers", "name")
-        put(self, "layers", layers)
-        groups = [values.record(group, "groups", Group) for group in values.items(self.groups, "groups")]
-        put(self, "groups", tuple(sorted(groups, key=attrgetter("id"))))
+    def _check_together(self) -> None:
+        put(self, "storeys", tuple(sorted(set(self.storeys))))
+        put(self, "groups", tuple(sorted(self.groups, key=attrgetter("id"))))
+        _require_unique(sorted(layer.name for layer in self.layers), "layers", "name")
         _require_unique([group.id for group in self.groups], "groups", "id")
-        put(self, "source", values.own_json(self.source, "source"))
-        put(self, "properties", values.own_json(self.properties, "properties"))
 
 
 def description_of(settings: Settings) -> str:
@@ -63,8 +54,8 @@ class Level(Settings, frozen=True, kw_only=True, eq=False):
     def __post_init__(self) -> None:
         super().__post_init__()
         objects = values.items(self.objects, "objects")
-        if strangers := set(map(type, objects)).difference(SHAPES.values()):
-            raise LevelError(f"objects must be shapes such as Rectangle, not {strangers.pop().__name__}")
+        if other_types := set(map(type, objects)).difference(SHAPES.values()):
+            raise LevelError(f"objects must be shapes such as Rectangle, not {other_types.pop().__name__}")
         ids = ["", *map(attrgetter("id"), objects)]
         is_in_order = all(map(lt, ids, islice(ids, 1, None)))
         put(self, "objects", objects if is_in_order else _by_id(objects))

@@ -3,23 +3,17 @@
 import colorsys
 import zlib
 from collections.abc import Sequence
+from functools import partial
+from operator import add
+from typing import Any
 
 from msgspec.structs import replace
 
-from leveleditor.model.shapes import BUILTIN, Box, Cylinder, LevelObject, Marker, Rectangle, Role, Sprite
-from leveleditor.model.values import Vec2, Vec3
+from leveleditor.model.roles import BADGED_ROLES, BUILTIN, CLEARANCE, ROLES, Role
+from leveleditor.model.shapes import DEFAULT_COLOR, DEFAULT_KEY, SHAPES, LevelObject, Marker, Rectangle
+from leveleditor.model.values import ZERO, Vec2, Vec3
 
-ROLE_COLORS: dict[Role, str] = {
-    "solid": "#b4b4b4",
-    "decor": "#9aa7b0",
-    "start": "#3fb8f0",
-    "checkpoint": "#9d7bff",
-    "coin": "#ffc933",
-    "key": "#f0a030",
-    "door": "#f0a030",
-    "hazard": "#e5402f",
-    "finish": "#35e07a",
-}
+ROLE_COLORS = {name: spec.color for name, spec in ROLES.items()}
 KEY_COLORS = {
     "red": "#e5484d",
     "blue": "#3e7bfa",
@@ -30,15 +24,13 @@ KEY_COLORS = {
     "pink": "#f06fb5",
     "white": "#f2f2f2",
 }
-PICTURED_ROLES = ("start", "checkpoint", "coin", "key", "finish")
-_PICKUP_HEIGHT = 0.9
-# A floor has no thickness, so what stands flush on it is touched by a pawn that jumps on the storey below.
-CLEAR = 0.03
+PICTURED_ROLES = BADGED_ROLES
+CLEAR = CLEARANCE
 
 
 def is_picture(texture: str) -> bool:
     """Whether it is a role's built-in picture, rather than a surface that tiles."""
-    return texture.startswith(BUILTIN) and texture.removeprefix(BUILTIN) in PICTURED_ROLES
+    return texture.startswith(BUILTIN) and texture.removeprefix(BUILTIN) in BADGED_ROLES
 
 
 def tint_of(name: str, saturation: float = 0.7, value: float = 0.9) -> str:
@@ -49,39 +41,41 @@ def tint_of(name: str, saturation: float = 0.7, value: float = 0.9) -> str:
 
 
 def key_color(name: str) -> str:
-    return KEY_COLORS.get(name) or (ROLE_COLORS["key"] if name == "key" else tint_of(name))
+    return KEY_COLORS.get(name) or (ROLES["key"].color if name == DEFAULT_KEY else tint_of(name))
 
 
 def with_keys(item: LevelObject, names: Sequence[str]) -> LevelObject:
     """A key or a door that has its key's colour takes the new key's."""
     result = replace(item, key=tuple(names) if len(names) > 1 else next(iter(names), None))
-    if item.role != "finish" and item.key_names and item.color == key_color(item.key_names[0]):
+    if ROLES[item.role].key != "may need" and item.key_names and item.color == key_color(item.key_names[0]):
         return replace(result, color=key_color(result.key_names[0]))
     return result
 
 
-def _above(feet: Vec3, height: float) -> Vec3:
-    return feet[0], feet[1] + height, feet[2]
+def standing(kind: type[LevelObject], feet: Vec3, position: Vec3 = ZERO, **fields: Any) -> Any:
+    """An object whose position is given from a point on a floor."""
+    x, y, z = map(add, feet, position)
+    return kind(position=(x, y, z), **fields)
+
+
+def piece(role: Role, feet: Vec3, **changes: Any) -> Any:
+    """What the role's tool places. A marker takes its role's colour when it is drawn, and so is given none."""
+    fields = dict(ROLES[role].piece or {})
+    kind = SHAPES[fields.pop("shape")]
+    color = DEFAULT_COLOR if kind is Marker else ROLES[role].color
+    return standing(kind, feet, **{"role": role, "color": color, **fields, **changes})
 
 
 def start(feet: Vec3, yaw: float = 0.0) -> Marker:
-    return Marker(role="start", position=feet, rotation=(0, yaw, 0))
+    return piece("start", feet, rotation=(0, yaw, 0))
 
 
 def checkpoint(feet: Vec3, yaw: float = 0.0) -> Marker:
-    return Marker(role="checkpoint", position=feet, rotation=(0, yaw, 0))
+    return piece("checkpoint", feet, rotation=(0, yaw, 0))
 
 
-def coin(feet: Vec3) -> Sprite:
-    position = _above(feet, _PICKUP_HEIGHT)
-    return Sprite(role="coin", position=position, size=(0.5, 0.5), texture=BUILTIN + "coin", color=ROLE_COLORS["coin"])
-
-
-def key(feet: Vec3, name: str) -> Sprite:
-    position = _above(feet, _PICKUP_HEIGHT)
-    return Sprite(
-        role="key", key=name, position=position, size=(0.7, 0.7), texture=BUILTIN + "key", color=key_color(name)
-    )
+def key(feet: Vec3, name: str, role: Role = "key") -> LevelObject:
+    return piece(role, feet, key=name, color=key_color(name))
 
 
 def door(position: Vec3, rotation: Vec3, size: Vec2, key_name: str) -> Rectangle:
@@ -90,12 +84,4 @@ def door(position: Vec3, rotation: Vec3, size: Vec2, key_name: str) -> Rectangle
     )
 
 
-def hazard(feet: Vec3) -> Box:
-    return Box(role="hazard", position=_above(feet, CLEAR + 0.075), size=(1, 0.15, 1), color=ROLE_COLORS["hazard"])
-
-
-def finish(feet: Vec3) -> Cylinder:
-    color = ROLE_COLORS["finish"]
-    return Cylinder(
-        role="finish", position=_above(feet, CLEAR + 1), radius=0.6, height=2, open=True, effect="wave", color=color
-    )
+coin, hazard, finish = (partial(piece, role) for role in ("coin", "hazard", "finish"))

@@ -1,91 +1,70 @@
 """The parts of a level that are not objects."""
 
-from msgspec.structs import force_setattr as put
+from typing import Annotated
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
-from leveleditor.model.shapes import Record
+from leveleditor.model.fields import Limits, Record, about, count, fields_of
 
-# The least and the greatest value of each field.
-PAWN_LIMITS = {
-    "radius": (0.01, 100),
-    "height": (0.02, 1000),
-    "eye_height": (0, 1000),
-    "walk_speed": (0, 1000),
-    "run_speed": (0, 1000),
-    "jump_height": (0, 1000),
-    "gravity": (0.01, 1000),
-    "step_height": (0, 1000),
-    "max_slope": (0, 89),
-}
-MAX_LIVES = 1_000_000
-# With no `kill_height`, it lies this far under the lowest object.
+# In metres. With no `kill_height`, it lies this far under the lowest object.
 KILL_DEPTH = 20.0
+MAX_LIVES = 1_000_000
+
+_BODY_LENGTH = Limits(0, 1000, "m", 0.01)
+_SPEED = Limits(0, 1000, "m/s", 0.1)
 
 
 class Pawn(Record, frozen=True, kw_only=True):
     """The player's body, an upright capsule, and how it moves."""
 
-    radius: float = 0.3
-    height: float = 1.8
-    eye_height: float = 1.65
-    walk_speed: float = 4.0
-    run_speed: float = 7.0
-    jump_height: float = 1.1
-    gravity: float = 20.0
-    step_height: float = 0.35
-    max_slope: float = 45.0
+    radius: Annotated[float, about("Of the pawn's capsule, in metres.", Limits(0.01, 100, "m", 0.01))] = 0.3
+    height: Annotated[float, about("Of the pawn's capsule, in metres.", Limits(0.02, 1000, "m", 0.01))] = 1.8
+    eye_height: Annotated[float, about("Above the feet, in metres.", _BODY_LENGTH)] = 1.65
+    walk_speed: Annotated[float, about("Metres a second.", _SPEED)] = 4.0
+    run_speed: Annotated[float, about("Metres a second, with Shift held.", _SPEED)] = 7.0
+    jump_height: Annotated[float, about("How far a jump lifts the feet, in metres.", _BODY_LENGTH)] = 1.1
+    gravity: Annotated[float, about("Metres a second, each second.", Limits(0.01, 1000, "m/s²", 0.1))] = 20.0
+    step_height: Annotated[float, about("The highest step that needs no jump, in metres.", _BODY_LENGTH)] = 0.35
+    max_slope: Annotated[float, about("The steepest slope that can be walked, in degrees.", Limits(0, 89, "°", 1))] = (
+        45.0
+    )
 
-    def __post_init__(self) -> None:
-        for field, (low, high) in PAWN_LIMITS.items():
-            put(self, field, values.number(getattr(self, field), field, low, high))
+    def _check_together(self) -> None:
         if self.height < 2 * self.radius:
             raise LevelError(f"height must be at least twice the radius ({self.radius:g}), not {self.height:g}")
 
 
+PAWN_LIMITS = {name: field.limits[:2] for name, field in fields_of(Pawn).items() if field.limits}
+
+
 class Rules(Record, frozen=True, kw_only=True):
-    """What a run may cost. With no `kill_height`, it lies 20 m under the lowest object."""
+    """What a run may cost."""
 
-    lives: int = 3
-    grace: float = 1.0
-    kill_height: float | None = None
-
-    def __post_init__(self) -> None:
-        put(self, "lives", values.whole(self.lives, "lives", 1, MAX_LIVES))
-        put(self, "grace", values.number(self.grace, "grace", 0))
-        if self.kill_height is not None:
-            put(self, "kill_height", values.number(self.kill_height, "kill_height"))
+    lives: Annotated[int, about("At 0 the run has failed.", count(1, MAX_LIVES))] = 3
+    grace: Annotated[float, about("Seconds without harm after a lost life.", Limits(0, unit="s", step=0.1))] = 1.0
+    kill_height: Annotated[
+        float | None,
+        about(
+            f"Below this Y a life is lost. By default it is {KILL_DEPTH:g} m under the lowest object.", Limits(step=1)
+        ),
+    ] = None
 
 
 class Environment(Record, frozen=True, kw_only=True):
-    """The sky overhead, its colour at the horizon, and how far one sees through the fog (0: no fog)."""
+    """The sky and the fog."""
 
-    sky: str = "#4a78b5"
-    horizon: str = "#c3d2e2"
-    fog: float = 150.0
-
-    def __post_init__(self) -> None:
-        put(self, "sky", values.color(self.sky, "sky"))
-        put(self, "horizon", values.color(self.horizon, "horizon"))
-        put(self, "fog", values.number(self.fog, "fog", 0))
+    sky: Annotated[str, about("The colour overhead.", check=values.color)] = "#4a78b5"
+    horizon: Annotated[str, about("The colour at the horizon, and of the fog.", check=values.color)] = "#c3d2e2"
+    fog: Annotated[float, about("How far one sees, in metres; 0 for no fog.", Limits(0, step=1))] = 150.0
 
 
 class Layer(Record, frozen=True, kw_only=True):
-    """Hiding and locking affect the editor only, and `exported` only exports.
+    """A layer's settings. The layer with no name holds the objects that name none."""
 
-    The layer with no name holds the objects that name none.
-    """
-
-    name: str
-    hidden: bool = False
-    locked: bool = False
-    exported: bool = True
-
-    def __post_init__(self) -> None:
-        values.text(self.name, "name")
-        put(self, "hidden", values.flag(self.hidden, "hidden"))
-        put(self, "locked", values.flag(self.locked, "locked"))
-        put(self, "exported", values.flag(self.exported, "exported"))
+    name: Annotated[str, about("What its objects give as their layer.")]
+    hidden: Annotated[bool, about("Not shown in the editor.")] = False
+    locked: Annotated[bool, about("Cannot be selected in the editor.")] = False
+    exported: Annotated[bool, about("False leaves the layer's objects out of exports.")] = True
 
     @property
     def title(self) -> str:
@@ -95,9 +74,5 @@ class Layer(Record, frozen=True, kw_only=True):
 class Group(Record, frozen=True, kw_only=True):
     """Names the objects whose `group` is this `id`."""
 
-    id: str
-    name: str = ""
-
-    def __post_init__(self) -> None:
-        values.text(self.id, "id")
-        values.text(self.name, "name")
+    id: Annotated[str, about("Any unique text.")]
+    name: Annotated[str, about("For people.")] = ""

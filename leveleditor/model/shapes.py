@@ -1,93 +1,124 @@
-"""The objects of a level. Each class is also the definition of its JSON."""
+"""The objects of a level. Each class is also the definition of its JSON, its rows in the inspector and its tools."""
 
-from typing import Any, Literal, get_args
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_args
 
-import msgspec
 from msgspec.structs import force_setattr as put
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
+from leveleditor.model.fields import COORDINATE, LENGTH, SHARE, Limits, Record, about, check_fields, count, fields_of
+from leveleditor.model.roles import BLOCKING_ROLES as BLOCKING_ROLES
+from leveleditor.model.roles import BUILTIN as BUILTIN
+from leveleditor.model.roles import LOCKED_ROLES as LOCKED_ROLES
+from leveleditor.model.roles import MARKER_ROLES as MARKER_ROLES
+from leveleditor.model.roles import ROLES as ROLES
+from leveleditor.model.roles import Role as Role
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
-Role = Literal["solid", "decor", "start", "checkpoint", "coin", "key", "door", "hazard", "finish"]
 MotionMode = Literal["bounce", "loop", "restart"]
 Effect = Literal["wave"]
 # Left, bottom, right and top, as shares of an image.
 Crop = tuple[float, float, float, float]
 
-ROLES: tuple[Role, ...] = get_args(Role)
 MOTION_MODES: tuple[MotionMode, ...] = get_args(MotionMode)
 EFFECTS: tuple[Effect, ...] = get_args(Effect)
-BLOCKING_ROLES: tuple[Role, ...] = ("solid", "door")
-MARKER_ROLES: tuple[Role, ...] = ("start", "checkpoint")
-LOCKED_ROLES: tuple[Role, ...] = ("door", "finish")
 
-DEFAULT_COLOR = "#b4b4b4"
+DEFAULT_COLOR = ROLES["solid"].color
 DEFAULT_KEY = "key"
-BUILTIN = "builtin:"
 WHOLE_IMAGE: Crop = (0.0, 0.0, 1.0, 1.0)
 MAX_SIDES = 4096
 MAX_WINDINGS = 32
-
 _NO_TEXT = ""
-_ROTATIONS = values.Known(values.rotation, "rotation")
-_COLORS = values.Known(values.color, "color")
-_FLAT_SIZES = values.Known(values.size2, "size")
-_BOX_SIZES = values.Known(values.size3, "size")
-
-
-class Record(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, repr_omit_defaults=True):
-    """An immutable value that checks and normalises itself."""
 
 
 class Collider(Record, frozen=True, kw_only=True):
     """A box in an object's frame that stands in for its shape."""
 
-    size: Vec3
-    offset: Vec3 = ZERO
-
-    def __post_init__(self) -> None:
-        put(self, "size", values.vec3(self.size, "size", 0))
-        put(self, "offset", values.vec3(self.offset, "offset"))
+    size: Annotated[Vec3, about("Along the object's own X, Y and Z.", Limits(0), title="Box size")]
+    offset: Annotated[Vec3, about("From the centre, along the object's axes.", COORDINATE, title="Box offset")] = ZERO
 
 
 class Motion(Record, frozen=True, kw_only=True):
     """Offsets from an object's position, along the world's axes, that it passes through."""
 
-    path: tuple[Vec3, ...]
-    speed: float = 2.0
-    mode: MotionMode = "bounce"
+    path: Annotated[tuple[Vec3, ...], about("Offsets from the object's position, along the world's axes.")]
+    speed: Annotated[float, about("Metres a second.", Limits(0, unit="m/s", step=0.1))] = 2.0
+    mode: Annotated[
+        MotionMode,
+        about("From the last point: back the same way (bounce), straight back (loop), or in a jump (restart)."),
+    ] = "bounce"
 
-    def __post_init__(self) -> None:
-        put(self, "path", tuple(values.vec3(point, "path") for point in values.items(self.path, "path")))
-        put(self, "speed", values.number(self.speed, "speed", 0))
-        values.one_of(self.mode, "mode", MOTION_MODES)
+
+def _texture(value: Any, what: str) -> str | None:
+    texture = values.text(value, what)
+    return texture.lower() if texture[: len(BUILTIN)].lower() == BUILTIN else texture or None
+
+
+def _crop(value: Any, what: str) -> tuple[float, ...] | None:
+    crop = tuple(values.number(side, what, SHARE.low, SHARE.high) for side in values.items(value, what))
+    if len(crop) != 4 or crop[0] > crop[2] or crop[1] > crop[3]:
+        raise LevelError(f"{what} must be left, bottom, right and top, in that order, not {list(crop)}")
+    return None if crop == WHOLE_IMAGE else crop
+
+
+def _keys(value: Any, what: str) -> str | tuple[str, ...]:
+    if isinstance(value, str):
+        return values.text(value, what)
+    return tuple(values.text(name, what) for name in values.items(value, what))
+
+
+class ShapePreset(NamedTuple):
+    """A tool that stands a shape on a floor."""
+
+    name: str
+    title: str
+    icon: str  # one of the Material Design Icons
+    # From the radius that is dragged and the walls' height. The position is measured from the floor.
+    fields: Callable[[float, float], dict[str, Any]]
+    radius: float = 0.5  # for a click with no drag
+    uses_height: bool = False
 
 
 class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False):
     """What all shapes have. An empty `id` is filled in by the `Level`."""
 
-    id: str = ""
-    name: str = ""
-    role: Role = "solid"
-    position: Vec3 = ZERO
-    rotation: Vec3 = ZERO
-    color: str = DEFAULT_COLOR
-    opacity: float = 1.0
-    gradient: str | None = None
-    texture: str | None = None
-    texture_size: float | None = None
-    texture_crop: Crop | None = None
-    effect: Effect | None = None
-    key: str | tuple[str, ...] | None = None
-    collider: Collider | None = None
-    motion: Motion | None = None
-    fragile: bool = False
-    layer: str = ""
-    group: str = ""
-    ignore: tuple[str, ...] = ()
-    source: Any = None
-    properties: Any = None
+    presets: ClassVar[tuple[ShapePreset, ...]] = ()
+    _dimensions: ClassVar[list[tuple[str, values.Memoized[Any]]]]
+
+    # fmt: off
+    id: Annotated[str, about("Any unique text.")] = ""
+    name: Annotated[str, about("For people.")] = ""
+    role: Annotated[Role, about(f"What the object does in play. Only {' and '.join(BLOCKING_ROLES)} block.")] = "solid"
+    position: Annotated[Vec3, about("The centre; of a marker, the pawn's feet.", COORDINATE)] = ZERO
+    rotation: Annotated[Vec3, about(
+        "[pitch, yaw, roll] in degrees, as Ry(yaw) Rx(pitch) Rz(roll). Yaw 0 looks along -Z.", check=values.rotation,
+    )] = ZERO
+    color: Annotated[str, about("sRGB, as #rrggbb or #rgb.", check=values.color)] = DEFAULT_COLOR
+    opacity: Annotated[float, about("From 0, clear, to 1.", SHARE)] = 1.0
+    gradient: Annotated[str | None, about("A second colour, at the bottom edge.", check=values.color)] = None
+    texture: Annotated[str | None, about(
+        "An image's path, relative to this file, or builtin:NAME.", check=_texture,
+    )] = None
+    texture_size: Annotated[float | None, about(
+        "Metres a tile. Without it, the texture is stretched.", LENGTH, title="Tile size",
+    )] = None
+    texture_crop: Annotated[Crop | None, about(
+        "The part of a stretched image that is shown: [left, bottom, right, top].", SHARE, check=_crop,
+    )] = None
+    effect: Annotated[Effect | None, about("A wall of energy in the object's colour.")] = None
+    key: Annotated[str | tuple[str, ...] | None, about(
+        "The key that a key gives, or that a door or a finish needs. Of a list, all are needed.", check=_keys,
+    )] = None
+    collider: Annotated[Collider | None, about("A box in the object's frame that stands in for its shape.")] = None
+    motion: Annotated[Motion | None, about("A path to follow, for roles that do not block.")] = None
+    fragile: Annotated[bool, about("A hazard that vanishes when it is hit.")] = False
+    layer: Annotated[str, about("A layer's name.")] = ""
+    group: Annotated[str, about("A group's id.")] = ""
+    ignore: Annotated[tuple[str, ...], about("Codes of problems not to report for this object.")] = ()
+    source: Annotated[Any, about("What an importer keeps, to write back.")] = None
+    properties: Annotated[Any, about("Your own JSON, kept as it is.")] = None
+    # fmt: on
 
     @property
     def shape(self) -> str:
@@ -98,16 +129,20 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
         return self.role in BLOCKING_ROLES
 
     @property
+    def is_sheet(self) -> bool:
+        """Whether it is a surface with no inside, which is seen from both sides."""
+        return False
+
+    @property
     def key_names(self) -> tuple[str, ...]:
         """The key that this gives, or all the keys that it needs."""
-        if self.role not in ("key", *LOCKED_ROLES):
-            return ()
-        if self.key is None:
-            return () if self.role == "finish" else (DEFAULT_KEY,)
+        use = ROLES[self.role].key
+        if use is None or self.key is None:
+            return (DEFAULT_KEY,) if use in ("gives", "needs") else ()
         return (self.key,) if isinstance(self.key, str) else self.key
 
     def __post_init__(self) -> None:
-        # Loading runs this for every object, so it makes few calls, and a field at its default is not looked at.
+        # Loading runs this for every object. Most repeat a few rotations, colours and sizes, and set little else.
         if type(self.id) is not str or not self.id.isascii():
             put(self, "id", values.text(self.id, "id"))
         if self.position is not ZERO:
@@ -117,10 +152,12 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
                 put(self, "rotation", _ROTATIONS[self.rotation])
             if self.color is not DEFAULT_COLOR:
                 put(self, "color", _COLORS[self.color])
-        except TypeError:  # a list or an array
-            put(self, "rotation", values.rotation(self.rotation))
-            put(self, "color", values.color(self.color, "color"))
-        if (
+            for name, checked in self._dimensions:
+                put(self, name, checked[getattr(self, name)])
+        except (TypeError, ValueError):  # a list or an array; or a mistake, which this finds again
+            check_fields(self)
+        # Written out, this is ten times as fast as a loop. A test names any field that is missing from it.
+        if not (
             self.texture is None
             and self.gradient is None
             and self.texture_size is None
@@ -137,165 +174,156 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
             and self.role == "solid"
             and self.ignore == ()
         ):
-            self._check_shape()
-        else:
             self._check_details()
+        self._check_together()
 
     def _check_details(self) -> None:
-        if self.role != "solid":
-            values.one_of(self.role, "role", ROLES)
-        if self.name != "" or self.layer != "" or self.group != "":
-            for field in ("name", "layer", "group"):
-                values.text(getattr(self, field), field)
-        if self.ignore != ():
-            put(self, "ignore", tuple(values.text(code, "ignore") for code in values.items(self.ignore, "ignore")))
-        if self.source is not None:
-            put(self, "source", values.own_json(self.source, "source"))
-        if self.properties is not None:
-            put(self, "properties", values.own_json(self.properties, "properties"))
-        self._check_surface()
-        self._check_behaviour()
-        self._check_shape()
-
-    def _check_surface(self) -> None:
-        if self.opacity != 1:
-            put(self, "opacity", values.number(self.opacity, "opacity", 0, 1))
-        if self.gradient is not None:
-            put(self, "gradient", values.color(self.gradient, "gradient"))
-        if self.texture is not None:
-            texture = values.text(self.texture, "texture")
-            put(self, "texture", texture.lower() if texture[: len(BUILTIN)].lower() == BUILTIN else texture or None)
-        if self.texture_size is not None:
-            put(self, "texture_size", values.length(self.texture_size, "texture_size"))
-        if self.texture_crop is not None:
-            crop = tuple(
-                values.number(side, "texture_crop", 0, 1) for side in values.items(self.texture_crop, "texture_crop")
-            )
-            if len(crop) != 4 or crop[0] > crop[2] or crop[1] > crop[3]:
-                raise LevelError(f"texture_crop must be left, bottom, right and top, in that order, not {list(crop)}")
-            put(self, "texture_crop", None if crop == WHOLE_IMAGE else crop)
-        if self.effect is not None:
-            values.one_of(self.effect, "effect", EFFECTS)
-
-    def _check_behaviour(self) -> None:
-        if self.key == DEFAULT_KEY and self.role in ("key", "door"):
+        for name, default, check in _DETAILS:
+            if (value := getattr(self, name)) is not default:
+                put(self, name, check(value, name))
+        if self.key is None and self.motion is None:
+            return
+        spec = ROLES[self.role]
+        if self.key == DEFAULT_KEY and spec.key in ("gives", "needs"):
             put(self, "key", None)
-        elif isinstance(self.key, str):
-            values.text(self.key, "key")
-        elif self.key is not None:
-            if self.role not in LOCKED_ROLES:
-                raise LevelError(f'key may be a list only on a door or a finish; give this "{self.role}" one name')
-            put(self, "key", tuple(values.text(name, "key") for name in values.items(self.key, "key")))
-        if self.collider is not None:
-            put(self, "collider", values.record(self.collider, "collider", Collider))
-        if self.motion is not None:
-            put(self, "motion", values.record(self.motion, "motion", Motion))
-            if self.blocks:
-                raise LevelError(f'motion is for roles that do not block, and "{self.role}" does; change the role')
-        if self.fragile is not False:
-            put(self, "fragile", values.flag(self.fragile, "fragile"))
+        elif isinstance(self.key, tuple) and self.role not in LOCKED_ROLES:
+            raise LevelError(f'key may be a list only on a door or a finish; give this "{self.role}" one name')
+        if self.motion is not None and spec.blocks:
+            raise LevelError(f'motion is for roles that do not block, and "{self.role}" does; change the role')
 
-    def _check_shape(self) -> None:
-        """Checks the fields that a shape adds."""
+
+_SIZE = about("Along the object's own X, Y and, if it has depth, Z.", LENGTH)
+_RADIUS = about("In metres.", LENGTH)
+_TUBE = about("The radius of the tube.", LENGTH._replace(step=0.01))
 
 
 class Rectangle(LevelObject, frozen=True, kw_only=True, tag="rectangle"):
     """A sheet in its XY plane, seen and hit from both sides. A floor has pitch -90."""
 
-    size: Vec2
+    size: Annotated[Vec2, _SIZE]
 
-    def _check_shape(self) -> None:
-        try:
-            put(self, "size", _FLAT_SIZES[self.size])
-        except TypeError:
-            put(self, "size", values.size2(self.size, "size"))
+    @property
+    def is_sheet(self) -> bool:
+        return True
 
 
 class Box(LevelObject, frozen=True, kw_only=True, tag="box"):
     """A block of `size` (width, height, depth)."""
 
-    size: Vec3
-
-    def _check_shape(self) -> None:
-        try:
-            put(self, "size", _BOX_SIZES[self.size])
-        except TypeError:
-            put(self, "size", values.size3(self.size, "size"))
+    size: Annotated[Vec3, _SIZE]
 
 
 class Sphere(LevelObject, frozen=True, kw_only=True, tag="sphere"):
     """A ball."""
 
-    radius: float
+    radius: Annotated[float, _RADIUS]
 
-    def _check_shape(self) -> None:
-        put(self, "radius", values.length(self.radius, "radius"))
+    presets = (ShapePreset("sphere", "Sphere", "sphere", lambda r, _: {"position": (0, r, 0), "radius": r}),)
+
+
+def _standing(radius: float, height: float) -> dict[str, Any]:
+    return {"position": (0, height / 2, 0), "radius": radius, "height": height}
 
 
 class Cylinder(LevelObject, frozen=True, kw_only=True, tag="cylinder"):
     """A prism about Y, its first corner on +Z. An open one is a ring of wall."""
 
-    radius: float
-    height: float
-    sides: int = 32
-    open: bool = False
+    radius: Annotated[float, _RADIUS]
+    height: Annotated[float, about("In metres.", LENGTH)]
+    sides: Annotated[int, about("At least 4, or 3 if open. The first corner is on +Z.", count(3, MAX_SIDES))] = 32
+    open: Annotated[bool, about("A ring of wall, with no top or bottom.")] = False
 
-    def _check_shape(self) -> None:
-        put(self, "radius", values.length(self.radius, "radius"))
-        put(self, "height", values.length(self.height, "height"))
-        put(self, "open", values.flag(self.open, "open"))
-        put(self, "sides", values.whole(self.sides, "sides", 3 if self.open else 4, MAX_SIDES))
+    presets = (
+        ShapePreset("cylinder", "Cylinder", "cylinder", _standing, uses_height=True),
+        ShapePreset(
+            "ring", "Ring of Wall", "hexagon-outline", lambda r, h: _standing(r, h) | {"open": True}, 1.5, True
+        ),
+    )
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.open
+
+    def _check_together(self) -> None:
+        if self.sides < 4 and not self.open:
+            raise LevelError(f"sides must be from 4 to {MAX_SIDES}, not {self.sides}")
+
+
+def _ring(reach: float, thinness: float) -> Callable[[float, float], dict[str, Any]]:
+    """A ring on its rim, whose line reaches that many radii from the centre."""
+    return lambda r, _: {"position": (0, r * (reach + 1 / thinness), 0), "radius": r, "tube": r / thinness}
 
 
 class Torus(LevelObject, frozen=True, kw_only=True, tag="torus"):
     """A ring about Z: a tube of radius `tube` along a circle of radius `radius`."""
 
-    radius: float
-    tube: float
+    radius: Annotated[float, _RADIUS]
+    tube: Annotated[float, _TUBE]
 
-    def _check_shape(self) -> None:
-        put(self, "radius", values.length(self.radius, "radius"))
-        put(self, "tube", values.length(self.tube, "tube"))
+    presets = (ShapePreset("torus", "Torus", "circle-double", _ring(1, 10), radius=1.5),)
 
 
 class TorusKnot(LevelObject, frozen=True, kw_only=True, tag="torus_knot"):
     """A tube that winds `p` times about Z and `q` times about the ring."""
 
-    radius: float
-    tube: float
-    p: int = 2
-    q: int = 3
+    radius: Annotated[float, _RADIUS]
+    tube: Annotated[float, _TUBE]
+    p: Annotated[int, about("Windings about Z.", count(1, MAX_WINDINGS), title="Windings")] = 2
+    q: Annotated[int, about("Windings about the ring.", count(1, MAX_WINDINGS), title="Windings")] = 3
 
-    def _check_shape(self) -> None:
-        put(self, "radius", values.length(self.radius, "radius"))
-        put(self, "tube", values.length(self.tube, "tube"))
-        put(self, "p", values.whole(self.p, "p", 1, MAX_WINDINGS))
-        put(self, "q", values.whole(self.q, "q", 1, MAX_WINDINGS))
+    presets = (ShapePreset("knot", "Torus Knot", "all-inclusive", _ring(1.5, 5)),)
 
 
 class Sprite(LevelObject, frozen=True, kw_only=True, tag="sprite"):
     """A picture that faces the camera. Its volume is a ball as wide as its longer side."""
 
-    size: Vec2
+    size: Annotated[Vec2, _SIZE]
 
-    def _check_shape(self) -> None:
-        put(self, "size", values.size2(self.size, "size"))
+    presets = (
+        ShapePreset(
+            "sprite",
+            "Sprite",
+            "image-outline",
+            lambda r, _: {"position": (0, r, 0), "size": (2 * r, 2 * r), "role": "decor"},
+        ),
+    )
+
+    @property
+    def is_sheet(self) -> bool:
+        return True
 
 
 class Marker(LevelObject, frozen=True, kw_only=True, tag="marker"):
     """A start or a checkpoint, unseen in play: `position` is the pawn's feet and yaw its heading."""
 
-    role: Role = "start"
+    role: Annotated[Role, about("What the marker stands for.")] = "start"
 
-    def _check_shape(self) -> None:
+    def _check_together(self) -> None:
         if self.role not in MARKER_ROLES:
-            raise LevelError(f'role must be "start" or "checkpoint" on a marker, not "{self.role}"')
+            allowed = " or ".join(f'"{role}"' for role in MARKER_ROLES)
+            raise LevelError(f'role must be {allowed} on a marker, not "{self.role}"')
 
 
-AnyShape = Rectangle | Box | Sphere | Cylinder | Torus | TorusKnot | Sprite | Marker
-SHAPES: dict[str, type[LevelObject]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyShape)}
+# Every class above is a shape.
+SHAPES: dict[str, type[LevelObject]] = {str(kind.__struct_config__.tag): kind for kind in LevelObject.__subclasses__()}
+if TYPE_CHECKING:
+    AnyShape = Rectangle | Box | Sphere | Cylinder | Torus | TorusKnot | Sprite | Marker
+else:
+    AnyShape = Union[*SHAPES.values()]
 
 
 def dimension_fields(kind: type[LevelObject]) -> tuple[str, ...]:
     """The fields that a shape adds to those of every object."""
     return tuple(field for field in kind.__struct_fields__ if field not in LevelObject.__struct_fields__)
+
+
+_ROTATIONS = values.Memoized(values.rotation, "rotation")
+_COLORS = values.Memoized(values.color, "color")
+for _kind in SHAPES.values():
+    _fields = fields_of(_kind)
+    _kind._dimensions = [(name, values.Memoized(_fields[name].check, name)) for name in dimension_fields(_kind)]
+_DETAILS = [
+    (name, field.default, field.check)
+    for name, field in fields_of(LevelObject).items()
+    if name not in ("id", "position", "rotation", "color")
+]

@@ -22,11 +22,14 @@ MIN_LENGTH = 1e-6
 MAX_LENGTH = 1e6
 # Well inside what every reader and writer of JSON can recurse into.
 MAX_JSON_DEPTH = 100
+# In degrees. Beyond this, a double no longer holds six decimals.
 _MAX_ANGLE = 1e9
 # Adding this and taking it away again rounds to a whole number, ten times as fast as round().
 _ROUNDER = 1.5 * 2**52
+# In characters: a message cuts a longer value short.
 _LONGEST_QUOTE = 80
-_MOST_KNOWN = 4096
+# Values kept for one field. A level in which every object differs would otherwise keep them all.
+_MAX_MEMOIZED = 4096
 _encode_json = json.JSONEncoder(allow_nan=False).encode
 _HEX_COLOR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
 
@@ -53,11 +56,7 @@ def number(value: Any, what: str, low: float = -MAX_LENGTH, high: float = MAX_LE
     return result + 0.0  # turns -0 into 0
 
 
-def length(value: Any, what: str) -> float:
-    return number(value, what, MIN_LENGTH)
-
-
-def whole(value: Any, what: str, low: int, high: int) -> int:
+def whole(value: Any, what: str, low: float, high: float) -> int:
     result = number(value, what, low, high)
     if not result.is_integer():
         raise LevelError(f"{what} must be a whole number, not {value!r}")
@@ -91,16 +90,12 @@ def vec3(values: Any, what: str, low: float = -MAX_LENGTH, high: float = MAX_LEN
     return number(x, what, low, high), number(y, what, low, high), number(z, what, low, high)
 
 
-def size2(values: Any, what: str) -> Vec2:
+def vec2(values: Any, what: str, low: float, high: float) -> Vec2:
     try:
-        width, height = values
+        x, y = values
     except (TypeError, ValueError):
         raise LevelError(f"{what} must be two numbers, not {values!r}") from None
-    return number(width, what, MIN_LENGTH), number(height, what, MIN_LENGTH)
-
-
-def size3(values: Any, what: str) -> Vec3:
-    return vec3(values, what, MIN_LENGTH)
+    return number(x, what, low, high), number(y, what, low, high)
 
 
 def wrapped(degrees: float) -> float:
@@ -122,16 +117,18 @@ def rotation(values: Any, what: str = "rotation") -> Vec3:
     return pitch, wrapped(yaw), wrapped(roll)
 
 
-class Known(dict[Any, T]):
+class Memoized(dict[Any, T]):
     """Remembers checked values: a level repeats few rotations, sizes and colours, and its objects share them."""
 
     def __init__(self, check: Callable[[Any, str], T], what: str) -> None:
         self.check, self.what = check, what
 
     def __missing__(self, value: Any) -> T:
-        if len(self) >= _MOST_KNOWN:
+        result = self.check(value, self.what)
+        if len(self) >= _MAX_MEMOIZED:
             self.clear()
-        result = self[value] = self.check(value, self.what)
+        if isinstance(value, str | tuple):  # a lone number would also answer for True
+            self[value] = result
         return result
 
 

@@ -27,7 +27,7 @@ class Blender:
 
     def runs(self, scene: Scene, chunks: Sequence[Chunk], frame: Frame) -> list[tuple[Look, int, int]]:
         """Uploads the blended objects in the order to draw them; gives each run's look, first row and length."""
-        looks = sorted({look for chunk in chunks for look in chunk.blended}, key=repr)
+        looks = sorted({look for chunk in chunks for look in chunk.blended}, key=_order)
         if not looks:
             return []
         parts, kinds = [], []
@@ -117,3 +117,8 @@ def _hides(volumes: Volumes, view: Projection) -> Bools:
     pixels, whole = view.project(corners), view.in_front(corners).all(axis=1, keepdims=True)
     low, high = np.where(whole, pixels.min(axis=1), -np.inf), np.where(whole, pixels.max(axis=1), np.inf)
     return covers & np.all((low[:, None] < high) & (high[:, None] > low), axis=2)
+
+
+def _order(look: Look) -> str:
+    """Any order will do that is the same in every process."""
+    return repr((look.mesh[0].__name__, *look.mesh[1:], *look[1:]))

@@ -10,6 +10,10 @@ from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, unit, vector
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.roles import (
+    BLOCKING_ROLES,
+    SCENERY_ROLES,
+)
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Sphere, Sprite
 from leveleditor.model.values import MAX_LENGTH, MIN_LENGTH
@@ -18,7 +22,7 @@ from leveleditor.render.camera import room_round_eye
 # In the view's frame: behind, and high enough for the crosshair to clear the head.
 _BOOM = unit(vector((0, 0.17, 1)))
 _BOOM_IN_HEIGHTS = 2.5
-_SCENERY = ("solid", "door", "decor")
+_SCENERY = (*SCENERY_ROLES, *BLOCKING_ROLES)
 _BODY_COLOR, _VISOR_COLOR = "#3d9bf5", "#14161a"
 
 

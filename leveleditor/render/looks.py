@@ -11,11 +11,15 @@ import numpy as np
 from leveleditor.editing.operations.appearance import has_image
 from leveleditor.formats.images import paint_of, placeholder_tint
 from leveleditor.geometry.arrays import UP, Floats, Ints, stacked
-from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, MeshKey, mesh_and_scale
+from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, MeshKey, cylinder
+from leveleditor.geometry.shapes import mesh_and_scale
 from leveleditor.geometry.volumes import frames, volumes_of
-from leveleditor.model.presets import PICTURED_ROLES
+from leveleditor.model.roles import (
+    BUILTIN,
+    ROLES,
+)
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import BUILTIN, WHOLE_IMAGE, LevelObject, Marker
+from leveleditor.model.shapes import WHOLE_IMAGE, LevelObject, Marker
 from leveleditor.render.assets import Assets
 from leveleditor.render.gl import Records
 
@@ -32,8 +36,8 @@ ROW = np.dtype(
         ("slot", "u4"),
     ]
 )
-# As object.frag numbers them: stripes, chequer, keyhole, glow.
-_PATTERNS = {"hazard": 1, "finish": 2, "door": 3, "coin": 4, "key": 4}
+# As object.frag numbers them.
+_PATTERNS = (None, "stripes", "chequer", "keyhole", "glow")
 _FORMS = {BILLBOARD: ("BILLBOARD",), QUAD: ("PLANAR", "SHEET"), CUBE: ("PLANAR", "BLOCK")}
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
@@ -52,7 +56,7 @@ class Look(NamedTuple):
 
     @property
     def defines(self) -> tuple[str, ...]:
-        is_ring = self.mesh[0] == "cylinder" and self.mesh[2]
+        is_ring = self.mesh[0] is cylinder and self.mesh[2]
         switches = {"TEXTURED": self.texture, "BLENDED": self.blended, "CUTOUT": self.cutout, "RING": is_ring}
         wanted = [name for name, is_on in {**switches, self.style: self.style}.items() if is_on]
         return *_FORMS.get(self.mesh, ("ROUND",)), *wanted
@@ -73,7 +77,9 @@ def _surface(item: LevelObject, assets: Assets) -> tuple[Look, bytes]:
     elif has_image(item):
         top = bottom = _WHITE
     opacity = item.opacity * (_MARKER_OPACITY if isinstance(item, Marker) else 1)
-    pattern = _PATTERNS.get(item.role, 0) if not texture or item.role == "door" else 0
+    spec = ROLES[item.role]
+    # A textured door would otherwise look like a wall.
+    pattern = _PATTERNS.index(spec.pattern) if not texture or spec.blocks else 0
     style = "WAVE" if item.effect else "PATTERN" if pattern else ""
     blended = opacity < 1 or bool(item.effect) or bool(texture and texture.is_translucent)
     look = Look(
@@ -105,11 +111,11 @@ class Rows:
         self._badged: list[int] = []
         for (mesh, kind), chosen in builds.items():
             members[looks[kind]._replace(mesh=mesh)] += chosen
-            role = objects[chosen[0]].role
+            spec = ROLES[objects[chosen[0]].role]
             # A pickup with a picture of its own says what it is.
-            if role in PICTURED_ROLES and not (looks[kind].texture and role in ("coin", "key")):
+            if spec.has_badge and not (looks[kind].texture and spec.vanishes):
                 first = len(objects) + len(self._badged)
-                members[Look(BILLBOARD, BUILTIN + role, cutout=True)] += range(first, first + len(chosen))
+                members[Look(BILLBOARD, BUILTIN + spec.name, cutout=True)] += range(first, first + len(chosen))
                 self._badged += chosen
         self.members = {look: np.array(chosen) for look, chosen in members.items()}
         self.records = _placed(objects, stacked(scales, 3), slots, origin)

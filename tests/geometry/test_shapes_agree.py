@@ -7,10 +7,11 @@ from leveleditor import Box, Rectangle
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import unit, vector
 from leveleditor.geometry.coplanar import FRONT, FaceStack
-from leveleditor.geometry.meshes import mesh_and_scale, mesh_for
+from leveleditor.geometry.meshes import mesh_for
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.rays import Ray, cast
+from leveleditor.geometry.shapes import mesh_and_scale
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from tests.geometry import oracle

@@ -9,22 +9,20 @@ from leveleditor.editing.fields import with_checked
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.volumes import local_volumes
 from leveleditor.model import values
-from leveleditor.model.presets import ROLE_COLORS, is_picture
-from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import (
+from leveleditor.model.presets import is_picture
+from leveleditor.model.roles import (
     BLOCKING_ROLES,
     BUILTIN,
-    DEFAULT_COLOR,
     LOCKED_ROLES,
     MARKER_ROLES,
-    Collider,
-    LevelObject,
-    Marker,
+    ROLES,
     Role,
 )
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import DEFAULT_COLOR, Collider, LevelObject, Marker
 
 _BUILTIN_TILE = 2.0
-_COLORS = values.Known(values.color, "color")
+_COLORS = values.Memoized(values.color, "color")
 
 
 def has_image(item: LevelObject) -> bool:
@@ -46,13 +44,13 @@ def with_role(item: LevelObject, role: Role) -> LevelObject:
     """Drops what the new role cannot have. An object that has only its old role's colour takes the new one's."""
     if isinstance(item, Marker):
         return replace(item, role=role) if role in MARKER_ROLES else item
-    fields: dict[str, Any] = {"role": role, "fragile": item.fragile and role == "hazard"}
+    fields: dict[str, Any] = {"role": role, "fragile": item.fragile and ROLES[role].may_be_fragile}
     if role in BLOCKING_ROLES:
         fields["motion"] = None
     if role not in LOCKED_ROLES:
-        fields["key"] = next(iter(item.key_names), None) if role == "key" else None
-    if item.color in (DEFAULT_COLOR, ROLE_COLORS[item.role]):
-        fields["color"] = ROLE_COLORS[role]
+        fields["key"] = next(iter(item.key_names), None) if ROLES[role].key else None
+    if item.color in (DEFAULT_COLOR, ROLES[item.role].color):
+        fields["color"] = ROLES[role].color
     return replace(item, **fields)
 
 

@@ -8,6 +8,9 @@ from msgspec.structs import replace
 from leveleditor.editing.edit import Edit
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, Floats, as_vec3, vector
+from leveleditor.model.roles import (
+    SCENERY_ROLES,
+)
 from leveleditor.model.shapes import WHOLE_IMAGE, Box, Collider, LevelObject, Rectangle
 
 Cuttable = Rectangle | Box
@@ -87,7 +90,7 @@ def hole(objects: Sequence[LevelObject], corners: Floats, reach: float = SLIVER)
     normal = np.cross(corners[1] - corners[0], corners[3] - corners[0])
     edit = Edit()
     for item in objects:
-        if isinstance(item, Rectangle | Box) and item.role in ("solid", "decor"):
+        if isinstance(item, Rectangle | Box) and item.role in SCENERY_ROLES:
             facing = np.abs(normal @ rotation.matrix(item.rotation)) / max(np.linalg.norm(normal), 1e-12)
             through = 2 if isinstance(item, Rectangle) else int(facing.argmax())
             depth = abs(to_local(item, corners[0])[through])

@@ -18,11 +18,14 @@ from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import random_id
 from leveleditor.model.level import Level, Settings
+from leveleditor.model.roles import (
+    roles_where,
+)
 from leveleditor.model.settings import Group, Layer
-from leveleditor.model.shapes import ROLES, LevelObject
+from leveleditor.model.shapes import LevelObject
 
 Copied = Literal["all", "solids", "floors", "nothing"]
-_COPIED_ROLES = {"all": set[str](ROLES) - {"start", "finish"}, "solids": {"solid"}, "nothing": set[str]()}
+_COPIED_ROLES = {"all": roles_where(lambda spec: not spec.is_unique), "solids": ("solid",), "nothing": ()}
 
 
 def unused_name(stem: str, taken: Collection[str]) -> str:

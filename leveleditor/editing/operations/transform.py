@@ -1,7 +1,6 @@
 """Moving, turning, mirroring and stretching objects."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,9 +10,10 @@ from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, stacked, unit
 from leveleditor.geometry.projection import Projection
+from leveleditor.geometry.shapes import GEOMETRIES
 from leveleditor.geometry.volumes import frames
-from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
-from leveleditor.model.values import DECIMALS, MIN_LENGTH, ZERO, Vec3, vec3
+from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.values import DECIMALS, ZERO, Vec3, vec3
 
 _MICRONS = 10**DECIMALS
 
@@ -105,37 +105,6 @@ def mirrored(objects: Sequence[LevelObject], axis: int) -> list[LevelObject]:
     return result
 
 
-def _greatest_change(factors: Floats) -> float:
-    return float(factors[np.argmax(np.abs(factors - 1))])
-
-
-def _sized(item: Any, factors: Floats) -> dict[str, Any]:
-    return {"size": np.maximum(factors[: len(item.size)] * item.size, MIN_LENGTH)}
-
-
-def _ring(item: Any, factors: Floats, reach: float, depth: float) -> dict[str, Any]:
-    """Sideways, the ring grows and the tube stays; along Z, the tube grows."""
-    radius = ((reach * item.radius + item.tube) * _greatest_change(factors[:2]) - item.tube) / reach
-    tube = (depth * item.radius + item.tube) * factors[2] - depth * item.radius
-    return {"radius": max(radius, 0.01), "tube": max(tube, 0.001)}
-
-
-# The fields of each shape after scaling along its own axes.
-_SCALED: dict[type[LevelObject], Callable[[Any, Floats], dict[str, Any]]] = {
-    Rectangle: _sized,
-    Box: _sized,
-    Sprite: lambda item, factors: _sized(item, np.array([_greatest_change(factors[::2]), factors[1]])),
-    Sphere: lambda item, factors: {"radius": item.radius * _greatest_change(factors)},
-    Cylinder: lambda item, factors: {
-        "radius": item.radius * _greatest_change(factors[::2]),
-        "height": item.height * factors[1],
-    },
-    Torus: lambda item, factors: _ring(item, factors, 1, 0),
-    TorusKnot: lambda item, factors: _ring(item, factors, 1.5, 0.5),
-    Marker: lambda item, factors: {},
-}
-
-
 def stretched(objects: Sequence[LevelObject], anchor: Floats, direction: Floats, factor: float) -> list[LevelObject]:
     """Scaled along a direction, with the plane through `anchor` staying. Slanted walls and ramps keep their ends."""
     linear = AXES + (factor - 1) * np.outer(direction, direction)
@@ -149,7 +118,7 @@ def stretched(objects: Sequence[LevelObject], anchor: Floats, direction: Floats,
     places, turns = (positions - anchor) @ linear.T + anchor, rotation.angles(turned)
     result = []
     for row, item in enumerate(objects):
-        fields = _SCALED[type(item)](item, factors[row])
+        fields = GEOMETRIES[type(item)].scaled(item, factors[row])
         if is_turned[row] and isinstance(item, Rectangle | Box):
             fields["rotation"] = turns[row]
         if item.collider:

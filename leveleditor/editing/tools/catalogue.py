@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from leveleditor.editing.tools import blocks, placing
+from leveleditor.editing.tools import blocks
 from leveleditor.editing.tools.base import Tool
 from leveleditor.editing.tools.blocks import BlockTool
 from leveleditor.editing.tools.flights import FlightTool
@@ -19,7 +19,9 @@ from leveleditor.editing.tools.rotate import RotateTool
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.tools.walls import WallBrush, WallPen
 from leveleditor.editing.workspace import Workspace
-from leveleditor.model import presets
+from leveleditor.model.kinds import kind_of
+from leveleditor.model.roles import ROLES, RoleSpec
+from leveleditor.model.shapes import SHAPES, LevelObject, ShapePreset
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,20 @@ _FREE = "Ctrl: no snap"
 _SIZING = "Click: place · drag: set the radius"
 _FLIGHT = "Drag from the foot to the head: to the surface there, or else up a storey · Shift: down a storey"
 _HEIGHT = ("wall_height",)
+# Roles whose objects are not simply stood on a floor.
+_ROLE_TOOLS = {"door": partial(OpeningTool, with_door=True)}
+
+
+def _shape_tool(kind: type[LevelObject], preset: ShapePreset) -> ToolEntry:
+    make = partial(ShapeTool, kind=kind, preset=preset)
+    return ToolEntry(preset.title, "Shapes", preset.icon, "", make, _SIZING, _HEIGHT if preset.uses_height else ())
+
+
+def _role_tool(spec: RoleSpec) -> ToolEntry:
+    make = partial(PieceTool, role=spec.name) if spec.piece else _ROLE_TOOLS[spec.name]
+    options = ("key_name",) if spec.key in ("gives", "needs") else ()
+    return ToolEntry(spec.name.capitalize(), "Game", spec.icon, spec.shortcut, make, spec.hint, options)
+
 
 # fmt: off
 TOOLS: dict[str, ToolEntry] = {
@@ -69,32 +85,8 @@ TOOLS: dict[str, ToolEntry] = {
         _FLIGHT, ("stair_width",)),
     "ramp": ToolEntry("Ramp", "Build", "slope-uphill", "9", partial(FlightTool, stepped=False),
         _FLIGHT, ("stair_width",)),
-    "sphere": ToolEntry("Sphere", "Shapes", "sphere", "", partial(ShapeTool, build=placing.sphere), _SIZING),
-    "cylinder": ToolEntry("Cylinder", "Shapes", "cylinder", "", partial(ShapeTool, build=placing.cylinder),
-        _SIZING, _HEIGHT),
-    "ring": ToolEntry("Ring of Wall", "Shapes", "hexagon-outline", "",
-        partial(ShapeTool, build=placing.ring, radius=1.5), _SIZING, _HEIGHT),
-    "torus": ToolEntry("Torus", "Shapes", "circle-double", "", partial(ShapeTool, build=placing.torus, radius=1.5),
-        _SIZING),
-    "knot": ToolEntry("Torus Knot", "Shapes", "all-inclusive", "", partial(ShapeTool, build=placing.knot), _SIZING),
-    "sprite": ToolEntry("Sprite", "Shapes", "image-outline", "", partial(ShapeTool, build=placing.sprite), _SIZING),
-    "start": ToolEntry("Start", "Game", "human-handsdown", "Shift+S",
-        partial(PieceTool, build=lambda _, feet: presets.start(feet)), "Click: put the start here · drag: aim it"),
-    "checkpoint": ToolEntry("Checkpoint", "Game", "map-marker", "",
-        partial(PieceTool, build=lambda _, feet: presets.checkpoint(feet)), "Click: place a checkpoint · drag: aim it"),
-    "coin": ToolEntry("Coin", "Game", "star-circle", "C",
-        partial(PieceTool, build=lambda _, feet: presets.coin(feet)), "Click: place a coin"),
-    "key": ToolEntry("Key", "Game", "key-variant", "K",
-        partial(PieceTool, build=lambda workspace, feet: presets.key(feet, workspace.options.key_name)),
-        "Click: place a key, which opens the doors of its name", ("key_name",)),
-    "door": ToolEntry("Door", "Game", "door", "Shift+K", partial(OpeningTool, with_door=True),
-        "Click a wall: cut an opening and fill it with a door · click a doorway: fill it · drag: set its width",
-        ("key_name",)),
-    "hazard": ToolEntry("Hazard", "Game", "fire", "Z",
-        partial(PieceTool, build=lambda _, feet: presets.hazard(feet)),
-        "Click: place a hazard, which costs a life · drag from corner to corner: cover an area"),
-    "finish": ToolEntry("Finish", "Game", "flag-checkered", "Shift+F",
-        partial(PieceTool, build=lambda _, feet: presets.finish(feet)), "Click: place a finish"),
+    **{preset.name: _shape_tool(kind, preset) for kind in SHAPES.values() for preset in kind.presets},
+    **{name: _role_tool(spec) for name, spec in ROLES.items() if not spec.is_scenery},
     "path": ToolEntry("Motion Path", "Game", "vector-polyline", "", PathTool,
         "Click a hazard or a pickup, then each point of its path · drag a point: move it · Shift: up and down"
         " · double-click a point: remove it"),
@@ -109,3 +101,9 @@ TOOLS: dict[str, ToolEntry] = {
 }
 # fmt: on
 DEFAULT_TOOL = "move"
+
+
+def icon_of(item: LevelObject) -> str:
+    """That of the tool which makes such objects."""
+    kind = kind_of(item)
+    return TOOLS[kind].icon if kind in TOOLS else TOOLS["ramp"].icon if kind == "slope" else item.presets[0].icon

@@ -15,7 +15,9 @@ from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, volumes_of
-from leveleditor.model.presets import PICTURED_ROLES
+from leveleditor.model.roles import (
+    BADGED_ROLES,
+)
 
 # A larger selection snaps by the box round it.
 _MOST_SNAPPING = 16
@@ -57,7 +59,7 @@ class MoveTool(GizmoTool):
         if hit is None or press.shift or self.handle_at(press):
             return super().drag(press)
         # A drag from a floor or a wall is a band, since there is seldom any other place to begin one.
-        if hit.item.role in PICTURED_ROLES and hit.item.id not in self.document.selection:
+        if hit.item.role in BADGED_ROLES and hit.item.id not in self.document.selection:
             self.document.select(self.workspace.with_groups([hit.item]))
         if hit.item.id not in self.document.selection:
             return super().drag(press)

@@ -17,6 +17,9 @@ from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, as_vec3, norm, unit, vector
 from leveleditor.geometry.outlines import polyline
 from leveleditor.model import presets
+from leveleditor.model.roles import (
+    SCENERY_ROLES,
+)
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
 # Windows and doorways want a finer step than the grid of a maze.
@@ -49,7 +52,7 @@ class _Face:
     @classmethod
     def of(cls, hit: Hit) -> "_Face | None":
         item = hit.item
-        if not isinstance(item, Rectangle | Box) or item.role not in ("solid", "decor"):
+        if not isinstance(item, Rectangle | Box) or item.role not in SCENERY_ROLES:
             return None
         own, half = rotation.matrix(item.rotation).T, half_size(item)
         # A box that is a wall is cut through its thickness, even when it is seen from above.

@@ -1,6 +1,5 @@
 """Tools that stand a shape or a game piece on the surface under the pointer."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -19,10 +18,14 @@ from leveleditor.geometry.arrays import TOUCH, UP, Floats, as_vec3, norm, vector
 from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model import presets
 from leveleditor.model.kinds import kind_of
-from leveleditor.model.presets import CLEAR
-from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Sphere, Sprite, Torus, TorusKnot
-from leveleditor.model.values import Vec3
+from leveleditor.model.roles import (
+    CLEARANCE,
+    ROLES,
+    Role,
+)
+from leveleditor.model.shapes import Box, LevelObject, Marker, ShapePreset
 
 # Pieces go to the middle of a cell as well as to its corners.
 _STEPS_A_CELL = 2
@@ -47,49 +50,18 @@ def _footprint(point: Floats, radius: float) -> Lines:
     return Lines(polyline(circle(point, np.array([radius, 0, 0]), np.array([0, 0, radius]), 32)), GUIDE + "b0")
 
 
-def _above(feet: Floats, height: float) -> Vec3:
-    return as_vec3(feet + UP * height)
-
-
-def sphere(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
-    return Sphere(position=_above(feet, radius), radius=radius)
-
-
-def cylinder(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
-    height = workspace.storeys.wall_height
-    return Cylinder(position=_above(feet, height / 2), radius=radius, height=height)
-
-
-def ring(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
-    return structs.replace(cylinder(workspace, feet, radius), open=True)
-
-
-def torus(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
-    return Torus(position=_above(feet, radius * 1.1), radius=radius, tube=radius / 10)
-
-
-def knot(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
-    return TorusKnot(position=_above(feet, radius * 1.7), radius=radius, tube=radius / 5)
-
-
-def sprite(workspace: Workspace, feet: Floats, radius: float) -> LevelObject:
-    return Sprite(position=_above(feet, radius), size=(2 * radius, 2 * radius), role="decor")
-
-
 class ShapeTool(Tool):
     """A click places the shape at a handy size; a drag sets its radius."""
 
     uses_color = draws_on_floor = True
 
-    def __init__(
-        self, workspace: Workspace, build: Callable[[Workspace, Floats, float], LevelObject], radius: float = 0.5
-    ) -> None:
+    def __init__(self, workspace: Workspace, kind: type[LevelObject], preset: ShapePreset) -> None:
         super().__init__(workspace)
-        self._build, self._radius = build, radius
+        self._kind, self._preset = kind, preset
 
     def hover(self, pointer: Pointer) -> Proposal:
         feet = standing_point(self.workspace, pointer)
-        return NOTHING if feet is None else self._placed(feet, self._radius)
+        return NOTHING if feet is None else self._placed(feet, self._preset.radius)
 
     def drag(self, press: Pointer) -> Drag | None:
         feet = standing_point(self.workspace, press)
@@ -99,7 +71,7 @@ class ShapeTool(Tool):
         def follow(pointer: Pointer) -> Proposal:
             snap, point = self.workspace.snap(pointer), pointer.on_level(feet[1])
             snap = replace(snap, grid=snap.grid / 4)
-            radius = (0 if point is None else snap.length(float(norm(point - feet)))) or self._radius
+            radius = (0 if point is None else snap.length(float(norm(point - feet)))) or self._preset.radius
             placed = self._placed(feet, radius)
             return replace(placed, marks=[*placed.marks, Label(feet, f"radius {metres(radius)}")])
 
@@ -107,8 +79,9 @@ class ShapeTool(Tool):
 
     def _placed(self, feet: Floats, radius: float) -> Proposal:
         workspace = self.workspace
+        fields = self._preset.fields(radius, workspace.storeys.wall_height)
         item = workspace.on_current_layer(
-            structs.replace(self._build(workspace, feet, radius), color=workspace.wall_color)
+            presets.standing(self._kind, as_vec3(feet), color=workspace.wall_color, **fields)
         )
         return Proposal(f"Place {kind_of(item)}", Edit([item]), select_result=True, marks=[_footprint(feet, radius)])
 
@@ -118,9 +91,9 @@ class PieceTool(Tool):
 
     draws_on_floor = True
 
-    def __init__(self, workspace: Workspace, build: Callable[[Workspace, Vec3], LevelObject]) -> None:
+    def __init__(self, workspace: Workspace, role: Role) -> None:
         super().__init__(workspace)
-        self._build = build
+        self._role = role
 
     def hover(self, pointer: Pointer) -> Proposal:
         feet = standing_point(self.workspace, pointer)
@@ -131,7 +104,7 @@ class PieceTool(Tool):
         feet = standing_point(self.workspace, press)
         if feet is None:
             return None
-        item = self._build(self.workspace, as_vec3(feet))
+        item = self._piece(feet)
         if isinstance(item, Box):
             return lambda pointer: self._spread(item, feet, pointer) or self.hover(press)
         if not isinstance(item, Marker):
@@ -146,6 +119,11 @@ class PieceTool(Tool):
             return replace(self._placed(feet, yaw), marks=marks)
 
         return follow
+
+    def _piece(self, feet: Floats) -> LevelObject:
+        if ROLES[self._role].key in ("gives", "needs"):
+            return presets.key(as_vec3(feet), self.workspace.options.key_name, self._role)
+        return presets.piece(self._role, as_vec3(feet))
 
     def _spread(self, item: Box, first: Floats, pointer: Pointer) -> Proposal | None:
         """From one corner to the pointer; None while that is no area."""
@@ -163,7 +141,7 @@ class PieceTool(Tool):
         return Proposal(f"Place {item.role}", edit, select_result=True, marks=marks)
 
     def _placed(self, feet: Floats, yaw: float) -> Proposal:
-        item = self.workspace.on_current_layer(self._build(self.workspace, as_vec3(feet)))
+        item = self.workspace.on_current_layer(self._piece(feet))
         if isinstance(item, Marker):
             item = structs.replace(item, rotation=(0, yaw, 0))
         elif isinstance(item, Box):
@@ -182,9 +160,9 @@ class PieceTool(Tool):
         least, most = volumes_of(walls, self.document.pawn, colliders=False).bounds()
         beside = (least < high - TOUCH) & (most > low + TOUCH)
         for axis, along in ((0, 2), (2, 0)):
-            for corner, inward in ((low, CLEAR), (high, -CLEAR)):
+            for corner, inward in ((low, CLEARANCE), (high, -CLEARANCE)):
                 is_flush = np.maximum(abs(least - corner), abs(most - corner))[:, axis] < TOUCH
-                if (is_flush & beside[:, 1] & beside[:, along]).any() and item.size[axis] > 3 * CLEAR:
+                if (is_flush & beside[:, 1] & beside[:, along]).any() and item.size[axis] > 3 * CLEARANCE:
                     corner[axis] += inward
         return structs.replace(item, position=as_vec3((low + high) / 2), size=as_vec3(high - low))
 

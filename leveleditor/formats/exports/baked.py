@@ -24,25 +24,27 @@ from leveleditor.formats.exports.writer import Job
 from leveleditor.formats.images import builtin_textures
 from leveleditor.formats.texture_paths import textures_of
 from leveleditor.geometry.arrays import Floats, norm
-from leveleditor.geometry.meshes import CUBE, mesh_and_scale
+from leveleditor.geometry.meshes import CUBE
 from leveleditor.geometry.motion import route
 from leveleditor.geometry.quaternions import quaternions
+from leveleditor.geometry.shapes import mesh_and_scale
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import frames, volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.progress import reporting
 from leveleditor.model.settings import KILL_DEPTH
-from leveleditor.model.shapes import SHAPES, WHOLE_IMAGE, LevelObject, Motion, Rectangle, dimension_fields
+from leveleditor.model.shapes import SHAPES, WHOLE_IMAGE, LevelObject, Motion, Rectangle
 from leveleditor.model.values import DECIMALS
 
 # Directions keep more decimals than lengths, since they get multiplied by them.
 DIRECTION_DECIMALS = 9
 _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
-_AS_THEY_ARE = (
-    *("id", "name", "role", "blocks", "position", "rotation", "color", "opacity", "gradient", "texture_size"),
-    *("effect", "collider", "fragile", "layer", "group", "ignore", "properties"),
-)
-_COPIED = {name: (*_AS_THEY_ARE, *dimension_fields(kind)) for name, kind in SHAPES.items()}
+# All other fields of the model are copied as they are.
+_WORKED_OUT = ("texture", "texture_crop", "key", "motion", "source")
+_COPIED = {
+    name: ("blocks", *(field for field in kind.__struct_fields__ if field not in _WORKED_OUT))
+    for name, kind in SHAPES.items()
+}
 # Bounds the memory that a very large level takes as Python lists.
 _OBJECTS_AT_ONCE = 8192
 

@@ -12,8 +12,9 @@ from leveleditor.formats.exports.gltf_materials import Materials, Surface, linea
 from leveleditor.formats.exports.surfaces import Mapping, mapping_of, texture_coordinates, tile_phases
 from leveleditor.formats.exports.writer import Job
 from leveleditor.geometry.arrays import Floats, Ints, norm, unit
-from leveleditor.geometry.meshes import MeshKey, mesh_and_scale, mesh_for
+from leveleditor.geometry.meshes import MeshKey, mesh_for
 from leveleditor.geometry.quaternions import quaternions
+from leveleditor.geometry.shapes import mesh_and_scale
 from leveleditor.geometry.volumes import frames
 from leveleditor.model.progress import reporting
 from leveleditor.model.shapes import SHAPES, LevelObject, Marker, dimension_fields
@@ -22,7 +23,12 @@ from leveleditor.model.values import ZERO, Vec3
 _UNTURNED = [0, 0, 0, 1]
 _LEVEL_EXTRAS = ("pawn", "rules", "environment", "start", "storeys", "properties")
 _ALWAYS = {name: ("id", "shape", "role", "blocks", *dimension_fields(kind)) for name, kind in SHAPES.items()}
-_IF_SET = ("effect", "collider", "fragile", "layer", "group")
+# A field that has no place of its own in glTF is an extra if it is set, so a new one cannot be lost.
+_PLACED = (
+    *("id", "name", "role", "position", "rotation", "color", "opacity", "gradient", "texture", "texture_size"),
+    *("texture_crop", "key", "motion", "properties"),
+)
+_IF_SET = [name for name in LevelObject.__struct_fields__ if name not in (*_PLACED, "ignore", "source")]
 # A still picture of the wave effect: how opaque it is at its top and at its foot.
 _WAVE_ALPHA = (0.05, 0.75)
 

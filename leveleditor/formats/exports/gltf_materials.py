@@ -17,7 +17,10 @@ from leveleditor.formats.images import decode, file_of, placeholder_tint
 from leveleditor.formats.transparency import transparency_of
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model import progress
-from leveleditor.model.shapes import BUILTIN, Cylinder, LevelObject, Rectangle, Sprite
+from leveleditor.model.roles import (
+    BUILTIN,
+)
+from leveleditor.model.shapes import LevelObject
 
 _LINEAR, _MIPMAPPED, _CLAMP, _REPEAT = 9729, 9987, 33071, 10497
 _ALPHA_MODES = {"none": "OPAQUE", "cutout": "MASK", "translucent": "BLEND"}
@@ -50,13 +53,12 @@ class Materials:
         self._surfaces: dict[tuple[object, ...], Surface] = {}
 
     def surface(self, item: LevelObject) -> Surface:
-        is_sheet = isinstance(item, Rectangle | Sprite) or (isinstance(item, Cylinder) and item.open)
-        key = tints_of(item), item.opacity, item.texture, bool(item.texture_size), item.effect, is_sheet
+        key = tints_of(item), item.opacity, item.texture, bool(item.texture_size), item.effect, item.is_sheet
         if key not in self._surfaces:
-            self._surfaces[key] = self._surface(item, is_sheet)
+            self._surfaces[key] = self._surface(item)
         return self._surfaces[key]
 
-    def _surface(self, item: LevelObject, is_sheet: bool) -> Surface:
+    def _surface(self, item: LevelObject) -> Surface:
         (top, bottom), image = tints_of(item), self._image(item.texture) if item.texture else None
         if item.texture and not image:
             top = bottom = placeholder_tint(item.texture)
@@ -71,7 +73,7 @@ class Materials:
             "name": " ".join(filter(None, words)),
             "pbrMetallicRoughness": paint,
             "alphaMode": mode,
-            "doubleSided": is_sheet or mode != "OPAQUE",
+            "doubleSided": item.is_sheet or mode != "OPAQUE",
         }
         index = self._file.shared("materials", repr(material), lambda: material)
         return Surface(index, bool(image), (top, bottom) if fades else None, bool(item.effect))

@@ -1,59 +1,40 @@
-"""JSON Schemas, made from the classes that define the files. The tables add what those classes check in code."""
+"""JSON Schemas, made from the classes that define the files."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
-from leveleditor.formats.exports.baked_records import BakedLevel
-from leveleditor.formats.exports.schema_notes import BAKED_NOTES, NOTES
+from leveleditor.formats.exports.baked_records import COLOR_PATTERN, BakedLevel
 from leveleditor.formats.level_json import FORMAT_NAME, VERSION
+from leveleditor.model import values
+from leveleditor.model.fields import Field, Record, fields_of
 from leveleditor.model.level import Settings
-from leveleditor.model.settings import MAX_LIVES, PAWN_LIMITS
-from leveleditor.model.shapes import (
+from leveleditor.model.roles import (
     BLOCKING_ROLES,
     LOCKED_ROLES,
     MARKER_ROLES,
-    MAX_SIDES,
-    MAX_WINDINGS,
     ROLES,
-    SHAPES,
-    AnyShape,
 )
-from leveleditor.model.values import MAX_LENGTH
+from leveleditor.model.settings import Environment, Pawn, Rules
+from leveleditor.model.shapes import SHAPES, AnyShape, Collider, LevelObject, Motion
 
 Schema = dict[str, Any]
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
-def _within(low: float, high: float = MAX_LENGTH) -> Schema:
-    return {"minimum": low, "maximum": high}
+_SHAPE_NOTE = "Decides which dimensions the object has."
 
 
-def _each(rule: Schema) -> Schema:
-    return {"allOf": [{"items": rule}]}
-
-
-_LENGTH = {"exclusiveMinimum": 0, "maximum": MAX_LENGTH}
-_COLOR = {"pattern": "^#([0-9a-fA-F]{3}){1,2}$"}
-# By a field's name, or by Class.field where one class differs.
-_LIMITS: dict[str, Schema] = {
-    **dict.fromkeys(("radius", "height", "tube", "texture_size"), _LENGTH),
-    **dict.fromkeys(("color", "gradient", "sky", "horizon"), _COLOR),
-    **dict.fromkeys(("position", "offset", "storeys"), _each(_within(-MAX_LENGTH))),
-    **dict.fromkeys(("speed", "grace", "fog", "Volume.radius"), _within(0)),
-    **dict.fromkeys(("p", "q"), _within(1, MAX_WINDINGS)),
-    **{f"Pawn.{name}": _within(*limits) for name, limits in PAWN_LIMITS.items()},
-    "size": _each(_LENGTH),
-    "Collider.size": _each(_within(0)),
-    "opacity": _within(0, 1),
-    "texture_crop": _each(_within(0, 1)),
-    "sides": _within(3, MAX_SIDES),
-    "lives": _within(1, MAX_LIVES),
-    "Marker.role": {"enum": list(MARKER_ROLES)},
-    "matrix": {"minItems": 16, "maxItems": 16},
-    "tints": _each(_COLOR),
-}
+def _limits_of(field: Field) -> Schema:
+    """msgspec could check these itself, but its messages would not say how to mend a value."""
+    if field.check is values.color:
+        return {"pattern": COLOR_PATTERN}
+    if field.limits is None:
+        return {}
+    least = {"exclusiveMinimum": 0} if field.limits.low == values.MIN_LENGTH else {"minimum": field.limits.low}
+    rule = least | {"maximum": field.limits.high}
+    return rule if field.kind in (float, int, float | None) else {"allOf": [{"items": rule}]}
 
 
 def _has(**rules: Schema) -> Schema:
@@ -72,17 +53,26 @@ def _object_rules(shape: str) -> list[Schema]:
     return rules
 
 
-def _schema(kind: Any, title: str, notes: dict[str, str]) -> Schema:
+def _schema(kind: Any, title: str) -> Schema:
     records: dict[str, Schema] = msgspec.json.schema(kind)["$defs"]
+    classes: list[type[Record]] = [*SHAPES.values(), Pawn, Rules, Environment, Collider]
+    models = {model.__name__: model for model in classes}
+    # The baked file's own records have the fields of these.
+    shared = fields_of(Motion) | fields_of(Settings) | fields_of(LevelObject)
     for record_name, record in records.items():
-        for name, field in record["properties"].items():
-            field.update(_LIMITS.get(f"{record_name}.{name}") or _LIMITS.get(name, {}))
-            field["description"] = notes.get(f"{record_name}.{name}") or notes[name]
+        fields = shared | (fields_of(models[record_name]) if record_name in models else {})
+        for name, schema in record["properties"].items():
+            if name == "shape":
+                schema["description"] = _SHAPE_NOTE
+            elif name in fields and (kind is not BakedLevel or name != "kill_height"):  # baked, it may be lower
+                schema.update(_limits_of(fields[name]))
+                schema.setdefault("description", fields[name].description)
+    records["Marker"]["properties"]["role"]["enum"] = list(MARKER_ROLES)
     root = records.pop(kind.__name__)
     # Choosing by `shape` makes a validator name the field that is wrong, not say that no shape fits.
     root["properties"]["objects"]["items"] = {
         "type": "object",
-        **_has(shape={"enum": list(SHAPES), "description": notes["shape"]}),
+        **_has(shape={"enum": list(SHAPES), "description": _SHAPE_NOTE}),
         "allOf": [
             {"if": _has(shape={"const": shape}), "then": {"$ref": f"#/$defs/{each.__name__}"}}
             for shape, each in SHAPES.items()
@@ -102,17 +92,21 @@ def _without_repeats(schema: Schema) -> Schema:
 
 
 def level_schema() -> Schema:
-    fields: Any = [("format", Literal[FORMAT_NAME]), ("version", Literal[VERSION]), ("objects", list[AnyShape])]
+    fields: Any = [
+        ("format", Annotated[Literal[FORMAT_NAME], msgspec.Meta(description="What kind of file this is.")]),
+        ("version", Annotated[Literal[VERSION], msgspec.Meta(description="The version of the format.")]),
+        ("objects", Annotated[list[AnyShape], msgspec.Meta(description="Everything in the level.")]),
+    ]
     about = {"__doc__": "A level. Metres, seconds and degrees; right-handed, Y up."}
     kind = msgspec.defstruct("LevelFile", fields, bases=(Settings,), namespace=about, kw_only=True)
-    schema = _schema(kind, "leveleditor level", NOTES)
+    schema = _schema(kind, "leveleditor level")
     for shape, each in SHAPES.items():
         schema["$defs"][each.__name__]["allOf"] = _object_rules(shape)
     return _without_repeats(schema)
 
 
 def baked_schema() -> Schema:
-    schema = _schema(BakedLevel, "leveleditor baked level", NOTES | BAKED_NOTES)
+    schema = _schema(BakedLevel, "leveleditor baked level")
     for record in (schema, *schema["$defs"].values()):
         record["required"] = list(record["properties"])
         for field in record["properties"].values():

@@ -7,7 +7,10 @@ import numpy as np
 from leveleditor.formats.images import paint_of
 from leveleditor.geometry.arrays import UP, Floats
 from leveleditor.geometry.meshes import CUBE, QUAD, MeshKey, mesh_for
-from leveleditor.model.shapes import BUILTIN, WHOLE_IMAGE, Crop, LevelObject
+from leveleditor.model.roles import (
+    BUILTIN,
+)
+from leveleditor.model.shapes import WHOLE_IMAGE, Crop, LevelObject
 from leveleditor.model.values import DECIMALS, ZERO, Vec3
 
 WHITE = "#ffffff"

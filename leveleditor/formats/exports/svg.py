@@ -16,7 +16,9 @@ from leveleditor.geometry.arrays import Floats, Ints, norm, stacked, unit, vecto
 from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
-from leveleditor.model.presets import ROLE_COLORS
+from leveleditor.model.roles import (
+    ROLES,
+)
 from leveleditor.model.shapes import LevelObject
 
 # In millimetres.
@@ -151,9 +153,9 @@ def _margins(level: Level, size: Floats, route: Floats, layout: Layout) -> Itera
 
 def _key(roles: Collection[str], route: Floats, y: float) -> Iterator[str]:
     x = _MARGIN + 2
-    for role, color in ROLE_COLORS.items():
+    for role, spec in ROLES.items():
         if role in roles and role in svg.SYMBOLS:
-            yield svg.symbol(role, color, x, y, 3.6) + svg.text(role.title(), x + 3, y + 1, 3, fill=INK)
+            yield svg.symbol(role, spec.color, x, y, 3.6) + svg.text(role.title(), x + 3, y + 1, 3, fill=INK)
             x += 11 + 1.7 * len(role)
     if len(route):
         yield svg.element("path", d=svg.path_through(vector([[x - 2, y], [x + 2, y]])), stroke=ROUTE, stroke_width=0.7)

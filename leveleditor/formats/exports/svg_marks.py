@@ -4,18 +4,10 @@ import re
 from html import escape
 
 from leveleditor.geometry.arrays import Floats
+from leveleditor.model.roles import ROLES
 
 INK, FAINT, PAPER, ROUTE = "#1c2028", "#6b7280", "#ffffff", "#d6246e"
-# Each role has its own outline, so that a print in black and white still tells them apart. They are 2 units wide.
-SYMBOLS = {
-    "start": "M0-1.2 .9 1 0 .5-.9 1Z",
-    "checkpoint": "M0-1 1 0 0 1-1 0Z",
-    "coin": "M0-.55a.55.55 0 1 0 0 1.1a.55.55 0 1 0 0-1.1Z",
-    "key": "M-.05-.2A.55.55 0 1 0-.05.2H.3V.6H.58V.2H.75V.6H1.05V-.2Z",
-    "door": "M-.8-.2H-.5V-.5a.5.5 0 0 1 1 0V-.2H.8V1H-.8ZM-.25-.2H.25V-.5a.25.25 0 0 0-.5 0Z",
-    "hazard": "M-.9-.5-.5-.9 0-.4.5-.9.9-.5.4 0 .9.5.5.9 0 .4-.5.9-.9.5-.4 0Z",
-    "finish": "M0-1.2.32-.44 1.14-.37.52.17.71.97 0 .55-.71.97-.52.17-1.14-.37-.32-.44Z",
-}
+SYMBOLS = {name: spec.symbol for name, spec in ROLES.items() if spec.symbol}
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
