@@ -7,7 +7,7 @@ from leveleditor.geometry.arrays import Floats
 from leveleditor.model.roles import ROLES
 
 INK, FAINT, PAPER, ROUTE = "#1c2028", "#6b7280", "#ffffff", "#d6246e"
-SYMBOLS = {name: spec.symbol for name, spec in ROLES.items() if spec.symbol}
+SYMBOLS: dict[str, str] = {name: spec.symbol for name, spec in ROLES.items() if spec.symbol}
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
