@@ -48,7 +48,7 @@ done:
 
 
 def jit(function: Callable[..., Any]) -> Any:
-    """Left alone, numba compiles a copy for each constant and each width of integer that a caller passes."""
+    """Compiles a kernel once. By default numba makes a copy for each constant and integer width that is passed."""
     compiled = numba.njit(**OPTIONS)(function)
     resolve = compiled.get_call_template
 
@@ -75,7 +75,7 @@ def type_of(field: Field) -> Any:
 
 
 def load_field(context: Any, builder: Any, field: Field) -> Any:
-    """The IR that makes a record or an array from its row of the directory."""
+    """Emits the IR that makes a record or an array from its row of the directory."""
     word, kind = ir.IntType(64), type_of(field)
     address, rows = (builder.load(word(DIRECTORY + 16 * field.entry + at).inttoptr(word.as_pointer())) for at in (0, 8))
     if field.is_single:
@@ -88,7 +88,7 @@ def load_field(context: Any, builder: Any, field: Field) -> Any:
 
 
 def module_of(name: str, kernel: Any) -> Iterator[llvm.ModuleRef]:
-    """The IR of an entry point, which finds its parameters by their annotations, and of its export."""
+    """Yields the IR of an entry point and of its export. The entry point's annotations name its parameters."""
     parts = [parameter.annotation for parameter in inspect.signature(kernel.py_func).parameters.values()]
     kinds = numba.types.Tuple([numba.types.NamedTuple([*map(type_of, fields_of(part))], part) for part in parts])
 
@@ -105,7 +105,7 @@ def module_of(name: str, kernel: Any) -> Iterator[llvm.ModuleRef]:
 
 
 def without_custom_sections(module: bytes) -> bytes:
-    """They hold what a linker would need."""
+    """Strips the sections that only a linker would need."""
     kept, start = module[:8], 8
     while start < len(module):
         digits = next(count for count in range(1, 6) if module[start + count] < 128)
@@ -133,7 +133,7 @@ def build() -> bytes:
             value.linkage = "internal"
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(whole, passes)
-    # An empty section, whose name says which sources the module was built from.
+    # The name of a last, empty section says which sources the module was built from.
     stamp = core_digest().encode()
     return without_custom_sections(machine.emit_object(whole)) + bytes([0, len(stamp) + 1, len(stamp)]) + stamp
 

@@ -3,12 +3,12 @@
 from leveleditor.model import progress
 from leveleditor.model.words import counted
 
-# About half a minute, and enough to survey a maze of 400 by 400 cells.
+# This takes about half a minute, and is enough to survey a maze of 400 by 400 cells.
 DEFAULT_TICKS = 60_000_000
 
 
-class Spent(Exception):
-    """The budget has run out, of ticks or of memory."""
+class BudgetExhausted(Exception):
+    """The search has run out of ticks or of memory."""
 
 
 class Budget:
@@ -19,9 +19,9 @@ class Budget:
     def left(self) -> int:
         return max(self.limit - self.used, 0)
 
-    def spend(self, ticks: int, doing: str) -> None:
-        """Also where progress is shown, and where cancelled work stops."""
+    def spend(self, ticks: int, activity: str) -> None:
+        """Counts work that was done and reports progress. Cancelled work stops here."""
         self.used += ticks
-        progress.report(doing, min(self.used / max(self.limit, 1), 1.0))
+        progress.report(activity, min(self.used / max(self.limit, 1), 1.0))
         if not self.left:
-            raise Spent(f"The search used up its {counted(self.limit, 'tick')} before it could tell.")
+            raise BudgetExhausted(f"The search used up its {counted(self.limit, 'tick')} before it could tell.")

@@ -1,4 +1,4 @@
-"""What the route finder gives. The window and the commands can hold it without loading the route finder."""
+"""The route finder's results. The window and the commands can hold them without importing the route finder."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -14,10 +14,10 @@ Verdict = Literal["solved", "no-route", "undecided"]
 
 
 class Cut(msgspec.Struct, frozen=True):
-    """Where to mend a level: between a place that the pawn gets to, and one from which it could finish."""
+    """The break in a level: `start` is a place that the pawn reaches, and `end` is one that leads to the finish."""
 
     message: str
-    # A word or two, for a mark in a view.
+    # This is a word or two, for a mark in a view.
     label: str
     start: Vec3
     end: Vec3
@@ -27,7 +27,7 @@ class Cut(msgspec.Struct, frozen=True):
 class Obstacle(msgspec.Struct, frozen=True):
     message: str
     object_ids: tuple[str, ...] = ()
-    # Where the pawn stands when it is nearest to a finish, and how far from it that is.
+    # These say where the pawn comes nearest to a finish, and how many metres are left.
     nearest: Vec3 | None = None
     distance: float | None = None
     cut: Cut | None = None
@@ -39,12 +39,12 @@ class Solution:
 
     verdict: Verdict
     inputs: list[dict[str, Any]] = field(default_factory=list, repr=False)
-    # The feet at each tick.
+    # There is a row for the feet at each tick.
     positions: Floats = field(default_factory=lambda: np.zeros((0, 3)), repr=False)
     obstacle: Obstacle | None = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
-        """So that `assert solve(level)` means what it says."""
+        """Makes `assert solve(level)` mean what it says."""
         return self.verdict == "solved"
 
     @property
@@ -53,7 +53,7 @@ class Solution:
 
     @property
     def length(self) -> float:
-        """In metres, seen from above."""
+        """The route's length in metres, seen from above."""
         return float(norm(np.diff(self.positions[:, ::2], axis=0)).sum())
 
     @property
@@ -62,7 +62,7 @@ class Solution:
 
 
 class Figures(msgspec.Struct, frozen=True):
-    """None stands for a figure that has no meaning with no route, or that a survey cut short cannot give."""
+    """A figure is None if it has no meaning without a route, or if the survey was cut short."""
 
     route_length: float | None = None
     straight_line: float | None = None
@@ -73,7 +73,7 @@ class Figures(msgspec.Struct, frozen=True):
 
 
 def figure_lines(figures: Figures) -> list[tuple[str, str]]:
-    """Each figure that there is, with its name."""
+    """Returns the name and the text of each figure that is known."""
     lines = []
     if figures.route_length is not None:
         lines.append(("Route", f"{figures.route_length:,.1f} m in {figures.seconds:,.1f} s"))
@@ -85,5 +85,6 @@ def figure_lines(figures: Figures) -> list[tuple[str, str]]:
         ("Floor reachable", figures.reachable_share, ".0%"),
         ("Dead ends", figures.dead_ends, ","),
     ):
-        lines += [] if value is None else [(name, format(value, form))]
+        if value is not None:
+            lines.append((name, format(value, form)))
     return lines

@@ -1,4 +1,4 @@
-"""What the editor and the process that studies its level say to each other: one line of JSON a message."""
+"""The messages between the editor and its analysis process. Each is one line of JSON."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from leveleditor.model.shapes import AnyShape
 
 
 class Update(msgspec.Struct, omit_defaults=True):
-    """A change to the level. Any update cancels the study under way; one with a `number` starts the next."""
+    """A change to the level. Any update cancels the analysis under way, and one with a `number` starts the next."""
 
     number: int | None = None
     afresh: bool = False
@@ -28,12 +28,14 @@ class Answer(msgspec.Struct, tag=True):
 
 
 class Sighted(Answer):
-    """The problems that show at a glance."""
+    """The first answer has the problems that are found without playing."""
 
     problems: list[Problem]
 
 
 class Decided(Answer):
+    """The second answer has the verdict."""
+
     verdict: Verdict
     obstacle: Obstacle | None
     inputs: list[dict[str, Any]]
@@ -43,7 +45,7 @@ class Decided(Answer):
 
 
 class Surveyed(Answer):
-    """The last word: all the problems."""
+    """The last answer has all the problems, the figures and the reachable floor."""
 
     problems: list[Problem]
     figures: Figures

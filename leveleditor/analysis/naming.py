@@ -9,7 +9,7 @@ _LONGEST_NAME = 60
 
 
 def named(item: LevelObject, article: str = "the") -> str:
-    """By its name, or by where it is if that says more."""
+    """Refers to an object by its name, or by its position if the name says no more than its kind."""
     kind, name = kind_of(item), item.name[:_LONGEST_NAME]
     if name.lower() in ("", kind):
         kind = f'"{item.key_names[0][:_LONGEST_NAME]}" key' if kind == "key" and item.key else kind

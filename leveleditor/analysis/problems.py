@@ -11,7 +11,7 @@ from leveleditor.model.shapes import AnyShape, LevelObject
 from leveleditor.model.values import Vec3
 
 Severity = Literal["error", "warning"]
-# Every code, in the order of reporting. They are stable: pipelines and each object's `ignore` name them.
+# This lists every code, in the order of reporting. Codes are stable, because pipelines and `ignore` name them.
 SEVERITIES: dict[str, Severity] = {
     "start-in-wall": "error",
     "start-over-nothing": "error",
@@ -40,7 +40,7 @@ SEVERITIES: dict[str, Severity] = {
     "missing-texture": "warning",
     "not-exported": "warning",
 }
-# Those that are found without playing the level.
+# These are the codes that are found without playing the level.
 BY_SIGHT_CODES = frozenset(
     {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
     | {"missing-key", "duplicate", "flicker", "missing-texture", "not-exported"}
@@ -48,7 +48,7 @@ BY_SIGHT_CODES = frozenset(
 
 
 class Fix(msgspec.Struct, frozen=True):
-    """Objects to put in place of those with their ids, or to add if they have none; and ids to remove."""
+    """Each object in `put` replaces the one with its id, or is added if it has none. `remove` has ids."""
 
     title: str
     put: tuple[AnyShape, ...] = ()
@@ -63,7 +63,7 @@ class Problem(msgspec.Struct, frozen=True):
     code: str
     message: str
     object_ids: tuple[str, ...] = ()
-    # Where to look, if that is more exact than the objects.
+    # This says where to look, if that is more exact than the objects.
     position: Vec3 | None = None
     fix: Fix | None = None
 

@@ -8,9 +8,9 @@ from leveleditor.model.values import Vec3
 
 
 def route_through(level: Level, warn: Callable[[str], None]) -> list[Vec3]:
-    """The pawn's feet at each tick; none if no route was found."""
+    """Returns the pawn's feet at each tick, or warns and returns nothing if no route was found."""
     progress.report("Finding the route")
-    from leveleditor.analysis.route.finder import solve  # here, so that other exports do not load the route finder
+    from leveleditor.analysis.route.finder import solve  # Other exports start sooner without it.
 
     solution = solve(level)
     if solution.verdict != "solved":

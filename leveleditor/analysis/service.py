@@ -1,4 +1,4 @@
-"""The process that studies the editor's level. It reads `Update`s from stdin, and ends when that does."""
+"""The process that analyses the editor's level. It reads `Update`s from stdin, and exits when stdin closes."""
 
 import os
 import sys
@@ -13,21 +13,21 @@ from typing import NoReturn
 import msgspec
 import numpy as np
 
-from leveleditor.analysis.checks.catalogue import problems_by_sight, reported
+from leveleditor.analysis.checks.catalogue import all_problems, reported, static_problems
 from leveleditor.analysis.figures import figures_of
 from leveleditor.analysis.messages import Answer, Decided, Failed, Sighted, Surveyed, Update, line_of
-from leveleditor.analysis.shading import reachable_floor
-from leveleditor.analysis.study import Study
+from leveleditor.analysis.route.finder import RouteFinder
+from leveleditor.analysis.route.reach import reachable_floor
 from leveleditor.geometry.simplify import corners_within
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.progress import Cancelled, Progress
 from leveleditor.model.shapes import LevelObject
 
-# Low enough to give way to the window, and not so low that it starves on a busy machine.
+# This priority is low enough to give way to the window, but does not starve on a busy machine.
 _NICENESS = 10
 _WINDOWS_BELOW_NORMAL = 0x4000
-# In metres: the route as it is drawn keeps this near to the route as it was played.
+# In metres. The route that is drawn stays this close to the route that was played.
 _ROUTE_TOLERANCE = 0.02
 
 
@@ -37,15 +37,15 @@ class Service:
         self._settings, self._folder = Settings(), Path()
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._progress = Progress()
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
 
     def serve(self) -> NoReturn:
         threading.Thread(target=self._listen, daemon=True).start()
         decoder = msgspec.json.Decoder(Update)
         while True:
             update = decoder.decode(self._lines.get())
-            self._follow(update)
-            with self._turn:
+            self._apply(update)
+            with self._lock:
                 self._progress, is_last = Progress(), self._lines.empty()
             if update.number is not None and is_last:
                 with suppress(Cancelled):
@@ -53,12 +53,12 @@ class Service:
 
     def _listen(self) -> None:
         for line in sys.stdin.buffer:
-            with self._turn:  # or a line might cancel its own study
+            with self._lock:  # Without the lock, a line could cancel the analysis that it starts.
                 self._lines.put(line)
                 self._progress.cancel()
         os._exit(0)
 
-    def _follow(self, update: Update) -> None:
+    def _apply(self, update: Update) -> None:
         if update.afresh:
             self._objects.clear()
         for key in update.remove:
@@ -77,14 +77,15 @@ class Service:
             _send(Failed(number, str(error) if isinstance(error, LevelError) else repr(error)))
 
     def _answers(self, number: int, level: Level) -> Iterator[Answer]:
-        by_sight = problems_by_sight(level)
-        yield Sighted(number, reported(level, by_sight))
-        study = Study(level)
-        found = study.solution
+        static = static_problems(level)
+        yield Sighted(number, reported(level, static))
+        finder = RouteFinder(level)
+        found = finder.solve()
         route = found.positions[corners_within(found.positions, _ROUTE_TOLERANCE, np.zeros(len(found.positions), bool))]
         yield Decided(number, found.verdict, found.obstacle, found.inputs, route.tobytes(), found.length, found.seconds)
-        problems = study.problems(by_sight)
-        yield Surveyed(number, problems, figures_of(study.reach), reachable_floor(study.reach).tobytes())
+        reach = finder.reach()
+        problems = all_problems(reach, static)
+        yield Surveyed(number, problems, figures_of(reach), reachable_floor(reach).tobytes())
 
 
 def _send(answer: Answer) -> None:

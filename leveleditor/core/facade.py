@@ -1,4 +1,4 @@
-"""What Python can ask of the core. Each object has a memory of its own, and serves one thread at a time."""
+"""The core's interface to Python. Each object has a memory of its own, and serves one thread at a time."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,13 @@ from numpy.typing import ArrayLike
 
 from leveleditor.core.instance import Contents, Instance, compiled_module, copy_bytes
 from leveleditor.core.records import NONE, PLAYING, Bits, Records, Run, World
-from leveleditor.core.survey_records import GROWING, Attempt, Graph, Tables
+from leveleditor.core.survey_records import GROWING_TABLES, Attempt, Graph, Tables
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 
-# The ticks or points that one call takes. This many cost a hundred times more than the call itself.
+# One call takes at most this many ticks or points. They cost a hundred times more than the call itself.
 _BATCH_ROWS = 4096
-# More than the longest move.
-_TAPE_TICKS = 1 << 16
+# This is more than the longest move.
+_INPUT_LOG_TICKS = 1 << 16
 _FIXED_TABLES = {
     "joined": 1 << 14,  # the two hash tables need a power of two
     "tried": 1 << 16,
@@ -23,20 +23,20 @@ _FIXED_TABLES = {
     "points": _BATCH_ROWS,
     "found": _BATCH_ROWS,
 }
-# Those of a `MOVE`: via, aim and jump_at.
+# These are the fields of a `MOVE`: via, aim and jump_at.
 MoveFields = tuple[ArrayLike, ArrayLike, int]
 
 
 def load_module() -> None:
-    """Does now what the first object here would otherwise wait for."""
+    """Compiles the module now, so that the first game does not wait for it."""
     compiled_module()
 
 
 class MoveResult(NamedTuple):
     end: int
-    work: int  # in ticks, with each counted many times where boxes crowd
-    flew: bool
-    tape: bytes  # an `INPUT` for each tick
+    work: int  # the cost in ticks, where a tick among many boxes counts as several
+    left_ground: bool
+    input_log: bytes  # an `INPUT` for each tick
 
 
 class Simulator:
@@ -45,12 +45,12 @@ class Simulator:
     def __init__(self, world: World, bit_bytes: int) -> None:
         batches = dict.fromkeys(("inputs", "feet", "on_ground"), _BATCH_ROWS)
         run = {"bits": bit_bytes, "touching": len(world.boxes), **batches}
-        self._core = core = Instance({World: world._asdict(), Run: run, Attempt: {"tape": _TAPE_TICKS}})
+        self._core = core = Instance({World: world._asdict(), Run: run, Attempt: {"input_log": _INPUT_LOG_TICKS}})
         self.world, self._run, self._attempt = core[World], core[Run], core[Attempt]
         self._state_bytes = self._run.state.view(np.uint8)
 
     def play(self, state: Records, bits: Bits, inputs: Records, feet: Floats, on_ground: Bools) -> int:
-        """Uses up `INPUT`s and writes a row a tick, until either runs out or the run ends. Gives the rows written.
+        """Consumes `INPUT`s and writes a row a tick, until either runs out or the run ends. Returns the rows written.
 
         It counts the inputs' ticks down, so that a second call goes on from where the first stopped.
         """
@@ -68,23 +68,23 @@ class Simulator:
                 return played
 
     def touching(self, state: Records, bits: Bits) -> Records:
-        """A `TOUCHING` for each box within the pawn's reach."""
+        """Returns a `TOUCHING` for each box that the pawn touches."""
         self._call("touching", state, bits)
         return self._run.touching[: self._run.head["rows"][0]].copy()
 
     def attempt(
-        self, state: Records, bits: Bits, move: MoveFields, halts: bool, least: int, pawn: Records | None = None
+        self, state: Records, bits: Bits, move: MoveFields, must_stop: bool, min_ticks: int, pawn: Records | None = None
     ) -> MoveResult:
-        """Steers through a move, in `least` ticks or more, and to rest if it `halts`. `pawn` replaces the world's."""
+        """Steers through a move that lasts at least `min_ticks`. If `pawn` is given, it replaces the world's."""
         head, own = self._attempt.head, self.world.pawn.tobytes()
-        self._attempt.move[0], head[0] = move, (least, halts, False, 0, 0, 0)
+        self._attempt.move[0], head[0] = move, (min_ticks, must_stop, False, 0, 0, 0)
         if pawn is not None:
             self.world.pawn[:] = pawn
         self._call("attempt", state, bits)
         if pawn is not None:
             self.world.pawn[:] = np.frombuffer(own, pawn.dtype)
-        _, _, flew, end, ticks, work = head.item()
-        return MoveResult(end, work, flew, self._attempt.tape[:ticks].tobytes())
+        _, _, left_ground, end, ticks, work = head.item()
+        return MoveResult(end, work, left_ground, self._attempt.input_log[:ticks].tobytes())
 
     def _call(self, entry_point: str, state: Records, bits: Bits) -> None:
         state_bytes = state.view(np.uint8)
@@ -97,7 +97,7 @@ class Explorer:
     """Fills the tables of a survey of one world."""
 
     def __init__(self, world: World, rows: dict[str, int], bit_bytes: int) -> None:
-        """`rows` has a size for each of the `GROWING` tables."""
+        """`rows` has a size for each of the `GROWING_TABLES`."""
         self._load(world, {**_FIXED_TABLES, "bits": bit_bytes}, rows)
         self.tables.joined[:] = NONE
 
@@ -108,25 +108,28 @@ class Explorer:
         self.tables.buckets[:], self.tables.head["indexed"] = NONE, 0
 
     def used(self, table: str) -> Records:
-        """The rows in use of one of the `GROWING` tables."""
+        """Returns the rows in use of one of the `GROWING_TABLES`."""
         return getattr(self.tables, table)[: self.tables.head[table][0]]
 
     def resize(self, rows: dict[str, int]) -> None:
-        """Moves to a new memory, with these sizes for the `GROWING` tables. Earlier views keep what they held."""
-        used = {name: self.used(name) for name in GROWING}
+        """Moves to a new memory, with these sizes for the `GROWING_TABLES`. Earlier views keep what they held."""
+        used = {name: self.used(name) for name in GROWING_TABLES}
         self._load(self.world, self.tables._asdict(), rows)
         for name, table in used.items():
             copy_bytes(getattr(self.tables, name), table)
 
-    def explore(self, until: int, limit: int, finely: bool, goals: Floats) -> None:
-        """Explores up to a tick count, leaning towards the first few goals. It stops early if a table is full."""
+    def explore(self, until: int, limit: int, fine_pass: bool, goals: Floats) -> None:
+        """Explores up to a tick count, guided towards the first few goals. It stops early if a table is full."""
         head, goals = self.tables.head, goals[: len(self.tables.goals)]
-        head["until"], head["limit"], head["finely"], head["goals"] = until, limit, finely, len(goals)
+        head["until"], head["limit"], head["fine_pass"], head["goals"] = until, limit, fine_pass, len(goals)
         self.tables.goals[: len(goals)] = goals
         self._core.call("explore")
 
     def locate(self, points: Floats) -> Ints:
-        """For each point on a floor: the place found there, NONE, or NO_ROOM if the pawn cannot stand there."""
+        """Finds the place at each point on a floor.
+
+        It is NONE if there is none, and NO_ROOM if the pawn does not fit.
+        """
         found = np.zeros(len(points), np.int64)
         for first in range(0, len(points), _BATCH_ROWS):
             some = points[first : first + _BATCH_ROWS]
@@ -142,7 +145,7 @@ class PathFinder:
     def __init__(self, nodes: int, starts: Records, ends: Records) -> None:
         order = np.argsort(starts, kind="stable")
         firsts = np.concatenate([[0], np.cumsum(np.bincount(starts, minlength=nodes))])
-        scratch = {"costs": len(order), "heap": nodes + len(order), "best": nodes, "by": nodes}
+        scratch = {"costs": len(order), "heap": nodes + len(order), "best": nodes, "parent_edge": nodes}
         self._core = Instance({Graph: {"firsts": firsts, "edges": order, "ends": ends[order], **scratch}})
         self._graph = self._core[Graph]
 
@@ -150,9 +153,9 @@ class PathFinder:
         return self._graph.edges[self._graph.firsts[node] : self._graph.firsts[node + 1]]
 
     def search(self, sources: Ints | Bools | int, costs: Floats) -> tuple[Floats, Records]:
-        """For each node, its least cost from any source, and the edge that it is reached by or NONE."""
+        """Returns each node's least cost from any source, and the edge that it is reached by (or NONE)."""
         graph = self._graph
-        graph.costs[:], graph.best[:], graph.by[:] = costs, np.inf, NONE
+        graph.costs[:], graph.best[:], graph.parent_edge[:] = costs, np.inf, NONE
         graph.best[sources] = 0
         self._core.call("dijkstra")
-        return graph.best.copy(), graph.by.copy()
+        return graph.best.copy(), graph.parent_edge.copy()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import wasmtime
 
 Part = TypeVar("Part", bound=tuple[Any, ...])
-# For each field of a part: an array to copy in, or a number of zeroed rows. A field that is left out gets one row.
+# Each field of a part gets an array to copy in, or a number of zeroed rows. A field that is left out gets one row.
 Contents = Mapping[str, Records | int]
 
 _PAGE_BYTES = 1 << 16
@@ -55,7 +55,7 @@ class Instance:
             self._parts[part] = part(**views)
 
     def __getitem__(self, part: type[Part]) -> Part:
-        """Views of the memory. A single record is an array of one row."""
+        """Returns views of the memory. A single record is an array of one row."""
         return cast(Part, self._parts[part])
 
     def call(self, entry_point: str) -> None:
@@ -71,12 +71,12 @@ class Instance:
 
 
 def copy_bytes(target: Records, source: Records) -> None:
-    """To the start of `target`. numpy would copy records a field at a time, which takes many times as long."""
+    """Copies to the start of `target`. numpy would copy records a field at a time, which is many times slower."""
     target.view(np.uint8).ravel()[: source.nbytes] = source.view(np.uint8).ravel()
 
 
 def _instantiate(size: int) -> tuple["wasmtime.Store", Mapping[str, Any], Records]:
-    import wasmtime  # here, so that what plays nothing starts sooner
+    import wasmtime  # It is slow to import, and many commands play nothing.
 
     needs = f"the level is too large: it needs {size / 1e6:,.0f} MB of memory in one piece"
     if size > _MAX_BYTES:
@@ -99,7 +99,7 @@ def compiled_module() -> tuple["wasmtime.Engine", "wasmtime.Module"]:
     import wasmtime
 
     # Its finalisers print a traceback if they run while Python shuts down, when there is nothing left to free.
-    atexit.register(setattr, wasmtime.Managed, "__del__", lambda _: None)
+    atexit.register(setattr, wasmtime._managed.Managed, "__del__", lambda _: None)
     config = wasmtime.Config()
     # Neither a pool of threads nor a Mach port survives a fork, which scripts that use multiprocessing make.
     config.parallel_compilation = config.macos_use_mach_ports = False

@@ -1,7 +1,7 @@
-"""Where things lie in the core's memory. The build script and the loader both go by this.
+"""The layout of the core's memory, which the build script and the loader share.
 
-From address 0: the module's constants, its stack, a directory, and the arrays. The directory has the address and the
-row count of each array of each part, so an entry point needs no arguments.
+From address 0 come the module's constants, its stack, a directory, and the arrays. The directory has the address and
+the row count of each array of each part, so an entry point needs no arguments.
 """
 
 from functools import cache
@@ -16,7 +16,7 @@ from leveleditor.locations import RESOURCES
 MODULE = RESOURCES / "core.wasm"
 # The stack grows down from here. No kernel is recursive, and the deepest call takes a few kilobytes.
 DIRECTORY = 1 << 17
-# What an entry point can take as a parameter.
+# An entry point can take any of these as a parameter.
 PARTS: tuple[type[tuple[Any, ...]], ...] = (World, Run, Attempt, Tables, Graph)
 
 

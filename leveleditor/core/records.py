@@ -12,10 +12,11 @@ Bits = NDArray[np.uint8]
 
 TICKS_PER_SECOND = 100
 TICK = 1 / TICKS_PER_SECOND
-# The pawn touches what its capsule comes this close to, in metres.
-REACH = 0.02
-# Overlap up to this is contact. It absorbs the rounding of a level to six decimals.
+# In metres. The pawn touches whatever its capsule comes this close to.
+TOUCH_DISTANCE = 0.02
+# In metres. An overlap up to this deep is a contact. It absorbs the rounding of a level to six decimals.
 SLOP = 1e-5
+# One move is clipped against at most this many planes.
 MAX_PLANES = 12
 NONE = -1
 
@@ -50,15 +51,15 @@ BOX = record(
     z=VECTOR,
     half=VECTOR,
     radius=float,
-    crown=float,  # the height that the pawn must clear to get over it
+    top=float,  # the height that the pawn must clear to get over it
     owner=np.int32,  # the index of its object in the level
     actor=np.int32,  # NONE for a plain solid
-    seamed=bool,  # its X faces lie inside its object, as a cylinder's do
+    seamed=bool,  # its X faces are seams inside its object, as a cylinder's are
 )
 # A complete binary tree: the root is row 1, and row n has the children 2n and 2n + 1. Only leaves have a box.
 NODE = record(low=VECTOR, high=VECTOR, box=np.int64)
 
-# An object that a touch does something to.
+# An actor is an object that reacts to a touch.
 ACTOR = record(
     position=VECTOR,
     yaw=float,
@@ -72,19 +73,20 @@ ACTOR = record(
     role=np.int8,
     marker=bool,
 )
+# A stop is a corner of a motion's route. `geometry.motion.Motions` lays them out.
 STOP = record(offset=VECTOR, travelled=float)
 
 # A yaw of NaN keeps the pawn's heading.
 INPUT = record(ticks=np.int64, right=float, forward=float, yaw=float, jump=bool, run=bool)
 
-# With a row of bits (first the keys held, then the actors gone), this is all that changes in play.
+# This record and a row of bits are all that changes in play. The bits are the keys held, and then the actors gone.
 STATE = record(
     feet=VECTOR,
-    velocity=VECTOR,  # sideways it is what the legs do, whether or not a wall lets them
+    velocity=VECTOR,  # horizontally it is the wished velocity, even if a wall blocks it
     yaw=float,
     ground_normal=VECTOR,
-    ground_height=float,  # of the last firm contact under the pawn; steps are measured from it
-    stood=VECTOR,
+    ground_height=float,  # of the last walkable contact; steps are measured from it
+    stood=VECTOR,  # the last position on the ground that was outside a hazard
     stood_yaw=float,
     respawn=VECTOR,
     respawn_yaw=float,
@@ -98,14 +100,14 @@ STATE = record(
     respawns=np.int32,
     outcome=np.int8,
     on_ground=bool,
-    on_step=bool,  # on an edge or a flank, where height changes faster than on a slope
+    on_step=bool,  # on an edge or a steep face, where height changes faster than on a slope
     wedged=bool,  # held up by steep faces only
     jump_held=bool,
-    spawned=bool,  # placed by hand, so perhaps inside a solid
+    spawned=bool,  # just teleported, so perhaps inside a solid
 )
 
-# Working space. No result depends on what it held before.
-MEMO = record(
+# This is working space. No result depends on what it held before.
+SCRATCH = record(
     low=VECTOR,  # the region that `cached` lists the leaves of
     high=VECTOR,
     cached=np.int64,  # how many slots hold each kind of entry
@@ -113,22 +115,23 @@ MEMO = record(
     triggers=np.int64,
     planes=(np.float64, (MAX_PLANES, 4)),
 )
+# Each field of the slots is a separate list. `when` is the share of a move at which a trigger was touched.
 SLOT = record(cached=np.int32, solid=np.int32, trigger=np.int32, when=float)
 
 TOUCHING = record(point=VECTOR, normal=VECTOR, gap=float, owner=np.int32, blocks=bool)
-# Going in: the inputs given, and the most rows to write. Coming out: the inputs used up, and the rows written.
+# A call takes the number of inputs and the most rows to write. It leaves the inputs used up and the rows written.
 RUN_HEAD = record(inputs=np.int64, rows=np.int64)
 
 
 class World(NamedTuple):
-    """A level as the kernels see it. They write only to `memo` and `slots`.
+    """A level as the kernels see it. They write only to `scratch` and `slots`.
 
     Here and in the other parts, Python holds a `Record` as an array of one row.
     """
 
     pawn: Annotated[Record, PAWN]
     rules: Annotated[Record, RULES]
-    memo: Annotated[Record, MEMO]
+    scratch: Annotated[Record, SCRATCH]
     nodes: Annotated[Records, NODE]
     boxes: Annotated[Records, BOX]
     actors: Annotated[Records, ACTOR]
@@ -149,10 +152,10 @@ class Run(NamedTuple):
     touching: Annotated[Records, TOUCHING]
 
 
-class Near(NamedTuple):
+class Nearby(NamedTuple):
     """The part of a world that moving needs: the pawn, and the solids last gathered around it."""
 
     pawn: Record
-    memo: Record
+    scratch: Record
     boxes: Records
     slots: Records

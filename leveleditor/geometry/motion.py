@@ -1,6 +1,9 @@
-"""Where a moving object is at a given time."""
+"""Motion along a path. `Motions` is the one table of stops that the views, play and the route finder all use."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,25 +13,62 @@ from leveleditor.model.values import ZERO
 
 
 def route(motion: Motion) -> Floats:
-    """The offsets of one full cycle, in order. After the last, the object is at the first again."""
+    """Returns the offsets of one full cycle, in order. After the last, the object is at the first again."""
     out = [ZERO, *motion.path]
     back = {"bounce": out[-2::-1], "loop": [ZERO], "restart": []}[motion.mode]
     return stacked(out + back, 3)
 
 
 class Motions:
-    """Many motions, with their routes laid end to end so that one look-up finds all their offsets."""
+    """The routes of many objects, as one table of stops. An object with no motion has no stops.
 
-    def __init__(self, motions: Sequence[Motion]) -> None:
-        routes = [route(motion) for motion in motions]
-        self._points = np.concatenate([np.zeros((1, 3)), *routes])
-        self._travelled = np.concatenate([[0], np.cumsum(norm(np.diff(self._points, axis=0)))])
-        counts = np.array([len(points) for points in routes], np.int64)
-        lasts = np.cumsum(counts)
-        self._starts = self._travelled[lasts - counts + 1]
-        self._lengths = self._travelled[lasts] - self._starts
-        self._speeds = np.array([motion.speed for motion in motions]) * (self._lengths > 0)
+    Each stop has a row in `offsets` and in `travelled`, which is its distance along its own route. The other arrays
+    have a row for each object: its stops are `first_stop:end_stop`, `cycle` is the length of its route (0 if it stands
+    still), and `low` and `high` bound its offsets.
+    """
+
+    def __init__(self, motions: Sequence[Motion | None]) -> None:
+        self._motions = motions
+        self.first_stop, self.end_stop = np.zeros((2, len(motions)), np.int64)
+        self.speed, self.cycle = np.zeros((2, len(motions)))
+        self.low, self.high = np.zeros((2, len(motions), 3))
+        # Routes with the same number of points are measured together, which is much faster than one by one.
+        groups: defaultdict[int, list[tuple[int, float, Floats]]] = defaultdict(list)
+        for row, motion in enumerate(motions):
+            if motion is not None and motion.speed > 0:
+                points = route(motion)
+                groups[len(points)].append((row, motion.speed, points))
+        offsets, distances, stop_count = [np.zeros((0, 3))], [np.zeros(0)], 0
+        for group in groups.values():
+            rows, speeds, points = (np.array(column) for column in zip(*group, strict=True))
+            travelled = np.cumsum(norm(np.diff(points, axis=1, prepend=0)), axis=1)
+            # A leg of no length is left out, because interpolation divides by it.
+            kept = np.diff(travelled, prepend=-1) > 0
+            ends = stop_count + np.cumsum(kept.sum(axis=1))
+            self.first_stop[rows], self.end_stop[rows] = ends - kept.sum(axis=1), ends
+            self.speed[rows], self.cycle[rows] = speeds, travelled[:, -1]
+            self.low[rows], self.high[rows] = points.min(axis=1), points.max(axis=1)
+            offsets.append(points[kept])
+            distances.append(travelled[kept])
+            stop_count = ends[-1]
+        self.offsets, self.travelled = np.concatenate(offsets), np.concatenate(distances)
+
+    def legs(self, row: int) -> Iterator[tuple[Floats, Floats]]:
+        """Returns the two ends of each leg of an object's route. The way back of a bounce is not listed again."""
+        motion, stops = self._motions[row], self.offsets[self.first_stop[row] : self.end_stop[row]]
+        if motion is not None and motion.mode == "bounce":
+            stops = stops[: len(stops) // 2 + 1]
+        return pairwise(stops)
 
     def offsets_at(self, seconds: float) -> Floats:
-        distances = self._starts + self._speeds * seconds % np.where(self._lengths > 0, self._lengths, 1)
-        return np.stack([np.interp(distances, self._travelled, self._points[:, axis]) for axis in range(3)], axis=1)
+        """Returns every object's offset at a time. The kernel `offset_at` does the same for one object in play."""
+        if not len(self.offsets):
+            return np.zeros((len(self.cycle), 3))
+        travelled = self.speed * seconds % np.where(self.cycle > 0, self.cycle, 1)
+        distances = self._end_to_end[self.first_stop] + travelled * (self.cycle > 0)
+        return np.stack([np.interp(distances, self._end_to_end, column) for column in self.offsets.T], axis=1)
+
+    @cached_property
+    def _end_to_end(self) -> Floats:
+        """The distance to each stop when the routes are laid end to end, so that one look-up serves them all."""
+        return np.cumsum(np.maximum(np.diff(self.travelled, prepend=0), 0))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 Real = TypeVar("Real", float, NDArray[np.float64])
 
-# Entries in the sine table for a full turn, and in the arctangent table for tangents from 0 to 1.
+# The sine table has this many entries for a full turn, and the arctangent table for tangents from 0 to 1.
 _SINES = 128
 _TANGENTS = 8
 # Adding one of these and taking it away again rounds a number: to a whole one, or to a multiple of 2^-28.
@@ -22,7 +22,7 @@ _TO_28_BITS = 1.5 * 2**24
 
 
 def _split(value: Decimal, *bits: int) -> tuple[float, ...]:
-    """Floats that add up to the value: a multiple of 2^-n for each n in `bits`, and then the rest."""
+    """Splits a value into floats that add up to it: a multiple of 2^-n for each n in `bits`, and then the rest."""
     parts = []
     for count in bits:
         parts.append(round(value * 2**count) / 2**count)
@@ -54,8 +54,8 @@ with localcontext(Context(prec=40)):
     _ARCTANGENTS = np.array([float(_series_arctangent(Decimal(row) / _TANGENTS)) for row in range(_TANGENTS + 1)])
 
 
-def _turned(row: Any, head: Any, tail: Any, sine_excess: Any, cosine_excess: Any) -> Any:
-    """sin(a + b), for the angle a of a row of the table and a small b = head + tail.
+def _sine_of_sum(row: Any, head: Any, tail: Any, sine_excess: Any, cosine_excess: Any) -> Any:
+    """Returns sin(a + b), where a is the angle of a row of the table and b = head + tail is small.
 
     The excesses are sin(b) - b and cos(b) - 1. The large terms add up exactly, so only the last sum rounds noticeably.
     """
@@ -66,7 +66,7 @@ def _turned(row: Any, head: Any, tail: Any, sine_excess: Any, cosine_excess: Any
 
 
 def sin_cos(radians: Real) -> tuple[Real, Real]:
-    """Nearly always the nearest floats to the true values, for angles under 400,000."""
+    """Returns the sine and the cosine. They are nearly always correctly rounded, for angles under 400,000."""
     steps = radians * (_SINES / math.tau) + _TO_WHOLE - _TO_WHOLE
     coarse = radians - steps * _STEP[0]
     head = coarse - steps * _STEP[1] + _TO_28_BITS - _TO_28_BITS
@@ -76,13 +76,13 @@ def sin_cos(radians: Real) -> tuple[Real, Real]:
     cosine_excess = square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square / 40320)))
     row = np.int64(steps)
     return (
-        _turned(row, head, tail, sine_excess, cosine_excess),
-        _turned(row + _SINES // 4, head, tail, sine_excess, cosine_excess),
+        _sine_of_sum(row, head, tail, sine_excess, cosine_excess),
+        _sine_of_sum(row + _SINES // 4, head, tail, sine_excess, cosine_excess),
     )
 
 
 def atan2(y: float, x: float) -> float:
-    """As `math.atan2` for finite numbers, to within 2 units in the last place."""
+    """Agrees with `math.atan2` for finite numbers, to within 2 units in the last place."""
     small, large = min(abs(x), abs(y)), max(abs(x), abs(y))
     tangent = small / large if large > 0 else 0.0
     row = int(tangent * _TANGENTS + 0.5)
@@ -97,7 +97,7 @@ def atan2(y: float, x: float) -> float:
 
 
 def modulo(value: float, period: float) -> float:
-    """`value % period` for a positive period, by binary long division, in which every step is exact."""
+    """Returns `value % period` for a positive period. It uses binary long division, in which every step is exact."""
     rest, multiple, doublings = abs(value), period, 0
     while multiple <= rest - multiple:
         multiple *= 2

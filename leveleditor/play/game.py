@@ -19,10 +19,10 @@ from leveleditor.play.runs.run import Outcome
 from leveleditor.play.world import Stage
 
 _OUTCOMES: dict[int, Outcome] = {records.PLAYING: "playing", records.FINISHED: "finished", records.FAILED: "failed"}
-# The cosine of the angle within which a neighbouring piece of the same face can still be in reach.
+# Two contacts with one object are on the same face if the cosine between their normals is at least this.
 _SAME_FACE = 0.9
 # No-clip flies this many times faster than the pawn walks or runs.
-_FLYING_PACE = 2
+_NO_CLIP_SPEED_FACTOR = 2
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,14 @@ class Game:
 
     @enough_memory()
     def __init__(self, level: Level, start: Start | None = None) -> None:
-        self._stage = Stage(level, start or start_of(level.objects, level.pawn))
-        self._coin_total = int((self._stage.actors.table["role"] == records.COIN).sum())
+        self._compiled = Stage(level, start or start_of(level.objects, level.pawn))
+        self._coin_total = int((self._compiled.actors.table["role"] == records.COIN).sum())
         self._held = np.zeros(1, records.INPUT)
         self._last_tick = np.zeros((1, 3)), np.zeros(1, bool)
         self.restart()
 
     def restart(self) -> None:
-        self._states, self._bits = self._stage.new_state()
+        self._states, self._bits = self._compiled.new_state()
         self._state = self._states[0]
         self._names: tuple[int, frozenset[str], frozenset[str]] = 0, frozenset(), frozenset()
         self.play(self._held[:0], *self._last_tick)
@@ -57,13 +57,16 @@ class Game:
         self.play(self._held, *self._last_tick)
 
     def fly(self, controls: Controls, ticks: int = 1) -> Floats:
-        """No-clip: the pawn goes where it looks, or up with jump, and touches nothing. Gives the feet at each tick."""
+        """Moves in no-clip: where the pawn looks, or up with jump, and through everything.
+
+        Returns the feet at each tick.
+        """
         state, pawn = self._state, self.level.pawn
         (right, forward), look = controls.move, (controls.pitch, math.fmod(controls.yaw, 360), 0)
         heading = dot(rotation.matrix(look), vector((right, 0, -forward))) + UP * controls.jump
-        speed = _FLYING_PACE * (max(pawn.run_speed, 2 * pawn.walk_speed) if controls.run else pawn.walk_speed)
+        speed = _NO_CLIP_SPEED_FACTOR * (max(pawn.run_speed, 2 * pawn.walk_speed) if controls.run else pawn.walk_speed)
         strides = np.tile(heading * (speed * TICK / max(float(norm(heading)), 1.0)), (ticks, 1))
-        # Added up one by one, so that many ticks at once end just where as many single ones do.
+        # The strides are added one by one, so that a batch of ticks ends exactly where single ticks do.
         strides[0] += state["feet"]
         feet = np.cumsum(strides, axis=0)
         state["feet"] = feet[-1]
@@ -81,12 +84,15 @@ class Game:
         self._names = 0, frozenset(), frozenset()
 
     def play(self, inputs: Records, feet: Floats, on_ground: Bools) -> int:
-        """Uses up `INPUT`s and writes a row a tick, until either runs out or the run ends. Gives the rows written."""
-        return self._stage.simulator.play(self._states, self._bits, inputs, feet, on_ground)
+        """Consumes `INPUT`s and writes a row a tick, until either runs out or the run ends.
+
+        Returns the rows written.
+        """
+        return self._compiled.simulator.play(self._states, self._bits, inputs, feet, on_ground)
 
     @property
     def level(self) -> Level:
-        return self._stage.level
+        return self._compiled.level
 
     @property
     def feet(self) -> Floats:
@@ -132,19 +138,19 @@ class Game:
 
     @property
     def events(self) -> tuple[int, ...]:
-        """Changes whenever something vanishes, a life is lost, the pawn respawns or the run ends."""
+        """Counters that change whenever something vanishes, a life is lost, the pawn respawns or the run ends."""
         return tuple(int(self._state[name]) for name in ("vanished", "lives", "respawns", "outcome"))
 
     @property
     def is_about_to_fall_out(self) -> bool:
         """Whether the next tick, if nothing stops the pawn, takes it under the kill height."""
-        drop = (self.level.pawn.gravity * TICK - self._state["velocity"][1]) * TICK * (not self.on_ground)
-        return bool(self._state["feet"][1] - drop < self._stage.world.rules["kill_height"][0])
+        drop = 0.0 if self.on_ground else (self.level.pawn.gravity * TICK - self._state["velocity"][1]) * TICK
+        return bool(self._state["feet"][1] - drop < self._compiled.world.rules["kill_height"][0])
 
     @property
     def checkpoint_id(self) -> str | None:
         row = int(self._state["checkpoint"])
-        return None if row == records.NONE else self._stage.actors.objects[row].id
+        return None if row == records.NONE else self._compiled.actors.objects[row].id
 
     @property
     def keys(self) -> frozenset[str]:
@@ -177,10 +183,10 @@ class Game:
         return None
 
     def _touched(self) -> Records:
-        return self._stage.simulator.touching(self._states, self._bits)
+        return self._compiled.simulator.touching(self._states, self._bits)
 
     def _keys_and_gone(self) -> tuple[frozenset[str], frozenset[str]]:
-        vanished, actors = int(self._state["vanished"]), self._stage.actors
+        vanished, actors = int(self._state["vanished"]), self._compiled.actors
         if vanished != self._names[0]:
             bits = np.flatnonzero(np.unpackbits(self._bits, bitorder="little")).tolist()
             keys = frozenset(actors.bit_names[bit] for bit in bits if bit < actors.key_count)

@@ -1,4 +1,4 @@
-"""What the player holds: as a record for one tick, and as the dicts of a script or a run file."""
+"""The player's input: as a record for one tick, and as the dicts of a script or a run file."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -16,9 +16,9 @@ TICK = records.TICK
 _MAX_TICKS = 10**15
 _KEYS = ("ticks", "move", "yaw", "pitch", "jump", "run")
 
-# The fields of `records.INPUT`.
+# These are the fields of `records.INPUT`.
 InputRow = tuple[int, float, float, float, bool, bool]
-# The inputs of a run. A yaw of NaN keeps the pawn's heading; pitch is always filled in.
+# This is the record of a run's inputs. A yaw of NaN keeps the pawn's heading, and pitch is always filled in.
 HELD = np.dtype(
     [
         ("ticks", np.int64),
@@ -65,7 +65,7 @@ def row_of(held: object, index: int) -> InputRow:
 
 
 def held_of(inputs: Iterable[Any]) -> Records:
-    """Checks a list of inputs, and gives it as `HELD` records."""
+    """Checks a list of inputs, and returns it as `HELD` records."""
     rows, pitch = [], 0.0
     for index, held in enumerate(inputs):
         row = row_of(held, index)
@@ -75,7 +75,7 @@ def held_of(inputs: Iterable[Any]) -> Records:
 
 
 def steps_of(inputs: Records) -> Records:
-    """`HELD` records as the kernels take them."""
+    """Converts `HELD` records to the kernels' `INPUT`s."""
     steps = np.zeros(len(inputs), records.INPUT)
     for name in records.INPUT.names or ():
         steps[name] = inputs[name]

@@ -10,11 +10,11 @@ from leveleditor.play.inputs import TICK, Controls
 from leveleditor.play.runs.recording import Recording
 from leveleditor.play.runs.run import Place
 
-# After a longer stall the game loses time rather than running on unseen.
+# In seconds. After a longer stall the game loses time, so that it does not run on unseen.
 MAX_CATCH_UP = 0.25
-# The share of the eye's lag behind a step that is left after a tick: it falls to a third in 0.07 s.
+# The eye lags behind the feet on a step. This share of the lag is left after a tick, and a third after 0.07 s.
 _EASING = math.exp(-TICK / 0.07)
-# Frame times that add up to a whole tick must play it, whichever way their sum was rounded.
+# In seconds. Frame times that add up to a whole tick must play it, whichever way their sum was rounded.
 _ROUNDING = 1e-9
 
 
@@ -31,7 +31,7 @@ class Playback:
         self._begin()
 
     def record(self, start: Start | None) -> Recording:
-        """Call it before the first tick, with the start that the game was given."""
+        """Starts a recording. Call it before the first tick, with the start that the game was given."""
         self._recording = Recording(self.game, Place(start.position, start.yaw) if start else None)
         return self._recording
 
@@ -42,9 +42,9 @@ class Playback:
     def advance(self, seconds: float, controls: Controls) -> None:
         """Lets time pass with these controls held."""
         if seconds > 0:
-            self._unplayed += min(seconds, MAX_CATCH_UP)
-        while self._unplayed >= TICK - _ROUNDING and self.game.outcome == "playing":
-            self._unplayed -= TICK
+            self._accumulator += min(seconds, MAX_CATCH_UP)
+        while self._accumulator >= TICK - _ROUNDING and self.game.outcome == "playing":
+            self._accumulator -= TICK
             self._tick(controls)
 
     @property
@@ -53,23 +53,23 @@ class Playback:
 
     @property
     def feet(self) -> Floats:
-        """Under `eye`, and as smooth."""
+        """The interpolated feet, directly under `eye`."""
         return self.eye - self.game.level.pawn.eye_height * UP
 
     @property
     def seconds(self) -> float:
-        """The game's time at the moment that `eye` shows, which is up to a tick ago."""
+        """The game time that `eye` shows, which is up to a tick ago."""
         return max(self.game.ticks - 1 + self._share(), 0.0) * TICK
 
     def _begin(self) -> None:
         self._recording = None
-        self._unplayed = self._lag = 0.0
+        self._accumulator = self._lag = 0.0
         self._jump_pressed = self._jump_held = False
         self._stale_yaw: float | None = None
         self._eye_before = self._eye_after = self._eased_eye()
 
     def _share(self) -> float:
-        return min(max(self._unplayed / TICK, 0.0), 1.0) if self.game.outcome == "playing" else 1.0
+        return min(max(self._accumulator / TICK, 0.0), 1.0) if self.game.outcome == "playing" else 1.0
 
     def _eased_eye(self) -> Floats:
         return self.game.feet + (self.game.level.pawn.eye_height + self._lag) * UP

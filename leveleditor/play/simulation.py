@@ -15,11 +15,11 @@ from leveleditor.play.game import Game
 from leveleditor.play.inputs import row_of
 from leveleditor.play.runs.run import Outcome
 
-# Over 55 hours of play, and 500 MB of positions.
+# This is over 55 hours of play, and 500 MB of positions.
 MAX_TICKS = 20_000_000
-_INPUTS_AT_ONCE = 1024
+_INPUTS_PER_BATCH = 1024
 # Between calls of this many ticks, Python can notice Ctrl+C.
-_TICKS_AT_ONCE = 1 << 16
+_TICKS_PER_BATCH = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ def simulate(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
     game = Game(level)
     positions, on_ground = [game.feet[None]], [np.array([game.on_ground])]
     for batch in batches:
-        while game.outcome == "playing" and (ticks := min(int(batch["ticks"].sum()), _TICKS_AT_ONCE)):
+        while game.outcome == "playing" and (ticks := min(int(batch["ticks"].sum()), _TICKS_PER_BATCH)):
             if game.ticks >= MAX_TICKS:
                 raise LevelError(f"inputs: the run has not ended after {MAX_TICKS:,} ticks; give it fewer")
             feet, grounded = np.empty((ticks, 3)), np.empty(ticks, bool)
@@ -61,5 +61,5 @@ def simulate(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
 
 def _batches(inputs: Iterable[object]) -> Iterator[Records]:
     rows = (row_of(held, index) for index, held in enumerate(inputs))
-    while some := list(islice(rows, _INPUTS_AT_ONCE)):
+    while some := list(islice(rows, _INPUTS_PER_BATCH)):
         yield np.array(some, INPUT)

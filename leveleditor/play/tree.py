@@ -1,4 +1,4 @@
-"""The spatial index of play: a tree of bounding boxes, split at medians so that no layout can unbalance it."""
+"""The broad phase's bounding volume hierarchy. It is split at medians, so no layout can unbalance it."""
 
 import numpy as np
 
@@ -9,21 +9,21 @@ from leveleditor.geometry.arrays import Floats, Ints
 _UNSORTED_GROUP = 4
 # A group's widest direction is judged from about this many of its members.
 _SAMPLES = 16
-# Bounds are sorted to this many steps across the level.
+# Bounds are quantised to this many steps across the level for sorting.
 _KEY_STEPS = 1 << 30
-_NOWHERE = np.repeat([np.inf, -np.inf], 3)
+_EMPTY_BOUNDS = np.repeat([np.inf, -np.inf], 3)
 
 
 def tree_of(low: Floats, high: Floats) -> Records:
-    """The `NODE`s over boxes with these bounds."""
+    """Builds the `NODE`s over boxes with these bounds."""
     count = len(low)
     leaves = 1 << max(count - 1, 0).bit_length()
     bounds = np.concatenate([low, high], axis=1)
     rows = np.minimum(_leaf_order(bounds, leaves), count)
-    # Axis first, so that each step runs along contiguous memory.
-    least, most = np.split(np.vstack([bounds, _NOWHERE]).take(rows, axis=0).T.copy(), 2)
+    # The axis comes first, so that each step runs along contiguous memory.
+    least, most = np.split(np.vstack([bounds, _EMPTY_BOUNDS]).take(rows, axis=0).T.copy(), 2)
     nodes = np.zeros(2 * leaves, NODE)
-    nodes[0] = *np.split(_NOWHERE, 2), NONE
+    nodes[0] = *np.split(_EMPTY_BOUNDS, 2), NONE
     nodes["box"][:leaves], nodes["box"][leaves:] = NONE, np.where(rows < count, rows, NONE)
     while leaves:
         nodes["low"][leaves : 2 * leaves], nodes["high"][leaves : 2 * leaves] = least.T, most.T
@@ -33,9 +33,9 @@ def tree_of(low: Floats, high: Floats) -> Records:
 
 
 def _leaf_order(bounds: Floats, leaves: int) -> Ints:
-    """Halves every group along the widest of its six bounds, which also parts huge boxes from small ones.
+    """Halves every group along the widest of its six bounds, which also separates huge boxes from small ones.
 
-    Rows past the last box fill the tree up, and stand where the first boxes do.
+    Rows past the last box pad the tree, and repeat the bounds of the first boxes.
     """
     if not len(bounds):
         return np.arange(leaves)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from leveleditor import Box, Cylinder, Level, Marker, Rectangle, check, generate, solve
 from leveleditor.analysis.figures import figures_of
 from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES
-from leveleditor.analysis.study import Study
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.model import presets
 from tests.analysis.halls import (
     barrier,
@@ -229,7 +229,7 @@ def test_a_row_of_pillars_is_one_problem_and_its_fix_opens_a_way():
 
 def test_a_survey_that_is_cut_short_raises_no_false_alarm():
     level = hall(item("coin", 0, 0, -19))
-    assert [problem.code for problem in Study(level, budget=2000).problems()] == ["undecided"]
+    assert codes(level, budget=2000) == ["undecided"]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -238,7 +238,7 @@ def test_generated_mazes_are_clean(seed):
 
 
 def test_the_figures_of_a_hall():
-    figures = figures_of(Study(hall(barrier(-9, 0.9), barrier(-18.5), wall((-4, -4), (3, -4), 0.9))).reach)
+    figures = figures_of(RouteFinder(hall(barrier(-9, 0.9), barrier(-18.5), wall((-4, -4), (3, -4), 0.9))).reach())
     assert (figures.jumps_needed, figures.dead_ends) == (1, 0)
     assert figures.straight_line == pytest.approx(16.4, abs=0.2)
     assert figures.reachable_share == pytest.approx(1 - 0.9 / 20.8, abs=0.02)
@@ -261,7 +261,7 @@ def test_dead_ends_are_the_cells_with_three_walls(loops, turn):
     cells = {(x, z) for x in range(1, 20, 2) for z in range(1, 20, 2)} - ends
     count = sum(sum(is_walled(x + dx, z + dz) for dx, dz in ((1, 0), (-1, 0), (0, 1), (0, -1))) == 3 for x, z in cells)
     assert count > 5
-    assert figures_of(Study(placed(level, turn, (0, 0, 0))).reach).dead_ends == count
+    assert figures_of(RouteFinder(placed(level, turn, (0, 0, 0))).reach()).dead_ends == count
 
 
 def test_an_empty_level_has_only_what_it_lacks():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from leveleditor import Cylinder, Level, LevelError, Marker, Torus, generate, simulate, solve
-from leveleditor.analysis.moment import Player
+from leveleditor.analysis.route.bot import Bot
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.mazes.algorithms import ALGORITHMS
 from tests.analysis.halls import (
@@ -281,7 +281,7 @@ def test_a_pile_in_one_spot_is_left_for_last_and_counts_against_the_budget():
 
 def test_a_place_whose_moves_fill_a_table_loses_none_of_them():
     finder = RouteFinder(hall(*[box((0, 1, 0), (1, 1, 1), role="coin")] * 1000))
-    finder.survey.explore(finder.budget, 300_000, finely=False)
+    finder.survey.explore(finder.budget, 300_000, fine_pass=False)
     places = finder.survey["places"]
     assert not places["blocked"][np.abs(places["feet"]).max(axis=1) < 1].any()
 
@@ -294,13 +294,13 @@ def test_a_wall_is_jumped_though_a_crowd_of_coins_is_nearer():
     ("beyond", "verdict"), [((), "undecided"), ((mover((0, 4, -14), (8, 8, 1), [(0, 0, 0.5)], 5),), "no-route")]
 )
 def test_a_move_that_cannot_be_played_again_leaves_it_undecided_if_a_way_needs_it(monkeypatch, beyond, verdict):
-    take, failures = Player.take, iter(range(3 if beyond else 10**6))
+    take, failures = Bot.take, iter(range(3 if beyond else 10**6))
 
-    def clumsy(player, moment, ways, edge, halts):
-        fails = ways.jumps[edge] and next(failures, None) is not None
-        return None if fails else take(player, moment, ways, edge, halts)
+    def clumsy(bot, snapshot, graph, edge, must_stop):
+        fails = graph.jumps[edge] and next(failures, None) is not None
+        return None if fails else take(bot, snapshot, graph, edge, must_stop)
 
-    monkeypatch.setattr(Player, "take", clumsy)
+    monkeypatch.setattr(Bot, "take", clumsy)
     assert solve(hall(*slit(1), barrier(-9, 0.9), *beyond)).verdict == verdict
 
 

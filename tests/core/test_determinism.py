@@ -15,10 +15,10 @@ import pytest
 from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from leveleditor import Box, Level, Marker, Sphere, simulate
-from leveleditor.analysis.moment import Player
+from leveleditor.analysis.route.bot import Bot
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.core.instance import Instance
-from leveleditor.core.survey_records import GROWING
+from leveleditor.core.survey_records import GROWING_TABLES
 from leveleditor.geometry.portable import atan2, modulo, sin_cos
 from leveleditor.geometry.start import Start
 from leveleditor.play.game import Game
@@ -77,13 +77,13 @@ def searched():
             pawn={"radius": 0.6},
         )
     )
-    finder.survey.explore(finder.budget, 2_000, finely=True)
-    ways = finder.ways
-    assert ways.jumps.any()
-    player = Player(finder.survey.stage, finder.budget)
-    move = player.go(player.at(), (0, 0, -2.5), jump_at=5)
-    found = ways.flood(0, ways.costs(frozenset())).cost, finder.survey.places_at(ways.feet), move.states
-    return [table.tobytes() for table in (*(finder.survey[name] for name in GROWING), *found)], move.tape
+    finder.survey.explore(finder.budget, 2_000, fine_pass=True)
+    graph = finder.graph
+    assert graph.jumps.any()
+    bot = Bot(finder.survey.compiled, finder.budget)
+    move = bot.go(bot.at(), (0, 0, -2.5), jump_at=5)
+    found = graph.dijkstra(0, graph.costs(frozenset())).cost, finder.survey.places_at(graph.feet), move.states
+    return [table.tobytes() for table in (*(finder.survey[name] for name in GROWING_TABLES), *found)], move.input_log
 
 
 @pytest.mark.parametrize("work", [played, searched])

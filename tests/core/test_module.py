@@ -15,7 +15,7 @@ import wasmtime
 from click.testing import CliRunner
 
 from leveleditor import LevelError, check, generate, load, save, simulate, solve
-from leveleditor.analysis import survey
+from leveleditor.analysis.graph import survey
 from leveleditor.cli.main import command_line
 from leveleditor.core import instance
 from leveleditor.core.layout import MODULE
@@ -116,7 +116,7 @@ level = le.load(sys.argv[1])
 games = [Game(level) for _ in range(20)]
 print(le.simulate(level, le.solve(level).inputs).outcome, le.check(level))
 try:
-    Simulator(games[0]._stage.world, 4_200_000_000)
+    Simulator(games[0]._compiled.world, 4_200_000_000)
 except le.LevelError as error:
     print(error)
 """

@@ -1,19 +1,27 @@
-"""The checks that need only look at a level, and how any check's problems are reported."""
+"""Lists and runs the checks. A new check is one more entry in `STATIC_CHECKS` or `REACH_CHECKS`."""
 
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from leveleditor.analysis.budget import DEFAULT_TICKS
-from leveleditor.analysis.checks.keys import missing_keys
-from leveleditor.analysis.checks.layers import left_out_of_exports
+from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
+from leveleditor.analysis.checks.leaks import leaks
+from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
+from leveleditor.analysis.checks.near_misses import near_misses, slopes_and_jumps
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
-from leveleditor.analysis.checks.surfaces import duplicates, flicker, missing_textures
+from leveleditor.analysis.checks.surfaces import duplicates, flicker, left_out_of_exports, missing_textures
+from leveleditor.analysis.checks.traps import falls, traps
 from leveleditor.analysis.problems import SEVERITIES, Problem
+from leveleditor.analysis.route.finder import RouteFinder
+from leveleditor.analysis.route.reach import Reach
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
 
-BY_SIGHT: tuple[Callable[[Level], Iterable[Problem]], ...] = (
+# These checks need only the level.
+STATIC_CHECKS: tuple[Callable[[Level], Iterable[Problem]], ...] = (
     start_problems,
     spawns_in_hazards,
     missing_keys,
@@ -22,40 +30,57 @@ BY_SIGHT: tuple[Callable[[Level], Iterable[Problem]], ...] = (
     missing_textures,
     left_out_of_exports,
 )
-NO_FINISH = Problem("no-finish", "The level has no finish.")
+# These checks need to know where the pawn can go.
+REACH_CHECKS: tuple[Callable[[Reach], Iterable[Problem]], ...] = (
+    no_route,
+    unsurveyed,
+    out_of_reach,
+    skipped_doors,
+    leaks,
+    traps,
+    falls,
+    near_misses,
+    slopes_and_jumps,
+)
+_NO_FINISH = Problem("no-finish", "The level has no finish.")
 # Past this many of one code, the rest are reported as one.
-_MOST_OF_A_CODE = 100
+_MAX_PER_CODE = 100
 
 
 @enough_memory()
 def check(level: Level, *, route: bool = True, budget: int = DEFAULT_TICKS) -> list[Problem]:
-    """The level's problems, errors first. Without `route`, only those that show without playing it."""
+    """Returns the level's problems, errors first. Without `route`, it finds only those that need no playing."""
     if not isinstance(level, Level):
         raise LevelError(f"check takes a Level, such as load() gives, not {type(level).__name__}")
-    if not route:
-        return reported(level, problems_by_sight(level))
-    from leveleditor.analysis.study import Study  # here, so that the quick checks do not load the route finder
-
-    return Study(level, budget).problems()
+    static = static_problems(level)
+    return all_problems(RouteFinder(level, budget).reach(), static) if route else reported(level, static)
 
 
-def problems_by_sight(level: Level) -> list[Problem]:
-    found = [] if any(item.role == "finish" for item in level.objects) else [NO_FINISH]
-    for look in BY_SIGHT:
+def all_problems(reach: Reach, static: list[Problem]) -> list[Problem]:
+    """Runs the checks that need the reach, and reports their problems together with the static ones."""
+    found = [replace(each, fix=farthest_finish(reach)) if each is _NO_FINISH else each for each in static]
+    for run_check in REACH_CHECKS:
+        found += run_check(reach)
+    return reported(reach.level, found)
+
+
+def static_problems(level: Level) -> list[Problem]:
+    found = [] if any(item.role == "finish" for item in level.objects) else [_NO_FINISH]
+    for run_check in STATIC_CHECKS:
         progress.report("Checking the objects")
-        found += look(level)
+        found += run_check(level)
     return found
 
 
 def reported(level: Level, problems: Iterable[Problem]) -> list[Problem]:
-    """In order, and without those that one of their objects ignores."""
+    """Sorts problems by code, and leaves out any that one of its objects ignores."""
     silenced = {(item.id, code) for item in level.objects for code in item.ignore}
-    heard = (each for each in problems if silenced.isdisjoint((key, each.code) for key in each.object_ids))
+    kept = (each for each in problems if silenced.isdisjoint((key, each.code) for key in each.object_ids))
     ranks, listed = list(SEVERITIES), []
-    for code, group in groupby(sorted(heard, key=lambda each: ranks.index(each.code)), lambda each: each.code):
+    for code, group in groupby(sorted(kept, key=lambda each: ranks.index(each.code)), lambda each: each.code):
         some = list(group)
-        listed += some[:_MOST_OF_A_CODE]
-        if rest := some[_MOST_OF_A_CODE:]:
+        listed += some[:_MAX_PER_CODE]
+        if rest := some[_MAX_PER_CODE:]:
             ids = tuple(dict.fromkeys(key for each in rest for key in each.object_ids))
             listed.append(Problem(code, f"And {len(rest):,} more like these.", ids))
     return listed

@@ -1,34 +1,35 @@
-"""Whether the pawn can get to the finish, and to all that is meant to be picked up."""
+"""Checks that the pawn can reach the finish and every pickup."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.findings import Solution
+from leveleditor.analysis.explain.obstacles import MIN_REPORTED_GAP, nearest_approach
+from leveleditor.analysis.graph.nav_graph import START
 from leveleditor.analysis.naming import metres, named
-from leveleditor.analysis.obstacles import nearest_approach
 from leveleditor.analysis.problems import Fix, Problem, replacing
-from leveleditor.analysis.reach import Reach
 from leveleditor.analysis.route.finder import RouteFinder
-from leveleditor.analysis.ways import START
+from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import UP, as_vec3, norm
 from leveleditor.model import presets
-from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject, Marker
 
-# Each of these is measured against every place, so a level full of them gets the rest in short.
-_MOST_MEASURED = 100
+# Measuring a pickup against every place is slow, so only this many get a distance and a fix.
+_MAX_MEASURED = 100
+# Each of these roles has a problem code "unreachable-<role>".
+_PICKUP_ROLES = ("key", "checkpoint", "coin")
 
 
 def farthest_finish(reach: Reach) -> Fix | None:
-    if not reach.is_firm.any():
+    if not reach.is_open_floor.any():
         return None
-    farthest = reach.ways.feet[np.where(reach.is_firm, reach.walked, -1).argmax()]
+    farthest = reach.graph.feet[np.where(reach.is_open_floor, reach.walked, -1).argmax()]
     return replacing("Add a finish at the farthest place", presets.finish(as_vec3(farthest.round(3))))
 
 
-def no_route(level: Level, solution: Solution) -> Iterator[Problem]:
+def no_route(reach: Reach) -> Iterator[Problem]:
+    level, solution = reach.level, reach.solution
     if (obstacle := solution.obstacle) and any(item.role == "finish" for item in level.objects):
         opening = "No route. " if solution.verdict == "no-route" else "Undecided. "
         position = obstacle.cut.start if obstacle.cut else obstacle.nearest
@@ -36,56 +37,57 @@ def no_route(level: Level, solution: Solution) -> Iterator[Problem]:
 
 
 def unsurveyed(reach: Reach) -> Iterator[Problem]:
-    if not reach.is_whole and reach.solution.verdict != "undecided":
+    if not reach.is_complete and reach.solution.verdict != "undecided":
         message = "The level is too large to explore whole, so it is not checked for traps or for things out of reach."
         yield Problem("undecided", message)
 
 
 def out_of_reach(reach: Reach) -> Iterator[Problem]:
-    ways = reach.ways
-    pickups = ways.with_role("key", "checkpoint", "coin") if reach.is_whole and reach.is_firm.any() else []
-    # What is touched in dying is kept, but only a pawn with a life to spare can use it.
-    takes = reach.usable & ((ways.target != ways.nowhere) | (reach.level.rules.lives > 1))
-    lost = [(row, item) for row, item in pickups if not takes[ways.touching(row)].any()]
-    yield from _behind_finishes(reach, [(row, item) for row, item in pickups if takes[ways.touching(row)].any()])
+    graph = reach.graph
+    pickups = graph.with_role(*_PICKUP_ROLES) if reach.is_complete and reach.is_open_floor.any() else []
+    # A pickup that is touched while dying is kept, but only a pawn with a spare life can use it.
+    takes = reach.usable & ((graph.target != graph.death_node) | (reach.level.rules.lives > 1))
+    lost = [(row, item) for row, item in pickups if not takes[graph.touching(row)].any()]
+    yield from _behind_finishes(reach, [(row, item) for row, item in pickups if takes[graph.touching(row)].any()])
     for count, (row, item) in enumerate(lost):
         message, fix = f"{named(item, 'The')} is out of reach", None
-        if count < _MOST_MEASURED:
-            gap = nearest_approach(ways, reach.reached, [item])[2]
-            is_locked_in = (ways.target[ways.touching(row)] != ways.nowhere).any() and not ways.banned.any()
-            message += (
-                ", behind a door that cannot be opened"
-                if is_locked_in
-                else f": the pawn stands {metres(gap, 1)} from it at best" * (gap >= 0.05)
-            )
-            fix = _brought_near(reach, item)
+        if count < _MAX_MEASURED:
+            gap = nearest_approach(graph, reach.reached, [item])[2]
+            is_locked_in = (graph.target[graph.touching(row)] != graph.death_node).any() and not graph.banned.any()
+            if is_locked_in:
+                message += ", behind a door that cannot be opened"
+            elif gap >= MIN_REPORTED_GAP:
+                message += f": the pawn stands {metres(gap, 1)} from it at best"
+            fix = _moved_within_reach(reach, item)
         yield Problem(f"unreachable-{item.role}", message + ".", (item.id,), fix=fix)
 
 
 def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> Iterator[Problem]:
-    """The survey goes through finishes. If that seems to matter, another one keeps clear of them, as of hazards."""
-    ways, level = reach.ways, reach.level
-    finishes = {row: item for row, item in ways.with_role("finish") if not item.key_names and not item.motion}
+    """The survey walks through finishes. If that may matter, a second survey treats them as hazards."""
+    graph, level = reach.graph, reach.level
+    finishes = {row: item for row, item in graph.with_role("finish") if not item.key_names and not item.motion}
     if not pickups or not finishes:
         return
-    goes_on = reach.usable.copy()
+    continues = reach.usable.copy()
     for row in finishes:
-        goes_on[ways.touching(row)] = False
-    takes = reach.usable & ways.flood(START, ways.lengths(goes_on)).reached[ways.source]
-    if not (suspects := [(row, item) for row, item in pickups if not takes[ways.touching(row)].any()]):
+        continues[graph.touching(row)] = False
+    takes = reach.usable & graph.dijkstra(START, graph.lengths(continues)).reached[graph.source]
+    if not (suspects := [(row, item) for row, item in pickups if not takes[graph.touching(row)].any()]):
         return
     hazards = {item.id: replace(item, role="hazard", key=None) for item in finishes.values()}
     finder = RouteFinder(replace(level, objects=[hazards.get(item.id, item) for item in level.objects]))
-    wary = Reach(finder.explored(), reach.solution)
-    for count, (row, item) in enumerate(suspects if wary.is_whole else []):
-        if not wary.usable[wary.ways.touching(row)].any():
+    avoiding = Reach(finder.complete_graph(), reach.solution)
+    for count, (row, item) in enumerate(suspects if avoiding.is_complete else []):
+        if not avoiding.usable[avoiding.graph.touching(row)].any():
             message = f"{named(item, 'The')} is out of reach, behind a finish that ends the run first."
-            fix = _brought_near(wary, item) if count < _MOST_MEASURED and wary.is_firm.any() else None
+            fix = (
+                _moved_within_reach(avoiding, item) if count < _MAX_MEASURED and avoiding.is_open_floor.any() else None
+            )
             yield Problem(f"unreachable-{item.role}", message, (item.id,), fix=fix)
 
 
-def _brought_near(reach: Reach, item: LevelObject) -> Fix:
+def _moved_within_reach(reach: Reach, item: LevelObject) -> Fix:
     lift = UP * (0 if type(item) is Marker else reach.level.pawn.height / 2)
-    spots = reach.ways.feet[reach.is_firm[:-1]] + lift
+    spots = reach.graph.feet[reach.is_open_floor[:-1]] + lift
     spot = spots[norm(spots - item.position).argmin()].round(3)
     return replacing("Move it within reach", replace(item, position=as_vec3(spot)))

@@ -1,15 +1,16 @@
-"""Whether play can begin, and begin again."""
+"""Checks that the pawn can spawn safely, at the start and at each checkpoint."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.analysis.graph.static_world import sweeps
 from leveleditor.analysis.naming import named
 from leveleditor.analysis.problems import Fix, Problem, ids_of, replacing
-from leveleditor.analysis.stages import sweeps
-from leveleditor.core.records import REACH
+from leveleditor.core.records import TOUCH_DISTANCE
 from leveleditor.geometry.arrays import UP, as_vec3, vector
+from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.proximity import fall_distance, overlapping_owners
 from leveleditor.geometry.start import free_spot_near, start_of
 from leveleditor.geometry.volumes import Volumes, capsule, joined, volumes_of
@@ -17,7 +18,7 @@ from leveleditor.model import presets
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject, Marker
 
-# Play eases the pawn out of an overlap. One of less than this share of its radius is not noticed.
+# In pawn radii. Play pushes the pawn out of an overlap, and nobody notices one that is shallower than this.
 _UNNOTICED = 1 / 3
 
 
@@ -50,12 +51,13 @@ def spawns_in_hazards(level: Level) -> Iterator[Problem]:
     markers = [item for item in level.objects if type(item) is Marker and not item.motion]
     hazards = [item for item in level.objects if item.role == "hazard" and not item.fragile] if markers else []
     volumes, parts, owners = volumes_of(hazards, level.pawn), [], []
-    for row in (row for row, item in enumerate(hazards) if item.motion and item.motion.speed):
-        for leg in sweeps(hazards[row], volumes[np.flatnonzero(volumes.owner == row)]):
+    motions = Motions([item.motion for item in hazards])
+    for row in np.flatnonzero(motions.cycle).tolist():
+        for leg in sweeps(motions.legs(row), volumes[np.flatnonzero(volumes.owner == row)]):
             parts.append(leg)
             owners.append(np.full(len(leg), row))
     bodies = volumes_of(markers, level.pawn)
-    bodies = Volumes(bodies.centre, bodies.axes, bodies.half, bodies.radius + REACH, bodies.owner)
+    bodies = Volumes(bodies.centre, bodies.axes, bodies.half, bodies.radius + TOUCH_DISTANCE, bodies.owner)
     rows, others = overlapping_owners(bodies, joined([volumes, *parts], [volumes.owner, *owners]))
     for row, other in sorted(dict(zip(rows.tolist(), others.tolist(), strict=True)).items()):
         marker, hazard = markers[row], hazards[other]

@@ -1,4 +1,4 @@
-"""What would look wrong in a game: doubled objects, faces that fight for one plane, and images that are not there."""
+"""Finds what would go wrong in an export: duplicates, z-fighting, missing images and layers that are left out."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -16,18 +16,18 @@ from leveleditor.geometry.volumes import Volumes, boxes, volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Box, LevelObject, Rectangle, dimension_fields
 
-# A face that lies within another, and covers no more than this share of it, is a sign or a rug.
-_SIGN = 0.3
-# Faces that look alike cannot be seen to flicker. Sheets that share this much are still a mistake.
-_REDUNDANT = 0.25
-# In metres: enough to part two faces in a depth buffer, and too little to see or to stumble on.
-_PARTING = 0.003
-# A pile of thousands has millions of pairs; the first say all that there is to say.
-_MOST_PAIRS = 20_000
+# A face that lies within another and covers at most this share of it is a decal, such as a sign or a rug.
+_MAX_DECAL_SHARE = 0.3
+# Faces that look alike do not flicker visibly, but sheets that overlap by this share are still a mistake.
+_REDUNDANT_SHARE = 0.25
+# In metres. It is enough to separate two faces in a depth buffer, and too little to see or to trip on.
+_SEPARATION = 0.003
+# A pile of thousands of faces has millions of pairs, and the first ones are enough to report it.
+_MAX_PAIRS = 20_000
 
 
 def duplicates(level: Level) -> Iterator[Problem]:
-    for first, *copies in _alike(level.objects):
+    for first, *copies in _identical_groups(level.objects):
         copies = [item for item in copies if "duplicate" not in item.ignore]
         if copies and first.role != "start":
             count = "a copy" if len(copies) == 1 else f"{len(copies):,} copies"
@@ -37,66 +37,68 @@ def duplicates(level: Level) -> Iterator[Problem]:
             )
 
 
-def _alike(objects: Sequence[LevelObject]) -> list[list[LevelObject]]:
+def _identical_groups(objects: Sequence[LevelObject]) -> list[list[LevelObject]]:
     by_place: defaultdict[Hashable, list[LevelObject]] = defaultdict(list)
     for item in objects:
         by_place[item.position].append(item)
     groups: defaultdict[Hashable, list[LevelObject]] = defaultdict(list)
     for item in (item for some in by_place.values() if len(some) > 1 for item in some):
         form = item.shape, item.position, item.rotation, *(getattr(item, name) for name in dimension_fields(type(item)))
-        groups[form, item.role, item.key, item.motion, item.collider, _look(item), repr(item.properties)].append(item)
+        groups[form, item.role, item.key, item.motion, item.collider, _appearance(item), repr(item.properties)].append(
+            item
+        )
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _look(item: LevelObject) -> Hashable:
+def _appearance(item: LevelObject) -> Hashable:
     return item.color, item.opacity, item.gradient, item.texture, item.effect
 
 
 def flicker(level: Level) -> Iterator[Problem]:
-    copies = {item.id for group in _alike(level.objects) for item in group[1:]}
+    copies = {item.id for group in _identical_groups(level.objects) for item in group[1:]}
     seen = [
         item
         for item in level.objects
         if type(item) in (Rectangle, Box) and item.opacity and not item.motion and item.id not in copies
     ]
     faces, _, first, second = rival_faces(seen, [])
-    first, second = first[:_MOST_PAIRS], second[:_MOST_PAIRS]
+    first, second = first[:_MAX_PAIRS], second[:_MAX_PAIRS]
     area = faces.half[:, 0] * faces.half[:, 1]
     is_smaller = area[first] < area[second]
     small, large = faces[np.where(is_smaller, first, second)], faces[np.where(is_smaller, second, first)]
     shared, middle = _overlap(small, large)
-    is_sign = (shared > 1 - 1e-6) & (
-        np.minimum(area[first], area[second]) <= _SIGN * np.maximum(area[first], area[second])
+    is_decal = (shared > 1 - 1e-6) & (
+        np.minimum(area[first], area[second]) <= _MAX_DECAL_SHARE * np.maximum(area[first], area[second])
     )
     is_box = np.array([type(item) is Box for item in seen], bool)
     are_boxes = is_box[small.owner] & is_box[large.owner]
-    told = set()
+    reported = set()
     for row in np.flatnonzero(
-        ~is_sign & ~_is_buried(level, middle + small.axes[:, :, 2] * _PARTING, are_boxes)
+        ~is_decal & ~_is_buried(level, middle + small.axes[:, :, 2] * _SEPARATION, are_boxes)
     ).tolist():
         over, under = seen[small.owner[row]], seen[large.owner[row]]
         normal = small.axes[row, :, 2] if type(over) is Box or type(under) is not Box else large.axes[row, :, 2]
-        if (over.id, under.id) not in told and _shows(over, under, normal, shared[row]):
-            told.add((over.id, under.id))
+        if (over.id, under.id) not in reported and _shows(over, under, normal, shared[row]):
+            reported.add((over.id, under.id))
             outward = -normal if type(over) is type(under) is Rectangle and normal[1] < 0 else normal
-            moved = replace(over, position=as_vec3(over.position + outward * _PARTING))
+            moved = replace(over, position=as_vec3(over.position + outward * _SEPARATION))
             message = f"{named(over, 'The')} overlaps {named(under)} in one plane, and would flicker in a game engine."
-            fix = replacing(f"Move it {_PARTING * 1000:g} mm out of the plane", moved)
+            fix = replacing(f"Move it {_SEPARATION * 1000:g} mm out of the plane", moved)
             yield Problem("flicker", message, (over.id, under.id), as_vec3(middle[row]), fix)
 
 
 def _is_buried(level: Level, points: Floats, asked: Bools) -> Bools:
-    """Which of the points that are asked about lie inside something that cannot be seen through."""
+    """Marks which of the `asked` points lie inside an opaque solid."""
     buried, rows = np.zeros(len(points), bool), np.flatnonzero(asked)
     if len(rows):
         opaque = [item for item in level.objects if item.role == "solid" and item.opacity == 1]
-        specks = boxes(np.zeros((len(rows), 3)), _PARTING / 2, points[rows])
-        buried[rows[overlapping_owners(specks, volumes_of(opaque, level.pawn, colliders=False))[0]]] = True
+        probes = boxes(np.zeros((len(rows), 3)), _SEPARATION / 2, points[rows])
+        buried[rows[overlapping_owners(probes, volumes_of(opaque, level.pawn, colliders=False))[0]]] = True
     return buried
 
 
 def _overlap(small: Volumes, large: Volumes) -> tuple[Floats, Floats]:
-    """About what share of each small face the large one covers, and where."""
+    """Returns about what share of each small face the large one covers, and where."""
     corners = large.to_local(small.corners())[..., :2]
     low, high = corners.min(axis=1), corners.max(axis=1)
     least, most = np.maximum(low, -large.half[:, :2]), np.minimum(high, large.half[:, :2])
@@ -106,10 +108,10 @@ def _overlap(small: Volumes, large: Volumes) -> tuple[Floats, Floats]:
 
 def _shows(over: LevelObject, under: LevelObject, normal: Floats, shared: float) -> bool:
     are_sheets = type(over) is type(under) is Rectangle
-    if _look(over) == _look(under) and not (over.texture or over.gradient or over.opacity < 1):
-        return are_sheets and shared >= _REDUNDANT
-    if _look(over) == _look(under) and not are_sheets and shared < _REDUNDANT:
-        return False  # the corner where two thick walls meet
+    if _appearance(over) == _appearance(under) and not (over.texture or over.gradient or over.opacity < 1):
+        return are_sheets and shared >= _REDUNDANT_SHARE
+    if _appearance(over) == _appearance(under) and not are_sheets and shared < _REDUNDANT_SHARE:
+        return False  # This is the corner where two thick walls meet.
     # A box that stands on a floor, or against a wall, hides its face there.
     is_hidden = normal[1] < -0.5 or (type(over) is Box and type(under) is Rectangle and normal[1] < 0.5)
     return are_sheets or not is_hidden
@@ -126,3 +128,19 @@ def missing_textures(level: Level) -> Iterator[Problem]:
             bare = (replace(item, texture=None, texture_size=None, texture_crop=None) for item in objects)
             message = f'The image "{texture[:200]}", on {who}, is not found.'
             yield Problem("missing-texture", message, ids_of(objects), fix=replacing("Take the image off", *bare))
+
+
+def left_out_of_exports(level: Level) -> Iterator[Problem]:
+    """Play uses every layer, so a level may be finished only thanks to objects that its exports lack."""
+    for layer in (layer for layer in level.layers if not layer.exported):
+        objects = [
+            item
+            for item in level.objects
+            if item.layer == layer.name and item.role != "decor" and "not-exported" not in item.ignore
+        ]
+        if objects:
+            who = f"{named(objects[0], 'The')} counts" if len(objects) == 1 else f"{len(objects):,} objects count"
+            message = f'{who} in play and in this proof, but exports leave the layer "{layer.title[:60]}" out.'
+            solids = [replace(item, role="decor") for item in objects if item.role == "solid"]
+            fix = replacing("Make that decor", *solids) if len(solids) == len(objects) else None
+            yield Problem("not-exported", message, ids_of(objects), fix=fix)

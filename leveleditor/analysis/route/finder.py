@@ -4,15 +4,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, Spent
+from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, BudgetExhausted
+from leveleditor.analysis.explain.obstacles import obstacle_in
 from leveleditor.analysis.findings import Obstacle, Solution
-from leveleditor.analysis.moment import Moment
+from leveleditor.analysis.graph.nav_graph import NavGraph
+from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.naming import place
-from leveleditor.analysis.obstacles import obstacle_in
-from leveleditor.analysis.pilot import Pilot
-from leveleditor.analysis.planning import Planner
-from leveleditor.analysis.survey import Survey
-from leveleditor.analysis.ways import Ways
+from leveleditor.analysis.route.bot import Snapshot
+from leveleditor.analysis.route.driver import Driver
+from leveleditor.analysis.route.planner import Planner
+from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.start import start_of
 from leveleditor.model import values
@@ -21,11 +22,11 @@ from leveleditor.model.level import Level
 from leveleditor.play.simulation import simulate
 from leveleditor.play.world import Stage
 
-# A small level is surveyed whole before a route is planned, so that the route is the shortest.
+# The first round explores for this many ticks. That covers a small level whole, so its route is the shortest.
 _FIRST_TICKS = 2_000_000
-# A maze of 160 by 160 cells. Beyond that, only the route is worth the wait.
-_MOST_PLACES = 420_000
-_TICKS_AT_ONCE = 200_000
+# This is a maze of 160 by 160 cells. In a larger level, only the route is worth the wait.
+_MAX_PLACES_TO_CHECK = 420_000
+_TICKS_PER_BATCH = 200_000
 _UNLIMITED = 10**18
 _NO_FINISH = Obstacle("The level has no finish.")
 
@@ -37,100 +38,121 @@ def solve(level: Level, *, budget: int = DEFAULT_TICKS) -> Solution:
 
 
 class RouteFinder:
+    """Runs the stages for one level. They share one survey and one budget."""
+
     def __init__(self, level: Level, budget: int = DEFAULT_TICKS) -> None:
         if not isinstance(level, Level):
             raise LevelError(f"solve takes a Level, such as load() gives, not {type(level).__name__}")
         self.budget = Budget(values.whole(budget, "budget", 1, 10**15))
         self.level = level
         self.survey = Survey(Stage(level, start_of(level.objects, level.pawn)))
-        self._ways: Ways | None = None
+        self._graph: NavGraph | None = None
+        self._solution: Solution | None = None
 
     @property
-    def ways(self) -> Ways:
-        """The survey so far."""
-        if self._ways is None or len(self._ways.edges) != len(self.survey["edges"]):
-            self._ways = Ways(self.survey, self.budget, self._ways)
-        return self._ways
+    def graph(self) -> NavGraph:
+        """The nav graph of the survey so far."""
+        if self._graph is None or len(self._graph.edges) != len(self.survey["edges"]):
+            self._graph = NavGraph(self.survey, self.budget, self._graph)
+        return self._graph
 
     def solve(self) -> Solution:
-        if not any(item.role == "finish" for item in self.survey.stage.actors.objects):
-            return Solution("no-route", obstacle=_NO_FINISH)
-        try:
-            return self._search()
-        except Spent as why:
-            return Solution("undecided", obstacle=Obstacle(str(why)))
+        """Returns the verdict. Only the first call searches."""
+        if self._solution is None:
+            try:
+                self._solution = self._search()
+            except BudgetExhausted as why:
+                self._solution = Solution("undecided", obstacle=Obstacle(str(why)))
+        return self._solution
 
-    def explored(self) -> Ways:
-        """Surveys the rest of the level for the checks, within a third of the budget more."""
+    def reach(self) -> Reach:
+        solution = self.solve()  # The route has the first claim on the budget.
+        return Reach(self.complete_graph(), solution)
+
+    def complete_graph(self) -> NavGraph:
+        """Surveys the rest of the level for the checks, which may take another third of the budget."""
         survey, budget = self.survey, self.budget
         most = budget.used + budget.limit // 3
-        with suppress(Spent):
-            while not survey.is_done(finely=True) and len(survey["places"]) < _MOST_PLACES and budget.used < most:
-                survey.explore(budget, _TICKS_AT_ONCE, finely=True)
-        # What is left is bounded by the size of the survey.
+        with suppress(BudgetExhausted):
+            while (
+                not survey.is_done(fine_pass=True)
+                and len(survey["places"]) < _MAX_PLACES_TO_CHECK
+                and budget.used < most
+            ):
+                survey.explore(budget, _TICKS_PER_BATCH, fine_pass=True)
+        # The work that remains is bounded by the size of the survey.
         budget.limit = _UNLIMITED
-        return self.ways
+        return self.graph
 
     def _search(self) -> Solution:
-        is_certain, movers, doubted, finely = True, set[int](), list[int](), False
+        """Alternates surveying, planning and driving. Each round about doubles the survey."""
+        if not any(item.role == "finish" for item in self.survey.compiled.actors.objects):
+            return Solution("no-route", obstacle=_NO_FINISH)
+        is_certain, movers, unreproduced, fine_pass = True, set[int](), list[int](), False
         while True:
-            # Some of the budget is kept back, to plan and play whatever has been found.
-            ticks = min(
-                max(self.survey.ticks, _FIRST_TICKS), max(self.budget.left * 3 // 4, self.budget.limit // 50, 1)
-            )
-            self.survey.explore(self.budget, ticks, finely)
-            ways = self.ways
-            pilot = Pilot(ways)
-            while len(ways.finishing(ways.all_keys)) and (legs := Planner(ways).plan()):
-                if solution := self._proved(pilot.fly(legs)):
+            # A quarter of the budget is kept back, to plan and drive whatever has been found.
+            affordable = max(self.budget.left * 3 // 4, self.budget.limit // 50, 1)
+            self.survey.explore(self.budget, min(max(self.survey.ticks, _FIRST_TICKS), affordable), fine_pass)
+            graph = self.graph
+            driver = Driver(graph)
+            while len(graph.finishing(graph.all_keys)) and (legs := Planner(graph).plan()):
+                if solution := self._proved(driver.drive(legs)):
                     return solution
-            is_certain, movers = is_certain and pilot.is_certain, movers | pilot.obstacles
-            doubted += pilot.doubted
-            if self.survey.is_done(finely=True):
+            is_certain, movers = is_certain and driver.is_certain, movers | driver.obstacles
+            unreproduced += driver.unreproduced
+            if self.survey.is_done(fine_pass=True):
                 break
-            finely = self.survey.is_done(finely=False)
+            fine_pass = self.survey.is_done(fine_pass=False)
+        return self._unsolved(is_certain, movers, unreproduced)
+
+    def _unsolved(self, is_certain: bool, movers: set[int], unreproduced: list[int]) -> Solution:
+        """Chooses between "undecided" and "no-route", when the survey is complete and no plan is left."""
+        graph = self.graph
         if not is_certain:
             message = "No timing was found for the moving objects, but they do not repeat soon enough to rule one out."
             return Solution(
-                "undecided", obstacle=Obstacle(message, tuple(ways.actors[row].id for row in sorted(movers)))
+                "undecided", obstacle=Obstacle(message, tuple(graph.actors[row].id for row in sorted(movers)))
             )
-        if (edge := _needed_among(ways, doubted)) is not None:
-            feet = as_vec3(ways.feet[ways.source[edge]].round(3))
-            message = f"A way was found, but its move from {place(feet)} is too delicate to be played again."
+        if (edge := _needed_among(graph, unreproduced)) is not None:
+            feet = as_vec3(graph.feet[graph.source[edge]].round(3))
+            message = f"A way was found, but its move from {place(feet)} is too precise to be reproduced."
             return Solution("undecided", obstacle=Obstacle(message, nearest=feet))
-        if doors := _doors_on_a_hatch(ways):
+        if doors := _doors_on_trapdoors(graph):
             message = (
                 "No route was found, but a door stands on a door with other keys, and those are only tried together."
             )
             return Solution("undecided", obstacle=Obstacle(message, doors))
-        return Solution("no-route", obstacle=obstacle_in(ways, movers))
+        return Solution("no-route", obstacle=obstacle_in(graph, Planner(graph).reachable(), movers))
 
-    def _proved(self, moment: Moment | None) -> Solution | None:
-        if moment is None:
+    def _proved(self, snapshot: Snapshot | None) -> Solution | None:
+        if snapshot is None:
             return None
-        inputs = moment.inputs()
+        inputs = snapshot.inputs()
         played = simulate(self.level, inputs)
         if (played.outcome, played.lives) != ("finished", self.level.rules.lives):
             raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
         return Solution("solved", inputs, played.positions)
 
 
-def _needed_among(ways: Ways, struck_out: list[int]) -> int | None:
-    """The first of these edges on a way to the finish, if there would be a way with them."""
-    if not struck_out:
+def _needed_among(graph: NavGraph, banned: list[int]) -> int | None:
+    """Returns the first of these banned edges on a route to the finish, if there would be a route with them."""
+    if not banned:
         return None
-    ways.banned[struck_out] = False
+    graph.banned[banned] = False
     try:
-        legs = Planner(ways).plan() or ()
+        legs = Planner(graph).plan() or ()
     finally:
-        ways.banned[struck_out] = True
-    return next((edge for leg in legs for edge in leg.edges if ways.banned[edge]), None)
+        graph.banned[banned] = True
+    return next((edge for leg in legs for edge in leg.edges if graph.banned[edge]), None)
 
 
-def _doors_on_a_hatch(ways: Ways) -> tuple[str, ...]:
+def _doors_on_trapdoors(graph: NavGraph) -> tuple[str, ...]:
     """The survey opens all doors or none, so it cannot walk through one while it stands on another."""
-    for hatch, onto in ways.trapdoors.items():
-        for row, door in ways.with_role("door"):
-            if frozenset(door.key_names) != hatch and np.isin(ways.source[ways.touching(row)], ways.target[onto]).any():
+    for trapdoor_keys, onto in graph.trapdoors.items():
+        for row, door in graph.with_role("door"):
+            if (
+                frozenset(door.key_names) != trapdoor_keys
+                and np.isin(graph.source[graph.touching(row)], graph.target[onto]).any()
+            ):
                 return (door.id,)
     return ()

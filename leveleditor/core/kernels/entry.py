@@ -2,21 +2,19 @@
 
 import math
 
-from leveleditor.core.kernels.play.distance import separation
-from leveleditor.core.kernels.play.nearby import gather
+from leveleditor.core.kernels.play.actors import offset_at
+from leveleditor.core.kernels.play.collision import gather, separation
 from leveleditor.core.kernels.play.spawn import spawn
 from leveleditor.core.kernels.play.step import step
-from leveleditor.core.kernels.play.sweep import offset_at
 from leveleditor.core.kernels.play.vectors import ZERO, along, at_height, get, put, sub
-from leveleditor.core.kernels.survey.heap import pop, push
-from leveleditor.core.kernels.survey.leaps import leap_from, refine
-from leveleditor.core.kernels.survey.looking import find_footings
-from leveleditor.core.kernels.survey.places import column_of, index_places, place_in, priority_of, requeue
-from leveleditor.core.kernels.survey.steering import Move, perform
+from leveleditor.core.kernels.survey.jumps import jump_from, refine
+from leveleditor.core.kernels.survey.places import column_of, index_places, place_in, pop, priority_of, push, requeue
+from leveleditor.core.kernels.survey.probes import find_floors
+from leveleditor.core.kernels.survey.steering import Move, play_move
 from leveleditor.core.kernels.survey.trials import add_start, has_room
 from leveleditor.core.kernels.survey.walks import walk_from
-from leveleditor.core.records import PLAYING, REACH, TICKS_PER_SECOND, Run, World
-from leveleditor.core.survey_records import NO_ROOM, ROWS_A_TRIAL, SPARE_ROWS, Attempt, Graph, Tables
+from leveleditor.core.records import PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Run, World
+from leveleditor.core.survey_records import NO_ROOM, ROWS_PER_TRIAL, SPARE_ROWS, Attempt, Graph, Tables
 
 
 def play(world: World, run: Run) -> None:
@@ -39,16 +37,16 @@ def play(world: World, run: Run) -> None:
 
 
 def touching(world: World, run: Run) -> None:
-    """Lists the boxes that are within reach now."""
+    """Lists the boxes that the pawn touches now."""
     feet, count = get(run.state.feet), 0
     gather(world, run.bits, feet, 0.0, 0.0)
-    solids = world.memo.solids
-    for index in range(solids + world.memo.triggers):
+    solids = world.scratch.solids
+    for index in range(solids + world.scratch.triggers):
         blocks = index < solids
         box = world.boxes[world.slots[index].solid if blocks else world.slots[index - solids].trigger]
         offset = ZERO if blocks else offset_at(world.actors[box.actor], world.stops, run.state.ticks / TICKS_PER_SECOND)
         gap, normal, height = separation(world.pawn, sub(feet, offset), box)
-        if gap <= REACH:
+        if gap <= TOUCH_DISTANCE:
             found = run.touching[count]
             put(found.point, along(at_height(feet, height + offset[1]), normal, -world.pawn.radius - gap))
             put(found.normal, normal)
@@ -62,8 +60,8 @@ def attempt(world: World, run: Run, attempt: Attempt) -> None:
     head, move = attempt.head, Move(get(attempt.move.via), get(attempt.move.aim), attempt.move.jump_at)
     if run.state.ticks == 0:
         spawn(world, run.state, run.bits)
-    played = perform(world, run.state, run.bits, move, head.halts, head.least, attempt.tape)
-    head.end, head.ticks, head.work, head.flew = played.end, played.ticks, played.work, played.flew
+    played = play_move(world, run.state, run.bits, move, head.must_stop, head.min_ticks, attempt.input_log)
+    head.end, head.ticks, head.work, head.left_ground = played.end, played.ticks, played.work, played.left_ground
 
 
 def explore(world: World, tables: Tables) -> None:
@@ -84,36 +82,37 @@ def explore(world: World, tables: Tables) -> None:
             row = pop(tables.queue, head.queue)
             head.queue -= 1
             walk_from(world, tables, row)
-            leap_from(world, tables, row)
-            if not has_room(world, tables, ROWS_A_TRIAL):
+            jump_from(world, tables, row)
+            if not has_room(world, tables, ROWS_PER_TRIAL):
                 requeue(tables, row)
-        elif head.finely and head.refined < head.places:
-            if tables.places[head.refined].hurdles:
+        elif head.fine_pass and head.refined < head.places:
+            if tables.places[head.refined].jumpable:
                 refine(world, tables, head.refined)
-            head.refined += has_room(world, tables, ROWS_A_TRIAL)
+            head.refined += has_room(world, tables, ROWS_PER_TRIAL)
         else:
             break
-    # Leaps that found no room were counted as tried.
-    for slot in range(0 if has_room(world, tables, ROWS_A_TRIAL) else len(tables.tried)):
-        tables.tried[slot].key = 0
+    if not has_room(world, tables, ROWS_PER_TRIAL):
+        # Jumps that were skipped for lack of room have been counted as tried.
+        for slot in range(len(tables.tried)):
+            tables.tried[slot].key = 0
 
 
 def locate(world: World, tables: Tables) -> None:
-    """For each point on a floor: the place found there, NONE, or NO_ROOM if the pawn cannot stand there."""
+    """Finds the place at each point on a floor. It is NONE if there is none, and NO_ROOM if the pawn does not fit."""
     within = world.pawn.radius + tables.head.cell * min(world.pawn.max_grade, 1.0) / 2
     index_places(tables)
     points, found = tables.points, tables.found
     for row in range(tables.head.points):
         point = points[row, 0], points[row, 1], points[row, 2]
         found[row] = NO_ROOM
-        if find_footings(world, tables, at_height(point, point[1] + within), point[1] - within, 0):
+        if find_floors(world, tables, at_height(point, point[1] + within), point[1] - within, 0):
             column = column_of(tables.head, point)
             found[row] = place_in(tables, column, tables.heights[0, 0], within, tables.head.places)
 
 
 def dijkstra(graph: Graph) -> None:
     """Searches from the nodes that have a finite `best`."""
-    firsts, edges, ends, costs, heap, best, by = graph
+    firsts, edges, ends, costs, heap, best, parent_edge = graph
     count = 0
     for row in range(len(best)):
         if best[row] < math.inf:
@@ -122,9 +121,11 @@ def dijkstra(graph: Graph) -> None:
     while count:
         cost, row = heap[0].priority, pop(heap, count)
         count -= 1
-        for index in range(firsts[row], firsts[row + 1] if cost == best[row] else 0):
+        if cost != best[row]:
+            continue  # A cheaper path to this node was found after it was queued.
+        for index in range(firsts[row], firsts[row + 1]):
             edge = edges[index]
             if cost + costs[edge] < best[ends[index]]:
-                best[ends[index]], by[ends[index]] = cost + costs[edge], edge
+                best[ends[index]], parent_edge[ends[index]] = cost + costs[edge], edge
                 push(heap, count, cost + costs[edge], ends[index])
                 count += 1

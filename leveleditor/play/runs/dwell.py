@@ -1,4 +1,4 @@
-"""Where runs spent their time."""
+"""Heat maps of where runs spent their time."""
 
 import math
 from collections.abc import Sequence
@@ -11,11 +11,12 @@ from leveleditor.geometry.arrays import Bounds, Floats
 from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.run import Trail
 
-# The side of a square, in metres. A map with more than _MOST_SQUARES along a side gets larger ones.
+# In metres, the side of a square. A map with more than `_MAX_SQUARES` along a side gets larger squares.
 SQUARE = 0.5
-_MOST_SQUARES = 1024
+_MAX_SQUARES = 1024
+# In metres. Heights are rounded to this.
 _LAYER = 0.05
-# A running pawn crosses more than a square between two points of its trail.
+# A running pawn crosses more than a square between two points of its trail, so each stretch is sampled three times.
 _SHARES = np.array([1, 3, 5]) / 6
 
 
@@ -34,7 +35,7 @@ class Dwell:
         return cells.min(axis=1, initial=np.inf), cells.max(axis=1, initial=-np.inf)
 
     def within(self, low: Floats, high: Floats) -> tuple[Floats, Floats, Floats]:
-        """The X, Z and seconds of the cells from `low` up to, and without, `high`."""
+        """Returns the X, Z and seconds of the cells from `low` up to, but not including, `high`."""
         if (self._bounds[0] >= low).all() and (self._bounds[1] < high).all():
             return self.x, self.z, self.seconds
         cells = np.array([self.x, self.y, self.z])
@@ -63,7 +64,7 @@ def dwell_of(trail: Trail) -> Dwell:
 
 
 def heat_of(dwells: Sequence[Dwell], heights: tuple[float, float], area: Bounds) -> Heat | None:
-    """The sum of the time spent between these heights and over this area; None if there is none."""
+    """Sums the time spent between these heights and over this area. Returns None if there is none."""
     low, high = area[0] // SQUARE, area[1] // SQUARE + 1
     low[1], high[1] = heights
     parts = [dwell.within(low, high) for dwell in dwells]
@@ -71,7 +72,7 @@ def heat_of(dwells: Sequence[Dwell], heights: tuple[float, float], area: Bounds)
         return None
     x, z, seconds = map(np.concatenate, zip(*parts, strict=True))
     left, top = x.min(), z.min()
-    merged = math.ceil((max(x.max() - left, z.max() - top) + 1) / _MOST_SQUARES)
+    merged = math.ceil((max(x.max() - left, z.max() - top) + 1) / _MAX_SQUARES)
     columns, rows = (x - left).astype(np.int64) // merged, (z - top).astype(np.int64) // merged
     shape = int(columns.max()) + 1, int(rows.max()) + 1
     total = np.bincount(columns * shape[1] + rows, seconds, shape[0] * shape[1]).astype(np.float64)

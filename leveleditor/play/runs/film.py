@@ -1,4 +1,4 @@
-"""A run made ready to watch: any moment of it can be had at once, in any order."""
+"""A run prepared for watching, with random access to any moment of it."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -10,10 +10,10 @@ from leveleditor.model.level import Level
 from leveleditor.play.runs.replay import replay
 from leveleditor.play.runs.run import TRAIL_TICKS, Note, Run, Score
 
-# The eye's height and the look are means over this many ticks each way, so that stairs and turns do not shake them.
+# The eye's height and direction are averaged over this many ticks each way, so that stairs and turns do not shake them.
 _EASING_TICKS = 6
-# In metres between two points of a trail: less is standing still.
-_LEAST_STRIDE = 0.02
+# In metres. The pawn stood still if two points of its trail are closer than this.
+_MIN_STRIDE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,20 +23,20 @@ class Moment:
     yaw: float
     pitch: float
     gone: frozenset[str]
-    # None once the film has only the trail to go by.
+    # The score is None after the replay has diverged, because only the trail is known then.
     score: Score | None
-    # Where the inputs take the pawn on this level, once that is not where it went.
+    # After the replay has diverged, this is where the inputs take the pawn in this version of the level.
     astray: Floats | None
 
 
 class Film:
-    """It shows what the player did. That is the replay for as long as it agrees with the trail, and then the trail."""
+    """Shows what the player did: the replay for as long as it agrees with the recorded trail, and then the trail."""
 
     def __init__(self, level: Level, run: Run) -> None:
         self.level, self.replay = level, replay(level, run)
         self.run = run if len(run.trail) else self.replay.run
         self.ticks, self.parting = self.run.ticks, self.replay.parting
-        # The last tick at which the replay is known to be what happened.
+        # This is the last tick at which the replay is known to match what happened.
         self.true_until = len(self.replay.feet) - 1
         if self.parting:
             agreed = run.trail.ticks[run.trail.ticks < self.parting.tick]
@@ -52,22 +52,22 @@ class Film:
         tick = min(max(tick, 0), self.ticks)
         if (count := bisect_right(self._vanished_at, tick)) != len(self._gone):
             self._gone = frozenset(self._vanished[:count])
-        feet, is_true = self._feet_at(tick), tick <= self.true_until
-        eye = feet + UP * (self.level.pawn.eye_height + (self._easing(int(tick), feet) if is_true else 0))
-        look = self._replayed_look(tick) if is_true else self._look_at(int(tick))
+        feet, is_replayed = self._feet_at(tick), tick <= self.true_until
+        eye = feet + UP * (self.level.pawn.eye_height + (self._easing(int(tick), feet) if is_replayed else 0))
+        look = self._replayed_look(tick) if is_replayed else self._look_at(int(tick))
         if note := self._notes.get(tick):
             eye, look = vector(note.eye), (note.yaw, note.pitch)
-        has_parted = self.parting is not None and tick >= self.parting.tick
-        astray = self.replay.feet[min(int(tick), len(self.replay.feet) - 1)] if has_parted else None
-        return Moment(feet, eye, *look, self._gone, self.replay.score_at(tick) if is_true else None, astray)
+        has_diverged = self.parting is not None and tick >= self.parting.tick
+        astray = self.replay.feet[min(int(tick), len(self.replay.feet) - 1)] if has_diverged else None
+        return Moment(feet, eye, *look, self._gone, self.replay.score_at(tick) if is_replayed else None, astray)
 
     def _easing(self, tick: int, feet: Floats) -> float:
         around = self.replay.feet[max(tick - _EASING_TICKS, 0) : tick + _EASING_TICKS + 1, 1] - feet[1]
-        # Further than two steps, it is a respawn or a long fall.
+        # A difference of more than two steps is a respawn or a long fall.
         return float(np.mean(around * (np.abs(around) <= 2 * self.level.pawn.step_height)))
 
     def _replayed_look(self, tick: float) -> tuple[float, float]:
-        """Recordings sample the look less often than each tick, and would turn in jerks."""
+        """Smooths the look. A recording samples it less often than each tick, so it would turn in jerks."""
         rows = np.clip(np.arange(-_EASING_TICKS, _EASING_TICKS + 1) + int(tick), 0, len(self.replay.yaw) - 1)
         weights = np.maximum(_EASING_TICKS - np.abs(rows - tick), 0)
         yaw = self.replay.yaw[int(tick)]
@@ -77,7 +77,7 @@ class Film:
 
     def _feet_at(self, tick: float) -> Floats:
         whole = int(tick)
-        # The way to a respawn is not travelled.
+        # A respawn is a teleport, so it is not interpolated.
         share = 0.0 if whole + 1 in self._respawns else tick - whole
         if tick > self.true_until:
             return self.run.trail.feet_at(whole + share)
@@ -85,13 +85,13 @@ class Film:
         return before + (after - before) * share
 
     def _look_at(self, tick: int) -> tuple[float, float]:
-        """As the inputs have it; where they are missing or do not say, the way that the trail last went."""
+        """Takes the look from the inputs. Where they do not give one, it follows the trail's last direction."""
         inputs, trail = self.run.inputs, self.run.trail
         row = int(np.searchsorted(self._input_ends, tick))
         if row < len(inputs) and not np.isnan(inputs["yaw"][row]):
             return float(inputs["yaw"][row]), float(inputs["pitch"][row])
         known = np.searchsorted(trail.ticks, tick + TRAIL_TICKS, side="right")
         strides = np.diff(trail.feet[:known, ::2], axis=0)
-        for x, z in strides[norm(strides) * trail.walked[: len(strides)] > _LEAST_STRIDE][-1:]:
+        for x, z in strides[norm(strides) * trail.walked[: len(strides)] > _MIN_STRIDE][-1:]:
             return float(np.degrees(np.arctan2(-x, -z))), 0.0
         return float(self.replay.yaw[-1]), 0.0

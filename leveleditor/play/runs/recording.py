@@ -1,19 +1,72 @@
-"""Records a game as it is played."""
+"""Records a game as it is played: its inputs, and the trail and the deaths that come of them."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.arrays import Bools, Floats, stacked
 from leveleditor.model.values import wrapped
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import HELD, Controls
-from leveleditor.play.runs.log import Log
-from leveleditor.play.runs.run import Note, Origin, Place, Run, rounded
+from leveleditor.play.runs.run import TRAIL_TICKS, Death, Note, Origin, Place, Result, Run, Trail, rounded
 
 # The pawn takes a new heading from the mouse at most this often, or a run would hold an input for every frame.
 # The eye does not wait for it.
 LOOK_TICKS = 4
+
+
+class Log:
+    """Keeps a game's trail and deaths. Recording and replaying both use it, so they write the same trail."""
+
+    def __init__(self, game: Game) -> None:
+        self.deaths: list[Death] = []
+        self.respawns: list[int] = []
+        self._game = game
+        self._feet = self._stood = game.feet
+        self._lives, self._respawns = game.lives, game.respawns
+        self._points: list[tuple[float, ...]] = [(0, *rounded(game.feet))]
+
+    def follow(self, feet: Floats, on_ground: Bools, fell: bool) -> None:
+        """Takes the rows of the ticks just played. Only the last of them may have cost a life."""
+        game = self._game
+        first = game.ticks - len(feet) + 1
+        before = feet[-2] if len(feet) > 1 else self._feet
+        respawned = game.respawns != self._respawns
+        walked = len(feet) - respawned
+        for row in range(-first % TRAIL_TICKS, walked, TRAIL_TICKS):
+            self._mark(first + row, feet[row])
+        if on_ground[:walked].any():
+            self._stood = feet[np.flatnonzero(on_ground[:walked])[-1]].copy()
+        if game.lives < self._lives:
+            place = self._stood if fell else before if respawned else feet[-1]
+            self.deaths.append(Death(game.ticks, rounded(place), fell))
+        self._feet = game.feet
+        if respawned:
+            self._mark(game.ticks - 1, before)
+            self._mark(game.ticks, self._feet)
+            self.respawns.append(game.ticks)
+            self._stood = self._feet
+        self._lives, self._respawns = game.lives, game.respawns
+
+    def trail(self, after: int = -1, *, closed: bool = True) -> Trail:
+        """Returns the points after a tick. A closed trail ends where the pawn is now."""
+        first = len(self._points)
+        while first and self._points[first - 1][0] > after:
+            first -= 1
+        points = self._points[first:]
+        if closed and self._points[-1][0] < self._game.ticks:
+            points.append((self._game.ticks, *rounded(self._feet)))
+        table = stacked(points, 4)
+        return Trail(table[:, 0].astype(np.int64), table[:, 1:], tuple(tick for tick in self.respawns if tick > after))
+
+    def result(self) -> Result:
+        game = self._game
+        lost = game.level.rules.lives - game.lives
+        return Result(game.outcome, game.ticks, game.lives, lost, game.coins, game.coin_total, tuple(sorted(game.keys)))
+
+    def _mark(self, tick: int, feet: Floats) -> None:
+        if tick > self._points[-1][0]:
+            self._points.append((tick, *rounded(feet)))
 
 
 class Recording:
@@ -24,7 +77,7 @@ class Recording:
         self.no_clip = False
         self.notes: list[Note] = []
         self._log = Log(game)
-        # Each input, and the ticks played before it.
+        # Each input is kept with the number of ticks that were played before it.
         self._inputs: list[tuple[int, Controls]] = []
         self._switches: list[int] = []
         self._must_look = True
@@ -38,7 +91,10 @@ class Recording:
             self._inputs.append((game.ticks, held))
         if self.no_clip != len(self._switches) % 2:
             self._switches.append(game.ticks)
-        game.fly(held) if self.no_clip else game.step(held)
+        if self.no_clip:
+            game.fly(held)
+        else:
+            game.step(held)
         self._must_look = game.respawns != respawns
         self._log.follow(game.feet[None], np.array([game.on_ground]), falls)
 
@@ -50,7 +106,7 @@ class Recording:
         return replace(self.since(0, 0, origin), trail=self._log.trail())
 
     def since(self, tick: int, notes: int, origin: Origin) -> Run:
-        """What has been added since this many ticks had been played, and this many notes pinned."""
+        """Returns what has been added since this many ticks were played and this many notes were pinned."""
         rows, end = [], self.game.ticks
         for begin, held in reversed(self._inputs):
             if end <= tick:

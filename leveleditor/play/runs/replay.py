@@ -13,12 +13,12 @@ from leveleditor.model.level import Level
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of, steps_of
 from leveleditor.play.runs.fingerprint import fingerprint
-from leveleditor.play.runs.log import Log
+from leveleditor.play.runs.recording import Log
 from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Origin, Parting, Replay, Run, Score
 
-# In metres: well over the trail's rounding, and under anything that a player would notice.
-PARTING_DISTANCE = 0.01
-_TICKS_AT_ONCE = 2048
+# In metres. It is well over the trail's rounding, and under anything that a player would notice.
+_DIVERGENCE_DISTANCE = 0.01
+_TICKS_PER_BATCH = 2048
 
 
 def origin_of(level: Level, time: str = "") -> Origin:
@@ -28,37 +28,37 @@ def origin_of(level: Level, time: str = "") -> Origin:
 
 
 def record(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Run:
-    """The run that these inputs make. The same level and inputs always give the same one."""
+    """Returns the run that these inputs make. The same level and inputs always give the same run."""
     return replace(replay(level, Run(held_of(inputs))).run, origin=origin_of(level))
 
 
 def replay(level: Level, run: Run, game: Game | None = None) -> Replay:
-    """`game`, if given, is one of this level from its own start: many runs can share the cost of building it."""
+    """Plays a run again. Many runs can share the cost of one `game`, which must be of this level and its own start."""
     if run.start is not None or game is None:
         game = Game(level, Start(run.start.position, run.start.yaw) if run.start else None)
     game.restart()
-    player = _Player(game, run)
+    player = _Replayer(game, run)
     player.play_all()
     rows = slice(game.ticks + 1)
     feet, log = player.feet[rows], player.log
     pitch = run.inputs["pitch"][player.inputs_at(np.arange(game.ticks + 1) - 1)] if len(run.inputs) else np.zeros(1)
     again = replace(run, trail=log.trail(), deaths=tuple(log.deaths), result=log.result())
     tables = feet, player.on_ground[rows], player.yaw[rows], pitch
-    return Replay(again, *tables, player.scores, player.vanished, _parting(run, feet))
+    return Replay(again, *tables, player.scores, player.vanished, _first_divergence(run, feet))
 
 
-def _parting(run: Run, feet: Floats) -> Parting | None:
+def _first_divergence(run: Run, feet: Floats) -> Parting | None:
     covered = run.trail.ticks <= run.input_ticks
     ticks, recorded = run.trail.ticks[covered], run.trail.feet[covered]
     # A replay that has ended stays where it ended.
     replayed = feet[np.minimum(ticks, len(feet) - 1)]
-    for row in np.flatnonzero(norm(replayed - recorded) > PARTING_DISTANCE)[:1]:
+    for row in np.flatnonzero(norm(replayed - recorded) > _DIVERGENCE_DISTANCE)[:1]:
         return Parting(int(ticks[row]), as_vec3(recorded[row]), as_vec3(replayed[row]))
     return None
 
 
-class _Player:
-    """Plays long stretches in compiled code, and halves any in which something happens, to learn its tick."""
+class _Replayer:
+    """Plays long stretches in the core, and bisects any in which something happens to find the exact tick."""
 
     def __init__(self, game: Game, run: Run) -> None:
         self._game, self._run = game, run
@@ -71,24 +71,24 @@ class _Player:
         self.vanished: dict[str, int] = {}
 
     def inputs_at(self, ticks: Ints) -> Ints:
-        """The row of the input that is held after each of these ticks."""
+        """Returns the row of the input that is held after each of these ticks."""
         return np.searchsorted(self._ends, np.maximum(ticks, 0), side="right").clip(max=len(self._ends) - 1)
 
     def play_all(self) -> None:
         game, switches, end = self._game, self._run.no_clip, self._run.input_ticks
-        count = _TICKS_AT_ONCE
+        count = _TICKS_PER_BATCH
         while game.ticks < end and game.outcome == "playing":
             passed = bisect_right(switches, game.ticks)
             most = min([end, *switches[passed : passed + 1]]) - game.ticks
             if passed % 2:
                 self._fly(most)
             elif self._play(min(count, most)):
-                count = min(2 * count, _TICKS_AT_ONCE)
+                count = min(2 * count, _TICKS_PER_BATCH)
             else:
                 count = min(count, most) // 2
 
     def _play(self, count: int) -> bool:
-        """False, with nothing played, if something happened and more than one tick could have been the one."""
+        """Plays `count` ticks. If there are several and something happens in one, it undoes them and returns False."""
         game, first = self._game, self._game.ticks + 1
         rows, before, events, falls = slice(first, first + count), game.saved(), game.events, game.is_about_to_fall_out
         steps = self._steps[self.inputs_at(np.arange(first - 1, first - 1 + count))]
@@ -108,7 +108,7 @@ class _Player:
         return True
 
     def _fly(self, most: int) -> None:
-        """For as long as the next input is held."""
+        """Plays no-clip for as long as the next input is held."""
         game, first = self._game, self._game.ticks + 1
         (row,) = self.inputs_at(np.array([game.ticks]))
         _, right, forward, yaw, pitch, jump, run = self._run.inputs[row].tolist()

@@ -23,7 +23,7 @@ PLATFORM = f"{sys.platform}-{machine().lower()}"
 TRAIL_TICKS = 10
 
 Outcome = Literal["playing", "finished", "failed"]
-# The bounds are for the reader: nothing that passes them overflows in a sum or a picture.
+# These bounds are checked when a file is read, so that no value overflows in a sum or a picture.
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Number = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
 Point = tuple[Number, Number, Number]
@@ -67,7 +67,7 @@ class Origin(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     fingerprint: str = ""
     platform: str = ""
     physics: Count = 0
-    # Local time, as in 2026-03-01T14:05:09+01:00.
+    # This is local time, as in 2026-03-01T14:05:09+01:00.
     time: str = ""
 
 
@@ -78,7 +78,7 @@ class Place(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Trail:
-    """The feet at some ticks, in order, to the millimetre. `respawns` are the ticks that the pawn was put back in."""
+    """The feet at some ticks, in order, to the millimetre. `respawns` are the ticks at which the pawn respawned."""
 
     ticks: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     feet: Floats = field(default_factory=lambda: np.zeros((0, 3)))
@@ -89,12 +89,12 @@ class Trail:
 
     @cached_property
     def walked(self) -> Bools:
-        """For each point but the first, whether the pawn came there by itself from the one before."""
+        """For each point but the first, whether the pawn moved there from the one before, and did not respawn."""
         return ~np.isin(self.ticks[1:], self.respawns)
 
     @property
     def speeds(self) -> Floats:
-        """For each point but the first, the level speed on the way there."""
+        """For each point but the first, the horizontal speed on the way there."""
         return norm(np.diff(self.feet[:, ::2], axis=0)) / (np.diff(self.ticks) * TICK) * self.walked
 
     def feet_at(self, tick: float) -> Floats:
@@ -111,7 +111,7 @@ class Run:
     notes: tuple[Note, ...] = ()
     result: Result | None = None
     origin: Origin = field(default_factory=Origin)
-    # Where it began, if not at the level's own start.
+    # This is None if the run began at the level's own start.
     start: Place | None = None
     # No-clip goes on after the first of these ticks, off after the second, and so on.
     no_clip: tuple[int, ...] = ()
@@ -122,7 +122,7 @@ class Run:
 
     @property
     def ticks(self) -> int:
-        """Its length. The inputs of a file that was cut off end sooner."""
+        """The run's length. The inputs of a truncated file end sooner."""
         return self.result.ticks if self.result else max(self.input_ticks, int(self.trail.ticks.max(initial=0)))
 
     @property
@@ -130,7 +130,7 @@ class Run:
         return round(self.ticks * TICK, 2)
 
     def is_of_another_level(self, name: str, fingerprint: str) -> bool:
-        """Known only if both levels have a name. One that was only renamed is still the same."""
+        """Compares names, if both levels have one. A level that was only renamed is still the same level."""
         return self.is_older_than(fingerprint) and bool(name) and self.origin.level not in ("", name)
 
     def is_older_than(self, fingerprint: str) -> bool:
@@ -150,7 +150,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Parting:
-    """The first point of a trail that the replay does not pass through."""
+    """The first point of a trail at which the replay diverges from it."""
 
     tick: int
     recorded: Vec3
@@ -167,7 +167,7 @@ class Replay:
     yaw: Floats
     pitch: Floats
     scores: list[Score]
-    # The tick at which each pickup, door or fragile hazard went.
+    # This has the tick at which each pickup, door or fragile hazard vanished.
     vanished: dict[str, int]
     parting: Parting | None
 

@@ -1,8 +1,10 @@
-"""What touching each role does."""
+"""The rules of the game: a swept test finds what the pawn has touched, and each role has its effect."""
 
-from leveleditor.core.kernels.play.bits import holds_keys, is_gone, set_bit
-from leveleditor.core.kernels.play.sweep import NEVER, first_touch, offset_at
-from leveleditor.core.kernels.play.vectors import Vector, add, get, put
+import math
+
+from leveleditor.core.kernels.play.actors import holds_keys, is_gone, leg_at, offset_at, offset_on, set_bit
+from leveleditor.core.kernels.play.collision import separation
+from leveleditor.core.kernels.play.vectors import Vector, add, along, dot, get, put, sub
 from leveleditor.core.records import (
     CHECKPOINT,
     COIN,
@@ -12,15 +14,70 @@ from leveleditor.core.records import (
     HAZARD,
     KEY,
     NONE,
+    TOUCH_DISTANCE,
     Bits,
     Record,
     Records,
     World,
 )
+from leveleditor.geometry.portable import modulo
+
+NEVER = math.inf
+# A sweep takes at most this many Newton steps, and has arrived when it is within the tolerance, in metres.
+_MAX_SWEEP_STEPS = 48
+_SWEEP_TOLERANCE = 1e-8
+
+
+def _sweep(pawn: Record, box: Record, start: Vector, end: Vector) -> float:
+    """Returns the share of a straight move at which the pawn touches a static box, or NEVER.
+
+    Distance is convex along a line, so Newton steps cannot skip a touch, however small or brief.
+    """
+    move, share = sub(end, start), 0.0
+    for _ in range(_MAX_SWEEP_STEPS):
+        gap, normal, _height = separation(pawn, along(start, move, share), box)
+        if gap <= TOUCH_DISTANCE + _SWEEP_TOLERANCE:
+            return share
+        closing = -dot(normal, move)
+        if gap - TOUCH_DISTANCE > closing * (1 - share):
+            break
+        share += (gap - TOUCH_DISTANCE) / closing
+    return NEVER
+
+
+def first_touch(
+    pawn: Record, box: Record, actor: Record, stops: Records, start: Vector, end: Vector, since: float, seconds: float
+) -> float:
+    """Returns the share of the pawn's move at which it touches an actor's box, or NEVER.
+
+    The move takes `seconds`, and begins at the game time `since`.
+    """
+    if actor.cycle == 0:
+        return _sweep(pawn, box, start, end)
+    travelled = modulo(actor.speed * since, actor.cycle)
+    leg, move = leg_at(actor, stops, travelled), sub(end, start)
+    # An actor that laps its route within one move has been everywhere after one lap.
+    total = remaining = min(actor.speed * seconds, actor.cycle)
+    while remaining > 0:
+        # Each leg is swept on its own, so corners are not cut, and the jump back of a restart sweeps nothing.
+        part = min(remaining, stops[leg + 1].travelled - travelled)
+        before, after = 1 - remaining / total, 1 - (remaining - part) / total
+        share = _sweep(
+            pawn,
+            box,
+            sub(along(start, move, before), offset_on(stops, leg, travelled)),
+            sub(along(start, move, after), offset_on(stops, leg, travelled + part)),
+        )
+        if share != NEVER:
+            return before + share * (after - before)
+        remaining -= part
+        leg = leg + 1 if leg + 2 < actor.end_stop else actor.first_stop + 0
+        travelled = stops[leg].travelled
+    return NEVER
 
 
 def lose_life(rules: Record, state: Record) -> bool:
-    """Whether it cost a life, which it does not during grace."""
+    """Takes a life and returns True, unless the pawn is in its grace period."""
     if state.ticks <= state.safe_until:
         return False
     state.lives -= 1
@@ -41,18 +98,18 @@ def _reach_checkpoint(state: Record, actors: Records, stops: Records, row: int, 
         put(state.respawn, add(get(actor.position), offset_at(actor, stops, now)))
         state.respawn_yaw = actor.yaw
     elif row != state.checkpoint or state.checkpoint_tick < state.ticks - 1:
-        # Only on entering, so that a wide checkpoint does not drag the place along to the brink of what follows.
+        # The point is set only on entry, so that a wide checkpoint does not drag it up to the next hazard.
         put(state.respawn, get(state.stood))
         state.respawn_yaw = state.stood_yaw
     state.checkpoint, state.checkpoint_tick = row, state.ticks
 
 
-def touch(world: World, state: Record, bits: Bits, start: Vector, since: float, seconds: float) -> bool:
-    """Applies all that the pawn touched on its way from `start`. True if it must respawn."""
+def touch_triggers(world: World, state: Record, bits: Bits, start: Vector, since: float, seconds: float) -> bool:
+    """Applies everything that the pawn touched on its way from `start`. Returns True if it must respawn."""
     slots, actors, feet = world.slots, world.actors, get(state.feet)
     checkpoint, harm, deadly = NONE, NEVER, NEVER
     # Pickups come first, so that a key opens what is touched together with it.
-    for index in range(world.memo.triggers):
+    for index in range(world.scratch.triggers):
         box = world.boxes[slots[index].trigger]
         actor = actors[box.actor]
         when = slots[index].when = first_touch(world.pawn, box, actor, world.stops, start, feet, since, seconds)
@@ -71,7 +128,7 @@ def touch(world: World, state: Record, bits: Bits, start: Vector, since: float, 
         if actor.gone_bit != NONE:
             _vanish(state, bits, actor)
 
-    # A place in a hazard is no place to come back to.
+    # A position inside a hazard must never become a respawn point.
     if state.on_ground and deadly == NEVER:
         put(state.stood, feet)
         state.stood_yaw = state.yaw
@@ -79,7 +136,7 @@ def touch(world: World, state: Record, bits: Bits, start: Vector, since: float, 
         _reach_checkpoint(state, actors, world.stops, checkpoint, since + seconds)
 
     finish = NEVER
-    for index in range(world.memo.triggers):
+    for index in range(world.scratch.triggers):
         actor = actors[world.boxes[slots[index].trigger].actor]
         if actor.role == FINISH and holds_keys(actor, world.keys, bits):
             finish = min(finish, slots[index].when)

@@ -1,4 +1,4 @@
-"""Vectors as tuples, which live in registers."""
+"""Vector arithmetic on tuples, which the compiler keeps in registers."""
 
 import math
 
@@ -43,6 +43,11 @@ def cross(a: Vector, b: Vector) -> Vector:
 
 def length(v: Vector) -> float:
     return math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2])
+
+
+def horizontal(start: Vector, end: Vector) -> Vector:
+    """Returns the offset from `start` to `end`, without its vertical part."""
+    return end[0] - start[0], 0.0, end[2] - start[2]
 
 
 def at_height(v: Vector, y: float) -> Vector:

@@ -1,40 +1,63 @@
-"""Keeps the places found: a hash of the lattice's columns, the queue of those to explore, and their regions."""
+"""Stores the places that are found: a spatial hash of them, the queue of those to explore, and their regions."""
 
 import math
 
-from leveleditor.core.kernels.play.distance import separation
-from leveleditor.core.kernels.play.nearby import gather
-from leveleditor.core.kernels.play.vectors import ZERO, Vector, get, length, put
-from leveleditor.core.kernels.survey.heap import push
-from leveleditor.core.kernels.survey.steering import across
-from leveleditor.core.records import NONE, PLAYING, REACH, Record, Records, World
+from leveleditor.core.kernels.play.collision import gather, separation
+from leveleditor.core.kernels.play.vectors import ZERO, Vector, get, horizontal, length, put
+from leveleditor.core.records import NONE, PLAYING, TOUCH_DISTANCE, Record, Records, World
 from leveleditor.core.survey_records import Tables
 
-# Just over the longest that a way on the lattice is against a straight line, so that open floor is crossed directly.
-_EAGERNESS = 1.1
+# The queue is ordered as in weighted A*. A path on the grid is up to 1.083 times as long as a straight line, so a
+# weight just above that makes the search cross an open floor without filling it.
+_HEURISTIC_WEIGHT = 1.1
+# These multipliers are odd and have well-mixed bits. The low bits of a product are poor, so they are shifted out.
+_HASH_FIRST, _HASH_SECOND, _HASH_SHIFT = 0x2545F4914F6CDD1D, 0x1E3779B97F4A7C15, 24
+
+
+def push(heap: Records, count: int, priority: float, place: int) -> None:
+    """Adds to a binary heap of `count` `QUEUED` records. The caller keeps the count."""
+    row = count
+    while row and heap[(row - 1) >> 1].priority > priority:
+        heap[row] = heap[(row - 1) >> 1]
+        row = (row - 1) >> 1
+    heap[row].priority, heap[row].place = priority, place
+
+
+def pop(heap: Records, count: int) -> int:
+    least, last, row = heap[0].place, count - 1, 0
+    while 2 * row + 1 < last:
+        child = 2 * row + 1
+        if child + 1 < last and heap[child + 1].priority < heap[child].priority:
+            child += 1
+        if heap[child].priority >= heap[last].priority:
+            break
+        heap[row] = heap[child]
+        row = child
+    heap[row] = heap[last]
+    return least
 
 
 def column_of(head: Record, point: Vector) -> tuple[int, int]:
     return math.floor(point[0] / head.cell), math.floor(point[2] / head.cell)
 
 
-def slot_of(first: int, second: int, size: int) -> int:
-    mixed = first * 0x2545F4914F6CDD1D + second * 0x1E3779B97F4A7C15
-    return (mixed >> 24) & (size - 1)
+def hash_slot(first: int, second: int, size: int) -> int:
+    """Hashes two integers into a table whose size is a power of two."""
+    return ((first * _HASH_FIRST + second * _HASH_SECOND) >> _HASH_SHIFT) & (size - 1)
 
 
 def index_places(tables: Tables) -> None:
     for row in range(tables.head.indexed, tables.head.places):
         place = tables.places[row]
         if place.on_ground:
-            slot = slot_of(place.column[0], place.column[1], len(tables.buckets))
+            slot = hash_slot(place.column[0], place.column[1], len(tables.buckets))
             place.next, tables.buckets[slot] = tables.buckets[slot], row
     tables.head.indexed = tables.head.places
 
 
 def place_in(tables: Tables, column: tuple[int, int], height: float, within: float, before: int) -> int:
-    """The newest place in a column that is older than `before`, and `within` of a height; or NONE."""
-    row = tables.buckets[slot_of(column[0], column[1], len(tables.buckets))]
+    """Returns the newest place in a column that is older than `before` and `within` of a height, or NONE."""
+    row = tables.buckets[hash_slot(column[0], column[1], len(tables.buckets))]
     while row != NONE:
         place = tables.places[row]
         is_here = place.column[0] == column[0] and place.column[1] == column[1]
@@ -47,12 +70,12 @@ def place_in(tables: Tables, column: tuple[int, int], height: float, within: flo
 def priority_of(place: Record, tables: Tables) -> float:
     goals, nearest = tables.goals, math.inf if tables.head.goals else 0.0
     for row in range(tables.head.goals):
-        nearest = min(nearest, length(across(get(place.feet), (goals[row, 0], 0.0, goals[row, 2]))))
-    return place.travelled + _EAGERNESS * nearest
+        nearest = min(nearest, length(horizontal(get(place.feet), (goals[row, 0], 0.0, goals[row, 2]))))
+    return place.travelled + _HEURISTIC_WEIGHT * nearest
 
 
 def add_place(world: World, tables: Tables, travelled: float, floor: int) -> int:
-    """Makes a place of the pawn's state. A `floor` of NONE is looked for."""
+    """Adds a place where the pawn stands now, and queues it. If `floor` is NONE, it is looked up."""
     head, state, row = tables.head, tables.state, tables.head.places
     place, feet = tables.places[row], get(state.feet)
     put(place.feet, feet)
@@ -61,7 +84,7 @@ def add_place(world: World, tables: Tables, travelled: float, floor: int) -> int
     place.column[0], place.column[1] = column_of(head, feet)
     place.travelled, place.region, place.floor = travelled, row, floor
     if floor == NONE:
-        _feel_around(world, tables, place)
+        _find_contacts(world, tables, place)
     head.places += 1
     index_places(tables)
     push(tables.queue, head.queue, priority_of(place, tables), row)
@@ -70,25 +93,26 @@ def add_place(world: World, tables: Tables, travelled: float, floor: int) -> int
 
 
 def requeue(tables: Tables, row: int) -> None:
-    """Queues a place again, without what its untried moves seemed to show."""
+    """Queues a place again, and forgets the results of its unfinished exploration."""
     place = tables.places[row]
-    place.blocked = place.brinks = place.hurdles = 0
+    place.blocked = place.drops = place.jumpable = 0
     push(tables.queue, tables.head.queue, priority_of(place, tables), row)
     tables.head.queue += 1
 
 
-def _feel_around(world: World, tables: Tables, place: Record) -> None:
-    feet, firmest, keys = get(place.feet), 0.0, tables.bits[0]
+def _find_contacts(world: World, tables: Tables, place: Record) -> None:
+    """Notes which box carries a place, and whether the place is inside a closed door."""
+    feet, flattest, keys = get(place.feet), 0.0, tables.bits[0]
     tables.bits[0] = 0
     gather(world, tables.bits, feet, 0.0, 0.0)
     tables.bits[0] = keys
-    for index in range(world.memo.solids):
+    for index in range(world.scratch.solids):
         row = world.slots[index].solid
         gap, normal, _ = separation(world.pawn, feet, world.boxes[row])
-        if world.boxes[row].actor != NONE and gap < -REACH / 20:
+        if world.boxes[row].actor != NONE and gap < -TOUCH_DISTANCE / 20:
             place.in_door = True
-        elif gap < REACH and normal[1] > firmest:
-            place.floor, firmest = row, normal[1]
+        elif gap < TOUCH_DISTANCE and normal[1] > flattest:
+            place.floor, flattest = row, normal[1]
 
 
 def stand_at(state: Record, place: Record) -> None:
@@ -101,6 +125,7 @@ def stand_at(state: Record, place: Record) -> None:
 
 
 def region_of(places: Records, row: int) -> int:
+    """Finds the root in a union-find forest. A region is a set of places that walks connect."""
     while places[row].region != row:
         places[row].region = places[places[row].region].region
         row = places[row].region
@@ -114,7 +139,7 @@ def merge_regions(places: Records, first: int, second: int) -> None:
 
 def _pair(tables: Tables, source: int, target: int) -> tuple[int, int, bool]:
     first, second = region_of(tables.places, source), region_of(tables.places, target)
-    return slot_of(first, second, len(tables.joined)), first << 32 | second, first == second
+    return hash_slot(first, second, len(tables.joined)), first << 32 | second, first == second
 
 
 def note_joined(tables: Tables, source: int, target: int) -> None:
@@ -123,6 +148,6 @@ def note_joined(tables: Tables, source: int, target: int) -> None:
 
 
 def are_joined(tables: Tables, source: int, target: int) -> bool:
-    """Whether a way with no door in it is known to lead from the one's region to the other's."""
+    """Checks whether a path with no door on it is known from the source's region to the target's."""
     slot, pair, same = _pair(tables, source, target)
     return same or tables.joined[slot] == pair

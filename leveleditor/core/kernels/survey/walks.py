@@ -1,35 +1,97 @@
-"""The moves on foot from one place: to the columns around it, through gaps, and up to things that can be touched."""
+"""Tries the walks from one place: to the neighbouring columns, through gaps, and up to things that can be touched.
 
-from leveleditor.core.kernels.play.footing import LEVEL
-from leveleditor.core.kernels.play.vectors import Vector, add, along, at_height, dot, get, length, put, scale
-from leveleditor.core.kernels.survey.heap import push
-from leveleditor.core.kernels.survey.looking import base_of, highest_reach, is_upright, look_around, nearest_on
-from leveleditor.core.kernels.survey.places import add_place, merge_regions, place_in, stand_at
-from leveleditor.core.kernels.survey.snags import note_gap, note_heights
-from leveleditor.core.kernels.survey.steering import Move, across, walk_to
-from leveleditor.core.kernels.survey.trials import add_edge, trial
-from leveleditor.core.records import COIN, HAZARD, NONE, REACH, SLOP, Record, World
-from leveleditor.core.survey_records import ARRIVED, FELL, HARMED, HEADINGS, NO_JUMP, Tables
+It also notes near misses, which are obstacles that the pawn only just fails to pass. The checks judge them later.
+"""
 
-# In cells: no walk's aim is farther from its place along either axis.
+from leveleditor.core.kernels.play.ground import SAME_HEIGHT
+from leveleditor.core.kernels.play.vectors import (
+    Vector,
+    add,
+    along,
+    at_height,
+    dot,
+    get,
+    horizontal,
+    length,
+    put,
+    scale,
+)
+from leveleditor.core.kernels.survey.places import add_place, merge_regions, place_in, push, stand_at
+from leveleditor.core.kernels.survey.probes import bottom_of, highest_ledge, is_upright, look_around, nearest_on
+from leveleditor.core.kernels.survey.steering import Move, walk_to
+from leveleditor.core.kernels.survey.trials import add_edge, try_move
+from leveleditor.core.records import COIN, HAZARD, NONE, SLOP, TOUCH_DISTANCE, Record, World
+from leveleditor.core.survey_records import (
+    ARRIVED,
+    FELL,
+    HARMED,
+    HEADINGS,
+    HIGH_LEDGE,
+    HIGH_STEP,
+    LOW_CEILING,
+    NARROW_GAP,
+    NEAR_MISS_CLEARANCE,
+    NEAR_MISS_CLIMB,
+    NO_JUMP,
+    Tables,
+)
+
+# In cells. No walk aims farther than this from its place, along either axis.
 _NEIGHBOURHOOD = 2.0
-# So many of the nearest solids and hazards are tried in pairs for a gap.
-_MOST_PAIRED = 8
-# The gap that is kept to a hazard in skirting it.
-_BERTH = 1.5 * REACH
-_ROUNDS_OF_TURNING = 3
-# A place by more solids than this is so slow to explore that it waits for all others, as if it were far away.
-_PILE, _LAST = 500, 1e7
+# Gaps are sought between each pair of this many of the nearest solids and hazards.
+_MAX_PAIRED = 8
+# In metres. A walk that skirts a hazard keeps this far from it.
+_HAZARD_CLEARANCE = 1.5 * TOUCH_DISTANCE
+# Deflecting a walk from one hazard may turn it into another, so the hazards are gone through this many times.
+_DEFLECTION_PASSES = 3
+# A place near more solids than this is slow to explore. It is queued as if it were this many metres farther away.
+_MAX_NEARBY_SOLIDS, _POSTPONED = 500, 1e7
+
+
+def _note_near_miss(
+    tables: Tables, kind: int, row: int, box: int, other: int, point: Vector, heading: Vector, size: float
+) -> None:
+    if tables.head.near_misses < len(tables.near_misses):
+        miss = tables.near_misses[tables.head.near_misses]
+        miss.kind, miss.place, miss.box, miss.other, miss.size = kind, row, box, other, size
+        put(miss.point, point)
+        put(miss.heading, heading)
+        tables.head.near_misses += 1
+
+
+def _note_gap(
+    world: World, tables: Tables, row: int, box: int, other: int, middle: Vector, through: Vector, width: float
+) -> None:
+    if width >= NEAR_MISS_CLEARANCE * 2 * world.pawn.radius:
+        _note_near_miss(tables, NARROW_GAP, row, box, other, middle, through, width)
+
+
+def _note_heights(world: World, tables: Tables, row: int, seen: Record) -> None:
+    pawn, place, box, jump = world.pawn, tables.places[row], world.boxes[seen.box], tables.head.jump_height
+    feet = get(place.feet)
+    rise, headroom = box.top - place.ground_height, bottom_of(box) - feet[1]
+    if NEAR_MISS_CLEARANCE * pawn.height <= headroom < pawn.height - SAME_HEIGHT:
+        kind, size = LOW_CEILING, headroom
+    elif pawn.step_height + SAME_HEIGHT < rise <= NEAR_MISS_CLIMB * pawn.step_height:
+        kind, size = HIGH_STEP, rise
+    elif max(jump, pawn.step_height) + SAME_HEIGHT < rise <= NEAR_MISS_CLIMB * jump:
+        kind, size = HIGH_LEDGE, rise
+    else:
+        return
+    point = at_height(nearest_on(box, feet), feet[1])
+    distance = length(horizontal(feet, point))
+    if box.actor == NONE and is_upright(box) and 0 < distance < pawn.radius + tables.head.cell / 2:
+        _note_near_miss(tables, kind, row, seen.box, NONE, point, scale(horizontal(feet, point), 1 / distance), size)
 
 
 def _is_over(box: Record, point: Vector) -> bool:
-    return length(across(point, nearest_on(box, point))) < 1e-9
+    return length(horizontal(point, nearest_on(box, point))) < 1e-9
 
 
-def _is_plain_sailing(world: World, tables: Tables, place: Record, aim: Vector) -> bool:
-    """Whether a walk stays on one level floor and touches nothing, so that playing it could show nothing new."""
+def _is_clear_flat_walk(world: World, tables: Tables, place: Record, aim: Vector) -> bool:
+    """Checks that a walk stays on one level floor and touches nothing, so that it need not be played."""
     feet, floor = get(place.feet), world.boxes[place.floor]
-    is_level = abs(floor.crown - feet[1]) < LEVEL and abs(aim[1] - feet[1]) < LEVEL and is_upright(floor)
+    is_level = abs(floor.top - feet[1]) < SAME_HEIGHT and abs(aim[1] - feet[1]) < SAME_HEIGHT and is_upright(floor)
     can_walk = tables.head.speed > 0 and feet[1] >= world.rules.kill_height
     if not (can_walk and is_level and floor.actor == NONE and _is_over(floor, feet) and _is_over(floor, aim)):
         return False
@@ -37,54 +99,54 @@ def _is_plain_sailing(world: World, tables: Tables, place: Record, aim: Vector) 
         seen = tables.seen[index]
         box = world.boxes[seen.box]
         # Distance is convex along a line, so it stays above its tangent.
-        least = seen.gap + min(dot(get(seen.normal), across(feet, aim)), 0.0)
-        margin = -SLOP if box.actor == NONE else REACH + SLOP
-        if least < margin and not (box.actor == NONE and box.crown < feet[1] + LEVEL):
+        least = seen.gap + min(dot(get(seen.normal), horizontal(feet, aim)), 0.0)
+        margin = -SLOP if box.actor == NONE else TOUCH_DISTANCE + SLOP
+        if least < margin and not (box.actor == NONE and box.top < feet[1] + SAME_HEIGHT):
             return False
     return True
 
 
 def _faces_wall(world: World, tables: Tables, feet: Vector, aim: Vector) -> bool:
-    """Whether the pawn stands against a tall wall, and would only push into the middle of it."""
-    offset = across(feet, aim)
+    """Checks whether the pawn stands against a tall wall, and would only push into the middle of it."""
+    offset = horizontal(feet, aim)
     for index in range(tables.head.seen):
         seen = tables.seen[index]
         box, normal = world.boxes[seen.box], get(seen.normal)
-        if seen.gap > REACH / 2:
+        if seen.gap > TOUCH_DISTANCE / 2:
             break
-        is_wall = box.actor == NONE and abs(normal[1]) < 1e-9 and box.crown > highest_reach(world, tables, feet)
+        is_wall = box.actor == NONE and abs(normal[1]) < 1e-9 and box.top > highest_ledge(world, tables, feet)
         if is_wall and is_upright(box) and dot(normal, offset) < -length(offset) / 2:
             beside = along(aim, normal, -dot(normal, offset))
-            if length(across(beside, nearest_on(box, beside))) < world.pawn.radius + REACH:
+            if length(horizontal(beside, nearest_on(box, beside))) < world.pawn.radius + TOUCH_DISTANCE:
                 return True
     return False
 
 
-def _find_hurdles(world: World, tables: Tables, feet: Vector) -> tuple[bool, bool]:
-    """Whether anything near might be jumped onto, and whether any of that is over the pawn's head."""
+def _find_jump_targets(world: World, tables: Tables, feet: Vector) -> tuple[bool, bool]:
+    """Returns whether anything nearby might be jumped onto, and whether any of that is overhead."""
     beside = overhead = False
     for index in range(tables.head.seen):
         box = world.boxes[tables.seen[index].box]
-        is_low = box.crown <= highest_reach(world, tables, feet) or not is_upright(box)
-        if tables.seen[index].blocks and is_low and box.crown > feet[1] + LEVEL:
+        is_low = box.top <= highest_ledge(world, tables, feet) or not is_upright(box)
+        if tables.seen[index].blocks and is_low and box.top > feet[1] + SAME_HEIGHT:
             beside = True
-            overhead |= feet[1] + world.pawn.height <= base_of(box) <= highest_reach(world, tables, feet)
+            overhead |= feet[1] + world.pawn.height <= bottom_of(box) <= highest_ledge(world, tables, feet)
     return beside, overhead
 
 
-def _keep_to_edges(world: World, tables: Tables, row: int, aim: Vector, harmed: bool) -> None:
-    """Where a walk failed, tries again for the nearest safe point. This follows beams, and lanes between hazards."""
+def _follow_edge(world: World, tables: Tables, row: int, aim: Vector, harmed: bool) -> None:
+    """Retries a failed walk towards the nearest safe point. This follows beams, and lanes between hazards."""
     feet, nearest, least = get(tables.places[row].feet), aim, tables.head.cell
     if harmed:
         nearest, least = _clear_of_hazards(world, tables, feet, aim), 0.0
     for index in range(tables.head.seen):
         box = world.boxes[tables.seen[index].box]
         point = nearest_on(box, at_height(aim, feet[1]))
-        is_floor = box.crown < feet[1] + world.pawn.step_height + LEVEL or not is_upright(box)
-        if tables.seen[index].blocks and is_floor and 0 < length(across(aim, point)) < least:
-            nearest, least = point, length(across(aim, point))
-    if least < tables.head.cell and length(across(feet, nearest)) > tables.head.cell / 2:
-        trial(world, tables, row, walk_to(nearest))
+        is_floor = box.top < feet[1] + world.pawn.step_height + SAME_HEIGHT or not is_upright(box)
+        if tables.seen[index].blocks and is_floor and 0 < length(horizontal(aim, point)) < least:
+            nearest, least = point, length(horizontal(aim, point))
+    if least < tables.head.cell and length(horizontal(feet, nearest)) > tables.head.cell / 2:
+        try_move(world, tables, row, walk_to(nearest))
 
 
 def _is_hazard(world: World, box: Record) -> bool:
@@ -92,35 +154,35 @@ def _is_hazard(world: World, box: Record) -> bool:
 
 
 def _clear_of_hazards(world: World, tables: Tables, feet: Vector, aim: Vector) -> Vector:
-    """The aim, turned aside as a wall would turn the pawn, so that the walk there comes to no harm."""
-    move = across(feet, aim)
-    for _ in range(_ROUNDS_OF_TURNING):
+    """Returns the aim, deflected by hazards as if they were walls, so that the walk to it is safe."""
+    move = horizontal(feet, aim)
+    for _ in range(_DEFLECTION_PASSES):
         for index in range(tables.head.seen):
             seen = tables.seen[index]
             away = at_height(get(seen.normal), 0.0)
-            lacking = min(seen.gap, _BERTH) - seen.gap - dot(away, move)
+            lacking = min(seen.gap, _HAZARD_CLEARANCE) - seen.gap - dot(away, move)
             if lacking > 0 and length(away) > 0 and _is_hazard(world, world.boxes[seen.box]):
                 move = along(move, away, lacking / dot(away, away))
     return add(feet, move)
 
 
-def _walk_lattice(world: World, tables: Tables, row: int, sees_all: bool) -> None:
+def _walk_to_neighbours(world: World, tables: Tables, row: int, sees_all: bool) -> None:
     head, place = tables.head, tables.places[row]
     feet = get(place.feet)
-    beside, overhead = _find_hurdles(world, tables, feet)
-    beside |= not sees_all  # what stops a walk may be one of the boxes that did not fit in
+    beside, overhead = _find_jump_targets(world, tables, feet)
+    beside |= not sees_all  # The box that stops a walk may be one that did not fit in the list.
     climb = world.pawn.step_height + _NEIGHBOURHOOD * head.cell * min(world.pawn.max_grade, 1.0)
     for heading in range(len(HEADINGS)):
         column = place.column[0] + HEADINGS[heading][0], place.column[1] + HEADINGS[heading][1]
-        target = place_in(tables, column, feet[1], LEVEL, head.places)
+        target = place_in(tables, column, feet[1], SAME_HEIGHT, head.places)
         if target == NONE:
             target = place_in(tables, column, feet[1], min(climb, world.pawn.height / 2), head.places)
         middle = (column[0] + 0.5) * head.cell, feet[1], (column[1] + 0.5) * head.cell
         aim = middle if target == NONE else get(tables.places[target].feet)
-        place.hurdles |= overhead << heading
+        place.jumpable |= overhead << heading
         head.ticks += 1
-        if sees_all and place.floor != NONE and _is_plain_sailing(world, tables, place, aim):
-            distance = length(across(feet, aim))
+        if sees_all and place.floor != NONE and _is_clear_flat_walk(world, tables, place, aim):
+            distance = length(horizontal(feet, aim))
             if target == NONE:
                 stand_at(tables.state, place)
                 put(tables.state.feet, aim)
@@ -130,25 +192,25 @@ def _walk_lattice(world: World, tables: Tables, row: int, sees_all: bool) -> Non
         elif _faces_wall(world, tables, feet, aim):
             place.blocked |= 1 << heading
         else:
-            shut, opened = trial(world, tables, row, walk_to(aim))
-            is_brink = shut.flew or opened.flew or shut.end == HARMED or opened.end == HARMED
+            shut, opened = try_move(world, tables, row, walk_to(aim))
+            is_drop = shut.left_ground or opened.left_ground or shut.end == HARMED or opened.end == HARMED
             place.falls |= opened.end == FELL
             place.harms |= opened.end == HARMED
-            place.brinks |= is_brink << heading
-            place.blocked |= (is_brink or opened.end != ARRIVED) << heading
-            place.hurdles |= (is_brink or (beside and shut.end != ARRIVED)) << heading
-            if is_brink:
-                _keep_to_edges(world, tables, row, aim, shut.end == HARMED)
+            place.drops |= is_drop << heading
+            place.blocked |= (is_drop or opened.end != ARRIVED) << heading
+            place.jumpable |= (is_drop or (beside and shut.end != ARRIVED)) << heading
+            if is_drop:
+                _follow_edge(world, tables, row, aim, shut.end == HARMED)
 
 
-def _squeeze(world: World, tables: Tables, row: int, first: int, second: int) -> None:
-    """Makes for the very middle of the gap between two boxes, if the lattice is too coarse to be sure of it."""
+def _try_gap(world: World, tables: Tables, row: int, first: int, second: int) -> None:
+    """Aims for the exact middle of the gap between two boxes, if the grid is too coarse to find it."""
     pawn, cell, feet = world.pawn, tables.head.cell, get(tables.places[row].feet)
     one, other = world.boxes[first], world.boxes[second]
     near = nearest_on(one, at_height(feet, feet[1] + pawn.height / 2))
     for _ in range(2):
         near = nearest_on(one, nearest_on(other, near))
-    span = across(near, nearest_on(other, near))
+    span = horizontal(near, nearest_on(other, near))
     width = length(span) - one.radius - other.radius
     # The pawn's round foot fits a lane between low hazards that its body would not.
     is_lane = _is_hazard(world, one) or _is_hazard(world, other)
@@ -156,30 +218,30 @@ def _squeeze(world: World, tables: Tables, row: int, first: int, second: int) ->
         return
     middle = along(at_height(near, feet[1]), span, (one.radius + width / 2) / length(span))
     through = scale((span[2], 0.0, -span[0]), 1 / length(span))
-    ahead = dot(across(feet, middle), through)
-    if length(across(feet, middle)) > _NEIGHBOURHOOD * cell:
+    ahead = dot(horizontal(feet, middle), through)
+    if length(horizontal(feet, middle)) > _NEIGHBOURHOOD * cell:
         return
     for sign in (1.0, -1.0):
         if sign * ahead < -pawn.radius / 2:
             continue
         if width < 2 * pawn.radius - SLOP and not is_lane:
-            note_gap(world, tables, row, first, second, middle, scale(through, sign), width)
+            _note_gap(world, tables, row, first, second, middle, scale(through, sign), width)
         else:
             aim = walk_to(along(middle, through, sign * 1.5 * cell)).aim
             # Walls guide the pawn in. For a lane it must line up first.
             via = along(middle, through, -ahead) if is_lane else middle
-            trial(world, tables, row, Move(at_height(via, aim[1]), aim, NO_JUMP))
+            try_move(world, tables, row, Move(at_height(via, aim[1]), aim, NO_JUMP))
 
 
 def _is_obstacle(world: World, tables: Tables, index: int, feet: Vector) -> bool:
     seen = tables.seen[index]
     box = world.boxes[seen.box]
-    is_in_way = box.crown > feet[1] + world.pawn.step_height and base_of(box) < feet[1] + world.pawn.height
+    is_in_way = box.top > feet[1] + world.pawn.step_height and bottom_of(box) < feet[1] + world.pawn.height
     return _is_hazard(world, box) or (is_in_way and seen.blocks and abs(seen.normal[1]) < world.pawn.min_floor_y)
 
 
-def is_first_of_actor(world: World, tables: Tables, index: int) -> bool:
-    """Whether a box that was seen is the nearest one of something that a touch takes."""
+def is_nearest_of_pickup(world: World, tables: Tables, index: int) -> bool:
+    """Checks whether a box in `seen` is the nearest box of an actor that the survey treats as a pickup."""
     actor = world.boxes[tables.seen[index].box].actor
     is_first = not tables.seen[index].blocks and world.actors[actor].role == COIN
     for earlier in range(index):
@@ -187,35 +249,35 @@ def is_first_of_actor(world: World, tables: Tables, index: int) -> bool:
     return is_first
 
 
-def _reach_for(world: World, tables: Tables, row: int, box: Record, gap: float) -> None:
+def _try_pickup(world: World, tables: Tables, row: int, box: Record, gap: float) -> None:
     feet = get(tables.places[row].feet)
     move = walk_to(nearest_on(box, add(feet, (0.0, world.pawn.height / 2, 0.0))))
-    if base_of(box) > feet[1] + world.pawn.height - world.pawn.radius:
-        trial(world, tables, row, Move(move.via, move.aim, 0))
+    if bottom_of(box) > feet[1] + world.pawn.height - world.pawn.radius:
+        try_move(world, tables, row, Move(move.via, move.aim, 0))
     elif gap < tables.head.cell:
-        trial(world, tables, row, move)
+        try_move(world, tables, row, move)
 
 
 def walk_from(world: World, tables: Tables, row: int) -> None:
     head, place = tables.head, tables.places[row]
     feet = get(place.feet)
     sees_all = look_around(world, tables, feet, _NEIGHBOURHOOD * head.cell, world.pawn.step_height)
-    if world.memo.solids > _PILE and place.travelled < _LAST:
-        place.travelled += _LAST
+    if world.scratch.solids > _MAX_NEARBY_SOLIDS and place.travelled < _POSTPONED:
+        place.travelled += _POSTPONED
         push(tables.queue, head.queue, place.travelled, row)
         head.queue += 1
         return
-    _walk_lattice(world, tables, row, sees_all)
+    _walk_to_neighbours(world, tables, row, sees_all)
     nearer = 0
     for index in range(head.seen):
         seen = tables.seen[index]
-        if seen.gap > REACH and is_first_of_actor(world, tables, index):
-            _reach_for(world, tables, row, world.boxes[seen.box], seen.gap)
+        if seen.gap > TOUCH_DISTANCE and is_nearest_of_pickup(world, tables, index):
+            _try_pickup(world, tables, row, world.boxes[seen.box], seen.gap)
         elif seen.blocks and place.blocked:
-            note_heights(world, tables, row, seen)
-        if place.blocked and nearer < _MOST_PAIRED and _is_obstacle(world, tables, index, feet):
+            _note_heights(world, tables, row, seen)
+        if place.blocked and nearer < _MAX_PAIRED and _is_obstacle(world, tables, index, feet):
             for other in range(index):
                 if _is_obstacle(world, tables, other, feet):
-                    _squeeze(world, tables, row, tables.seen[other].box, seen.box)
+                    _try_gap(world, tables, row, tables.seen[other].box, seen.box)
         # Pickups do not count, or the many boxes of one ring would hide the gap that it hangs in.
         nearer += seen.blocks or _is_hazard(world, world.boxes[seen.box])

@@ -1,7 +1,6 @@
-"""A level as the survey plays it: timeless, and with every touch leaving a mark."""
+"""The world that the survey plays in: nothing moves in it, and every touch sets a bit."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -10,22 +9,23 @@ from leveleditor.core.records import NONE, Records, World
 from leveleditor.core.survey_records import FIRST_ACTOR_BIT
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, dot, matmul, norm, unit
-from leveleditor.geometry.motion import route
 from leveleditor.geometry.volumes import Volumes, boxes, joined
-from leveleditor.model.shapes import LevelObject
 from leveleditor.play.tree import tree_of
-from leveleditor.play.world import Stage, boxes_of, empty_memo
+from leveleditor.play.world import Stage, boxes_of, empty_scratch
 
-# Turns a point into one number that other points are unlikely to share.
+# The dot product with these irrational weights hashes a point to one number.
 _SCATTER = np.sqrt([2.0, 3.0, 5.0])
+# In metres. It is added to each half size when fits are compared, so that flat boxes do not all have no volume.
+_FIT_PADDING = 0.1
 
 
-def timeless(stage: Stage) -> World:
-    """A world in which only still hazards and doors keep their roles, and the rest are coins.
+def static_world(compiled: Stage) -> World:
+    """Returns a world in which doors and static hazards keep their roles, and all other actors are coins.
 
-    What moves fills all the space that it ever takes. The survey finds where it matters; the pilot finds when.
+    A moving actor fills all the space that it ever sweeps. So the survey finds where it matters, and the driver finds
+    when.
     """
-    world = stage.world
+    world = compiled.world
     actors = world.actors.copy()
     moves = actors["cycle"] > 0
     harms = (actors["role"] == records.HAZARD) & ~moves
@@ -33,15 +33,15 @@ def timeless(stage: Stage) -> World:
     actors["gone_bit"] = np.where(harms, NONE, FIRST_ACTOR_BIT + np.arange(len(actors)))
     actors["cycle"] = 0
     table, nodes = world.boxes, world.nodes
-    table = _without_copies(_with_sweeps(stage, np.flatnonzero(moves).tolist()) if moves.any() else table)
+    table = _without_copies(_with_sweeps(compiled, np.flatnonzero(moves).tolist()) if moves.any() else table)
     if table is not world.boxes:
         nodes = tree_of(*volumes_in(table).bounds())
     rules = world.rules.copy()
     # There is no need to watch a fall once it has passed everything.
-    lowest = nodes[1]["low"][1] - 2 * stage.level.pawn.height
-    rules["kill_height"] = max(rules["kill_height"][0], min(lowest, stage.start.position[1] - 1))
+    lowest = nodes[1]["low"][1] - 2 * compiled.level.pawn.height
+    rules["kill_height"] = max(rules["kill_height"][0], min(lowest, compiled.start.position[1] - 1))
     slots, keys = np.zeros(len(table), records.SLOT), np.zeros_like(world.keys)
-    return World(world.pawn, rules, empty_memo(), nodes, table, actors, world.stops, keys, slots)
+    return World(world.pawn, rules, empty_scratch(), nodes, table, actors, world.stops, keys, slots)
 
 
 def volumes_in(table: Records) -> Volumes:
@@ -50,49 +50,46 @@ def volumes_in(table: Records) -> Volumes:
 
 
 def _without_copies(table: Records) -> Records:
-    """A pile of copies stops the pawn no better than one of them, and takes far longer to play."""
+    """Drops exact copies of a solid, which block no more than the first one and slow every tick down."""
     piled = np.unique(dot(table["centre"], _SCATTER), return_inverse=True, return_counts=True)
     rows = np.flatnonzero((piled[2][piled[1]] > 1) & (table["actor"] == NONE))
-    forms = np.column_stack([table[field][rows] for field in ("centre", "x", "y", "half", "radius", "crown")])
+    forms = np.column_stack([table[field][rows] for field in ("centre", "x", "y", "half", "radius", "top")])
     copies = np.delete(rows, np.unique(forms, axis=0, return_index=True)[1])
     return np.delete(table, copies) if len(copies) else table
 
 
-def _with_sweeps(stage: Stage, movers: list[int]) -> Records:
-    table = stage.world.boxes
+def _with_sweeps(compiled: Stage, movers: list[int]) -> Records:
+    table = compiled.world.boxes
     order = np.argsort(table["actor"], kind="stable")
-    firsts = np.searchsorted(table["actor"][order], np.arange(len(stage.actors.objects) + 1))
+    firsts = np.searchsorted(table["actor"][order], np.arange(len(compiled.actors.objects) + 1))
     parts = [table[~np.isin(table["actor"], movers)]]
     for actor in movers:
         own = volumes_in(table[order[firsts[actor] : firsts[actor + 1]]])
-        legs = list(sweeps(stage.actors.objects[actor], own))
+        legs = list(sweeps(compiled.actors.motions.legs(actor), own))
         swept = joined(legs, [np.zeros(len(leg), np.int64) for leg in legs])
-        part = boxes_of([stage.actors.objects[actor]], swept, swept.bounds()[1][:, 1])
+        part = boxes_of([compiled.actors.objects[actor]], swept, swept.bounds()[1][:, 1])
         part["owner"], part["actor"] = own.owner[0], actor
         parts.append(part)
     return np.concatenate(parts, dtype=records.BOX)
 
 
-def sweeps(item: LevelObject, volumes: Volumes) -> Iterator[Volumes]:
-    """For each leg of a motion, boxes along it that hold the volumes all the way."""
-    assert item.motion is not None
-    stops = route(item.motion)[: len(item.motion.path) + 1 + (item.motion.mode == "loop")]
-    for start, end in pairwise(stops):
-        if norm(end - start) == 0:
-            continue
+def sweeps(legs: Iterable[tuple[Floats, Floats]], volumes: Volumes) -> Iterator[Volumes]:
+    """Yields boxes that hold the volumes all the way along each leg of a motion."""
+    for start, end in legs:
         if len(volumes) == 1 and not volumes.half.any():
+            # A sphere sweeps an exact capsule.
             half = np.array([[0, norm(end - start) / 2, 0]])
             yield boxes(
                 half, volumes.radius, volumes.centre + (start + end) / 2, rotation.frame_along(unit(end - start)[None])
             )
             continue
-        # The smaller of two fits: squared with the object, or with the leg.
+        # Anything else gets the smaller of two boxes: one aligned with the object, and one with the leg.
         fits = [_fitted(volumes, axes, start, end) for axes in (volumes.axes[0], _upright_frame(end - start))]
-        yield min(fits, key=lambda fit: float(np.prod(fit.half + 0.1)))
+        yield min(fits, key=lambda fit: float(np.prod(fit.half + _FIT_PADDING)))
 
 
 def _upright_frame(heading: Floats) -> Floats:
-    """Its Z axis is along the heading, and its X axis is level."""
+    """Returns axes with Z along the heading and X horizontal."""
     forward, right = unit(heading), unit(np.cross(UP, heading))
     right = right if right.any() else AXES[0]
     return np.stack([right, np.cross(forward, right), forward], axis=1)

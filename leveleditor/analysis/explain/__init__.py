@@ -1,0 +1,1 @@
+"""Says why a level has no route, and where to fix it."""

@@ -1,0 +1,168 @@
+"""Says why a level has no route: how near the pawn comes, and what stands in its way."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_before
+from leveleditor.analysis.findings import Cut, Obstacle
+from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, Keys, NavGraph, Reachable
+from leveleditor.analysis.naming import key_words, metres, named
+from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, norm
+from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import LevelObject
+from leveleditor.model.values import Vec3
+
+# Exact distances are measured to this many objects, each from this many of the nearest places.
+_SHORT_LIST = 64
+# The distance to the capsule is sampled at this many points of its axis.
+_SPINE_SAMPLES = 9
+# Each key that is looked into costs a survey of its own.
+_MAX_KEYS_TRIED = 3
+# In metres. A smaller gap rounds to 0 in a message, so it is not mentioned.
+MIN_REPORTED_GAP = 0.05
+
+
+def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) -> Obstacle:
+    """Reports the first cause that applies. `movers` are the actors for which the driver found no timing."""
+    finishes = [item for _, item in graph.with_role("finish")]
+    finish, nearest, distance = nearest_approach(graph, reachable.reached, finishes)
+    how_near = _how_near(graph.level.pawn, finish, nearest, distance)
+    objects: list[LevelObject]
+    cut = None
+    hazards = _hazards_by(graph, nearest)
+    kill_height = graph.level.rules.kill_height
+    if not graph.places["on_ground"].any() or (len(graph.places) == 1 and graph.places["harms"][0]):
+        objects = hazards
+        cause = f"The pawn touches {named(hazards[0])}" if hazards else "The pawn falls"
+        cause += " from the start, before it finds anywhere to stand"
+    elif kill_height is not None and volumes_of(finishes, graph.level.pawn).bounds()[1][:, 1].max() < kill_height:
+        cause, objects = f"The finish lies under the level's kill height, {metres(kill_height)}", []
+    elif lock := _first_lock(graph, reachable):
+        cause, objects = _locked(graph, reachable, lock)
+        cut = _cut_from_key(graph, reachable, lock, objects[1:])
+        cause += f". {cut.message}" if cut else ""
+        cut = cut or Cut(cause, "Locked", nearest_approach(graph, reachable.reached, [lock])[1], lock.position)
+    elif movers:
+        objects = [graph.actors[row] for row in sorted(movers)]
+        verb = "gets past" if objects[0].role == "hazard" else "catches"
+        cause = f"No timing {verb} {named(objects[0], 'the moving')}"
+    elif hazards:
+        cause, objects = f"{named(hazards[0], 'The')} is in the way", hazards
+    else:
+        cause, how_near, objects = f"{how_near}, but no walk or jump leads to it", "", []
+        cause = (
+            cause
+            if distance >= MIN_REPORTED_GAP
+            else "The pawn gets right up to the finish, but cannot touch it unharmed"
+        )
+        if cut := cut_between(graph, graph.places[reachable.reached[:-1]], leading_to(graph, finish)):
+            cause += f". {cut.message}"
+    ids = tuple(dict.fromkeys([*(cut.object_ids if cut else ()), *(item.id for item in (*objects, finish))]))
+    return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3), cut)
+
+
+def nearest_approach(graph: NavGraph, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:
+    """Returns the object that the standing pawn comes nearest to, where it does, and the gap that is left."""
+    pawn, feet = graph.level.pawn, graph.feet[reached[:-1]]
+    bottom, top = UP * pawn.radius, UP * (pawn.height - pawn.radius)
+    best = items[0], as_vec3(feet[0]), np.inf
+    for item in items[:_SHORT_LIST]:
+        volumes = volumes_of([item], pawn)
+        low, high = (corner[0] for corner in volumes.owner_bounds())
+        roughly = norm(np.maximum(np.maximum(low - top - feet, feet + bottom - high), 0))
+        near = feet[np.argpartition(roughly, min(_SHORT_LIST, len(feet) - 1))[:_SHORT_LIST]]
+        gaps = gaps_to(volumes, pawn, near).min(axis=0)
+        if (gap := max(float(gaps.min()), 0.0)) < best[2]:
+            best = item, as_vec3(near[gaps.argmin()].round(3)), gap
+    return best
+
+
+def _how_near(pawn: Pawn, finish: LevelObject, feet: Vec3, distance: float) -> str:
+    """Says how near the pawn comes and from which side, or a finish on another storey would sound almost reached."""
+    low, high = (corner[0, 1] for corner in volumes_of([finish], pawn).owner_bounds())
+    side = " from below" if low > feet[1] + pawn.height else " from above" if high < feet[1] else ""
+    return f"The pawn gets within {metres(distance, 1)} of the finish{side}" if distance >= MIN_REPORTED_GAP else ""
+
+
+def _hazards_by(graph: NavGraph, feet: Vec3) -> list[LevelObject]:
+    """Returns the static hazard that is nearest to a pawn standing there, if one is within a cell."""
+    pawn, still = graph.level.pawn, [item for _, item in graph.with_role("hazard") if not item.motion]
+    volumes = volumes_of(still, pawn)
+    gaps = gaps_to(volumes, pawn, np.array([feet]))[:, 0]
+    return [still[volumes.owner[gaps.argmin()]]] if gaps.min(initial=np.inf) < graph.survey.cell else []
+
+
+def gaps_to(volumes: Volumes, pawn: Pawn, feet: Floats) -> Floats:
+    """Returns an (n, k) array of about how far each box is from the pawn at each of k positions."""
+    spine = np.outer(np.linspace(pawn.radius, pawn.height - pawn.radius, _SPINE_SAMPLES), UP)
+    distances = volumes.distances((feet[:, None] + spine).reshape(-1, 3))
+    return distances.reshape(len(volumes), len(feet), len(spine)).min(axis=2) - pawn.radius
+
+
+def _first_lock(graph: NavGraph, reachable: Reachable) -> LevelObject | None:
+    """Returns the first door or finish that can never be opened, on the route that a pawn with every key would take."""
+    costs = graph.costs(graph.all_keys)
+    # The route goes through as few unopened locks as it can.
+    costs[~reachable.usable] += HUGE_COST
+    paths, goals = graph.dijkstra(START, costs), graph.finishing(graph.all_keys)
+    totals = paths.cost[graph.source[goals]] + costs[goals]
+    if not np.isfinite(totals).any():
+        return None
+    last = goals[totals.argmin()]
+    path = np.array([*graph.path(paths, graph.source[last]), last])
+    locks = [
+        (int(met.argmax()), row)
+        for row, item in graph.with_role("door", "finish")
+        if item.key_names and (met := np.isin(path, graph.touching(row))).any()
+    ]
+    ordered = [(graph.actors[row], path[step]) for step, row in sorted(locks)]
+    shut = (
+        item
+        for item, edge in ordered
+        if not reachable.usable[edge] or not reachable.keys_found.issuperset(item.key_names)
+    )
+    return next(shut, ordered[-1][0] if ordered else None)
+
+
+def _locked(graph: NavGraph, reachable: Reachable, lock: LevelObject) -> tuple[str, list[LevelObject]]:
+    lacking = sorted(set(lock.key_names) - reachable.keys_found)
+    keys = list(_keys_named(graph, frozenset(lacking[:1] or lock.key_names)))
+    needs = f"{named(lock, 'The')} needs {key_words(lacking[:1] or lock.key_names)}"
+    if not lacking:
+        return f"{needs}, but once the pawn has that, no way leads back there", [lock, *keys]
+    if not keys:
+        return f"{needs}, which is not in the level", [lock]
+    edges = graph.keys[lacking[0]]
+    if (graph.target[edges] != graph.death_node).any():
+        beyond = graph.dijkstra(START, graph.costs(reachable.keys_found.union(lock.key_names))).reached
+        is_its_own = lock.role == "door" and beyond[graph.source[edges]].any()
+        where = "a door that needs it" if is_its_own else "a door that cannot be opened"
+        return f"{needs}, which lies behind {where}", [lock, *keys]
+    if len(edges):
+        return f"{needs}, which cannot be taken unharmed", [lock, *keys]
+    return f"{needs}, which is out of reach", [lock, *keys]
+
+
+def _cut_from_key(graph: NavGraph, reachable: Reachable, lock: LevelObject, keys: Sequence[LevelObject]) -> Cut | None:
+    """Finds what keeps the pawn from a lock's key, or else from bringing it back."""
+    for key in keys[:_MAX_KEYS_TRIED]:
+        takes = graph.touching(graph.actors.index(key))
+        if not len(takes):
+            near, far = graph.places[reachable.reached[:-1]], leading_to(graph, key)
+        elif reachable.keys_found.issuperset(lock.key_names):
+            costs = graph.costs(reachable.keys_found)
+            after = graph.dijkstra(graph.target[takes].astype(np.int64), costs).reached[:-1]
+            if after[graph.source[graph.touching(graph.actors.index(lock))]].any():  # Another key is the problem.
+                continue
+            near, far = graph.places[after], places_before(graph, lock, costs)
+        else:
+            continue
+        if cut := cut_between(graph, near, far):
+            return cut
+    return None
+
+
+def _keys_named(graph: NavGraph, names: Keys) -> Iterable[LevelObject]:
+    return (item for _, item in graph.with_role("key") if item.key_names[0] in names)

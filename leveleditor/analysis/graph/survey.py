@@ -1,0 +1,123 @@
+"""Finds the places where the pawn can stand and the moves between them, by playing those moves.
+
+Doors are tried both closed and open, so one survey serves whatever keys are held.
+"""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from leveleditor.analysis.budget import Budget, BudgetExhausted
+from leveleditor.analysis.graph.static_world import static_world, volumes_in
+from leveleditor.core.facade import Explorer
+from leveleditor.core.records import FINISH, KEY, NONE, Records, World
+from leveleditor.core.survey_records import FIRST_ACTOR_BIT, GROWING_TABLES, SPARE_ROWS
+from leveleditor.geometry.arrays import Floats, Ints, norm
+from leveleditor.geometry.volumes import Volumes
+from leveleditor.model.errors import OutOfMemory
+from leveleditor.play.world import Stage
+
+# The grid's spacing is this many pawn radii, which is half a metre for the default pawn.
+_CELL = 5 / 3
+# Python can cancel the work between calls of this many ticks.
+_TICKS_PER_BATCH = 50_000
+# This is enough for a maze of 400 by 400 cells, and takes under 2 GB.
+MAX_PLACES = 1_600_000
+# Each table starts with these rows, and grows by the factor below. Rows take no memory until they are written to.
+_FIRST_ROWS = {
+    "places": 1 << 15,
+    "edges": 1 << 18,
+    "moves": 1 << 15,
+    "touches": 1 << 16,
+    "near_misses": 1 << 14,
+    "queue": 1 << 15,
+}
+_GROWTH = 3
+# The search is guided towards the actors with these roles.
+_GOAL_ROLES = (KEY, FINISH)
+
+
+class Survey:
+    def __init__(self, compiled: Stage) -> None:
+        self.compiled = compiled
+        world, pawn = static_world(compiled), compiled.level.pawn
+        self.cell = _CELL * pawn.radius
+        self.speed = max(pawn.walk_speed, pawn.run_speed)
+        self._spare = dict.fromkeys(GROWING_TABLES, 2 * SPARE_ROWS)
+        self._spare["touches"] += 4 * len(world.actors)  # The kernel `has_room` keeps this many back.
+        self._explorer = Explorer(
+            world,
+            {name: rows + self._spare[name] for name, rows in _FIRST_ROWS.items()},
+            bit_bytes=math.ceil((FIRST_ACTOR_BIT + len(world.actors)) / 8),
+        )
+        head, lowest = self._head, min(world.nodes[1]["low"][1], compiled.start.position[1])
+        head["cell"], head["speed"], head["jump_height"] = self.cell, self.speed, pawn.jump_height
+        head["lowest"] = max(lowest, world.rules["kill_height"][0])
+        self._explorer.tables.state["respawn"] = compiled.start.position
+        self._is_unvisited_goal = np.isin(compiled.actors.table["role"], _GOAL_ROLES)
+
+    def __getitem__(self, table: str) -> Records:
+        """Returns the rows in use of one of the `GROWING_TABLES`."""
+        return self._explorer.used(table)
+
+    @property
+    def world(self) -> World:
+        return self._explorer.world
+
+    @property
+    def _head(self) -> Records:
+        return self._explorer.tables.head
+
+    @property
+    def ticks(self) -> int:
+        return int(self._head["ticks"][0])
+
+    @cached_property
+    def solids(self) -> Volumes:
+        """Everything that blocks the pawn, except doors."""
+        boxes = self.world.boxes
+        return volumes_in(boxes[boxes["actor"] == NONE])
+
+    def is_done(self, fine_pass: bool) -> bool:
+        head = self._head[0]
+        # If the budget ran out, the last place was not explored to the end.
+        return bool(
+            head["ticks"] < head["limit"] and not head["queue"] and (not fine_pass or head["refined"] == head["places"])
+        )
+
+    def explore(self, budget: Budget, ticks: int, fine_pass: bool) -> None:
+        """Explores for about that many more ticks. The fine pass begins only when no new places are left."""
+        until = self.ticks + ticks
+        while self.ticks < until and not self.is_done(fine_pass):
+            before, touches = self.ticks, len(self["touches"])
+            pause, limit = before + min(_TICKS_PER_BATCH, budget.left), before + budget.left
+            self._explorer.explore(pause, limit, fine_pass, self._goals())
+            self._is_unvisited_goal[self["touches"]["actor"][touches:]] = False
+            budget.spend(self.ticks - before, "Exploring the level")
+            if len(self["places"]) > MAX_PLACES:
+                raise BudgetExhausted(
+                    f"The search found {MAX_PLACES:,} places to stand, all that it can hold, before it could tell."
+                )
+            self._make_room()
+
+    def places_at(self, points: Floats) -> Ints:
+        """Finds the place at each point on a floor.
+
+        It is NONE if there is none, and NO_ROOM if the pawn does not fit.
+        """
+        return self._explorer.locate(points)
+
+    def _goals(self) -> Floats:
+        """Returns the goals that are not yet touched. Heading for them saves filling a huge level."""
+        goals = self.world.actors["position"][self._is_unvisited_goal]
+        return goals[np.argsort(norm(goals - self.compiled.start.position), kind="stable")]
+
+    def _make_room(self) -> None:
+        needed = {name: len(self[name]) + spare for name, spare in self._spare.items()}
+        sizes = {name: len(getattr(self._explorer.tables, name)) for name in GROWING_TABLES}
+        if any(needed[name] > sizes[name] for name in GROWING_TABLES):
+            try:
+                self._explorer.resize({name: max(sizes[name], _GROWTH * needed[name]) for name in GROWING_TABLES})
+            except OutOfMemory:
+                raise BudgetExhausted("The search ran out of memory before it could tell.") from None

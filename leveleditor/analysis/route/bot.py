@@ -1,0 +1,121 @@
+"""A bot that plays moves in the real level. Each move makes a new snapshot, so a search can branch freely."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from leveleditor.analysis.budget import Budget
+from leveleditor.analysis.graph.nav_graph import NavGraph
+from leveleditor.core.facade import MoveFields
+from leveleditor.core.records import INPUT, NONE, Bits, Records
+from leveleditor.core.survey_records import ARRIVED, FINISHED, NO_JUMP, STOPPED
+from leveleditor.geometry.arrays import Floats
+from leveleditor.model.settings import Pawn
+from leveleditor.play.world import Stage, pawn_record
+
+# A call from Python costs about as much as this many ticks.
+_CALL_TICKS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A game at one tick, linked to the snapshots and the inputs that led to it."""
+
+    states: Records
+    bits: Bits
+    before: "Snapshot | None" = None
+    input_log: bytes = b""
+    end: int = ARRIVED
+    left_ground: bool = False
+
+    @property
+    def feet(self) -> Floats:
+        return self.states["feet"][0]
+
+    @property
+    def ticks(self) -> int:
+        return int(self.states["ticks"][0])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.end == FINISHED
+
+    @property
+    def is_alive(self) -> bool:
+        return self.end in (ARRIVED, STOPPED, FINISHED)
+
+    def inputs(self) -> list[dict[str, Any]]:
+        """Returns all the inputs since the start, in the form that `simulate` takes."""
+        tapes, snapshot = [], self
+        while snapshot.before is not None:
+            tapes.append(snapshot.input_log)
+            snapshot = snapshot.before
+        return list(_merged(np.frombuffer(b"".join(reversed(tapes)), INPUT)))
+
+
+class Bot:
+    def __init__(self, compiled: Stage, budget: Budget, pawn: Pawn | None = None) -> None:
+        self.compiled, self._budget = compiled, budget
+        self._pawn = None if pawn is None else pawn_record(pawn)
+        self._key_bits = {name: bit for bit, name in enumerate(compiled.actors.bit_names[: compiled.actors.key_count])}
+
+    def at(self, feet: Floats | None = None) -> Snapshot:
+        """Returns a new game, at the level's start or with the feet somewhere else."""
+        states, bits = self.compiled.new_state()
+        states["lives"] = 1  # Any harm then ends the attempt.
+        if feet is not None:
+            states["respawn"] = feet
+        states["feet"] = states["respawn"]
+        return Snapshot(states, bits)
+
+    def holds(self, snapshot: Snapshot, key: str) -> bool:
+        bit = self._key_bits[key]
+        return bool(snapshot.bits[bit >> 3] >> (bit & 7) & 1)
+
+    def go(
+        self, snapshot: Snapshot, aim: Floats, *, must_stop: bool = True, jump_at: int = NO_JUMP, min_ticks: int = 0
+    ) -> Snapshot:
+        point = aim[0], -math.inf, aim[2]
+        return self.play(snapshot, (point, point, jump_at), must_stop, min_ticks)
+
+    def arrived_at(self, snapshot: Snapshot, feet: Floats) -> Snapshot | None:
+        """Returns the snapshot if its move finished the game or arrived at about that height."""
+        is_there = snapshot.end == ARRIVED and abs(snapshot.feet[1] - feet[1]) < self.compiled.level.pawn.radius
+        return snapshot if is_there or snapshot.is_finished else None
+
+    def take(self, snapshot: Snapshot, graph: NavGraph, edge: int, must_stop: bool) -> Snapshot | None:
+        """Plays one edge, from at or near its source. Returns None if that does not lead to its target."""
+        source, target, move = graph.source[edge], graph.target[edge], graph.edges["move"][edge]
+        if (must_stop or move != NONE) and graph.places["on_ground"][source]:
+            snapshot = self.go(snapshot, graph.feet[source])
+        if move != NONE:
+            snapshot = self.play(snapshot, graph.survey["moves"][move].item())
+        if target == graph.death_node:
+            return snapshot if snapshot.is_finished else None
+        return self.arrived_at(self.go(snapshot, graph.feet[target], must_stop=must_stop), graph.feet[target])
+
+    def play(self, snapshot: Snapshot, move: MoveFields, must_stop: bool = True, min_ticks: int = 0) -> Snapshot:
+        if snapshot.end not in (ARRIVED, STOPPED):
+            return snapshot
+        states, bits = snapshot.states.view(np.uint8).copy().view(snapshot.states.dtype), snapshot.bits.copy()
+        played = self.compiled.simulator.attempt(states, bits, move, must_stop, min_ticks, self._pawn)
+        self._budget.spend(played.work + _CALL_TICKS, "Playing the route")
+        return Snapshot(states, bits, snapshot, played.input_log, played.end, played.left_ground)
+
+
+def _merged(input_log: Records) -> Iterator[dict[str, Any]]:
+    """Run-length encodes a log of inputs."""
+    firsts = np.flatnonzero(np.append(True, input_log[1:] != input_log[:-1])[: len(input_log)])
+    yaw = math.nan
+    for ticks, (_, right, forward, heading, jump, run) in zip(
+        np.diff(firsts, append=len(input_log)).tolist(), input_log[firsts].tolist(), strict=True
+    ):
+        held: dict[str, Any] = {"ticks": ticks}
+        if right or forward:
+            held["move"] = [right + 0.0, forward + 0.0]
+        if heading != yaw:
+            held["yaw"] = yaw = heading + 0.0
+        yield held | {name: True for name, is_held in (("jump", jump), ("run", run and "move" in held)) if is_held}

@@ -1,0 +1,117 @@
+"""What the pawn can reach in a surveyed level. The checks and the figures are made from it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from leveleditor.analysis.findings import Solution
+from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, NavGraph, ShortestPaths
+from leveleditor.analysis.graph.static_world import volumes_in
+from leveleditor.analysis.route.planner import Planner
+from leveleditor.core.records import NONE
+from leveleditor.geometry.arrays import Bools, Floats, Ints
+from leveleditor.model.shapes import LevelObject
+
+
+class Reach:
+    def __init__(self, graph: NavGraph, solution: Solution) -> None:
+        self.graph, self.solution, self.level = graph, solution, graph.level
+        # In an incomplete survey, a place that was not found may still be reachable.
+        self.is_complete = graph.survey.is_done(fine_pass=True)
+        reachable = Planner(graph).reachable()
+        self.reached, self.usable, self.keys = reachable.reached, reachable.usable, reachable.keys_found
+        self.reached[graph.death_node] = False
+
+    @cached_property
+    def walked(self) -> Floats:
+        """The distance of each place from the start, by the edges that can ever be used."""
+        return self.graph.dijkstra(START, self.graph.lengths(self.usable)).cost
+
+    @cached_property
+    def walks(self) -> Bools:
+        """The edges that can ever be used, and need no jump."""
+        return self.usable & ~self.graph.jumps & (self.graph.target != self.graph.death_node)
+
+    @cached_property
+    def by_fewest_jumps(self) -> ShortestPaths:
+        return self.graph.dijkstra(START, self.graph.lengths(self.usable) + HUGE_COST * self.graph.jumps)
+
+    def jumped_from(self, path: list[int]) -> LevelObject | None:
+        """Returns the object that the path's last jump starts from, if any of its jumps gains height."""
+        graph, jumps = self.graph, [edge for edge in path if self.graph.jumps[edge]]
+        if (
+            graph.feet[graph.target[jumps], 1] - graph.feet[graph.source[jumps], 1] > self.level.pawn.step_height
+        ).any():
+            return next(iter(self.floors_under(graph.source[jumps[-1:]].astype(np.int64))), None)
+        return None
+
+    @cached_property
+    def is_open_floor(self) -> Bools:
+        """The reached places that a fix can put something on: on a floor, and clear of walls if any are."""
+        grounded = self.reached & np.append(self.graph.places["on_ground"], False)
+        clear = grounded & np.append(self.graph.places["blocked"] == 0, False)
+        return clear if clear.any() else grounded
+
+    def owner_of(self, box: int) -> LevelObject:
+        return self.level.objects[self.graph.survey.world.boxes["owner"][box]]
+
+    def floors_under(self, places: Ints) -> list[LevelObject]:
+        boxes = np.unique(self.graph.places["floor"][places])
+        owners = np.unique(self.graph.survey.world.boxes["owner"][boxes[boxes != NONE]])
+        return [self.level.objects[row] for row in owners.tolist()]
+
+    def unless_silenced(self, places: Bools, code: str) -> Bools:
+        """Leaves out the places on floors that ignore a code."""
+        ignores = np.array([code in item.ignore for item in self.level.objects], bool)
+        by_box = np.append(ignores[self.graph.survey.world.boxes["owner"]], False)
+        return places & ~np.append(by_box[self.graph.places["floor"]], True)
+
+    def clusters(self, places: Bools) -> list[Ints]:
+        """Groups the places that are connected or nearly so, and returns the largest group first."""
+        graph = self.graph
+        joins = (
+            (places[graph.source] | places[graph.target])
+            & ~graph.jumps
+            & (graph.edges["length"] < 3 * graph.survey.cell)
+        )
+        joins &= graph.target != graph.death_node
+        rows = np.flatnonzero(places)
+        labels = components(len(places), graph.source[joins], graph.target[joins])[rows]
+        order = np.argsort(labels, kind="stable")
+        groups = np.split(rows[order], np.flatnonzero(np.diff(labels[order])) + 1) if len(rows) else []
+        return sorted(groups, key=len, reverse=True)
+
+
+def components(count: int, first: np.ndarray, second: np.ndarray) -> Ints:
+    """Labels each of `count` nodes with the lowest node of its connected component. The pairs are the edges."""
+    labels = np.arange(count)
+    while (labels[first] != labels[second]).any():
+        np.minimum.at(labels, np.maximum(labels[first], labels[second]), np.minimum(labels[first], labels[second]))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels
+
+
+def reachable_floor(reach: Reach) -> Floats:
+    """Returns (n, 3, 3) triangles over the floor that the pawn can stand on. A row of level cells is one quad."""
+    graph, cell = reach.graph, reach.graph.survey.cell
+    places = graph.places[reach.reached[:-1]]
+    places = places[places["on_ground"] & (places["ground_normal"][:, 1] >= graph.survey.world.pawn["min_floor_y"][0])]
+    # The rim of a floor has a leaning normal, and is drawn as level as the floor.
+    floors = volumes_in(graph.survey.world.boxes)
+    is_level = np.append((np.abs(floors.axes[:, 1]).max(axis=1) > 1 - 1e-9) & (floors.radius == 0), True)[
+        places["floor"]
+    ]
+    heights = np.where(is_level, places["ground_height"], places["feet"][:, 1])
+    keys = np.column_stack([np.round(heights / cell * 4), places["column"][:, ::-1]]).astype(np.int64)
+    keys, rows = np.unique(keys, axis=0, return_index=True)
+    places, heights, is_level = places[rows], heights[rows], is_level[rows]
+    continues_row = (np.diff(keys, axis=0) == (0, 0, 1)).all(axis=1) & is_level[1:] & is_level[:-1]
+    firsts = np.flatnonzero(np.append(True, ~continues_row | (np.abs(np.diff(heights)) > 1e-3))[: len(keys)])
+    places, counts = places[firsts], np.diff(firsts, append=len(keys))
+    x = (places["column"][:, :1] + np.outer(counts, [0, 1, 1, 0, 1, 0])) * cell
+    z = (places["column"][:, 1:] + [0, 0, 1, 0, 1, 1]) * cell
+    normal, feet = np.where(is_level[firsts, None], [0, 1, 0], places["ground_normal"]), places["feet"]
+    hover = reach.level.pawn.radius * (1 / normal[:, 1:2] - 1)
+    rise = -((x - feet[:, :1]) * normal[:, :1] + (z - feet[:, 2:]) * normal[:, 2:]) / normal[:, 1:2]
+    return np.stack([x, heights[firsts, None] - hover + rise, z], axis=-1).reshape(-1, 3, 3)

@@ -1,0 +1,222 @@
+"""Tries the jumps and falls from one place. The pawn steers in the air, so each is aimed at somewhere to land."""
+
+import math
+
+from leveleditor.core.kernels.play.vectors import Vector, along, at_height, get, horizontal, length
+from leveleditor.core.kernels.survey.places import are_joined, column_of, hash_slot, place_in, region_of
+from leveleditor.core.kernels.survey.probes import (
+    find_floors,
+    highest_ledge,
+    is_listed,
+    is_walled_off,
+    look_around,
+    nearest_on,
+)
+from leveleditor.core.kernels.survey.steering import Move, walk_to
+from leveleditor.core.kernels.survey.trials import try_move
+from leveleditor.core.kernels.survey.walks import is_nearest_of_pickup
+from leveleditor.core.records import NONE, TICK, World
+from leveleditor.core.survey_records import ARRIVED, HEADINGS, NO_JUMP, STOPPED, Tables
+from leveleditor.geometry.portable import atan2, sin_cos
+
+# The pawn takes off this long before the edge, in shares of the time that a jump takes to rise.
+_TAKEOFF_LEADS = (0.0, 0.6, 0.25, 1.0)
+# A quick jump tries the first two leads. A thorough one tries them all until one lands, and an exhaustive one tries
+# them all regardless.
+_QUICK, _THOROUGH, _EXHAUSTIVE = range(3)
+# A landing is tried this many times from one region and side. After that, only a clearly shorter jump is tried.
+_TRIES_PER_LANDING = 2
+# A ring or a knot has many boxes, and only this many of the nearest are aimed at.
+_MAX_BOXES_PER_OBJECT = 2
+# The fine pass scans this many rays for each heading of the grid.
+_RAYS_PER_HEADING = 4
+# A ray is sampled once a pawn radius, or more sparsely if that would take more samples than this.
+_MAX_SAMPLES_PER_RAY = 400
+# A ray uses rows 0 and 1 of `heights` in turn, and this row is for all other probes.
+_SPARE_ROW = 2
+# This makes a key overflow in plain Python as it does in compiled code.
+_KEY_MASK = (1 << 63) - 1
+# These primes pack a landing's column, its height and the kind of jump into one key. Each exceeds the usual range of
+# the term that is added after it. A collision only makes two jumps share a count of tries.
+_COLUMN_PRIME, _HEIGHT_PRIME, _KIND_PRIME = 1_000_003, 1009, 1_000_000_007
+
+
+def _range_to(world: World, tables: Tables, feet: Vector, height: float) -> float:
+    """Returns slightly more than the farthest that a jump can go before it comes down to a height."""
+    pawn, head = world.pawn, tables.head
+    fall = max(highest_ledge(world, tables, feet) - height, 0.0)
+    return head.speed * (pawn.jump_speed + math.sqrt(2 * pawn.gravity * fall)) / pawn.gravity + head.cell + pawn.radius
+
+
+def _is_already_joined(world: World, tables: Tables, row: int, landing: Vector) -> bool:
+    there = place_in(tables, column_of(tables.head, landing), landing[1], world.pawn.radius, tables.head.places)
+    return there != NONE and are_joined(tables, row, there)
+
+
+def _slot_of_jump(world: World, tables: Tables, row: int, via: Vector, landing: Vector, effort: int) -> int:
+    """Returns the row of `tried` for jumps like this one, and clears it if it held another kind."""
+    offset, (column_x, column_z) = horizontal(via, landing), column_of(tables.head, landing)
+    side = int(atan2(offset[2], offset[0]) / math.tau * len(HEADINGS) + len(HEADINGS) + 0.5) % len(HEADINGS)
+    is_bent = length(horizontal(get(tables.places[row].feet), via)) > 0
+    how = ((region_of(tables.places, row) * len(HEADINGS) + side) * 3 + effort) * 2 + is_bent
+    where = (column_x * _COLUMN_PRIME + column_z) * _HEIGHT_PRIME + math.floor(landing[1] / world.pawn.radius)
+    slot, key = hash_slot(where, how, len(tables.tried)), (where * _KIND_PRIME + how + 1) & _KEY_MASK
+    tried = tables.tried[slot]
+    if tried.key != key:
+        tried.key, tried.count, tried.slack = key, 0, 0.0
+    return slot
+
+
+def _try_takeoffs(world: World, tables: Tables, row: int, via: Vector, aim: Vector, effort: int) -> bool:
+    """Tries to reach `aim` with no jump, and then with each take-off lead. Returns True if the pawn landed there."""
+    pawn, place = world.pawn, tables.places[row]
+    can_jump = pawn.jump_speed > 0 and place.on_ground
+    jump_at, clear_ticks, landed = NO_JUMP, 0, False
+    for index in range((2 if effort == _QUICK else len(_TAKEOFF_LEADS)) * can_jump + 1):
+        if index:
+            jump_at = clear_ticks - int(_TAKEOFF_LEADS[index - 1] * pawn.jump_speed / pawn.gravity / TICK)
+        shut, opened = try_move(world, tables, row, Move(via, aim, jump_at))
+        clear_ticks = clear_ticks if index else shut.clear_ticks
+        # `try_move` leaves the pawn where its last try ended, which is the only one unless a door is near.
+        feet = get(tables.state.feet)
+        is_near = length(horizontal(feet, aim)) < 2 * tables.head.cell and abs(feet[1] - aim[1]) < pawn.radius
+        landed = opened.end <= STOPPED and is_near and (shut.end == opened.end or shut.end == ARRIVED)
+        if landed and effort != _EXHAUSTIVE and (opened.end == ARRIVED or index):
+            return True
+    return landed
+
+
+def _try_landing(world: World, tables: Tables, row: int, via: Vector, landing: Vector, effort: int) -> bool:
+    """Jumps for a landing, unless it is clearly out of range. A `via` at the place itself means a straight jump."""
+    feet = get(tables.places[row].feet)
+    first, second = length(horizontal(feet, via)), length(horizontal(via, landing))
+    reach = highest_ledge(world, tables, feet)
+    slack = _range_to(world, tables, feet, landing[1]) - first - second
+    if slack < 0 or first + second < world.pawn.radius / 2:
+        return False
+    # In clutter, hundreds of places would each try for the same landing. Only a better chance gets another try.
+    tried = tables.tried[_slot_of_jump(world, tables, row, via, landing, effort)]
+    if tried.count >= _TRIES_PER_LANDING and slack < tried.slack + world.pawn.radius / 4:
+        return False
+    if is_walled_off(world, tables, via, landing, reach) or is_walled_off(world, tables, feet, via, reach):
+        return False
+    tried.count, tried.slack = tried.count + 1, max(slack, tried.slack)
+    if _try_takeoffs(world, tables, row, via if first else landing, landing, effort):
+        tried.count = _TRIES_PER_LANDING
+        return True
+    if effort == _QUICK or first:
+        return False
+    # At the end of its range, the pawn cannot afford to slow down for the landing.
+    beyond = along(landing, horizontal(via, landing), 2 * world.pawn.radius / second)
+    return _try_takeoffs(world, tables, row, beyond, beyond, _QUICK)
+
+
+def _direction(angle: float) -> Vector:
+    sin, cos = sin_cos(angle)
+    return cos, 0.0, sin
+
+
+def _scan_ray(world: World, tables: Tables, row: int, via: Vector, angle: float, effort: int) -> None:
+    """Jumps for the near edge of every surface along a ray."""
+    pawn, feet = world.pawn, get(tables.places[row].feet)
+    top, bottom = at_height(via, highest_ledge(world, tables, feet)), tables.head.lowest - pawn.radius
+    reach = _range_to(world, tables, feet, bottom) - length(horizontal(feet, via))
+    spacing, heading = max(pawn.radius, reach / _MAX_SAMPLES_PER_RAY), _direction(angle)
+    within = max(pawn.step_height, spacing * min(pawn.max_grade, 1.0))
+    before = find_floors(world, tables, top, bottom, 0)
+    for sample in range(1, int(reach / spacing) + 1):
+        point = along(top, heading, sample * spacing)
+        count = find_floors(world, tables, point, bottom, sample & 1)
+        for index in range(count):
+            landing = at_height(point, tables.heights[sample & 1, index])
+            is_new = not is_listed(tables, 1 - (sample & 1), before, landing[1], within)
+            if is_new and not (effort == _THOROUGH and _is_already_joined(world, tables, row, landing)):
+                _try_landing(world, tables, row, via, landing, effort)
+        before = count
+
+
+def _angle_of(heading: float) -> float:
+    return heading * math.tau / len(HEADINGS)
+
+
+def _out_from(tables: Tables, row: int, heading: int, cells: int) -> Vector:
+    return along(get(tables.places[row].feet), _direction(_angle_of(float(heading))), cells * tables.head.cell)
+
+
+def jump_from(world: World, tables: Tables, row: int) -> None:
+    place = tables.places[row]
+    for heading in range(len(HEADINGS)):
+        if place.jumpable >> heading & 1:
+            _scan_ray(world, tables, row, get(place.feet), _angle_of(float(heading)), _QUICK)
+
+
+def _jump_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
+    """Jumps for whatever can be stood on at a point: straight, or else out over the edge and back."""
+    place = tables.places[row]
+    feet = get(place.feet)
+    top = at_height(point, min(point[1] + 2 * world.pawn.radius, highest_ledge(world, tables, feet)))
+    for index in range(find_floors(world, tables, top, point[1] - 2 * world.pawn.radius, _SPARE_ROW)):
+        landing = at_height(point, tables.heights[_SPARE_ROW, index])
+        if _is_already_joined(world, tables, row, landing) or _try_landing(
+            world, tables, row, feet, landing, _THOROUGH
+        ):
+            continue
+        is_under = landing[1] < feet[1] - world.pawn.height
+        if not (is_under or is_walled_off(world, tables, feet, landing, highest_ledge(world, tables, feet))):
+            continue
+        for bend in range(2 * len(HEADINGS)):
+            heading = bend >> 1
+            via = _out_from(tables, row, heading, 2 + 2 * (bend & 1))
+            if place.drops >> heading & 1 and _try_landing(world, tables, row, via, landing, _QUICK):
+                break
+
+
+def _jump_through(world: World, tables: Tables, row: int, point: Vector) -> None:
+    """Jumps through a pickup that has no floor under it, and on to any landing."""
+    feet = get(tables.places[row].feet)
+    lowest = point[1] - world.pawn.height - tables.head.jump_height
+    if find_floors(world, tables, point, lowest, _SPARE_ROW):
+        return
+    via = at_height(point, feet[1])
+    if length(horizontal(feet, via)) > _range_to(world, tables, feet, point[1] - world.pawn.height):
+        return
+    if not is_walled_off(
+        world, tables, feet, at_height(point, min(point[1], feet[1])), point[1] + tables.head.jump_height
+    ):
+        _try_takeoffs(world, tables, row, walk_to(via).aim, walk_to(via).aim, _EXHAUSTIVE)
+        _try_takeoffs(world, tables, row, via, feet, _EXHAUSTIVE)
+        _scan_ray(world, tables, row, via, atan2(via[2] - feet[2], via[0] - feet[0]), _EXHAUSTIVE)
+
+
+def refine(world: World, tables: Tables, row: int) -> None:
+    """Runs the fine pass on one place: more headings, every box in range, and more take-offs."""
+    place, pawn = tables.places[row], world.pawn
+    feet = get(place.feet)
+    for ray in range(_RAYS_PER_HEADING * len(HEADINGS)):
+        if place.jumpable >> (ray + _RAYS_PER_HEADING // 2) // _RAYS_PER_HEADING % len(HEADINGS) & 1:
+            _scan_ray(world, tables, row, feet, _angle_of(ray / _RAYS_PER_HEADING), _THOROUGH)
+    # Where a wall ends at a drop, the pawn may jump out, round the wall and back.
+    for bend in range(len(HEADINGS)):
+        if place.blocked != place.drops and place.drops >> bend & 1:
+            for turn in range(-3, 4, 2):
+                _scan_ray(world, tables, row, _out_from(tables, row, bend, 2), _angle_of(float(bend + turn)), _THOROUGH)
+    lowest = tables.head.lowest if place.drops else feet[1]
+    look_around(world, tables, feet, _range_to(world, tables, feet, lowest), max(feet[1] - lowest, 0.0) + pawn.height)
+    world.scratch.low[0] = math.inf  # This drops the broad phase's cache, which now holds far too much.
+    reach = highest_ledge(world, tables, feet)
+    for index in range(tables.head.seen):
+        box, siblings = world.boxes[tables.seen[index].box], 0
+        for nearer in range(index):
+            siblings += world.boxes[tables.seen[nearer].box].owner == box.owner
+        if is_nearest_of_pickup(world, tables, index):
+            _jump_through(world, tables, row, nearest_on(box, at_height(feet, feet[1] + pawn.height)))
+        elif tables.seen[index].blocks and siblings < _MAX_BOXES_PER_OBJECT:
+            point = nearest_on(box, at_height(feet, min(box.top, reach)))
+            point = at_height(point, point[1] + box.radius)
+            distance = length(horizontal(feet, point))
+            if point[1] < reach:
+                _jump_onto(world, tables, row, point)
+                # On a shelf against a wall, the pawn has room only by the edge.
+                _jump_onto(
+                    world, tables, row, along(point, horizontal(point, feet), 0.6 * pawn.radius / max(distance, 1e-9))
+                )

@@ -1,0 +1,131 @@
+"""Geometric probes around a place. They only choose which moves are worth playing, and never make an edge."""
+
+import math
+
+from leveleditor.core.kernels.play.collision import (
+    deepest_overlap,
+    gather,
+    local_up,
+    outside,
+    rotate_to_world,
+    separation,
+    to_local,
+)
+from leveleditor.core.kernels.play.ground import NOTHING, SAME_HEIGHT, cast_down
+from leveleditor.core.kernels.play.vectors import Vector, along, at_height, dot, get, horizontal, length, put, sub
+from leveleditor.core.records import HAZARD, NONE, TOUCH_DISTANCE, Nearby, Record, World
+from leveleditor.core.survey_records import BOXES_PER_TICK, Tables
+
+# At most this many floors are tested in one column. In a pile, each of thousands would be tested against all others.
+_MAX_FLOORS_TESTED = 64
+
+
+def is_upright(box: Record) -> bool:
+    """Checks that a box has sharp edges and one vertical axis, so that its top is flat and level."""
+    up = local_up(box)
+    return box.radius == 0 and max(abs(up[0]), abs(up[1]), abs(up[2])) > 1 - 1e-9
+
+
+def bottom_of(box: Record) -> float:
+    up = local_up(box)
+    return box.centre[1] - dot((abs(up[0]), abs(up[1]), abs(up[2])), get(box.half)) - box.radius
+
+
+def nearest_on(box: Record, point: Vector) -> Vector:
+    """Returns the nearest point of a box, ignoring its rounding."""
+    return sub(point, rotate_to_world(box, outside(to_local(box, point), get(box.half))))
+
+
+def highest_ledge(world: World, tables: Tables, feet: Vector) -> float:
+    """Returns the height above which no edge can be jumped onto. The round foot catches edges above the apex."""
+    return feet[1] + max(tables.head.jump_height, world.pawn.step_height) + world.pawn.radius
+
+
+def look_around(world: World, tables: Tables, feet: Vector, sideways: float, below: float) -> bool:
+    """Lists in `seen` the boxes within that distance, up to jump height. Returns False if they did not all fit."""
+    head, scratch = tables.head, world.scratch
+    above = highest_ledge(world, tables, feet) - feet[1]
+    gather(world, tables.bits, at_height(feet, feet[1] + (above - below) / 2), sideways, (above + below) / 2)
+    head.seen = 0
+    head.ticks += 1 + (scratch.solids + scratch.triggers) // BOXES_PER_TICK
+    for index in range(scratch.solids + scratch.triggers):
+        blocks = index < scratch.solids
+        row = world.slots[index].solid if blocks else world.slots[index - scratch.solids].trigger
+        gap, normal, _ = separation(world.pawn, feet, world.boxes[row])
+        # The list is sorted by distance, so that the farthest boxes are the ones that are dropped.
+        at = head.seen
+        head.seen = min(at + 1, len(tables.seen) - 1)
+        while at and tables.seen[at - 1].gap > gap:
+            tables.seen[at] = tables.seen[at - 1]
+            at -= 1
+        seen = tables.seen[at]
+        seen.gap, seen.box, seen.blocks = gap, row, blocks
+        put(seen.normal, normal)
+    return head.seen == scratch.solids + scratch.triggers
+
+
+def find_floors(world: World, tables: Tables, top: Vector, bottom: float, row: int) -> int:
+    """Lists in a row of `heights` where the pawn can stand unharmed under a point, and returns the count."""
+    pawn, count, tried = world.pawn, 0, 0
+    gather(world, tables.bits, at_height(top, (top[1] + bottom) / 2), 0.0, (top[1] - bottom) / 2)
+    near = Nearby(pawn, world.scratch, world.boxes, world.slots)
+    tables.head.ticks += 1 + world.scratch.solids // BOXES_PER_TICK
+    for index in range(world.scratch.solids):
+        footing = cast_down(pawn, world.boxes[world.slots[index].solid], top, bottom)
+        feet = at_height(top, footing.feet)
+        if footing.kind == NOTHING or footing.normal[1] < pawn.min_floor_y or count == tables.heights.shape[1]:
+            continue
+        if tried == _MAX_FLOORS_TESTED or is_listed(tables, row, count, feet[1], SAME_HEIGHT):
+            continue
+        tried += 1
+        tables.head.ticks += world.scratch.solids // BOXES_PER_TICK
+        is_safe = deepest_overlap(near, feet)[0] == NONE
+        for other in range(world.scratch.triggers):
+            box = world.boxes[world.slots[other].trigger]
+            is_safe = is_safe and not (
+                world.actors[box.actor].role == HAZARD and separation(pawn, feet, box)[0] <= TOUCH_DISTANCE
+            )
+        if is_safe:
+            tables.heights[row, count] = feet[1]
+            count += 1
+    return count
+
+
+def is_listed(tables: Tables, row: int, count: int, height: float, within: float) -> bool:
+    found = False
+    for index in range(count):
+        found |= abs(tables.heights[row, index] - height) <= within
+    return found
+
+
+def is_walled_off(world: World, tables: Tables, start: Vector, end: Vector, reach: float) -> bool:
+    """Checks for a wall squarely between two points that is too high to jump over and too low to pass under."""
+    pawn, offset = world.pawn, horizontal(start, end)
+    steps, lowest = math.ceil(length(offset) / pawn.radius), min(start[1], end[1])
+    for index in range(1, steps):
+        feet = along(start, offset, index / steps)
+        gather(world, tables.bits, feet, 0.0, 0.0)
+        tables.head.ticks += 1 + world.scratch.solids // BOXES_PER_TICK
+        for slot in range(world.scratch.solids):
+            box = world.boxes[world.slots[slot].solid]
+            is_tall = box.actor == NONE and box.top > reach and bottom_of(box) < lowest + pawn.height - pawn.radius
+            if is_tall and is_upright(box) and separation(pawn, feet, box)[0] < -pawn.radius / 2:
+                # Grazing the end of a wall is no obstacle: the pawn slides round it.
+                past = along(feet, offset, pawn.radius / length(offset))
+                if dot(_side_of(box, start), _side_of(box, past)) <= 0 and _spans(box, start, past):
+                    return True
+    return False
+
+
+def _side_of(box: Record, point: Vector) -> Vector:
+    """Returns the offset of a point from a wall, along the wall's thinnest axis."""
+    away, half = outside(to_local(box, point), get(box.half)), get(box.half)
+    thinnest = min(half[0], half[1], half[2])
+    return away[0] * (half[0] == thinnest), away[1] * (half[1] == thinnest), away[2] * (half[2] == thinnest)
+
+
+def _spans(box: Record, start: Vector, end: Vector) -> bool:
+    """Checks that the line between two points on opposite sides of a wall goes through it."""
+    before, after = length(_side_of(box, start)), length(_side_of(box, end))
+    crossing = along(start, sub(end, start), before / max(before + after, 1e-12))
+    return length(horizontal(crossing, nearest_on(box, crossing))) < SAME_HEIGHT
