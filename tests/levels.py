@@ -1,9 +1,11 @@
 """Small levels, and ways to tell colours, for many tests."""
 
+import msgspec
 import numpy as np
 
 from leveleditor import Level, Marker, Rectangle
 from leveleditor.formats.writing import encoded
+from leveleditor.model.fields import fields_of
 
 
 def floor(y=0.0, size=(16, 16), x=0.0, z=0.0, **more):
@@ -37,3 +39,9 @@ def count_near(image, color, tolerance=40):
     return int(
         (np.abs(np.asarray(image, int)[..., :3] - list(bytes.fromhex(color[1:]))).max(axis=-1) <= tolerance).sum()
     )
+
+
+def example_of(kind, **more):
+    """An object of any shape, with 1 for each measure that has no default."""
+    required = {name: field for name, field in fields_of(kind).items() if field.default is msgspec.NODEFAULT}
+    return kind(**{name: (1.0,) * field.width or 1 for name, field in required.items()} | more)

@@ -18,28 +18,29 @@ from leveleditor.model.roles import (
 )
 from leveleditor.model.shapes import LevelObject
 
-_MOST_EXPLAINED = 200
+# Objects that get paths and links. More would hide the level, and slow each frame.
+_MAX_ANNOTATED = 200
 _ARC = np.linspace(0, 1, 25)
 
 
 class Annotations:
-    """Every frame asks, so the few objects worth explaining are sought only when the selected ones change."""
+    """Every frame asks for the marks, so the objects that have any are found only when the selection changes."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._selected: list[LevelObject] | None = None
-        self._explained: list[LevelObject] = []
+        self._annotated: list[LevelObject] = []
 
     def marks(self, proposal: Proposal) -> list[Mark]:
         if self._selected is not self._document.selected:
             self._selected = self._document.selected
-            self._explained = list(islice(filter(_is_telling, self._selected), _MOST_EXPLAINED))
+            self._annotated = list(islice(filter(_has_annotations, self._selected), _MAX_ANNOTATED))
         proposed = (item for item in proposal.edit.put if item.id in self._document.selection and item.role != "solid")
-        shown = {item.id: item for item in (*self._explained, *proposed)}
-        return _marks(self._document, list(shown.values())[:_MOST_EXPLAINED], proposal)
+        shown = {item.id: item for item in (*self._annotated, *proposed)}
+        return _marks(self._document, list(shown.values())[:_MAX_ANNOTATED], proposal)
 
 
-def _is_telling(item: LevelObject) -> bool:
+def _has_annotations(item: LevelObject) -> bool:
     return item.role != "solid" and bool(item.motion or item.key_names)
 
 
@@ -67,7 +68,7 @@ def _links(document: Document, selected: Sequence[LevelObject]) -> Iterator[tupl
         return
     names = {name for item in selected for name in item.key_names}
     keys, locks = (
-        [item for item in document.with_role(*roles) if names.intersection(item.key_names)][:_MOST_EXPLAINED]
+        [item for item in document.with_role(*roles) if names.intersection(item.key_names)][:_MAX_ANNOTATED]
         for roles in (("key",), LOCKED_ROLES)
     )
     links = (
@@ -76,4 +77,4 @@ def _links(document: Document, selected: Sequence[LevelObject]) -> Iterator[tupl
         for lock in locks
         if key.key_names[0] in lock.key_names and (key.id in chosen or lock.id in chosen)
     )
-    yield from islice(links, _MOST_EXPLAINED)
+    yield from islice(links, _MAX_ANNOTATED)

@@ -12,7 +12,7 @@ from msgspec.json import encode
 from msgspec.structs import force_setattr, replace
 
 from leveleditor.editing.edit import Change, Edit
-from leveleditor.editing.fields import FILING, GEOMETRY, differing_fields
+from leveleditor.editing.fields import GEOMETRY_FIELDS, LOOKUP_FIELDS, differing_fields
 from leveleditor.editing.history import History, Step
 from leveleditor.editing.signal import Signal
 from leveleditor.formats.texture_paths import moved_to
@@ -31,22 +31,23 @@ from leveleditor.model.roles import (
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject, Marker
 
-_OBJECTS_A_REPORT = 10_000
+# Objects indexed between two reports of progress, which is also where Cancel acts.
+_OBJECTS_PER_REPORT = 10_000
 
 # By id; None for an object that does not exist.
-Held = dict[str, LevelObject | None]
+ObjectsById = dict[str, LevelObject | None]
 
 
 class Document:
     def __init__(self, level: Level | None = None) -> None:
         self.changed: Signal[Change] = Signal()
         self.selection_changed: Signal[[]] = Signal()
-        # During a transaction: each step that was touched, a copy of it from before, and the objects it pushed out.
-        self._trail: list[tuple[Step, Step, Held]] | None = None
+        # During a transaction: each step that was touched, a copy of it from before, and the objects it replaced.
+        self._rollback_log: list[tuple[Step, Step, ObjectsById]] | None = None
         self.open(level or Level())
 
     def open(self, level: Level, index: SpatialIndex | None = None) -> None:
-        """Starts afresh on a level. Its index takes long to make, so another thread may have done that."""
+        """Replaces the level and clears the history. `index` may have been built on another thread."""
         self.index = index_of(level.objects, level.pawn) if index is None else index
         self.objects: dict[str, LevelObject] = {item.id: item for item in level.objects}
         self.settings = level.settings
@@ -55,16 +56,16 @@ class Document:
         self.history = History()
         self.selection: frozenset[str] = frozenset()
         self._level: Level | None = level.in_folder(self.folder)
-        self._start_afresh()
+        self._rebuild()
 
-    def _start_afresh(self) -> None:
+    def _rebuild(self) -> None:
         self._selected: list[LevelObject] | None = None
-        self._in_order: tuple[frozenset[str], list[str]] = frozenset(), []
+        self._sorted_selection: tuple[frozenset[str], list[str]] = frozenset(), []
         self._movers: tuple[list[str], Motions] | None = None
         self.by_layer: defaultdict[str, set[str]] = defaultdict(set)
         self.by_group: defaultdict[str, set[str]] = defaultdict(set)
         self.by_role: defaultdict[str, set[str]] = defaultdict(set)
-        self._file(self.objects.values())
+        self._add_to_lookups(self.objects.values())
         self.changed.emit(Change(added=list(self.objects), new=list(self.objects.values()), settings=True, reset=True))
         self.selection_changed.emit()
 
@@ -84,12 +85,12 @@ class Document:
     @property
     def selected_ids(self) -> list[str]:
         """In order. Going through these is several times as quick as going through a large set."""
-        if self._in_order[0] is not self.selection:
+        if self._sorted_selection[0] is not self.selection:
             # The level is nearly in order already, which a set is not.
             is_large = len(self.selection) > len(self.objects) // 4
             ids = filter(self.selection.__contains__, self.objects) if is_large else self.selection
-            self._in_order, self._selected = (self.selection, sorted(ids)), None
-        return self._in_order[1]
+            self._sorted_selection, self._selected = (self.selection, sorted(ids)), None
+        return self._sorted_selection[1]
 
     @property
     def selected(self) -> list[LevelObject]:
@@ -140,7 +141,7 @@ class Document:
         """Does the edit as one undo step, and with `select` selects what it put. False if it would change nothing."""
         fresh = self._fresh_ids()
         put = [item if item.id else replace(item, id=next(fresh)) for item in edit.put]
-        objects: Held = dict.fromkeys(edit.remove)
+        objects: ObjectsById = dict.fromkeys(edit.remove)
         objects.update(zip(map(attrgetter("id"), put), put, strict=True))
         equal = compress(objects, map(eq, objects.values(), map(self.objects.get, objects)))
         if unchanged := {key for key in equal if _same(objects[key], self.objects.get(key))}:
@@ -157,11 +158,11 @@ class Document:
         with self.transaction():
             change = self._swap(step)
             if last := self.history.last_done:
-                self._note(last, {})  # the step may be merged into it
+                self._log_for_rollback(last, {})  # the step may be merged into it
             holder = self.history.record(step)
             if holder is not step and self._changes_nothing(holder):
                 self.history.drop_last()
-            self._announce(change, after)
+            self._notify(change, after)
         return True
 
     def set_source(self, source: object) -> None:
@@ -176,13 +177,13 @@ class Document:
         if step := self.history.last_done:
             with self.transaction():
                 self.history.position -= 1
-                self._announce(self._swap(step), step.selection_before)
+                self._notify(self._swap(step), step.selection_before)
 
     def redo(self) -> None:
         if step := self.history.next_undone:
             with self.transaction():
                 self.history.position += 1
-                self._announce(self._swap(step), step.selection_after)
+                self._notify(self._swap(step), step.selection_after)
 
     def go_to(self, position: int) -> None:
         """Undoes or redoes until this many steps are done."""
@@ -192,31 +193,31 @@ class Document:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """If an exception leaves the block, the level, the selection and the history are as they were before it."""
-        outer = self._trail
-        self._trail = trail = [] if outer is None else outer
-        history, begin = self.history, len(trail)
+        outer = self._rollback_log
+        self._rollback_log = log = [] if outer is None else outer
+        history, begin = self.history, len(log)
         before = history.steps, history.position, self.settings, self.selection
         try:
             yield
         except Exception:
-            if trail[begin:] and self.history is history:
+            if log[begin:] and self.history is history:
                 history.steps, history.position, self.settings, self.selection = before
-                while trail[begin:]:
-                    self._take_back(*trail.pop())
+                while log[begin:]:
+                    self._roll_back(*log.pop())
                 # Whatever follows the level may have stopped half way, so it all starts again.
                 self.index, self._level = index_of(list(self.objects.values()), self.pawn), None
-                with suppress(Exception):  # the same listener again; those after it never heard of the edit
-                    self._start_afresh()
+                with suppress(Exception):  # the listener that failed may fail again
+                    self._rebuild()
             raise
         finally:
-            self._trail = outer
+            self._rollback_log = outer
 
-    def _note(self, step: Step, outgoing: Held) -> None:
-        assert self._trail is not None
-        self._trail.append((step, copy(step), outgoing))
+    def _log_for_rollback(self, step: Step, outgoing: ObjectsById) -> None:
+        assert self._rollback_log is not None
+        self._rollback_log.append((step, copy(step), outgoing))
 
-    def _take_back(self, step: Step, as_it_was: Step, outgoing: Held) -> None:
-        vars(step).update(vars(as_it_was))
+    def _roll_back(self, step: Step, snapshot: Step, outgoing: ObjectsById) -> None:
+        vars(step).update(vars(snapshot))
         for key, item in outgoing.items():
             if item is None:
                 self.objects.pop(key, None)
@@ -236,7 +237,7 @@ class Document:
 
     def _swap(self, step: Step) -> Change:
         incoming, outgoing = step.objects, dict(zip(step.objects, map(self.objects.get, step.objects), strict=True))
-        self._note(step, outgoing)
+        self._log_for_rollback(step, outgoing)
         step.objects = outgoing
         pawn = self.pawn
         if step.settings is not None:
@@ -245,13 +246,13 @@ class Document:
         resized = [item for item in self.markers if item.id not in incoming] if pawn != self.pawn else None
         change = _change(incoming, outgoing, resized, step)
         step.fields = change.fields
-        if change.touches(FILING):
-            self._unfile(change.old)
-            self._file(change.new)
+        if change.touches(LOOKUP_FIELDS):
+            self._remove_from_lookups(change.old)
+            self._add_to_lookups(change.new)
         for key in change.removed:
             del self.objects[key]
         self.objects.update(zip(map(attrgetter("id"), change.new), change.new, strict=True))
-        if change.touches(GEOMETRY):
+        if change.touches(GEOMETRY_FIELDS):
             self.index.remove(change.removed)
             self.index.put(change.new, self.pawn)
         if change.touches(["motion"]) and any(item.motion for item in chain(change.old, change.new)):
@@ -259,7 +260,7 @@ class Document:
         self._level = self._selected = None
         return change
 
-    def _announce(self, change: Change, selection: frozenset[str]) -> None:
+    def _notify(self, change: Change, selection: frozenset[str]) -> None:
         # Listeners to the change must never find a selected id that is gone.
         before = self.selection
         if selection is not before or not before.isdisjoint(change.removed):
@@ -270,13 +271,13 @@ class Document:
         if self.selection is not before and self.selection != before:
             self.selection_changed.emit()
 
-    def _file(self, objects: Iterable[LevelObject]) -> None:
+    def _add_to_lookups(self, objects: Iterable[LevelObject]) -> None:
         for item in objects:
             self.by_layer[item.layer].add(item.id)
             self.by_group[item.group].add(item.id)
             self.by_role[item.role].add(item.id)
 
-    def _unfile(self, objects: Iterable[LevelObject]) -> None:
+    def _remove_from_lookups(self, objects: Iterable[LevelObject]) -> None:
         for item in objects:
             for table, key in ((self.by_layer, item.layer), (self.by_group, item.group), (self.by_role, item.role)):
                 table[key].remove(item.id)
@@ -284,7 +285,7 @@ class Document:
                     del table[key]
 
 
-def _change(incoming: Held, outgoing: Held, resized: list[LevelObject] | None, step: Step) -> Change:
+def _change(incoming: ObjectsById, outgoing: ObjectsById, resized: list[LevelObject] | None, step: Step) -> Change:
     """Both have the same keys, in the same order. `resized` are the other markers, if the pawn has changed."""
     new, old = ([*filter(None, objects.values()), *(resized or ())] for objects in (incoming, outgoing))
     settings = step.settings is not None
@@ -298,9 +299,9 @@ def _change(incoming: Held, outgoing: Held, resized: list[LevelObject] | None, s
 
 def index_of(objects: Sequence[LevelObject], pawn: Pawn) -> SpatialIndex:
     index = SpatialIndex()
-    for begin in range(0, len(objects), _OBJECTS_A_REPORT):
+    for begin in range(0, len(objects), _OBJECTS_PER_REPORT):
         progress.report("Placing the objects", begin / len(objects))
-        index.put(objects[begin : begin + _OBJECTS_A_REPORT], pawn)
+        index.put(objects[begin : begin + _OBJECTS_PER_REPORT], pawn)
     return index
 
 

@@ -1,4 +1,4 @@
-"""The one kind of edit, and the one kind of news that a document gives of it."""
+"""The one kind of edit, and the notification that a document sends after it."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass

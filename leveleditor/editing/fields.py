@@ -1,4 +1,4 @@
-"""Which fields an edit changed, so that what follows the level can skip all that does not concern it."""
+"""Which fields an edit changed, so that each listener can skip the changes that do not concern it."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,12 @@ from msgspec.structs import force_setattr as put
 
 from leveleditor.model.shapes import SHAPES, LevelObject, dimension_fields
 
-DIMENSIONS = frozenset(field for kind in SHAPES.values() for field in dimension_fields(kind))
-# What an object's volumes are made from, and those fields with its role, which says what the volumes do.
-GEOMETRY = DIMENSIONS | {"position", "rotation", "collider"}
-SUBSTANCE = GEOMETRY | {"role"}
-FILING = frozenset({"role", "layer", "group"})
+DIMENSION_FIELDS = frozenset(field for kind in SHAPES.values() for field in dimension_fields(kind))
+# An object's volumes are made from these. With its role, they decide what the pawn meets.
+GEOMETRY_FIELDS = DIMENSION_FIELDS | {"position", "rotation", "collider"}
+PHYSICAL_FIELDS = GEOMETRY_FIELDS | {"role"}
+# The document keeps a table of ids for each of these.
+LOOKUP_FIELDS = frozenset({"role", "layer", "group"})
 
 
 def differing_fields(old: Sequence[LevelObject], new: Sequence[LevelObject]) -> frozenset[str] | None:
@@ -22,14 +23,14 @@ def differing_fields(old: Sequence[LevelObject], new: Sequence[LevelObject]) -> 
         if type(probe) is not type(after):
             return None
         for field in found:
-            if field not in DIMENSIONS or hasattr(probe, field):
+            if field not in DIMENSION_FIELDS or hasattr(probe, field):
                 put(probe, field, getattr(after, field))
         if probe != after:
             found += [field for field in probe.__struct_fields__ if getattr(probe, field) != getattr(after, field)]
     return frozenset(found)
 
 
-def with_checked(item: LevelObject, field: str, value: object) -> LevelObject:
+def with_field(item: LevelObject, field: str, value: object) -> LevelObject:
     """As `replace`, but quick: for a value that is already as the model keeps it, and that bears on no other field."""
     changed: LevelObject = item.__copy__()  # type: ignore[attr-defined]
     put(changed, field, value)

@@ -21,7 +21,7 @@ class Step:
 
 
 # Stands for a saved state that no undo or redo leads to.
-_ELSEWHERE = Step("", {}, None, frozenset(), frozenset())
+_UNREACHABLE = Step("", {}, None, frozenset(), frozenset())
 
 
 class History:
@@ -32,7 +32,7 @@ class History:
         self.position = 0
         self._saved: Step | None = None
         # The step last recorded, and the undone ones that it took the place of.
-        self._displaced: tuple[Step, list[Step]] = _ELSEWHERE, []
+        self._displaced: tuple[Step, list[Step]] = _UNREACHABLE, []
         # The file that held the saved state is gone or broken.
         self.lost_file = False
 
@@ -56,7 +56,7 @@ class History:
         self._saved, self.lost_file = self.last_done, False
 
     def mark_unsaved(self) -> None:
-        self._saved = _ELSEWHERE
+        self._saved = _UNREACHABLE
 
     def record(self, step: Step) -> Step:
         """Adds a step that has just been done, and returns the one that now holds it."""

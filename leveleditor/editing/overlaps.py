@@ -7,7 +7,7 @@ import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
-from leveleditor.editing.fields import SUBSTANCE
+from leveleditor.editing.fields import PHYSICAL_FIELDS
 from leveleditor.editing.proposal import Proposal
 from leveleditor.geometry.arrays import ascending
 from leveleditor.geometry.pairs import meeting_pairs
@@ -28,61 +28,61 @@ class Overlapping:
 
 
 class Overlaps:
-    """Works nothing out until asked, and then only for what has changed since."""
+    """Finds overlaps lazily, and only for the objects that have changed since the last query."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._partners: dict[str, set[str]] = {}
-        # None for all, until the first question.
+        # Before the first query it is None, which stands for every object.
         self._stale: set[str] | None = None
-        self._lifted: tuple[frozenset[str], list[LevelObject], Volumes] | None = None
+        self._dragged: tuple[frozenset[str], list[LevelObject], Volumes] | None = None
         self._latest: tuple[Proposal, bool, Overlapping] | None = None
-        self._resting: tuple[tuple[frozenset[str], bool], frozenset[str]] | None = None
+        self._static: tuple[tuple[frozenset[str], bool], frozenset[str]] | None = None
         document.changed.connect(self._follow)
 
     def find(self, proposal: Proposal, *, everywhere: bool) -> Overlapping:
         """What the proposal's objects would run into and, with `everywhere`, all other overlaps too."""
         if self._latest is None or self._latest[0] is not proposal or self._latest[1] != everywhere:
-            self._latest = proposal, everywhere, self._found(proposal, everywhere)
+            self._latest = proposal, everywhere, self._compute(proposal, everywhere)
         return self._latest[2]
 
-    def _found(self, proposal: Proposal, everywhere: bool) -> Overlapping:
+    def _compute(self, proposal: Proposal, everywhere: bool) -> Overlapping:
         document = self._document
         if proposal.move:
-            away, objects, volumes = self._lift()
+            away, objects, volumes = self._dragged_objects()
             volumes = volumes.moved(proposal.move.shift, proposal.move.turn)
         else:
             away = proposal.edit.displaced
             objects = with_volumes(proposal.edit.put)
             volumes = volumes_of(objects, document.pawn)
-        rows, others = self._run_into(volumes, away)
+        rows, others = self._collisions(volumes, away)
         ids = frozenset([*others, *(objects[row].id for row in rows)]) - {""}
         if everywhere:
-            resting = self._at_rest(away, as_one_body=bool(proposal.move))
-            ids = resting if ids <= resting else resting | ids
+            static = self._static_overlaps(away, as_one_body=bool(proposal.move))
+            ids = static if ids <= static else static | ids
         hit = {id(objects[row]) for row in rows}
         return Overlapping(ids, frozenset(n for n, item in enumerate(proposal.edit.put) if id(item) in hit))
 
-    def _at_rest(self, away: frozenset[str], as_one_body: bool) -> frozenset[str]:
-        """What overlaps wherever these objects go. It is the same set all through a drag, so nobody need compare it."""
-        if self._resting is None or self._resting[0] != (away, as_one_body):
+    def _static_overlaps(self, away: frozenset[str], as_one_body: bool) -> frozenset[str]:
+        """What overlaps wherever these objects go. The same set is returned all through a drag."""
+        if self._static is None or self._static[0] != (away, as_one_body):
             self._refresh()
             partners = self._partners
-            lifted = partners.keys() & away
-            freed = {other for one in lifted for other in partners[one] if partners[other] <= away}
+            moving = partners.keys() & away
+            freed = {other for one in moving for other in partners[one] if partners[other] <= away}
             # Things that move as one body stay in each other.
-            held = {one for one in lifted if as_one_body and not partners[one].isdisjoint(away)}
-            self._resting = (away, as_one_body), frozenset(partners).difference(lifted, freed) | held
-        return self._resting[1]
+            held = {one for one in moving if as_one_body and not partners[one].isdisjoint(away)}
+            self._static = (away, as_one_body), frozenset(partners).difference(moving, freed) | held
+        return self._static[1]
 
-    def _lift(self) -> tuple[frozenset[str], list[LevelObject], Volumes]:
+    def _dragged_objects(self) -> tuple[frozenset[str], list[LevelObject], Volumes]:
         document = self._document
-        if self._lifted is None or self._lifted[0] is not document.selection:
+        if self._dragged is None or self._dragged[0] is not document.selection:
             objects = with_volumes(document.selected)
-            self._lifted = document.selection, objects, volumes_of(objects, document.pawn)
-        return self._lifted
+            self._dragged = document.selection, objects, volumes_of(objects, document.pawn)
+        return self._dragged
 
-    def _run_into(self, volumes: Volumes, ignored: frozenset[str]) -> tuple[list[int], list[str]]:
+    def _collisions(self, volumes: Volumes, ignored: frozenset[str]) -> tuple[list[int], list[str]]:
         """For each overlap: the owner among `volumes`, and the id of the level's object."""
         document, index = self._document, self._document.index
         if not len(volumes) or ignored.issuperset(document.objects):
@@ -95,9 +95,9 @@ class Overlaps:
         return rows.tolist(), [others[column].id for column in columns.tolist()]
 
     def _follow(self, change: Change) -> None:
-        if not change.touches(SUBSTANCE):
+        if not change.touches(PHYSICAL_FIELDS):
             return
-        self._lifted = self._latest = self._resting = None
+        self._dragged = self._latest = self._static = None
         if change.reset:
             self._partners, self._stale = {}, None
         if self._stale is not None:
@@ -112,7 +112,7 @@ class Overlaps:
                     del self._partners[other]
         objects = with_volumes(self._document.get(stale & self._document.objects.keys()))
         volumes = volumes_of(objects, self._document.pawn)
-        rows, others = self._run_into(volumes, stale)
+        rows, others = self._collisions(volumes, stale)
         first, second = overlapping_owners(volumes)
         others += [objects[row].id for row in second.tolist()]
         for row, other in zip(rows + first.tolist(), others, strict=True):

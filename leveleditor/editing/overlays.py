@@ -10,6 +10,7 @@ from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import Floats, norm
 
+# A pin can be clicked this far outside its disc.
 _REACH_PIXELS = 2
 
 

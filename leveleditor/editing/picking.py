@@ -13,11 +13,13 @@ from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.shapes import LevelObject
 
 # A sheet seen edge on, as walls are in a plan, is picked from this many pixels away.
-_REACH = 4
+_PICK_PIXELS = 4
+# The sine of the angle under which a face counts as seen edge on.
 _EDGE_ON = 0.03
+# Objects tested at a time, nearest first. The first batch nearly always has the hit.
 _BATCH = 48
 # Surfaces within this of each other, in metres, are one plane, where the smaller is on top.
-_ONE_PLANE = 1e-3
+_COPLANAR_DISTANCE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def hits(document: Document, pointer: Pointer, ignored: Container[str]) -> Itera
     ray, was_cut = _below_cut(pointer)
     if ray is None:
         return
-    margin = _REACH * float(pointer.view.pixel_size(ray.origin))
+    margin = _PICK_PIXELS * float(pointer.view.pixel_size(ray.origin))
     slots, entries = document.index.along(ray, margin)
     shown = document.index.within_heights(slots, *pointer.band)
     slots, entries = slots[shown], entries[shown]
@@ -44,7 +46,7 @@ def hits(document: Document, pointer: Pointer, ignored: Container[str]) -> Itera
         waiting += _cast_at(objects, volumes_of(objects, document.pawn, colliders=False), pointer, ray, was_cut)
         # Objects that have not been tried yet lie no nearer than this.
         horizon = entries[begin + _BATCH] if begin + _BATCH < len(slots) else np.inf
-        while waiting and (nearest := min(hit.distance for hit in waiting) + _ONE_PLANE) < horizon:
+        while waiting and (nearest := min(hit.distance for hit in waiting) + _COPLANAR_DISTANCE) < horizon:
             on_top = min((hit for hit in waiting if hit.distance <= nearest), key=lambda hit: hit.area)
             waiting = [hit for hit in waiting if hit is not on_top]
             yield on_top
@@ -60,7 +62,7 @@ def _below_cut(pointer: Pointer) -> tuple[Ray | None, bool]:
 
 def _cast_at(objects: list[LevelObject], volumes: Volumes, pointer: Pointer, ray: Ray, was_cut: bool) -> list[Hit]:
     edge_on = np.abs(ray.direction @ volumes.axes) < _EDGE_ON
-    reach = _REACH * pointer.view.pixel_size(volumes.centre)[:, None] * (volumes.radius == 0)[:, None]
+    reach = _PICK_PIXELS * pointer.view.pixel_size(volumes.centre)[:, None] * (volumes.radius == 0)[:, None]
     volumes = replace(volumes, half=np.where(edge_on, np.maximum(volumes.half, reach), volumes.half))
     distances, normals = cast(ray, volumes)
     if was_cut:

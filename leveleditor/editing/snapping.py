@@ -13,10 +13,13 @@ from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import Volumes, boxes, volumes_of
 
 GRID_SIZES = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
-_PULL_PIXELS = 9
-_MOST_TARGETS = 64
-_MOST_CORNERS = 16
-_SQUARE_ON = 0.999
+# A drag snaps to an object that is this near on the screen.
+_SNAP_PIXELS = 9
+# These two bound the work for each move of the mouse in a crowded place.
+_MAX_TARGETS = 64
+_MAX_CORNERS = 16
+# The cosine of the angle within which a face is perpendicular to the drag.
+_PERPENDICULAR = 0.999
 
 
 @dataclass(frozen=True)
@@ -67,28 +70,28 @@ class Snapper:
         if not snap.to_objects:
             return result @ axes, None
         here = self.moving.moved(free @ axes)
-        pull = _PULL_PIXELS * float(pointer.view.pixel_size(here.centre.mean(axis=0)))
-        pull = min(pull, snap.grid / 2) if snap.to_grid else pull
-        targets = self._targets(here, pull)
-        if corner := _corner_to_corner(here, targets, axes, pull):
+        snap_distance = _SNAP_PIXELS * float(pointer.view.pixel_size(here.centre.mean(axis=0)))
+        snap_distance = min(snap_distance, snap.grid / 2) if snap.to_grid else snap_distance
+        targets = self._targets(here, snap_distance)
+        if corner := _corner_to_corner(here, targets, axes, snap_distance):
             return free @ axes + corner[0], corner[1]
         met = None
         for row, axis in enumerate(axes):
-            found = _flush(here, targets, axis, pull) or _onto_slanted_face(here, targets, axis, pull)
+            found = _flush(here, targets, axis, snap_distance) or _onto_slanted_face(here, targets, axis, snap_distance)
             if found:
                 result[row], met = free[row] + found[0], found[1]
             here = here.moved(axis * (result[row] - free[row]))
         return result @ axes, met
 
-    def _targets(self, here: Volumes, pull: float) -> Volumes:
+    def _targets(self, here: Volumes, snap_distance: float) -> Volumes:
         low, high = here.bounds()
         index = self.document.index
         low, high = low.min(axis=0), high.max(axis=0)
-        slots = index.in_box(low - pull, high + pull)
+        slots = index.in_box(low - snap_distance, high + snap_distance)
         # Those with a side nearest to one of the moving sides come first.
         gaps = np.abs(np.array(index.bounds(slots))[:, None] - np.array([low, high])[:, None])
         slots = slots[np.argsort(gaps[..., np.abs(self.axes).max(axis=0) > 1e-6].min(axis=(0, 1, 3)), kind="stable")]
-        ids = islice((each for each in index.ids_of(slots) if each not in self.ignored), _MOST_TARGETS)
+        ids = islice((each for each in index.ids_of(slots) if each not in self.ignored), _MAX_TARGETS)
         return volumes_of(self.document.get(ids), self.document.pawn, colliders=False)
 
 
@@ -96,11 +99,13 @@ def _corners(volumes: Volumes) -> Floats:
     return np.unique(volumes[volumes.radius == 0].corners().reshape(-1, 3).round(7), axis=0)
 
 
-def _corner_to_corner(here: Volumes, targets: Volumes, axes: Floats, pull: float) -> tuple[Floats, Floats] | None:
+def _corner_to_corner(
+    here: Volumes, targets: Volumes, axes: Floats, snap_distance: float
+) -> tuple[Floats, Floats] | None:
     own, others = _corners(here), _corners(targets)
     gaps = (others[:, None] - own).reshape(-1, 3)
     distance = np.where(norm(gaps - gaps @ axes.T @ axes) < TOUCH, norm(gaps), np.inf)
-    if distance.min(initial=np.inf) > pull:
+    if distance.min(initial=np.inf) > snap_distance:
         return None
     best = int(distance.argmin())
     return gaps[best] @ axes.T @ axes, others[best // len(own)]
@@ -118,25 +123,27 @@ def _extremes(volumes: Volumes, axis: Floats) -> Floats:
     return np.stack(ends, axis=1)
 
 
-def _flush(here: Volumes, targets: Volumes, axis: Floats, pull: float) -> tuple[float, Floats] | None:
+def _flush(here: Volumes, targets: Volumes, axis: Floats, snap_distance: float) -> tuple[float, Floats] | None:
     """Lines up an end of the moving things with an end of a neighbour."""
     own = _extremes(here, axis).reshape(-1, 3)
     own = own[[np.argmin(own @ axis), np.argmax(own @ axis)]]
     gaps = (_extremes(targets, axis).reshape(-1, 3) @ axis)[:, None] - own @ axis
-    if np.abs(gaps).min(initial=np.inf) > pull:
+    if np.abs(gaps).min(initial=np.inf) > snap_distance:
         return None
     best = int(np.abs(gaps).argmin())
     return float(gaps.flat[best]), own[best % 2] + axis * gaps.flat[best]
 
 
-def _onto_slanted_face(here: Volumes, targets: Volumes, axis: Floats, pull: float) -> tuple[float, Floats] | None:
+def _onto_slanted_face(
+    here: Volumes, targets: Volumes, axis: Floats, snap_distance: float
+) -> tuple[float, Floats] | None:
     """Brings a corner onto a face or an edge that the axis crosses at a slant."""
-    slanted = targets[(np.abs(axis @ targets.axes).max(axis=1, initial=0) < _SQUARE_ON) | (targets.radius > 0)]
+    slanted = targets[(np.abs(axis @ targets.axes).max(axis=1, initial=0) < _PERPENDICULAR) | (targets.radius > 0)]
     found: list[tuple[float, Floats]] = []
-    for corner in _corners(here)[:_MOST_CORNERS] if len(slanted) else ():
+    for corner in _corners(here)[:_MAX_CORNERS] if len(slanted) else ():
         for sign in (1, -1):
-            ray = Ray(corner - sign * pull * axis, sign * axis)
+            ray = Ray(corner - sign * snap_distance * axis, sign * axis)
             distance = float(cast(ray, slanted)[0].min())
-            if distance <= 2 * pull:
-                found.append((sign * (distance - pull), ray.at(distance)))
+            if distance <= 2 * snap_distance:
+                found.append((sign * (distance - snap_distance), ray.at(distance)))
     return min(found, key=lambda each: abs(each[0]), default=None)

@@ -1,4 +1,4 @@
-"""Storeys: the heights that a designer works at, and what is usual on them."""
+"""Storeys: the heights that a designer works at, and the defaults for new walls and floors on each."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
-from leveleditor.editing.fields import SUBSTANCE
+from leveleditor.editing.fields import PHYSICAL_FIELDS
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Ints, vector
 from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey, lies_flat, suggested_storeys
@@ -17,13 +17,14 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 from leveleditor.model.values import DECIMALS
 
+# In metres. These three hold until a storey has walls and floors to copy.
 DEFAULT_WALL_HEIGHT = 2.5
 DEFAULT_WALL_COLOR = "#cdbfa6"
 DEFAULT_FLOOR_COLOR = "#6f7885"
-# This many objects tell what is usual as well as all of them.
-_SAMPLE = 2000
+# A sample of this many objects gives the same defaults as all of them.
+_SAMPLE_SIZE = 2000
 # A floor sunk by this many metres still belongs to its storey.
-_SUNK = 0.25
+_MAX_SUNKEN_DEPTH = 0.25
 
 T = TypeVar("T")
 
@@ -69,14 +70,14 @@ class Storeys:
     def span(self) -> tuple[float, float]:
         """The heights that count as this storey's when the storeys share all heights out between them."""
         return (
-            -np.inf if self.below is None else self.height - _SUNK,
-            np.inf if self.above is None else self.above - _SUNK,
+            -np.inf if self.below is None else self.height - _MAX_SUNKEN_DEPTH,
+            np.inf if self.above is None else self.above - _MAX_SUNKEN_DEPTH,
         )
 
     def storey_at(self, height: float) -> float:
         """The height of the storey that another height counts to."""
         lowest = min(self.heights, default=self.height)
-        return max((floor for floor in self.heights if floor - _SUNK <= height), default=lowest)
+        return max((floor for floor in self.heights if floor - _MAX_SUNKEN_DEPTH <= height), default=lowest)
 
     def objects(self) -> list[LevelObject]:
         """What stands on this storey or hangs in it, with its floor."""
@@ -86,8 +87,8 @@ class Storeys:
         low, high = index.bounds(slots)
         return [
             item
-            for item, base, summit in zip(self._document.in_slots(slots), low[:, 1], high[:, 1], strict=True)
-            if (summit <= top if floor_top(item) else base >= self.height - SLACK)
+            for item, base, ceiling in zip(self._document.in_slots(slots), low[:, 1], high[:, 1], strict=True)
+            if (ceiling <= top if floor_top(item) else base >= self.height - SLACK)
         ]
 
     def at_height(self, height: float) -> list[LevelObject]:
@@ -96,7 +97,7 @@ class Storeys:
 
     def work_at(self, height: float) -> None:
         self.height = height
-        self._learn_the_usual()
+        self._adopt_defaults()
         self.changed.emit()
 
     def set_wall_height(self, height: float) -> None:
@@ -111,7 +112,7 @@ class Storeys:
         document = self._document
         if change.reset:
             self._floor_areas.clear()
-        for objects, sign in ((change.old, -1), (change.new, 1)) if change.touches(SUBSTANCE) else ():
+        for objects, sign in ((change.old, -1), (change.new, 1)) if change.touches(PHYSICAL_FIELDS) else ():
             for height, area in filter(None, map(floor_top, objects)):
                 self._floor_areas[height] += sign * round(area * 1e4)  # whole numbers cancel exactly
         was = self.heights
@@ -134,24 +135,24 @@ class Storeys:
         floor = floor_below(ray.origin, volumes_of(solids, document.pawn))
         return round(float((feet if floor is None else floor)[1]), DECIMALS) + 0.0
 
-    def _learn_the_usual(self) -> None:
-        """New walls and floors take after those that are on this storey already."""
+    def _adopt_defaults(self) -> None:
+        """New walls and floors copy the most common height and colour on this storey."""
         document, here = self._document, self._slots_at(self.height)
         flat = here[lies_flat(*document.index.bounds(here))]
-        sample, floors = (document.in_slots(slots[:: len(slots) // _SAMPLE + 1]) for slots in (here, flat))
+        sample, floors = (document.in_slots(slots[:: len(slots) // _SAMPLE_SIZE + 1]) for slots in (here, flat))
         spans = [
             (item, span) for item in sample if (span := wall_span(item)) and span[1] > self._document.pawn.step_height
         ]
         walls = [(item, span[1]) for item, span in spans if abs(span[0] - self.height) <= SLACK]
         sheets = [(item, height) for item, height in walls if isinstance(item, Rectangle)] or walls
-        self.wall_height = _commonest((height for _, height in sheets), self.wall_height)
-        self.wall_color = _commonest((item.color for item, _ in sheets if _is_plain(item)), self.wall_color)
-        self.floor_color = _commonest((f.color for f in floors if floor_top(f) and _is_plain(f)), self.floor_color)
+        self.wall_height = _most_common((height for _, height in sheets), self.wall_height)
+        self.wall_color = _most_common((item.color for item, _ in sheets if _is_plain(item)), self.wall_color)
+        self.floor_color = _most_common((f.color for f in floors if floor_top(f) and _is_plain(f)), self.floor_color)
 
 
 def _is_plain(item: LevelObject) -> bool:
     return not item.texture and not item.effect and item.opacity == 1
 
 
-def _commonest(values: Iterable[T], default: T) -> T:
+def _most_common(values: Iterable[T], default: T) -> T:
     return next((value for value, _ in Counter(values).most_common(1)), default)

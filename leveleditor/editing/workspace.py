@@ -1,4 +1,4 @@
-"""A designer's place of work: the document, and everything that tools and commands need around it."""
+"""The document, with the editing state that tools and commands need: options, storeys and visibility."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator

@@ -21,7 +21,8 @@ from leveleditor.model.shapes import DEFAULT_COLOR, LevelObject
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
 _DECODERS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
-_LARGEST = 2048
+# In pixels a side. A larger image is reduced, to bound the GPU's memory.
+_MAX_SIDE = 2048
 
 
 @cache
@@ -37,7 +38,7 @@ def is_missing(texture: str, folder: Path | None) -> bool:
     return not plain_size(file_of(texture, folder))
 
 
-def decode(file: Path | None, largest: int = _LARGEST) -> Image.Image | None:
+def decode(file: Path | None, largest: int = _MAX_SIDE) -> Image.Image | None:
     """The image as RGBA, no larger than asked; None if it is missing, broken or too large."""
     if file is None or not 0 < plain_size(file) <= MAX_IMAGE_BYTES:
         return None

@@ -14,80 +14,83 @@ from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
 # An object's id, and the number of one of its faces, as in the meshes.
 Face = tuple[str, int]
 
+# The number of the +Z face, which is a rectangle's only one.
 FRONT = 4
+# The shaders have four bits for the rank of each face.
 MAX_RANK = 15
+# In metres: faces this near cannot be told apart by the depth buffer.
 _SAME_PLANE = 2e-4
 # Faces must share a strip at least this wide: neighbours that meet along an edge do not compete.
-_SHARED = 1e-3
+_MIN_OVERLAP = 1e-3
 # Enough to rank any real pile, and to keep a pile of thousands from stalling an edit.
-_MOST_RIVALS = 200_000
+_MAX_CONFLICTS = 200_000
 
 
-class FaceStack:
-    """Keeps a rank for each face with a rival: above every larger one, and unlike every one of its own size."""
+class FaceRanks:
+    """Keeps a rank for each face that overlaps another: above every larger one, and unlike those of its size."""
 
     def __init__(self) -> None:
         self.ranks: dict[Face, int] = {}
-        self._rivals: dict[Face, set[Face]] = {}
+        self._conflicting: dict[Face, set[Face]] = {}
         # Faces take their ranks in this order: minus the area, then the face.
-        self._turns: dict[Face, tuple[float, Face]] = {}
+        self._sort_keys: dict[Face, tuple[float, Face]] = {}
 
     def update(
         self, stale: Iterable[str], fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
     ) -> set[Face]:
         """Forgets the `stale` ids and adds `fresh` objects among their neighbours. Returns the faces ranked anew."""
         unsettled: set[Face] = set()
-        for face in [(each, number) for each in stale for number in range(6)] if self._rivals else ():
-            if face in self._rivals:
+        for face in [(each, number) for each in stale for number in range(6)] if self._conflicting else ():
+            if face in self._conflicting:
                 unsettled.update(self._after(face))
                 self._forget(face)
-        for first, first_area, second, second_area in _rivalries(fresh, neighbours):
-            self._rivals.setdefault(first, set()).add(second)
-            self._rivals.setdefault(second, set()).add(first)
-            self._turns[first], self._turns[second] = (-first_area, first), (-second_area, second)
-            unsettled.add(max(first, second, key=self._turns.__getitem__))
+        for first, first_area, second, second_area in _conflicts(fresh, neighbours):
+            self._conflicting.setdefault(first, set()).add(second)
+            self._conflicting.setdefault(second, set()).add(first)
+            self._sort_keys[first], self._sort_keys[second] = (-first_area, first), (-second_area, second)
+            unsettled.add(max(first, second, key=self._sort_keys.__getitem__))
             self.ranks.setdefault(first, 0)
             self.ranks.setdefault(second, 0)
-        return self._settle(unsettled & self._rivals.keys())
+        return self._settle(unsettled & self._conflicting.keys())
 
     def _after(self, face: Face) -> list[Face]:
-        """The rivals whose ranks depend on this face's."""
-        return [rival for rival in self._rivals[face] if self._turns[rival] > self._turns[face]]
+        """The overlapping faces whose ranks depend on this face's."""
+        return [other for other in self._conflicting[face] if self._sort_keys[other] > self._sort_keys[face]]
 
     def _forget(self, face: Face) -> None:
-        del self.ranks[face], self._turns[face]
-        for rival in self._rivals.pop(face):
-            self._rivals[rival].remove(face)
+        del self.ranks[face], self._sort_keys[face]
+        for other in self._conflicting.pop(face):
+            self._conflicting[other].remove(face)
 
     def _settle(self, faces: set[Face]) -> set[Face]:
         """Ranks the faces, largest first, and any whose rank then has to change."""
-        waiting = sorted(self._turns[face] for face in faces)
+        waiting = sorted(self._sort_keys[face] for face in faces)
         while waiting:
             turn = heappop(waiting)
             face = turn[1]
-            before = [rival for rival in self._rivals[face] if self._turns[rival] < turn]
-            rank = max((self.ranks[rival] + 1 for rival in before if self._turns[rival][0] < turn[0]), default=0)
-            taken = {self.ranks[rival] for rival in before}
+            before = [other for other in self._conflicting[face] if self._sort_keys[other] < turn]
+            rank = max((self.ranks[other] + 1 for other in before if self._sort_keys[other][0] < turn[0]), default=0)
+            taken = {self.ranks[other] for other in before}
             while rank in taken:
                 rank += 1
             if min(rank, MAX_RANK) != self.ranks[face]:
                 self.ranks[face] = min(rank, MAX_RANK)
-                for rival in set(self._after(face)) - faces:
-                    faces.add(rival)
-                    heappush(waiting, self._turns[rival])
+                for other in set(self._after(face)) - faces:
+                    faces.add(other)
+                    heappush(waiting, self._sort_keys[other])
         return faces
 
 
 def _faces(objects: Sequence[LevelObject]) -> tuple[Volumes, Ints]:
     """The flat faces as sheets, each with Z as its normal, and the number of each. A cap counts as its square."""
-    rectangles, blocks, drums = (
+    rectangles, blocks, cylinders = (
         np.array([row for row, item in enumerate(objects) if type(item) is kind], np.int64)
         for kind in (Rectangle, Box, Cylinder)
     )
     parts, owners, numbers = [volumes_of([objects[row] for row in rectangles], Pawn(), colliders=False)], [], []
     owners.append(rectangles)
     numbers.append(np.full(len(rectangles), FRONT))
-    for rows, axes_with_faces in ((blocks, (0, 1, 2)), (drums, (1,))):
+    for rows, axes_with_faces in ((blocks, (0, 1, 2)), (cylinders, (1,))):
         chosen = [objects[row] for row in rows]
         position, axes = frames(chosen)
         half = np.array([_half_size(item) for item in chosen]).reshape(-1, 3)
@@ -112,10 +115,10 @@ def rival_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject])
     """The faces, the number of each, and the rows of the pairs that overlap in one plane, one of them fresh."""
     objects = [*fresh, *neighbours]
     faces, numbers = _faces(objects)
-    real = faces.half[:, :2].min(axis=1) > _SHARED
+    real = faces.half[:, :2].min(axis=1) > _MIN_OVERLAP
     faces, numbers = faces[real], numbers[real]
     low, high = boxes(
-        faces.half + (AXES[2] * (_SHARED + _SAME_PLANE) - _SHARED), 0.0, faces.centre, faces.axes
+        faces.half + (AXES[2] * (_MIN_OVERLAP + _SAME_PLANE) - _MIN_OVERLAP), 0.0, faces.centre, faces.axes
     ).bounds()
     new = np.flatnonzero(faces.owner < len(fresh))
     i, j = meeting_pairs((low[new], high[new]), (low, high))
@@ -131,12 +134,12 @@ def rival_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject])
     return faces, numbers, i[shared], j[shared]
 
 
-def _rivalries(
+def _conflicts(
     fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
 ) -> Iterable[tuple[Face, float, Face, float]]:
     objects, (faces, numbers, i, j) = [*fresh, *neighbours], rival_faces(fresh, neighbours)
     area = (faces.half[:, 0] * faces.half[:, 1]).round(9)
-    for a, b in zip(i[:_MOST_RIVALS].tolist(), j.tolist(), strict=False):
+    for a, b in zip(i[:_MAX_CONFLICTS].tolist(), j.tolist(), strict=False):
         first, second = objects[faces.owner[a]], objects[faces.owner[b]]
         yield (first.id, int(numbers[a])), float(area[a]), (second.id, int(numbers[b])), float(area[b])
 
@@ -145,5 +148,5 @@ def _share_an_area(a: Volumes, b: Volumes) -> Bools:
     offset = a.centre - b.centre
     sides = np.concatenate([a.axes[:, :, :2], b.axes[:, :, :2]], axis=2).transpose(0, 2, 1)
     reach = dot(np.abs(sides @ a.axes), a.half[:, None]) + dot(np.abs(sides @ b.axes), b.half[:, None])
-    within = np.all(reach - np.abs(dot(sides, offset[:, None])) > _SHARED, axis=1)
+    within = np.all(reach - np.abs(dot(sides, offset[:, None])) > _MIN_OVERLAP, axis=1)
     return within & (np.abs(dot(offset, a.axes[:, :, 2])) < _SAME_PLANE)

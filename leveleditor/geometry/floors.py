@@ -13,7 +13,7 @@ from leveleditor.model.values import DECIMALS
 # Things this near a storey's height, in metres, are on it.
 SLACK = 0.02
 # Of the largest storey's floor area: less makes a platform, not a storey.
-_LEAST_SHARE = 0.05
+_MIN_SHARE = 0.05
 
 
 def floor_top(item: LevelObject) -> tuple[float, float] | None:
@@ -48,7 +48,7 @@ def suggested_storeys(area_at: Counter[float], pawn: Pawn) -> tuple[float, ...]:
     floors = (+area_at).most_common()
     chosen: list[float] = []
     for height, area in floors:
-        if area < _LEAST_SHARE * floors[0][1]:
+        if area < _MIN_SHARE * floors[0][1]:
             break
         if all(abs(height - other) >= pawn.height for other in chosen):
             chosen.append(height)

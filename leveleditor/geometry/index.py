@@ -1,7 +1,7 @@
 """The bounds of every object, kept current through edits, for finding the few worth an exact test.
 
-A search tests clusters of neighbours first. Edits never mend those: what has moved since they were made is tested one
-by one, until that is so much that they are made anew.
+A search tests clusters of neighbours first. An edit does not update them: edited objects are tested one by one, until
+there are so many that the clusters are rebuilt.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
@@ -10,7 +10,6 @@ from itertools import compress
 import numpy as np
 
 from leveleditor.geometry.arrays import TOUCH, Bools, Bounds, Floats, Ints, ascending
-from leveleditor.geometry.clusters import Clusters
 from leveleditor.geometry.floors import lies_flat
 from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.geometry.rays import Ray, slab_span
@@ -18,22 +17,47 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Cylinder, LevelObject
 
+# Boxes in a cluster.
+_CLUSTER_SIZE = 64
+# Slots in an empty index.
 _FIRST_CAPACITY = 256
 # Bounds the memory that shapes of many volumes each can take at once.
 _BATCH = 10_000
-_MOST_SIDES_A_BATCH = 320_000
-_STUB = 0.05
-_MOST_LOOSE = 2048
+_MAX_SIDES_PER_BATCH = 320_000
+# In metres: a wall must rise this far into a storey to show on it.
+_MIN_RISE = 0.05
+# Edited objects are tested one by one until there are this many. Then the clusters are built again.
+_MAX_UNCLUSTERED = 2048
+
+
+class Clusters:
+    """Groups of neighbours among (3, n) bounds, each with its bounding box. Rows that are NaN are left out."""
+
+    def __init__(self, low: Floats, high: Floats) -> None:
+        rows = np.flatnonzero(~np.isnan(low[0]))
+        x, _, z = low[:, rows] + high[:, rows]
+        # Strips across X, each of as many clusters as there are strips, then cut along Z: no layout unbalances that.
+        strip = np.empty(len(rows), np.int64)
+        strip[np.argsort(x)] = np.arange(len(rows)) // (_CLUSTER_SIZE * int(np.sqrt(len(rows) / _CLUSTER_SIZE) + 1))
+        rows = rows[np.lexsort((z, strip))]
+        # The last is filled up with repeats.
+        padded = np.pad(rows, (0, -len(rows) % _CLUSTER_SIZE), "edge" if len(rows) else "constant")
+        self._members = padded.reshape(-1, _CLUSTER_SIZE)
+        self.low: Floats = low[:, self._members].min(axis=2)
+        self.high: Floats = high[:, self._members].max(axis=2)
+
+    def rows_in(self, chosen: Bools) -> Ints:
+        return self._members[chosen].ravel()
 
 
 def shows_between(low: Floats, high: Floats, bottom: float, top: float) -> Bools:
     """Which (n, 3) bounds show between two heights. Walls that only come up to the bottom do not, but floors do."""
-    return (low[:, 1] <= top) & (high[:, 1] >= np.where(lies_flat(low, high), bottom, bottom + _STUB))
+    return (low[:, 1] <= top) & (high[:, 1] >= np.where(lies_flat(low, high), bottom, bottom + _MIN_RISE))
 
 
 def _batches(objects: Sequence[LevelObject]) -> Iterator[slice]:
     most_sides = max((item.sides for item in objects if type(item) is Cylinder), default=1)
-    size = min(_BATCH, _MOST_SIDES_A_BATCH // most_sides)
+    size = min(_BATCH, _MAX_SIDES_PER_BATCH // most_sides)
     return (slice(begin, begin + size) for begin in range(0, len(objects), size))
 
 
@@ -51,7 +75,7 @@ class SpatialIndex:
         self._high = self._low.copy()
         self._clusters = Clusters(self._low, self._high)
         # The slots that have been put since the clusters were made.
-        self._loose: Ints = np.zeros(0, np.int64)
+        self._unclustered: Ints = np.zeros(0, np.int64)
         self._extent: Bounds | None = None
 
     def put(self, objects: Sequence[LevelObject], pawn: Pawn) -> None:
@@ -68,8 +92,8 @@ class SpatialIndex:
                 low[boxed], high[boxed] = np.minimum(low[boxed], box_low), np.maximum(high[boxed], box_high)
             self._low[:, rows], self._high[:, rows] = low.T, high.T
         self._extent, self.revision = None, self.revision + 1
-        if len(self._loose) <= _MOST_LOOSE:
-            self._loose = np.concatenate([self._loose, slots])
+        if len(self._unclustered) <= _MAX_UNCLUSTERED:
+            self._unclustered = np.concatenate([self._unclustered, slots])
 
     def remove(self, ids: Iterable[str]) -> None:
         slots = [self.slots.pop(object_id) for object_id in ids]
@@ -95,11 +119,11 @@ class SpatialIndex:
     def extent(self, ids: Iterable[str] | None = None) -> Bounds | None:
         """One box round these objects, or round all."""
         if ids is None:
-            self._extent = self._extent or self._round(self._low, self._high)
+            self._extent = self._extent or self._bounds_of(self._low, self._high)
             return self._extent
-        return self._round(*(each.T for each in self.bounds(self.slots_of(ids))))
+        return self._bounds_of(*(each.T for each in self.bounds(self.slots_of(ids))))
 
-    def _round(self, low: Floats, high: Floats) -> Bounds | None:
+    def _bounds_of(self, low: Floats, high: Floats) -> Bounds | None:
         if not low.size or not self.slots:
             return None
         return np.fmin.reduce(low, axis=1), np.fmax.reduce(high, axis=1)
@@ -134,10 +158,10 @@ class SpatialIndex:
 
     def _search(self, passes: Callable[[Floats, Floats], Bools]) -> Ints:
         """The slots, in order, whose (3, n) bounds pass a test. A box round any that passes must pass it too."""
-        if len(self._loose) > _MOST_LOOSE:
-            self._clusters, self._loose = Clusters(self._low, self._high), self._loose[:0]
+        if len(self._unclustered) > _MAX_UNCLUSTERED:
+            self._clusters, self._unclustered = Clusters(self._low, self._high), self._unclustered[:0]
         clusters = self._clusters
-        slots = np.concatenate([clusters.rows_in(passes(clusters.low, clusters.high)), self._loose])
+        slots = np.concatenate([clusters.rows_in(passes(clusters.low, clusters.high)), self._unclustered])
         if len(slots) > self._low.shape[1] // 8:  # quicker than picking so many out
             return np.flatnonzero(passes(self._low, self._high))
         return ascending(slots[passes(self._low.take(slots, axis=1), self._high.take(slots, axis=1))])

@@ -26,9 +26,11 @@ VERTEX = np.dtype(
         ("face", "f4"),  # which of an object's six flat faces this is: 2 * axis, and 1 more on the negative side
     ]
 )
+# The value of `edge` that is farthest from both 0 and 1.
 _NO_EDGE = 0.5
 # With more sides than this, a cylinder is shaded as round.
-_MOST_FLAT_SIDES = 16
+_MAX_FLAT_SIDES = 16
+# Around the tube of a torus or a knot.
 _TUBE_SIDES = 16
 
 
@@ -89,7 +91,7 @@ def cylinder(sides: int, is_open: bool) -> Mesh:
     corners = curves.polygon(sides)
     span = (norm(np.diff(corners, axis=0)).sum(), 0, 1, 1)
     wall = corners + np.array([-0.5, 0.5])[:, None, None] * UP
-    if sides > _MOST_FLAT_SIDES:
+    if sides > _MAX_FLAT_SIDES:
         parts = [_sheet(wall, corners, span, (False, True))]
     else:
         panel_uv = np.array([[[0, 0], [1, 0]], [[0, 1], [1, 1]]])

@@ -8,8 +8,10 @@ import numpy as np
 from leveleditor.geometry.arrays import AXES, Floats, Ints, norm
 from leveleditor.geometry.volumes import BOX_EDGES, CORNER_SIGNS, Volumes, boxes
 
+# Segments in a quarter circle.
 _ARC_STEPS = 6
-_LINKS_A_RING = 4
+# In a chain of capsules, one in this many is drawn with a ring.
+_LINKS_PER_RING = 4
 # Kinds of template, beside the three bits that tell along which axes a volume extends.
 _ROUNDED, _LINK = 8, 16
 
@@ -37,7 +39,7 @@ def outlines(volumes: Volumes, margin: float = 0.0) -> tuple[Floats, Ints]:
     builds = (volumes.half > 0) @ [1, 2, 4] + _ROUNDED * (radius > 0)
     # Every capsule of a chain in full would be a scribble; its sides, and a ring now and then, show the tube.
     is_link = (volumes.radius > 0) & (np.bincount(volumes.owner)[volumes.owner] > 1)
-    builds[is_link] = _LINK + (np.flatnonzero(is_link) % _LINKS_A_RING == 0)
+    builds[is_link] = _LINK + (np.flatnonzero(is_link) % _LINKS_PER_RING == 0)
     segments, owners = [np.zeros((0, 2, 3))], [np.zeros(0, np.int64)]
     for build in np.unique(builds):
         chosen = builds == build

@@ -6,14 +6,17 @@ import numpy as np
 
 from leveleditor.geometry.arrays import Bools, Bounds, Floats, Ints
 
+# Up to this many pairs, comparing all with all is quicker than splitting again.
 _BLOCK = 30_000
 # Up to here every pair is listed, however crowded its place.
 _PAIRS_IN_FULL = 200_000
+# Boxes sampled to tell whether a region is a pile.
 _SAMPLE = 64
+# Each box of a pile is given only this many of its pairs.
 _PAIRS_IN_A_PILE = 3
 # The search is given up past both.
-MOST_PAIRS = 3_000_000
-_MOST_PAIRS_A_BOX = 8
+MAX_PAIRS = 3_000_000
+_MAX_PAIRS_PER_BOX = 8
 
 
 def meeting_pairs(first: Bounds, second: Bounds) -> tuple[Ints, Ints]:
@@ -26,7 +29,7 @@ def meeting_pairs(first: Bounds, second: Bounds) -> tuple[Ints, Ints]:
         left.append(rows)
         right.append(columns)
         count += len(rows)
-        if count > max(MOST_PAIRS, _MOST_PAIRS_A_BOX * (len(first[0]) + len(second[0]))):
+        if count > max(MAX_PAIRS, _MAX_PAIRS_PER_BOX * (len(first[0]) + len(second[0]))):
             break
     return np.concatenate(left), np.concatenate(right)
 

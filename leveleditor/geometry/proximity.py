@@ -9,9 +9,12 @@ from leveleditor.geometry.floors import lies_flat
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.volumes import BOX_EDGES, Volumes
 
+# Pairs tested at a time, which bounds the memory.
 _BATCH = 20_000
+# After this many pairs, those are skipped whose owners both have `_ENOUGH_OVERLAPS` overlaps already.
 _TESTED_IN_FULL = 100_000
-_SEVERAL = 3
+_ENOUGH_OVERLAPS = 3
+# Enough halvings to exhaust a double.
 _SEARCH_STEPS = 60
 
 
@@ -20,7 +23,7 @@ def overlapping(a: Volumes, b: Volumes) -> Bools:
     rounding = a.radius + b.radius
     gap = _separation(a, b)
     result = gap < rounding - TOUCH
-    # No axis parts them, but between rounded volumes the shortest way may run corner to corner.
+    # No axis separates them, but between rounded volumes the shortest way may run corner to corner.
     unsure = result & (rounding > 0) & (gap > 0)
     result[unsure] = _edge_distance(a[unsure], b[unsure]) < rounding[unsure] - TOUCH
     return result
@@ -51,7 +54,7 @@ def overlapping_owners(a: Volumes, b: Volumes | None = None) -> tuple[Ints, Ints
     for begin in range(0, len(i), _BATCH):
         rows = np.arange(begin, min(begin + _BATCH, len(i)))
         if begin >= _TESTED_IN_FULL:  # in a pile, one more overlap between two that have several tells nothing
-            rows = rows[(hits[owners[rows]] < _SEVERAL) | (other_hits[other_owners[rows]] < _SEVERAL)]
+            rows = rows[(hits[owners[rows]] < _ENOUGH_OVERLAPS) | (other_hits[other_owners[rows]] < _ENOUGH_OVERLAPS)]
         found[rows] = overlapping(a[i[rows]], others[j[rows]])
         np.add.at(hits, owners[rows], found[rows])
         np.add.at(other_hits, other_owners[rows], found[rows])
@@ -68,8 +71,8 @@ def fall_distance(a: Volumes, b: Volumes) -> Floats:
     return result
 
 
-def _parting_axes(a: Volumes, b: Volumes) -> tuple[Floats, Floats, Floats]:
-    """The 15 axes that can part two boxes, the offset from b to a along each, and the offset at which they touch."""
+def _separating_axes(a: Volumes, b: Volumes) -> tuple[Floats, Floats, Floats]:
+    """The 15 axes that can separate two boxes, the offset from b to a along each, and that at which they touch."""
     own, other = a.axes.transpose(0, 2, 1), b.axes.transpose(0, 2, 1)
     crossed = np.cross(own[:, :, None], other[:, None]).reshape(-1, 9, 3)
     length = norm(crossed)[..., None]
@@ -82,7 +85,7 @@ def _parting_axes(a: Volumes, b: Volumes) -> tuple[Floats, Floats, Floats]:
 
 def _separation(a: Volumes, b: Volumes) -> Floats:
     """Between the boxes before rounding: positive if they are apart, else minus the depth of their overlap."""
-    _, offset, reach = _parting_axes(a, b)
+    _, offset, reach = _separating_axes(a, b)
     gap = (np.abs(offset) - reach).max(axis=1)
     # Sheets and segments have no depth to overlap by, so their edges must decide.
     return np.where((np.abs(gap) < 1e-9) & (a.radius + b.radius > 0), 1e-9, gap)
@@ -126,7 +129,7 @@ def _edges_to_box(a: Volumes, b: Volumes, edges: Ints) -> Floats:
 
 
 def _box_fall(a: Volumes, b: Volumes) -> Floats:
-    axes, offset, reach = _parting_axes(a, b)
+    axes, offset, reach = _separating_axes(a, b)
     speed = axes[..., 1]
     level = np.abs(speed) < 1e-6
     # Sliding past a side is free, but a sheet does land on the edge of another in its own plane.
@@ -150,12 +153,12 @@ def _rounded_fall(a: Volumes, b: Volumes) -> Floats:
 
     # The gap is convex in the distance fallen: find its lowest point, then the first touch before it.
     zero, past = np.zeros(len(a)), np.maximum(a.bounds()[1][:, 1] - b.bounds()[0][:, 1], 0)
-    closest = _last_where(lambda fallen: gap(fallen + 1e-6) < gap(fallen), zero, past)
+    closest = _bisect(lambda fallen: gap(fallen + 1e-6) < gap(fallen), zero, past)
     lands = (gap(closest) < -TOUCH) & (gap(zero) > -TOUCH)
-    return np.where(lands, _last_where(lambda fallen: gap(fallen) > 0, zero, closest), np.inf)
+    return np.where(lands, _bisect(lambda fallen: gap(fallen) > 0, zero, closest), np.inf)
 
 
-def _last_where(holds: Callable[[Floats], Bools], low: Floats, high: Floats) -> Floats:
+def _bisect(holds: Callable[[Floats], Bools], low: Floats, high: Floats) -> Floats:
     for _ in range(_SEARCH_STEPS):
         if np.all(high - low < 1e-7):
             break

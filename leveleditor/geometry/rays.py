@@ -7,6 +7,7 @@ import numpy as np
 from leveleditor.geometry.arrays import UP, Floats, dot, unit
 from leveleditor.geometry.volumes import Volumes
 
+# It stands in for 0 in a direction, to avoid dividing by that.
 _PARALLEL = 1e-12
 # Closes the hairline between tiles, so that a ray down a seam hits one of them.
 _SEAM = 1e-7

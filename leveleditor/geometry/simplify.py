@@ -5,7 +5,7 @@ import numpy as np
 from leveleditor.geometry.arrays import Bools, Floats, dot, norm
 
 # Each round can double the points kept. Where that is not enough, as in a line of even zigzags, all are kept.
-_MOST_ROUNDS = 40
+_MAX_ROUNDS = 40
 
 
 def corners_within(points: Floats, tolerance: float, kept: Bools) -> Bools:
@@ -16,7 +16,7 @@ def corners_within(points: Floats, tolerance: float, kept: Bools) -> Bools:
     kept = kept.copy()
     kept[:1] = kept[-1:] = True
     unsettled = np.flatnonzero(~kept)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         if not len(unsettled):
             break
         corners = np.flatnonzero(kept)

@@ -21,13 +21,15 @@ from leveleditor.model.values import DECIMALS, ZERO, Vec3
 # Starting against one of these would cost a life or end the run at once.
 _UNSAFE_ROLES = roles_where(lambda spec: spec.is_unsafe_start)
 # Room kept around the body, in metres: more than the reach of a touch.
-_ELBOW_ROOM = 0.05
+_CLEARANCE = 0.05
 # So many of the nearest floors are tried, and as many again of the rest, ever more thinly spread.
 _FLOORS_TRIED = 48
+# Points along the pawn's axis that are tested for room.
 _MAX_BODY_SAMPLES = 48
 # Spots on a floor are tried on square lattices of this many steps each way, each wider than the last.
 _LATTICE_STEPS = 6
 _LATTICE_GROWTH = 4
+# One of the first few is nearly always free.
 _SPOTS_AT_ONCE = 16
 _ORIGIN = np.zeros(3)
 _COMPASS = np.array([(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)])
@@ -46,7 +48,7 @@ def start_of(objects: Sequence[LevelObject], pawn: Pawn) -> Start:
     first = min((item for item in objects if item.role == "start"), key=attrgetter("id"), default=None)
     if isinstance(first, Marker):
         return Start(first.position, first.rotation[1])
-    site = _Site(objects, pawn)
+    site = _FloorFinder(objects, pawn)
     feet = site.nearest_free_spot() if first is None else site.foot_of(first)
     position = ZERO if feet is None else as_vec3(np.round(feet, DECIMALS) + 0.0)
     return Start(position, 0.0 if first is None else first.rotation[1])
@@ -54,11 +56,11 @@ def start_of(objects: Sequence[LevelObject], pawn: Pawn) -> Start:
 
 def free_spot_near(objects: Sequence[LevelObject], pawn: Pawn, point: Floats) -> Floats | None:
     """The place on a floor, with room for the pawn, that is nearest to a point."""
-    spot = _Site(objects, pawn, point).nearest_free_spot()
+    spot = _FloorFinder(objects, pawn, point).nearest_free_spot()
     return None if spot is None else spot + point
 
 
-class _Site:
+class _FloorFinder:
     """What stands in a level, and its floors: the faces that the pawn can stand on, as flat boxes facing +Z."""
 
     def __init__(self, objects: Sequence[LevelObject], pawn: Pawn, origin: Floats = _ORIGIN) -> None:
@@ -79,7 +81,7 @@ class _Site:
         plumb = middle + np.outer(height - middle[1], UP)
         under = (np.abs(floors.to_local(plumb[:, None])[:, 0]) <= floors.half + TOUCH).all(axis=1)
         under &= height <= middle[1] + self._pawn.step_height
-        base = (height + self._hover(normal))[under].max(initial=low[1])
+        base = (height + self._slope_offset(normal))[under].max(initial=low[1])
         return np.array([middle[0], base, middle[2]])
 
     def nearest_free_spot(self) -> Floats | None:
@@ -91,19 +93,19 @@ class _Site:
         inner = np.maximum(floors.half[:, :2] - self._pawn.radius, 0)
         nearest = np.clip(floors.to_local(np.zeros((1, 3)))[:, 0, :2], -inner, inner)
         feet = self._feet(floors, nearest[:, None])[:, 0]
-        remoteness = self._remoteness(feet)
-        order = np.argsort(remoteness, kind="stable")
+        distances = self._distance_from_origin(feet)
+        order = np.argsort(distances, kind="stable")
         if len(order) > 2 * _FLOORS_TRIED:
             ranks = _geometric_series(_FLOORS_TRIED, len(order) - 1, _FLOORS_TRIED)
             order = np.concatenate([order[:_FLOORS_TRIED], order[ranks]])
         for broad in (True, False):
-            best, best_remoteness = None, math.inf
+            best, best_distance = None, math.inf
             for row in order:
-                if remoteness[row] >= best_remoteness:
+                if distances[row] >= best_distance:
                     break
                 spot = self._free_spot(floors[row : row + 1], nearest[row], inner[row], broad)
-                if spot is not None and (distance := float(self._remoteness(spot))) < best_remoteness:
-                    best, best_remoteness = spot, distance
+                if spot is not None and (distance := float(self._distance_from_origin(spot))) < best_distance:
+                    best, best_distance = spot, distance
             if best is not None:
                 return best
         return feet[order[0]]
@@ -111,7 +113,7 @@ class _Site:
     def _free_spot(self, floor: Volumes, nearest: Floats, inner: Floats, broad: bool) -> Floats | None:
         for lattice in _lattices(nearest, inner, self._pawn.radius / 2):
             spots = self._feet(floor, lattice[None])[0]
-            spots = spots[np.argsort(self._remoteness(spots), kind="stable")]
+            spots = spots[np.argsort(self._distance_from_origin(spots), kind="stable")]
             for first in range(0, len(spots), _SPOTS_AT_ONCE):
                 some = spots[first : first + _SPOTS_AT_ONCE]
                 free = self._free(some, floor.axes[0], broad)
@@ -122,7 +124,7 @@ class _Site:
     def _free(self, spots: Floats, floor_axes: Floats, broad: bool) -> Bools:
         """Whether the pawn fits at each spot and, if `broad`, has floor on every side of it."""
         radius, height = self._pawn.radius, self._pawn.height
-        reach = 2 * radius + _ELBOW_ROOM
+        reach = 2 * radius + _CLEARANCE
         least, most = spots.min(axis=0) - reach, spots.max(axis=0) + reach + height * UP
         near = np.flatnonzero((self._low[:, 0] <= most[0]) & (self._high[:, 0] >= least[0]))
         near = near[((self._low[near] <= most) & (self._high[near] >= least)).all(axis=1)]
@@ -134,7 +136,7 @@ class _Site:
             rows = near[((self._low[near] <= spot + reach + height * UP) & (self._high[near] >= spot - reach)).all(1)]
             volumes, solid = self._volumes[rows], self._solid[rows]
             gap = volumes.distances(spot + spine).min(axis=1) - radius
-            free[index] = (gap >= np.where(solid, -TOUCH, _ELBOW_ROOM)).all()
+            free[index] = (gap >= np.where(solid, -TOUCH, _CLEARANCE)).all()
             if free[index] and broad:
                 free[index] = (volumes[solid].distances(spot + rim) <= radius / 4).any(axis=0).all()
             if free[index]:
@@ -144,13 +146,13 @@ class _Site:
     def _feet(self, floors: Volumes, spots: Floats) -> Floats:
         """(n, k, 2) spots on floors as (n, k, 3) places of the feet."""
         points = floors.to_world(np.pad(spots, ((0, 0), (0, 0), (0, 1))))
-        return points + self._hover(floors.axes[:, :, 2])[:, None, None] * UP
+        return points + self._slope_offset(floors.axes[:, :, 2])[:, None, None] * UP
 
-    def _hover(self, normal: Floats) -> Floats:
+    def _slope_offset(self, normal: Floats) -> Floats:
         """How far the feet are above a slope that the round end of the body rests on."""
         return self._pawn.radius * (1 / normal[:, 1] - 1)
 
-    def _remoteness(self, feet: Floats) -> Floats:
+    def _distance_from_origin(self, feet: Floats) -> Floats:
         """From the origin to the body, so that the floor of the room around the origin beats its ceiling."""
         nearest = feet + np.clip(-feet[..., 1:2], 0, self._pawn.height) * UP
         return norm(nearest) + TOUCH * norm(feet)

@@ -15,6 +15,7 @@ from leveleditor.model.values import Vec3
 COLORS = (("#6f7d6a", "#d9c7a3"), ("#667389", "#a9c4d9"), ("#8a6f66", "#e0ab94"), ("#72698a", "#c3b5dc"))
 # For each step in (col, row).
 YAWS = {(0, -1): 0, (-1, 0): 90, (0, 1): 180, (1, 0): -90}
+# Objects made between two reports of progress.
 _BATCH = 4096
 
 

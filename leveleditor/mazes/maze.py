@@ -9,6 +9,7 @@ from leveleditor.mazes.options import MazeOptions
 from leveleditor.mazes.stairs import plan_flights
 from leveleditor.model import progress
 
+# Cells carved between two reports of progress.
 _BATCH = 4096
 
 
@@ -40,15 +41,15 @@ class Maze:
         spare = [(cell, other) for cell in sorted(near) for other in neighbours(cell, self.width, self.height)]
         leaders, blocked = list(range(self.area)), set(wells)
 
-        def leader(cell: int) -> int:
+        def find_root(cell: int) -> int:
             while leaders[cell] != cell:
                 leaders[cell] = leaders[leaders[cell]]
                 cell = leaders[cell]
             return cell
 
         for first, second in chain(passages, dice.shuffled(spare)):
-            if first not in blocked and second not in blocked and leader(first) != leader(second):
-                leaders[leader(second)] = leader(first)
+            if first not in blocked and second not in blocked and find_root(first) != find_root(second):
+                leaders[find_root(second)] = find_root(first)
                 yield first, second
 
     def link(self, first: int, second: int) -> None:

@@ -7,12 +7,13 @@ from leveleditor.mazes.algorithms import ALGORITHMS
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 
+# On all storeys together, which keeps a maze within the limit on objects.
 MAX_CELLS = 1_000_000
 # The least and the greatest value of each number.
 COUNT_LIMITS = {"width": (1, 1000), "height": (1, 1000), "storeys": (1, 50), "coins": (0, MAX_CELLS), "keys": (0, 100)}
 MEASURE_LIMITS = {"loops": (0.0, 1.0), "cell": (1.0, 100.0), "wall_height": (0.1, 100.0)}
 # Clears the default pawn's head on the first step, and is more than it can jump.
-LEAST_FULL_WALL = 2.2
+MIN_FULL_WALL = 2.2
 
 
 @dataclass
@@ -41,6 +42,6 @@ class MazeOptions:
             raise LevelError("a maze needs at least two cells, for the start and the finish; make it larger")
         if self.width * self.height * self.storeys > MAX_CELLS:
             raise LevelError(f"a maze has at most {MAX_CELLS:,} cells in all; make it smaller, or use fewer storeys")
-        if self.wall_height < LEAST_FULL_WALL and (self.storeys > 1 or self.keys):
+        if self.wall_height < MIN_FULL_WALL and (self.storeys > 1 or self.keys):
             why = "to stand up under a floor" if self.storeys > 1 else "so that no door can be jumped"
-            raise LevelError(f"wall_height must be at least {LEAST_FULL_WALL} {why}, not {self.wall_height:g}")
+            raise LevelError(f"wall_height must be at least {MIN_FULL_WALL} {why}, not {self.wall_height:g}")

@@ -8,8 +8,9 @@ from leveleditor.mazes.options import MazeOptions
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Box
 
+# In metres: well under the default pawn's step, and a tread longer than its radius.
 _HIGHEST_STEP = 0.25
-_SHORTEST_TREAD = 0.36
+_MIN_TREAD = 0.36
 # Keeps the steps' faces out of the planes of the walls around them.
 _CLEARANCE = 0.01
 _COLOR = "#c9a66b"
@@ -35,7 +36,7 @@ def plan_flights(options: MazeOptions, dice: Dice) -> list[Flight]:
     if options.storeys == 1:
         return []
     width, height = options.width, options.height
-    length = math.ceil(_step_count(options) * _SHORTEST_TREAD / options.cell) + 2
+    length = math.ceil(_step_count(options) * _MIN_TREAD / options.cell) + 2
     breadth = min(options.storeys, 3)
     ways = [
         way for way in ((width, height, 1, width), (height, width, width, 1)) if way[0] >= length and way[1] >= breadth

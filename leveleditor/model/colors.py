@@ -9,7 +9,8 @@ from tinycss2.color4 import parse_color
 # As #rrggbb, and its alpha.
 Color = tuple[str, float]
 
-_LONGEST = 2000
+# In characters. It bounds the CSS parser's work on hostile text.
+_MAX_LENGTH = 2000
 _XYZ_SPACES = {"lab": "xyz-d50", "lch": "xyz-d50", "oklab": "xyz-d65", "oklch": "xyz-d65"}
 _XYZ_TO_LINEAR_SRGB = {
     "xyz-d50": ((3.13414, -1.61739, -0.49066), (-0.97880, 1.91625, 0.03344), (0.07196, -0.22898, 1.40539)),
@@ -20,7 +21,7 @@ _XYZ_TO_LINEAR_SRGB = {
 def parsed_color(token: object) -> Color | None:
     """The colour that a text or one of tinycss2's tokens names, if it names one."""
     try:
-        color = parse_color(token[:_LONGEST] if isinstance(token, str) else token)
+        color = parse_color(token[:_MAX_LENGTH] if isinstance(token, str) else token)
         if color is None or isinstance(color, str):
             return None
         channels = _srgb(color)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Container, Iterator
 from itertools import count
 
 _ALPHABET = string.ascii_lowercase + string.digits
+# In characters: about 41 bits, so that ids made on two branches do not clash.
 _RANDOM_LENGTH = 8
 _ORDERED = "o{:07d}"
 

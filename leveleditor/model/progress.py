@@ -7,7 +7,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_ITEMS_A_REPORT = 2048
+# Few enough for Cancel to act at once, and enough for reporting to cost nothing.
+_ITEMS_PER_REPORT = 2048
 
 
 class Cancelled(BaseException):
@@ -59,7 +60,7 @@ def report(stage: str, share: float | None = None) -> None:
 def reporting(stage: str, items: Iterable[T], count: int) -> Iterator[T]:
     """The items, with the progress through them reported."""
     for done, item in enumerate(items):
-        if not done % _ITEMS_A_REPORT:
+        if not done % _ITEMS_PER_REPORT:
             report(stage, done / count)
         yield item
 

@@ -16,6 +16,7 @@ Vec2 = tuple[float, float]
 Vec3 = tuple[float, float, float]
 ZERO: Vec3 = (0.0, 0.0, 0.0)
 
+# Lengths and angles are kept to the micrometre and the millionth of a degree.
 DECIMALS = 6
 MIN_LENGTH = 1e-6
 # Doubles hold six decimals exactly enough, with room for arithmetic, up to here.
@@ -27,7 +28,7 @@ _MAX_ANGLE = 1e9
 # Adding this and taking it away again rounds to a whole number, ten times as fast as round().
 _ROUNDER = 1.5 * 2**52
 # In characters: a message cuts a longer value short.
-_LONGEST_QUOTE = 80
+_MAX_QUOTE = 80
 # Values kept for one field. A level in which every object differs would otherwise keep them all.
 _MAX_MEMOIZED = 4096
 _encode_json = json.JSONEncoder(allow_nan=False).encode
@@ -170,14 +171,14 @@ def one_of(value: Any, what: str, known: Collection[str]) -> str:
 
 def unknown(what: str, value: object, known: Collection[str]) -> str:
     """A message that names a wrong word and the nearest right one."""
-    nearest = get_close_matches(str(value)[:_LONGEST_QUOTE].lower(), list(known), n=1, cutoff=0)
+    nearest = get_close_matches(str(value)[:_MAX_QUOTE].lower(), list(known), n=1, cutoff=0)
     return f'unknown {what} {quoted(value)}; the nearest known {what} is "{nearest[0]}"'
 
 
 def quoted(value: object) -> str:
     """A value as a message shows it."""
     word = json.dumps(value, ensure_ascii=False, default=repr)
-    return word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + "..."
+    return word if len(word) <= _MAX_QUOTE else word[:_MAX_QUOTE] + "..."
 
 
 def own_json(value: Any, what: str) -> Any:

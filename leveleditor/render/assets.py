@@ -1,4 +1,4 @@
-"""Meshes and textures on the graphics card, shared by all who use them and freed when none does."""
+"""Meshes and textures on the GPU, shared by all who use them and freed when none does."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ from leveleditor.geometry.meshes import QUAD, MeshKey, mesh_for
 from leveleditor.render.gl import GL, Buffer, VertexArray
 
 # Drawing two triangles an instance is slow, so rectangles come this many to a mesh.
-QUADS_A_MESH = 1024
+QUADS_PER_MESH = 1024
 QUAD_RUN: MeshKey = ("quad run",)
 
 
 class GpuMesh:
     def __init__(self, key: MeshKey) -> None:
         mesh = mesh_for(QUAD if key == QUAD_RUN else key)
-        copies = np.arange(QUADS_A_MESH if key == QUAD_RUN else 1)
+        copies = np.arange(QUADS_PER_MESH if key == QUAD_RUN else 1)
         self.vertices = Buffer(np.tile(mesh.vertices, len(copies)))
         self.indices = Buffer((mesh.triangles.ravel() + copies[:, None] * len(mesh.vertices)).astype(np.uint32))
         self.index_count = mesh.triangles.size

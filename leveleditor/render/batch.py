@@ -15,7 +15,7 @@ FIRST_ROW_LOCATION = len(VERTEX.names or ())
 # The longest diagonal of a speck, in pixels. It has one colour, so one with an image or a gradient must be smaller.
 _PLAIN_SPECK, _PICTURED_SPECK = 16, 6
 # A sprite shorter than this many pixels would only twinkle, and is not drawn.
-_LEAST_SPRITE = 1
+_MIN_SPRITE = 1
 
 
 def speck_thresholds(rows: Rows, objects: Sequence[LevelObject]) -> Floats:
@@ -27,7 +27,7 @@ def speck_thresholds(rows: Rows, objects: Sequence[LevelObject]) -> Floats:
             longest = np.where(has_gradient | bool(look.texture), _PICTURED_SPECK, _PLAIN_SPECK)
             thresholds[chosen] = norm(rows.records["scale"][chosen, : 2 if look.mesh == QUAD else 3]) / longest
         elif look.mesh == BILLBOARD:
-            thresholds[chosen] = norm(rows.records["scale"][chosen, :2]) / _LEAST_SPRITE
+            thresholds[chosen] = norm(rows.records["scale"][chosen, :2]) / _MIN_SPRITE
     # A mover may be much nearer than its chunk.
     thresholds[[row for row, item in enumerate(objects) if item.motion]] = np.inf
     return thresholds
@@ -54,7 +54,7 @@ class Batch:
         mesh = self._assets.mesh(self.mesh_key)
         if self._full is None or self._full[2] < count:
             self._release_full()
-            # One floor among distant walls should not bring them all to the card.
+            # One floor among distant walls should not bring them all to the GPU.
             held = self._members[: 4 * count]
             rows, array = Buffer(self._rows.records[held.repeat(4) if self._is_run else held]), VertexArray()
             mesh.attach_to(array)

@@ -18,7 +18,7 @@ from leveleditor.render.looks import Look
 from leveleditor.render.scene import Scene
 
 # Sorting by planes compares every pair, so only this many, those that look largest, get it.
-_MOST_SORTED_BY_PLANES = 96
+_MAX_SORTED_BY_PLANES = 96
 
 
 class Blender:
@@ -88,7 +88,7 @@ def far_to_near(volumes: Volumes, sides: Floats, view: Projection) -> Ints:
     reach = np.einsum("nj,nj->n", np.abs(view.forward @ volumes.axes), volumes.half)
     order = np.argsort(sides * reach - view.depth(volumes.centre), kind="stable")
     looming = norm(volumes.half[order]) / view.pixel_size(volumes.centre[order])
-    places = np.sort(np.argsort(-looming, kind="stable")[:_MOST_SORTED_BY_PLANES])
+    places = np.sort(np.argsort(-looming, kind="stable")[:_MAX_SORTED_BY_PLANES])
     chosen = order[places]
     before = _hides(volumes[chosen], view).T
     waiting, blockers = np.ones(len(chosen), bool), before.sum(axis=0)

@@ -12,23 +12,25 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.model.settings import Pawn
 from leveleditor.model.values import MAX_LENGTH, wrapped
 
+# In degrees, from the top of the picture to its bottom.
 FIELD_OF_VIEW = 55.0
 _PLAYERS_FIELD_OF_VIEW = 64.0
 _NEAREST, _FURTHEST = 0.2, 8 * MAX_LENGTH
+# Framing leaves this factor of room around its subject.
 _FRAME_MARGIN = 1.12
 _HALF_SPREAD = math.tan(math.radians(FIELD_OF_VIEW / 2))
 # (pitch, yaw) of each straight view.
 VIEWS = {"top": (-90.0, 0.0), "front": (0.0, 0.0), "side": (0.0, 90.0), "corner": (-50.0, 24.0)}
 
 
-def room_round_eye(pawn: Pawn) -> float:
+def eye_clearance(pawn: Pawn) -> float:
     """How near a wall or a ceiling can come to the pawn's eye."""
     return min(pawn.radius, max(pawn.height - pawn.eye_height, 0.02))
 
 
 def first_person(eye: Floats, yaw: float, pitch: float, pawn: Pawn, width: float, height: float) -> Projection:
     """The near plane stays inside the pawn's body, so that no wall is seen through."""
-    near = room_round_eye(pawn) / 3
+    near = eye_clearance(pawn) / 3
     axes = rotation.matrix((pitch, yaw, 0))
     return Projection(eye, axes, max(width, 1), max(height, 1), _PLAYERS_FIELD_OF_VIEW, near=near, far=_FURTHEST)
 

@@ -17,10 +17,11 @@ from leveleditor.model.roles import (
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Sphere, Sprite
 from leveleditor.model.values import MAX_LENGTH, MIN_LENGTH
-from leveleditor.render.camera import room_round_eye
+from leveleditor.render.camera import eye_clearance
 
 # In the view's frame: behind, and high enough for the crosshair to clear the head.
 _BOOM = unit(vector((0, 0.17, 1)))
+# How far behind the pawn the eye is, in the pawn's heights.
 _BOOM_IN_HEIGHTS = 2.5
 _SCENERY = (*SCENERY_ROLES, *BLOCKING_ROLES)
 _BODY_COLOR, _VISOR_COLOR = "#3d9bf5", "#14161a"
@@ -31,7 +32,7 @@ def behind(document: Document, eye: Floats, yaw: float, pitch: float, unseen: Co
     pawn = document.pawn
     ray, length = Ray(eye, rotation.matrix((pitch, yaw, 0)) @ _BOOM), _BOOM_IN_HEIGHTS * pawn.height
     # Room for the near plane's corners, and still less than the pawn's own eye has.
-    room = 0.55 * room_round_eye(pawn)
+    room = 0.55 * eye_clearance(pawn)
     ends = np.array([eye, ray.at(length)])
     near = document.in_box(ends.min(axis=0) - room, ends.max(axis=0) + room)
     walls = [item for item in near if item.role in _SCENERY and item.id not in unseen and type(item) is not Sprite]

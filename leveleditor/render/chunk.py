@@ -1,4 +1,4 @@
-"""A few hundred neighbouring objects on the graphics card: the unit of uploading, and of culling."""
+"""A few hundred neighbouring objects on the GPU: the unit of uploading, and of culling."""
 
 from collections.abc import Sequence
 
@@ -15,16 +15,16 @@ from leveleditor.render.assets import Assets
 from leveleditor.render.batch import Batch, speck_thresholds
 from leveleditor.render.frame import Display
 from leveleditor.render.looks import Rows
-from leveleditor.render.strokes import Strokes, vertices
+from leveleditor.render.overlays import Strokes, vertices
 
 _BOUNDING_BOX_COLOR = "#ffffff90"
 _MARGIN_COLOR = "#7db4ffc0"
 # The outline of anything shorter than this many pixels would only be a blot.
-_LEAST_OUTLINED = 5
+_MIN_OUTLINED = 5
 
 
 class Chunk:
-    """At most `assets.QUADS_A_MESH` objects, with their rows in the table of states."""
+    """At most `assets.QUADS_PER_MESH` objects, with their rows in the table of states."""
 
     def __init__(self, objects: Sequence[LevelObject], state_rows: Ints, pawn: Pawn, assets: Assets) -> None:
         self.objects, self._state_rows, self._pawn, self._assets = objects, state_rows, pawn, assets
@@ -56,7 +56,7 @@ class Chunk:
         wanted = display.bounding_boxes, display.margin, display.volumes_alone
         if self._outlines is None or self._outlines[0] != wanted:
             self._release_outlines()
-            self._outlines = wanted, *self._traced(display)
+            self._outlines = wanted, *self._sorted_outlines(display)
         _, strokes, until = self._outlines
         return strokes, 2 * (len(until) - int(until.searchsorted(0 if display.volumes_alone else self.pixel_size)))
 
@@ -64,14 +64,14 @@ class Chunk:
         """These are sorted afresh for every frame."""
         self.blended = {look: self._rows.records[chosen] for look, chosen in self._rows.members.items() if look.blended}
 
-    def _traced(self, display: Display) -> tuple[Strokes, Floats]:
+    def _sorted_outlines(self, display: Display) -> tuple[Strokes, Floats]:
         """The segments that stay longest as pixels grow come first. With them, the rising sizes at which they go."""
         parts, ends = [], []
         for blocks, color in ((True, marks.VOLUME), (False, marks.TRIGGER)):
             chosen = [row for row, item in enumerate(self.objects) if item.blocks == blocks and item.role != "decor"]
             volumes = volumes_of([self.objects[row] for row in chosen], self._pawn)
             low, high = volumes.owner_bounds()
-            blots_from = norm(high - low) / _LEAST_OUTLINED
+            blots_from = norm(high - low) / _MIN_OUTLINED
             # A speck outlines itself.
             own = np.where(self._rows.records["scale"][chosen, 3], self._specks_from[chosen], np.inf)
             drawings = [(outlines(volumes), color, 1.6, True, np.minimum(blots_from, own))]

@@ -22,6 +22,7 @@ __all__ = ["GL"]
 # A structured array: one vertex attribute a field.
 Records = np.ndarray[Any, Any]
 
+# The width of the texture that holds the objects' states. OpenGL 3.3 guarantees this much.
 STATE_COLUMNS = 1024
 IMAGE_UNIT, STATE_UNIT = 0, 1
 _STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}

@@ -9,16 +9,19 @@ from leveleditor.geometry.arrays import AXES, Floats
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.frame import Grid
 from leveleditor.render.gl import Records
-from leveleditor.render.strokes import vertices
+from leveleditor.render.overlays import vertices
 
-_LEAST_PIXELS = 12
+# The grid's lines are at least this far apart on the screen.
+_MIN_PIXELS = 12
+# One line in this many is stronger.
 MAJOR_EVERY = 4
+# From the point that is looked at, which bounds the cost of a frame.
 _LINES_EACH_WAY = 72
 
 
 def shown_step(step: float, pixel_size: float) -> float:
     """The grid's step, doubled until its lines are far enough apart to be told apart."""
-    return step * 2 ** max(math.ceil(math.log2(_LEAST_PIXELS * pixel_size / step)), 0)
+    return step * 2 ** max(math.ceil(math.log2(_MIN_PIXELS * pixel_size / step)), 0)
 
 
 def grid_lines(grid: Grid, view: Projection) -> tuple[list[Records], Floats, float]:

@@ -39,6 +39,7 @@ ROW = np.dtype(
 # As object.frag numbers them.
 _PATTERNS = (None, "stripes", "chequer", "keyhole", "glow")
 _FORMS = {BILLBOARD: ("BILLBOARD",), QUAD: ("PLANAR", "SHEET"), CUBE: ("PLANAR", "BLOCK")}
+# In metres.
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
 _WHITE = "#ffffff"

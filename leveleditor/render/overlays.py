@@ -1,22 +1,58 @@
-"""Overlays on the graphics card: each is uploaded once, and freed when a frame comes without it."""
+"""Lines, fills and dots on the GPU. An overlay is uploaded once, and freed when a frame comes without it."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
 
 from leveleditor.editing.marks import SYMBOLS, Dots, Fill, Lines, Mark, corners_of
 from leveleditor.editing.overlays import Overlay
-from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.arrays import Floats, Ints
 from leveleditor.render.frame import Frame
-from leveleditor.render.gl import GL, Programs, Records
-from leveleditor.render.strokes import FILL_SHADERS, LINE_SHADERS, Strokes, vertices
+from leveleditor.render.gl import GL, Buffer, Program, Programs, Records, VertexArray
+from leveleditor.render.looks import rgba
+from leveleditor.render.states import PLAIN_ROW
 
+LINE_SHADERS = ("mark.vert", "line.geom", "line.frag")
+FILL_SHADERS = ("mark.vert", "fill.frag")
+# As mark.vert reads them.
+_VERTEX = np.dtype([("position", "f4", 3), ("color", "u1", 4), ("width", "f4"), ("slot", "u4")])
 _DOT_SHADERS = ("mark.vert", "dot.frag")
 # The share of its opacity that a mark keeps behind a wall. Dots are few and small, and are there to be found.
 _THROUGH_WALLS = {GL.GL_LINES: 0.35, GL.GL_TRIANGLES: 0.35, GL.GL_POINTS: 0.75}
-
 # Shaders, their options, and the primitive.
 Style = tuple[tuple[str, ...], tuple[str, ...], int]
+
+
+def vertices(shapes: Floats, color: str, width: float = 0.0, dashed: bool = False, rows: Ints | None = None) -> Records:
+    """(n, 2, 3) segments or (n, 3, 3) triangles, each following the state in its row of the table."""
+    data = np.zeros(shapes.shape[:2], _VERTEX)
+    data["position"], data["color"], data["width"] = shapes, list(rgba(color)), -width if dashed else width
+    data["slot"] = PLAIN_ROW if rows is None else rows[:, None]
+    return data.ravel()
+
+
+class Strokes:
+    def __init__(self, parts: Sequence[Records] = ()) -> None:
+        self._buffer, self._array = Buffer(), VertexArray()
+        self.upload(parts)
+        self._array.attach(self._buffer)
+
+    def upload(self, parts: Sequence[Records]) -> None:
+        data = np.concatenate([np.zeros(0, _VERTEX), *parts])
+        self._buffer.upload(data)
+        self.count = len(data)
+
+    def draw(self, program: Program, origin: Floats, mode: int = GL.GL_LINES, count: int | None = None) -> None:
+        """`origin` is where the vertices are measured from, as an offset from the eye."""
+        if count := self.count if count is None else count:
+            GL.glUniform3f(program.origin, *origin)
+            self._array.bind()
+            GL.glDrawArrays(mode, 0, count)
+
+    def release(self) -> None:
+        self._buffer.release()
+        self._array.release()
 
 
 def _style(mark: Mark) -> Style:

@@ -17,7 +17,7 @@ from leveleditor.render.gl import GL, GraphicsError
 from leveleditor.render.renderer import Renderer
 
 # Pictures up to this many pixels are drawn at twice the size, and reduced, to smooth their edges.
-_MOST_SMOOTHED = 4_000_000
+_MAX_SMOOTHED = 4_000_000
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def drawn(renderer: Renderer, frame: Frame) -> Image.Image:
 def picture(level: Level, size: tuple[int, int], view: str, volumes: bool) -> Image.Image:
     """The whole level from one of `camera.VIEWS`, or what the player sees at the "start". Needs a current context."""
     document = Document(level)
-    smoothing = 2 if size[0] * size[1] <= _MOST_SMOOTHED else 1
+    smoothing = 2 if size[0] * size[1] <= _MAX_SMOOTHED else 1
     if view == "start":
         start = document.start
         eye = start.position + UP * level.pawn.eye_height

@@ -10,12 +10,12 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry.arrays import Floats, Ints, norm, stacked
 from leveleditor.geometry.volumes import CORNER_SIGNS
-from leveleditor.render.assets import QUADS_A_MESH
+from leveleditor.render.assets import QUADS_PER_MESH
 from leveleditor.render.chunk import Chunk
 from leveleditor.render.looks import BADGE_SIZE
 
 # A region is split when it outgrows one mesh of quads, into parts of at most this many.
-_REGION_SIZE = QUADS_A_MESH // 2
+_REGION_SIZE = QUADS_PER_MESH // 2
 
 
 @dataclass(eq=False)
@@ -56,16 +56,16 @@ class Regions:
         """Objects that have no region yet are passed over."""
         return set(filter(None, map(self._region_of.get, ids)))
 
-    def rehouse(self, stale: set[str], present: list[str]) -> None:
+    def reassign(self, stale: set[str], present: list[str]) -> None:
         """Takes the `stale` ids out and puts the `present` ones in. The regions that this touches are made anew."""
         touched = self.holding(stale)
         for each in stale:
             if region := self._region_of.pop(each, None):
                 region.ids.remove(each)
-        for region in touched | self._settle(present):
+        for region in touched | self._assign(present):
             region.discard_chunk()
             self._regions.remove(region)
-            self._regions += self._divided(list(region.ids), QUADS_A_MESH)
+            self._regions += self._split(list(region.ids), QUADS_PER_MESH)
         self._stacked = None
 
     def discard_chunks(self) -> None:
@@ -90,10 +90,10 @@ class Regions:
         boxes[:, rows] = np.stack([corners.min(axis=2), corners.max(axis=2)], axis=2)
         return boxes
 
-    def _settle(self, ids: list[str]) -> set[Region]:
+    def _assign(self, ids: list[str]) -> set[Region]:
         """Puts each object in the region whose middle is nearest; a great many get regions of their own."""
         if len(ids) > _REGION_SIZE or not self._regions:
-            self._regions += self._divided(ids, _REGION_SIZE)
+            self._regions += self._split(ids, _REGION_SIZE)
             return set()
         middles = np.array([region.boxes[1] for region in self._regions]).mean(axis=1)
         places = stacked([item.position for item in self._document.get(ids)], 3)
@@ -103,13 +103,13 @@ class Regions:
             self._region_of[each] = region
         return set(homes)
 
-    def _divided(self, ids: list[str], most: int) -> Iterator[Region]:
+    def _split(self, ids: list[str], most: int) -> Iterator[Region]:
         """One region for these ids, or several if they are more than `most`."""
         if not ids:
             return
-        low, high = self._reach_of(ids)
+        low, high = self._drawn_bounds(ids)
         places = stacked([item.position for item in self._document.get(ids)], 3)
-        for rows in [np.arange(len(ids))] if len(ids) <= most else neighbourhoods(places, _REGION_SIZE):
+        for rows in [np.arange(len(ids))] if len(ids) <= most else spatial_partition(places, _REGION_SIZE):
             boxes = [
                 [least[rows].min(axis=0), greatest[rows].max(axis=0)]
                 for least, greatest in ((low, high), (places,) * 2)
@@ -118,7 +118,7 @@ class Regions:
             self._region_of.update(dict.fromkeys(region.ids, region))
             yield region
 
-    def _reach_of(self, ids: list[str]) -> tuple[Floats, Floats]:
+    def _drawn_bounds(self, ids: list[str]) -> tuple[Floats, Floats]:
         """Bounds that hold each object's badge, its margin, and its whole path."""
         low, high = self._document.index.bounds(self._document.index.slots_of(ids))
         spare = max(2 * BADGE_SIZE, self._document.pawn.radius) + 0.21 * (high - low).min(axis=1, keepdims=True)
@@ -130,7 +130,7 @@ class Regions:
         return low, high
 
 
-def neighbourhoods(points: Floats, most: int) -> Iterator[Ints]:
+def spatial_partition(points: Floats, most: int) -> Iterator[Ints]:
     """Cuts the points in two across their longest extent until no part has more than `most`."""
     waiting = [np.arange(len(points))]
     while waiting:

@@ -18,19 +18,20 @@ from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL, Buffer, Program, Programs, VertexArray
 from leveleditor.render.grid import grid_lines
 from leveleditor.render.looks import Look, rgba
-from leveleditor.render.overlays import OverlayPass
+from leveleditor.render.overlays import FILL_SHADERS, LINE_SHADERS, OverlayPass, Strokes, vertices
 from leveleditor.render.scene import Scene
-from leveleditor.render.strokes import FILL_SHADERS, LINE_SHADERS, Strokes, vertices
 
 _OBJECT_SHADERS = ("object.vert", "object.frag")
 _SPECK_SHADERS = ("speck.vert", "speck.frag")
 _SKY_SHADERS = ("sky.vert", "sky.frag")
+# The share of the fog's depth that stays clear.
 _FOG_ONSET = 0.15
 # Volumes are outlined from the nearest outwards until this many line ends are drawn.
 _OUTLINE_BUDGET = 120_000
 # A selection of up to this many objects shows faintly through whatever hides it.
-_MOST_SEEN_THROUGH = 300
+_MAX_X_RAY = 300
 _BLUEPRINT = ("#11161f", "#2a3342")
+# A height over everything that still fits a 32-bit float.
 _NO_CUT = 1e30
 # In clip space, an offset that a depth buffer of 24 bits surely tells apart.
 _DEPTH_STEP = 2.0**-21
@@ -191,7 +192,7 @@ class Renderer:
 
     def _draw_selection(self, frame: Frame) -> None:
         document = self.scene.document
-        if not 0 < len(frame.selected) <= _MOST_SEEN_THROUGH:
+        if not 0 < len(frame.selected) <= _MAX_X_RAY:
             return
         selected = document.get(frame.selected)
         origin = np.array(selected[0].position)

@@ -1,4 +1,4 @@
-"""Keeps the graphics card in step with a document. An edit uploads only the chunks that it touches."""
+"""Keeps the GPU in step with a document. An edit uploads only the chunks that it touches."""
 
 import math
 from collections.abc import Sequence
@@ -8,20 +8,20 @@ import numpy as np
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.geometry.arrays import TOUCH, Floats, ascending, norm
-from leveleditor.geometry.coplanar import FaceStack
+from leveleditor.geometry.coplanar import FaceRanks
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.model.shapes import LevelObject
 from leveleditor.render import states
-from leveleditor.render.assets import QUADS_A_MESH, Assets
+from leveleditor.render.assets import QUADS_PER_MESH, Assets
 from leveleditor.render.chunk import Chunk
 from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL
-from leveleditor.render.regions import Region, Regions, neighbourhoods
+from leveleditor.render.regions import Region, Regions, spatial_partition
 from leveleditor.render.states import States
 
 # Lines, and sheets that are tipped, reach this many pixels past their objects.
-_SPILL = 8
+_MARGIN_PIXELS = 8
 # A change to these alone leaves a chunk its shape and its looks.
 _PAINT = frozenset({"color", "name", "layer", "group"})
 
@@ -33,14 +33,14 @@ class Scene:
         self.document = document
         self.assets = Assets()
         self.regions = Regions(document)
-        # A level of more objects has specks. Multisampling would not smooth them, and a card that has it needs none.
+        # A level of more objects has specks. Multisampling would not smooth them, and a GPU that has it needs none.
         self.most_in_full = math.inf if GL.glGetIntegerv(GL.GL_SAMPLES) > 1 else 2000
         # A larger level is taken in over several frames, so that the window goes on answering. 0 for all at once.
         self.most_a_frame = 0
         self._parts_to_come: list[list[str]] = []
         self._to_come: set[str] = set()
         self.states = States(document.index)
-        self._faces = FaceStack()
+        self._faces = FaceRanks()
         self._proposed: list[Chunk] = []
         self._shown_proposal: tuple[Sequence[LevelObject], frozenset[int]] = (), frozenset()
         self._stale: set[str] = set()
@@ -67,7 +67,7 @@ class Scene:
             self._pawn = self.document.pawn
             self.regions.discard_chunks()
         if self._stale:
-            self._absorb_changes()
+            self._apply_changes()
         self._propose(frame)
         for bit, ids in (
             (states.HIDDEN, frame.hidden),
@@ -85,7 +85,9 @@ class Scene:
         view, (bounds, middles) = frame.view, self.regions.boxes(frame.selected, frame.move)
         low, high = bounds[:, 0], bounds[:, 1]
         distance = norm(np.clip(view.eye, low, high) - view.eye)
-        planes = view.side_planes(-_SPILL, -_SPILL, view.width + _SPILL, view.height + _SPILL)
+        planes = view.side_planes(
+            -_MARGIN_PIXELS, -_MARGIN_PIXELS, view.width + _MARGIN_PIXELS, view.height + _MARGIN_PIXELS
+        )
         seen = boxes_reach_inside(planes, low, high) & (distance < reach)
         order = np.flatnonzero(seen)[np.argsort(distance[seen], kind="stable")]
         chunks = [self._chunk_of(self.regions[row]) for row in order.tolist()]
@@ -122,23 +124,23 @@ class Scene:
 
     def _reset(self, eye: Floats) -> None:
         self._empty()
-        self.states, self._faces = States(self.document.index), FaceStack()
+        self.states, self._faces = States(self.document.index), FaceRanks()
         self.assets.folder = self.document.folder
         self._stale, self._to_come, self._needs_reset = set(self.document.objects), set(), False
         if 0 < self.most_a_frame < len(self._stale):
             index = self.document.index
             slots = index.slots_among(self._stale)
             low, high = index.bounds(slots)
-            parts = list(neighbourhoods(low + high, self.most_a_frame))
+            parts = list(spatial_partition(low + high, self.most_a_frame))
             parts.sort(key=lambda rows: -float(norm(np.clip(eye, low[rows].min(axis=0), high[rows].max(axis=0)) - eye)))
             self._parts_to_come = [index.ids_of(slots[rows]) for rows in parts]
             self._stale, self._to_come = set(), self._stale
 
-    def _absorb_changes(self) -> None:
+    def _apply_changes(self) -> None:
         document, stale, self._stale = self.document, self._stale, set()
         self._to_come -= stale
         present = sorted(stale & document.objects.keys())
-        self.regions.rehouse(stale, present)
+        self.regions.reassign(stale, present)
         self.states.renew(present, self._slots_changed_hands)
         ranked = self._faces.update(stale, document.get(present), self._neighbours(present, stale))
         self.states.set_ranks({face: self._faces.ranks[face] for face in ranked})
@@ -173,7 +175,7 @@ class Scene:
         rows = np.array(
             [states.proposed_row(item.id in frame.selected, n in overlapping) for n, item in enumerate(objects)]
         )
-        parts = [slice(begin, begin + QUADS_A_MESH) for begin in range(0, len(objects), QUADS_A_MESH)]
+        parts = [slice(begin, begin + QUADS_PER_MESH) for begin in range(0, len(objects), QUADS_PER_MESH)]
         self._proposed = [Chunk(objects[part], rows[part], self._pawn, self.assets) for part in parts]
         self._shown_proposal = objects, overlapping
 

@@ -11,6 +11,7 @@ from leveleditor.render.gl import GL, IMAGE_UNIT, STATE_COLUMNS, STATE_UNIT
 
 # As common.glsl numbers them.
 HIDDEN, SELECTED, HOVERED, OVERLAPS, LIFTED, TOUCHED = (1 << bit for bit in range(6))
+# The flags take the bits below this, and each face's rank four of those above.
 _FIRST_RANK_BIT = 8
 _NO_ROWS = np.zeros(0, np.int64)
 

@@ -54,7 +54,7 @@ def test_erasing_splits_a_wall_and_spares_those_that_cross_it_or_stand_above():
 @pytest.mark.parametrize("turn", [(0, 0, 0), (-90, 0, 0), (25, 40, 70), (0, 0, 90)])
 def test_the_pieces_round_a_hole_cover_all_but_the_hole(turn):
     sheet = Rectangle(id="sheet", position=(5, 6, 7), rotation=turn, size=(6, 4))
-    pieces = cutting.pierced(sheet, cutting.to_world(sheet, vector([[-1, -1, 0], [2, 0.5, 0]])))
+    pieces = cutting.cut_through(sheet, cutting.to_world(sheet, vector([[-1, -1, 0], [2, 0.5, 0]])))
     spots = cutting.to_world(sheet, np.random.default_rng(0).uniform((-3, -2, 0), (3, 2, 0), (500, 3)))
     cover = sum(
         np.all(np.abs(cutting.to_local(piece, spots)) <= cutting.half_size(piece) + 1e-5, axis=1) for piece in pieces
@@ -66,7 +66,7 @@ def test_the_pieces_round_a_hole_cover_all_but_the_hole(turn):
 
 def test_a_cut_wall_keeps_its_gradient_unbroken():
     sheet = Rectangle(size=(4, 2), color="#ffffff", gradient="#000000")
-    lintel = cutting.pierced(sheet, vector([[-1, -1, 0], [1, 0, 0]]))[-1]
+    lintel = cutting.cut_through(sheet, vector([[-1, -1, 0], [1, 0, 0]]))[-1]
     assert (lintel.color, lintel.gradient) == ("#ffffff", "#808080")
 
 
@@ -101,5 +101,5 @@ def test_a_locked_wall_is_neither_merged_nor_doubled():
 
 def test_the_pieces_share_the_collider_out():
     sheet = Rectangle(size=(4, 2), collider={"size": (5, 2, 1)})
-    left = cutting.pierced(sheet, vector([[-1, -1, 0], [1, 1, 0]]))[0]
+    left = cutting.cut_through(sheet, vector([[-1, -1, 0], [1, 1, 0]]))[0]
     assert (left.collider.size, left.collider.offset) == ((1.5, 2, 1), (-0.25, 0, 0))

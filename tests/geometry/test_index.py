@@ -16,7 +16,7 @@ def crossed(ray, low, high):
 
 @pytest.mark.parametrize("spread", [(300, 3, 300), (2, 300, 2)])
 def test_searches_find_what_a_look_at_every_box_finds_through_any_edits(spread, monkeypatch):
-    monkeypatch.setattr(indexing, "_MOST_LOOSE", 100)
+    monkeypatch.setattr(indexing, "_MAX_UNCLUSTERED", 100)
     rng, index, boxes = np.random.default_rng(1), SpatialIndex(), {}
 
     def put(ids):

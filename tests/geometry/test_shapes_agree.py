@@ -6,7 +6,7 @@ import pytest
 from leveleditor import Box, Rectangle
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import unit, vector
-from leveleditor.geometry.coplanar import FRONT, FaceStack
+from leveleditor.geometry.coplanar import FRONT, FaceRanks
 from leveleditor.geometry.meshes import mesh_for
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.projection import Projection
@@ -76,7 +76,7 @@ def test_smaller_faces_rank_above_larger_ones_and_equal_ones_differ():
     twin = Rectangle(id="twin", size=(2, 2), position=(1, 0, 0))
     beam = Box(id="beam", size=(0.5, 0.5, 9), position=(-0.5, 0, -4.5))
     beside = Rectangle(id="beside", size=(2, 3), position=(5, 0, 0))
-    stack = FaceStack()
+    stack = FaceRanks()
     stack.update([], [wall, poster, twin, beam, beside], [])
     assert stack.ranks == {("wall", FRONT): 0, ("poster", FRONT): 1, ("twin", FRONT): 2, ("beam", FRONT): 2}
     stack.update(["poster"], [], [])

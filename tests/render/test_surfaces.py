@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from leveleditor import Box, Cylinder, Rectangle, Sphere, Sprite
-from leveleditor.editing.operations.cutting import pierced
+from leveleditor.editing.operations.cutting import cut_through
 from leveleditor.formats.images import builtin_textures, placeholder_tint
 from leveleditor.geometry.arrays import vector
 from tests.geometry import oracle
@@ -195,7 +195,7 @@ def test_fog_takes_distant_things_into_the_sky(studio):
 
 def test_a_stretched_image_stays_in_place_on_the_pieces_round_a_hole(studio, tmp_path):
     whole = replace(PANEL, texture=quarters(tmp_path / "t.png"))
-    studio.show(*pierced(whole, vector([[-0.5, -0.5, 0], [0.3, 0.8, 0]])), folder=tmp_path)
+    studio.show(*cut_through(whole, vector([[-0.5, -0.5, 0], [0.3, 0.8, 0]])), folder=tmp_path)
     for x, y, color in ((-1.5, 1, RED), (-0.8, 0.3, RED), (0.15, 1.5, GREEN), (-0.25, -1, BLUE), (0.6, -0.3, WHITE)):
         assert hue_is(studio.at(x, y, 0), color)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from leveleditor.editing.fields import with_checked
+from leveleditor.editing.fields import with_field
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.volumes import local_volumes
 from leveleditor.model import values
@@ -21,6 +21,7 @@ from leveleditor.model.roles import (
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import DEFAULT_COLOR, Collider, LevelObject, Marker
 
+# In metres: the tile size that the built-in surfaces are drawn for.
 _BUILTIN_TILE = 2.0
 _COLORS = values.Memoized(values.color, "color")
 
@@ -37,7 +38,7 @@ def with_paint(item: LevelObject, color: str) -> LevelObject:
     """An image would hide the paint, so it comes off; a built-in texture takes the colour, and stays."""
     if item.texture and has_image(item):
         return replace(item, color=color, texture=None, texture_size=None, texture_crop=None)
-    return with_checked(item, "color", _COLORS[color])
+    return with_field(item, "color", _COLORS[color])
 
 
 def with_role(item: LevelObject, role: Role) -> LevelObject:

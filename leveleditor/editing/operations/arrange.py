@@ -100,10 +100,10 @@ def dropped(document: Document, objects: Sequence[LevelObject], ignored: Contain
     bodies, falling = bodies_of(objects), {item.id for item in objects}
     low, high = _bounds(document, bodies)
     order = np.argsort(low[:, 1], kind="stable")
-    shafts = low * [1, 0, 1] - UP * 2 * MAX_LENGTH, high
+    fall_bounds = low * [1, 0, 1] - UP * 2 * MAX_LENGTH, high
     ground = [
         item
-        for item in document.in_box(shafts[0].min(axis=0), high.max(axis=0))
+        for item in document.in_box(fall_bounds[0].min(axis=0), high.max(axis=0))
         if item.blocks and item.id not in falling and item.id not in ignored
     ]
     volumes = volumes_of([item for body in bodies for item in body], document.pawn)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.copies import copies
-from leveleditor.editing.operations.flooring import not_yet_there
-from leveleditor.editing.operations.stairwells import flights_under, left_open
+from leveleditor.editing.operations.cutting import without_existing_floor
+from leveleditor.editing.operations.stairwells import flights_under, with_stairwells
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.storeys import Storeys
 from leveleditor.geometry.arrays import UP
@@ -99,8 +99,10 @@ def storey_added(document: Document, storeys: Storeys, height: float, copy: Copi
     unwanted = {item.id for item in floors if _footprint(item) in ceilings}
     unwanted.update(*(found.ids for found in flights_under(document, shifted(floors, lift))))
     wanted = floors if copy == "floors" else [item for item in originals if item.role in _COPIED_ROLES[copy]]
-    lifted = left_open(document, shifted([item for item in wanted if item.id not in unwanted], lift))
-    return Edit(settings=settings) + copies(settings, [not_yet_there(document, lifted) if ceilings else lifted])
+    lifted = with_stairwells(document, shifted([item for item in wanted if item.id not in unwanted], lift))
+    return Edit(settings=settings) + copies(
+        settings, [without_existing_floor(document, lifted) if ceilings else lifted]
+    )
 
 
 def _with_heights(heights: Sequence[float], more: Sequence[float]) -> list[float]:

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.operations.cutting import SLIVER, Cuttable, half_size, pierced, replaced_by
+from leveleditor.editing.operations.cutting import MIN_PIECE, Cuttable, cut_through, half_size, replaced_by
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
 from leveleditor.geometry.floors import floor_top
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
-_EASY_RISE = 0.2
-_MOST_STEPS = 200
+# In metres: the rise of a comfortable step.
+_STEP_RISE = 0.2
+# Each step is an object, so a very tall flight gets taller steps instead of more.
+_MAX_STEPS = 200
 # Over the pawn's head, so that it neither scrapes going up nor bumps coming down.
 _SPARE_HEADROOM = 0.3
 # A landing overlaps the floor, and would flicker in its plane.
@@ -60,15 +62,15 @@ class Flight:
 
 
 def steps(flight: Flight, pawn: Pawn, color: str) -> list[LevelObject]:
-    tallest = max(min(_EASY_RISE, pawn.step_height * 0.9), flight.rise / _MOST_STEPS)
+    tallest = max(min(_STEP_RISE, pawn.step_height * 0.9), flight.rise / _MAX_STEPS)
     count = math.ceil(flight.rise / tallest - 1e-9)
-    going, rise = flight.run / count, flight.rise / count
+    tread, rise = flight.run / count, flight.rise / count
     return [
         Box(
             name=f"Step {step}",
-            position=as_vec3(flight.foot + flight.ahead * going * (step - 0.5) + UP * rise * step / 2),
+            position=as_vec3(flight.foot + flight.ahead * tread * (step - 0.5) + UP * rise * step / 2),
             rotation=(0, flight.yaw, 0),
-            size=(flight.width, rise * step, going),
+            size=(flight.width, rise * step, tread),
             color=color,
         )
         for step in range(1, count + 1)
@@ -102,18 +104,18 @@ def opened(item: LevelObject, flight: Flight, pawn: Pawn) -> list[Cuttable] | No
     through = 2 if isinstance(item, Rectangle) else 1
     underside = top[0] - 2 * half_size(item)[through]
     clear_rise = underside - flight.foot[1] - pawn.height - _SPARE_HEADROOM
-    if underside <= flight.foot[1] + SLIVER or clear_rise >= flight.rise:
+    if underside <= flight.foot[1] + MIN_PIECE or clear_rise >= flight.rise:
         return None
     # The pawn is on a step while its middle is still a radius short of it.
-    start = max((clear_rise - _EASY_RISE) / flight.rise * flight.run, 0) - 2 * pawn.radius
-    return pierced(item, flight.footprint(start, flight.run, top[0]), through)
+    start = max((clear_rise - _STEP_RISE) / flight.rise * flight.run, 0) - 2 * pawn.radius
+    return cut_through(item, flight.footprint(start, flight.run, top[0]), through)
 
 
 def landing(floors: Sequence[LevelObject], flight: Flight) -> list[LevelObject]:
     """One or none. A hole follows the floor's sides, so a flight at an angle to these ends short of its edge."""
     for item in floors:
         turn, top = flight.yaw - item.rotation[1], floor_top(item)
-        if min(turn % 90, -turn % 90) > 1e-3 and top and abs(top[0] - flight.head[1]) < SLIVER:
+        if min(turn % 90, -turn % 90) > 1e-3 and top and abs(top[0] - flight.head[1]) < MIN_PIECE:
             centre = as_vec3(flight.head + flight.ahead * flight.width / 2 - UP * _UNDER_THE_FLOOR)
             turned, size = (-90, flight.yaw, 0), (flight.width, flight.width)
             return [Rectangle(position=centre, rotation=turned, size=size, color=item.color, layer=item.layer)]

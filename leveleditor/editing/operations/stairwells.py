@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.operations.cutting import SLIVER, half_size, to_local, to_world
+from leveleditor.editing.operations.cutting import MIN_PIECE, half_size, to_local, to_world
 from leveleditor.editing.operations.stairs import Flight, landing, opened, well_bounds
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, vector
@@ -20,19 +20,20 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
-_FEWEST_STEPS = 3
+# Two boxes of different heights are too common to be taken for stairs.
+_MIN_STEPS = 3
 # Rubble may have thousands of boxes that end just under a floor, and a drag asks at every move.
-_MOST_TRIED = 200
+_MAX_TRIED = 200
 # More boxes than this that end at one height are walls.
-_MOST_FLIGHTS = 50
+_MAX_FLIGHTS = 50
 
 
-class Found(NamedTuple):
+class FoundFlight(NamedTuple):
     flight: Flight
     ids: frozenset[str]
 
 
-def flights_under(document: Document, floors: Sequence[LevelObject]) -> list[Found]:
+def flights_under(document: Document, floors: Sequence[LevelObject]) -> list[FoundFlight]:
     """The stairs and ramps that come within a step of these floors, from below."""
     if not floors:
         return []
@@ -46,15 +47,15 @@ def flights_under(document: Document, floors: Sequence[LevelObject]) -> list[Fou
     found = [each for item in slopes if isinstance(item, Rectangle) for each in _as_ramp(document, item)]
     # Every flight of stairs has a step that ends just under the floor, where few other boxes do.
     _, alike, counts = np.unique(most[:, 1].round(3), return_inverse=True, return_counts=True)
-    is_step = is_broad & (most[:, 1] < high[1] - SLACK) & (counts[alike] <= _MOST_FLIGHTS)
-    for item in islice(filter(_is_block, document.in_slots(np.sort(slots[is_step]))), _MOST_TRIED):
+    is_step = is_broad & (most[:, 1] < high[1] - SLACK) & (counts[alike] <= _MAX_FLIGHTS)
+    for item in islice(filter(_is_block, document.in_slots(np.sort(slots[is_step]))), _MAX_TRIED):
         if not any(item.id in each.ids for each in found):
             found += _stairs_through(document, item)
     reaching = [each for each in found if each.flight.head[1] >= high[1] - step - SLACK]
     return [each for each in reaching if _can_be_entered(document, each.flight)]
 
 
-def left_open(document: Document, objects: Sequence[LevelObject]) -> list[LevelObject]:
+def with_stairwells(document: Document, objects: Sequence[LevelObject]) -> list[LevelObject]:
     """The objects, which are not in the level yet, with a well in each floor that would close over a flight."""
     kept = [item for item in objects if not floor_top(item)]
     by_height: dict[float, list[LevelObject]] = {}
@@ -88,34 +89,34 @@ def _with_wells(floors: list[LevelObject], flights: Sequence[Flight], pawn: Pawn
 
 
 def _can_be_entered(document: Document, flight: Flight) -> bool:
-    """Not so an awning, or a row of crates."""
+    """Whether its foot is on a floor, unlike that of an awning."""
     reach = document.pawn.step_height + SLACK
     point = flight.foot - flight.ahead * SLACK + UP * SLACK
     solids = [item for item in document.in_box(point - UP * reach, point) if item.role == "solid"]
     return floor_below(point, volumes_of(solids, document.pawn), reach) is not None
 
 
-def _as_ramp(document: Document, item: Rectangle) -> Iterator[Found]:
+def _as_ramp(document: Document, item: Rectangle) -> Iterator[FoundFlight]:
     pitch, _, roll = item.rotation
     if item.role == "solid" and not roll % 180 and 0 < 90 - abs(pitch) <= document.pawn.max_slope:
         foot, head = sorted(to_world(item, np.outer([-1, 1], UP) * half_size(item)), key=lambda end: end[1])
-        yield Found(Flight(foot, head, item.size[0]), frozenset([item.id]))
+        yield FoundFlight(Flight(foot, head, item.size[0]), frozenset([item.id]))
 
 
-def _stairs_through(document: Document, step: Box) -> Iterator[Found]:
+def _stairs_through(document: Document, step: Box) -> Iterator[FoundFlight]:
     axes = rotation.matrix(step.rotation).T
     for ahead in (axes[0], -axes[0], axes[2], -axes[2]):
         steps = [*reversed(list(_beyond(document, step, -ahead, -1))), step, *_beyond(document, step, ahead, 1)]
-        if len(steps) >= _FEWEST_STEPS:
+        if len(steps) >= _MIN_STEPS:
             rise = _top(steps[1]) - _top(steps[0])
             foot, head = _edge(steps[0], -ahead) - UP * rise, _edge(steps[-1], ahead)
-            yield Found(Flight(foot, head, _breadth(step, ahead)), frozenset(each.id for each in steps))
+            yield FoundFlight(Flight(foot, head, _width(step, ahead)), frozenset(each.id for each in steps))
             return
 
 
 def _beyond(document: Document, step: Box, way: Floats, sign: int) -> Iterator[Box]:
     """The steps that follow in a straight line, each higher or each lower than the last."""
-    highest = document.pawn.step_height + SLIVER
+    highest = document.pawn.step_height + MIN_PIECE
     while True:
         point = _edge(step, way) + way * SLACK
         for item in document.in_box(point - UP * highest, point + UP * highest):
@@ -123,7 +124,7 @@ def _beyond(document: Document, step: Box, way: Floats, sign: int) -> Iterator[B
                 _is_block(item)
                 and SLACK < sign * (_top(item) - _top(step)) <= highest
                 and np.all((np.abs(to_local(item, point)) <= half_size(item))[::2])
-                and abs(_breadth(item, way) - _breadth(step, way)) <= SLACK
+                and abs(_width(item, way) - _width(step, way)) <= SLACK
             ):
                 yield (step := item)
                 break
@@ -148,5 +149,5 @@ def _edge(box: Box, way: Floats) -> Floats:
     return vector(box.position) + UP * box.size[1] / 2 + way * _reach(box, way)
 
 
-def _breadth(box: Box, way: Floats) -> float:
+def _width(box: Box, way: Floats) -> float:
     return 2 * _reach(box, np.cross(way, UP))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.editing.fields import with_checked
+from leveleditor.editing.fields import with_field
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, stacked, unit
@@ -41,7 +41,7 @@ def middle_of(objects: Sequence[LevelObject]) -> Floats:
 def shifted(objects: Sequence[LevelObject], shift: Floats) -> list[LevelObject]:
     """Moved by one shift, or by one each."""
     places = zip(objects, zip(*(positions_of(objects) + shift).T.tolist(), strict=True), strict=True)
-    return [with_checked(item, "position", vec3(place, "position")) for item, place in places]
+    return [with_field(item, "position", vec3(place, "position")) for item, place in places]
 
 
 def moved(objects: Sequence[LevelObject], move: Rigid) -> list[LevelObject]:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.operations.cutting import SLIVER, pierced
+from leveleditor.editing.operations.cutting import MIN_PIECE, cut_through
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
 from leveleditor.model.shapes import LevelObject, Rectangle
@@ -38,7 +38,7 @@ def _span_on(item: LevelObject, stroke: Stroke) -> tuple[float, float] | None:
     (x, _, z), yaw = item.position, math.radians(item.rotation[1])
     (x0, _, z0), (x1, _, z1) = (end.tolist() for end in stroke)
     if any(
-        abs((at_x - x) * math.sin(yaw) + (at_z - z) * math.cos(yaw)) > SLIVER for at_x, at_z in ((x0, z0), (x1, z1))
+        abs((at_x - x) * math.sin(yaw) + (at_z - z) * math.cos(yaw)) > MIN_PIECE for at_x, at_z in ((x0, z0), (x1, z1))
     ):
         return None
     middle = ((x - x0) * (x1 - x0) + (z - z0) * (z1 - z0)) / math.hypot(x1 - x0, z1 - z0)
@@ -74,27 +74,27 @@ def drawn(
     objects = list(nearby)
     for stroke in strokes:
         length, base = float(norm(stroke[1] - stroke[0])), stroke[0][1]
-        if length < SLIVER:
+        if length < MIN_PIECE:
             continue
         in_line = [(item, span) for item in objects if item.blocks and (span := _span_on(item, stroke))]
         alike, open_spans = [], [(0.0, length)]
         for item, (start, end) in in_line:
             bottom, top = _heights(item)
-            reaches_top, same_base = top > base + height - SLIVER, abs(bottom - base) < SLIVER
-            if same_base and abs(top - base - height) < SLIVER and item.id not in locked and _looks_like(item, look):
+            reaches_top, same_base = top > base + height - MIN_PIECE, abs(bottom - base) < MIN_PIECE
+            if same_base and abs(top - base - height) < MIN_PIECE and item.id not in locked and _looks_like(item, look):
                 alike.append((item, start, end))
-            elif item.role == "door" or (reaches_top and (keep_doorways or bottom < base + SLIVER)):
+            elif item.role == "door" or (reaches_top and (keep_doorways or bottom < base + MIN_PIECE)):
                 parts = [part for a, b in open_spans for part in ((a, min(b, start)), (max(a, end), b))]
-                open_spans = [(a, b) for a, b in parts if b - a >= SLIVER]
+                open_spans = [(a, b) for a, b in parts if b - a >= MIN_PIECE]
         along = unit(stroke[1] - stroke[0])
         for low, high in open_spans:
-            joining = [each for each in alike if each[1] <= high + SLIVER and each[2] >= low - SLIVER]
-            if any(start <= low + SLIVER and end >= high - SLIVER for _, start, end in joining):
+            joining = [each for each in alike if each[1] <= high + MIN_PIECE and each[2] >= low - MIN_PIECE]
+            if any(start <= low + MIN_PIECE and end >= high - MIN_PIECE for _, start, end in joining):
                 continue
             low, high = min([low, *(each[1] for each in joining)]), max([high, *(each[2] for each in joining)])
-            heir = next((item for item, _, _ in joining if item.id), look)
-            assert isinstance(heir, Rectangle)
-            merged = wall_along((stroke[0] + along * low, stroke[0] + along * high), height, heir)
+            template = next((item for item, _, _ in joining if item.id), look)
+            assert isinstance(template, Rectangle)
+            merged = wall_along((stroke[0] + along * low, stroke[0] + along * high), height, template)
             gone = {id(item) for item, _, _ in joining}
             objects = [*(item for item in objects if id(item) not in gone), merged]
             alike = [*(each for each in alike if id(each[0]) not in gone), (merged, low, high)]
@@ -111,8 +111,8 @@ def erased(nearby: Sequence[LevelObject], strokes: Sequence[Stroke], height: flo
             if isinstance(item, Rectangle) and item.blocks and _span_on(item, stroke):
                 bottom, top = _heights(item)
                 # A wall that belongs to this storey goes whole, even if it is taller than the rest.
-                reach = max(height, top - stroke[0][1]) if bottom < stroke[0][1] + height - SLIVER else height
-                pieces = pierced(item, np.array([stroke[0], stroke[1] + UP * reach]))
+                reach = max(height, top - stroke[0][1]) if bottom < stroke[0][1] + height - MIN_PIECE else height
+                pieces = cut_through(item, np.array([stroke[0], stroke[1] + UP * reach]))
             remaining += [item] if pieces is None else pieces
         objects = remaining
     return _difference(nearby, objects)

@@ -26,7 +26,8 @@ from leveleditor.model.shapes import AnyShape, LevelObject
 SUFFIX = ".recovery"
 _FORMAT, _VERSION = "leveleditor-recovery", 1
 _LENGTH = struct.Struct("<Q")
-_LONGEST_HEADER = 1 << 16
+# In bytes. It keeps a damaged file from being read whole as its first line.
+_MAX_HEADER = 1 << 16
 # Encoding holds the interpreter, and with it the window, for about a millisecond a part.
 _PART_OBJECTS = 1000
 # Once the changes outweigh both this and the level, the file is written afresh.
@@ -115,7 +116,7 @@ def read_header(path: Path) -> Header | None:
         if not path.is_file():
             return None
         with path.open("rb") as file:
-            top = json.loads(file.readline(_LONGEST_HEADER))
+            top = json.loads(file.readline(_MAX_HEADER))
         return msgspec.convert(top, Header) if (top["format"], top["version"]) == (_FORMAT, _VERSION) else None
     except (OSError, ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
         return None
@@ -126,7 +127,7 @@ def recover(path: Path, header: Header) -> Recovered:
     settings, is_whole = None, True
     try:
         with path.open("rb") as file:
-            file.readline(_LONGEST_HEADER)
+            file.readline(_MAX_HEADER)
             for part in (part for record in _records(file) for part in record):
                 objects.update((item.id, item) for item in part.put)
                 for key in part.remove:

@@ -11,8 +11,10 @@ from leveleditor.formats.atomic import remove_leftovers, write_atomically
 from leveleditor.formats.folders import state_folder
 from leveleditor.formats.limits import MAX_FILE_BYTES
 
-MOST_VERSIONS = 20
-MOST_BYTES = 500_000_000
+# For one file.
+MAX_VERSIONS = 20
+# For all files together.
+MAX_BYTES = 500_000_000
 # When the copy was made. Its modification time is when that version was saved.
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"\d{8}-\d{6}-\d{6}(\.[^.]*)?")
@@ -69,6 +71,6 @@ def _prune(newest: Path) -> None:
     ranked.sort(key=lambda pair: (-pair[0], pair[1].name), reverse=True)
     total = 0
     for rank, copy in ranked:
-        total += copy.stat().st_size if rank < MOST_VERSIONS else 0
-        if copy != newest and (rank >= MOST_VERSIONS or total > MOST_BYTES):
+        total += copy.stat().st_size if rank < MAX_VERSIONS else 0
+        if copy != newest and (rank >= MAX_VERSIONS or total > MAX_BYTES):
             copy.unlink()

@@ -7,9 +7,8 @@ import numpy as np
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, metres
-from leveleditor.editing.operations.cutting import SLIVER
-from leveleditor.editing.operations.flooring import not_yet_there
-from leveleditor.editing.operations.stairwells import left_open
+from leveleditor.editing.operations.cutting import MIN_PIECE, without_existing_floor
+from leveleditor.editing.operations.stairwells import with_stairwells
 from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
@@ -32,8 +31,8 @@ def floor(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     """It leaves stairwells open, unless they are all that it would add: then it is drawn to close them."""
     document = workspace.document
     sheet = workspace.on_current_layer(floor_between(first, second, workspace.floor_color))
-    pieces = left_open(document, [sheet])
-    return Edit(pieces if pieces == [sheet] or not_yet_there(document, pieces) else [sheet])
+    pieces = with_stairwells(document, [sheet])
+    return Edit(pieces if pieces == [sheet] or without_existing_floor(document, pieces) else [sheet])
 
 
 def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
@@ -46,7 +45,7 @@ def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     storeys = workspace.storeys
     lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
     sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
-    parts = not_yet_there(workspace.document, left_open(workspace.document, sheets))
+    parts = without_existing_floor(workspace.document, with_stairwells(workspace.document, sheets))
     walls = walls_along(workspace, list(pairwise(_ring(first, second))), keep_doorways=True)
     return Edit([workspace.on_current_layer(part) for part in parts]) + walls
 
@@ -80,7 +79,7 @@ class BlockTool(Tool):
             return NOTHING
         width, _, depth = np.abs(second - first)
         marks = [Lines(polyline(_ring(first, second)), GUIDE, 2), Label(second, f"{metres(width)} × {metres(depth)}")]
-        if min(width, depth) < SLIVER:
+        if min(width, depth) < MIN_PIECE:
             advice = f"A {self._noun} needs a width and a depth: drag from one corner to the opposite one."
             return Proposal(marks=marks, finish=lambda: self.workspace.said.emit(advice))
         edit = self._build(self.workspace, first, second)

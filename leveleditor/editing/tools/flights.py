@@ -17,7 +17,8 @@ from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import volumes_of
 
-_SHORTEST_RUN = 0.1
+# In metres. A shorter drag is a slip of the hand.
+_MIN_RUN = 0.1
 
 
 class FlightTool(Tool):
@@ -65,7 +66,7 @@ class FlightTool(Tool):
             end = end + UP * (self._next_height(start[1], pointer.shift) - end[1])
         foot, head = (start, end) if end[1] > start[1] else (end, start)
         flight = Flight(foot, self._at_edge(foot, head), workspace.options.stair_width)
-        if flight.run < _SHORTEST_RUN:
+        if flight.run < _MIN_RUN:
             return NOTHING
         build = stairs.steps if self._stepped else stairs.ramp
         parts = [workspace.on_current_layer(part) for part in build(flight, pawn, workspace.wall_color)]

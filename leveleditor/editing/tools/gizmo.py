@@ -17,6 +17,7 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, boxes, frames
 from leveleditor.model.kinds import described
 
+# The length of a gizmo's arm, at any distance.
 GIZMO_PIXELS = 85
 # A handle whose axis points more nearly at the eye than this cannot be dragged with any control.
 END_ON = 0.985

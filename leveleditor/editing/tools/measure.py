@@ -16,6 +16,7 @@ from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.volumes import capsule, volumes_of
 
 _RULER_COLOR = "#ffd84a"
+# In metres. A measure with less rise or less run gets no slope.
 _FLAT = 1e-3
 
 

@@ -20,7 +20,7 @@ from leveleditor.model.roles import (
 )
 
 # A larger selection snaps by the box round it.
-_MOST_SNAPPING = 16
+_MAX_SNAPPING = 16
 
 
 def _arrow(start: Floats, tip: Floats, first: Floats, second: Floats, color: str) -> list[Mark]:
@@ -67,9 +67,9 @@ class MoveTool(GizmoTool):
 
     def _moving(self) -> Volumes:
         document = self.document
-        if len(document.selection) <= _MOST_SNAPPING:
+        if len(document.selection) <= _MAX_SNAPPING:
             volumes = volumes_of(document.selected, document.pawn, colliders=False)
-            if len(volumes) <= _MOST_SNAPPING * 8:
+            if len(volumes) <= _MAX_SNAPPING * 8:
                 return volumes
         return self.selection_box
 

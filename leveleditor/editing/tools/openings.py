@@ -7,7 +7,7 @@ import numpy as np
 from leveleditor.editing.doorways import doorway_at
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Fill, Label, Lines, fan, metres
-from leveleditor.editing.operations.cutting import SLIVER, half_size, hole
+from leveleditor.editing.operations.cutting import MIN_PIECE, half_size, hole
 from leveleditor.editing.picking import Hit
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
@@ -24,19 +24,23 @@ from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
 # Windows and doorways want a finer step than the grid of a maze.
 _WALL_STEP = 0.25
-_ELBOW_ROOM = 0.4
-_HEADROOM = 0.3
-_THINNEST_LINTEL = 0.15
-_THICKEST_WALL = 0.5
-_LONGEST_DRAG = 1000
+# In metres: a doorway is this much wider, and this much taller, than the pawn.
+_SPARE_WIDTH = 0.4
+_SPARE_HEIGHT = 0.3
+# In metres. Under this, a doorway goes up to the top of its wall.
+_MIN_LINTEL = 0.15
+# In metres: two sheets this near are the two sides of one wall, and are cut together.
+_MAX_WALL_THICKNESS = 0.5
+# In metres: how far a cut in the floor can reach from where it begins.
+_MAX_DRAG = 1000
 
 
 def _is_flooring(item: LevelObject, thickness: float) -> bool:
-    """Not so a block that stands under a floor of this thickness, such as the top step of a flight."""
+    """Whether it is a floor of this thickness, and not a block under one, such as the top step of a flight."""
     if not isinstance(item, Box):
         return True
     height = item.size[np.abs(rotation.matrix(item.rotation)[1]).argmax()]
-    return bool(height <= max(thickness, min(item.size)) + SLIVER)
+    return bool(height <= max(thickness, min(item.size)) + MIN_PIECE)
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class _Face:
     corner: Floats
     axes: Floats
     size: Floats
-    # Of what it belongs to.
+    # That of the object which it belongs to.
     thickness: float
 
     @classmethod
@@ -64,9 +68,9 @@ class _Face:
         return cls(vector(item.position) + out - half[across] @ axes, axes, 2 * half[across], 2 * half[through])
 
     @classmethod
-    def round(cls, point: Floats, grid: float, thickness: float) -> "_Face":
+    def level_through(cls, point: Floats, grid: float, thickness: float) -> "_Face":
         """The level plane through a point, measured along the grid."""
-        reach = (1 - UP) * np.ceil(_LONGEST_DRAG / grid) * grid
+        reach = (1 - UP) * np.ceil(_MAX_DRAG / grid) * grid
         return cls(np.where(UP > 0, point, np.round(point / grid) * grid) - reach, AXES[::2], 2 * reach[::2], thickness)
 
     @property
@@ -109,7 +113,7 @@ class OpeningTool(Tool):
             return NOTHING
         face, spot = found
         if face.is_upright:
-            width = min(max(1.0, 2 * self.document.pawn.radius + _ELBOW_ROOM), face.size[0])
+            width = min(max(1.0, 2 * self.document.pawn.radius + _SPARE_WIDTH), face.size[0])
             left = min(max(self._snapped(face, spot - width / 2, pointer)[0], 0), face.size[0] - width)
             return self._doorway(face, left, left + width)
         grid = self.workspace.options.snap.grid
@@ -128,7 +132,7 @@ class OpeningTool(Tool):
                 return self._missed
             end = self._snapped(face, face.measure(point), pointer)
             low, high = np.minimum(start, end), np.maximum(start, end)
-            if face.is_upright and (edge_on or self._with_door or high[1] - low[1] < SLIVER):
+            if face.is_upright and (edge_on or self._with_door or high[1] - low[1] < MIN_PIECE):
                 return self._doorway(face, low[0], high[0])
             return self._opening(face, low, high)
 
@@ -142,7 +146,7 @@ class OpeningTool(Tool):
         return face, face.measure(hit.point)
 
     def _has_room_for_a_door(self, face: _Face) -> bool:
-        """Not so a lintel, which hangs over the pawn's head."""
+        """A lintel, which hangs over the pawn's head, has none."""
         is_overhead = face.corner[1] >= self.workspace.storeys.height + self.document.pawn.height
         return face.is_upright and not (is_overhead and face.size[1] < self.document.pawn.height)
 
@@ -154,7 +158,7 @@ class OpeningTool(Tool):
         point = press.on_level(found[0].corner[1] if found else self.workspace.storeys.height)
         if point is None:
             return None
-        face = _Face.round(point, self.workspace.options.snap.grid, found[0].thickness if found else 0)
+        face = _Face.level_through(point, self.workspace.options.snap.grid, found[0].thickness if found else 0)
         return face, face.measure(point)
 
     def _snapped(self, face: _Face, spot: Floats, pointer: Pointer) -> Floats:
@@ -166,16 +170,16 @@ class OpeningTool(Tool):
         """It starts at the working floor where a wall runs on below that."""
         sill = self.workspace.storeys.height - face.corner[1]
         sill = sill if 0 < sill < face.size[1] - self.document.pawn.height else 0.0
-        top = sill + max(self.document.pawn.height + _HEADROOM, 1.5)
-        top = face.size[1] if top > face.size[1] - _THINNEST_LINTEL else top
+        top = sill + max(self.document.pawn.height + _SPARE_HEIGHT, 1.5)
+        top = face.size[1] if top > face.size[1] - _MIN_LINTEL else top
         return self._opening(face, vector([left, sill]), vector([right, top]))
 
     def _opening(self, face: _Face, low: Floats, high: Floats) -> Proposal:
         ring, (width, height) = face.ring(low, high), high - low
-        if min(width, height) < SLIVER:
+        if min(width, height) < MIN_PIECE:
             return self._missed
         # A wall may be two skins with a gap between them, which is any gap too narrow for the pawn.
-        reach = min(2 * self.document.pawn.radius - SLIVER, _THICKEST_WALL)
+        reach = min(2 * self.document.pawn.radius - MIN_PIECE, _MAX_WALL_THICKNESS)
         nearby = self.workspace.editable_in_box(ring.min(axis=0) - reach, ring.max(axis=0) + reach)
         if abs(face.normal[1]) > 0.99:
             nearby = [item for item in nearby if _is_flooring(item, face.thickness)]

@@ -15,8 +15,9 @@ from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject
 
 # A quick stroke is sampled this often, in pixels, so that it skips nothing.
-_STRIDE = 6
-_MOST_SAMPLES = 40
+_SAMPLE_PIXELS = 6
+# For one move of the mouse, since each sample is a ray cast.
+_MAX_SAMPLES = 40
 
 
 class Eyedropper(Tool):
@@ -45,7 +46,7 @@ class PaintBrush(Eyedropper):
 
         def follow(pointer: Pointer) -> Proposal:
             nonlocal last
-            samples = min(math.ceil(pointer.pixels_from(last) / _STRIDE), _MOST_SAMPLES) + 1
+            samples = min(math.ceil(pointer.pixels_from(last) / _SAMPLE_PIXELS), _MAX_SAMPLES) + 1
             for x, y in np.linspace((last.x, last.y), (pointer.x, pointer.y), samples):
                 hit = self.workspace.target(replace(pointer, x=x, y=y))
                 if hit and _is_floor(hit.item) == _is_floor(next(iter(touched.values()), hit.item)):

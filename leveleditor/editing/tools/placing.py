@@ -8,7 +8,7 @@ from msgspec import structs
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, degrees, metres
-from leveleditor.editing.operations.cutting import SLIVER
+from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
@@ -28,7 +28,7 @@ from leveleditor.model.roles import (
 from leveleditor.model.shapes import Box, LevelObject, Marker, ShapePreset
 
 # Pieces go to the middle of a cell as well as to its corners.
-_STEPS_A_CELL = 2
+_STEPS_PER_CELL = 2
 
 
 def standing_point(workspace: Workspace, pointer: Pointer) -> Floats | None:
@@ -37,7 +37,7 @@ def standing_point(workspace: Workspace, pointer: Pointer) -> Floats | None:
     if footing is None:
         return None
     snap = workspace.snap(pointer)
-    snap = replace(snap, grid=snap.grid / _STEPS_A_CELL)
+    snap = replace(snap, grid=snap.grid / _STEPS_PER_CELL)
     point = np.array([snap.length(footing[0]), footing[1], snap.length(footing[2])])
     # On a slope or on stairs, the surface is at another height there.
     reach, document = snap.grid, workspace.document
@@ -106,7 +106,7 @@ class PieceTool(Tool):
             return None
         item = self._piece(feet)
         if isinstance(item, Box):
-            return lambda pointer: self._spread(item, feet, pointer) or self.hover(press)
+            return lambda pointer: self._dragged_out(item, feet, pointer) or self.hover(press)
         if not isinstance(item, Marker):
             return None
 
@@ -125,14 +125,14 @@ class PieceTool(Tool):
             return presets.key(as_vec3(feet), self.workspace.options.key_name, self._role)
         return presets.piece(self._role, as_vec3(feet))
 
-    def _spread(self, item: Box, first: Floats, pointer: Pointer) -> Proposal | None:
+    def _dragged_out(self, item: Box, first: Floats, pointer: Pointer) -> Proposal | None:
         """From one corner to the pointer; None while that is no area."""
         point, snap = pointer.on_level(first[1]), self.workspace.snap(pointer)
         if point is None:
             return None
-        snap = replace(snap, grid=snap.grid / _STEPS_A_CELL)
+        snap = replace(snap, grid=snap.grid / _STEPS_PER_CELL)
         width, depth = (snap.length(point[axis] - first[axis]) for axis in (0, 2))
-        if min(abs(width), abs(depth)) < SLIVER:
+        if min(abs(width), abs(depth)) < MIN_PIECE:
             return None
         position = as_vec3(item.position + np.array([width, 0, depth]) / 2)
         item = structs.replace(item, position=position, size=(abs(width), item.size[1], abs(depth)))
@@ -151,7 +151,9 @@ class PieceTool(Tool):
         if item.role == "start" and starts and isinstance(starts[0], Marker):  # play has one beginning
             item, label = structs.replace(starts[0], position=item.position, rotation=item.rotation), "Move start"
         marks = [_footprint(feet, self.document.pawn.radius)]
-        return Proposal(label, Edit([item]), select_result=True, marks=marks, finish=partial(self._remark_on, item))
+        return Proposal(
+            label, Edit([item]), select_result=True, marks=marks, finish=partial(self._warn_of_duplicate_key, item)
+        )
 
     def _clear_of_walls(self, item: Box) -> Box:
         """A wall has no thickness, so what is flush with it would show in the next room, and could harm there."""
@@ -166,7 +168,7 @@ class PieceTool(Tool):
                     corner[axis] += inward
         return structs.replace(item, position=as_vec3((low + high) / 2), size=as_vec3(high - low))
 
-    def _remark_on(self, item: LevelObject) -> None:
+    def _warn_of_duplicate_key(self, item: LevelObject) -> None:
         if item.role == "key" and sum(key.key_names == item.key_names for key in self.document.with_role("key")) > 1:
             name = item.key_names[0]
             self.workspace.said.emit(f'There is a "{name}" key already. For another kind, change Key in the bar above.')

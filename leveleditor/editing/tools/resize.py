@@ -21,9 +21,10 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import Volumes, boxes, frames, local_volumes, volumes_of
 from leveleditor.model.shapes import LevelObject, Marker, Sprite
 
-_SMALLEST = 0.01
+# In metres. Anything smaller could not be grabbed again.
+_MIN_SIZE = 0.01
 # A larger selection shows only its new box until the button is released.
-_MOST_PREVIEWED = 1000
+_MAX_PREVIEWED = 1000
 # Handles stand this far from a small thing's middle, and a collider's from its faces, which are often the shape's too.
 _STALK_PIXELS = 24
 
@@ -51,9 +52,9 @@ class _Side:
 
     def grown(self, growth: float, snap: Snap) -> float:
         """The new length. Dragged past the far side, it stops at the last step of the grid before that."""
-        if self.length + growth >= _SMALLEST:
+        if self.length + growth >= _MIN_SIZE:
             return self.length + growth
-        return max(min(self.length % snap.grid or snap.grid, self.length) if snap.to_grid else 0.0, _SMALLEST)
+        return max(min(self.length % snap.grid or snap.grid, self.length) if snap.to_grid else 0.0, _MIN_SIZE)
 
 
 class ResizeTool(GizmoTool):
@@ -114,7 +115,7 @@ class ResizeTool(GizmoTool):
             label, resized = "Resize collider", partial(self._collider_resized, side, length, both_ways)
         else:
             label, resized = self.label("Resize"), partial(self._stretched, side, anchor, length)
-        if len(self.document.selection) > _MOST_PREVIEWED:
+        if len(self.document.selection) > _MAX_PREVIEWED:
             half = np.where(AXES[side.axis] > 0, length / 2, side.box.half)
             marks.append(Lines(outlines(boxes(half, centre=(far + near) / 2))[0], GUIDE, 2))
             return Proposal(marks=marks, finish=lambda: self.document.apply(Edit(resized()), label))

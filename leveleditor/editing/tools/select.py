@@ -15,6 +15,7 @@ from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.projection import Projection
 
+# A handle can be grabbed from this far away.
 _GRAB_PIXELS = 9
 # In a level larger than this, a rubber band shows what it takes only once it is released.
 _LIVE_BAND_OBJECTS = 20_000

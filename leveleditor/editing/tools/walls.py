@@ -8,7 +8,7 @@ import numpy as np
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import BAD, GUIDE, Label, Lines, Mark, degrees, dot_mark, metres
 from leveleditor.editing.operations import walls
-from leveleditor.editing.operations.cutting import SLIVER
+from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.editing.operations.walls import Stroke
 from leveleditor.editing.pointer import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
@@ -21,16 +21,17 @@ from leveleditor.model.shapes import LevelObject, Rectangle
 from leveleditor.model.values import wrapped
 
 # The brush takes the next edge once the pointer is this far along it, so a wobbly hand draws a straight wall.
-_COMMITTED = 0.65
-_MOST_EDGES_A_MOVE = 500
+_EDGE_THRESHOLD = 0.65
+# Near the horizon, one move of the mouse could otherwise paint kilometres of wall.
+_MAX_EDGES_PER_MOVE = 500
 
 
 def _near(workspace: Workspace, strokes: Sequence[Stroke]) -> list[LevelObject]:
     found: dict[str, LevelObject] = {}
     for start, end in strokes:
-        low, high = np.minimum(start, end) - SLIVER, np.maximum(start, end) + SLIVER
-        reach = UP * (workspace.storeys.wall_height - 3 * SLIVER)
-        found |= {item.id: item for item in workspace.document.in_box(low + UP * 3 * SLIVER, high + reach)}
+        low, high = np.minimum(start, end) - MIN_PIECE, np.maximum(start, end) + MIN_PIECE
+        reach = UP * (workspace.storeys.wall_height - 3 * MIN_PIECE)
+        found |= {item.id: item for item in workspace.document.in_box(low + UP * 3 * MIN_PIECE, high + reach)}
     return list(found.values())
 
 
@@ -74,7 +75,7 @@ class WallPen(Tool):
             return NOTHING
         proposal, end = self._wall(self._chain[-1], pointer), self._end(self._chain[-1], pointer)
         if end is not None:
-            closes = any(norm(end - point) < SLIVER for point in (self._chain[0], self._chain[-1]))
+            closes = any(norm(end - point) < MIN_PIECE for point in (self._chain[0], self._chain[-1]))
             self._chain = [] if closes else [*self._chain, end]
             self._steps_before.append(self.document.history.position)
         return proposal
@@ -112,7 +113,7 @@ class WallPen(Tool):
 
     def _wall(self, start: Floats, pointer: Pointer) -> Proposal:
         end = self._end(start, pointer)
-        if end is None or norm(end - start) < SLIVER:
+        if end is None or norm(end - start) < MIN_PIECE:
             return NOTHING
         text = f"{metres(float(norm(end - start)))}   {degrees(wrapped(rotation.yaw_along(end - start)))}"
         return Proposal(
@@ -150,10 +151,10 @@ class WallBrush(Tool):
 
         def follow(pointer: Pointer) -> Proposal:
             point = pointer.on_level(start[1])
-            for _ in range(_MOST_EDGES_A_MOVE):
+            for _ in range(_MAX_EDGES_PER_MOVE):
                 ahead = np.zeros(3) if point is None else point - path[-1]
                 axis = int(np.abs(ahead).argmax())
-                if abs(ahead[axis]) < _COMMITTED * grid:
+                if abs(ahead[axis]) < _EDGE_THRESHOLD * grid:
                     break
                 path.append(path[-1] + AXES[axis] * np.sign(ahead[axis]) * grid)
             return self._stroked(path if len(path) > 1 else first, pointer)
@@ -170,7 +171,7 @@ class WallBrush(Tool):
 
     def _stroked(self, path: Sequence[Floats], pointer: Pointer) -> Proposal:
         points = np.array(path)
-        turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > SLIVER
+        turns = np.abs(np.diff(points, 2, axis=0)).max(axis=1, initial=0) > MIN_PIECE
         strokes = list(pairwise(points[np.concatenate([[True], turns, [True]])]))
         erases = self._erases != pointer.shift
         length = sum(float(norm(end - start)) for start, end in strokes)

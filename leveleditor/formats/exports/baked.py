@@ -26,7 +26,7 @@ from leveleditor.formats.texture_paths import textures_of
 from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.geometry.meshes import CUBE
 from leveleditor.geometry.motion import route
-from leveleditor.geometry.quaternions import quaternions
+from leveleditor.geometry.rotation import quaternions
 from leveleditor.geometry.shapes import mesh_and_scale
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import frames, volumes_of

@@ -11,13 +11,13 @@ from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 
 
-def _later(module: str, function: str = "write") -> Callable[..., Any]:
+def _lazy(module: str, function: str = "write") -> Callable[..., Any]:
     """A function whose module is imported when it is called, so that saving a level loads no numpy."""
     return lambda *arguments: getattr(import_module(f"leveleditor.formats.{module}"), function)(*arguments)
 
 
 def _as_rows(function: str) -> Callable[[Job], bytes]:
-    return lambda job: _later("script.writer", function)(job.relinked, job.warn)
+    return lambda job: _lazy("script.writer", function)(job.relinked, job.warn)
 
 
 # fmt: off
@@ -26,15 +26,15 @@ LEVEL_WRITER = Writer("level", "Level", "A level file, as Save writes it.",
 WRITERS = {writer.name: writer for writer in (
     LEVEL_WRITER,
     Writer("baked", "Baked JSON", "For a game that wants no maths: matrices, corners, bounds and collision volumes.",
-        (".baked.json",), _later("exports.baked"), links="all", signature=b'{\n  "format": "leveleditor-baked"'),
+        (".baked.json",), _lazy("exports.baked"), links="all", signature=b'{\n  "format": "leveleditor-baked"'),
     Writer("rows", "Script rows", "The rows of a script map as bare JSON, in pixels with Y down.",
         (".rows.json",), _as_rows("rows_json"), links="tinted"),
     Writer("js", "Script map", "A new JavaScript file of rows, for a game that draws with CSS transforms.",
         (".js",), _as_rows("new_script"), links="tinted"),
     Writer("glb", "glTF", "Meshes with their images in one file, for Godot, Blender, three.js and other engines.",
-        (".glb",), _later("exports.glb"), signature=b"glTF"),
+        (".glb",), _lazy("exports.glb"), signature=b"glTF"),
     Writer("svg", "Plan", "Every storey from above, on one A4 page.",
-        (".svg",), _later("exports.svg"), draws_route=True, signature=b"<!-- A plan from leveleditor"),
+        (".svg",), _lazy("exports.svg"), draws_route=True, signature=b"<!-- A plan from leveleditor"),
 )}
 # fmt: on
 

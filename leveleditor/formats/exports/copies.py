@@ -22,7 +22,8 @@ from leveleditor.model.level import Level
 COPIES_FOLDER = "textures"
 # Browsers show more kinds than the editor does. Anything else that a level names as a texture is not ours to hand on.
 _COPIED_SUFFIXES = (*IMAGE_SUFFIXES, ".bmp", ".ico", ".jfif", ".svg", ".tif", ".tiff")
-_LONGEST_STEM = 40
+# In characters, to keep paths within Windows's limit.
+_MAX_STEM = 40
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Copies:
 
     def add(self, original: Path, data: bytes, folder: Path) -> str:
         """A copy is named by its content, so it never replaces another image."""
-        stem = re.sub(r"[^\w-]+", "_", original.stem)[:_LONGEST_STEM]
+        stem = re.sub(r"[^\w-]+", "_", original.stem)[:_MAX_STEM]
         name = f"{COPIES_FOLDER}/{stem}-{hashlib.sha256(data).hexdigest()[:8]}{original.suffix.lower()}"
         self.files[folder / name] = data
         return name

@@ -13,7 +13,7 @@ from leveleditor.formats.exports.surfaces import Mapping, mapping_of, texture_co
 from leveleditor.formats.exports.writer import Job
 from leveleditor.geometry.arrays import Floats, Ints, norm, unit
 from leveleditor.geometry.meshes import MeshKey, mesh_for
-from leveleditor.geometry.quaternions import quaternions
+from leveleditor.geometry.rotation import quaternions
 from leveleditor.geometry.shapes import mesh_and_scale
 from leveleditor.geometry.volumes import frames
 from leveleditor.model.progress import reporting

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 _COMPONENT_TYPES = {"uint16": 5123, "uint32": 5125, "float32": 5126}
+# OpenGL's ARRAY_BUFFER and ELEMENT_ARRAY_BUFFER, which glTF uses as they are.
 _VERTICES, _INDICES = 34962, 34963
 # The greatest 16-bit index is reserved.
-_MOST_SHORT_INDICES = 0xFFFF
+_MAX_SHORT_INDICES = 0xFFFF
 
 Entry = dict[str, Any]
 
@@ -46,7 +47,7 @@ class GltfFile:
         return self._accessor(floats, f"VEC{values.shape[1]}", _VERTICES) | bounds
 
     def indices(self, triangles: NDArray[Any]) -> Entry:
-        kind = "<u2" if triangles.max() < _MOST_SHORT_INDICES else "<u4"
+        kind = "<u2" if triangles.max() < _MAX_SHORT_INDICES else "<u4"
         return self._accessor(triangles.ravel().astype(kind), "SCALAR", _INDICES)
 
     def _accessor(self, values: NDArray[Any], shape: str, target: int) -> Entry:

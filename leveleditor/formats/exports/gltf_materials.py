@@ -22,11 +22,13 @@ from leveleditor.model.roles import (
 )
 from leveleditor.model.shapes import LevelObject
 
+# OpenGL's numbers for filters and wrapping, which glTF uses as they are.
 _LINEAR, _MIPMAPPED, _CLAMP, _REPEAT = 9729, 9987, 33071, 10497
 _ALPHA_MODES = {"none": "OPAQUE", "cutout": "MASK", "translucent": "BLEND"}
 # The kinds of image that every glTF reader takes.
 _PORTABLE = {"PNG": ("RGB", "RGBA", "P", "L", "LA", "1"), "JPEG": ("RGB", "L")}
-_LARGEST_SIDE = 8192
+# In pixels: the largest texture that engines reliably load.
+_MAX_SIDE = 8192
 
 
 def linear(color: str) -> Floats:
@@ -87,7 +89,7 @@ class Materials:
         """The image's index and its alpha mode."""
         progress.report("Packing images")
         file = file_of(texture, self._job.level.folder)
-        image = decode(file, _LARGEST_SIDE)
+        image = decode(file, _MAX_SIDE)
         if file is None or image is None:
             self._job.warn(f'the image "{texture[:200]}" cannot be read, so a tint stands in for it; mend the path')
             return None

@@ -13,6 +13,7 @@ from leveleditor.model.errors import LevelError
 
 _LEVEL_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
 _LEFT_OUT_MARK = re.compile(r'"exported"\s*:\s*false', re.IGNORECASE)
+# A level file has its format and its layers before its objects.
 _BYTES_LOOKED_AT = 1 << 20
 
 

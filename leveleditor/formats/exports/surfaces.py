@@ -1,4 +1,4 @@
-"""Colours and texture coordinates, worked out here as the editor's shaders work them out on the graphics card."""
+"""Colours and texture coordinates, worked out here as the editor's shaders work them out on the GPU."""
 
 from collections.abc import Sequence
 

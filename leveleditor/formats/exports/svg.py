@@ -25,8 +25,9 @@ from leveleditor.model.shapes import LevelObject
 _A4 = (210.0, 297.0)
 _MARGIN, _HEADER, _FOOTER = 12.0, 12.0, 16.0
 _CAPTION, _GAP = 7.0, 6.0
-_LONGEST_SCALE_BAR = 40.0
-_LONGEST_TITLE = 60
+_MAX_SCALE_BAR = 40.0
+# In characters.
+_MAX_TITLE = 60
 
 
 @dataclass(frozen=True)
@@ -136,14 +137,14 @@ def _corners_of(line: Floats) -> Floats:
 def _margins(level: Level, size: Floats, route: Floats, layout: Layout) -> Iterator[str]:
     """The title above; the key, the scale and the axes below."""
     right, bottom = layout.page[0] - _MARGIN, layout.page[1] - _MARGIN
-    title = svg.shortened(level.name or "Level", _LONGEST_TITLE)
+    title = svg.shortened(level.name or "Level", _MAX_TITLE)
     yield svg.text(title, _MARGIN, _MARGIN + 4, min(6, 190 / len(title)), fill=INK, font_weight="bold")
     facts = [f"{size[0]:,.1f} × {size[1]:,.1f} m", "+X to the right, +Z down the page"]
     if len(route):
         facts.append(f"route {norm(np.diff(route[:, ::2], axis=0)).sum():,.1f} m on the plan")
     yield svg.text(" · ".join(facts), _MARGIN, _MARGIN + 9.5, 3, fill=FAINT)
-    yield from _key({item.role for item in level.objects}, route, bottom - 9)
-    room = _LONGEST_SCALE_BAR / layout.scale
+    yield from _legend({item.role for item in level.objects}, route, bottom - 9)
+    room = _MAX_SCALE_BAR / layout.scale
     metres = max(step * 10.0**power for power in range(-2, 8) for step in (1, 2, 5) if step * 10.0**power <= room)
     left = right - metres * layout.scale
     bar = vector([[left, bottom - 1.5], [left, bottom], [right, bottom], [right, bottom - 1.5]])
@@ -151,7 +152,7 @@ def _margins(level: Level, size: Floats, route: Floats, layout: Layout) -> Itera
     yield svg.text(f"{metres:,.7g} m", (left + right) / 2, bottom - 1.3, 3, fill=INK, text_anchor="middle")
 
 
-def _key(roles: Collection[str], route: Floats, y: float) -> Iterator[str]:
+def _legend(roles: Collection[str], route: Floats, y: float) -> Iterator[str]:
     x = _MARGIN + 2
     for role, spec in ROLES.items():
         if role in roles and role in svg.SYMBOLS:

@@ -18,9 +18,11 @@ from leveleditor.model.progress import reporting
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import DEFAULT_KEY, LevelObject, Marker, Sprite
 
+# In millimetres: the thinnest line that prints.
 _HAIRLINE = 0.15
 _DASHES = "1 .7"
-_LONGEST_LABEL = 16
+# In characters.
+_MAX_LABEL = 16
 
 
 @dataclass(frozen=True)
@@ -126,5 +128,5 @@ def drawn_symbols(objects: Sequence[LevelObject], panel: Panel) -> Iterator[str]
             x, y = panel.place(vector(item.position)).tolist()
             yield svg.symbol(item.role, paint_of(item), x, y, size, -item.rotation[1] if item.role == "start" else 0)
             if item.key_names not in ((), (DEFAULT_KEY,)):
-                names = svg.shortened(", ".join(item.key_names), _LONGEST_LABEL)
+                names = svg.shortened(", ".join(item.key_names), _MAX_LABEL)
                 yield svg.label(names, x, y + 1.1 * size, 0.6 * size)

@@ -41,5 +41,5 @@ class Writer:
     write: Callable[[Job], bytes]
     links: Links = "none"
     draws_route: bool = False
-    # A file that begins so is an earlier export, and nobody's handiwork.
+    # A file that begins so is an earlier export, so it may be replaced.
     signature: bytes = b""

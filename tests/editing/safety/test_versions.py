@@ -15,7 +15,7 @@ def kept(path):
 
 
 def test_the_newest_are_kept_once_each_and_away_from_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(versions, "MOST_VERSIONS", 3)
+    monkeypatch.setattr(versions, "MAX_VERSIONS", 3)
     path = tmp_path / "level.json"
     keep(path, b"1", b"2", b"3", b"4", b"4")
     assert kept(path) == [b"4", b"3", b"2"]
@@ -31,7 +31,7 @@ def test_a_link_shares_its_targets_versions_and_a_namesake_does_not(tmp_path):
 
 
 def test_when_room_runs_out_each_file_keeps_its_last_version_longest(tmp_path, monkeypatch):
-    monkeypatch.setattr(versions, "MOST_BYTES", 6)
+    monkeypatch.setattr(versions, "MAX_BYTES", 6)
     keep(tmp_path / "a.json", b"a1", b"a2")
     keep(tmp_path / "b.json", b"b1", b"b2", b"b3")
     assert (kept(tmp_path / "a.json"), kept(tmp_path / "b.json")) == ([b"a2"], [b"b3", b"b2"])
