@@ -1,4 +1,4 @@
-"""`leveleditor check`."""
+"""The `check` command, which lists the problems of levels."""
 
 import re
 import sys
@@ -9,11 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leveleditor.cli.folders import level_files, recursive_option
-from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
-from leveleditor.cli.results import budget_option, json_option, print_json, printable, unreadable
-from leveleditor.cli.status import BAD_INPUT, FALLS_SHORT, FINE
-from leveleditor.cli.watching import watched
+from leveleditor.cli.reading import PATH, ReadingCommand, level_files, read_file, reading_options, recursive_option
+from leveleditor.cli.results import (
+    budget_option,
+    exit_status,
+    json_option,
+    print_json,
+    printable,
+    unreadable,
+    warn,
+    with_progress,
+)
 from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.model.errors import LevelError
@@ -47,39 +53,54 @@ def check(
     A folder stands for the .json levels in it. The exit status is 0 if there are at most warnings, 1 if there are
     errors, and 2 if a file cannot be read.
     """
-    from leveleditor.analysis.checks.catalogue import check as problems_of
-
-    found = level_files(files, recursive)
-    reports: list[dict[str, Any]] = [unreadable(*refusal) | {"problems": []} for refusal in found.refused.items()]
-    for file in found.files:
+    inputs = level_files(files, recursive)
+    reports: list[dict[str, Any]] = [unreadable(*refusal) | {"problems": []} for refusal in inputs.refused.items()]
+    for file in inputs.files:
         try:
-            opened = read_file(file, options)
-            problems = watched(str(file), partial(problems_of, opened.level, route=not no_route, budget=budget))
+            report = _check_file(file, options, not no_route, budget, strict)
         except LevelError as error:
-            click.echo(str(error), err=True)
-            reports.append(unreadable(file, str(error)) | {"problems": []})
-            continue
-        lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
-        entries = [_entry(problem, lines, strict) for problem in problems]
-        fails = any(entry["severity"] == "error" for entry in entries) or (strict and opened.warnings)
-        reports.append({"ok": not fails, "file": str(file), "warnings": opened.warnings, "problems": entries})
-        for entry in () if as_json else entries:
-            where = f"{file}:{entry['line']}" if entry["line"] else file
-            words = printable(entry["message"] + (f" {entry['fix']}?" if entry["fix"] else ""))
-            click.echo(f"{where}: {entry['severity']}: {words} [{entry['code']}]")
-        if strict and opened.warnings and not as_json:
-            click.echo(f"{file}: error: --strict counts {counted(len(opened.warnings), 'warning')} about reading it")
+            warn(str(error))
+            report = unreadable(file, str(error)) | {"problems": []}
+        reports.append(report)
+        if not as_json:
+            _print_problems(report, strict)
     counts = Counter(entry["severity"] for report in reports for entry in report["problems"])
     counts["error" if strict else "warning"] += sum(len(report["warnings"]) for report in reports)
-    errors, warnings, unread = counts["error"], counts["warning"], sum("error" in each for each in reports)
+    errors, warnings, unread = counts["error"], counts["warning"], sum("error" in report for report in reports)
     if as_json:
         totals = {"error_count": errors, "warning_count": warnings, "unreadable_count": unread}
         print_json({"ok": not errors and not unread, **totals, "files": reports})
     elif unread < len(reports):
-        tally = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if counts.total() else "No problems"
-        summary = f"{tally} in {counted(len(reports) - unread, 'other file' if unread else 'file')}"
-        click.echo(f"{counted(unread, 'file')} could not be read. " * bool(unread) + summary)
-    sys.exit(BAD_INPUT if unread else FALLS_SHORT if errors else FINE)
+        click.echo(_summary(errors, warnings, len(reports) - unread, unread))
+    sys.exit(exit_status(not errors, unread > 0))
+
+
+def _check_file(file: Path, options: ReadOptions, route: bool, budget: int, strict: bool) -> dict[str, Any]:
+    from leveleditor.analysis.checks.catalogue import check as problems_of
+
+    opened = read_file(file, options)
+    problems = with_progress(str(file), partial(problems_of, opened.level, route=route, budget=budget))
+    lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
+    entries = [_entry(problem, lines, strict) for problem in problems]
+    fails = any(entry["severity"] == "error" for entry in entries) or (strict and opened.warnings)
+    return {"ok": not fails, "file": str(file), "warnings": opened.warnings, "problems": entries}
+
+
+def _print_problems(report: dict[str, Any], strict: bool) -> None:
+    file = report["file"]
+    for entry in report["problems"]:
+        where = f"{file}:{entry['line']}" if entry["line"] else file
+        message = f"{entry['message']} {entry['fix']}?" if entry["fix"] else entry["message"]
+        click.echo(f"{where}: {entry['severity']}: {printable(message)} [{entry['code']}]")
+    if strict and report["warnings"]:
+        click.echo(f"{file}: error: --strict counts {counted(len(report['warnings']), 'warning')} about reading it")
+
+
+def _summary(errors: int, warnings: int, read: int, unread: int) -> str:
+    tally = f"{counted(errors, 'error')} and {counted(warnings, 'warning')}" if errors or warnings else "No problems"
+    if unread:
+        return f"{counted(unread, 'file')} could not be read. {tally} in {counted(read, 'other file')}"
+    return f"{tally} in {counted(read, 'file')}"
 
 
 def _entry(problem: "Problem", lines: dict[str, int], strict: bool) -> dict[str, Any]:
@@ -95,6 +116,6 @@ def _entry(problem: "Problem", lines: dict[str, int], strict: bool) -> dict[str,
 
 
 def _lines_of_ids(source: Source) -> dict[str, int]:
-    """Where a level file has each object that names its id."""
+    """Maps each id in a level file to the first line that has it."""
     lines = enumerate(source.text.split("\n"), 1)
     return {key: number for number, line in reversed(list(lines)) for key in _ID.findall(line)}

@@ -1,21 +1,32 @@
-"""`leveleditor export`."""
+"""The commands that write files for other programs and people: `export`, `generate`, `pack` and `schema`."""
 
 import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
-from leveleditor.cli.folders import Found, level_files, recursive_option
-from leveleditor.cli.output import STDOUT, Output, output_options, warn
-from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
-from leveleditor.cli.status import BAD_INPUT
+from leveleditor.cli.output import STDOUT, Output, output_options, parse_size
+from leveleditor.cli.reading import (
+    PATH,
+    Inputs,
+    ReadingCommand,
+    level_files,
+    read_level,
+    reading_options,
+    recursive_option,
+)
+from leveleditor.cli.results import EXIT_BAD_INPUT, print_json, warn
+from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.disk import is_folder
+from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import ending_of, writer_for
 from leveleditor.formats.exports.layers import exported_part
+from leveleditor.formats.pack import encoded_pack
+from leveleditor.mazes.algorithms import ALGORITHMS
 
 
 @click.command(cls=ReadingCommand, short_help="Convert levels to another format.")
@@ -48,7 +59,7 @@ def _names_a_folder(target: str) -> bool:
 
 
 def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> None:
-    from leveleditor.formats.script.update import update_script  # here, since only this needs it
+    from leveleditor.formats.script.update import update_script
 
     if len(files) > 1 or output.target == STDOUT or _names_a_folder(output.target):
         raise click.UsageError("--update takes one FILE, and as OUT the script that it came from")
@@ -61,7 +72,7 @@ def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> No
     click.echo(report.summary)
 
 
-def _export_into_folder(found: Found, output: Output, options: ReadOptions) -> None:
+def _export_into_folder(found: Inputs, output: Output, options: ReadOptions) -> None:
     folder, writer = Path(output.target), writer_for(None, output.options.format)
     if output.target == STDOUT or (ending_of(folder) and not _names_a_folder(output.target)):
         raise click.UsageError("several files need a folder as OUT, and --format to choose their format")
@@ -77,4 +88,70 @@ def _export_into_folder(found: Found, output: Output, options: ReadOptions) -> N
         outcomes.append(outcome)
     click.echo(summary(outcomes, folder))
     if found.refused or any(outcome.error for outcome in outcomes):
-        sys.exit(BAD_INPUT)
+        sys.exit(EXIT_BAD_INPUT)
+
+
+def _maze_size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
+    return parse_size(text, "COLUMNSxROWS, such as 16x16")
+
+
+@click.command(
+    context_settings={"show_default": True},
+    epilog="\n\n".join(f"{name}: {algorithm.description}" for name, algorithm in ALGORITHMS.items()),
+)
+@click.option("--size", default="16x16", metavar="WxH", callback=_maze_size, help="Columns and rows of cells.")
+@click.option("--seed", default=0, help="The same seed gives the same maze.")
+@click.option("--algorithm", default="backtracker", type=click.Choice(list(ALGORITHMS)))
+@click.option("--loops", default=0.0, metavar="SHARE", help="The share of dead ends to open, from 0 to 1.")
+@click.option("--storeys", default=1, help="Storeys, joined by stairs.")
+@click.option("--coins", default=0, help="Coins, in dead ends first.")
+@click.option("--keys", default=0, help="Keys, each with a door on the way to the finish.")
+@click.option("--cell", default=2.0, metavar="METRES", help="The side of a cell.")
+@click.option("--wall-height", default=2.5, metavar="METRES", help="The height of the walls, and of a storey.")
+@output_options
+def generate(size: tuple[int, int], output: Output, **options: Any) -> None:
+    """Generate a maze."""
+    from leveleditor.mazes.generate import generate as generate_maze
+
+    output.check()
+    output.write(generate_maze(*size, **options))
+
+
+@click.command(cls=ReadingCommand, short_help="Zip a level and its images for testers.")
+@click.argument("file", type=PATH)
+@click.option("-o", "--output", metavar="OUT.zip", type=PATH, help="By default FILE's name with .zip; - is stdout.")
+@reading_options
+def pack(file: Path, output: Path | None, options: ReadOptions) -> None:
+    """Write FILE and its images as one zip for testers, which `leveleditor play` opens."""
+    level, output = read_level(file, options), output or file.with_suffix(".zip")
+    is_piped = str(output) == STDOUT
+    if is_piped and sys.stdout.isatty():
+        raise click.UsageError("a zip is not text; name a file, or pipe it into a program")
+    if not is_piped:
+        if output.suffix.lower() != ".zip" or is_same_file(output, file):
+            raise click.UsageError("OUT must end in .zip, and must not be FILE itself")
+        require_destination(output)
+    data, warnings = encoded_pack(level, file if is_piped else output)
+    for message in warnings:
+        warn(message)
+    if is_piped:
+        sys.stdout.buffer.write(data)
+    else:
+        write_atomically(output, data)
+        click.echo(output)
+
+
+@click.command()
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["level", "baked"]),
+    default="level",
+    show_default=True,
+    help="The kind of file to describe.",
+)
+def schema(format_name: str) -> None:
+    """Print the JSON Schema of the level file, or of baked JSON."""
+    from leveleditor.formats.exports.schemas import SCHEMAS
+
+    print_json(SCHEMAS[format_name]())

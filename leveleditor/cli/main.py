@@ -1,4 +1,4 @@
-"""The `leveleditor` command. A new command is a module here and one line in `COMMANDS`."""
+"""The `leveleditor` command. A new command is a click command in this package, and an entry in `COMMANDS`."""
 
 import glob
 import io
@@ -11,16 +11,12 @@ from typing import Any, NoReturn
 import click
 
 from leveleditor.cli.check import check
-from leveleditor.cli.edit import edit
-from leveleditor.cli.export import export
-from leveleditor.cli.generate import generate
-from leveleditor.cli.pack import pack
-from leveleditor.cli.play import play
+from leveleditor.cli.export import export, generate, pack, schema
+from leveleditor.cli.launch import edit, play
 from leveleditor.cli.render import render
 from leveleditor.cli.replay import replay
-from leveleditor.cli.schema import schema
+from leveleditor.cli.results import EXIT_BAD_INPUT, EXIT_INTERRUPTED, warn
 from leveleditor.cli.solve import solve
-from leveleditor.cli.status import BAD_INPUT, INTERRUPTED
 from leveleditor.model.errors import LevelError
 
 COMMANDS: tuple[click.Command, ...] = (check, export, generate, pack, play, render, replay, schema, solve)
@@ -30,9 +26,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:  # click would exit with 1, which says that the level falls short
-            click.echo("leveleditor: interrupted", err=True)
-            sys.exit(INTERRUPTED)
+        except KeyboardInterrupt:  # click would exit with 1, which means that the level has failed.
+            warn("leveleditor: interrupted")
+            sys.exit(EXIT_INTERRUPTED)
 
 
 @click.group(cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
@@ -45,7 +41,10 @@ def command_line() -> None:
 
 
 def _expanded(arguments: list[str]) -> Iterator[str]:
-    """Does what Windows's shells leave undone. Only inputs are patterns, and brackets are part of a name there."""
+    """Expands variables and wildcards, which Windows's shells do not.
+
+    click's own expansion would also match outputs against existing files, and take brackets in a name for a pattern.
+    """
     options = [each for command in (*COMMANDS, edit) for each in command.params if isinstance(each, click.Option)]
     take_values = {name for option in options if not option.is_flag for name in option.opts}
     for before, typed in pairwise(["", *arguments]):
@@ -56,17 +55,18 @@ def _expanded(arguments: list[str]) -> Iterator[str]:
 
 
 def main() -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name or a note may have letters that the terminal lacks
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may have characters that the terminal cannot show.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = list(_expanded(sys.argv[1:])) if sys.platform == "win32" else sys.argv[1:]
         first = next(iter(arguments), "")
         is_command = first in command_line.commands or first in ("-h", "--help", "--version")
-        (command_line if is_command else edit)(arguments, "leveleditor", windows_expand_args=False)
+        command = command_line if is_command else edit
+        command(arguments, "leveleditor", windows_expand_args=False)
     except LevelError as error:
-        click.echo(str(error), err=True)
+        warn(str(error))
     except Exception as error:
         if os.environ.get("LEVELEDITOR_DEBUG"):
             raise
-        click.echo(f"leveleditor: failed unexpectedly: {error!r}; set LEVELEDITOR_DEBUG=1 to see where", err=True)
-    sys.exit(BAD_INPUT)
+        warn(f"leveleditor: failed unexpectedly: {error!r}; set LEVELEDITOR_DEBUG=1 to see where")
+    sys.exit(EXIT_BAD_INPUT)

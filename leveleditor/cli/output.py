@@ -1,16 +1,17 @@
-"""The options shared by every command that writes a level."""
+"""How commands write a level: the output options, and where the result goes."""
 
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from leveleditor.analysis.route_line import route_through
-from leveleditor.cli.watching import watched
+from leveleditor.cli.results import warn, with_progress
 from leveleditor.formats.atomic import require_destination
 from leveleditor.formats.exports.catalogue import WRITERS, writer_for
 from leveleditor.formats.exports.layers import exported_part
@@ -19,11 +20,10 @@ from leveleditor.formats.writing import WriteOptions, encoded_job, export_level
 from leveleditor.model.level import Level
 
 STDOUT = "-"
-warn = partial(click.echo, err=True)
 
 _OPTIONS = (
     click.option("-o", "--output", required=True, metavar="OUT", help="The file to write, or - for stdout."),
-    click.option("--format", type=click.Choice(list(WRITERS)), help="By default, by OUT's ending."),
+    click.option("--format", type=click.Choice(list(WRITERS)), help="By default, by OUT's extension."),
     click.option("--copy-textures", is_flag=True, help="Copy the images into a folder, textures, beside OUT."),
     click.option("--route", is_flag=True, help="svg: find a route to the finish, and draw it."),
     click.option("--force", is_flag=True, help="Also replace a script, the file read, or a level by another format."),
@@ -32,7 +32,7 @@ _OPTIONS = (
 
 @dataclass(frozen=True)
 class Output:
-    """Where to write, as it was typed, and how."""
+    """Where and how to write. `target` is kept as it was typed, since a trailing slash means a folder."""
 
     target: str
     options: WriteOptions
@@ -53,15 +53,17 @@ class Output:
             raise click.UsageError("glb is not text; name a file, or pipe it into a program")
 
     def write(self, level: Level, origin: Path | None = None) -> None:
-        def say(message: str) -> None:
+        def warn_of_level(message: str) -> None:
             warn(f"{origin or self.target}: {message}")
 
         if self.target != STDOUT:
             require_destination(Path(self.target))
         part = level if self.options.all_layers else exported_part(level)
-        route = watched(str(origin or self.target), lambda: route_through(part, say)) if self.wants_route else []
+        route = []
+        if self.wants_route:
+            route = with_progress(str(origin or self.target), lambda: route_through(part, warn_of_level))
         if self.target == STDOUT:
-            sys.stdout.buffer.write(encoded_job(Job(part, route=route, warn=say), self.writer))
+            sys.stdout.buffer.write(encoded_job(Job(part, route=route, warn=warn_of_level), self.writer))
             sys.stdout.buffer.flush()
         else:
             for message in export_level(level, Path(self.target), replace(self.options, route=route), origin):
@@ -80,3 +82,10 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         with_output = option(with_output)
     return with_output
+
+
+def parse_size(text: str, form: str) -> tuple[int, int]:
+    """Parses a `--size`, in which one number stands for both. `form` says in words what is expected."""
+    if match := re.fullmatch(r"\s*(\d{1,9})\s*(?:[x×*,]\s*(\d{1,9})\s*)?", text, re.IGNORECASE):
+        return int(match[1]), int(match[2] or match[1])
+    raise click.BadParameter(f"{text!r} must be {form}")

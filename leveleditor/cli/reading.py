@@ -1,20 +1,27 @@
-"""The options shared by every command that reads a level."""
+"""How commands read: the reading options, and folders that stand for the levels or runs in them."""
 
+import math
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from leveleditor.cli.results import warn
 from leveleditor.formats.base import Cell, ReadOptions
+from leveleditor.formats.disk import files_in, is_folder
+from leveleditor.formats.exports.catalogue import ending_of
 from leveleditor.formats.files import Opened, open_level
+from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
-# What is wrong with a file is for its reader to say, in the form of every other message.
+# click does not check the file, so that the reader reports any fault in the same form as every other message.
 PATH = click.Path(path_type=Path, readable=False)
+recursive_option = click.option("--recursive", "-r", is_flag=True, help="Also look in the folders of each folder.")
 
 
 def _roles_by_array(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -32,7 +39,7 @@ def _cell(context: click.Context, option: click.Parameter, text: str | None) -> 
     return int(match[1]), int(match[2])
 
 
-# One for each field of `ReadOptions`.
+# There is one option for each field of `ReadOptions`.
 _OPTIONS = (
     click.option("--level", type=int, metavar="N", help="Script maps: the level [N] to read; by default the lowest."),
     click.option(
@@ -56,7 +63,7 @@ _OPTIONS = (
 
 
 class ReadingCommand(click.Command):
-    """Its help lists the reading options apart, since they would bury its own."""
+    """Its help lists the reading options separately, since they would bury its own."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         names = {field.name for field in fields(ReadOptions)}
@@ -81,12 +88,79 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_file(path: Path, options: ReadOptions) -> Opened:
-    """Says the warnings."""
+    """Opens a level, and prints its warnings."""
     opened = open_level(path, options)
     for message in opened.warnings:
-        click.echo(message, err=True)
+        warn(message)
     return opened
 
 
 def read_level(path: Path, options: ReadOptions) -> Level:
     return read_file(path, options).level
+
+
+class Inputs(NamedTuple):
+    # This maps each file to its subfolder within the folder that was named.
+    files: dict[Path, Path]
+    # This maps each folder that could not be read, or held nothing, to its message.
+    refused: dict[Path, str]
+
+
+def level_files(paths: Sequence[Path], recursive: bool, output: Path | None = None) -> Inputs:
+    """An `output` folder inside one that is named holds earlier exports, and is skipped."""
+    exports = _real(output) if output else None
+    is_inside = exports is not None and any(_real(path) in exports.parents for path in paths)
+
+    def is_wanted(file: Path) -> bool:
+        return not (is_inside and exports in _real(file).parents) and _is_level_file(file)
+
+    return _expand_folders(paths, recursive, is_wanted, ".json levels")
+
+
+def run_files(paths: Iterable[Path], recursive: bool) -> Inputs:
+    return _expand_folders(paths, recursive, _is_run_file, "run files")
+
+
+def _is_level_file(path: Path) -> bool:
+    """Goes by the name, so that a level that is too damaged to recognise is reported and not skipped."""
+    ending = ending_of(path)
+    return bool(ending and ending[0] == ".json") and not _is_run_file(path)
+
+
+def _is_run_file(path: Path) -> bool:
+    from leveleditor.formats.runs.files import is_run_file
+
+    return is_run_file(path)
+
+
+def _expand_folders(paths: Iterable[Path], recursive: bool, is_wanted: Callable[[Path], bool], what: str) -> Inputs:
+    found = Inputs({}, {})
+    for path in paths:
+        if not is_folder(path):
+            found.files.setdefault(path, Path())
+            continue
+        walk = files_in(path, math.inf if recursive else 0, found.refused.__setitem__, _warn_of_link)
+        files = list(filter(is_wanted, walk))
+        # A pipeline must not pass because it never saw some levels.
+        deeper = () if recursive else files_in(path, 1)
+        missed = next((file for file in deeper if file.parent != path and is_wanted(file)), None)
+        advice = f"add --recursive to read deeper ones, such as {missed}" if missed else "name the files directly"
+        if not files:
+            found.refused.setdefault(path, f"{path}: this folder has no {what}; {advice}")
+        elif missed:
+            warn(f"{path}: only the {what} directly in it are read; {advice}")
+        for file in files:
+            found.files.setdefault(file, file.parent.relative_to(path))
+    if not found.files:
+        raise LevelError("\n".join(found.refused.values()))
+    for message in found.refused.values():
+        warn(message)
+    return found
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _warn_of_link(link: Path) -> None:
+    warn(f"{link}: this link to a folder is not followed; name it too")

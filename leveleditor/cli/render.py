@@ -1,4 +1,4 @@
-"""`leveleditor render`."""
+"""The `render` command, which draws a picture of a level without a display."""
 
 import io
 import sys
@@ -7,28 +7,29 @@ from pathlib import Path
 
 import click
 
+from leveleditor.cli.output import STDOUT, parse_size
 from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
-from leveleditor.cli.results import printable
-from leveleditor.cli.sizes import size_of
+from leveleditor.cli.results import printable, warn
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.requirements import opengl_advice
 
 _IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
-_LONGEST_SIDE = 8192
+# In pixels, this is the largest framebuffer that common graphics cards can make.
+_MAX_SIDE = 8192
 
 
 def _size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
-    form = f"WIDTHxHEIGHT, such as 1280x720, and at most {_LONGEST_SIDE} a side"
-    size = size_of(text, form)
-    if not all(1 <= side <= _LONGEST_SIDE for side in size):
+    form = f"WIDTHxHEIGHT, such as 1280x720, and at most {_MAX_SIDE} a side"
+    size = parse_size(text, form)
+    if not all(1 <= side <= _MAX_SIDE for side in size):
         raise click.BadParameter(f"{text!r} must be {form}")
     return size
 
 
 def _context() -> AbstractContextManager[None]:
-    if sys.platform in ("win32", "darwin"):  # no EGL there, but Qt can always open a hidden surface
+    if sys.platform in ("win32", "darwin"):  # These have no EGL, but Qt can always open a hidden surface.
         from leveleditor.ui.graphics import offscreen_context
 
         return offscreen_context()
@@ -52,25 +53,25 @@ def _context() -> AbstractContextManager[None]:
 @reading_options
 def render(file: Path, output: str, size: tuple[int, int], view: str, volumes: bool, options: ReadOptions) -> None:
     """Draw a picture of FILE. Needs no display."""
-    image_format = "PNG" if output == "-" else _IMAGE_FORMATS.get(Path(output).suffix.lower())
+    image_format = "PNG" if output == STDOUT else _IMAGE_FORMATS.get(Path(output).suffix.lower())
     if image_format is None:
         raise LevelError(f"{output}: no picture is written under this ending; use .png, .jpg or .webp")
-    if output != "-":
+    if output != STDOUT:
         require_destination(Path(output))
     level, data = read_level(file, options), io.BytesIO()
     from leveleditor.analysis.checks.surfaces import missing_textures
 
     for problem in missing_textures(level):
-        click.echo(f"{file}: {printable(problem.message)} It is drawn as a tint.", err=True)
+        warn(f"{file}: {printable(problem.message)} It is drawn as a tint.")
     with ExitStack() as stack:
         try:
             stack.enter_context(_context())
-        except Exception as error:  # a missing library surfaces as anything from ImportError to AttributeError
+        except Exception as error:  # A missing library raises anything from ImportError to AttributeError.
             raise LevelError(f"{file}: cannot draw without OpenGL 3.3 ({error}); {opengl_advice()}") from None
         from leveleditor.render.picture import picture
 
         picture(level, size, view, volumes).save(data, image_format)
-    if output == "-":
+    if output == STDOUT:
         sys.stdout.buffer.write(data.getvalue())
     else:
         write_atomically(Path(output), data.getvalue())

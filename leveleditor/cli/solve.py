@@ -1,4 +1,4 @@
-"""`leveleditor solve`."""
+"""The `solve` command, which proves that a level can be finished."""
 
 import sys
 from pathlib import Path
@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
-from leveleditor.cli.results import budget_option, json_option, print_json
-from leveleditor.cli.status import FALLS_SHORT, FINE
-from leveleditor.cli.watching import watched
+from leveleditor.cli.results import budget_option, exit_status, json_option, print_json, with_progress
 from leveleditor.formats.atomic import require_destination
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import plain_size
@@ -18,7 +16,7 @@ from leveleditor.model.level import Level
 if TYPE_CHECKING:
     from leveleditor.analysis.findings import Figures, Solution
 
-_OF_AN_OBSTACLE = ("message", "object_ids", "nearest", "distance")
+_OBSTACLE_KEYS = ("message", "object_ids", "nearest", "distance")
 
 
 @click.command(cls=ReadingCommand, short_help="Prove that a level can be finished.")
@@ -41,24 +39,28 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
     if output and not is_piped:
         require_destination(output)
         if plain_size(output) and not is_run_file(output):
-            raise click.UsageError(f"-o would write over {output}, which is no run file; choose another name")
+            raise click.UsageError(f"-o would write over {output}, which is not a run file; choose another name")
     opened = read_file(file, options)
     level = opened.level
-    solution, figures = watched(str(file), lambda: _study(level, budget))
+    solution, figures = with_progress(str(file), lambda: _study(level, budget))
     if output and solution:
         from leveleditor.play.runs.replay import record
 
         run = record(level, solution.inputs)
-        sys.stdout.buffer.write(encoded_run(run)) if is_piped else write_run(run, output)
+        if is_piped:
+            sys.stdout.buffer.write(encoded_run(run))
+        else:
+            write_run(run, output)
     if as_json:
-        why = solution.obstacle and {key: getattr(solution.obstacle, key) for key in _OF_AN_OBSTACLE}
-        result = {"verdict": solution.verdict, "obstacle": why, "figures": figures}
+        obstacle = solution.obstacle and {key: getattr(solution.obstacle, key) for key in _OBSTACLE_KEYS}
+        result = {"verdict": solution.verdict, "obstacle": obstacle, "figures": figures}
         print_json({"ok": bool(solution), "file": str(file), "warnings": opened.warnings, **result})
     else:
-        click.echo(f"{file}: {solution.verdict}" + f". {solution.reason}" * bool(solution.reason), err=is_piped)
+        verdict = f"{solution.verdict}. {solution.reason}" if solution.reason else solution.verdict
+        click.echo(f"{file}: {verdict}", err=is_piped)
         for name, value in figure_lines(figures):
             click.echo(f"  {name}: {value}", err=is_piped)
-    sys.exit(FINE if solution else FALLS_SHORT)
+    sys.exit(exit_status(bool(solution)))
 
 
 def _study(level: Level, budget: int) -> tuple["Solution", "Figures"]:

@@ -1,1 +1,1 @@
-"""Reading and writing files: one module a format."""
+"""Reads and writes files. `files.py` loads levels, and `writing.py` saves and exports them."""

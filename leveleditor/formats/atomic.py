@@ -20,9 +20,9 @@ _ADVICE = {
     errno.EACCES: "choose a folder that you may write in",
     errno.EROFS: "choose a folder that you may write in",
 }
-# From disks that have no permissions to keep, such as memory sticks and some network shares.
+# These errors come from disks that have no permissions, such as memory sticks and some network shares.
 _UNSUPPORTED = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
-# Before each try to replace a file. On Windows, whatever looks at a new file holds it for a moment.
+# These are the pauses before each try to replace a file. On Windows, virus scanners lock a new file for a moment.
 _RETRY_SECONDS = (0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
 
 
@@ -31,9 +31,9 @@ def write_atomically(path: Path, data: bytes) -> None:
     try:
         old = _status(path)
         if old and not stat.S_ISREG(old.st_mode):
-            path.write_bytes(data)  # a pipe or a device, which must not be replaced
+            path.write_bytes(data)  # A pipe or a device must not be replaced.
         else:
-            _replace(path.resolve(), old, data)  # resolved, so that a link stays a link
+            _replace(path.resolve(), old, data)  # Resolving the path keeps a link a link.
     except FileNotFoundError:
         raise _no_folder(path) from None
     except OSError as error:
@@ -43,7 +43,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def require_destination(path: Path) -> None:
-    """Refuses a mistyped path before slow work is spent on it. Any other fault is left for the write to word."""
+    """Refuses a mistyped path before slow work is spent on it. The write itself reports any other fault."""
     if is_folder(path):
         raise LevelError(f"{path}: cannot write it, because it is a folder; name a file")
     try:
@@ -61,11 +61,14 @@ def _no_folder(path: Path) -> LevelError:
 
 
 def remove_leftovers(path: Path) -> None:
-    """Deletes the temporary files of writes that were killed half way: to this file, or to any in this folder."""
+    """Deletes the temporary files that killed writes left behind, for one file or for a whole folder."""
     with suppress(OSError, ValueError):
         target = Path(os.path.realpath(path))
-        own = target.parent.glob(_temporary_name(target, "*"))
-        for leftover in target.glob(".leveleditor-*.tmp") if target.is_dir() else own:
+        if target.is_dir():
+            leftovers = target.glob(".leveleditor-*.tmp")
+        else:
+            leftovers = target.parent.glob(_temporary_name(target, "*"))
+        for leftover in leftovers:
             leftover.unlink()
 
 
@@ -88,7 +91,7 @@ def _replace(target: Path, old: os.stat_result | None, data: bytes) -> None:
     try:
         with temporary.open("xb") as file:
             if old:
-                _keep_permissions(temporary, old)  # first, so that a private level is never open to others
+                _keep_permissions(temporary, old)  # This comes first, so that a private level is never exposed.
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -117,7 +120,7 @@ def _rename_over(temporary: Path, target: Path) -> None:
 def _keep_permissions(temporary: Path, old: os.stat_result) -> None:
     if sys.platform != "win32":
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-            with suppress(OSError):  # only root may give a file away
+            with suppress(OSError):  # Only root may change a file's owner.
                 os.chown(temporary, owner, group)
     try:
         temporary.chmod(stat.S_IMODE(old.st_mode))
@@ -127,7 +130,7 @@ def _keep_permissions(temporary: Path, old: os.stat_result) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Makes the new name outlast a power cut, where the system can."""
+    """Makes the rename survive a power cut, on systems that support this."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -1,6 +1,6 @@
-"""What every format is given and gives."""
+"""What all readers share: the file being read, the reading options, and the record that describes a format."""
 
-import codecs
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,32 +11,29 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from leveleditor.formats.limits import MAX_GRID_CELLS, MOST_MISTAKES
+from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_LISTED_MISTAKES
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import ROLES
 
-# As (column, row).
+# A cell of a grid maze is a column and a row.
 Cell = tuple[int, int]
-# The least and the greatest value of each.
+# These are the least and the greatest values, in metres, of the options for grid mazes.
 GRID_MEASURES = {"cell": (0.1, 100.0), "wall_height": (0.1, 100.0)}
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_WIDE_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+UTF_8, WINDOWS_1252 = "utf-8-sig", "cp1252"
+
+# This much of a file is enough to recognise its format.
 _HEAD_BYTES = 1 << 16
-_LONGEST_MESSAGE = 1000
+# A message may quote the file, so it is cut to this many characters.
+_MAX_MESSAGE_LENGTH = 1000
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
 class DamagedLevel(LevelError):
-    """A level with mistakes, of which a part can be used: `level` lacks `left_out` objects and settings."""
+    """A file has mistakes, but part of it is valid. `level` is that part, which lacks `left_out` values."""
 
     def __init__(self, message: str, level: Level, left_out: int) -> None:
         super().__init__(message)
@@ -54,7 +51,7 @@ class ReadOptions:
     array: Mapping[str, str] = field(default_factory=dict)
     all_keys: bool = False
     swap_size: bool = False
-    # The letters of the axes, in the order of "xyz".
+    # This holds the letters of the negated axes, in the order of "xyz".
     negate: str = ""
     opacity_cell: bool = False
     cell: float = 2.0
@@ -102,28 +99,33 @@ class Source:
     path: Path
     data: bytes
     warnings: list[str] = field(default_factory=list)
-    # What matters only to someone who will edit the file.
+    # These matter only to someone who will edit the file, so only the editor shows them.
     notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def encoding(self) -> str:
+        """The encoding of what follows the byte order mark.
+
+        The rule is exact, where a statistical detector misreads short mazes and gives up on files that were cut off.
+        """
+        encoding = json.detect_encoding(self.data)
+        if encoding in ("utf-16", "utf-32"):
+            return encoding + ("-le" if self.data[0] == 0xFF else "-be")
+        # With no mark, the first two characters must be Latin. Otherwise the zero bytes are damage in 8-bit text.
+        if not encoding.startswith("utf-8") and re.match(r"[\x01-\xff]{2}", self.data[:8].decode(encoding, "replace")):
+            return encoding
+        try:
+            if not self.data.isascii():
+                self.data.decode()
+        except UnicodeDecodeError:
+            return WINDOWS_1252
+        return UTF_8
 
     @cached_property
     def mark(self) -> bytes:
         """The byte order mark that the file starts with, if any."""
-        return next(filter(self.data.startswith, (*_WIDE_MARKS, codecs.BOM_UTF8)), b"")
-
-    @cached_property
-    def encoding(self) -> str:
-        """Of what follows the mark."""
-        if self.mark in _WIDE_MARKS:
-            return _WIDE_MARKS[self.mark]
-        if self.data[1:4:2] == b"\0\0" and self.data[0]:
-            return "utf-16-le"
-        if self.data[0:3:2] == b"\0\0" and self.data[1]:
-            return "utf-16-be"
-        try:
-            self.data.isascii() or self.data.decode()
-        except UnicodeDecodeError:
-            return "cp1252"
-        return "utf-8-sig"
+        mark = "\ufeff".encode("utf-8" if self.encoding in (UTF_8, WINDOWS_1252) else self.encoding)
+        return mark if self.data.startswith(mark) else b""
 
     @cached_property
     def text(self) -> str:
@@ -132,7 +134,7 @@ class Source:
 
     @cached_property
     def head(self) -> str:
-        """The start of the text: enough to tell a format by, however large the file."""
+        """The start of the text, from which a format is recognised without decoding a large file."""
         return self._decoded(self.data[:_HEAD_BYTES])
 
     def _decoded(self, data: bytes) -> str:
@@ -141,12 +143,12 @@ class Source:
 
     @property
     def title(self) -> str:
-        """The file's name without its ending, as a level may hold it."""
+        """The file's name without its extension, made valid as the name of a level."""
         return self.path.stem.encode(errors="replace").decode()
 
     def conflicts(self) -> list[tuple[int, str]]:
-        """The offset of each merge conflict that git has marked, with a message."""
-        marks = islice(_CONFLICT.finditer(self.text), MOST_MISTAKES) if "<<<<<<<" in self.text else ()
+        """Returns the offset of each merge conflict that git has marked, with a message."""
+        marks = islice(_CONFLICT.finditer(self.text), MAX_LISTED_MISTAKES) if "<<<<<<<" in self.text else ()
         return [(mark.start(), "a merge conflict is still marked here; resolve it") for mark in marks]
 
     def refuse_conflicts(self) -> None:
@@ -154,9 +156,9 @@ class Source:
             raise self.errors(conflicts)
 
     def located(self, line: int | None, message: str) -> str:
-        """Text from the file can neither flood a terminal nor send it commands."""
-        if len(message) > _LONGEST_MESSAGE:
-            message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 2 :]}"
+        """Adds the file and the line. Text quoted from the file is cut short and escaped, to protect the terminal."""
+        if len(message) > _MAX_MESSAGE_LENGTH:
+            message = f"{message[: _MAX_MESSAGE_LENGTH // 2]} ... {message[-_MAX_MESSAGE_LENGTH // 2 :]}"
         message = _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], message)
         return f"{self.path}:{line}: {message}" if line else f"{self.path}: {message}"
 
@@ -171,10 +173,12 @@ class Source:
         self.warnings += self._located_at(messages)
 
     def errors(self, mistakes: Iterable[tuple[int, str]]) -> LevelError:
-        """One error, with a line for each message. Each comes with its offset in the text."""
+        """Returns one error with a line for each message. Each message comes with its offset in the text."""
         lines = list(self._located_at(mistakes))
-        if len(lines) > MOST_MISTAKES:
-            lines[MOST_MISTAKES:] = [self.located(None, f"only the first {MOST_MISTAKES:,} mistakes are listed")]
+        if len(lines) > MAX_LISTED_MISTAKES:
+            lines[MAX_LISTED_MISTAKES:] = [
+                self.located(None, f"only the first {MAX_LISTED_MISTAKES:,} mistakes are listed")
+            ]
         return LevelError("\n".join(lines))
 
     def warn(self, line: int | None, message: str) -> None:
@@ -186,12 +190,12 @@ class Source:
 
 @dataclass(frozen=True)
 class Format:
-    """A kind of file. `recognises` tells it by its content from other formats with the same ending."""
+    """A readable file format. `recognises` looks at the content, since formats may share an extension."""
 
     name: str
     title: str
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool]
     read: Callable[[Source, ReadOptions], Level]
-    # Written by hand, with more in it than a level: never replaced unasked.
+    # A script is written by hand and holds more than a level, so it is never replaced without asking.
     is_script: bool = False

@@ -1,4 +1,4 @@
-"""Finds files, reads them within a bound, and words the system's refusals. Writing is in `atomic.py`."""
+"""Finds files, reads them up to a limit, and turns the system's errors into messages. Writing is in `atomic.py`."""
 
 import os
 import stat
@@ -12,16 +12,16 @@ from leveleditor.model.errors import LevelError
 
 
 def cannot(what: str, path: Path, error: OSError | ValueError, advice: str = "") -> LevelError:
-    """`what` is such as "read it". A `ValueError` comes from a name that no file can have."""
+    """`what` is a phrase such as "read it". A `ValueError` comes from a name that no file can have."""
     cause = getattr(error, "strerror", None) or error
     return LevelError(f"{path}: cannot {what}: {cause}" + (f"; {advice}" if advice else ""))
 
 
 def read_named(path: Path, limit: int, what: str) -> bytes:
-    """A file that the user has named, which may be a pipe. Raises `LevelError`, also past the limit."""
+    """Reads a file or a pipe that the user has named. Raises `LevelError` if that fails or it is past the limit."""
     try:
         with path.open("rb") as file:
-            # A pipe or a device claims no size.
+            # A pipe or a device reports a size of 0.
             size = os.fstat(file.fileno()).st_size
             data = b"" if size > limit else file.read(-1 if size else limit + 1)
     except (OSError, ValueError) as error:
@@ -32,17 +32,17 @@ def read_named(path: Path, limit: int, what: str) -> bytes:
 
 
 def is_file(path: Path) -> bool:
-    """Unlike `Path.is_file`, this does not raise on a name that is too long, or in a folder that is closed."""
+    """Unlike `Path.is_file`, this does not raise on a name that is too long, or in a folder that cannot be read."""
     return os.path.isfile(path)  # noqa: PTH113
 
 
 def is_folder(path: Path | str) -> bool:
-    """Never raises, as `is_file`."""
+    """Like `is_file`, this never raises."""
     return os.path.isdir(path)  # noqa: PTH112
 
 
 def is_same_file(first: Path, second: Path | None) -> bool:
-    """Also through links, and where a file system ignores case."""
+    """Sees through links, and through file systems that ignore case."""
     with suppress(OSError, ValueError):
         return second is not None and first.samefile(second)
     return False
@@ -54,9 +54,9 @@ def files_in(
     refused: Callable[[Path, str], object] = lambda *_: None,
     linked: Callable[[Path], object] = lambda _: None,
 ) -> Iterator[Path]:
-    """By name, and then those of its folders, `depth` deep. Not what is hidden.
+    """Yields a folder's files by name, then those of its subfolders down to `depth`. Hidden ones are skipped.
 
-    `refused` is told of each folder that cannot be read, and `linked` of each link to one, which is not followed.
+    `refused` is called for each folder that cannot be read, and `linked` for each link to one, which is not followed.
     """
 
     def refuse(error: OSError) -> None:
@@ -72,7 +72,7 @@ def files_in(
 
 
 def plain_size(file: Path | None) -> int:
-    """0 for what could never end or never answer: devices, pipes, and the system's files, which claim no size."""
+    """Returns the size of a regular file. It is 0 for devices, pipes and /proc, where a read might never end."""
     try:
         status = file.stat() if file else None
     except (OSError, ValueError):
@@ -81,7 +81,7 @@ def plain_size(file: Path | None) -> int:
 
 
 def plain_start(file: Path, most: int) -> bytes:
-    """The first bytes of a file that nobody has vouched for; none unless it is plain and can be read."""
+    """Reads the first bytes of an untrusted path. Returns nothing unless it is a regular file that can be read."""
     if size := plain_size(file):
         with suppress(OSError), file.open("rb") as opened:
             return opened.read(min(size, most))
@@ -89,5 +89,5 @@ def plain_start(file: Path, most: int) -> bytes:
 
 
 def plain_bytes(file: Path, limit: int) -> bytes:
-    """The whole of such a file; nothing if it is past the limit."""
+    """Reads the whole of an untrusted path, like `plain_start`. Returns nothing if it is past the limit."""
     return plain_start(file, limit) if plain_size(file) <= limit else b""

@@ -25,12 +25,14 @@ FORMATS: tuple[Format, ...] = (PACK_FORMAT, LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_
 
 @dataclass(frozen=True)
 class Opened:
+    """A level, with what was learned from reading its file."""
+
     level: Level
     format: Format
     warnings: list[str]
-    # The file as it was read.
+    # These are the bytes that were read.
     data: bytes = field(default=b"", repr=False)
-    # What matters only to someone who will edit the file.
+    # These matter only to someone who will edit the file, so only the editor shows them.
     notes: list[str] = field(default_factory=list)
 
 
@@ -49,7 +51,7 @@ def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
     try:
         return _opened(read_source(path), options or ReadOptions())
     except MemoryError:
-        pass  # leaving the handler frees what was read
+        pass  # Leaving the handler frees what was read, which makes room for the message.
     raise LevelError(f"{path}: there is not enough memory to read it")
 
 
@@ -58,7 +60,7 @@ def _opened(source: Source, options: ReadOptions) -> Opened:
     entry = _format_of(source)
     if entry is None:
         known = ", ".join(f"{each.title.lower()} ({' '.join(each.suffixes)})" for each in FORMATS)
-        raise source.error(None, f"this is no kind of file that leveleditor reads: {known}")
+        raise source.error(None, f"this is not a kind of file that leveleditor reads: {known}")
     with collector_paused():
         try:
             level = entry.read(source, options).in_folder(folder)
@@ -69,11 +71,11 @@ def _opened(source: Source, options: ReadOptions) -> Opened:
 
 
 def folder_of(path: Path) -> Path:
-    """Without links. If no folder can have this name, reading or writing there will say so."""
+    """Returns the file's folder with links resolved. If that fails, reading or writing there will say why."""
     folder = path.absolute().parent
     try:
         return folder.resolve()
-    except (OSError, ValueError, RuntimeError):  # a link to itself raises the last
+    except (OSError, ValueError, RuntimeError):  # A loop of links raises RuntimeError.
         return folder
 
 
@@ -82,7 +84,7 @@ def read_source(path: Path) -> Source:
 
 
 def format_of(path: Path) -> Format | None:
-    """The format that `open_level` would read the file in; None also if it cannot be read."""
+    """Returns the format that `open_level` would use, or None if there is none or the file cannot be read."""
     try:
         return _format_of(read_source(path)) if is_file(path) else None
     except LevelError:
@@ -90,11 +92,11 @@ def format_of(path: Path) -> Format | None:
 
 
 def _format_of(source: Source) -> Format | None:
-    """Content decides first, since files get renamed; the ending then picks the reader that explains best."""
+    """Content decides first, since files get renamed; otherwise the extension picks a reader to explain the failure."""
     start = source if len(source.data) <= MAX_SCRIPT_BYTES else Source(source.path, source.data[:MEGABYTE])
     by_content = (entry for entry in FORMATS if entry.recognises(start))
-    by_ending = (entry for entry in reversed(FORMATS) if source.path.suffix.lower() in entry.suffixes)
-    return next(by_content, None) or next(by_ending, None)
+    by_extension = (entry for entry in reversed(FORMATS) if source.path.suffix.lower() in entry.suffixes)
+    return next(by_content, None) or next(by_extension, None)
 
 
 def is_script(path: Path) -> bool:
@@ -104,7 +106,7 @@ def is_script(path: Path) -> bool:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A big level is a million small containers and no cycles; scanning them doubles the time."""
+    """Pauses the garbage collector. A big level is a million containers with no cycles, and scans double the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -7,14 +7,14 @@ from platformdirs import user_config_path, user_state_path
 
 
 def config_folder() -> Path:
-    return _chosen() or user_config_path("leveleditor", appauthor=False)
+    return _override() or user_config_path("leveleditor", appauthor=False)
 
 
 def state_folder(name: str) -> Path:
-    """It may not exist yet."""
-    return (_chosen() or user_state_path("leveleditor", appauthor=False)) / name
+    """The folder may not exist yet."""
+    return (_override() or user_state_path("leveleditor", appauthor=False)) / name
 
 
-def _chosen() -> Path | None:
+def _override() -> Path | None:
     chosen = os.environ.get("LEVELEDITOR_CONFIG")
     return Path(chosen).expanduser().absolute() if chosen else None

@@ -1,4 +1,9 @@
-"""Parses JSON as people type it, goes on past its mistakes, and finds their lines."""
+"""Parses JSON as people type it, carries on after its mistakes, and knows the offset of every value.
+
+The standard library parses the values. This module only blanks out what is not JSON, such as comments, and steps from
+one value to the next. A JSON5 library would not do: it stops at the first mistake, gives no offsets, drops a repeated
+key, and silently reads the Windows path "img\\wall.png" as "imgwall.png".
+"""
 
 import json
 import re
@@ -7,228 +12,242 @@ from dataclasses import dataclass
 from typing import Any
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.limits import MAX_OBJECTS, MOST_MISTAKES
+from leveleditor.formats.limits import MAX_LISTED_MISTAKES, MAX_OBJECTS
 from leveleditor.model.values import MAX_JSON_DEPTH, quoted
 
 JsonPath = Sequence[str | int]
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-# Each pattern passes over all that is in order, and ends on the next thing to mend.
-_TO_ODDITY = re.compile(
-    rf"""((?:[^"/`TFNtfn\u00a0\u200b\ufeff\x1a]++|{_STRING}|true|false|null"""
-    r"|(?!(?i:true|false|null))[TFNtfn]|/(?![/*]))*+)"
-    r"(?:(?P<comment>//.*|/\*(?s:.*?)\*/)|/\*(?s:.*)|(?P<blank>```\w*|[\u00a0\u200b\ufeff\x1a])"
-    r"|(?P<word>(?i:true|false|null))|.)?"
+# In the next two patterns, group 1 is a whole stretch of valid text, so Python is called only where something is wrong.
+_UP_TO_EXTENSION = re.compile(
+    rf"""
+    ( (?: [^"/`TFNtfn\u00a0\u200b\ufeff\x1a]++ | {_STRING} | true | false | null
+        | (?!(?i:true|false|null))[TFNtfn] | /(?![/*]) )*+ )
+    (?: (?P<comment> //.* | /\*(?s:.*?)\*/ )
+      | /\*(?s:.*)                                       # A comment with no end stays, and is reported.
+      | (?P<blank> ```\w* | [\u00a0\u200b\ufeff\x1a] )   # Pasting brings Markdown fences and invisible characters.
+      | (?P<keyword> (?i:true|false|null) )
+      | . )?
+    """,
+    re.VERBOSE,
 )
-_TO_LAST_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[]}}]))*+)(,?)')
-_CONFLICT_MARKS = re.compile(r"^(?:\|{7}.*\n(?:(?![<=>|]{7}).*\n)*+)?(?:<{7}|={7}|>{7}).*", re.MULTILINE)
-_CUT_WORD = re.compile(r"(t|tru?|f|fal?|fals|n|nul?|[-.e]|\\?u?[0-9a-f]{0,3})")
-_SPACE = re.compile(r"[ \t\n]*")
+_UP_TO_TRAILING_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[]}}]))*+)(,?)')
+# This matches git's markers, and the common ancestor's lines in a three-way conflict.
+_CONFLICT_MARKERS = re.compile(r"^(?:\|{7}.*\n(?:(?![<=>|]{7}).*\n)*+)?(?:<{7}|={7}|>{7}).*", re.MULTILINE)
+# This matches what is left of a keyword, a number or an escape where a file was cut off.
+_TRUNCATED_TOKEN = re.compile(r"(t|tru?|f|fal?|fals|n|nul?|[-.e]|\\?u?[0-9a-f]{0,3})")
+_WHITESPACE = re.compile(r"[ \t\n]*")
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
-# Each costs a count of the lines before it.
-_MOST_SYNTAX_MISTAKES = 50
-_MOST_MENDS = 3 * MAX_OBJECTS
+# For each syntax error, `json` counts all the lines before it, which is slow in a large file.
+_MAX_SYNTAX_ERRORS = 50
+# This allows three comments for each object, and bounds the time that a file of junk takes.
+_MAX_REPLACEMENTS = 3 * MAX_OBJECTS
+# An error is explained from this many characters after it.
+_LOOKAHEAD = 1000
 _ENDS_EARLY = "the file ends too early; it was cut short, or lacks a closing bracket"
 
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A value with its key or index, where that starts, and where the value does."""
+    """A value in an object or a list. `start` is the offset of its key, or of the value if it has only an index."""
 
     key: str | int
     start: int
     value_start: int
     value: Any
-    has_repeats: bool = False
+    has_repeated_key: bool = False
 
 
 class Parser:
-    """Offsets count into `text`, which has blanks where the file has comments, last commas or conflict marks."""
+    """A cursor in a file's JSON. `text` has spaces where the file has comments, trailing commas or conflict markers."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
-        self.mistakes: list[tuple[int, str]] = []
-        # How many values could not be parsed.
+        # Each mistake is an offset and a message.
+        self.mistakes = source.conflicts()
+        self.has_conflicts = bool(self.mistakes)
+        text = source.text
+        if self.has_conflicts:
+            text = _CONFLICT_MARKERS.sub(lambda match: _blanked(match[0]), text)
+        self.text, self.has_comments = to_strict_json(text)
+        self.position = self._skip(0)
+        # This counts the values that could not be parsed.
         self.skipped = 0
-        self._repeats = 0
-        # Whether a mistake has just been passed over, so that a missing comma or bracket is not another.
-        self._is_resuming = False
+        self._repeated_keys = 0
+        # Just after a mistake, a missing comma or bracket is part of that mistake and not a new one.
+        self._is_recovering = False
         self._decode = json.JSONDecoder(object_pairs_hook=self._object).raw_decode
-        self.text = source.text
-        self.mistakes += source.conflicts()
-        self.is_conflicted = bool(self.mistakes)
-        if self.is_conflicted:
-            self.text = _CONFLICT_MARKS.sub(lambda match: _blanked(match[0]), self.text)
-        self.text, self.has_comments = mended(self.text)
-        self.position = self.skip(0)
 
-    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        members = dict(pairs)
-        self._repeats += len(members) < len(pairs)
-        return members
+    def is_at(self, characters: str) -> bool:
+        return self.text.startswith(tuple(characters), self.position)
 
-    def skip(self, offset: int, gap: re.Pattern[str] = _SPACE) -> int:
-        match = gap.match(self.text, offset)
-        return match.end() if match else offset
-
-    def is_at(self, letters: str) -> bool:
-        return self.text.startswith(tuple(letters), self.position)
-
-    def note(self, offset: int, message: str) -> None:
-        if len(self.mistakes) <= MOST_MISTAKES:
+    def add_mistake(self, offset: int, message: str) -> None:
+        if len(self.mistakes) <= MAX_LISTED_MISTAKES:
             self.mistakes.append((offset, message))
 
     def value(self, key: str | int = "", start: int | None = None) -> Member | None:
-        """Reads the value at `position`. None, and a mistake, if it is not JSON."""
-        begin, repeats = self.position, self._repeats
+        """Reads the value at the cursor. If it is not JSON, records a mistake and returns None."""
+        begin, repeats = self.position, self._repeated_keys
         try:
             value, end = self._decode(self.text, begin)
         except json.JSONDecodeError as error:
-            self.note(*_explained(self.text, error.pos, error.msg))
+            self.add_mistake(*_explained(self.text, error.pos, error.msg))
         except RecursionError:
-            self.note(begin, f"the JSON is nested too deeply; keep it within {MAX_JSON_DEPTH} levels")
+            self.add_mistake(begin, f"the JSON is nested too deeply; keep it within {MAX_JSON_DEPTH} levels")
         except ValueError:
-            self.note(begin, "a number here has thousands of digits; shorten it")
+            self.add_mistake(begin, "a number here has thousands of digits; shorten it")
         else:
-            self.position = self.skip(end)
-            return Member(key, begin if start is None else start, begin, value, self._repeats > repeats)
+            self.position = self._skip(end)
+            return Member(key, begin if start is None else start, begin, value, self._repeated_keys > repeats)
         self.skipped += 1
         return None
 
     def items(self) -> Iterator[Member]:
-        """The list at `position`. Past an item that is not JSON, it goes on at the next with the same indent."""
+        """Reads the list of objects at the cursor, and leaves out those that are not JSON."""
         for index, _ in enumerate(self._entries("]")):
             begin = self.position
             if item := self.value(index):
                 yield item
             else:
-                self._resume(begin, r"\{", r"\]")
+                self._recover(begin, r"\{", r"\]")
 
     def each_key(self) -> Iterator[tuple[str, int]]:
-        """Each key of the object at `position`, with its offset. The caller reads each value, or calls `pass_over`."""
+        """Yields each key of the object at the cursor, with its offset. The caller must read or skip its value."""
         for _ in self._entries("}"):
             begin = self.position
             if not self.is_at('"'):
-                self.note(*_explained(self.text, begin, "expecting a key in double quotes"))
+                self.add_mistake(*_explained(self.text, begin, "expecting a key in double quotes"))
             elif key := self.value():
                 if self.is_at(":"):
-                    self.position = self.skip(self.position + 1)
+                    self.position = self._skip(self.position + 1)
                     yield key.value, begin
                     continue
-                self.note(*_explained(self.text, self.position, "expecting a colon"))
-            self.pass_over(begin)
+                self.add_mistake(*_explained(self.text, self.position, "expecting a colon"))
+            self.skip_member(begin)
 
-    def pass_over(self, key_start: int) -> None:
-        self._resume(key_start, '"', r"\}")
-
-    def _resume(self, begin: int, opener: str, closer: str) -> None:
-        indent = self.text[self.text.rfind("\n", 0, begin) + 1 : begin]
-        same = len(indent) if indent.isspace() or not indent else 0
-        pattern = rf"\n(?:[ \t]{{{same}}}(?={opener})|[ \t]{{0,{max(same - 1, 0)}}}(?={closer}))"
-        match = re.compile(pattern).search(self.text, begin) if len(self.mistakes) < _MOST_SYNTAX_MISTAKES else None
-        if not match and len(self.mistakes) >= _MOST_SYNTAX_MISTAKES:
-            self.mistakes.append((begin, "the rest of the file was not read; mend these mistakes first"))
-        self.position, self._is_resuming = match.end() if match else len(self.text), True
-
-    def _entries(self, closer: str) -> Iterator[None]:
-        self.position, self._is_resuming = self.skip(self.position + 1), False
-        while not self.is_at(closer):
-            if self.position >= len(self.text):
-                if not self._is_resuming:
-                    self.note(len(self.text.rstrip()), _ENDS_EARLY)
-                self._is_resuming = True
-                return
-            self._is_resuming = False
-            yield
-            if self.is_at(","):
-                self.position = self.skip(self.position + 1)
-            elif self.is_at('{"') and not self._is_resuming and not self.is_conflicted:
-                self.note(self.position, "a comma is missing before this; add it")
-        self.position, self._is_resuming = self.skip(self.position + 1), False
+    def skip_member(self, key_start: int) -> None:
+        self._recover(key_start, '"', r"\}")
 
     def require_end(self) -> None:
         if self.position < len(self.text):
-            self.note(self.position, "the JSON has ended before this; remove it, or a closing bracket above")
-
-    def members(self, offset: int) -> Iterator[Member]:
-        """Of a value that has been read already."""
-        is_object = self.text[offset] == "{"
-        start, index = self.skip(offset + 1), 0
-        while self.text[offset] in "[{" and self.text[start] not in "]}":
-            key, end = self._decode(self.text, start) if is_object else (index, start)
-            value_start, repeats = self.skip(end, _BETWEEN_VALUES), self._repeats
-            value, end = self._decode(self.text, value_start)
-            yield Member(key, start, value_start, value, self._repeats > repeats)
-            start, index = self.skip(end, _BETWEEN_VALUES), index + 1
+            self.add_mistake(self.position, "the JSON has ended before this; remove it, or a closing bracket above")
 
     def offset_of(self, member: Member, path: JsonPath) -> int:
-        """Of a path within the member, or of as much of it as the text has. Keys match in any case."""
+        """Finds a path within the member, or as much of the path as the text has. Keys match in any case."""
         for step in path:
             wanted = str(step).lower()
-            found = next((each for each in self.members(member.value_start) if str(each.key).lower() == wanted), None)
+            found = next((child for child in self._children(member) if str(child.key).lower() == wanted), None)
             if found is None:
                 break
             member = found
         return member.start
 
     def repeated_key(self, member: Member) -> tuple[int, str]:
-        """Where, in a member that `has_repeats`, a key is given again, so that one of its values would be lost."""
+        """Finds the first repeated key within a member that has one, and returns it as a mistake."""
         while True:
             seen = set()
-            for inner in self.members(member.value_start):
-                if inner.key in seen:
-                    return inner.start, f"the key {quoted(inner.key)} is given twice; keep one"
-                seen.add(inner.key)
-                if inner.has_repeats:
-                    member = inner
+            for child in self._children(member):
+                if child.key in seen:
+                    return child.start, f"the key {quoted(child.key)} is given twice; keep one"
+                seen.add(child.key)
+                if child.has_repeated_key:
+                    member = child
                     break
             else:
                 return member.start, "a key is given twice; keep one"
 
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members = dict(pairs)
+        self._repeated_keys += len(pairs) - len(members)
+        return members
+
+    def _skip(self, offset: int, gap: re.Pattern[str] = _WHITESPACE) -> int:
+        match = gap.match(self.text, offset)
+        return match.end() if match else offset
+
+    def _entries(self, closer: str) -> Iterator[None]:
+        """Stops at each entry of the list or object at the cursor, and steps over the commas and brackets."""
+        self.position, self._is_recovering = self._skip(self.position + 1), False
+        while not self.is_at(closer):
+            if self.position >= len(self.text):
+                if not self._is_recovering:
+                    self.add_mistake(len(self.text.rstrip()), _ENDS_EARLY)
+                self._is_recovering = True
+                return
+            self._is_recovering = False
+            yield
+            if self.is_at(","):
+                self.position = self._skip(self.position + 1)
+            elif self.is_at('{"') and not self._is_recovering and not self.has_conflicts:
+                self.add_mistake(self.position, "a comma is missing before this; add it")
+        self.position, self._is_recovering = self._skip(self.position + 1), False
+
+    def _recover(self, begin: int, opener: str, closer: str) -> None:
+        """Moves past a broken entry: to the next one with the same indent, or to a closing bracket with less."""
+        self.position, self._is_recovering = len(self.text), True
+        if len(self.mistakes) >= _MAX_SYNTAX_ERRORS:
+            self.mistakes.append((begin, "the rest of the file was not read; fix these mistakes first"))
+            return
+        before = self.text[self.text.rfind("\n", 0, begin) + 1 : begin]
+        indent = len(before) if before.isspace() else 0
+        pattern = rf"\n(?:[ \t]{{{indent}}}(?={opener})|[ \t]{{0,{max(indent - 1, 0)}}}(?={closer}))"
+        if match := re.compile(pattern).search(self.text, begin):
+            self.position = match.end()
+
+    def _children(self, parent: Member) -> Iterator[Member]:
+        """Parses a valid value again, to find the offsets of its members."""
+        bracket = self.text[parent.value_start]
+        start, index = self._skip(parent.value_start + 1), 0
+        while bracket in "[{" and self.text[start] not in "]}":
+            key, end = self._decode(self.text, start) if bracket == "{" else (index, start)
+            value_start, repeats = self._skip(end, _BETWEEN_VALUES), self._repeated_keys
+            value, end = self._decode(self.text, value_start)
+            yield Member(key, start, value_start, value, self._repeated_keys > repeats)
+            start, index = self._skip(end, _BETWEEN_VALUES), index + 1
+
 
 def parse(source: Source) -> Any:
-    """The file's JSON, or a `LevelError` for its first mistake."""
+    """Returns the file's JSON, or raises a `LevelError` for its first mistake."""
     parser = Parser(source)
     member = parser.value()
     if member:
         parser.require_end()
-        if member.has_repeats:
-            parser.note(*parser.repeated_key(member))
+        if member.has_repeated_key:
+            parser.add_mistake(*parser.repeated_key(member))
     if member is None or parser.mistakes:
         raise source.errors(parser.mistakes[:1])
     return member.value
 
 
-def mended(text: str) -> tuple[str, bool]:
-    """With blanks for comments and last commas, and keywords in lower case; and whether there were comments.
+def to_strict_json(text: str) -> tuple[str, bool]:
+    """Blanks out comments and trailing commas, and puts keywords in lower case. Everything keeps its offset.
 
-    Everything keeps its offset.
+    Returns the new text, and whether there were comments.
     """
     has_comments = False
 
-    def mend(match: re.Match[str]) -> str:
+    def replacement(match: re.Match[str]) -> str:
         nonlocal has_comments
         has_comments |= bool(match["comment"])
-        if match["word"]:
-            return match[1] + match["word"].lower()
-        return match[1] + _blanked(odd) if (odd := match["comment"] or match["blank"]) else match[0]
+        if match["keyword"]:
+            return match[1] + match["keyword"].lower()
+        if unwanted := match["comment"] or match["blank"]:
+            return match[1] + _blanked(unwanted)
+        return match[0]
 
-    return _TO_LAST_COMMA.sub(_without_comma, _TO_ODDITY.sub(mend, text, count=_MOST_MENDS)), has_comments
+    text = _UP_TO_EXTENSION.sub(replacement, text, count=_MAX_REPLACEMENTS)
+    return _UP_TO_TRAILING_COMMA.sub(lambda match: match[1] + _blanked(match[2]), text), has_comments
 
 
 def _blanked(text: str) -> str:
     return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
-def _without_comma(match: re.Match[str]) -> str:
-    return match[1] + " " * len(match[2])
-
-
 def _explained(text: str, offset: int, cause: str) -> tuple[int, str]:
+    """Turns a syntax error into a mistake that names the likely slip."""
     line_end = text.find("\n", offset)
-    is_last_line = line_end < 0 or not text[line_end : line_end + 1000].strip()
-    after = text[offset : offset + 1000].lstrip()
-    if not after or (is_last_line and (cause.startswith("Unterminated") or _CUT_WORD.fullmatch(after))):
+    is_last_line = line_end < 0 or not text[line_end : line_end + _LOOKAHEAD].strip()
+    after = text[offset : offset + _LOOKAHEAD].lstrip()
+    if not after or (is_last_line and (cause.startswith("Unterminated") or _TRUNCATED_TOKEN.fullmatch(after))):
         return len(text.rstrip()), _ENDS_EARLY if text.strip() else "the file is empty"
     column = offset - text.rfind("\n", 0, offset)
     if after.startswith("/*"):

@@ -9,19 +9,19 @@ MAX_FILE_BYTES = 256 * MEGABYTE
 MAX_OBJECTS = 1_000_000
 # A list or an object counts double.
 MAX_JSON_VALUES = 40_000_000
-# Finding comments and mistakes in JSON is slow. It is done in this much text, and a level's objects each add to it.
-MAX_TYPED_BYTES = 16 * MEGABYTE
-MAX_TYPED_BYTES_AN_OBJECT = 1024
+# Parsing JSON that has comments or mistakes is slow, so it gets a lower limit, to which each object of a level adds.
+MAX_RECOVERY_BYTES = 16 * MEGABYTE
+MAX_RECOVERY_BYTES_PER_OBJECT = 1024
 # tree-sitter takes about a hundred bytes of memory for each that it parses.
 MAX_SCRIPT_BYTES = 8 * MEGABYTE
-# Words and punctuation marks, each of which becomes a node of the syntax tree. A row has about 25.
+# Each word or punctuation mark becomes a node of the syntax tree. A row has about 25.
 MAX_SCRIPT_TOKENS = 4_000_000
 MAX_SCRIPT_OPEN_BRACKETS = 100_000
 MAX_SCRIPT_ROWS = 200_000
 # What lies deeper in the syntax tree is not searched for rows.
 MAX_SCRIPT_DEPTH = 120
 MAX_FOLDING_STEPS = 1_000_000
-# Array items and characters that a script's constants make by copying. Thirty doublings would fill any memory.
+# This counts the array items and characters that a script's constants copy. Thirty doublings would fill any memory.
 MAX_FOLDED_ITEMS = 8_000_000
 
 MAX_GRID_TEXT_BYTES = 32 * MEGABYTE
@@ -32,19 +32,19 @@ MAX_IMAGE_PIXELS = 8192 * 8192
 MAX_IMAGE_SIDE = 65_535
 
 MAX_RUN_BYTES = 128 * MEGABYTE
-MAX_RUN_TICKS = 100 * 60 * 60 * 10  # ten hours
+MAX_RUN_TICKS = 100 * 60 * 60 * 10  # This is ten hours at 100 ticks a second.
 
 MAX_PACK_FILES = 10_000
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 
-# How many are listed for one file.
-MOST_MISTAKES = 1000
+# Nobody reads more than this many messages about one file.
+MAX_LISTED_MISTAKES = 1000
 
 TOO_MANY_EXPRESSIONS = f"the script has more than {MAX_FOLDING_STEPS:,} expressions; keep the map in its own file"
 
 
 def too_large(what: str, limit: int) -> str:
-    """The message for more bytes than a limit allows."""
+    """Returns the message for more bytes than a limit allows."""
     return f"{what} is larger than {limit // MEGABYTE:,} MB, the most that leveleditor reads"
 
 

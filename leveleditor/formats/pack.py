@@ -1,4 +1,4 @@
-"""A pack: one zip of a level and its images, for testers."""
+"""Reads and writes packs. A pack is one zip of a level and its images, for testers."""
 
 import hashlib
 import io
@@ -27,16 +27,19 @@ from leveleditor.model.level import Level
 
 _LEVEL = "level.json"
 _IMAGES = "textures"
-# What some system would take for a path, a stream or a device, or could not hold.
+# Some system would take such a name for a path, a stream or a device, or could not store it.
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
-_LONGEST_NAME = 200
-_KEY = re.compile(r"[0-9a-f]{16}")
-_ENCRYPTED = 1
-_MOST_LEVELS_TRIED = 20
+# Most file systems allow 255 bytes in a name.
+_MAX_NAME_BYTES = 200
+# A pack is unpacked into a folder that is named after its hash.
+_CACHE_FOLDER = re.compile(r"[0-9a-f]{16}")
+_ENCRYPTED_FLAG = 1
+# In a zip with no level.json, each JSON file must be unpacked to see whether it is a level.
+_MAX_JSON_FILES_TRIED = 20
 
 
 def write_pack(level: Level, path: Path) -> list[str]:
-    """Gives the warnings."""
+    """Returns the warnings."""
     data, warnings = encoded_pack(level, path)
     write_atomically(path, data)
     return warnings
@@ -44,24 +47,25 @@ def write_pack(level: Level, path: Path) -> list[str]:
 
 def encoded_pack(level: Level, path: Path) -> tuple[bytes, list[str]]:
     """The same level and images always give the same bytes. The warnings name `path`."""
-    from leveleditor.formats.images import decode  # here, so that reading a level needs no Pillow
+    from leveleditor.formats.images import decode  # Reading a level must not wait for Pillow.
 
     warnings, names = [], {}
     members: dict[str, tuple[str, bytes]] = {}
-    # In order of use, which does not depend on where the images lie.
+    # The order of use does not depend on where the images are, so it is the same on every machine.
     for texture in dict.fromkeys(item.texture for item in level.objects if item.texture):
         if (file := image_file(texture, level.folder)) is None:
             continue
         progress.report(f"Packing {file.name}")
-        # Only what is an image: a level from a stranger could name any file of the user's.
+        # Only real images are packed, since someone else's level could name any of the user's files.
         data = plain_bytes(file, MAX_IMAGE_BYTES) if not _is_unsafe(file.name) and decode(file, 1) else b""
         if not data:
             warnings.append(f'{path}: the image "{texture}" is missing or unreadable, so testers will see a tint')
-        # Folders keep images of one name apart, as a run's fingerprint counts on the name.
+        # Images with the same name go in numbered folders, since a run's fingerprint depends on the name.
         places = (posixpath.join(_IMAGES, str(number or ""), _name_of(texture)) for number in count())
-        names[texture] = next(
-            place for place in places if members.setdefault(place.lower(), (place, data)) == (place, data)
-        )
+        for place in places:
+            if members.setdefault(place.lower(), (place, data)) == (place, data):
+                names[texture] = place
+                break
     contents = {_LEVEL: write(with_textures(level, names))} | {name: data for name, data in members.values() if data}
     packed = _zipped(contents)
     if len(packed) > MAX_FILE_BYTES or len(contents) > MAX_PACK_FILES:
@@ -75,17 +79,18 @@ def _zipped(contents: dict[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, data in contents.items():
-            member = ZipInfo(name)  # dated 1980
+            member = ZipInfo(name)  # It is dated 1980, so the bytes do not depend on the time.
+            # On every system, the member is an ordinary Unix file.
             member.create_system, member.external_attr = 3, 0o100644 << 16
             archive.writestr(member, data, ZIP_DEFLATED if name == _LEVEL else ZIP_STORED)
     return buffer.getvalue()
 
 
 def read(source: Source, options: ReadOptions) -> Level:
-    # Counted before the index is read, which takes memory for each entry.
+    # The entries are counted before the index is read, which takes memory for each.
     if source.data.count(b"PK\x01\x02") > MAX_PACK_FILES:
         raise source.error(None, f"the zip holds more than {MAX_PACK_FILES:,} files, the most that leveleditor reads")
-    with _explained(source):
+    with _reporting_damage(source):
         archive = ZipFile(io.BytesIO(source.data))
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise source.error(None, too_large("what the zip unpacks to", MAX_UNPACKED_BYTES))
@@ -93,27 +98,27 @@ def read(source: Source, options: ReadOptions) -> Level:
     name, inner = _level_in(source, archive, members)
     level = LEVEL_FORMAT.read(inner, options)
 
-    names, home = {}, state_folder("packs").absolute() / hashlib.sha256(source.data).hexdigest()[:16]
+    names, cache = {}, state_folder("packs").absolute() / hashlib.sha256(source.data).hexdigest()[:16]
     for number, texture in enumerate(each for each in textures_of(level.objects) if image_file(each, Path())):
         # No folder that the zip names is used, and no file is unpacked but the level's images.
-        file = home / str(number) / ("image" if _is_unsafe(_name_of(texture)) else _name_of(texture))
+        file = cache / str(number) / ("image" if _is_unsafe(_name_of(texture)) else _name_of(texture))
         member = members.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), texture.replace("\\", "/"))))
         if member is not None:
             _unpack(source, _contents(source, archive, member, MAX_IMAGE_BYTES), file)
         names[texture] = file.as_posix()
-    _prune_for(home)
+    _prune_cache(cache)
     return with_textures(level, names)
 
 
-def _prune_for(home: Path) -> None:
-    """A level saved from a pack names its images here. So they go only for want of room, the longest unopened first."""
-    with suppress(OSError):  # the pack has no images, or another editor is pruning too
-        os.utime(home)
-        folders = [each for each in home.parent.iterdir() if _KEY.fullmatch(each.name)]
+def _prune_cache(current: Path) -> None:
+    """A level saved from a pack refers to its images here, so they are deleted only to make room, oldest first."""
+    with suppress(OSError):  # The pack has no images, or another editor is pruning too.
+        os.utime(current)
+        folders = [each for each in current.parent.iterdir() if _CACHE_FOLDER.fullmatch(each.name)]
         size = 0
-        for folder in sorted(folders, key=lambda each: (each != home, -each.stat().st_mtime_ns)):
+        for folder in sorted(folders, key=lambda each: (each != current, -each.stat().st_mtime_ns)):
             size += sum(file.stat().st_size for file in folder.glob("*/*"))
-            if size > MAX_UNPACKED_BYTES and folder != home:
+            if size > MAX_UNPACKED_BYTES and folder != current:
                 shutil.rmtree(folder)
 
 
@@ -121,7 +126,7 @@ def _level_in(source: Source, archive: ZipFile, members: dict[str, ZipInfo]) -> 
     """A zip made by hand may have its level in a folder, under any name."""
     names = [name for name in members if name.lower().endswith(".json") and not _name_of(name).startswith(".")]
     levels = []
-    for name in [_LEVEL] if _LEVEL in members else names[:_MOST_LEVELS_TRIED]:
+    for name in [_LEVEL] if _LEVEL in members else names[:_MAX_JSON_FILES_TRIED]:
         inner = Source(Path(f"{source.path}/{name}"), _contents(source, archive, members[name], MAX_FILE_BYTES))
         inner.warnings = source.warnings
         if name == _LEVEL or (LEVEL_FORMAT.recognises(inner) and '"leveleditor-run"' not in inner.head):
@@ -136,10 +141,10 @@ def _level_in(source: Source, archive: ZipFile, members: dict[str, ZipInfo]) -> 
 def _contents(source: Source, archive: ZipFile, member: ZipInfo, limit: int) -> bytes:
     if member.file_size > limit:
         raise source.error(None, too_large(f"{member.filename!r} in the zip", limit))
-    # Only these two are unpacked a bounded piece at a time.
-    if member.flag_bits & _ENCRYPTED or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+    # With any other compression, zipfile does not limit how much one read unpacks.
+    if member.flag_bits & _ENCRYPTED_FLAG or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise source.error(None, "the zip has a password or an unusual compression; unzip it, and open the level")
-    with _explained(source), archive.open(member) as file:
+    with _reporting_damage(source), archive.open(member) as file:
         return file.read(member.file_size + 1)
 
 
@@ -153,7 +158,7 @@ def _unpack(source: Source, data: bytes, file: Path) -> None:
 
 
 @contextmanager
-def _explained(source: Source) -> Iterator[None]:
+def _reporting_damage(source: Source) -> Iterator[None]:
     try:
         yield
     except (BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError, OverflowError) as error:
@@ -165,7 +170,7 @@ def _name_of(texture: str) -> str:
 
 
 def _is_unsafe(name: str) -> bool:
-    return bool(_UNSAFE_NAME.search(name)) or len(name.encode(errors="replace")) > _LONGEST_NAME
+    return bool(_UNSAFE_NAME.search(name)) or len(name.encode(errors="replace")) > _MAX_NAME_BYTES
 
 
 PACK_FORMAT = Format(

@@ -14,7 +14,7 @@ _TOO_MANY_PIXELS = f"the picture has more than {MAX_IMAGE_PIXELS:,} pixels, or {
 
 
 def decode_picture(file: BinaryIO, decoders: Sequence[str], enough: int | None = None) -> Image.Image:
-    """The picture, upright and in RGBA. A decoder that can may shrink it towards `enough` pixels a side."""
+    """Returns the picture upright and in RGBA. To save time, a JPEG may be shrunk towards `enough` pixels a side."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=tuple(decoders)) as image:
             if enough:
@@ -24,7 +24,7 @@ def decode_picture(file: BinaryIO, decoders: Sequence[str], enough: int | None =
                 return _in_eight_bits(image).convert("RGBA")
     except Image.DecompressionBombError:
         pass
-    except Exception:  # decoders raise all manner of errors on damaged files
+    except Exception:  # Decoders raise many kinds of error on damaged files.
         raise LevelError(
             "the picture is damaged, or of a kind that leveleditor does not read; save it as PNG"
         ) from None

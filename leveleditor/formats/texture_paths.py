@@ -11,23 +11,23 @@ from leveleditor.formats.disk import is_file
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject
 
-# `builtin:`, `https:`, `data:` and the like, or a network share; one letter before a colon is a drive.
+# This matches a scheme such as `builtin:` or `https:`, or a network share. One letter before a colon is a drive.
 _NOT_A_FILE = re.compile(r"[a-z][a-z0-9+.-]+:|[/\\]{2}", re.IGNORECASE)
-_ROOTED = re.compile(r"[/\\]|[a-z]:", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"[/\\]|[a-z]:", re.IGNORECASE)
 
 
 def image_file(texture: str, folder: Path | None) -> Path | None:
-    """The local file that a texture names, whether or not it exists."""
+    """Returns the local file that a texture names, whether or not it exists."""
     if _NOT_A_FILE.match(texture) or "\0" in texture:
         return None
     return Path(os.path.normpath((folder or Path.cwd()) / texture.replace("\\", "/")))
 
 
 def texture_for(image: Path, folder: Path | None) -> str:
-    """How a level in `folder` names an image."""
+    """Returns the path by which a level in `folder` refers to an image."""
     try:
         return Path(os.path.relpath(image, folder or Path.cwd())).as_posix()
-    except ValueError:  # on another drive
+    except ValueError:  # The image is on another drive.
         return image.as_posix()
 
 
@@ -36,15 +36,15 @@ def textures_of(objects: Iterable[LevelObject]) -> list[str]:
 
 
 def rebased_names(objects: Iterable[LevelObject], old: Path | None, new: Path | None) -> dict[str, str]:
-    """For each texture whose name depends on the folder, how `new` names the image that it names from `old`."""
+    """Maps each texture path that is relative to the folder `old` to the path of the same image from `new`."""
     if old is None or old == new:
         return {}
-    images = {texture: image_file(texture, old) for texture in textures_of(objects) if not _ROOTED.match(texture)}
+    images = {texture: image_file(texture, old) for texture in textures_of(objects) if not _ABSOLUTE.match(texture)}
     return {texture: texture_for(image, new) for texture, image in images.items() if image}
 
 
-def left_behind(objects: Iterable[LevelObject], folder: Path) -> list[str]:
-    """The textures that are found from the working folder, and not from another."""
+def unreachable_from(objects: Iterable[LevelObject], folder: Path) -> list[str]:
+    """Returns the textures that are found from the working directory, but not from `folder`."""
 
     def is_found(texture: str, start: Path | None) -> bool:
         image = image_file(texture, start)
@@ -61,7 +61,7 @@ def _renamed(objects: tuple[LevelObject, ...], names: Mapping[str, str]) -> tupl
 
 
 def rebased_objects(objects: tuple[LevelObject, ...], old: Path | None, new: Path | None) -> tuple[LevelObject, ...]:
-    """The objects, naming the same images from the folder `new` as they did from `old`."""
+    """Returns objects that refer to the same images from the folder `new` as these do from `old`."""
     names = rebased_names(objects, old, new)
     return _renamed(objects, names) if names else objects
 

@@ -1,16 +1,17 @@
-"""How an image is seen through."""
+"""Classifies an image's alpha channel, for drawing and for exports."""
 
 from typing import Literal
 
 from PIL import Image
 
-# The share of a picture that may be partly clear, and still count as only its smoothed edge.
-_MOST_SOFT_EDGE = 0.2
+# Up to this fraction of the visible pixels may be partly transparent, and still count as an antialiased edge.
+_MAX_EDGE_FRACTION = 0.2
 
 
 def transparency_of(image: Image.Image) -> Literal["none", "cutout", "translucent"]:
-    """Clear in places, with hard edges, which needs no sorting; or clear by degrees, which does."""
+    """A cutout is drawn with an alpha test. A translucent image is blended, so it needs depth sorting."""
     counts = image.getchannel("A").histogram()
-    if sum(counts[9:247]) > _MOST_SOFT_EDGE * sum(counts[9:]):
+    # An alpha within 8 of either end counts as fully transparent or opaque.
+    if sum(counts[9:247]) > _MAX_EDGE_FRACTION * sum(counts[9:]):
         return "translucent"
     return "cutout" if any(counts[:128]) else "none"

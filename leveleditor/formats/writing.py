@@ -13,7 +13,7 @@ from leveleditor.formats.exports.guard import WouldReplace, require_no_lost_laye
 from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.writer import Job, Writer
 from leveleditor.formats.files import collector_paused, folder_of, is_script
-from leveleditor.formats.texture_paths import left_behind, rebased_names
+from leveleditor.formats.texture_paths import rebased_names, unreachable_from
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
@@ -48,7 +48,7 @@ def export(
     route: Iterable[Sequence[float]] | None = None,
     force: bool = False,
 ) -> None:
-    """Writes a level in the named format, or else in the one that the path's ending stands for.
+    """Writes a level in the named format, or else in the one that the path's extension stands for.
 
     A plan draws `route`, such as the `positions` of `simulate`. What a format cannot hold is a `LevelWarning`.
     """
@@ -67,7 +67,7 @@ def _export_or_warn(level: Level, path: Path, options: WriteOptions, if_refused:
 
 
 def export_level(level: Level, path: Path, options: WriteOptions, origin: Path | None = None) -> list[str]:
-    """Writes a level that was read from `origin`, and gives the warnings. Nothing is written unless all can be made."""
+    """Writes a level that was read from `origin`, and returns the warnings. If encoding fails, nothing is written."""
     if not isinstance(level, Level):
         raise LevelError(f"{path}: only a Level can be written, not {type(level).__name__}")
     writer, folder = writer_for(path, options.format), folder_of(path)
@@ -78,27 +78,29 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
         whole, level = level, exported_part(level)
         if level is not whole and writer is LEVEL_WRITER and not options.force:
             require_no_lost_layers(path)
-    said: list[str] = []
+    messages: list[str] = []
     names = rebased_names(level.objects, level.folder, folder) if writer.links != "none" else {}
     images: dict[Path, bytes] = {}
     if options.copy_textures and writer.links != "none":
-        from leveleditor.formats.exports.copies import copies_for  # here, so that saving needs no Pillow
+        from leveleditor.formats.exports.copies import copies_for  # Saving must not wait for Pillow.
 
-        copies = copies_for(level, folder, writer.links, said.append)
+        copies = copies_for(level, folder, writer.links, messages.append)
         level, names, images = copies.level, names | copies.names, copies.files
     elif level.folder is None and writer.links != "none":
-        for texture in left_behind(level.objects, folder):
-            said.append(f'the image "{texture}" is not found from here; give the Level folder="." to have it relinked')
+        for texture in unreachable_from(level.objects, folder):
+            advice = 'give the Level folder="." to have it relinked'
+            messages.append(f'the image "{texture}" is not found from here; {advice}')
     for name in names.values():
         values.text(name, f"{path}: the path to an image")
-    data = encoded_job(Job(level, names, options.route, said.append), writer)
+    data = encoded_job(Job(level, names, options.route, messages.append), writer)
     # The images go first, so that the export never names one that is not there yet.
-    for file, content in images.items() if is_folder(folder) else ():
-        progress.commit()
-        make_folder(file.parent)
-        write_atomically(file, content)
+    if is_folder(folder):
+        for file, content in images.items():
+            progress.commit()
+            make_folder(file.parent)
+            write_atomically(file, content)
     write_atomically(path, data)
-    return [f"{path}: {message}" for message in said]
+    return [f"{path}: {message}" for message in messages]
 
 
 def make_folder(folder: Path) -> None:
@@ -114,5 +116,5 @@ def encoded_job(job: Job, writer: Writer) -> bytes:
 
 
 def encoded(level: Level, format_name: str | None = None) -> bytes:
-    """The whole level, with its texture paths as they are."""
+    """Encodes the whole level, with its texture paths as they are."""
     return encoded_job(Job(level), writer_for(None, format_name))

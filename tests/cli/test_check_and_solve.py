@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+import termios
 from functools import partial
 from types import SimpleNamespace
 
@@ -69,13 +70,10 @@ def test_what_a_reader_warns_of_counts_and_is_in_the_json(run, tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [["solve", "gone.json"], ["replay", "gone.json", "any.json"], ["check", "empty"]])
-def test_json_is_printed_even_if_nothing_can_be_read(run, arguments, tmp_path, monkeypatch, capsys):
+def test_json_is_printed_even_if_nothing_can_be_read(leveleditor, arguments, tmp_path):
     (tmp_path / "empty").mkdir()
-    monkeypatch.setattr(sys, "argv", ["leveleditor", *arguments, "--json"])
-    with pytest.raises(SystemExit) as stopped:
-        main()
-    printed, said = capsys.readouterr()
-    assert (stopped.value.code, json.loads(printed)) == (2, {"ok": False, "error": said.strip()})
+    done = leveleditor(*arguments, "--json")
+    assert (done.returncode, json.loads(done.stdout)) == (2, {"ok": False, "error": done.stderr.strip()})
 
 
 def test_check_takes_a_budget(run):
@@ -121,6 +119,7 @@ def test_solve_writes_no_run_without_a_route_and_never_over_a_level(run, tmp_pat
 def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(command, tmp_path):
     save(level_of(floor(size=(9e4, 9e4)), item("finish", 0, 50, 0)), tmp_path / "vast.json")
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     arguments = [sys.executable, "-m", "leveleditor", command, str(tmp_path / "vast.json")]
     # A shell starts background jobs, as these tests may be, with the signal ignored.
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)

@@ -1,37 +1,32 @@
 """A mistyped output is refused before the work that may take minutes."""
 
-import sys
 from pathlib import Path
 
 import pytest
 
 from leveleditor import save
-from leveleditor.cli.main import main
 from tests.analysis.halls import hall
 
-# Each command, and the function in which its slow work begins.
+# Each command comes with the function in which its slow work begins.
 COMMANDS = [
     ("solve hall.json -o", "proof.run.json", "leveleditor.cli.solve._study"),
     ("replay hall.json try.run.json --csv", "trace.csv", "leveleditor.cli.replay._replays"),
     ("export hall.json --route -o", "plan.svg", "leveleditor.cli.output.route_through"),
     ("generate --size 3x3 --route -o", "plan.svg", "leveleditor.cli.output.route_through"),
     ("render hall.json -o", "view.png", "leveleditor.cli.render._context"),
-    ("pack hall.json -o", "hall.zip", "leveleditor.cli.pack.encoded_pack"),
+    ("pack hall.json -o", "hall.zip", "leveleditor.cli.export.encoded_pack"),
 ]
 
 
 @pytest.fixture
-def refusal(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def refusal(leveleditor, monkeypatch):
     save(hall(), "hall.json")
 
     def run(command, output, slow_work):
         monkeypatch.setattr(slow_work, lambda *_: pytest.fail("the work began"))
-        monkeypatch.setattr(sys, "argv", ["leveleditor", *command.split(), output])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        assert stopped.value.code == 2
-        return capsys.readouterr().err
+        done = leveleditor(*command.split(), output)
+        assert done.returncode == 2
+        return done.stderr
 
     return run
 

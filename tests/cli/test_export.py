@@ -1,6 +1,5 @@
 import json
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
@@ -12,14 +11,9 @@ var ghosts = [[0, 0, -600, 0, 0, 0, 1200, 200, "white"]];
 
 
 @pytest.fixture
-def export(tmp_path):
+def export(leveleditor, tmp_path):
     (tmp_path / "map.js").write_text(SCRIPT)
-
-    def export(*arguments):
-        command = [sys.executable, "-m", "leveleditor", "export", *arguments]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
-
-    return export
+    return partial(leveleditor, "export")
 
 
 def test_the_level_goes_to_stdout_and_warnings_to_stderr(export):

@@ -34,7 +34,7 @@ def test_a_batch_goes_on_past_a_bad_file_and_sums_up(run, tmp_path):
     assert (tmp_path / "one" / "a.glb").is_file()
 
 
-def test_a_recursive_export_keeps_the_folders_and_passes_over_its_own_output(run, tmp_path):
+def test_a_recursive_export_keeps_the_folders_and_skips_its_own_output(run, tmp_path):
     (tmp_path / "more").mkdir()
     save(yard(name="other"), "more/a.json")
     for _ in range(2):
@@ -137,7 +137,7 @@ def test_every_format_gives_the_same_bytes_in_another_process_without_qt_or_the_
     assert (len(first), first == second) == (len(WRITERS), True)
 
 
-def test_a_folder_stands_for_its_levels_even_a_ruined_one(run, tmp_path):
+def test_a_folder_stands_for_its_levels_even_an_unrecognisable_one(run, tmp_path):
     assert run("export", "a.json", "-o", "a.baked.json").exit_code == 0
     (tmp_path / "proof.json").write_text('{"format": "leveleditor-run", "version": 1, "inputs": []}')
     (tmp_path / "._a.json").write_bytes(b"\0\5")
@@ -151,7 +151,7 @@ def test_a_folder_stands_for_its_levels_even_a_ruined_one(run, tmp_path):
         run("check", "build")
 
 
-def test_ctrl_c_is_not_mistaken_for_a_level_that_falls_short(run, monkeypatch):
+def test_ctrl_c_is_not_mistaken_for_a_level_that_fails(run, monkeypatch):
     monkeypatch.setattr("leveleditor.cli.export.read_level", lambda *_: signal.default_int_handler(2, None))
     done = run("export", "a.json", "-o", "a.glb")
     assert (done.exit_code, done.stderr) == (130, "leveleditor: interrupted\n")

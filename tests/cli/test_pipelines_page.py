@@ -14,14 +14,14 @@ from tests.formats.exports.reading import Glb, routes_in
 from tests.test_docs import blocks
 
 
-def test_the_level_built_in_python_passes_the_ci_recipe(tmp_path, monkeypatch):
+def test_the_level_built_in_python_passes_the_ci_recipe(leveleditor, tmp_path, monkeypatch):
     (tmp_path / "runs" / "steps").mkdir(parents=True)
     (tmp_path / "levels").mkdir()
     monkeypatch.chdir(tmp_path / "levels")
     exec(blocks("scripting.md", "python")[0], {})
     assert (len(Glb(Path("steps.glb"))["nodes"]), len(routes_in("steps.svg"))) == (12, 1)
+    assert leveleditor("solve", "steps.json", "-o", "../runs/steps/proof.json").returncode == 0
     prelude = 'leveleditor() { "$PYTHON" -m leveleditor "$@"; }\n'
-    prelude += "leveleditor solve levels/steps.json -o runs/steps/proof.json\n"
     environment = os.environ | {"PYTHON": sys.executable}
     subprocess.run(["sh", "-ec", prelude + blocks("pipelines.md", "sh")[0]], cwd=tmp_path, env=environment, check=True)
     assert json.loads((tmp_path / "build" / "steps.baked.json").read_bytes())["name"] == "Steps"

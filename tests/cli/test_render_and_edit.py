@@ -8,15 +8,14 @@ from PIL import Image
 from leveleditor import Rectangle, save
 from leveleditor.editing import marks
 from tests.levels import count_near, wall, yard
+from tests.processes import is_shown, press, running
+from tests.ui.designer import wait_until
 
 
-def run(*arguments, **environment):
-    """With no display, unless one is given."""
+def run_without_display(*arguments):
     inherited = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, "-m", "leveleditor", *map(str, arguments)]
-    return subprocess.run(
-        command, env=inherited | environment, capture_output=True, text=True, timeout=120, check=False
-    )
+    return subprocess.run(command, env=inherited, capture_output=True, text=True, timeout=120, check=False)
 
 
 @pytest.fixture
@@ -27,7 +26,9 @@ def level(tmp_path):
 
 @pytest.mark.parametrize("view", ["corner", "start"])
 def test_render_needs_no_display(level, tmp_path, view):
-    done = run("render", level, "-o", tmp_path / "out.png", "--size", "320x200", "--view", view, "--volumes")
+    done = run_without_display(
+        "render", level, "-o", tmp_path / "out.png", "--size", "320x200", "--view", view, "--volumes"
+    )
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     with Image.open(tmp_path / "out.png") as image:
         assert image.size == (320, 200)
@@ -46,25 +47,18 @@ def test_render_needs_no_display(level, tmp_path, view):
         (("exprot", "{level}"), "neither a command nor a file"),
     ],
 )
-def test_what_cannot_be_done_is_said_plainly(level, arguments, cause):
-    done = run(*(argument.format(level=level) for argument in arguments))
+def test_what_cannot_be_done_is_said_plainly(leveleditor, monkeypatch, level, arguments, cause):
+    for name in ("DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    done = leveleditor(*(argument.format(level=level) for argument in arguments))
     assert done.returncode == 2
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
 
 
 def test_the_editor_opens_with_the_files_name_in_its_title_and_keys_that_work(level):
-    editor = subprocess.Popen([sys.executable, "-m", "leveleditor", level], stderr=subprocess.PIPE, text=True)
-    try:
-        subprocess.run(
-            ["xdotool", "search", "--sync", "--onlyvisible", "--name", "^yard.json "], timeout=60, check=True
-        )
-        for _ in range(60):
-            subprocess.run(["xdotool", "sleep", "0.5", "key", "ctrl+q"], check=True)
-            if editor.poll() is not None:
-                break
-        assert editor.wait(timeout=30) == 0
+    with running("-m", "leveleditor", level, stderr=subprocess.PIPE, text=True) as editor:
+        wait_until(lambda: is_shown("^yard.json "))
+        wait_until(lambda: press("^yard.json ", "ctrl+q") or editor.poll() is not None)
+        assert editor.returncode == 0
         assert "Traceback" not in editor.stderr.read()
-    finally:
-        editor.kill()
-        editor.stderr.close()

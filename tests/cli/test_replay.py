@@ -64,7 +64,7 @@ def test_an_empty_folder_stops_no_other_run(tmp_path):
     assert (done.exit_code, [run["ok"] for run in json.loads(done.stdout)["runs"]]) == (2, [False, True])
 
 
-def test_as_recorded_minds_the_coins_taken_and_not_those_added_elsewhere():
+def test_as_recorded_counts_the_coins_taken_and_not_those_added_elsewhere():
     far, near = (Sphere(role="coin", position=(0, y, 2), radius=0.2) for y in (30, 1))
     save(corridor(far), "level.json")
     assert command("replay", "level.json", "runs", "--as-recorded").exit_code == 0
@@ -81,7 +81,7 @@ def test_runs_in_deeper_folders_are_played_on_request(tmp_path):
     assert command("replay", "level.json", "runs", "-r").stdout.endswith("1 of 2 runs finish\n")
 
 
-def test_json_tells_where_a_run_parts_on_a_changed_level():
+def test_json_tells_where_a_run_diverges_on_a_changed_level():
     save(corridor(wall()), "level.json")
     done = command("replay", "level.json", "runs", "nothing.json", "--json")
     assert json.loads(done.stdout)["file"] == "level.json"
@@ -92,7 +92,8 @@ def test_json_tells_where_a_run_parts_on_a_changed_level():
         WORDS,
         {"ok", "file", "error", "warnings"},
     )
-    assert "parts from its trail after 1.50 s, at (0.00, 0.00, 0.30)" in command("replay", "level.json", "runs").stdout
+    said = command("replay", "level.json", "runs").stdout
+    assert "diverges from its trail after 1.50 s, at (0.00, 0.00, 0.30)" in said
 
 
 def test_strict_fails_a_run_that_finishes_another_way():

@@ -1,4 +1,4 @@
-"""The editor on machines and files that fall short."""
+"""Starting the editor on a machine that lacks something, or with a bad file."""
 
 import os
 import subprocess
@@ -48,7 +48,7 @@ def test_a_failed_import_is_blamed_on_system_libraries_only_if_some_are_missing(
         raise ImportError("libabsent.so.1: cannot open shared object file")
 
 
-def test_a_file_with_nothing_to_save_from_it_opens_no_window(tmp_path):
+def test_a_file_with_no_valid_part_opens_no_window(tmp_path):
     (tmp_path / "bad.json").write_text('{"format": "leveleditor", "version": 99, "objects": []}')
     done = start(tmp_path / "bad.json")
     assert done.returncode == 2

@@ -1,4 +1,4 @@
-"""What the quick and the long fuzzing share: sound files to start from, ways to spoil them, and what must hold."""
+"""What the quick and the long fuzzing share: valid seed files, mutations, and what must hold."""
 
 import io
 import re
@@ -9,7 +9,7 @@ from PIL import Image
 
 from leveleditor.formats import files, level_json
 from leveleditor.formats.base import DamagedLevel, ReadOptions, Source
-from leveleditor.formats.level_json.careful import read_carefully
+from leveleditor.formats.level_json.recovery import read_with_recovery
 from leveleditor.model.errors import LevelError
 
 FORMATS = {entry.name: entry for entry in files.FORMATS}
@@ -20,7 +20,7 @@ map.push({x: 1, y: 2, z: 3, rx: 0, ry: 45, rz: 0, width: 9, height: 9, color: `l
 let keysArray = []; keysArray[0] = [[9, 0, 9, 0, 0, 0, 50, 50, "key.png"]].concat([]);
 function player(x, y, z, rx, ry) {} var pawn = new player(0, 0, -900, 0, 180);
 """
-# Separated by spaces; `_` stands for one.
+# The tokens are separated by spaces, and `_` stands for a space.
 _TOKENS = (
     b"{ } [ ] , : \" ' ` \\ \n \r \t _ \0 \xff \xef\xbb\xbf // /* */ <<<<<<<_ ======= -1 0 -0 1e999 1e-9 1e7 2.0 NaN "
     b'null true TRUE [] {} [[]] "" "a" "\\ud800" "\\u003a" "id" "shape" "size" "role" "marker" "objects" "layers" '
@@ -59,15 +59,15 @@ SEEDS = {
 }
 
 
-def spoilt(data, chance):
-    """The data after a few random edits: to its bytes, its words or its lines."""
-    for _ in range(chance.choice((1, 1, 2, 4))):
-        begin = chance.randrange(len(data) + 1)
-        end = begin + chance.choice((0, 1, 1, 5, len(data)))
-        if chance.random() < 0.6 and (words := [word.span() for word in _WORD.finditer(data, begin, begin + 200)]):
+def mutated(data, rng):
+    """Returns the data after a few random edits: to its bytes, its words or its lines."""
+    for _ in range(rng.choice((1, 1, 2, 4))):
+        begin = rng.randrange(len(data) + 1)
+        end = begin + rng.choice((0, 1, 1, 5, len(data)))
+        if rng.random() < 0.6 and (words := [word.span() for word in _WORD.finditer(data, begin, begin + 200)]):
             begin, end = words[min(1, len(words) - 1)]
-        pieces = (b"", chance.choice(TOKENS), chance.choice(TOKENS), chance.randbytes(1), data[begin:end] * 2)
-        data = data[:begin] + chance.choice(pieces) + data[end:]
+        pieces = (b"", rng.choice(TOKENS), rng.choice(TOKENS), rng.randbytes(1), data[begin:end] * 2)
+        data = data[:begin] + rng.choice(pieces) + data[end:]
     return data
 
 
@@ -84,7 +84,7 @@ def check(name, data):
             return None
         level = error.level
     else:
-        assert name != "level" or read_carefully(Source(Path("fuzzed"), data)) == level
+        assert name != "level" or read_with_recovery(Source(Path("fuzzed"), data)) == level
     saved = level_json.write(level)
     assert level_json.read(Source(Path("saved"), saved), ReadOptions()) == level
     return level

@@ -3,12 +3,19 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from leveleditor import Level, LevelError, load, save
+from leveleditor.formats import atomic
 from leveleditor.formats.atomic import remove_leftovers, write_atomically
 from leveleditor.model.progress import Cancelled, Progress
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(atomic, "time", SimpleNamespace(sleep=lambda seconds: None))
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ def written(tmp_path):
 
 @pytest.fixture
 def damage(written):
-    """The mistakes, without the file's name, and the ids that were saved."""
+    """Returns the mistakes, without the file's name, and the ids that were saved."""
 
     def read(text):
         with pytest.raises(DamagedLevel) as raised:
@@ -48,9 +48,9 @@ def in_capitals(match):
     return match[0].upper()
 
 
-HABITS = {
+SPELLINGS = {
     "comments": lambda text: "// Mine\n/* two\n lines */" + text.replace(",\n", ', // "a": [1,\n') + "// end",
-    "last commas": lambda text: text.replace("}\n  ]", "},\n  ], /* */").replace("]}", "],}"),
+    "trailing commas": lambda text: text.replace("}\n  ]", "},\n  ], /* */").replace("]}", "],}"),
     "decimal points": lambda text: re.sub(r'("(version|sides|p|q|lives)": \d+)', r"\1.0", text),
     "keywords": lambda text: re.sub(
         r'"(shape|role|mode|effect)": "\w+"|leveleditor|\b(true|false)\b', in_capitals, text
@@ -64,10 +64,10 @@ HABITS = {
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", ["LEVEL.JSON", "уровень 迷路.txt"])
-@pytest.mark.parametrize("habit", HABITS)
-def test_a_file_as_people_type_it_is_the_clean_level(written, habit, name):
-    assert HABITS[habit](CLEAN) != CLEAN
-    assert load(written(HABITS[habit](CLEAN), name)) == load(EVERY_FIELD)
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_file_as_people_type_it_is_the_clean_level(written, spelling, name):
+    assert SPELLINGS[spelling](CLEAN) != CLEAN
+    assert load(written(SPELLINGS[spelling](CLEAN), name)) == load(EVERY_FIELD)
 
 
 def test_text_that_looks_like_a_comment_or_a_keyword_stays(written):
@@ -79,7 +79,7 @@ def test_text_that_looks_like_a_comment_or_a_keyword_stays(written):
 
 def test_the_editor_is_told_that_saving_drops_comments(written):
     assert "drops comments" in open_level(written("// note\n" + CLEAN)).notes[0]
-    assert open_level(written(HABITS["keys"](CLEAN))).notes == []
+    assert open_level(written(SPELLINGS["keys"](CLEAN))).notes == []
 
 
 def test_css_colours_are_read(written):
@@ -94,7 +94,7 @@ def test_css_colours_are_read(written):
     )
 
 
-def test_repeated_ids_are_mended_with_a_warning(written):
+def test_repeated_ids_are_replaced_with_a_warning(written):
     groups = '"groups": [{"id": "g", "name": "first"}, {"id": "g"}],'
     path = written(level_text(ball("a"), ball("a", ', "name": "copy"'), ball("a-2"), ball("a"), top=groups))
     with pytest.warns(LevelWarning) as caught:
@@ -157,6 +157,16 @@ def test_each_merge_conflict_is_named_and_both_sides_are_kept(damage):
     mistakes, kept = damage(text)
     assert mistakes == [f"{line}: a merge conflict is still marked here; resolve it" for line in (6, 14)]
     assert kept == ["a", "b", "b-2", "c", "c-2", "d"]
+
+
+def test_what_only_follows_from_another_mistake_is_not_listed(damage):
+    mover = ball("b", ', "role": "dor", "key": ["red"], "motion": {"path": []}, "opacity": 2')
+    mistakes, _ = damage(level_text(ball("a"), mover, top='"pawn": {"radius": 1, "height": "tall"},'))
+    assert [mistake.split(";")[0].split(",")[0] for mistake in mistakes] == [
+        "3: pawn.height: expected a number",
+        '6: object "b": unknown role "dor"',
+        '6: object "b": opacity must be from 0 to 1',
+    ]
 
 
 def test_a_missing_comma_loses_nothing(damage):

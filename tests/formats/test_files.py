@@ -40,7 +40,7 @@ def test_saving_keeps_a_link_a_link_and_the_files_permissions(tmp_path):
     [
         (lambda folder: load(folder / "absent.json"), "absent.json: cannot read it"),
         (lambda folder: load(folder), "cannot read it"),
-        (lambda folder: load(folder / "notes.doc"), "no kind of file that leveleditor reads"),
+        (lambda folder: load(folder / "notes.doc"), "not a kind of file that leveleditor reads"),
         (lambda folder: save(LEVEL, folder / "absent" / "level.json"), "its folder does not exist"),
         (lambda folder: save({}, folder / "level.json"), "only a Level can be written"),
         (lambda folder: export(LEVEL, folder / "level.doc"), "no format is written under this ending"),

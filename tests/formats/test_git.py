@@ -24,7 +24,7 @@ def ball(name):
 
 @pytest.fixture
 def merged(tmp_path):
-    """Gives git's exit status, and the file."""
+    """Returns git's exit status, and the file."""
     path = tmp_path / "level.json"
     environment = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     environment = {key: value for key, value in environment.items() if key not in ("GIT_DIR", "GIT_INDEX_FILE")}

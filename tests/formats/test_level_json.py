@@ -74,11 +74,23 @@ def test_the_level_loaded_is_the_level_saved(level):
     assert level_json.write(read(saved.decode())) == saved
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"])
 def test_a_file_resaved_by_a_text_editor_is_the_same_level(tmp_path, encoding):
     path = tmp_path / "level.txt"
     path.write_bytes(EVERY_FIELD.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     assert load(path) == load(EVERY_FIELD)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_the_shortest_and_cut_off_texts_are_decoded(encoding):
+    for text in ("#S", "#S#", "Café", "#.#\n#\u00a0#\n"):
+        assert Source(Path("a"), text.encode(encoding)).text == text
+        assert Source(Path("a"), f"{text}##".encode(encoding)[:-1]).text.startswith(f"{text}#")
+
+
+@pytest.mark.parametrize("text", ["#\0####", "\0#####", "\0\0\0\0##"])
+def test_zero_bytes_from_damage_are_not_taken_for_a_wide_encoding(text):
+    assert Source(Path("a"), text.encode()).text == text
 
 
 def test_a_windows_code_page_is_read_with_a_warning(tmp_path):

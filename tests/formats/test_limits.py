@@ -1,4 +1,4 @@
-"""Files past a limit, and textures that are no images. `scripts/try_limits.py` tries the limits at their full size."""
+"""Files past a limit, and textures that are not images. `scripts/try_limits.py` tries the limits at their full size."""
 
 import os
 import socket
@@ -11,7 +11,7 @@ from PIL import Image
 from leveleditor import Level, LevelError, Marker, load, save
 from leveleditor.formats import images
 from leveleditor.formats.files import open_level
-from leveleditor.formats.level_json import careful, quick, writer
+from leveleditor.formats.level_json import recovery, strict, writer
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES
 
 
@@ -35,7 +35,7 @@ def test_too_many_objects_are_neither_loaded_nor_saved(tmp_path, monkeypatch, co
     level, path = Level(objects=[Marker()] * 4), tmp_path / "level.json"
     save(level, path)
     path.write_text(comment + path.read_text())
-    for module in (quick, careful, writer):
+    for module in (strict, recovery, writer):
         monkeypatch.setattr(module, "MAX_OBJECTS", 3)
     for act in (lambda: load(path), lambda: save(level, path)):
         with pytest.raises(LevelError, match="has 4 objects or more"):
@@ -44,7 +44,7 @@ def test_too_many_objects_are_neither_loaded_nor_saved(tmp_path, monkeypatch, co
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_mass_of_junk_is_refused_but_each_object_makes_room_for_some(tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(careful, "MAX_TYPED_BYTES", 1000)
+    monkeypatch.setattr(recovery, "MAX_RECOVERY_BYTES", 1000)
     save(Level(objects=[Marker()] * 4), path := tmp_path / "level.json")
     text = path.read_text().replace("shape", "Shape")
     path.write_text(f"{text}// é{'?' * 4000}", encoding)
@@ -54,8 +54,8 @@ def test_a_mass_of_junk_is_refused_but_each_object_makes_room_for_some(tmp_path,
         load(path)
 
 
-def test_a_sound_level_may_hold_much_besides_objects(tmp_path, monkeypatch):
-    monkeypatch.setattr(careful, "MAX_TYPED_BYTES", 1000)
+def test_a_valid_level_may_hold_much_besides_objects(tmp_path, monkeypatch):
+    monkeypatch.setattr(recovery, "MAX_RECOVERY_BYTES", 1000)
     save(level := Level(properties="?" * 6000), path := tmp_path / "level.json")
     assert load(path) == level
 
@@ -85,7 +85,7 @@ def test_a_texture_of_too_many_bytes_is_not_read(tmp_path):
 
 def test_only_plain_local_files_are_textures(tmp_path, monkeypatch):
     monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("a texture was fetched"))
-    os.mkfifo(tmp_path / "pipe.png")  # opening it would wait for ever
+    os.mkfifo(tmp_path / "pipe.png")  # Opening it would wait for ever.
     (tmp_path / "link.png").symlink_to(tmp_path / "pipe.png")
     (tmp_path / "loop.png").symlink_to(tmp_path / "loop.png")
     remote = [

@@ -47,7 +47,7 @@ def test_a_pack_opens_elsewhere_as_the_same_version_with_its_images(level, tmp_p
     assert (tmp_path / "b.zip").read_bytes() == (tmp_path / "a.zip").read_bytes()
 
 
-def test_a_file_that_is_no_image_is_not_packed(tmp_path):
+def test_a_file_that_is_not_an_image_is_not_packed(tmp_path):
     (tmp_path / "diary.png").write_text("private")
     assert write_pack(yard(wall(texture=str(tmp_path / "diary.png"))), tmp_path / "a.zip")
     archive = ZipFile(tmp_path / "a.zip")
@@ -61,7 +61,7 @@ def test_a_folder_zipped_by_hand_opens(level, tmp_path):
     assert Path(load(zipped(tmp_path / "a.zip", files)).objects[0].texture).read_bytes() == b"image"
 
 
-def test_a_strangers_zip_unpacks_nothing_outside_its_own_folder(tmp_path):
+def test_an_untrusted_zip_unpacks_nothing_outside_its_own_folder(tmp_path):
     names = ["../../up.png", f"{tmp_path}/rooted.png", "..\\..\\back.png", "C:drive.png", "a/..", "nul.png", "x" * 300]
     level = yard(*(wall(str(number), texture=name) for number, name in enumerate(names)))
     path = zipped(tmp_path / "a.zip", {"level.json": encoded(level), "unused.exe": b"x"} | dict.fromkeys(names, b"x"))
@@ -81,7 +81,7 @@ def test_each_limit_refuses(level, tmp_path, monkeypatch, limit):
         load(tmp_path / "a.zip")
 
 
-def test_what_is_no_pack_is_refused_with_its_cause(tmp_path):
+def test_what_is_not_a_pack_is_refused_with_its_cause(tmp_path):
     good = encoded(yard())
     for members, compression, cause in (
         ({"readme.txt": b""}, ZIP_DEFLATED, "holds no level"),
@@ -113,7 +113,7 @@ def test_fuzzing_gives_only_a_level_or_a_level_error(level, tmp_path):
     assert outcomes == {None, len(level.objects)}
 
 
-def test_the_images_of_the_packs_longest_unopened_go_when_room_runs_out(tmp_path, monkeypatch):
+def test_the_least_recently_opened_packs_leave_a_full_cache(tmp_path, monkeypatch):
     def image_of(name):
         members = {"level.json": encoded(yard(wall(texture="a.png"))), "a.png": name.encode() * 4000}
         path = tmp_path / f"{name}.zip"

@@ -1,1 +1,1 @@
-"""Mazes drawn on a grid, as text or as a picture."""
+"""Reads mazes that are drawn on a grid, as text or as a picture."""

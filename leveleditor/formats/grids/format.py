@@ -1,4 +1,4 @@
-"""Tells the grid formats from other files. Their readers are imported on use, since they need numpy."""
+"""Recognises the grid formats. Their readers are imported on use, since they need numpy."""
 
 import re
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _BLOCK_ROW = re.compile(rf"[ \t.,;SPGEF]*+[{WALL_LETTERS}][ \t.,;SPGEF{WALL_LETT
 
 
 def _mostly(row: re.Pattern[str], source: Source) -> bool:
-    """A few such lines may be a drawing in a script's comment."""
+    """Tells whether most lines are rows. A few such lines may be a drawing in a script's comment."""
     lines = [line for line in source.head.split("\n") if line.strip()]
     return 2 * sum(bool(row.fullmatch(line)) for line in lines) > len(lines)
 

@@ -1,5 +1,6 @@
-"""Micromouse text: lines of posts and `---` walls, and between them lines of `|` walls and marks."""
+"""Reads micromouse text, in which lines of posts and `---` walls alternate with lines of `|` walls and markers."""
 
+import math
 import re
 from collections import Counter
 from itertools import pairwise
@@ -17,7 +18,8 @@ from leveleditor.mazes.grid import EdgeWalls
 _POSTS = "O+"
 _POST_LINE = re.compile(r"\s*+[o+][-o+.| \t]*+$", re.IGNORECASE)
 _DRAWN = re.compile(r"\s*+(\||[o+][- \t]++[o+])", re.IGNORECASE)
-_MEANINGS = "walls are --- and |, posts o or +, the start S, and a finish G"
+_LEGEND = "walls are --- and |, posts o or +, the start S, and a finish G"
+# The distance between posts is measured on this many lines, and on ten times as many characters of each.
 _PITCH_SAMPLE = 200
 
 
@@ -32,19 +34,20 @@ def read_plan(source: Source) -> Plan:
 def _plan(source: Source, lines: list[Line]) -> Plan:
     is_posts = np.array([bool(_POST_LINE.match(line.text)) or "--" in line.text for line in lines])
     pitch = _pitch(source, [line for line, posts in zip(lines, is_posts, strict=True) if posts])
-    # Each line's row: of north walls for a line of posts, and else of cells.
+    # A line of posts belongs to the row of cells below it, whose north walls it holds.
     row_of = np.cumsum(is_posts) - 1
-    columns, rows = -(-(max(len(line.text) for line in lines) - 1) // pitch), int(row_of[-1]) + (not is_posts[-1])
+    columns = math.ceil((max(len(line.text) for line in lines) - 1) / pitch)
+    rows = int(row_of[-1]) if is_posts[-1] else int(row_of[-1]) + 1
     if not rows:
         raise source.error(lines[0].number, "the maze ends after its first line; it was cut short")
     require_size(source, columns, rows)
     if len(lines) * columns * pitch > 2 * MAX_GRID_TEXT_BYTES:
-        raise source.error(None, "the lines of this maze differ too much in length; mend the longest")
+        raise source.error(None, "the lines of this maze differ too much in length; fix the longest")
     letters = text.letters_of(lines, columns * pitch + 1, " ")
     bars, dashes, posts = (text.among(letters, wanted) for wanted in ("|", "-", _POSTS))
-    astray = (bars | (posts & is_posts[:, None])) & (np.arange(letters.shape[1]) % pitch != 0)
-    if astray.any():
-        number, letter = text.first_flagged(astray, lines)
+    misaligned = (bars | (posts & is_posts[:, None])) & (np.arange(letters.shape[1]) % pitch != 0)
+    if misaligned.any():
+        number, letter = text.first_flagged(misaligned, lines)
         raise source.error(number, f"{letter} is out of line with the posts, which are {pitch} apart; move it")
     _require_even_rows(source, lines, row_of, is_posts)
 
@@ -58,10 +61,10 @@ def _plan(source: Source, lines: list[Line]) -> Plan:
     np.logical_or.at(edges.west, row_of[~is_posts], bars[~is_posts, ::pitch])
     marks = text.among(letters, "SG") & ~is_posts[:, None] & (np.arange(letters.shape[1]) % pitch != 0)
     known = marks | bars | ((dashes | posts) & is_posts[:, None]) | text.among(letters, " .")
-    text.warn_of_strangers(source, ~known, lines, _MEANINGS)
+    text.warn_of_unknown(source, ~known, lines, _LEGEND)
     if not is_posts[-1]:
         source.warn(lines[-1].number, "the last line of posts is missing; see whether the file was cut short")
-    start = text.only_start(source, marks & text.among(letters, "S"), lines)
+    start = text.first_start(source, marks & text.among(letters, "S"), lines)
     return Plan(
         np.zeros((rows, columns), bool),
         edges,
@@ -71,7 +74,7 @@ def _plan(source: Source, lines: list[Line]) -> Plan:
 
 
 def _pitch(source: Source, post_lines: list[Line]) -> int:
-    """How many letters lie from one post to the next."""
+    """Returns the commonest distance from one post to the next, in characters."""
     gaps: Counter[int] = Counter()
     for line in post_lines[:_PITCH_SAMPLE]:
         posts = [match.start() for match in re.finditer("[oO+]", line.text[: 10 * _PITCH_SAMPLE])]
@@ -83,7 +86,7 @@ def _pitch(source: Source, post_lines: list[Line]) -> int:
 
 
 def _require_even_rows(source: Source, lines: list[Line], row_of: np.ndarray, is_posts: Bools) -> None:
-    """A row of cells may be several lines high, if all are; or blank, if it has no walls."""
+    """Rows of cells may be several lines high if all of them are. A row with no walls may be blank."""
     heights = np.bincount(row_of[~is_posts], minlength=row_of[-1])
     numbers = np.array([line.number for line in lines])[is_posts]
     usual = int(np.argmax(np.bincount(heights)[1:])) + 1 if heights.any() else 1

@@ -1,4 +1,4 @@
-"""The maps of the Moving AI pathfinding benchmarks: a header, then one letter a cell."""
+"""Reads the maps of the Moving AI pathfinding benchmarks, which have a header and then one character for each cell."""
 
 from leveleditor.formats.base import Source
 from leveleditor.formats.grids import text
@@ -15,23 +15,23 @@ def read_plan(source: Source) -> Plan:
     end = next((index for index, line in enumerate(lines) if line.text.lower() == "map"), None)
     if end is None:
         raise source.error(lines[0].number if lines else 1, f'the line "map" is missing; {_HEADER}')
-    columns, rows = (_measure(source, lines[: end + 1], name) for name in ("width", "height"))
+    columns, rows = (_dimension(source, lines[: end + 1], name) for name in ("width", "height"))
     require_size(source, columns, rows)
     last, lines = lines[-1], lines[end + 1 :]
     for line in lines[:rows]:
         if len(line.text) != columns:
-            raise source.error(line.number, f"this row has {len(line.text)} cells, and the width is {columns}; mend it")
+            raise source.error(line.number, f"this row has {len(line.text)} cells, and the width is {columns}; fix it")
     if len(lines) != rows:
         number = lines[rows].number if len(lines) > rows else last.number
-        raise source.error(number, f"the map has {len(lines)} rows, and its height is {rows}; mend one or the other")
+        raise source.error(number, f"the map has {len(lines)} rows, and its height is {rows}; fix one or the other")
     letters = text.letters_of(lines, columns, " ")
-    if (strange := ~text.among(letters, _WALLS + _FLOORS)).any():
-        number, letter = text.first_flagged(strange, lines)
-        raise source.error(number, f"{letter} is no terrain; walls are @, O, T or W, and floor is a dot, G or S")
+    if (unknown := ~text.among(letters, _WALLS + _FLOORS)).any():
+        number, letter = text.first_flagged(unknown, lines)
+        raise source.error(number, f"{letter} is not a terrain; walls are @, O, T or W, and floor is a dot, G or S")
     return Plan(text.among(letters, _WALLS))
 
 
-def _measure(source: Source, header: list[Line], name: str) -> int:
+def _dimension(source: Source, header: list[Line], name: str) -> int:
     for line in header:
         word, *numbers = line.text.split(maxsplit=2)
         if word.lower() == name:

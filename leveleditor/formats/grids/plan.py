@@ -1,4 +1,4 @@
-"""What every grid reader gives, and the level that is built from it."""
+"""The floor plan that every grid reader returns, and the level that is built from it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from leveleditor.model.shapes import BUILTIN, LevelObject
 from leveleditor.model.values import Vec3
 
 _PAWN = Pawn()
-# The pawn's round foot catches a ledge a little above the top of its jump.
+# This is in metres. The capsule's round foot catches a ledge a little above the top of its jump.
 _LOWEST_SAFE_WALL = _PAWN.jump_height + _PAWN.radius
 
 
@@ -39,13 +39,13 @@ def require_size(source: Source, columns: int, rows: int) -> None:
 
 
 def cells_of(flags: Bools) -> list[Cell]:
-    """In reading order."""
+    """Returns the flagged cells in reading order."""
     rows, columns = np.nonzero(flags)
     return list(zip(columns.tolist(), rows.tolist(), strict=True))
 
 
 def openings(solid: Bools) -> list[Cell]:
-    """The middle of each gap in the border, in reading order."""
+    """Returns the middle of each gap in the border, in reading order."""
     rows, columns = solid.shape
     ring = [(col, 0) for col in range(columns)] + [(columns - 1, row) for row in range(rows)]
     ring += [(col, rows - 1) for col in reversed(range(columns))] + [(0, row) for row in reversed(range(rows))]
@@ -56,7 +56,7 @@ def openings(solid: Bools) -> list[Cell]:
         else:
             gaps[-1].append((col, row))
     if len(gaps) > 1 and min(rows, columns) > 1:
-        gaps[0] = gaps.pop() + gaps[0]  # the ring closes
+        gaps[0] = gaps.pop() + gaps[0]  # The first and the last gap meet at the top left corner.
     return sorted((gap[len(gap) // 2] for gap in gaps if gap), key=lambda cell: cell[::-1])
 
 
@@ -72,7 +72,7 @@ def level_of(plan: Plan, source: Source, options: ReadOptions) -> Level:
     blocks = grid.blocks_of(plan.solid)
     if (count := len(blocks) + edges.stretches() + len(finishes) + 2) > MAX_OBJECTS:
         raise source.error(None, too_many_objects(count))
-    _warn_of_measures(source, options)
+    _warn_of_unplayable_sizes(source, options)
     floor_color, wall_color = grid.COLORS[0]
     (floor,) = grid.floor_rectangles(np.ones_like(plan.solid), options.cell, 0, floor_color)
     objects = (
@@ -96,18 +96,18 @@ def _require_open(solid: Bools, name: str, cell: Cell, source: Source) -> None:
 
 
 def _first_open(solid: Bools, finishes: Sequence[Cell]) -> Cell:
-    """If possible, not a finish, nor a pocket of one cell."""
+    """Returns the first open cell, avoiding finishes and enclosed cells if it can."""
     free = np.pad(~solid, 1)
-    has_way = free[:-2, 1:-1] | free[2:, 1:-1] | free[1:-1, :-2] | free[1:-1, 2:]
-    merit = ~solid * (2 + has_way.astype(np.int8))
+    has_exit = free[:-2, 1:-1] | free[2:, 1:-1] | free[1:-1, :-2] | free[1:-1, 2:]
+    score = ~solid * (2 + has_exit.astype(np.int8))
     for col, row in finishes:
-        merit[row, col] = 1
-    row, col = divmod(int(np.argmax(merit)), solid.shape[1])
+        score[row, col] = 1
+    row, col = divmod(int(np.argmax(score)), solid.shape[1])
     return col, row
 
 
 def _heading(start: Cell, solid: Bools, edges: EdgeWalls) -> int:
-    """The yaw of the longest view."""
+    """Returns the yaw in which the view from the start is longest."""
     col, row = start
     line, column = np.pad(solid[row], 1, constant_values=True), np.pad(solid[:, col], 1, constant_values=True)
     blocked = {
@@ -116,7 +116,7 @@ def _heading(start: Cell, solid: Bools, edges: EdgeWalls) -> int:
         (-1, 0): (edges.west[row] | line[:-1])[col::-1],
         (1, 0): (edges.west[row] | line[1:])[col + 1 :],
     }
-    return grid.YAWS[max(blocked, key=lambda way: int(np.argmax(blocked[way])))]
+    return grid.YAWS[max(blocked, key=lambda direction: int(np.argmax(blocked[direction])))]
 
 
 def _start_and_finishes(start: Cell, yaw: int, finishes: Sequence[Cell], cell: float) -> Iterator[LevelObject]:
@@ -128,7 +128,7 @@ def _start_and_finishes(start: Cell, yaw: int, finishes: Sequence[Cell], cell: f
         yield grid.finish_in_cell(feet(*finish), cell)
 
 
-def _warn_of_measures(source: Source, options: ReadOptions) -> None:
+def _warn_of_unplayable_sizes(source: Source, options: ReadOptions) -> None:
     if options.cell <= 2 * _PAWN.radius:
         source.warn(None, f"the pawn is {2 * _PAWN.radius:g} m wide, and fits no passage of one cell; widen the cells")
     if options.wall_height < _LOWEST_SAFE_WALL:

@@ -1,4 +1,7 @@
-"""Writes the level file canonically. Objects are encoded a field at a time, which keeps the loops out of Python."""
+"""Writes the level file in its canonical form.
+
+Objects are encoded one field at a time for all objects of a shape, which keeps the inner loops out of Python.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,29 +11,30 @@ from typing import Any
 
 import msgspec
 
-from leveleditor.formats.level_json.header import FORMAT_NAME, FREE_FORM, VERSION
+from leveleditor.formats.level_json import schema
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_OBJECTS, too_large, too_many_objects
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import LevelObject, Marker, dimension_fields
+from leveleditor.model.shapes import LevelObject, dimension_fields
 
-_BATCH = 4096
-_NUMBERS = frozenset(("position", "rotation", "size", "radius", "height", "tube", "opacity", "texture_size"))
-_WORDS = frozenset(("id", "name", "role", "color", "gradient", "texture", "layer", "group"))
+# A batch takes about 10 ms, after which the user can cancel.
+_OBJECTS_PER_BATCH = 4096
+# An object's line starts with these keys. Its dimensions follow, and then the other fields in the model's order.
+_LEADING_KEYS = ("id", "name", "shape", "role", "position", "rotation")
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
 def write(level: Level) -> bytes:
-    """Refuses a level that could not be loaded again."""
+    """Raises `LevelError` for a level that is too large to be loaded again."""
     if len(level.objects) > MAX_OBJECTS:
         raise LevelError(too_many_objects(len(level.objects)))
-    top = {"format": FORMAT_NAME, "version": VERSION, **plain(level.settings)}
+    top = {"format": schema.FORMAT_NAME, "version": schema.VERSION, **plain(level.settings)}
     head = b"".join(b'  "%s": %s,\n' % (key.encode(), _one_line(value)) for key, value in top.items())
     lines: list[bytes] = []
-    for begin in range(0, len(level.objects), _BATCH):
+    for begin in range(0, len(level.objects), _OBJECTS_PER_BATCH):
         progress.report("Writing objects", begin / len(level.objects))
-        lines += _lines(level.objects[begin : begin + _BATCH])
+        lines += _lines(level.objects[begin : begin + _OBJECTS_PER_BATCH])
     body = (b"\n    ", b",\n    ".join(lines), b"\n  ") if lines else ()
     data = b"".join((b"{\n", head, b'  "objects": [', *body, b"]\n}\n"))
     if len(data) > MAX_FILE_BYTES:
@@ -39,14 +43,13 @@ def write(level: Level) -> bytes:
 
 
 def _lines(objects: Sequence[LevelObject]) -> list[bytes]:
-    kinds = list(map(type, objects))
-    lines = {kind: iter(_lines_of_kind(kind, [item for item in objects if type(item) is kind])) for kind in set(kinds)}
-    return list(map(next, map(lines.__getitem__, kinds)))
+    lines = {kind: iter(_lines_of_shape(kind, group)) for kind, group in schema.by_shape(objects).items()}
+    return list(map(next, map(lines.__getitem__, map(type, objects))))
 
 
-def _lines_of_kind(kind: type[LevelObject], objects: list[LevelObject]) -> list[bytes]:
+def _lines_of_shape(kind: type[LevelObject], objects: list[LevelObject]) -> list[bytes]:
     columns: list[list[bytes]] = []
-    for name, default in _saved_fields(kind):
+    for name, annotation, default in _saved_fields(kind):
         prefix = b'%s"%s": ' % (b", " if columns else b"{", name.encode())
         if name == "shape":
             columns.append([prefix + _one_line(objects[0].shape)] * len(objects))
@@ -54,7 +57,7 @@ def _lines_of_kind(kind: type[LevelObject], objects: list[LevelObject]) -> list[
         column = list(map(attrgetter(name), objects))
         if column != [default] * len(column):
             is_written = list(map(ne, column, repeat(default)))
-            texts = _texts(name, prefix, list(compress(column, is_written)))
+            texts = _encoded_column(annotation, prefix, list(compress(column, is_written)))
             if len(texts) < len(column):
                 texts.reverse()
                 texts = [texts.pop() if written else b"" for written in is_written]
@@ -62,14 +65,15 @@ def _lines_of_kind(kind: type[LevelObject], objects: list[LevelObject]) -> list[
     return list(map(b"".join, zip(*columns, repeat(b"}"))))
 
 
-def _texts(name: str, prefix: bytes, column: list[Any]) -> list[bytes]:
-    if name in _NUMBERS:
+def _encoded_column(annotation: Any, prefix: bytes, column: list[Any]) -> list[bytes]:
+    """Numbers and strings are encoded in one call, and get the same form as `plain` and `_one_line` would give."""
+    if schema.is_numeric(annotation):
         encoded = _encode_lines(column).replace(b".0,", b",").replace(b".0]", b"]").replace(b".0\n", b"\n")
         encoded = encoded.replace(b",", b", ")
-    elif name in _WORDS:
+    elif schema.is_text(annotation):
         encoded = _encode_lines(column)
     else:
-        return [prefix + _one_line(value if name in FREE_FORM else plain(value)) for value in column]
+        return [prefix + _one_line(value if annotation is Any else plain(value)) for value in column]
     return (prefix + encoded[:-1].replace(b"\n", b"\n" + prefix)).split(b"\n")
 
 
@@ -78,7 +82,7 @@ def _one_line(value: Any) -> bytes:
 
 
 def plain(value: Any) -> Any:
-    """A model value as canonical JSON data: no defaults, and whole numbers without a point."""
+    """Converts a model value to canonical JSON data: defaults are left out, and whole numbers have no point."""
     kind: type = type(value)
     if kind is float:
         return int(value) if value.is_integer() else value
@@ -86,20 +90,25 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, msgspec.Struct):
         return {
-            name: content if name in FREE_FORM else plain(content)
-            for name, default in _saved_fields(kind)
+            name: content if annotation is Any else plain(content)
+            for name, annotation, default in _saved_fields(kind)
             if (content := getattr(value, name)) != default
         }
     return value
 
 
 @cache
-def _saved_fields(kind: type[msgspec.Struct]) -> list[tuple[str, Any]]:
-    """Each field in the order written, with the value at which it is left out."""
-    defaults = {field.name: field.default for field in msgspec.structs.fields(kind)}
-    if not issubclass(kind, LevelObject):
-        return list(defaults.items())
-    # A reader that takes a missing role for "solid" must not mistake a marker for one.
-    always = dict.fromkeys(["shape", "role"] if kind is Marker else ["shape"], msgspec.NODEFAULT)
-    order = dict.fromkeys(["id", "name", "shape", "role", "position", "rotation", *dimension_fields(kind), *defaults])
-    return [(name, (defaults | always)[name]) for name in order]
+def _saved_fields(kind: schema.RecordType) -> list[tuple[str, Any, Any]]:
+    """Returns each key in the order written, with its type and the value at which it is left out."""
+    fields = schema.struct_fields(kind)
+    types = {name: Any if schema.is_free_form(field.type) else field.type for name, field in fields.items()}
+    defaults = {name: schema.default_of(field) for name, field in fields.items()}
+    order = list(fields)
+    if issubclass(kind, LevelObject):
+        order = list(dict.fromkeys([*_LEADING_KEYS, *dimension_fields(kind), *fields]))
+        types["shape"], defaults["shape"] = str, msgspec.NODEFAULT
+        # A shape's own default, such as a marker's role, is always written: other programs assume the common one.
+        for name, field in schema.struct_fields(LevelObject).items():
+            if defaults[name] != schema.default_of(field):
+                defaults[name] = msgspec.NODEFAULT
+    return [(name, types[name], defaults[name]) for name in order]

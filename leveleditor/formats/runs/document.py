@@ -1,8 +1,8 @@
-"""The run file's JSON, and its way to and from a `Run`."""
+"""The run file's JSON, and its conversion to and from a `Run`."""
 
 import math
 from operator import attrgetter
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 import numpy as np
@@ -19,7 +19,7 @@ _Flag = bool | Literal[0, 1]
 
 
 class Input(msgspec.Struct, forbid_unknown_fields=True, gc=False):
-    # A float, since many programs write 100 as 100.0.
+    # This is a float, since many programs write 100 as 100.0.
     ticks: Annotated[float, msgspec.Meta(ge=0, le=1e15, multiple_of=1)]
     move: tuple[Number, Number] = (0.0, 0.0)
     yaw: Number = math.nan
@@ -29,7 +29,7 @@ class Input(msgspec.Struct, forbid_unknown_fields=True, gc=False):
 
 
 class Document(msgspec.Struct, kw_only=True):
-    """In the order written: a file that is cut off keeps its beginning, so the longest lists come last."""
+    """The fields are in the order written. A file that is cut off keeps its start, so the longest lists come last."""
 
     format: Any = None
     version: Any = None
@@ -43,6 +43,24 @@ class Document(msgspec.Struct, kw_only=True):
     respawns: list[Count] = []
     trail: list[tuple[Count, Number, Number, Number]] = []
     inputs: list[Input] | None = None
+
+
+# A journal adds to these fields line by line. This maps each to the type of its items.
+LIST_FIELDS = {
+    field.name: get_args(field.type)[0] for field in msgspec.structs.fields(Document) if get_origin(field.type) is list
+} | {"inputs": Input}
+
+
+def joined(lines: list[Document]) -> Document:
+    """Joins the lines of a journal: each adds to the lists, and replaces the other fields that it gives."""
+    whole, empty = Document(), Document()
+    for line in lines:
+        for name, value in msgspec.structs.asdict(line).items():
+            if name in LIST_FIELDS and getattr(whole, name):
+                getattr(whole, name).extend(value or ())
+            elif value != getattr(empty, name):
+                setattr(whole, name, value)
+    return whole
 
 
 def run_of(document: Document) -> Run:
@@ -67,16 +85,21 @@ def _held(inputs: list[Input]) -> Records:
     for name in ("ticks", "yaw", "pitch", "jump", "run"):
         held[name] = np.fromiter(map(attrgetter(name), inputs), HELD[name], len(inputs))
     moves = stacked([each.move for each in inputs], 2)
-    # As `row_of` does, so that a run and `simulate` agree to the bit.
+    # This clamps as `row_of` does, so that a run and `simulate` agree to the bit.
     held["right"], held["forward"] = moves.T / np.maximum(np.maximum(*np.abs(moves.T)), 1.0)
+    # An input with no pitch keeps the last one that was given.
     pitches = np.concatenate([[0.0], held["pitch"]])
     held["pitch"] = pitches[np.maximum.accumulate(np.arange(len(pitches)) * ~np.isnan(pitches))[1:]]
     return held
 
 
 def header_of(run: Run) -> dict[str, Any]:
-    known = {"origin": run.origin != Origin() and run.origin, "start": run.start}
-    return {"format": FORMAT_NAME, "version": VERSION} | {key: value for key, value in known.items() if value}
+    header: dict[str, Any] = {"format": FORMAT_NAME, "version": VERSION}
+    if run.origin != Origin():
+        header["origin"] = run.origin
+    if run.start:
+        header["start"] = run.start
+    return header
 
 
 def body_of(run: Run) -> dict[str, Any]:
@@ -87,25 +110,26 @@ def body_of(run: Run) -> dict[str, Any]:
         "notes": run.notes,
         "deaths": run.deaths,
         "respawns": run.trail.respawns,
-        "trail": [(tick, *map(_plain, point)) for tick, point in zip(ticks, feet, strict=True)],
+        "trail": [(tick, *map(int_if_whole, point)) for tick, point in zip(ticks, feet, strict=True)],
     }
     return {key: value for key, value in parts.items() if value} | {"inputs": input_dicts(run.inputs)}
 
 
 def input_dicts(inputs: Records) -> list[dict[str, Any]]:
-    """As `simulate` takes them, with the defaults left out."""
+    """Returns the inputs as `simulate` takes them, with the defaults left out."""
     dicts, last_pitch = [], None
     for ticks, right, forward, yaw, pitch, jump, run in inputs.tolist():
         held: dict[str, Any] = {"ticks": ticks}
         if right or forward:
-            held["move"] = [_plain(right), _plain(forward)]
+            held["move"] = [int_if_whole(right), int_if_whole(forward)]
         if not math.isnan(yaw):
-            held["yaw"] = _plain(yaw)
+            held["yaw"] = int_if_whole(yaw)
         if pitch != last_pitch:
-            held["pitch"] = last_pitch = _plain(pitch)
+            held["pitch"] = last_pitch = int_if_whole(pitch)
         dicts.append(held | {name: True for name, is_held in (("jump", jump), ("run", run)) if is_held})
     return dicts
 
 
-def _plain(number: float) -> float:
+def int_if_whole(number: float) -> float:
+    """Turns 8.0 into 8. Past 1e15, a float no longer holds every whole number."""
     return int(number) if number.is_integer() and abs(number) < 1e15 else number

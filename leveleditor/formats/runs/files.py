@@ -10,7 +10,7 @@ from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source
 from leveleditor.formats.disk import is_file, is_folder, plain_start, read_named
 from leveleditor.formats.limits import MAX_RUN_BYTES, MAX_RUN_TICKS
-from leveleditor.formats.runs.document import FORMAT_NAME, VERSION, Document, body_of, header_of, run_of
+from leveleditor.formats.runs.document import FORMAT_NAME, VERSION, Document, body_of, header_of, joined, run_of
 from leveleditor.formats.runs.salvage import salvage
 from leveleditor.model.errors import LevelError
 from leveleditor.play.inputs import TICK
@@ -19,8 +19,9 @@ from leveleditor.play.runs.run import Run
 RUN_ENDING = ".run.json"
 
 _DECODER = msgspec.json.Decoder(Document)
-_A_LINE_EACH = ("notes", "deaths", "trail", "inputs")
-_NAMES_FORMAT = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
+_ONE_ITEM_PER_LINE = ("notes", "deaths", "trail", "inputs")
+_FORMAT_KEY = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
+# The "format" key is written first, so this much of a file is enough to recognise a run.
 _HEAD_BYTES = 4096
 _TOO_LONG = f"the run is longer than {MAX_RUN_TICKS * TICK / 3600:g} hours, the most that leveleditor reads"
 
@@ -33,7 +34,7 @@ class OpenedRun:
 
 
 def open_run(path: Path) -> OpenedRun:
-    """A damaged file gives what can be read of it, with a warning; if that is nothing, it raises `LevelError`."""
+    """Returns what can be read of a damaged file, with a warning. Raises `LevelError` if that is nothing."""
     if is_folder(path):
         raise LevelError(f"{path}: this is a folder, not a run file")
     source = Source(path, read_named(path, MAX_RUN_BYTES, "the run"))
@@ -41,21 +42,22 @@ def open_run(path: Path) -> OpenedRun:
 
 
 def is_run_file(path: Path) -> bool:
-    """By its name or its first lines, so that a folder can be sifted quickly."""
+    """Looks only at the name or the first lines, so that a folder can be filtered quickly."""
     if path.name.lower().endswith(RUN_ENDING):
         return is_file(path)
     start = plain_start(path, _HEAD_BYTES)
-    return bool(start and _NAMES_FORMAT.search(Source(path, start).head))
+    return bool(start and _FORMAT_KEY.search(Source(path, start).head))
 
 
 def read_run(source: Source) -> Run:
     if not source.text.strip():
         raise source.error(None, "the file is empty")
-    # Counted before they take memory. The longest recording has some two thirds as many.
+    # Values are counted before they take up memory. The longest recording has about two thirds as many.
     if source.text.count("{") + source.text.count("[") > MAX_RUN_TICKS or source.text.count(",") > 3 * MAX_RUN_TICKS:
         raise source.error(None, _TOO_LONG)
     try:
-        document, damage = _DECODER.decode(source.text), None
+        # A finished run is one JSON document, and a journal has one on each line.
+        document, damage = joined(_DECODER.decode_lines(source.text)), None
     except (msgspec.DecodeError, RecursionError):
         document, damage = salvage(source)
     _check_header(source, document, damage)
@@ -83,7 +85,7 @@ def write_run(run: Run, path: Path) -> None:
 def encoded_run(run: Run) -> bytes:
     members = []
     for key, value in (header_of(run) | body_of(run)).items():
-        if key in _A_LINE_EACH and value:
+        if key in _ONE_ITEM_PER_LINE and value:
             members.append(b'"%s": [\n%s\n]' % (key.encode(), b",\n".join(map(msgspec.json.encode, value))))
         else:
             members.append(b'"%s": %s' % (key.encode(), msgspec.json.encode(value)))

@@ -1,5 +1,6 @@
-"""A run's file while it is played: a line of JSON is added now and then, so a crash loses only the last moment."""
+"""While a run is played, its file is JSON Lines and grows a line at a time, so a crash loses only the last moment."""
 
+import os
 from pathlib import Path
 
 import msgspec
@@ -11,12 +12,14 @@ from leveleditor.play.runs.run import Run
 
 def append_to_journal(path: Path, piece: Run, *, is_first: bool) -> None:
     """`piece` is what has happened since the last one. `write_run` replaces the journal when the run is over."""
-    lines = [header_of(piece) | {"unclosed": True}] * is_first + [body_of(piece)]
+    lines = [body_of(piece)]
     try:
         if is_first:
+            lines.insert(0, header_of(piece) | {"unclosed": True})
             path.parent.mkdir(parents=True, exist_ok=True)
+        # Mode "ab" would recreate a journal that has been deleted, without its header.
         with path.open("wb" if is_first else "r+b") as file:
-            file.seek(0, 2)
+            file.seek(0, os.SEEK_END)
             file.write(msgspec.json.Encoder().encode_lines(lines))
     except OSError as error:
         raise cannot("write it", path, error) from None

@@ -142,9 +142,9 @@ def test_a_maze_is_known_by_its_content(written, name):
         (
             "Final of 2031\n\n" + MOUSE + "by me\n",
             MOUSE,
-            "1: this line is no part of the maze, and was skipped, with 1",
+            "1: this line is not part of the maze, and was skipped, with 1",
         ),
-        ("# Level one\n11 5\n" + BLOCKS, BLOCKS, "1: this line is no part of the maze"),
+        ("# Level one\n11 5\n" + BLOCKS, BLOCKS, "1: this line is not part of the maze"),
         (BLOCKS.replace("#   #G", "# x #G"), BLOCKS, "4: 'x' in column 3 has no meaning and was read as floor"),
         (BLOCKS.replace("#   #G", "# S #G"), BLOCKS, "4: this is a second start"),
         ("\n".join(" ".join(row) for row in BLOCKS.splitlines()), BLOCKS, "1: every second column is blank"),
@@ -172,7 +172,7 @@ def test_what_is_skipped_or_guessed_is_named(written, text, clean, warning):
         ("a.txt", "#" * 20_000 + "\n#.#\n", " the grid is 20,000 by 2 cells"),
         ("a.map", MOVING_AI.replace("@.GS.", "@.GS"), "6: this row has 4 cells, and the width is 5"),
         ("a.map", MOVING_AI[:-6], "6: the map has 2 rows, and its height is 3"),
-        ("a.map", MOVING_AI.replace("S", "?"), "6: '?' in column 4 is no terrain"),
+        ("a.map", MOVING_AI.replace("S", "?"), "6: '?' in column 4 is not a terrain"),
         ("a.map", MOVING_AI.replace("width 5\n", ""), "3: the width is missing"),
         ("a.map", MOVING_AI.replace("5", "five"), "3: the width must be a whole number"),
         ("a.map", MOVING_AI.replace("5", "5000000000"), " the grid is 5,000,000,000 by 3 cells"),
@@ -204,7 +204,7 @@ def test_impossible_options_are_explained(written, options, message):
 
 
 @pytest.mark.parametrize(("options", "warning"), [({"cell": 0.5}, "fits no passage"), ({"wall_height": 1}, "may jump")])
-def test_measures_that_spoil_the_game_are_warned_of(written, options, warning):
+def test_unplayable_sizes_are_warned_of(written, options, warning):
     with pytest.warns(LevelWarning, match=warning):
         load(written(BLOCKS), **options)
 

@@ -31,7 +31,7 @@ def minimal(inputs, **more):
     return json.dumps({"format": "leveleditor-run", "version": 1, "inputs": inputs} | more, indent=1)
 
 
-def test_the_least_that_is_a_run():
+def test_a_run_needs_only_its_header_and_inputs():
     inputs = [{"ticks": 100.0, "move": [3, 4], "pitch": 5}, {"ticks": 1, "yaw": 9, "jump": 1, "run": True}]
     run, warnings = read(minimal(inputs, made_by="another program"))
     assert (warnings, run.result, len(run.trail), run.seconds) == ([], None, 0, 1.01)
@@ -151,7 +151,7 @@ def test_runs_are_told_from_other_files_and_read_without_the_core(tmp_path):
 
 
 def test_fuzzing_gives_only_a_run_that_replays_or_a_level_error():
-    dice, level = random.Random(os.environ.get("FUZZ_SEED", "1")), playground()
+    rng, level = random.Random(os.environ.get("FUZZ_SEED", "1")), playground()
     game = Game(level)
     tokens = [
         "null",
@@ -170,10 +170,10 @@ def test_fuzzing_gives_only_a_run_that_replays_or_a_level_error():
     ]
     for _ in range(int(os.environ.get("FUZZ_ROUNDS", "150"))):
         text = TEXT
-        for _ in range(dice.randint(1, 4)):
-            place = dice.randrange(dice.choice((900, len(text))))
-            piece = dice.choice([dice.choice(tokens), text[(start := dice.randrange(len(text))) : start + 60]])
-            text = text[:place] + piece + text[place + dice.choice((0, 1, 3, 40)) :]
+        for _ in range(rng.randint(1, 4)):
+            place = rng.randrange(rng.choice((900, len(text))))
+            piece = rng.choice([rng.choice(tokens), text[(start := rng.randrange(len(text))) : start + 60]])
+            text = text[:place] + piece + text[place + rng.choice((0, 1, 3, 40)) :]
         try:
             run, warnings = read(text)
         except LevelError as error:
