@@ -24,15 +24,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
-LEAST_PYTHON = (3, 11)
+MIN_PYTHON = (3, 11)
 
-# Run and not imported, so that nothing else of the package is loaded.
+# This file is run and not imported, since the package's dependencies may not be installed yet.
 _SYSTEM = runpy.run_path(str(ROOT / "leveleditor" / "ui" / "libraries.py"))
 LIBRARIES, PACKAGES, can_load = _SYSTEM["LIBRARIES"], _SYSTEM["PACKAGES"], _SYSTEM["can_load"]
 TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xauth": "xauth", "setxkbmap": "x11-xkb-utils"}
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 CORE = ROOT / "resources" / "core.wasm"
-# All that goes into the core, but for the pinned compiler.
+# The core is built from these files, by the compiler that pyproject.toml pins.
 CORE_SOURCES = (
     "leveleditor/core/kernels/**/*.py",
     "leveleditor/core/*records.py",
@@ -75,7 +75,7 @@ def missing_packages(for_tests: bool) -> list[str]:
 
 
 def as_root() -> list[str] | None:
-    """What to put before a command to run it as root, if that is possible."""
+    """Returns the prefix that runs a command as root, or None if there is no way to."""
     if os.geteuid() == 0:
         return []
     if not shutil.which("sudo"):
@@ -99,7 +99,7 @@ def install_system_packages(for_tests: bool) -> None:
     say(f"missing system packages: {' '.join(missing)}")
     install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
     if (root := as_root()) is not None:
-        call([*root, "apt-get", "update", "-qq"])  # one broken source need not stop the install
+        call([*root, "apt-get", "update", "-qq"])  # One broken source need not stop the install.
         if call([*root, "env", "DEBIAN_FRONTEND=noninteractive", *install]) == 0:
             return
     # Much works without them, so this is no reason to stop.
@@ -123,17 +123,19 @@ def install_project(extras: Sequence[str]) -> None:
     """Does nothing if this pyproject.toml was installed from this folder with these extras."""
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     recorded = stamp().read_text().split() if stamp().exists() else []
-    if recorded[:1] == [digest] and set(extras) <= set(recorded):
+    if digest not in recorded:
+        recorded = [digest]
+    elif set(extras) <= set(recorded):
         return
     say("installing the project; the first time, this takes a few minutes")
     target = f".[{','.join(extras)}]" if extras else "."
     if call([in_venv("python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target], ROOT):
         raise SetUpError("pip could not install the project; see above. To start afresh, delete .venv")
-    stamp().write_text(" ".join([*(recorded if recorded[:1] == [digest] else [digest]), *extras]))
+    stamp().write_text(" ".join([*recorded, *extras]))
 
 
 def core_digest() -> str:
-    """The module holds this text if it was built from the sources as they are now."""
+    """The core ends with this text if it was built from the sources as they are now."""
     texts = re.findall(r"(?:numba|llvmlite)==[\d.]+", (ROOT / "pyproject.toml").read_text("utf-8"))
     for pattern in CORE_SOURCES:
         texts += [path.read_text("utf-8") for path in sorted(ROOT.glob(pattern), key=Path.as_posix)]
@@ -148,7 +150,7 @@ def set_up(*extras: str, builds: bool = True) -> None:
     install_system_packages(for_tests=bool(extras))
     create_venv()
     must_build = builds and is_core_stale()
-    install_project([*extras, *["core"] * must_build])
+    install_project([*extras, "core"] if must_build else extras)
     if must_build:
         say("a kernel has changed, so the core is being built; this takes about a minute")
         if call([in_venv("python"), ROOT / "scripts" / "build_core.py"], ROOT):
@@ -203,7 +205,7 @@ def conclude(failed: list[str]) -> int:
 
 
 def check(arguments: list[str]) -> int:
-    set_up("dev", builds=False)  # so that a stale core fails its test
+    set_up("dev", builds=False)  # A stale core must fail its test, not be rebuilt.
     failed = failures({" ".join(words): [in_venv(words[0]), *words[1:]] for words in LINTERS})
     return conclude(failed + failures({"pytest": pytest_command(arguments)}))
 
@@ -221,8 +223,8 @@ def main(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
-    if sys.version_info < LEAST_PYTHON:
-        say("leveleditor needs Python {}.{} or later; run this script with one".format(*LEAST_PYTHON))
+    if sys.version_info < MIN_PYTHON:
+        say("leveleditor needs Python {}.{} or later; run this script with one".format(*MIN_PYTHON))
         return 2
     try:
         return COMMANDS[arguments[0]](arguments[1:])

@@ -16,7 +16,8 @@ from PIL import Image
 
 from leveleditor.formats import limits
 
-MEMORY, SECONDS = 2 << 30, 10
+MAX_MEMORY_BYTES = 2 << 30
+MAX_CPU_SECONDS = 10
 LOAD = """import sys, leveleditor
 try:
     print("loaded", len(leveleditor.load(sys.argv[1]).objects), "objects")
@@ -25,6 +26,7 @@ except leveleditor.LevelError as error:
 """
 HEAD = b'{"format": "leveleditor", "version": 1, '
 WALL = b'{"id": "o%07d", "shape": "rectangle", "position": [%d, 1.25, %d], "size": [2, 2.5], "color": "#cdbfa6"}'
+# A file of this many bytes, with its header, is just within the limit.
 FULL = limits.MAX_FILE_BYTES - 100
 
 
@@ -37,7 +39,7 @@ def walls(count, **options):
 
 
 def junk(letters):
-    """A level's first line, and then these letters in any order."""
+    """Returns a level's first line, followed by these bytes in random order."""
     table = (letters * 256)[:256]
     return HEAD + b'"objects": [\n' + random.Random(1).randbytes(FULL).translate(table)
 
@@ -101,11 +103,11 @@ WITHIN = {
 
 
 def attempt(path):
-    """What happened, and the seconds of CPU time that it took."""
+    """Loads a file. Returns what happened, and the seconds of CPU time that it took."""
 
     def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-        resource.setrlimit(resource.RLIMIT_CPU, (6 * SECONDS, 6 * SECONDS))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_CPU, (6 * MAX_CPU_SECONDS, 6 * MAX_CPU_SECONDS))
 
     command = [sys.executable, "-W", "ignore", "-c", LOAD, str(path)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=cap) as child:
@@ -123,7 +125,7 @@ def main(*only):
                 outcome, seconds = attempt(path)
                 path.unlink()
                 is_right = outcome.startswith(wanted) and "memory" not in outcome
-                is_right &= files is WITHIN or seconds <= SECONDS
+                is_right &= files is WITHIN or seconds <= MAX_CPU_SECONDS
                 failures += not is_right
                 print(f"{'' if is_right else 'WRONG':5} {name:24}{seconds:5.1f} s  {outcome}", flush=True)
     return int(failures > 0)

@@ -1,132 +1,176 @@
-"""The set-up script, in an empty project, with every command that it would run recorded instead."""
+"""The set-up script, in an empty project on a simulated Debian machine."""
 
 import importlib.util
+import re
+import shlex
+import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from leveleditor import Level, Marker, load, save
+from leveleditor.cli.main import command_line
 
 SCRIPT = Path(__file__).parents[1] / "scripts" / "dev.py"
-PYTEST = "python -m pytest -n 2 --dist worksteal"
+
+
+class Machine:
+    """Stands in for the programs that the script starts, and keeps what they would have changed."""
+
+    def __init__(self, dev):
+        self.dev = dev
+        self.missing_packages, self.has_package_lists = set(), False
+        # This holds the extras of each `pip install`.
+        self.installs = []
+        # This maps each program, module or script that was started to its last arguments.
+        self.started = {}
+        self.failing = set()
+
+    def call(self, command, folder=None):
+        program, *arguments = map(str, command)
+        while Path(program).stem.startswith("python") or program in ("-m", "env", "sudo") or "=" in program:
+            program, *arguments = arguments
+        name = Path(program).stem
+        self.started[name] = arguments
+        if name == "apt-get":
+            return self.apt_get(*arguments)
+        if name == "venv":
+            self.dev.in_venv("pip").parent.mkdir(parents=True)
+            self.dev.in_venv("pip").touch()
+            self.dev.in_venv("python").touch()
+        if name == "pip":
+            self.installs.append(set(re.findall(r"\w+", arguments[-1])))
+        if name == "leveleditor" and set(arguments[:1]) & set(command_line.commands):
+            return CliRunner().invoke(command_line, arguments, catch_exceptions=False).exit_code
+        return int(name in self.failing)
+
+    def apt_get(self, action, *arguments):
+        self.has_package_lists |= action == "update"
+        if action == "install" and self.has_package_lists:
+            self.missing_packages -= set(arguments)
+        return int(not self.has_package_lists)
+
+    def can_load(self, library):
+        return self.dev.LIBRARIES[library] not in self.missing_packages
+
+    def which(self, program):
+        return self.dev.TEST_PROGRAMS.get(program) not in self.missing_packages
 
 
 @pytest.fixture
-def dev(tmp_path, monkeypatch):
+def dev(tmp_path):
     spec = importlib.util.spec_from_file_location("dev", SCRIPT)
     dev = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(dev)
-    dev.ROOT, dev.VENV, dev.calls, dev.failing = tmp_path, tmp_path / ".venv", [], set()
+    dev.ROOT, dev.VENV, dev.CORE = tmp_path, tmp_path / ".venv", tmp_path / "core.wasm"
     (tmp_path / "pyproject.toml").write_text("first")
-    dev.CORE = tmp_path / "core.wasm"
     dev.CORE.write_text(dev.core_digest())
-
-    def call(command, folder=None):
-        words = [str(word) for word in command]
-        line = " ".join([Path(words[0]).stem, *words[1:]])
-        dev.calls.append(line)
-        if "venv" in words:
-            dev.in_venv("pip").parent.mkdir(parents=True)
-            dev.in_venv("pip").touch()
-            dev.in_venv("python").touch()
-        return int(any(word in line for word in dev.failing))
-
-    dev.call, dev.can_load, dev.installed_packages = call, lambda library: True, lambda: set(dev.PACKAGES)
-    monkeypatch.setattr(sys, "platform", "linux")
-    monkeypatch.setattr(dev.shutil, "which", lambda program: program)
-    monkeypatch.setenv("DISPLAY", ":0")
-    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     return dev
 
 
-def installs(dev):
-    return [command.split()[-1] for command in dev.calls if "pip install" in command]
+@pytest.fixture(autouse=True)
+def machine(dev, monkeypatch):
+    machine = Machine(dev)
+    dev.call, dev.can_load, dev.installed_packages = machine.call, machine.can_load, lambda: set(dev.PACKAGES)
+    dev.as_root = lambda: ["sudo"]
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(shutil, "which", machine.which)
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    return machine
 
 
-def test_the_project_is_installed_once_and_again_when_its_dependencies_change(dev):
+def test_the_project_is_installed_once_and_again_when_its_dependencies_change(dev, machine):
     for command in ("run", "run", "test", "run", "bench", "test"):
         assert dev.main([command]) == 0
     (dev.ROOT / "pyproject.toml").write_text("second")
     dev.main(["test"])
-    assert installs(dev) == [".", ".[dev]", ".[bench]", ".[dev]"]
+    assert machine.installs == [set(), {"dev"}, {"bench"}, {"dev"}]
 
 
-def test_a_failed_install_is_explained_and_tried_again(dev, capsys):
-    dev.failing = {"pip install"}
+def test_a_failed_install_is_explained_and_tried_again(dev, machine, capsys):
+    machine.failing = {"pip"}
     assert [dev.main(["run"]), dev.main(["run"])] == [2, 2]
-    assert installs(dev) == [".", "."]
+    assert len(machine.installs) == 2
     assert "pip could not install" in capsys.readouterr().err
 
 
-def test_arguments_are_passed_on(dev):
+def test_arguments_are_passed_on(dev, machine):
     dev.main(["run", "levels/a.json"])
     dev.main(["test", "-k", "maze"])
-    assert {"python -m leveleditor levels/a.json", f"{PYTEST} -k maze"} <= set(dev.calls)
+    assert machine.started["leveleditor"] == ["levels/a.json"]
+    assert machine.started["pytest"][-2:] == ["-k", "maze"]
 
 
-@pytest.mark.parametrize("arguments", [[], ["maps/cellar.js"]])
-def test_with_no_display_run_exports_and_renders(dev, monkeypatch, capsys, arguments):
+@pytest.mark.parametrize("file", ["sample_levels/courtyard.json", "maps/cellar.json"])
+def test_with_no_display_run_exports_and_renders(dev, monkeypatch, capsys, file):
     monkeypatch.delenv("DISPLAY")
-    assert dev.main(["run", *arguments]) == 0
-    level = Path(arguments[0]) if arguments else dev.ROOT / "sample_levels" / "courtyard.json"
-    result = dev.ROOT / "build" / level.stem
-    assert dev.calls[-2:] == [
-        f"python -m leveleditor export {level} -o {result}.json",
-        f"python -m leveleditor render {level} -o {result}.png",
-    ]
+    # Drawing has tests of its own, and would take this process's OpenGL context away from the window tests.
+    monkeypatch.setattr("leveleditor.cli.render._context", nullcontext)
+    monkeypatch.setattr("leveleditor.render.picture.picture", lambda level, size, *_: Image.new("RGB", size))
+    level, path = Level(name="Mine", objects=[Marker()]), dev.ROOT / file
+    path.parent.mkdir()
+    save(level, path)
+    assert dev.main(["run"] if "sample" in file else ["run", str(path)]) == 0
+    result = dev.ROOT / "build" / path.name
+    assert load(result) == level
+    assert result.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
     said = capsys.readouterr().err
-    assert "no display" in said and f"{result}.png" in said
+    assert "no display" in said and str(result.with_suffix(".png")) in said
 
 
-def test_missing_system_packages_are_installed_after_an_update(dev, monkeypatch):
-    dev.can_load, dev.as_root = lambda library: "icccm" not in library, list
-    monkeypatch.setattr(dev.shutil, "which", lambda program: None if program == "Xvfb" else program)
-    dev.main(["test"])
-    assert dev.calls[0].startswith("apt-get update")
-    assert dev.calls[1].endswith("apt-get install -y --no-install-recommends libxcb-icccm4 xvfb")
-
-
-def test_without_the_right_to_install_the_one_command_is_printed(dev, capsys):
-    dev.can_load, dev.as_root = lambda library: "icccm" not in library, lambda: None
+def test_missing_system_packages_are_installed_on_a_machine_with_no_package_lists(dev, machine):
+    machine.missing_packages = {"libxcb-icccm4", "xvfb"}
     dev.main(["run"])
-    assert not any("apt-get" in command for command in dev.calls)
-    assert (
-        "sudo apt-get update && sudo apt-get install -y --no-install-recommends libxcb-icccm4"
-        in capsys.readouterr().err
-    )
+    assert machine.missing_packages == {"xvfb"}
+    dev.main(["test"])
+    assert not machine.missing_packages
+
+
+def test_without_the_right_to_install_a_command_that_does_it_is_printed(dev, machine, capsys):
+    machine.missing_packages, dev.as_root = {"libxcb-icccm4"}, lambda: None
+    dev.main(["run"])
+    assert "apt-get" not in machine.started
+    for command in re.search("sudo .*", capsys.readouterr().err)[0].split("&&"):
+        assert machine.call(shlex.split(command)) == 0
+    assert not machine.missing_packages
 
 
 def test_a_python_without_venv_asks_for_its_package(dev, monkeypatch):
-    monkeypatch.setattr(dev.importlib.util, "find_spec", lambda name: None)
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     assert dev.missing_packages(for_tests=False) == [f"python3.{sys.version_info.minor}-venv"]
 
 
-def test_check_runs_everything_and_fails_if_anything_does(dev, capsys):
-    dev.failing = {"mypy"}
+@pytest.mark.parametrize("failing", ["ruff", "mypy", "lint-imports", "pytest"])
+def test_check_runs_everything_and_fails_if_anything_does(dev, machine, capsys, failing):
+    machine.failing = {failing}
     assert dev.main(["check"]) == 1
-    assert dev.calls[-5:] == ["ruff check", "ruff format --check", "mypy", "lint-imports", PYTEST]
-    assert "failed: mypy" in capsys.readouterr().err
+    assert {"ruff", "mypy", "lint-imports", "pytest"} <= set(machine.started)
+    assert f"failed: {failing}" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("command", "builds"), [("run", True), ("test", True), ("check", False)])
-def test_the_core_is_built_again_only_when_a_kernel_has_changed(dev, command, builds):
-    def has_built():
-        assert dev.main([command]) == 0
-        return any(line.endswith("build_core.py") for line in dev.calls)
-
-    assert not has_built()
+def test_the_core_is_built_again_only_when_a_kernel_has_changed(dev, machine, command, builds):
+    assert dev.main([command]) == 0
+    assert "build_core" not in machine.started
     kernel = dev.ROOT / "leveleditor" / "core" / "kernels" / "play" / "step.py"
     kernel.parent.mkdir(parents=True)
     kernel.write_text("changed")
-    assert has_built() == builds
-    assert any("core" in extras for extras in installs(dev)) == builds
+    assert dev.main([command]) == 0
+    assert ("build_core" in machine.started) == builds
+    assert ("core" in machine.installs[-1]) == builds
 
 
-def test_bench_leaves_out_helper_modules(dev):
+def test_bench_leaves_out_helper_modules(dev, machine):
     (dev.ROOT / "benchmarks").mkdir()
     for name in ("_shared.py", "tick.py"):
         (dev.ROOT / "benchmarks" / name).touch()
     dev.main(["bench"])
-    assert [Path(command).name for command in dev.calls if command.endswith(".py")] == ["tick.py"]
+    assert "tick" in machine.started and "_shared" not in machine.started
 
 
 def test_windows_keeps_its_programs_elsewhere_and_always_has_a_display(dev, monkeypatch):

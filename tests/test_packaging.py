@@ -5,13 +5,13 @@ It is installed without its dependencies and borrows those of the tests.
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import grimp
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -76,21 +76,16 @@ def test_the_wheel_works_elsewhere_and_neither_compiles_nor_writes_in_its_folder
     assert not (tmp_path / "cache").exists()
 
 
-def imported_by(folder):
-    text = "".join(path.read_text(encoding="utf-8") for path in folder.rglob("*.py"))
-    modules = re.findall(r"^ *(?:from (\w+)\S* import |import (\w+)\S*(?: as \w+)?(?:  #.*)?$)", text, re.MULTILINE)
-    # Some are used for their data alone, and found without being imported.
-    found = re.findall(r'find_spec\("(\w+)', text)
-    return {*map("".join, modules), *found} - sys.stdlib_module_names - {"leveleditor"}
-
-
 def test_the_dependencies_are_just_what_the_package_imports():
+    graph = grimp.build_graph("leveleditor", include_external_packages=True, cache_dir=None)
+    imported = {module.partition(".")[0] for module in graph.modules} - sys.stdlib_module_names - {"leveleditor"}
+    imported.add("qtawesome")  # Its icon font is loaded from its folder.
     providers = packages_distributions()
     declared = {canonicalize_name(Requirement(line).name) for line in PROJECT["dependencies"]}
     # Several distributions may share a module, as PySide6's do.
-    needed = [set(map(canonicalize_name, providers[module])) for module in imported_by(ROOT / "leveleditor")]
-    assert all(names & declared for names in needed)
-    assert declared <= set().union(*needed)
+    needed = {module: set(map(canonicalize_name, providers[module])) for module in imported}
+    assert [module for module, names in needed.items() if not names & declared] == []
+    assert declared <= set().union(*needed.values())
 
 
 @pytest.mark.parametrize("group", ["dependencies", *PROJECT["optional-dependencies"]])
