@@ -25,7 +25,7 @@ import leveleditor
 from leveleditor.model import presets
 from leveleditor.render.gl import GL
 from leveleditor.ui.graphics import create_application
-from leveleditor.ui.window import MainWindow
+from leveleditor.ui.window.main_window import MainWindow
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
 WINDOW = 1280, 720

@@ -21,7 +21,7 @@ from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.safety.journal import read_header, recover
 from leveleditor.geometry.arrays import AXES
 from leveleditor.ui.graphics import create_application
-from leveleditor.ui.window import MainWindow
+from leveleditor.ui.window.main_window import MainWindow
 
 # An edit while the whole level is being written, as a multiple of one while nothing is.
 EDIT_TARGET = 2
@@ -42,7 +42,7 @@ def longest_wait(work):
 def edit_until_written(window):
     """Edits 50 times a second. Gives the time of each, and the seconds until the first is in the recovery file."""
     document, written, times, began = window.document, [], [], time.perf_counter()
-    window.guard.autosave.wrote.connect(written.append)
+    window.recovery.autosave.wrote.connect(written.append)
     while not written:
         edit, before = Edit(shifted([next(iter(document.objects.values()))], AXES[0])), time.perf_counter()
         document.apply(edit, "Nudge")
@@ -60,7 +60,7 @@ def main():
         opening = longest_wait(lambda: window.files.open(path))
         QApplication.processEvents()
         first, first_age = edit_until_written(window)
-        autosave = window.guard.autosave
+        autosave = window.recovery.autosave
         whole = autosave.slot.path.stat().st_size
         later, later_age = edit_until_written(window)
         added = autosave.slot.path.stat().st_size - whole

@@ -73,7 +73,7 @@ class Designer:
         editing.frame_all()
         steps = {
             "Select all": self._command("select_all"),
-            "Recolour all": lambda _: self.window.docks.colors.standard.chosen.emit("#35a7e8"),
+            "Recolour all": lambda _: self.window.colors.standard.chosen.emit("#35a7e8"),
             "Undo that": self._command("undo"),
         }
         rounds = []
@@ -197,7 +197,7 @@ def print_memory(path):
 
     with opened_window() as bench:
         window = bench.window
-        window.proof.begin()
+        window.checker.begin()
         window.files.new()
         empty = resident()
         window.files.open(Path(path))
@@ -212,7 +212,7 @@ def main():
     small, ticks, steps, stalls = {}, {}, {}, {}
     with opened_window() as bench:
         designer = Designer(bench)
-        bench.window.proof.begin()
+        bench.window.checker.begin()
         for count in SIZES:
             maze_file(count)
             stalls[count] = designer.longest_stall(lambda count=count: bench.open(count))

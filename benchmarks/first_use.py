@@ -39,8 +39,8 @@ def play(window):
 def measure(application):
     (window,) = (each for each in application.topLevelWidgets() if each.inherits("QMainWindow"))
     until(lambda: window.views.viewport.frames_drawn)
-    verdict = until(lambda: window.proof.is_decided)
-    until(lambda: window.proof.is_surveyed)
+    verdict = until(lambda: window.checker.is_decided)
+    until(lambda: window.checker.is_surveyed)
     print(verdict, play(window), play(window))
     window.close()
 

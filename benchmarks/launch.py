@@ -71,11 +71,11 @@ def idle():
         window, written = bench.window, []
         bench.open(SMALL)
         window.views.show_plan(True)
-        window.proof.begin()
-        window.guard.autosave.wrote.connect(written.append)
+        window.checker.begin()
+        window.recovery.autosave.wrote.connect(written.append)
         window.document.select([list(window.document.objects)[-1]])
         window.commands["nudge_right"].trigger()
-        while not written or not (window.proof.is_surveyed or window.proof.failure):
+        while not written or not (window.checker.is_surveyed or window.checker.failure):
             wait(0.2)
         wait(SETTLING_SECONDS)
         frames, helpers, began = bench.viewport.frames_drawn, helpers_seconds(window), time.process_time()

@@ -53,17 +53,17 @@ def simulating(level):
 
 def frames(table):
     with opened_window() as bench:
-        proof = bench.window.proof
+        checker = bench.window.checker
         bench.window.files.adopt(Opened(maze(100, 100), LEVEL_FORMAT, []), None)
         bench.look((20, 0, 20), 30, -50)
-        proof.switch("route", False)
-        proof.begin()
-        while not proof.is_surveyed:
+        checker.switch("route", False)
+        checker.begin()
+        while not checker.is_surveyed:
             bench.frame()
         idle, busy = bench.timed(repeats=60), []
         while len(busy) < 60:
-            proof.check_again()
-            while not proof.is_surveyed:
+            checker.check_again()
+            while not checker.is_surveyed:
                 busy.append(bench.timed(repeats=1))
         table.row("A frame during a solve of 100×100", sum(busy) / len(busy), "one without", idle, 1.5)
 

@@ -13,6 +13,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from leveleditor.ui.widgets.basics import reveal
+
 if sys.platform.startswith("linux") and not os.environ.get("DISPLAY"):
     os.execvp("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", sys.executable, *sys.argv])
 
@@ -29,7 +31,7 @@ from leveleditor.play.runs.run import Note
 from leveleditor.render.gl import GL
 from leveleditor.ui.graphics import create_application
 from leveleditor.ui.review.replayer import ABOVE, FIRST_PERSON
-from leveleditor.ui.window import MainWindow
+from leveleditor.ui.window.main_window import MainWindow
 
 RUNS, TICKS, CELLS = 100, 60_000, 24
 # Making runs takes longer than all the rest, and a copy costs the window as much as another run.
@@ -85,7 +87,7 @@ class Bench:
         self.window.present()
         self.window.files.open(path)
         self.window.views.show_plan(True)
-        self.window.docks.reveal("runs")
+        reveal(self.window.docks["runs"])
         self.review, self.viewport, self.plan = self.window.review, self.window.views.viewport, self.window.views.plan
 
     def frame(self, action=lambda: None):
@@ -107,7 +109,7 @@ class Bench:
 
     def rest(self):
         QTest.qWait(400)
-        while not self.review.jobs.is_idle:
+        while self.review.is_busy:
             QTest.qWait(100)
 
     def choose(self, entries):

@@ -24,8 +24,8 @@ from leveleditor.formats.runs.files import write_run  # noqa: E402
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS  # noqa: E402
 from leveleditor.play.runs.replay import record  # noqa: E402
 from leveleditor.play.runs.run import Note  # noqa: E402
-from leveleditor.ui.app import start_application  # noqa: E402
-from leveleditor.ui.window import MainWindow  # noqa: E402
+from leveleditor.ui.startup import start_application  # noqa: E402
+from leveleditor.ui.window.main_window import MainWindow  # noqa: E402
 from tests.ui.designer import Designer, pixels_of, settle, wait_until  # noqa: E402
 from tests.ui.first_level import build, verdict  # noqa: E402
 
@@ -34,7 +34,7 @@ IMAGES = ROOT / "docs" / "images"
 
 def editor(designer, folder):
     designer.window.files.open(FIRST_SAMPLE)
-    designer.window.proof.begin()
+    designer.window.checker.begin()
     designer.keys("Home")
     verdict(designer)
     designer.document.select([next(item.id for item in designer.document.objects.values() if item.role == "door")])
@@ -78,10 +78,10 @@ def runs(designer, folder):
     leveleditor.save(level, folder / "maze.json")
     designer.window.files.open(folder / "maze.json")
     designer.use_plan()
-    designer.window.proof.begin()
+    designer.window.checker.begin()
     designer.window.review.load(sorted(folder.glob("*.run.json")))
     settle()
-    wait_until(lambda: designer.window.review.jobs.is_idle)
+    wait_until(lambda: not designer.window.review.is_busy)
     designer.command("Heat Map")
     designer.back_in_window()
     designer.keys("Shift+R", "Home")

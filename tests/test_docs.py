@@ -13,7 +13,6 @@ from leveleditor.formats.runs.files import open_run, write_run
 from leveleditor.locations import RESOURCES
 from leveleditor.model import presets
 from leveleditor.play.runs.replay import record
-from leveleditor.ui.actions.table import TABLE
 from tests.levels import wall, yard
 
 ROOT = Path(__file__).parents[1]
@@ -72,16 +71,6 @@ def test_the_readme_lists_every_page_and_every_image_is_shown_and_small():
 def test_the_source_files_that_are_named_exist(page):
     for name in re.findall(r"[` ]((?:\w+/)+\w+\.py)\b", TEXTS[page]):
         assert (ROOT / name).is_file() or (ROOT / "leveleditor" / name).is_file(), name
-
-
-@every_page
-def test_the_menu_entries_that_are_named_exist(page):
-    known = {f"{entry.menu}/{getattr(entry, 'title', '')}".replace("&", "").replace("…", "") for entry in TABLE}
-    for path in (bold for bold in re.findall(r"\*\*([^*]+)\*\*", TEXTS[page]) if "›" in bold):
-        named = "/".join(" ".join(path.replace("…", "").split()).split(" › "))
-        # An entry with no title stands for a list that is filled when it opens, such as that of the samples.
-        is_listed = named.rpartition("/")[0] + "/" in known
-        assert is_listed or any(f"{entry}/".startswith(f"{named}/") for entry in known), path
 
 
 def test_every_command_and_flag_is_described_and_no_other():

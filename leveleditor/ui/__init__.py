@@ -1,1 +1,1 @@
-"""Everything that uses Qt."""
+"""Everything that uses Qt. Each feature has a folder with its actions, its panel and its dialogs."""

@@ -25,8 +25,7 @@ from PySide6.QtWidgets import (
 
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
 from leveleditor.ui.graphics import create_application
-from leveleditor.ui.safety.shield import shield_handlers
-from leveleditor.ui.window import MainWindow
+from leveleditor.ui.window.main_window import MainWindow
 
 MORE_FILES = {
     "map.js": 'var map = [\n  [0, 100, 0, 90, 0, 0, 900, 900, "red"],\n  [0, 0, -40, 0, 0, 0, 90, 200, "tan"],\n];',
@@ -49,13 +48,12 @@ def main():
         tempfile.tempdir, home = name, Path.cwd()
         os.chdir(folder)
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-        shield_handlers()
         application = create_application()
         window = MainWindow()
         monkey = Monkey(window, folder, options.seed, options.steps)
         window.files.open(folder / FIRST_SAMPLE.name)
         window.present()
-        window.proof.begin()
+        window.checker.begin()
         with fenced_in([name]):
             monkey.run()
         window.document.history.mark_saved()

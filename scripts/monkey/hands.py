@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from leveleditor.locations import FIRST_SAMPLE
-from leveleditor.ui.tasks import TaskDialog
+from leveleditor.ui.background import ProgressDialog
 
 Button, Modifier, Mouse, Key = Qt.MouseButton, Qt.KeyboardModifier, QTest.MouseAction, QTest.KeyAction
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit, QMenuBar, QTabBar)
@@ -66,7 +66,7 @@ class Hands:
         modal = QApplication.activeModalWidget()
         if modal and any(isinstance(each, QFileDialog) for each in (modal, modal.parent())):
             return self.name_a_file
-        if isinstance(front, TaskDialog):
+        if isinstance(front, ProgressDialog):
             return self.wait_or_cancel
         if isinstance(front, QMenu):
             weights = {self.click_anywhere: 5, self.press_plain_key: 2}

@@ -4,7 +4,7 @@ import time
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -13,7 +13,8 @@ from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.formats.files import Opened
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.geometry.arrays import vector
-from leveleditor.ui.tasks import TaskDialog
+from leveleditor.ui.background import ProgressDialog
+from leveleditor.ui.widgets.basics import reveal
 
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 NONE, SHIFT, CTRL, ALT = Modifier.NoModifier, Modifier.ShiftModifier, Modifier.ControlModifier, Modifier.AltModifier
@@ -43,7 +44,7 @@ def pixels_of(image):
 def question():
     """The modal dialog, unless it only shows progress, as it may for any task on a busy machine."""
     front = QApplication.activeModalWidget()
-    return None if isinstance(front, TaskDialog) else front
+    return None if isinstance(front, ProgressDialog) else front
 
 
 def dialog():
@@ -55,11 +56,37 @@ def dialog():
     return front
 
 
+class FrameSkipper(QObject):
+    """Drops a window's requests to repaint. Drawing in software after every event would take most of a test's time."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self.is_on = False
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        return self.is_on and event.type() == QEvent.Type.UpdateRequest
+
+
 class Designer:
     def __init__(self, window):
         self.window, self.document, self.workspace = window, window.document, window.workspace
         self.viewport, self.camera = window.views.viewport, window.views.editing.camera
         self.in_plan = False
+        self._skipper = FrameSkipper(window)
+
+    def skip_frames(self):
+        """From now on, the views are drawn only for `picture`, and when the window system exposes them."""
+        self._skipper.is_on = True
+
+    def draw_frames(self):
+        """Draws what is waiting, and from now on whatever the window asks for."""
+        self._skipper.is_on = False
+        QApplication.sendEvent(self.window, QEvent(QEvent.Type.UpdateRequest))
+
+    def draw_one_frame(self):
+        self.draw_frames()
+        self.skip_frames()
 
     def open(self, level):
         self.window.files.adopt(Opened(level, LEVEL_FORMAT, []), None)
@@ -166,9 +193,9 @@ class Designer:
         self.keys("Return")
 
     def field(self, path, panel="inspector"):
-        self.window.docks.reveal(panel)
+        reveal(self.window.docks[panel])
         settle()
-        editor = getattr(self.window.docks, panel).form.editor(path)
+        editor = getattr(self.window, panel).form.editor(path)
         self.window.docks[panel].widget().ensureWidgetVisible(editor)
         return editor
 

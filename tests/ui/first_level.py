@@ -4,8 +4,8 @@ from tests.ui.designer import wait_until
 
 
 def verdict(designer):
-    proof = designer.window.proof
-    wait_until(lambda: proof.is_surveyed or proof.failure)
+    checker = designer.window.checker
+    wait_until(lambda: checker.is_surveyed or checker.failure)
     return designer.window.verdict.text()
 
 
@@ -13,7 +13,7 @@ def build(designer):
     """Gives the verdicts that the page quotes, and the last one."""
     designer.keys("Ctrl+N")
     designer.use_plan()
-    designer.window.proof.begin()
+    designer.window.checker.begin()
     designer.keys("5")
     designer.drag((-8, 0, -8), (8, 0, 8))
     designer.keys("1")
@@ -35,7 +35,7 @@ def build(designer):
     for spot in ((-6, 0, 2), (-6, 0, 5), (-6, 0, -6)):
         designer.click(spot)
     designer.keys("B")
-    swatches = designer.window.docks.colors.standard
+    swatches = designer.window.colors.standard
     designer.click_on(swatches, swatches.cell(7).center())
     designer.click((3, 0, -2))
     return [*verdicts, verdict(designer)]

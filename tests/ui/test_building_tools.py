@@ -274,7 +274,7 @@ def test_a_view_from_the_side_says_why_it_cannot_be_drawn_in(designer):
 def test_a_colour_chosen_for_a_tool_does_not_paint_the_last_selection(designer):
     designer.open(yard(wall())).click((1, 2, 0))
     designer.tool("paint")
-    swatches = designer.window.docks.colors.standard
+    swatches = designer.window.colors.standard
     designer.click_on(swatches, swatches.cell(0).center())
     assert not designer.steps
 

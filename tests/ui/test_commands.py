@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from PySide6.QtWidgets import QApplication
 
 from leveleditor import load
 from leveleditor.locations import SAMPLE_LEVELS
-from leveleditor.ui.actions.manual import key_list
-from leveleditor.ui.actions.record import Action
-from leveleditor.ui.actions.table import TABLE
+from leveleditor.ui.widgets import theme
+from scripts.make_key_list import key_list
 from tests.levels import saved
 from tests.ui.designer import dialog, pixels_of, settle
+
+ROOT = Path(__file__).parents[2]
 
 
 def test_every_command_has_a_menu_entry_a_tooltip_and_keys_of_its_own(designer):
@@ -26,12 +28,12 @@ def test_every_command_has_a_menu_entry_a_tooltip_and_keys_of_its_own(designer):
     assert max(Counter(record.title for record in commands.records.values()).values()) == 1
 
 
-def test_no_two_commands_share_keys_and_no_two_menus_a_letter():
-    owners = defaultdict(list)
-    for action in (entry for entry in TABLE if isinstance(entry, Action)):
+def test_no_two_commands_share_keys_and_no_two_menus_a_letter(designer):
+    commands, owners = designer.window.commands, defaultdict(list)
+    for action in commands.records.values():
         for keys in action.keys.split():
             owners[QKeySequence(keys).toString()].append(action.name)
-    for menu in {entry.menu.partition("/")[0] for entry in TABLE}:
+    for menu in {path.partition("/")[0] for path in commands.menus}:
         owners[f"Alt+{menu[0]}"].append(menu)
     assert "" not in owners
     assert {keys: names for keys, names in owners.items() if len(names) > 1} == {}
@@ -43,11 +45,22 @@ def test_no_menu_is_a_heap(designer):
         assert menu.sizeHint().height() < 700, path
 
 
-def test_the_manuals_key_list_is_the_tables():
-    assert (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8") == key_list()
+def test_the_manuals_key_list_is_the_windows(designer):
+    assert (ROOT / "docs" / "keys.md").read_text(encoding="utf-8") == key_list(designer.window.commands)
 
 
-def test_every_command_runs_and_whatever_it_changes_can_be_undone(designer):
+def test_the_menu_entries_that_the_manual_names_exist(designer):
+    commands = designer.window.commands
+    known = {*commands.menus, *(f"{record.menu}/{record.plain_title}" for record in commands.records.values())}
+    # A menu that holds no commands is filled when it opens, such as the list of samples.
+    lists = {path for path in commands.menus if not any(entry.startswith(f"{path}/") for entry in known)}
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for path in (bold for bold in re.findall(r"\*\*([^*]+)\*\*", page.read_text(encoding="utf-8")) if "›" in bold):
+            named = "/".join(" ".join(path.replace("…", "").split()).split(" › "))
+            assert named in known or named.rpartition("/")[0] in lists, f"{page.name}: {path}"
+
+
+def test_every_command_runs_and_whatever_it_changes_can_be_undone(own_window, designer):
     designer.open(load(SAMPLE_LEVELS / "gallery.json"))
     window, before = designer.window, saved(designer.document)
     for name, record in window.commands.records.items():
@@ -57,6 +70,8 @@ def test_every_command_runs_and_whatever_it_changes_can_be_undone(designer):
                 designer.answering(lambda box: box.reject())
             window.commands[name].trigger()
             settle()
+            if record.menu.startswith(("View", "Play", "Runs")):
+                designer.draw_one_frame()
             while front := QApplication.activePopupWidget() or QApplication.activeModalWidget():
                 front.close()
             window.play.leave()
@@ -108,6 +123,6 @@ def test_damaged_preferences_give_the_defaults(open_window):
     }
     (Path(os.environ["LEVELEDITOR_CONFIG"]) / "preferences.json").write_text(json.dumps(junk))
     window = open_window().window
-    assert (window.workspace.options.snap.grid, window.theme_name, window.files.recent) == (1, "dark", [])
+    assert (window.workspace.options.snap.grid, theme.current(), window.files.recent) == (1, theme.THEMES["dark"], [])
     assert window.commands["save"].shortcut().toString() == "Ctrl+S"
     assert not window.commands["open"].shortcuts()

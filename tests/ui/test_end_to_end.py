@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from leveleditor.editing import marks
-from leveleditor.ui.panels.colors import PALETTE
+from leveleditor.ui.tools.colors import PALETTE
 from tests.levels import count_near, hue_is
 from tests.ui.designer import settle, wait_until
 
@@ -64,7 +64,7 @@ def test_open_draw_turn_colour_play_save_and_export(designer, tmp_path):
     (wall,) = designer.document.selection
     xdotool("key", "e")
     drag(designer, designer.gizmo(0.7, 0, 0.7), designer.gizmo(-0.7, 0, 0.7))
-    swatches = window.docks.colors.standard
+    swatches = window.colors.standard
     point_at(designer, designer.on(swatches, swatches.cell(7).center()))
     xdotool("click", 1, "key", "q", "key", "v")
     assert hue_is(designer.color_at((2, 0, 0)), PALETTE[7])

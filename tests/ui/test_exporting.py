@@ -9,9 +9,10 @@ from leveleditor import Box, load, save
 from leveleditor.formats.exports import glb
 from leveleditor.formats.exports.schemas import baked_schema
 from leveleditor.model import presets
-from leveleditor.ui.export_targets import remembered_targets
-from leveleditor.ui.panels.layers import EXPORT
+from leveleditor.ui.exporting.targets import remembered_targets
+from leveleditor.ui.outliner.layers import EXPORT
 from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.widgets.basics import reveal
 from tests.formats.exports.reading import Glb, routes_in, with_image
 from tests.levels import wall, yard
 from tests.ui.designer import settle, wait_until
@@ -83,9 +84,9 @@ def test_layers_are_left_out_by_the_dialog_and_the_panel_and_it_can_be_undone(at
     assert "scaffold" not in baked_ids(tmp_path / "out.baked.json")
     at_work.keys("Ctrl+Z", "Ctrl+Shift+E")
     assert "scaffold" in baked_ids(tmp_path / "out.baked.json")
-    at_work.window.docks.reveal("layers")
+    reveal(at_work.window.docks["layers"])
     settle()
-    tree = at_work.window.docks.layers.tree
+    tree = at_work.window.layers.tree
     at_work.click_on(tree.viewport(), tree.visualRect(tree.model().index(1, EXPORT)).center())
     at_work.keys("Ctrl+Shift+E", "Ctrl+S")
     assert "scaffold" not in baked_ids(tmp_path / "out.baked.json")
@@ -101,19 +102,21 @@ def test_images_are_copied_and_the_route_is_drawn(designer, tmp_path):
     assert len(routes_in(tmp_path / "plan.svg")) == 1
 
 
-def test_a_route_that_is_known_is_not_sought_again_and_gives_the_same_plan(at_work, tmp_path, monkeypatch):
+def test_a_route_that_is_known_is_not_sought_again_and_gives_the_same_plan(own_window, at_work, tmp_path, monkeypatch):
     export(at_work, "sought.svg", "route")
-    proof, sought = at_work.window.proof, []
-    proof.begin()
-    wait_until(lambda: proof.is_decided)
-    monkeypatch.setattr("leveleditor.ui.exporting.route_through", lambda level, warn: sought.append(level) or [])
+    checker, sought = at_work.window.checker, []
+    checker.begin()
+    wait_until(lambda: checker.is_decided)
+    monkeypatch.setattr(
+        "leveleditor.ui.exporting.exporter.route_through", lambda level, warn: sought.append(level) or []
+    )
     export(at_work, "known.svg")
     assert not sought
     assert len(routes_in(tmp_path / "known.svg")) == 1
     assert (tmp_path / "known.svg").read_bytes() == (tmp_path / "sought.svg").read_bytes()
 
     export(at_work, "part.svg", then=lambda box: click_line(at_work, box.layers, "notes"))
-    wait_until(lambda: proof.is_decided)
+    wait_until(lambda: checker.is_decided)
     export(at_work, "part.svg")
     assert [SCAFFOLD in level.objects for level in sought] == [False, False]
 

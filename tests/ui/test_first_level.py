@@ -1,5 +1,5 @@
 from leveleditor import check
-from leveleditor.ui.panels.colors import PALETTE
+from leveleditor.ui.tools.colors import PALETTE
 from tests.ui.first_level import build
 
 

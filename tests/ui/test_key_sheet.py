@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QApplication, QLabel
 
-from leveleditor.ui.dialogs.key_sheet import in_columns, sections
-from leveleditor.ui.dialogs.shortcuts import ShortcutEditor
+from leveleditor.ui.help.key_sheet import in_columns, sections
+from leveleditor.ui.help.shortcuts import ShortcutEditor
 from leveleditor.ui.play.settings import Binding, PlaySettings, save_settings
 from tests.ui.designer import dialog, wait_until
 

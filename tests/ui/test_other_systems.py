@@ -14,10 +14,11 @@ from PySide6.QtWidgets import QWidget
 
 from leveleditor.analysis import service
 from leveleditor.render import gl
-from leveleditor.ui import graphics, platform_keys, requirements
-from leveleditor.ui.dialogs.key_sheet import sections
+from leveleditor.ui import graphics, requirements
+from leveleditor.ui.help.key_sheet import sections
 from leveleditor.ui.play import mouse_look
 from leveleditor.ui.play.mouse_look import MouseLook
+from leveleditor.ui.widgets import keyboard
 from tests.ui.designer import wait_until
 
 
@@ -30,12 +31,12 @@ def python(program, **environment):
 def test_the_default_format_is_a_core_profile_before_the_application_exists():
     program = """
 from PySide6.QtGui import QSurfaceFormat
-from leveleditor.ui import app, graphics
+from leveleditor.ui import graphics, startup
 def create(arguments, real=graphics.QApplication):
     print(QSurfaceFormat.defaultFormat().profile().name, *QSurfaceFormat.defaultFormat().version())
     return real(arguments)
 create.instance, graphics.QApplication = graphics.QApplication.instance, create
-app.start_application()
+startup.start_application()
 """
     assert python(program) == ["CoreProfile", "3", "3"]
 
@@ -146,7 +147,7 @@ def test_the_advice_on_opengl_fits_the_system(monkeypatch, system, advice):
 
 
 def test_on_macos_no_key_is_the_systems_and_hints_name_its_modifiers(open_window, monkeypatch):
-    monkeypatch.setattr(platform_keys, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(keyboard, "sys", SimpleNamespace(platform="darwin"))
     window = open_window().window
     keys = [keys for action in window.commands.values() for keys in action.shortcuts()]
     assert not {*map(QKeySequence, ("Ctrl+F5", "Ctrl+Alt+D", "F11", "Ctrl+H", "Ctrl+M", "Ctrl+Space"))} & set(keys)
@@ -156,7 +157,7 @@ def test_on_macos_no_key_is_the_systems_and_hints_name_its_modifiers(open_window
     assert "Command: toggle · Option+click" in hints[0] and not any("Ctrl" in hint or "Alt" in hint for hint in hints)
     # Command-Option, held for looking, would make flying right toggle the Dock.
     assert ("Look", "Control+drag") in sections(window.commands)["Camera"]
-    assert platform_keys.default_keys("F11") == "Ctrl+Meta+F"
+    assert keyboard.default_keys("F11") == "Ctrl+Meta+F"
 
 
 def test_on_windows_the_route_finder_runs_below_normal_priority(monkeypatch):

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QApplication, QColorDialog
 
 from leveleditor import Box, LevelError, Sphere, generate
 from leveleditor.editing.edit import Edit
-from leveleditor.ui.panels import layers
-from leveleditor.ui.panels.colors import PALETTE
+from leveleditor.ui.outliner import layers
+from leveleditor.ui.tools.colors import PALETTE
 from leveleditor.ui.widgets import arithmetic
+from leveleditor.ui.widgets.basics import reveal
 from tests.levels import count_near, hue_is, saved, wall, yard
 from tests.ui.designer import CTRL, SHIFT, Button, dialog, pixels_of, settle, wait_until
 
@@ -54,7 +55,7 @@ def test_the_inspector_shows_mixed_values_and_edits_one_number_of_many_objects(t
     designer = two_walls
     assert (designer.field("position.0").text(), designer.field("position.0").placeholderText()) == ("", "mixed")
     assert designer.field("position.1").text() == "1.25"
-    assert designer.window.docks.inspector.heading.text().endswith("2 m apart")
+    assert designer.window.inspector.heading.text().endswith("2 m apart")
     designer.fill(designer.field("position.2"), "0,5 * 3")
     designer.fill(designer.field("position.0"), "+= 1")
     assert [designer[name].position for name in "ab"] == [(-2, 1.25, 1.5), (4, 1.25, 1.5)]
@@ -145,7 +146,7 @@ def test_level_settings_change_the_pawn_and_the_sky(designer):
 
 
 def test_swatches_paint_and_select_by_colour(two_walls):
-    designer, panel = two_walls, two_walls.window.docks.colors
+    designer, panel = two_walls, two_walls.window.colors
     designer.click_on(panel.own, panel.own.cell(panel.own.colors.index("#ff0000")).center(), button=Button.RightButton)
     assert designer.document.selection == {"b"}
     designer.click_on(panel.standard, panel.standard.cell(4).center())
@@ -172,7 +173,7 @@ def row_of(outliner, text):
 
 
 def test_the_outliner_selects_searches_and_renames(two_walls, qtmodeltester):
-    designer, outliner = two_walls, two_walls.window.docks.outliner
+    designer, outliner = two_walls, two_walls.window.outliner
     qtmodeltester.check(outliner.model)
     assert len(outliner.view.selectionModel().selectedRows()) == 2
     designer.click_on(*row_of(outliner, "Start"))
@@ -189,7 +190,7 @@ def test_the_outliner_selects_searches_and_renames(two_walls, qtmodeltester):
 
 
 def test_the_outliner_lists_a_level_alike_however_it_came_about(designer):
-    model, pieces = designer.window.docks.outliner.model, [wall("c", role="coin"), wall("z", role="finish"), wall("a")]
+    model, pieces = designer.window.outliner.model, [wall("c", role="coin"), wall("z", role="finish"), wall("a")]
     for item in pieces:
         designer.document.apply(Edit([item]), "Add")
     assert model.entries == ["start", "z", "c", "floor", "a"]
@@ -198,7 +199,7 @@ def test_the_outliner_lists_a_level_alike_however_it_came_about(designer):
 
 
 def test_a_group_is_one_thing_to_click_and_opens_to_a_double_click(two_walls):
-    designer, outliner = two_walls, two_walls.window.docks.outliner
+    designer, outliner = two_walls, two_walls.window.outliner
     designer.keys("Ctrl+G", "Esc")
     designer.click((-4, 2, 0))
     assert designer.document.selection == {"a", "b"}
@@ -213,7 +214,7 @@ def test_a_group_is_one_thing_to_click_and_opens_to_a_double_click(two_walls):
 
 
 def test_a_layer_takes_new_objects_and_hides_and_locks_them(designer):
-    tree = designer.window.docks.layers.tree
+    tree = designer.window.layers.tree
 
     def click(cell):
         designer.click_on(tree.viewport(), tree.visualRect(tree.model().index(1, cell)).center())
@@ -245,9 +246,9 @@ def test_isolating_hides_the_rest_and_is_no_edit(designer):
 
 
 def test_the_history_goes_back_and_forth_by_named_steps(two_walls):
-    designer, history = two_walls, two_walls.window.docks.history
+    designer, history = two_walls, two_walls.window.history
     designer.keys("Right", "Ctrl+D", "Del")
-    designer.window.docks.reveal("history")
+    reveal(designer.window.docks["history"])
     settle()
     assert [history.item(row).text() for row in range(1, 4)] == [
         "Nudge 2 objects",
@@ -273,7 +274,7 @@ def test_objects_are_copied_as_level_json_into_another_window(two_walls, open_wi
     assert "Nothing was pasted" in other.window.status.hint.text()
 
 
-def test_the_generator_previews_and_gives_the_same_maze_as_the_api(designer):
+def test_the_generator_previews_and_gives_the_same_maze_as_the_api(own_window, designer):
     designer.keys("Ctrl+M")
     box = dialog()
     wait_until(lambda: box.picture.document)
@@ -314,7 +315,7 @@ def test_a_storey_is_added_as_a_copy_and_the_plan_shows_one_at_a_time(designer):
 
 
 def test_typed_text_is_not_carried_over_to_a_selection_made_in_a_panel(two_walls):
-    designer, swatches = two_walls, two_walls.window.docks.colors.own
+    designer, swatches = two_walls, two_walls.window.colors.own
     designer.fill(designer.field("position.2"), "7", "Up")
     designer.keys("Ctrl+A")
     designer.type("9")
@@ -334,7 +335,7 @@ def test_walls_and_boxes_share_one_size_row(designer):
 
 def test_the_inspector_says_when_a_door_has_no_key(designer):
     designer.open(yard(wall(role="door", key="<i>blue"))).click((1, 2, 0))
-    assert designer.window.docks.inspector.warning.text() == 'No key is named "<i>blue".'
+    assert designer.window.inspector.warning.text() == 'No key is named "<i>blue".'
 
 
 def test_a_generated_maze_is_all_shown_whatever_was_hidden(designer):
@@ -344,7 +345,7 @@ def test_a_generated_maze_is_all_shown_whatever_was_hidden(designer):
     assert not designer.workspace.visibility.hidden
 
 
-def test_a_maze_takes_nothing_from_a_sample_but_keeps_the_designers_own_sky(designer):
+def test_a_maze_takes_nothing_from_a_sample_but_keeps_the_designers_own_sky(own_window, designer):
     designer.window.files.open_sample()
     designer.keys("Ctrl+M")
     dialog()
@@ -358,7 +359,7 @@ def test_a_maze_takes_nothing_from_a_sample_but_keeps_the_designers_own_sky(desi
 
 
 def test_the_inspector_follows_each_edit_to_a_large_selection(two_walls, monkeypatch):
-    monkeypatch.setattr("leveleditor.ui.panels.inspector._MOST_READ_WHOLE", 0)
+    monkeypatch.setattr("leveleditor.ui.inspector.panel._MOST_READ_WHOLE", 0)
     designer, document = two_walls, two_walls.document
     document.select(document.objects)
 

@@ -54,7 +54,7 @@ def test_the_window_and_simulate_agree_to_the_bit(designer):
     assert played.positions[:, 1].max() > 1
 
 
-def test_losing_focus_lets_go_of_the_keys_and_the_mouse(designer, qtbot):
+def test_losing_focus_lets_go_of_the_keys_and_the_mouse(own_window, designer, qtbot):
     game = designer.play()
     assert QWidget.mouseGrabber() is designer.viewport
     designer.hold("W")
@@ -160,6 +160,7 @@ def test_markers_are_unseen_in_play(designer):
 def test_the_window_answers_while_a_large_level_is_made_ready(designer, monkeypatch):
     ready, build = threading.Event(), Stage.__init__
     monkeypatch.setattr(Stage, "__init__", lambda *arguments: (ready.wait(), build(*arguments))[1])
+    designer.draw_frames()
     designer.keys("F5")
     frames = designer.viewport.frames_drawn
     wait_until(lambda: designer.viewport.frames_drawn > frames + 3)

@@ -48,7 +48,7 @@ def gesture(dice, designer):
     interaction.press(press)
     interaction.move(end)
     if dice.random() < 0.3:
-        designer.viewport.repaint()
+        designer.viewport.grabFramebuffer()
     interaction.release(end)
 
 
@@ -107,7 +107,7 @@ def assert_all_agree(designer, compare_pictures):
     assert (seen.hidden, seen.untouchable) == (anew.hidden, anew.untouchable)
     assert designer.workspace.storeys.heights == Storeys(fresh).heights
 
-    model = designer.window.docks.outliner.model
+    model = designer.window.outliner.model
     listed = [each for entry in model.entries for each in model.ids_in([entry])]
     assert [model.rows_of({entry}) for entry in model.entries] == [[row] for row in range(model.rowCount())]
     assert not model.rows_of(document.objects.keys() - set(model.entries))
@@ -119,7 +119,7 @@ def assert_all_agree(designer, compare_pictures):
     assert len(listed) == len(set(listed))
     assert all(model.index(row).data() for row in range(model.rowCount()))
 
-    viewport.repaint()
+    viewport.grabFramebuffer()
     regions = viewport.renderer.scene.regions
     assert sorted(each for region in regions for each in region.ids) == sorted(document.objects)
     assert all(region.chunk is None or region.chunk.objects == document.get(sorted(region.ids)) for region in regions)
@@ -138,7 +138,7 @@ def assert_all_agree(designer, compare_pictures):
 def test_undoing_all_gives_the_first_bytes_and_redoing_all_the_last(designer, seed):
     dice, document = random.Random(seed), designer.document
     designer.open(load((SAMPLE_LEVELS / "gallery.json", RESOURCES / "templates" / "3_two_storeys.json")[seed > 0]))
-    designer.window.docks.outliner.model.search("wall" * (seed == 3))
+    designer.window.outliner.model.search("wall" * (seed == 3))
     first = saved(document)
     for turn in range(120):
         dice.choice([gesture, gesture, command, command, other_edit])(dice, designer)

@@ -48,7 +48,9 @@ def tester(qtbot, tmp_path):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def test_at_an_uneven_frame_rate_each_run_replays_with_the_same_position_at_every_tick(designer, recorded, monkeypatch):
+def test_at_an_uneven_frame_rate_each_run_replays_with_the_same_position_at_every_tick(
+    own_window, designer, recorded, monkeypatch
+):
     dice, clock, tries = random.Random(7), [0.0], []
 
     def uneven_time():
@@ -160,7 +162,7 @@ def test_a_key_that_is_still_held_does_not_type_into_a_note(tester):
     assert editor.text() == "t"
 
 
-def test_settings_hold_at_once_and_are_remembered(designer):
+def test_settings_hold_at_once_and_are_remembered(own_window, designer):
     play = designer.window.play
     play.mouse.can_warp = False
     game = designer.play()
@@ -192,7 +194,7 @@ def test_damaged_settings_have_their_defaults():
     assert load_settings() == PlaySettings().bound("jump", Binding("j", "J"))
 
 
-def test_a_run_that_cannot_be_written_is_shown_and_play_goes_on(designer):
+def test_a_run_that_cannot_be_written_is_shown_and_play_goes_on(own_window, designer):
     run_folder.editor_runs_folder().write_text("in the way")
     game, play = designer.play(), designer.window.play
     designer.play_for(game, 60)
@@ -202,7 +204,7 @@ def test_a_run_that_cannot_be_written_is_shown_and_play_goes_on(designer):
     assert open_run(play.recorder.path).run.input_ticks == game.ticks
 
 
-def test_the_editor_keeps_only_its_latest_runs(designer, recorded):
+def test_the_editor_keeps_only_its_latest_runs(own_window, designer, recorded):
     folder = run_folder.editor_runs_folder()
     folder.mkdir()
     old = [folder / f"a-20200101-{number:06}-abcd.run.json" for number in range(run_folder.MOST_EDITOR_RUNS)]

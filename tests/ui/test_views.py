@@ -88,6 +88,7 @@ def test_the_grid_and_the_axes_can_be_turned_off(designer):
 
 def test_nothing_is_drawn_while_nothing_changes_and_waves_move_by_a_toggle(designer):
     designer.open(yard(wall(effect="wave", color="#00ff00")))
+    designer.draw_frames()
     still = designer.picture()
     frames = designer.viewport.frames_drawn
     QTest.qWait(150)
@@ -98,7 +99,7 @@ def test_nothing_is_drawn_while_nothing_changes_and_waves_move_by_a_toggle(desig
     assert "frames/s" in designer.viewport.footnote.text()
 
 
-def test_the_picture_survives_a_new_context(designer):
+def test_the_picture_survives_a_new_context(own_window, designer):
     designer.open(yard(wall(texture="builtin:brick")))
     before, renderer, size = designer.picture(), designer.viewport.renderer, designer.viewport.size()
     designer.viewport.setParent(None)

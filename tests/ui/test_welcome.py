@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from leveleditor import check, load, save
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
-from leveleditor.ui.application_icon import application_icon
-from leveleditor.ui.dialogs.generator import GeneratorDialog
-from leveleditor.ui.welcome import shelf
+from leveleditor.ui.files import bundled
+from leveleditor.ui.level.generator import GeneratorDialog
 from leveleditor.ui.welcome.thumbnails import Thumbnails
+from leveleditor.ui.widgets.theme import application_icon
 from tests.levels import yard
 from tests.ui.designer import dialog, pixels_of, settle, wait_until
 
 # The real command, up to the moment when it would start its other processes.
 LAUNCH = """
 from leveleditor.cli.main import main
-from leveleditor.ui.proof.proof import Proof
+from leveleditor.ui.checks.checker import Checker
 from tests.ui.designer import wait_until
 
 def report(window):
@@ -28,7 +28,7 @@ def report(window):
     print(window.welcome.is_shown, is_focused, bool(window.document.objects), not window.windowIcon().isNull())
     window.close()
 
-Proof.begin = lambda proof: report(proof.parent())
+Checker.begin = lambda checker: report(checker.parent())
 main()
 """
 
@@ -36,6 +36,7 @@ main()
 def greeted(designer):
     designer.window.welcome.greet()
     designer.viewport.update()
+    designer.draw_one_frame()
     wait_until(lambda: designer.window.welcome.is_shown)
     designer.window.welcome.page.thumbnails.stop()
     return designer.window.welcome.page
@@ -44,6 +45,7 @@ def greeted(designer):
 def after_a_frame(designer):
     drawn = designer.viewport.frames_drawn
     designer.viewport.update()
+    designer.draw_one_frame()
     wait_until(lambda: designer.viewport.frames_drawn > drawn)
 
 
@@ -92,7 +94,7 @@ def test_it_can_be_turned_off_and_called_up_again(designer, open_window):
 
 
 def test_it_opens_a_sample_a_template_a_recent_file_and_the_generator(designer, tmp_path):
-    files, sample, template = designer.window.files, shelf.samples()[-1], shelf.templates()[1]
+    files, sample, template = designer.window.files, bundled.samples()[-1], bundled.templates()[1]
     save(yard(), mine := tmp_path / "<b>R&D.json")
     files.open(mine)
     designer.click_on(greeted(designer).buttons[sample.title])
@@ -111,7 +113,7 @@ def test_it_opens_a_sample_a_template_a_recent_file_and_the_generator(designer, 
 
 def test_a_template_does_not_replace_unsaved_work_unasked(designer):
     designer.keys("Ctrl+A", "Del")
-    button = greeted(designer).buttons[shelf.templates()[0].title]
+    button = greeted(designer).buttons[bundled.templates()[0].title]
     designer.answering(designer.saying(QMessageBox.StandardButton.Cancel))
     designer.click_on(button)
     assert not designer.document.objects
@@ -145,25 +147,25 @@ def test_thumbnails_are_drawn_once_and_again_when_the_level_changes(qapp, tmp_pa
     again, was_drawn = fetched(level)
     assert (again == first).all()
     assert not was_drawn
-    level.write_bytes(shelf.templates()[1].path.read_bytes())
+    level.write_bytes(bundled.templates()[1].path.read_bytes())
     assert (fetched(level)[0] != first).any()
     assert len(list(Path(os.environ["LEVELEDITOR_CONFIG"], "thumbnails").iterdir())) == 1
     assert sorted(tmp_path.iterdir()) == [bad, level]
 
 
 def test_every_shipped_level_is_offered():
-    assert {each.path for each in shelf.samples()} == set(SAMPLE_LEVELS.glob("*.json"))
-    assert len(shelf.templates()) == len(list(TEMPLATES.iterdir())) >= 3
+    assert {each.path for each in bundled.samples()} == set(SAMPLE_LEVELS.glob("*.json"))
+    assert len(bundled.templates()) == len(list(TEMPLATES.iterdir())) >= 3
 
 
-@pytest.mark.parametrize("template", shelf.templates(), ids=lambda template: template.path.stem)
+@pytest.mark.parametrize("template", bundled.templates(), ids=lambda template: template.path.stem)
 def test_a_template_is_described_and_checks_clean(template):
     assert template.description
     assert check(load(template.path)) == []
 
 
 def test_a_new_level_says_what_to_do_next_until_it_is_played(designer):
-    plate = designer.open(load(shelf.templates()[0].path)).window.guide.plate
+    plate = designer.open(load(bundled.templates()[0].path)).window.guide.plate
     assert plate.isHidden()
     designer.keys("Ctrl+N")
     assert "some walls" in plate.text()

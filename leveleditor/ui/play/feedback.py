@@ -1,17 +1,13 @@
 """Tells the player what is happening in the game: the score, hints, the minimap, and a flash for a lost life."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import Fill, Mark, fan
 from leveleditor.geometry.projection import Projection
+from leveleditor.play.game import Game
+from leveleditor.play.playback import Playback
 from leveleditor.ui.play.hud import Hud, lock_hint
-
-if TYPE_CHECKING:
-    from leveleditor.play.game import Game
-    from leveleditor.play.playback import Playback
 
 _FLASH_SECONDS = 0.45
 _HINT_SECONDS = 2.0
@@ -21,7 +17,7 @@ class Feedback:
     def __init__(self, hud: Hud, document: Document) -> None:
         self._hud, self._document = hud, document
 
-    def reset(self, game: "Game") -> None:
+    def reset(self, game: Game) -> None:
         self._lives, self._checkpoint = game.lives, game.checkpoint_id
         self._hurt_at = -np.inf
         self._hint = "", -np.inf
@@ -30,7 +26,7 @@ class Feedback:
     def say(self, text: str, seconds: float) -> None:
         self._hint = text, seconds
 
-    def follow(self, playback: "Playback", yaw: float, shows_minimap: bool) -> None:
+    def follow(self, playback: Playback, yaw: float, shows_minimap: bool) -> None:
         game, seconds, hud = playback.game, playback.seconds, self._hud
         if game.lives < self._lives:
             self._hurt_at = seconds
@@ -45,7 +41,7 @@ class Feedback:
         if shows_minimap:
             hud.minimap.follow(game.feet, yaw, game.on_ground, self.unseen(game), seconds)
 
-    def unseen(self, game: "Game") -> frozenset[str]:
+    def unseen(self, game: Game) -> frozenset[str]:
         """The same set for as long as nothing more goes, so that nobody need compare it."""
         if self._unseen[0] is not game.gone:
             self._unseen = game.gone, game.gone.union(item.id for item in self._document.markers)

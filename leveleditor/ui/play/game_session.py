@@ -2,11 +2,8 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import wait
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -15,36 +12,27 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import BAD, GOOD, GUIDE, dot_mark
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.start import Start
-from leveleditor.model.level import Level
 from leveleditor.model.words import counted
+from leveleditor.play.game import Game
 from leveleditor.play.inputs import TICK
+from leveleditor.play.playback import Playback
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Display, Frame
+from leveleditor.ui.background import Task
 from leveleditor.ui.play.feedback import Feedback
 from leveleditor.ui.play.hud import Hud, clock_text
+from leveleditor.ui.play.menu import Heading
 from leveleditor.ui.play.mouse_look import MouseLook
-from leveleditor.ui.play.plates import Heading
+from leveleditor.ui.play.player_input import Steering
+from leveleditor.ui.play.recorder import Recorder
 from leveleditor.ui.play.settings import DEEDS, PlaySettings, load_settings
 from leveleditor.ui.play.settings_dialog import SettingsDialog
-from leveleditor.ui.play.steering import Steering
-from leveleditor.ui.tasks import Task
 from leveleditor.ui.views.viewport import Viewport
-
-if TYPE_CHECKING:
-    from leveleditor.play.playback import Playback
-    from leveleditor.ui.play.recorder import Recorder
 
 _ENDINGS = {"playing": ("Paused", GUIDE), "finished": ("Finished!", GOOD), "failed": ("Game Over", BAD)}
 _MENU_STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
 # Seconds for which the window waits for a game to be built. A frame drawn meanwhile would only slow that down.
 _PATIENCE = 0.5
-
-
-def _playback(level: Level, start: Start | None) -> "Playback":
-    from leveleditor.play.game import Game
-    from leveleditor.play.playback import Playback
-
-    return Playback(Game(level, start))
 
 
 class GameSession(QObject):
@@ -78,13 +66,14 @@ class GameSession(QObject):
 
     def begin(self, start: Start | None = None, pitch: float = 0.0, name: str = "") -> None:
         """`name` goes into the names of the run files."""
-        self._building = Task(partial(_playback, self._document.level, start))
+        level = self._document.level
+        self._building = Task(lambda: Playback(Game(level, start)))
         self._start, self._first_pitch, self._name, self.is_active = start, pitch, name, True
         self.steering.settings = load_settings()  # another window may have changed them
         self._viewport.director = self
         self._viewport.setFocus()
         self._announce_with_new_layout()
-        wait([self._building.outcome], _PATIENCE)
+        self._building.wait(_PATIENCE)
         self._await_game()
 
     def leave(self) -> None:
@@ -120,7 +109,13 @@ class GameSession(QObject):
             self._announce()
 
     def toggle_pause(self) -> None:
-        (self.resume if self.is_paused else self.pause)()
+        if self.is_paused:
+            self.resume()
+        else:
+            self.pause()
+
+    def toggle_minimap(self) -> None:
+        self.shows_minimap = not self.shows_minimap
 
     def begin_note(self) -> None:
         if self.playback and self.hud.note_box.isHidden():
@@ -195,9 +190,7 @@ class GameSession(QObject):
         ratio, hidden = self._viewport.devicePixelRatioF(), self._feedback.unseen(self.playback.game)
         return Frame(view, Display(), ratio, seconds, hidden=hidden, in_motion=True, marks=marks)
 
-    def _new_try(self, playback: "Playback") -> None:
-        from leveleditor.ui.play.recorder import Recorder  # here, since it loads the physics
-
+    def _new_try(self, playback: Playback) -> None:
         self._close_run()
         playback.restart()
         self.recorder = Recorder(playback.record(self._start), self._folder, self._name)
@@ -207,24 +200,24 @@ class GameSession(QObject):
     def _other_key(self, event: QKeyEvent) -> None:
         """A press that is none of the player's own keys."""
 
-    def _view(self, playback: "Playback") -> Projection:
+    def _view(self, playback: Playback) -> Projection:
         steering, pawn = self.steering, playback.game.level.pawn
         view = first_person(playback.eye, steering.yaw, steering.pitch, pawn, *self._viewport.size().toTuple())
         # A wider picture has corners that reach further, and they must stay inside the pawn too.
         angle = steering.settings.field_of_view
         return replace(view, field_of_view=angle, near=view.near * min(view.field_of_view / angle, 1) ** 2)
 
-    def _badge(self, recorder: "Recorder") -> str:
+    def _badge(self, recorder: Recorder) -> str:
         return recorder.trouble and f"Not being recorded: {recorder.trouble}"
 
-    def _heading(self, recorder: "Recorder") -> Heading:
+    def _heading(self, recorder: Recorder) -> Heading:
         game, notes = recorder.recording.game, len(recorder.recording.notes)
         parts = [clock_text(game.ticks * TICK)]
         parts += [f"{game.coins} of {game.coin_total} coins"] * bool(game.coin_total)
         parts += [f"{counted(notes, 'note')} pinned"] * bool(notes)
         return Heading(*_ENDINGS[game.outcome], [" · ".join(parts)], "Resume" if game.outcome == "playing" else None)
 
-    def _footer(self, recorder: "Recorder") -> list[str]:
+    def _footer(self, recorder: Recorder) -> list[str]:
         return [f"This run is recorded as {recorder.path.name}"]
 
     def _show_menu(self) -> None:
@@ -252,7 +245,7 @@ class GameSession(QObject):
         self._show_menu()
         self._announce()
 
-    def _save(self, recorder: "Recorder") -> None:
+    def _save(self, recorder: Recorder) -> None:
         if recorder.recording.game.outcome == "playing":
             recorder.keep_up(at_once=True)
         elif recorder.close():
@@ -281,9 +274,9 @@ class GameSession(QObject):
                 self._save(self.recorder)
 
     def _await_game(self) -> None:
-        built = self._building and self._building.outcome
+        task = self._building
         try:
-            self.playback = built.result() if built and built.done() else None
+            self.playback = task.result() if task and task.wait(0) else None
         except Exception:
             self.leave()
             raise

@@ -5,7 +5,6 @@ import sys
 import textwrap
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QKeyEvent, QShortcut
@@ -20,20 +19,18 @@ from leveleditor.model.level import Level, description_of
 from leveleditor.model.words import counted
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Frame
-from leveleditor.ui.app import start_application
-from leveleditor.ui.platform_keys import default_keys, with_key_names
 from leveleditor.ui.play.game_session import GameSession
-from leveleditor.ui.play.plates import Heading
+from leveleditor.ui.play.menu import Heading
+from leveleditor.ui.play.recorder import Recorder
 from leveleditor.ui.play.run_folder import testers_runs_folder
 from leveleditor.ui.preferences import Preferences
-from leveleditor.ui.safety.failures import log
-from leveleditor.ui.theme import apply_theme
-from leveleditor.ui.views.keys import key_name
+from leveleditor.ui.recovery.errors import log
+from leveleditor.ui.startup import start_application
 from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets.basics import message_box
-
-if TYPE_CHECKING:
-    from leveleditor.ui.play.recorder import Recorder
+from leveleditor.ui.widgets.handlers import safe_handlers
+from leveleditor.ui.widgets.keyboard import default_keys, key_name, with_key_names
+from leveleditor.ui.widgets.theme import apply_theme
 
 _SHARE_OF_SCREEN = 0.85
 _COLUMNS = 64
@@ -89,14 +86,14 @@ class TesterSession(GameSession):
         elif event.key() == Qt.Key.Key_Escape or key_name(event) == "p":
             self.toggle_pause()
         elif key_name(event) == "n":
-            self.shows_minimap = not self.shows_minimap
+            self.toggle_minimap()
 
     def _list_run(self, path: Path) -> None:
         if path not in self.recorded:
             self.recorded.append(path)
             print(f"Recorded {path}", flush=True)
 
-    def _heading(self, recorder: "Recorder") -> Heading:
+    def _heading(self, recorder: Recorder) -> Heading:
         if recorder.recording.game.ticks:
             return super()._heading(recorder)
         key, notes = self.steering.settings.keys["note"].label, len(recorder.recording.notes)
@@ -111,7 +108,7 @@ class TesterSession(GameSession):
         lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, _COLUMNS)]
         return lines if len(lines) <= room else [*lines[: room - 1], lines[room - 1] + " …"]
 
-    def _footer(self, recorder: "Recorder") -> list[str]:
+    def _footer(self, recorder: Recorder) -> list[str]:
         """Each try is a file, and the notes may be in any of them."""
         tries = list(dict.fromkeys([*self.recorded, *[recorder.path] * bool(recorder.recording.game.ticks)]))
         if len(tries) > 1:
@@ -123,6 +120,7 @@ class TesterSession(GameSession):
         return True
 
 
+@safe_handlers
 class GameWindow(QMainWindow):
     def __init__(self, level: Level, file: Path, runs: Path | None = None) -> None:
         super().__init__()

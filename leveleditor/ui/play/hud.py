@@ -1,21 +1,18 @@
 """What is shown over a game: the score, hints, the minimap, the note being typed, and the menu."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.model.presets import ROLE_COLORS, key_color
+from leveleditor.play.game import Game
+from leveleditor.ui.play.menu import Menu, NoteBox, plate
 from leveleditor.ui.play.minimap import Minimap
-from leveleditor.ui.play.plates import Menu, NoteBox, plate
-from leveleditor.ui.theme import icon
 from leveleditor.ui.views.labels import set_tag, tag
 from leveleditor.ui.widgets.basics import label, row
-
-if TYPE_CHECKING:
-    from leveleditor.play.game import Game
+from leveleditor.ui.widgets.theme import icon
 
 _MARGIN = 12
 _MOST_KEYS_SHOWN = 6
@@ -55,7 +52,7 @@ class Hud:
     def score_texts(self) -> list[str]:
         return [text for _, _, text in self._shown]
 
-    def show_score(self, game: "Game", seconds: float) -> None:
+    def show_score(self, game: Game, seconds: float) -> None:
         entries = [("timer-outline", "#ffffff", clock_text(seconds)), ("heart", ROLE_COLORS["hazard"], str(game.lives))]
         if game.coin_total:
             entries.append(("star-circle", ROLE_COLORS["coin"], f"{game.coins} / {game.coin_total}"))

@@ -12,6 +12,7 @@ from leveleditor.geometry.arrays import Floats, norm, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.ui.views.plan_painter import PAPER, view_from_above
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 _SIZE = 150
 # In heights of the pawn, so that the map suits a level of any scale.
@@ -19,6 +20,7 @@ _PAWNS_ACROSS = 12
 _ARROW = QPolygonF([QPointF(0, -7), QPointF(5, 6), QPointF(0, 3), QPointF(-5, 6)])
 
 
+@safe_handlers
 class Minimap(QWidget):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)

@@ -9,6 +9,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QCursor, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from leveleditor.ui.widgets.handlers import safe_handlers
+
 # The pointer is warped back once it is this share of the view from the middle. Each warp may lose part of a pixel.
 _FREE_SHARE = 1 / 6
 # A warp that has not happened by then was refused.
@@ -34,6 +36,7 @@ def warp_pointer(place: QPoint) -> None:
         QCursor.setPos(place)
 
 
+@safe_handlers
 class MouseLook(QObject):
     clicked = Signal()
     # The system has refused a warp, so from now on the player drags.

@@ -1,6 +1,5 @@
 """Keeps a recording's file up to date. A failure to write never stops the game."""
 
-from concurrent.futures import wait
 from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,8 +12,8 @@ from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.recording import Recording
 from leveleditor.play.runs.replay import origin_of
 from leveleditor.play.runs.run import Origin
+from leveleditor.ui.background import Task
 from leveleditor.ui.play.run_folder import new_run_path
-from leveleditor.ui.tasks import Task
 
 # A crash loses no more than this.
 WRITE_TICKS = 25
@@ -35,7 +34,7 @@ class Recorder:
     def keep_up(self, *, at_once: bool = False) -> None:
         (ticks, notes), now = self._journaled, self._progress
         is_due = now[0] >= ticks + (_RETRY_TICKS if self.trouble else WRITE_TICKS)
-        is_due = at_once or (is_due and bool(wait([self._finding_origin.outcome], _MOMENT).done))
+        is_due = at_once or (is_due and self._finding_origin.wait(_MOMENT))
         if now[0] >= MAX_RUN_TICKS - 4 * WRITE_TICKS:
             self._stop("the run is too long")
         elif is_due and now not in (self._journaled, self._closed):
@@ -73,7 +72,7 @@ class Recorder:
 
     @property
     def _origin(self) -> Origin:
-        return self._finding_origin.outcome.result()
+        return self._finding_origin.result()
 
     def _stop(self, cause: str) -> None:
         if self.trouble != cause:

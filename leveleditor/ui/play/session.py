@@ -1,7 +1,6 @@
 """Play inside the editor, with a designer's aids: contacts, third person, no-clip, and editing on the spot."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -16,16 +15,14 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.rays import cast
 from leveleditor.geometry.start import Start
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.play.playback import Playback
 from leveleditor.render.chase import behind, body
 from leveleditor.render.frame import Frame
 from leveleditor.ui.play.game_session import GameSession
+from leveleditor.ui.play.recorder import Recorder
 from leveleditor.ui.play.run_folder import editor_runs_folder, prune
 from leveleditor.ui.views.area import ViewArea
-from leveleditor.ui.views.keys import key_name
-
-if TYPE_CHECKING:
-    from leveleditor.play.playback import Playback
-    from leveleditor.ui.play.recorder import Recorder
+from leveleditor.ui.widgets.keyboard import key_name
 
 
 class PlaySession(GameSession):
@@ -119,17 +116,17 @@ class PlaySession(GameSession):
         elif key_name(event) == "v":
             self._editing.set_display(volumes=not self._editing.display.volumes)
 
-    def _view(self, playback: "Playback") -> Projection:
+    def _view(self, playback: Playback) -> Projection:
         view = super()._view(playback)
         if not self.is_third_person:
             return view
         unseen = self._feedback.unseen(playback.game)
         return replace(view, eye=behind(self._document, view.eye, self.yaw, self.pitch, unseen))
 
-    def _badge(self, recorder: "Recorder") -> str:
+    def _badge(self, recorder: Recorder) -> str:
         return super()._badge(recorder) or "No-clip: this run is marked" * self.no_clip
 
-    def _aimed_at(self, playback: "Playback", view: Projection) -> list[str]:
+    def _aimed_at(self, playback: Playback, view: Projection) -> list[str]:
         document, unseen = self._document, self._feedback.unseen(playback.game)
         pointer = Pointer(view, view.width / 2, view.height / 2)
         movers, offsets = document.offsets_at(playback.seconds)

@@ -9,16 +9,17 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QPushButton, QSlider, QWidget
 
-from leveleditor.ui.platform_keys import with_key_names
 from leveleditor.ui.play.settings import DEEDS, RANGES, Binding, PlaySettings, save_settings
-from leveleditor.ui.views.keys import key_name
 from leveleditor.ui.widgets.basics import column, label, row, transient
+from leveleditor.ui.widgets.handlers import safe_handlers
+from leveleditor.ui.widgets.keyboard import key_name, with_key_names
 
 # The title, the steps in a unit, and how the value is spelt.
 _SLIDERS = {"sensitivity": ("Mouse sensitivity", 20, "× {:.2f}"), "field_of_view": ("Field of view", 1, "{:.0f}°")}
 _ADVICE = "Click a key to change it."
 
 
+@safe_handlers
 class SettingsDialog(QDialog):
     def __init__(self, parent: QWidget, settings: PlaySettings, apply: Callable[[PlaySettings], None]) -> None:
         super().__init__(parent)

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import QGraphicsItem, QToolTip
 from leveleditor.editing.marks import BAD
 from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.run import Run
-from leveleditor.ui import theme
 from leveleditor.ui.review.entries import Entry
 from leveleditor.ui.review.table import OUTCOME_COLORS
 from leveleditor.ui.review.trails import time_text
+from leveleditor.ui.widgets import theme
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 _SPEED_COLOR, _HEIGHT_COLOR = "#3d9bf5", "#a678f0"
 _NOTE_COLOR = "#8b93a3"
@@ -24,6 +25,7 @@ _ROUND_SECONDS = (0.1, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 
 _NUMBER_AXIS_PIXELS, _CLOCK_AXIS_PIXELS = 38, 54
 
 
+@safe_handlers
 class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
     """Minutes and seconds."""
 
@@ -35,6 +37,7 @@ class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
         return [time_text(round(max(value, 0) / TICK))[: None if spacing < 1 else -2] for value in values]
 
 
+@safe_handlers
 class _Chart(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -68,6 +71,7 @@ class _Chart(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         return float(self.plots[0].getViewBox().mapSceneToView(self.mapToScene(place.toPoint())).x())
 
 
+@safe_handlers
 class MotionChart(_Chart):
     """Its cursor shows the timeline's time; pressing or dragging asks for another, and the wheel zooms."""
 
@@ -144,6 +148,7 @@ class MotionChart(_Chart):
         """The scene, which never saw the press, is not told."""
 
 
+@safe_handlers
 class TimesChart(_Chart):
     """A bar for each run, those that finished first and the quickest first, beside the route finder's."""
 

@@ -12,6 +12,7 @@ from leveleditor.editing.marks import metres
 from leveleditor.model.words import counted
 from leveleditor.play.runs.dwell import Heat
 from leveleditor.ui.views.plan import Plan
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 # Walking through a square takes about this many seconds, and standing in one a thousand times as many,
 # so the scale is logarithmic from here.
@@ -49,6 +50,7 @@ class HeatMap:
         self.legend.hide()
 
 
+@safe_handlers
 class _Legend(QWidget):
     def __init__(self, parent: QWidget, colors: pg.ColorMap) -> None:
         super().__init__(parent)

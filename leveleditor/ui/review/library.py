@@ -1,7 +1,7 @@
 """The runs that are loaded, and which of them are chosen."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import cycle
 from pathlib import Path
 
@@ -11,9 +11,11 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.model import progress
 from leveleditor.model.level import Level
+from leveleditor.play.game import Game
 from leveleditor.play.runs.fingerprint import fingerprint
+from leveleditor.play.runs.replay import replay
 from leveleditor.play.runs.run import Run
-from leveleditor.ui.jobs import Jobs
+from leveleditor.ui.background import LatestTask
 from leveleditor.ui.review.entries import Entry, read_entry, run_files
 from leveleditor.ui.widgets.basics import coalesced
 
@@ -34,13 +36,14 @@ class Library(QObject):
     # Lines about files that were damaged, or could not be read.
     remarked = Signal(list)
 
-    def __init__(self, parent: QObject, document: Document, jobs: Jobs) -> None:
+    def __init__(self, parent: QObject, document: Document, refused: Callable[[str], object]) -> None:
         super().__init__(parent)
         self.entries: list[Entry] = []
         self.chosen: list[Entry] = []
         # Comparing runs with a large level takes a while, and is not done while nobody looks.
         self.is_watched = False
-        self._document, self._jobs = document, jobs
+        self._document = document
+        self._searching, self._reading, self._comparing = self._tasks = [LatestTask(refused) for _ in range(3)]
         self._colors = cycle(_COLORS)
         self._unsearched: list[Path] = []
         self._unread: list[Path] = []
@@ -66,6 +69,10 @@ class Library(QObject):
         return bool(self._unsearched or self._unread)
 
     @property
+    def is_busy(self) -> bool:
+        return any(task.is_pending for task in self._tasks)
+
+    @property
     def unread_count(self) -> int:
         return len(self._unread)
 
@@ -74,14 +81,19 @@ class Library(QObject):
         if not self.is_loading:
             self._remarks = []
         wanted = self._unsearched = [*self._unsearched, *paths]
-        self._jobs.start("search", lambda: run_files(wanted), self._found)
+        self._searching.start(lambda: run_files(wanted), self._found)
         self.changed.emit()
 
     def stop_loading(self) -> None:
-        self._jobs.cancel("search", "read")
+        self._searching.cancel()
+        self._reading.cancel()
         self._unsearched = []
         self._unread.clear()
         self._list()
+
+    def cancel_tasks(self) -> None:
+        for task in self._tasks:
+            task.cancel()
 
     def choose(self, entries: Sequence[Entry]) -> None:
         if list(entries) != self.chosen:
@@ -113,7 +125,7 @@ class Library(QObject):
                 entry.set_run(run)
             self._mark(result[0], always=bool(bare))
 
-        self._jobs.start("survey", lambda: (mark or fingerprint(level), _played(level, runs)), finish)
+        self._comparing.start(lambda: (mark or fingerprint(level), _played(level, runs)), finish)
 
     def _mark(self, mark: str, always: bool = False) -> None:
         before, name = [entry.marks for entry in self.entries], self._document.settings.name
@@ -124,7 +136,7 @@ class Library(QObject):
             self.changed.emit()
 
     def _follow(self, change: Change) -> None:
-        self._jobs.cancel("survey")
+        self._comparing.cancel()
         self._surveyed = None
         if change.reset:
             # Runs may be brought in before their level is opened; those of other levels go.
@@ -138,13 +150,13 @@ class Library(QObject):
         waiting = set(self._unread)
         self._unread.extend(path for path in result[0] if path not in waiting)
         self._remark(result[1])
-        if "read" not in self._jobs:
+        if not self._reading.is_pending:
             self._read_more()
         self.changed.emit()
 
     def _read_more(self) -> None:
         if paths := list(self._unread):
-            self._jobs.start("read", lambda: _read_some(paths), self._take)
+            self._reading.start(lambda: _read_some(paths), self._take)
 
     def _take(self, results: list[Entry | str]) -> None:
         self._unlisted += results
@@ -183,9 +195,6 @@ def _read_some(paths: Sequence[Path]) -> list[Entry | str]:
 def _played(level: Level, runs: Sequence[Run]) -> list[Run]:
     if not runs:
         return []
-    from leveleditor.play.game import Game
-    from leveleditor.play.runs.replay import replay
-
     game, played = Game(level), []
     for run in runs:
         progress.report("Playing runs")

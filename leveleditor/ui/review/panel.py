@@ -8,11 +8,12 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from leveleditor.model.words import counted
-from leveleditor.ui.review.dropping import dropped_files
+from leveleditor.ui.files.opening import dropped_files
 from leveleditor.ui.review.library import Library
 from leveleditor.ui.review.table import NoteList, RunTable
 from leveleditor.ui.widgets.alerts import Alerts
 from leveleditor.ui.widgets.basics import button_for, column, holding, label, row
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 if TYPE_CHECKING:
     from leveleditor.ui.review.charts import MotionChart, TimesChart
@@ -29,12 +30,13 @@ _NAME_PIXELS = 200
 _INVITATION = "Drop testers' run files here, or a folder of them.\nYour own plays are listed as you make them."
 
 
+@safe_handlers
 class RunsPanel(QWidget):
     charts_made = Signal()
     restyled = Signal()
     dropped = Signal(list)
 
-    def __init__(self, library: Library, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, library: Library) -> None:
         super().__init__()
         self.table, self.notes, self.alerts = RunTable(library), NoteList(), Alerts()
         self.motion: MotionChart | None = None
@@ -47,7 +49,6 @@ class RunsPanel(QWidget):
         self.stop.setText("Stop")
         self.stop.setToolTip("Load no more runs")
         self.stop.clicked.connect(library.stop_loading)
-        buttons = [button_for(actions[name], caption) for name, caption in _COMMANDS.items()]
         invitation = label(_INVITATION, "faint", wraps=True)
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._list = QStackedWidget()
@@ -59,8 +60,8 @@ class RunsPanel(QWidget):
         self._note_tab.addTab(self.notes, "Notes")
         self.tabs.setCornerWidget(self.subject)
         self._parts = QSplitter(childrenCollapsible=False)
-        commands = row(*buttons, None, self.count, self.stop, spacing=2)
-        self._parts.addWidget(holding(column(commands, self._list, self._report_row, spacing=1)))
+        self._buttons = row(None, self.count, self.stop, spacing=2)
+        self._parts.addWidget(holding(column(self._buttons, self._list, self._report_row, spacing=1)))
         for part in (self._note_tab, self.tabs):
             part.tabBar().setDrawBase(False)
             self._parts.addWidget(part)
@@ -70,6 +71,10 @@ class RunsPanel(QWidget):
         self.setAcceptDrops(True)
         self.show_count(library, 0)
         self.show_report("", False)
+
+    def add_buttons(self, commands: Mapping[str, QAction]) -> None:
+        for place, (name, caption) in enumerate(_COMMANDS.items()):
+            self._buttons.insertWidget(place, button_for(commands[name], caption))
 
     def sizeHint(self) -> QSize:
         return QSize(1100, 185)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -19,14 +18,13 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import capsule
 from leveleditor.model.settings import Pawn
 from leveleditor.play.inputs import TICK
+from leveleditor.play.runs.film import Film, Moment
 from leveleditor.render.camera import Camera, first_person
 from leveleditor.render.chase import behind, body
 from leveleditor.render.frame import Frame
 from leveleditor.ui.review.trails import ASTRAY_COLOR
 from leveleditor.ui.views.area import ViewArea
-
-if TYPE_CHECKING:
-    from leveleditor.play.runs.film import Film, Moment
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 FIRST_PERSON, BEHIND, ABOVE = CAMERAS = ("First person", "From behind", "From above")
@@ -45,6 +43,7 @@ def _capsule(pawn: Pawn, feet: Floats, color: str) -> list[Mark]:
     return [Lines(outlines(capsule(pawn, feet[None]))[0], color, 1.3)]
 
 
+@safe_handlers
 class Replayer(QObject):
     # Began, ended, paused, or changed speed or camera.
     state_changed = Signal()
@@ -77,7 +76,7 @@ class Replayer(QObject):
             Key.Key_C: lambda: self.set_camera(CAMERAS[(CAMERAS.index(self.camera_name) + 1) % len(CAMERAS)]),
         }
 
-    def begin(self, film: "Film", tick: float = 0, running: bool = True) -> None:
+    def begin(self, film: Film, tick: float = 0, running: bool = True) -> None:
         editing = self._views.editing
         if self.film is None:
             self._storey_before, self._above.yaw = self._workspace.storeys.height, editing.camera.yaw
@@ -217,7 +216,7 @@ class Replayer(QObject):
             seconds, gone = (self.tick * TICK, self.moment.gone) if self.moment else (None, frozenset[str]())
             self._views.plan.show_moment(seconds, gone)
 
-    def _follow_in_plan(self, moment: "Moment") -> None:
+    def _follow_in_plan(self, moment: Moment) -> None:
         workspace, storeys = self._workspace, self._workspace.storeys
         radius = workspace.document.pawn.radius
         nose = np.array([[0, 0, -4.5], [1.4, 0, 0], [-1.4, 0, 0]]) * radius @ rotation.matrix((0, moment.yaw, 0)).T

@@ -2,28 +2,27 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtWidgets import QDockWidget, QWidget
 
+from leveleditor.editing.interaction import Interaction
 from leveleditor.geometry.arrays import vector
 from leveleditor.play.inputs import held_of
+from leveleditor.play.runs.film import Film
 from leveleditor.play.runs.run import Death, Note, Run
-from leveleditor.ui.actions.record import Window
-from leveleditor.ui.jobs import Jobs
+from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.review.entries import Entry
 from leveleditor.ui.review.films import Films
 from leveleditor.ui.review.library import Library
+from leveleditor.ui.review.overlays import Showing
 from leveleditor.ui.review.panel import RunsPanel
 from leveleditor.ui.review.replayer import FIRST_PERSON, Replayer
-from leveleditor.ui.review.showing import Showing
 from leveleditor.ui.review.timeline import Captions, ReplayBar
 from leveleditor.ui.review.trails import drawable, parting_text
-from leveleditor.ui.widgets.basics import coalesced
-
-if TYPE_CHECKING:
-    from leveleditor.play.runs.film import Film
+from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.widgets.basics import coalesced, reveal
 
 # A replay of a death or a parting begins this long before it.
 _LEAD_TICKS = 300
@@ -36,23 +35,23 @@ class Review(QObject):
 
     changed = Signal()
 
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window = window
-        self.jobs = Jobs(self, window.workspace.said.emit)
-        self.library = Library(self, window.document, self.jobs)
-        self.replayer = Replayer(window.views, window.workspace)
-        self.bar, self.captions = ReplayBar(self.replayer), Captions(window.views.viewport, self.replayer)
-        self.panel = RunsPanel(self.library, window.commands)
-        self.showing = Showing(window.workspace, window.views, self.go_to_note, self._go_to_death)
-        self.dock = QDockWidget("Runs", window)
+    def __init__(self, parent: QWidget, interaction: Interaction, views: ViewArea, play: PlaySession) -> None:
+        super().__init__(parent)
+        workspace = interaction.workspace
+        self._interaction, self._workspace, self._views, self._play = interaction, workspace, views, play
+        self.library = Library(self, workspace.document, workspace.said.emit)
+        self.replayer = Replayer(views, workspace)
+        self.bar, self.captions = ReplayBar(self.replayer), Captions(views.viewport, self.replayer)
+        self.panel = RunsPanel(self.library)
+        self.showing = Showing(workspace, views, self.go_to_note, self._go_to_death)
+        self.dock = QDockWidget("Runs", parent)
         self.dock.setObjectName("runs")
         self.dock.setWidget(self.panel)
         self.dock.hide()
         self.shows_trails, self.shows_heat = True, False
         # The entry being watched, if the replay is of one.
         self.watched: Entry | None = None
-        self._films = Films(window.document, self.jobs)
+        self._films = Films(workspace.document, workspace.said.emit)
         self._route_seconds: float | None = None
         self._refresh_soon = coalesced(self, self.refresh)
         self._connect()
@@ -62,6 +61,11 @@ class Review(QObject):
         return not self.dock.isHidden()
 
     @property
+    def is_busy(self) -> bool:
+        """Whether runs are being read or simulated in the background."""
+        return self.library.is_busy or self._films.is_busy
+
+    @property
     def subject(self) -> Entry | None:
         """The run that Replay and the charts are about."""
         library = self.library
@@ -69,8 +73,8 @@ class Review(QObject):
 
     def load(self, paths: Iterable[Path]) -> None:
         """Run files, and folders of them."""
-        self._window.play.leave()
-        self._window.docks.reveal("runs")
+        self._play.leave()
+        reveal(self.dock)
         self.library.load(paths)
 
     def watch(self, inputs: Iterable[Mapping[str, Any]], title: str) -> None:
@@ -99,8 +103,8 @@ class Review(QObject):
             self.replay(entry, note.tick, running=False)
         else:
             self._work_at(note.position[1])
-            self._window.views.editing.look_as(vector(note.eye), note.yaw, note.pitch)
-            self._window.workspace.said.emit(f"{entry.name}: {note.text}")
+            self._views.editing.look_as(vector(note.eye), note.yaw, note.pitch)
+            self._workspace.said.emit(f"{entry.name}: {note.text}")
 
     def go_to_parting(self) -> None:
         entry = self.subject
@@ -110,19 +114,19 @@ class Review(QObject):
             self.replay(entry, film.parting.tick - _LEAD_TICKS)
         else:
             place = vector(film.parting.recorded)
-            self._window.go_to_storey(self._window.workspace.storeys.storey_at(place[1]))
-            self._window.views.frame_box((place - _PARTING_METRES, place + _PARTING_METRES))
+            self._views.go_to_storey(self._workspace.storeys.storey_at(place[1]))
+            self._views.frame_box((place - _PARTING_METRES, place + _PARTING_METRES))
 
     def show_trails(self, shown: bool) -> None:
         self.shows_trails = shown
-        self._window.docks.reveal("runs")
+        reveal(self.dock)
         self.refresh()
 
     def show_heat(self, shown: bool) -> None:
         self.shows_heat = shown
         if shown:
-            self._window.docks.reveal("runs")
-            self._window.views.show_plan(True)
+            reveal(self.dock)
+            self._views.show_plan(True)
         self.refresh()
 
     def show_route_time(self, seconds: float | None) -> None:
@@ -134,7 +138,8 @@ class Review(QObject):
         """The next start has no runs, and so no use for the panel."""
         self.stop()
         self.dock.hide()
-        self.jobs.cancel()
+        self.library.cancel_tasks()
+        self._films.forget()
 
     def refresh(self) -> None:
         library, panel, is_open = self.library, self.panel, self.is_open
@@ -164,22 +169,22 @@ class Review(QObject):
         self.changed.emit()
 
     def _connect(self) -> None:
-        window, panel, library, replayer = self._window, self.panel, self.library, self.replayer
+        panel, library, replayer = self.panel, self.library, self.replayer
         for signal in (library.changed, library.chosen_changed, self.dock.visibilityChanged):
             signal.connect(self._refresh_soon)
-        window.workspace.storeys.changed.connect(self._refresh_soon)
+        self._workspace.storeys.changed.connect(self._refresh_soon)
         self._films.made.connect(self.refresh)
         library.remarked.connect(panel.alerts.warn)
-        window.play.run_recorded.connect(lambda path: library.load([path]))
+        self._play.run_recorded.connect(lambda path: library.load([path]))
         # Whatever else wants the 3D view ends a replay.
-        window.play.state_changed.connect(self.stop)
-        window.views.editing.camera_moved.connect(lambda: self.stop() if replayer.film else None)
-        window.interaction.tool_changed.connect(self.stop)
+        self._play.state_changed.connect(self.stop)
+        self._views.editing.camera_moved.connect(lambda: self.stop() if replayer.film else None)
+        self._interaction.tool_changed.connect(self.stop)
         refresh_at_rest = coalesced(self, self.refresh, _REST_MILLISECONDS)
-        window.document.changed.connect(lambda _: self._forget_films())
-        window.document.changed.connect(lambda _: refresh_at_rest() if library.entries else None)
+        self._workspace.document.changed.connect(lambda _: self._forget_films())
+        self._workspace.document.changed.connect(lambda _: refresh_at_rest() if library.entries else None)
         replayer.state_changed.connect(self._follow_replay)
-        self.bar.used.connect(window.views.viewport.setFocus)
+        self.bar.used.connect(self._views.viewport.setFocus)
         replayer.moved.connect(self._show_time)
         panel.table.replay_requested.connect(self.replay)
         panel.notes.picked.connect(self.go_to_note)
@@ -198,7 +203,7 @@ class Review(QObject):
     def _seek(self, tick: float) -> None:
         if self.subject:
             self.replay(self.subject, tick, running=False)
-            self._window.views.viewport.setFocus()
+            self._views.viewport.setFocus()
 
     def _restyle(self) -> None:
         for chart in (self.panel.motion, self.panel.times):
@@ -225,17 +230,17 @@ class Review(QObject):
         self.showing.parting(None)
 
     def _begin(self, run: Run, entry: Entry | None, title: str, tick: float = 0, running: bool = True) -> None:
-        def show(film: "Film") -> None:
-            self._window.interaction.cancel()
+        def show(film: Film) -> None:
+            self._interaction.cancel()
             self.watched, self.captions.title = entry, title
             self.replayer.begin(film, tick, running)
             self.refresh()
 
-        self._window.play.leave()
+        self._play.leave()
         self._films.request(run, show)
 
     def _follow_replay(self) -> None:
-        self._window.views.camera_move_changed.emit("replay" if self.replayer.film else "")
+        self._views.camera_move_changed.emit("replay" if self.replayer.film else "")
         if self.replayer.film is None:
             self.watched = None
             self._refresh_soon()
@@ -244,6 +249,6 @@ class Review(QObject):
         self.replay(entry, death.tick - _LEAD_TICKS)
 
     def _work_at(self, height: float) -> None:
-        storeys = self._window.workspace.storeys
+        storeys = self._workspace.storeys
         if (floor := storeys.storey_at(height)) != storeys.height:
             storeys.work_at(floor)

@@ -11,7 +11,8 @@ from leveleditor.play.runs.run import Note
 from leveleditor.ui.review.entries import Entry
 from leveleditor.ui.review.library import Library
 from leveleditor.ui.review.trails import time_text
-from leveleditor.ui.theme import plain_tip
+from leveleditor.ui.widgets.handlers import safe_handlers
+from leveleditor.ui.widgets.theme import plain_tip
 
 # Legible on both themes, and in the order in which outcomes sort.
 OUTCOME_COLORS = {"Finished": "#27a35c", "Failed": "#e5484d", "Left": "#868d99", "Unknown": "#868d99"}
@@ -75,6 +76,7 @@ class _Row(QTreeWidgetItem):
         return (self.keys[column], self.keys[0]) < (other.keys[column], other.keys[0])
 
 
+@safe_handlers
 class RunTable(QTreeWidget):
     replay_requested = Signal(object)
 
@@ -154,6 +156,7 @@ class RunTable(QTreeWidget):
                 self.setCurrentItem(row, 0, flag.NoUpdate)
 
 
+@safe_handlers
 class NoteList(QListWidget):
     # Each with an entry and a note of its run.
     picked = Signal(object, object)

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QToolButton, QTool
 
 from leveleditor.editing.marks import BAD
 from leveleditor.model.words import counted
-from leveleditor.ui import theme
 from leveleditor.ui.review.replayer import CAMERAS, SPEEDS, Replayer
 from leveleditor.ui.review.trails import ASTRAY_COLOR, NOTE_COLOR, death_text, short_text, time_text
 from leveleditor.ui.views.labels import set_tag, tag
 from leveleditor.ui.views.plan_painter import paint_dot
 from leveleditor.ui.views.viewport import Viewport
+from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import label, row
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 _END_PIXELS = 9
 _PIN_PIXELS, _PIN_Y, _GROOVE_Y = 13, 8, 21
@@ -23,6 +24,7 @@ _NOTE_TICKS, _DEATH_TICKS = 400, 120
 _MARGIN = 10
 
 
+@safe_handlers
 class Timeline(QWidget):
     """A press on the groove goes to that time, and a press on a mark above it to the mark's."""
 

@@ -2,18 +2,15 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from leveleditor.editing.marks import BAD, SELECTION, Dots, Label, Lines, Mark
 from leveleditor.editing.overlays import Pins
 from leveleditor.geometry.arrays import UP, stacked, vector
 from leveleditor.play.inputs import TICK
+from leveleditor.play.runs.film import Film
 from leveleditor.play.runs.run import Death, Note, Trail
 from leveleditor.ui.play.hud import clock_text
 from leveleditor.ui.review.entries import Entry, segments_of
-
-if TYPE_CHECKING:
-    from leveleditor.play.runs.film import Film
 
 NOTE_COLOR = "#ffffff"
 ASTRAY_COLOR = SELECTION
@@ -92,7 +89,7 @@ def death_text(death: Death) -> str:
     return "Fell from here" if death.fell else "Lost a life"
 
 
-def parting_marks(film: "Film") -> list[Mark]:
+def parting_marks(film: Film) -> list[Mark]:
     """Where the inputs leave the trail, and where they go from there."""
     if film.parting is None:
         return []
@@ -107,7 +104,7 @@ def parting_marks(film: "Film") -> list[Mark]:
     ]
 
 
-def parting_text(entry: Entry, film: "Film") -> str:
+def parting_text(entry: Entry, film: Film) -> str:
     if film.parting is None:
         return f"{entry.played_on} Its inputs still follow its trail." if entry.is_older else ""
     outcome = film.replay.run.result.outcome if film.replay.run.result else "playing"

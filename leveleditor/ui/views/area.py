@@ -12,7 +12,7 @@ from leveleditor.geometry.arrays import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.frame import Display
 from leveleditor.ui.views.editing_view import EditingView
-from leveleditor.ui.views.pointing import Pointing
+from leveleditor.ui.views.mouse_input import Pointing
 from leveleditor.ui.views.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -37,6 +37,11 @@ class ViewArea(QSplitter):
         self._listen_to(self.editing.pointing)
 
     @property
+    def is_editing(self) -> bool:
+        """False while a game or a replay has the 3D view."""
+        return self.viewport.director is self.editing
+
+    @property
     def shows_plan(self) -> bool:
         return self.plan is not None and not self.plan.isHidden()
 
@@ -58,6 +63,20 @@ class ViewArea(QSplitter):
         if self.plan is not None:
             self.plan.setVisible(shown)
         self.viewport.setFocus()
+
+    def show_new_level(self) -> None:
+        self.editing.set_display(cutaway=False)
+        if not self.editing.camera.orthographic:  # From a player's angle, a whole level is a thin strip.
+            self.editing.look_from("corner")
+        self.frame_ids(frozenset())
+        self.viewport.setFocus()
+
+    def go_to_storey(self, height: float) -> None:
+        """Also cuts away the storey above, which would hide this one."""
+        storeys = self._interaction.workspace.storeys
+        storeys.work_at(height)
+        if storeys.above is not None:
+            self.editing.set_display(cutaway=True)
 
     def frame_ids(self, ids: frozenset[str]) -> None:
         """Frames these objects in both views; with none, the whole level."""

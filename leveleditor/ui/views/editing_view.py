@@ -16,9 +16,9 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.model.values import wrapped
 from leveleditor.render.camera import VIEWS, Camera
 from leveleditor.render.frame import Display, Frame, Grid
-from leveleditor.ui.views.keys import HeldKeys
-from leveleditor.ui.views.pointing import CameraDrag, Pointing
+from leveleditor.ui.views.mouse_input import CameraDrag, Pointing
 from leveleditor.ui.views.viewport import Viewport
+from leveleditor.ui.widgets.keyboard import HeldKeys
 
 NAME = "3D"
 _ORBIT_DEGREES_A_PIXEL = 0.35

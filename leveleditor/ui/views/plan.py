@@ -24,9 +24,9 @@ from leveleditor.model.shapes import LevelObject
 from leveleditor.render.frame import Display
 from leveleditor.render.grid import MAJOR_EVERY, shown_step
 from leveleditor.ui.views.labels import Labels
+from leveleditor.ui.views.mouse_input import CameraDrag, Pointing
 from leveleditor.ui.views.overlay_picture import OverlayPicture
 from leveleditor.ui.views.plan_painter import PAPER, paint_marks, paint_objects, view_from_above
-from leveleditor.ui.views.pointing import CameraDrag, Pointing
 from leveleditor.ui.views.still_picture import StillPicture
 from leveleditor.ui.views.storey_picture import (
     MOST_IN_DETAIL,
@@ -36,6 +36,7 @@ from leveleditor.ui.views.storey_picture import (
     slots_in_view,
     walls_and_pieces,
 )
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 NAME = "plan"
 _METRES_A_PIXEL = (1e-4, 1e4)
@@ -45,6 +46,7 @@ _PIXELS_A_NUMBER = 44
 _MOST_MOVERS = 200
 
 
+@safe_handlers
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
     """Covers the view box, and has the plan paint on it in pixels."""
 
@@ -69,6 +71,7 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
             QTimer.singleShot(0, partial(sys.excepthook, type(error), error.with_traceback(None), None))
 
 
+@safe_handlers
 class Plan(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, interaction: Interaction, display: Callable[[], Display], eye: Callable[[], Projection]) -> None:
         super().__init__(background=PAPER, enableMenu=False)

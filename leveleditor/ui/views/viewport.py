@@ -14,6 +14,7 @@ from leveleditor.render.gl import GL
 from leveleditor.render.renderer import Renderer
 from leveleditor.ui.graphics import best_format
 from leveleditor.ui.views.labels import Labels, set_tag, tag
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 _FRAME_MILLISECONDS = 8
 _OBJECTS_A_FRAME = 8192
@@ -37,6 +38,7 @@ class Director(Protocol):
     def focus_lost(self) -> None: ...
 
 
+@safe_handlers
 class Viewport(QOpenGLWidget):
     resized = Signal()
 

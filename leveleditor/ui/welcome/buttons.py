@@ -4,7 +4,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
-from leveleditor.ui import theme
+from leveleditor.ui.widgets import theme
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 _PICTURE = QSize(160, 90)
 _PADDING = 4
@@ -12,6 +13,7 @@ _ICON = 16
 _ROUNDING = 4
 
 
+@safe_handlers
 class _Choice(QAbstractButton):
     def __init__(self, title: str, tip: str) -> None:
         super().__init__()

@@ -4,7 +4,11 @@ from PySide6.QtCore import QObject, Qt
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
-from leveleditor.ui.actions.record import Window
+from leveleditor.ui.commands import Commands
+from leveleditor.ui.play.session import PlaySession
+from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.review.replayer import Replayer
+from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.views.labels import tag
 
 # A floor and a start are still a new level.
@@ -30,48 +34,56 @@ def next_step(document: Document) -> str:
 
 
 class Guide(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window = window
-        self.is_on: bool = window.preferences.get("guide", True)
+    def __init__(
+        self,
+        views: ViewArea,
+        document: Document,
+        play: PlaySession,
+        replayer: Replayer,
+        commands: Commands,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(views)
+        self._views, self._document, self._play = views, document, play
+        self._commands, self._preferences = commands, preferences
+        self.is_on: bool = preferences.get("guide", True)
         self._is_new_level = False
-        self.plate = tag(window.views.viewport, "padding: 7px 12px")
+        self.plate = tag(views.viewport, "padding: 7px 12px")
         self.plate.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        window.document.changed.connect(self._level_changed)
-        window.play.state_changed.connect(self._play_changed)
-        window.review.changed.connect(self.refresh)
-        window.commands.keys_changed.connect(self.refresh)
-        window.views.viewport.resized.connect(self.refresh)
+        document.changed.connect(self._level_changed)
+        play.state_changed.connect(self._play_changed)
+        replayer.state_changed.connect(self.refresh)
+        commands.keys_changed.connect(self.refresh)
+        views.viewport.resized.connect(self.refresh)
 
     def toggle(self) -> None:
         self.is_on = not self.is_on
-        self._window.preferences.set("guide", self.is_on)
+        self._preferences.set("guide", self.is_on)
         self.refresh()
 
     def refresh(self) -> None:
-        window, plate = self._window, self.plate
-        is_editing = not window.play.is_active and window.review.replayer.film is None
-        plate.setVisible(self.is_on and self._is_new_level and is_editing)
+        plate = self.plate
+        plate.setVisible(self.is_on and self._is_new_level and self._views.is_editing)
         if plate.isHidden():
             return
-        words, names = _STEPS[next_step(window.document)]
+        words, names = _STEPS[next_step(self._document)]
         plate.setText(words + "\n" + "   ·   ".join(map(self._mention, names)))
-        room = window.views.viewport.width() - 2 * _MARGIN
+        room = self._views.viewport.width() - 2 * _MARGIN
         plate.setWordWrap(False)
         width = min(plate.sizeHint().width(), room)
         plate.setWordWrap(True)
         plate.setGeometry(_MARGIN + (room - width) // 2, _MARGIN, width, plate.heightForWidth(width))
 
     def _mention(self, name: str) -> str:
-        title, keys = self._window.commands.records[name].plain_title, self._window.commands.keys_of(name)
+        title, keys = self._commands.records[name].plain_title, self._commands.keys_of(name)
         return (f"{title}: {keys}" if keys else title).replace(" ", "\N{NO-BREAK SPACE}")
 
     def _level_changed(self, change: Change) -> None:
-        count = len(self._window.document.objects)
+        count = len(self._document.objects)
         self._is_new_level = count <= _BARE or (self._is_new_level and not change.reset and count < _WELL_UNDER_WAY)
         self.refresh()
 
     def _play_changed(self) -> None:
-        if self._window.play.is_active and next_step(self._window.document) == "play":
+        if self._play.is_active and next_step(self._document) == "play":
             self._is_new_level = False
         self.refresh()

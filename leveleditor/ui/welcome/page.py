@@ -4,17 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPalette, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QGridLayout, QLayout, QScrollArea, QWidget
 
-from leveleditor.ui import theme
-from leveleditor.ui.actions.record import Window
-from leveleditor.ui.application_icon import application_icon
-from leveleditor.ui.welcome import shelf
+from leveleditor.ui.commands import Commands
+from leveleditor.ui.files.bundled import samples, templates
+from leveleditor.ui.files.files import Files
+from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.welcome.buttons import Card, Link
 from leveleditor.ui.welcome.thumbnails import Thumbnails
+from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import column, holding, label, row
+from leveleditor.ui.widgets.theme import application_icon
 
 _CARDS_ACROSS = 4
 _MOST_RECENT = 4
@@ -25,9 +27,15 @@ _STYLE = "QScrollArea {{ border: 1px solid {faint}; }} QLabel#title {{ font-size
 class Page(QScrollArea):
     """It scrolls only in a window too small for it."""
 
-    def __init__(self, window: Window) -> None:
+    # A button was clicked, and its command is about to run.
+    chosen = Signal()
+
+    def __init__(
+        self, window: QWidget, views: QWidget, files: Files, commands: Commands, preferences: Preferences
+    ) -> None:
+        """It floats in the window, centred over the views."""
         super().__init__(window)
-        self._window = window
+        self._views, self._files, self._commands, self._preferences = views, files, commands, preferences
         self.buttons: dict[str, QAbstractButton] = {}
         self._cards: dict[Path, Card] = {}
         self._pictures: dict[Path, QPixmap] = {}
@@ -36,7 +44,7 @@ class Page(QScrollArea):
         self.setAccessibleName("Welcome")
         self.setFrameShape(QFrame.Shape.Box)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.thumbnails.fetch([sample.path for sample in shelf.samples()])
+        self.thumbnails.fetch([sample.path for sample in samples()])
 
     def present(self) -> None:
         """Filled anew, since the recent files, the keys and the theme may all have changed."""
@@ -55,11 +63,11 @@ class Page(QScrollArea):
         self.raise_()
 
     def place(self) -> None:
-        window, content = self._window, self.widget()
+        window, content = self.window(), self.widget()
         assert content is not None
         size = (content.size() + QSize(2, 2) * self.frameWidth()).boundedTo(window.size())
         box = QRect(window.rect().topLeft(), size)
-        box.moveCenter(window.views.mapTo(window, window.views.rect().center()))
+        box.moveCenter(self._views.mapTo(window, self._views.rect().center()))
         box.moveLeft(max(min(box.left(), window.width() - size.width()), 0))
         box.moveTop(max(min(box.top(), window.height() - size.height()), 0))
         self.setGeometry(box)
@@ -68,7 +76,7 @@ class Page(QScrollArea):
         logo = label()
         logo.setPixmap(application_icon().pixmap(QSize(40, 40), self.devicePixelRatioF()))
         words = "Build a 3D maze, have it proved, and walk it"
-        keys = self._window.commands.keys_of("play")
+        keys = self._commands.keys_of("play")
         names = column(label("leveleditor", "title"), label(words + f" with {keys}" * bool(keys) + ".", "faint"))
         names.setSpacing(0)
         close = self._offer("Close", Link("", "close", "Close; Esc or a click beside it does too"), lambda: None)
@@ -78,15 +86,15 @@ class Page(QScrollArea):
     def _samples(self) -> QLayout:
         grid = QGridLayout()
         grid.setSpacing(4)
-        for place, sample in enumerate(shelf.samples()):
+        for place, sample in enumerate(samples()):
             card = self._cards[sample.path] = Card(sample.title, sample.description)
             card.show_picture(self._pictures.get(sample.path))
-            self._offer(sample.title, card, partial(self._window.files.open_sample, sample.path))
+            self._offer(sample.title, card, partial(self._files.open_sample, sample.path))
             grid.addWidget(card, *divmod(place, _CARDS_ACROSS))
         return column(_heading("Samples"), grid)
 
     def _beginnings(self) -> QLayout:
-        commands = self._window.commands
+        commands = self._commands
         links = []
         for name, title in _BEGINNINGS.items():
             record = commands.records[name]
@@ -96,19 +104,19 @@ class Page(QScrollArea):
 
     def _generate(self) -> None:
         """In a new level, or the maze would take the name, the sky and the rules of the one behind."""
-        if self._window.files.new():
-            self._window.commands["generate"].trigger()
+        if self._files.new():
+            self._commands["generate"].trigger()
 
     def _templates(self) -> QLayout:
-        begin = self._window.files.new_from
+        begin = self._files.new_from
         links = [
             self._offer(each.title, Link(each.title, "file-plus-outline", each.description), partial(begin, each.path))
-            for each in shelf.templates()
+            for each in templates()
         ]
         return column(_heading("New from a template"), *links, None, spacing=0)
 
     def _recent(self) -> QLayout:
-        files = self._window.files
+        files = self._files
         links: list[QWidget] = [
             self._offer(str(path), Link(path.name, "history", str(path), path.parent.name), partial(files.open, path))
             for path in files.recent[:_MOST_RECENT]
@@ -118,16 +126,15 @@ class Page(QScrollArea):
         return column(_heading("Recent"), *(links or [nothing]), None, spacing=0)
 
     def _foot(self) -> QLayout:
-        welcome = self._window.welcome
         self.greets = QCheckBox("Show this at the start")
-        self.greets.setChecked(welcome.greets)
+        self.greets.setChecked(self._preferences.get("welcome", True))
         self.greets.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.greets.toggled.connect(welcome.set_greets)
+        self.greets.toggled.connect(partial(self._preferences.set, "welcome"))
         return row(self.greets, None, label("Esc closes it, and Help › Welcome brings it back", "faint"), margin=4)
 
     def _offer(self, name: str, button: QAbstractButton, deed: Callable[[], object]) -> QAbstractButton:
         def chosen() -> None:
-            self._window.welcome.put_away()
+            self.chosen.emit()
             deed()
 
         button.clicked.connect(chosen)

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QProcess, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPixmap
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.folders import state_folder
 from leveleditor.model.errors import LevelError
-from leveleditor.ui.processes import command_for
+from leveleditor.ui.background import HelperProcess
 
 
 class Thumbnails(QObject):
@@ -21,9 +21,8 @@ class Thumbnails(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.process = QProcess(self)
-        self.process.setStandardErrorFile(QProcess.nullDevice())
-        self.process.readyReadStandardOutput.connect(self._receive)
+        self.process = HelperProcess(self, "leveleditor.ui.welcome.thumbnail_process")
+        self.process.line_read.connect(self._receive)
         self._awaited: list[tuple[Path, Path]] = []
 
     def fetch(self, levels: Sequence[Path]) -> None:
@@ -37,22 +36,20 @@ class Thumbnails(QObject):
                 else:
                     self._awaited.append((level, kept))
         if self._awaited:
-            program, *arguments = command_for("leveleditor.ui.welcome.photographer", "main")
-            self.process.start(program, [*arguments, *(os.fspath(level) for level, _ in self._awaited)])
+            self.process.launch(*(os.fspath(level) for level, _ in self._awaited))
 
     def stop(self) -> None:
         self._awaited.clear()
-        self.process.kill()
-        self.process.waitForFinished()
+        self.process.stop()
 
-    def _receive(self) -> None:
-        while self._awaited and self.process.canReadLine():
-            (level, kept), picture = self._awaited.pop(0), QPixmap()
-            data = base64.b64decode(self.process.readLine().data())
-            if picture.loadFromData(data):
-                self.ready.emit(level, picture)
-                with suppress(OSError, LevelError):  # it is then drawn again the next time
-                    _keep(kept, data)
+    def _receive(self, line: bytes) -> None:
+        if not self._awaited:
+            return
+        (level, kept), picture, data = self._awaited.pop(0), QPixmap(), base64.b64decode(line)
+        if picture.loadFromData(data):
+            self.ready.emit(level, picture)
+            with suppress(OSError, LevelError):  # It is then drawn again the next time.
+                _keep(kept, data)
 
 
 def _kept_as(level: Path) -> Path:

@@ -1,58 +1,66 @@
 """When the welcome shows. It is never in the way: it takes no keys, and whatever else the user does puts it away."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QSinglePointEvent
+from PySide6.QtWidgets import QWidget
 
-from leveleditor.ui.actions.record import Window
-
-if TYPE_CHECKING:
-    from leveleditor.ui.welcome.page import Page
+from leveleditor.editing.document import Document
+from leveleditor.ui.commands import Action, Commands, MenuEntries, section
+from leveleditor.ui.files.files import Files
+from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.welcome.guide import Guide
+from leveleditor.ui.welcome.page import Page
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.NativeGesture)
 
 
+@safe_handlers
 class Welcome(QObject):
-    def __init__(self, window: Window) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        views: ViewArea,
+        document: Document,
+        files: Files,
+        commands: Commands,
+        preferences: Preferences,
+    ) -> None:
         super().__init__(window)
+        # The page is created when it is first shown, because it reads every sample.
         self.page: Page | None = None
-        self._window = window
+        self._create_page = partial(Page, window, views, files, commands, preferences)
+        self._window, self._views, self._preferences = window, views, preferences
         self._is_due = False
-        window.commands.about_to_run.connect(self.put_away)
-        window.document.changed.connect(lambda _: self.put_away())
+        commands.about_to_run.connect(self.put_away)
+        document.changed.connect(lambda _: self.put_away())
 
     @property
     def is_shown(self) -> bool:
         return self.page is not None and self.page.isVisible()
 
-    @property
-    def greets(self) -> bool:
-        return self._window.preferences.get("welcome", True)
-
-    def set_greets(self, greets: bool) -> None:
-        self._window.preferences.set("welcome", greets)
-
     def greet(self) -> None:
         """Shows it after the first frame, unless it is turned off or the user has begun by then."""
-        self._is_due = self.greets
-        self._window.views.viewport.frameSwapped.connect(self._first_frame, Qt.ConnectionType.SingleShotConnection)
+        self._is_due = self._preferences.get("welcome", True)
+        self._views.viewport.frameSwapped.connect(self._first_frame, Qt.ConnectionType.SingleShotConnection)
 
     def show(self) -> None:
-        from leveleditor.ui.welcome.page import Page
-
-        window = self._window
-        self.page = self.page or Page(window)
+        if self.page is None:
+            self.page = self._create_page()
+            self.page.chosen.connect(self.put_away)
         self.page.present()
         # The window's handle sees every press, whichever widget it is for.
-        for watched in (window.windowHandle(), window.views):
+        for watched in (self._window.windowHandle(), self._views):
             watched.installEventFilter(self)
 
     def put_away(self) -> None:
         self._is_due = False
         if self.page is not None and not self.page.isHidden():
             self.page.hide()
-            for watched in (self._window.windowHandle(), self._window.views):
+            for watched in (self._window.windowHandle(), self._views):
                 watched.removeEventFilter(self)
 
     def shut_down(self) -> None:
@@ -62,7 +70,7 @@ class Welcome(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         assert self.page is not None
-        if watched is self._window.views:
+        if watched is self._views:
             if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
                 self.page.place()
         elif isinstance(event, QSinglePointEvent) and event.type() in _PRESSES:
@@ -73,3 +81,13 @@ class Welcome(QObject):
 
     def _first_frame(self) -> None:
         QTimer.singleShot(0, self, lambda: self.show() if self._is_due else None)
+
+
+def welcome_actions(welcome: Welcome, guide: Guide) -> MenuEntries:
+    # fmt: off
+    return section("Help",
+        Action("welcome", "Welcome", "Samples, templates and recent files", welcome.show, icon="hand-wave-outline"),
+        Action("guide", "Hints on New Levels", "Say over the 3D view what a new level needs next", guide.toggle,
+            checked=lambda: guide.is_on),
+    )
+    # fmt: on

@@ -7,12 +7,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMessageBox, QPushButton, QSizePolicy, QWidget
 
 from leveleditor.ui.widgets.basics import column, label, message_box, row
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 Choices = Mapping[str, Callable[[], object]]
 _MOST_WARNINGS_SHOWN = 5
 _LONGEST_WARNING = 240
 
 
+@safe_handlers
 class Alert(QFrame):
     def __init__(self, text: str, choices: Choices) -> None:
         super().__init__()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
     QDialogButtonBox,
+    QDockWidget,
     QHBoxLayout,
     QHeaderView,
     QLabel,
@@ -125,3 +126,13 @@ def table(columns: int, headings: Sequence[str] = ()) -> QTreeWidget:
 def set_note(note: QLabel, text: str, *, is_refusal: bool = False) -> None:
     note.setText(text[:1].upper() + text[1:])
     note.setStyleSheet("color: #e5484d" if is_refusal else "")
+
+
+def reveal(panel: QWidget) -> None:
+    """Shows the dock that holds a panel, and brings its tab to the front."""
+    dock: QWidget | None = panel
+    while dock is not None and not isinstance(dock, QDockWidget):
+        dock = dock.parentWidget()
+    assert dock is not None
+    dock.show()
+    dock.raise_()

@@ -21,10 +21,11 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QLineEdit, QPu
 
 from leveleditor.formats.script.backgrounds import css_color
 from leveleditor.model.errors import LevelError
-from leveleditor.ui.theme import plain_tip
 from leveleditor.ui.widgets import arithmetic
 from leveleditor.ui.widgets.basics import transient
 from leveleditor.ui.widgets.fitting import paint_fitted, paint_unit, text_area
+from leveleditor.ui.widgets.handlers import safe_handlers
+from leveleditor.ui.widgets.theme import plain_tip
 
 # From a thing's old value to its new one.
 Update = Callable[[Any], Any]
@@ -52,6 +53,7 @@ class Originals(Generic[T]):
         return self._held[1]
 
 
+@safe_handlers
 class TextEditor(QLineEdit):
     """Like every editor, it emits `edited(update, gesture)`; edits with one gesture are one undo step."""
 
@@ -136,6 +138,7 @@ class TextEditor(QLineEdit):
                 self.edited.emit(update, gesture)
 
 
+@safe_handlers
 class NumberEditor(TextEditor):
     """Click to type a number or a sum; drag sideways to scrub. With a placeholder, it may be left empty."""
 
@@ -291,6 +294,7 @@ class FlagEditor(QCheckBox):
         self.edited.emit(lambda _: wanted, None)
 
 
+@safe_handlers
 class ChoiceEditor(QComboBox):
     edited = Signal(object, object)
 

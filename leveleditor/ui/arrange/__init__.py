@@ -1,0 +1,1 @@
+"""The Arrange menu."""

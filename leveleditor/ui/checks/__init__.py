@@ -1,0 +1,1 @@
+"""The route finder and the checks in the window. They run again after every edit."""

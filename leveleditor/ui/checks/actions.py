@@ -1,0 +1,66 @@
+"""The Check menu."""
+
+from collections.abc import Callable
+from typing import Any
+
+from leveleditor.analysis.problems import Problem
+from leveleditor.ui.checks.checker import Checker
+from leveleditor.ui.checks.panel import ProblemsPanel
+from leveleditor.ui.commands import Action, MenuEntries, section
+
+
+def check_actions(
+    checker: Checker, panel: ProblemsPanel, watch: Callable[[list[dict[str, Any]], str], None]
+) -> MenuEntries:
+    """`watch` replays inputs under a title."""
+
+    def switch(name: str, key: str, title: str, tip: str, keys: str = "", icon: str = "") -> Action:
+        def toggle() -> None:
+            checker.switch(key, not checker.switches[key])
+
+        return Action(name, title, tip, toggle, keys, icon, checked=lambda: checker.switches[key])
+
+    def watch_route() -> None:
+        assert checker.decided is not None
+        watch(checker.decided.inputs, "The route finder's run")
+
+    def chosen() -> list[Problem]:
+        return [problem] if (problem := panel.list.current) else []
+
+    def alike() -> list[Problem]:
+        return [other for problem in chosen() for other in checker.problems if other.code == problem.code]
+
+    def has_problems() -> bool:
+        return bool(checker.problems)
+
+    # fmt: off
+    return [
+        *section("Check",
+            Action("watch_route", "Watch the Route", "Play the route that was found, in first person; Esc comes back",
+                watch_route, "Ctrl+F5", "movie-play-outline", lambda: checker.route_seconds is not None),
+            switch("show_route", "route", "Show the Route", "Draw the route to the finish, or how near the pawn comes",
+                "Shift+R", "map-marker-path"),
+            switch("show_floor", "floor", "Shade Reachable Floor", "Tint all the floor that the pawn can get to",
+                "Ctrl+Shift+R", "texture-box"),
+        ),
+        *section("Check",
+            Action("next_problem", "Next Problem", "Select and frame the next problem", lambda: panel.go_to_next(1),
+                ".", "alert-outline", has_problems),
+            Action("previous_problem", "Previous Problem", "Select and frame the problem before",
+                lambda: panel.go_to_next(-1), ",", enabled=has_problems),
+            Action("fix", "Fix the Problem", "Do what the chosen problem suggests", lambda: checker.fix(chosen()),
+                "Ctrl+.", "wrench", lambda: any(map(checker.can_fix, chosen()))),
+            Action("fix_alike", "Fix All Alike", "Fix every problem of the chosen one's kind, in one step",
+                lambda: checker.fix(alike()), icon="auto-fix", enabled=lambda: any(map(checker.can_fix, alike()))),
+            Action("silence", "Silence the Problem",
+                "Stop reporting the chosen problem for its objects. The inspector's Ignores field brings it back",
+                lambda: checker.silence(chosen()[0]), icon="bell-off-outline",
+                enabled=lambda: any(problem.object_ids for problem in chosen())),
+        ),
+        *section("Check",
+            Action("check_again", "Check Again", "Study the level now, and look for its images again",
+                checker.check_again, icon="refresh"),
+            switch("live_check", "live", "Check While Editing", "Look for a route and for problems after every edit"),
+        ),
+    ]
+    # fmt: on

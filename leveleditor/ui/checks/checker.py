@@ -1,0 +1,169 @@
+"""Holds the latest results of the route finder and the checks, shows them in the views, and applies fixes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from leveleditor.analysis.findings import Figures
+from leveleditor.analysis.messages import AnyAnswer, Decided, Sighted, Surveyed, points_in
+from leveleditor.analysis.naming import metres
+from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES, Problem
+from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.marks import BAD, GOOD, Dots, Fill, Label, Lines, Mark
+from leveleditor.editing.overlays import Overlays
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import UP, Floats, vector
+from leveleditor.geometry.outlines import polyline
+from leveleditor.ui.checks.client import CheckerClient
+from leveleditor.ui.preferences import Preferences
+
+# In metres: the line runs at ankle height, clear of the floor and of the edges of steps.
+_LIFT = 0.12
+_REACHED = "#3d9bf558"
+
+
+class Checker(QObject):
+    changed = Signal()
+    problems: list[Problem]
+
+    def __init__(self, parent: QObject, workspace: Workspace, preferences: Preferences) -> None:
+        super().__init__(parent)
+        self._workspace, self._document, self._preferences = workspace, workspace.document, preferences
+        self.switches = {"live": True, "route": True, "floor": False}
+        for name, usual in self.switches.items():
+            self.switches[name] = preferences.get(f"proof_{name}", usual)
+        self.client = CheckerClient(self, self._document)
+        self._has_begun = False
+        self._forget()
+        self.client.answered.connect(self._hear)
+        self._document.changed.connect(self._follow)
+
+    def begin(self) -> None:
+        """Starts to follow the edits, unless that is switched off."""
+        self._has_begun = True
+        self.client.start() if self.switches["live"] else self.client.stop()
+        self._forget()
+        self._show()
+
+    def check_again(self) -> None:
+        """Images may have been added to the folder, which no edit tells of."""
+        if not self.client.process.is_running:
+            self.switch("live", True)
+        else:
+            self._follow(Change())
+
+    def switch(self, name: str, on: bool) -> None:
+        self.switches[name] = on
+        self._preferences.set(f"proof_{name}", on)
+        self.begin() if name == "live" else self._show()
+
+    @property
+    def is_on(self) -> bool:
+        return self._has_begun and self.switches["live"]
+
+    @property
+    def is_bare(self) -> bool:
+        """A new level, with its floor and its start, lacks everything. That is no news."""
+        return len(self._document.objects) <= 2 and all(each.severity == "warning" for each in self.problems)
+
+    @property
+    def route_seconds(self) -> float | None:
+        return self.decided.seconds if self.decided and self.is_decided and self.decided.verdict == "solved" else None
+
+    def can_fix(self, problem: Problem) -> bool:
+        """A fix holds whole objects, so it would undo any edit made to them since it was worked out."""
+        return problem.fix is not None and self._edited.isdisjoint(problem.object_ids) and problem in self.problems
+
+    def fix(self, problems: Sequence[Problem]) -> None:
+        edit, fixed = Edit(), []
+        for problem in filter(self.can_fix, problems):
+            assert problem.fix is not None
+            step = Edit(problem.fix.put, problem.fix.remove)
+            if edit.displaced.isdisjoint(step.displaced) and not any(item in edit.put for item in step.put):
+                edit += step
+                fixed.append(problem)
+        if fixed:
+            self.problems = [problem for problem in self.problems if problem not in fixed]
+            label = f"Fix {fixed[0].code.replace('-', ' ')}" + f" ({len(fixed)})" * (len(fixed) > 1)
+            self._document.apply(edit, label, select=bool(edit.put))
+
+    def silence(self, problem: Problem) -> None:
+        objects = self._document.get(key for key in problem.object_ids if key in self._document.objects)
+        put = [
+            replace(item, ignore=(*item.ignore, problem.code)) for item in objects if problem.code not in item.ignore
+        ]
+        self.problems = [other for other in self.problems if other != problem]
+        self._document.apply(Edit(put), f"Silence {problem.code}")
+
+    def _forget(self) -> None:
+        # What was last heard stays in view until there is news, so that nothing blinks at each edit.
+        self.decided: Decided | None = None
+        self.figures, self.floor = Figures(), np.zeros((0, 3))
+        self.problems = []
+        self.failure = ""
+        self.is_decided = self.is_surveyed = False
+        self._edited: set[str] = set()
+
+    def _follow(self, change: Change) -> None:
+        if not self.is_on:
+            return
+        was_settled = self.is_decided or bool(self.failure)
+        self.is_decided, self.is_surveyed, self.failure = False, False, ""
+        if not self.client.process.is_running:
+            self.client.start()
+        self.client.follow(change)
+        if change.reset:
+            self._forget()
+            self._show()
+            return
+        self._edited.update(change.changed, change.removed)
+        if was_settled:
+            self.changed.emit()
+
+    def _hear(self, answer: AnyAnswer) -> None:
+        if isinstance(answer, Sighted):
+            kept = [each for each in self.problems if each.code not in BY_SIGHT_CODES]
+            kept = [each for each in kept if self._edited.isdisjoint(each.object_ids)]
+            # The fix for this one comes with the survey. Without it meanwhile, the rows under it would jump.
+            last = {each.code: each for each in self.problems if each.code == "no-finish"}
+            seen = [last.get(each.code, each) for each in answer.problems]
+            self.problems = sorted([*seen, *kept], key=lambda each: list(SEVERITIES).index(each.code))
+            self._edited.clear()
+        elif isinstance(answer, Decided):
+            self.decided, self.is_decided = answer, True
+            if answer.verdict == "solved":
+                self.problems = [each for each in self.problems if each.code != "no-route"]
+            show_route(self._workspace.overlays, answer if self.switches["route"] else None)
+        elif isinstance(answer, Surveyed):
+            self.problems, self.figures, self.floor = answer.problems, answer.figures, points_in(answer.floor)
+            self.is_surveyed = True
+            show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
+        else:
+            self.failure = answer.cause
+        self.changed.emit()
+
+    def _show(self) -> None:
+        show_route(self._workspace.overlays, self.decided if self.switches["route"] else None)
+        show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
+        self.changed.emit()
+
+
+def show_route(overlays: Overlays, decided: Decided | None) -> None:
+    marks: list[Mark] = []
+    if decided and len(points := points_in(decided.route) + _LIFT * UP) > 1:
+        marks = [Lines(polyline(points), GOOD, 3), Dots(points[[0, -1]], GOOD, 8)]
+        marks.append(Label(points[-1], f"{decided.length:,.0f} m · {decided.seconds:,.1f} s", below=True))
+    elif decided and decided.obstacle and (cut := decided.obstacle.cut):
+        ends = np.array([cut.start, cut.end]) + _LIFT * UP
+        marks = [Lines(ends[None], BAD, 3, dashed=True), Dots(ends[:1], BAD, 11), Label(ends[0], cut.label, below=True)]
+    elif decided and (obstacle := decided.obstacle) and obstacle.nearest and obstacle.distance:
+        point = vector(obstacle.nearest) + _LIFT * UP
+        marks = [Dots(np.array([point]), BAD, 11), Label(point, f"Nearest: {metres(obstacle.distance, 1)} short")]
+    overlays.show("route", marks, through_walls=True, order=10)
+
+
+def show_floor(overlays: Overlays, corners: Floats | None) -> None:
+    marks = [Fill(corners.reshape(-1, 3, 3), _REACHED)] if corners is not None and len(corners) else []
+    overlays.show("reachable floor", marks, order=-10)

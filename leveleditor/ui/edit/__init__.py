@@ -1,0 +1,1 @@
+"""The Edit and Select menus, and the undo history."""

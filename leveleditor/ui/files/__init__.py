@@ -1,0 +1,1 @@
+"""New, Open and Save, and the levels that come with the editor."""

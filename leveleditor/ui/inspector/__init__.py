@@ -1,0 +1,1 @@
+"""The inspector, which edits the fields of the selected objects."""

@@ -1,0 +1,284 @@
+"""The inspector: every field of the selected objects."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from leveleditor.analysis.problems import SEVERITIES
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.marks import AXIS_COLORS, metres
+from leveleditor.editing.operations.appearance import fitted_collider, with_paint, with_role, with_texture
+from leveleditor.editing.visibility import layers_of
+from leveleditor.editing.workspace import Workspace
+from leveleditor.formats.images import is_missing
+from leveleditor.geometry.arrays import TOUCH
+from leveleditor.geometry.proximity import least_distance
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.kinds import described, kind_of
+from leveleditor.model.presets import KEY_COLORS, with_keys
+from leveleditor.model.shapes import (
+    EFFECTS,
+    LOCKED_ROLES,
+    MARKER_ROLES,
+    MAX_SIDES,
+    MAX_WINDINGS,
+    MOTION_MODES,
+    ROLES,
+    Box,
+    LevelObject,
+    Marker,
+    Motion,
+)
+from leveleditor.model.values import MAX_LENGTH
+from leveleditor.ui.inspector.textures import TextureBrowser
+from leveleditor.ui.widgets.basics import coalesced, column, label, set_note
+from leveleditor.ui.widgets.editors import (
+    ButtonEditor,
+    ChoiceEditor,
+    ColorEditor,
+    FlagEditor,
+    NumberEditor,
+    TextEditor,
+    Update,
+)
+from leveleditor.ui.widgets.form import Field, Form, Row
+from leveleditor.ui.widgets.properties import properties_editor
+from leveleditor.ui.widgets.theme import plain_tip
+
+_POSITIVE = (0.01, MAX_LENGTH)
+# Up to this many selected objects, the numbers follow a drag.
+_MOST_FOLLOWED = 200
+# Of a larger selection, only the values that an edit has changed are read again.
+_MOST_READ_WHOLE = 1000
+# These decide which rows there are, or show under another name.
+_STRUCTURAL = ("role", "key", "texture", "collider", "motion")
+_MOST_PAIRS_MEASURED = 1100
+_FIRST_PATH = Motion(path=((0, 0, -4),))
+
+
+class _KeysEditor(TextEditor):
+    """Names with commas between them."""
+
+    def spelled(self, value: Any) -> str:
+        return ", ".join(value)
+
+    def update_for(self, text: str) -> Update:
+        return lambda _: tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def _vector(path: str, count: int, step: float, limits: tuple[float, float] | None = None) -> list[Field]:
+    return [Field(f"{path}.{axis}", NumberEditor(step, limits, AXIS_COLORS[axis])) for axis in range(count)]
+
+
+def _number(
+    path: str, step: float = 0.05, limits: tuple[float, float] = _POSITIVE, unit: str = "m", empty: str = ""
+) -> list[Field]:
+    return [Field(path, NumberEditor(step, limits, placeholder=empty, unit=unit))]
+
+
+def _choice(*values: str) -> ChoiceEditor:
+    return ChoiceEditor(lambda: [(value.capitalize(), value) for value in values])
+
+
+def _has(field: str) -> Callable[[LevelObject], bool]:
+    return lambda item: hasattr(item, field)
+
+
+def _is_seen(item: LevelObject) -> bool:
+    return not isinstance(item, Marker)
+
+
+def _ignore_editor() -> ButtonEditor:
+    """A menu of the problem codes, where a click adds one to each object or takes it off."""
+
+    def toggled(code: str, wanted: bool) -> Update:
+        return lambda old: tuple(dict.fromkeys([*old, code])) if wanted else tuple(each for each in old if each != code)
+
+    def ask(current: Any, accept: Callable[[Update], None]) -> None:
+        ignored = current if isinstance(current, tuple) else ()
+        menu = QMenu(editor)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Nothing", lambda: accept(lambda _: ()))
+        menu.addSeparator()
+        for code in dict.fromkeys([*SEVERITIES, *ignored]):
+            entry = menu.addAction(code.replace("&", "&&"), partial(accept, toggled(code, code not in ignored)))
+            entry.setCheckable(True)
+            entry.setChecked(code in ignored)
+        menu.popup(editor.mapToGlobal(editor.rect().bottomLeft()))
+
+    editor = ButtonEditor(lambda codes: ", ".join(codes) or "Nothing", ask)
+    return editor
+
+
+def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> list[Row]:
+    document = workspace.document
+
+    def browse(current: Any, accept: Callable[[Update], None]) -> None:
+        browser = TextureBrowser(parent.window(), workspace, current if isinstance(current, str) else None)
+        browser.chosen.connect(lambda texture: accept(lambda _: texture))
+        browser.open()
+
+    def with_collider(item: LevelObject, wanted: bool) -> LevelObject:
+        return replace(item, collider=(item.collider or fitted_collider(item, document.pawn)) if wanted else None)
+
+    def with_motion(item: LevelObject, wanted: bool) -> LevelObject:
+        return replace(item, motion=(item.motion or _FIRST_PATH) if wanted else None)
+
+    def roles() -> list[tuple[str, str]]:
+        return [
+            (role.capitalize(), role) for role in (ROLES if any(map(_is_seen, document.selected)) else MARKER_ROLES)
+        ]
+
+    def texture_title(name: str | None) -> str:
+        return PurePosixPath(name).name + " (missing)" * is_missing(name, document.folder) if name else "None"
+
+    depth = Field("size.2", NumberEditor(0.05, _POSITIVE, AXIS_COLORS[2]), applies=lambda item: isinstance(item, Box))
+    texture = ButtonEditor(texture_title, browse)
+    layers = ChoiceEditor(lambda: [(layer.title, layer.name) for layer in layers_of(document)])
+    effects = ChoiceEditor(lambda: [("None", None), *((effect.capitalize(), effect) for effect in EFFECTS)])
+    # fmt: off
+    return [
+        Row("Name", "Shown in the outliner", [Field("name", TextEditor())]),
+        Row("Role", "What it does in play", [Field("role", ChoiceEditor(roles), with_role)]),
+        Row("Key", f"The name of the key that it gives: any, but these bring a colour: {', '.join(KEY_COLORS)}",
+            [Field("key_names", _KeysEditor("key"), with_keys)], lambda item: item.role == "key"),
+        Row("Needs", "The keys that open it, with commas between",
+            [Field("key_names", _KeysEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
+        Row("Fragile", "It vanishes when it hits, and the player plays on", [Field("fragile", FlagEditor())],
+            lambda item: item.role == "hazard"),
+        Row("Position", "X, Y (up) and Z of its centre, in metres", _vector("position", 3, 0.05)),
+        Row("Rotation", "Pitch, yaw and roll, in degrees", _vector("rotation", 3, 1)),
+        Row("Size", "Width, height and a box's depth, in metres", [*_vector("size", 2, 0.05, _POSITIVE), depth],
+            _has("size")),
+        Row("Radius", "In metres", _number("radius"), _has("radius")),
+        Row("Height", "In metres", _number("height"), _has("height")),
+        Row("Tube", "The tube's radius, in metres", _number("tube", 0.01), _has("tube")),
+        Row("Sides", "The number of flat sides", _number("sides", 1, (3, MAX_SIDES), ""), _has("sides")),
+        Row("Open", "A ring of wall to stand in", [Field("open", FlagEditor())], _has("open")),
+        Row("Windings", "Turns about the axis (p), and about the ring (q)",
+            _number("p", 1, (1, MAX_WINDINGS), "") + _number("q", 1, (1, MAX_WINDINGS), ""), _has("p")),
+        *script_rows,
+        Row("Surface"),
+        Row("Colour", "Any CSS colour. It takes an image off, and tints a built-in texture",
+            [Field("color", ColorEditor(), with_paint)]),
+        Row("Gradient", "A second colour, at the bottom edge", [Field("gradient", ColorEditor("none"))], _is_seen),
+        Row("Opacity", "From 0, unseen, to 1", _number("opacity", 0.01, (0, 1), ""), _is_seen),
+        Row("Texture", "An image, or a built-in texture", [Field("texture", texture, with_texture)], _is_seen),
+        Row("Tile size", "Metres a tile; leave it empty to stretch the image",
+            _number("texture_size", empty="stretched"), lambda item: item.texture),
+        Row("Effect", "Wave: a rippling wall of energy", [Field("effect", effects)], _is_seen),
+        Row("Behaviour", applies=_is_seen),
+        Row("Collider", "A box that stands in for its shape. The resize tool has handles for it",
+            [Field("collider", FlagEditor("A custom box"), with_collider)], _is_seen),
+        Row("Box size", "In metres", _vector("collider.size", 3, 0.05, (0, MAX_LENGTH)), lambda item: item.collider),
+        Row("Box offset", "In its own frame, in metres", _vector("collider.offset", 3, 0.05),
+            lambda item: item.collider),
+        Row("Motion", "Edit the path with the Motion Path tool", [Field("motion", FlagEditor("Moves"), with_motion)],
+            lambda item: _is_seen(item) and not item.blocks),
+        Row("Speed", "Metres a second", _number("motion.speed", 0.1, (0, MAX_LENGTH), "m/s"),
+            lambda item: item.motion),
+        Row("At the end", "Go back the same way, go straight back, or jump back",
+            [Field("motion.mode", _choice(*MOTION_MODES))], lambda item: item.motion),
+        Row("More"),
+        Row("Layer", "The layer that it is on", [Field("layer", layers)]),
+        Row("Ignores", "Problems that are not reported for it", [Field("ignore", _ignore_editor())]),
+        Row("Properties", "Your own JSON, kept as it is", [Field("properties", properties_editor(parent))]),
+    ]
+    # fmt: on
+
+
+def _kind(item: LevelObject) -> Hashable:
+    return type(item), item.role, item.texture is None, item.collider is None, item.motion is None
+
+
+def _heading(selected: list[LevelObject], document: Document) -> str:
+    pawn, group = document.pawn, selected[0].group if selected else ""
+    if group and len(selected) > 1 and document.by_group[group] == document.selection:
+        name = next((each.name for each in document.settings.groups if each.id == group), "")
+        return f"{name[:60] or 'Group'}  ·  {described(selected)}"
+    if len(selected) == 1:
+        kind, shape = kind_of(selected[0]), selected[0].shape.replace("_", " ")
+        return kind.capitalize() + f"  ·  {shape}" * (shape != kind)
+    pair = [volumes_of([item], pawn) for item in selected] if len(selected) == 2 else []
+    if pair and len(pair[0]) * len(pair[1]) <= _MOST_PAIRS_MEASURED:
+        gap = least_distance(*pair)
+        return f"2 objects  ·  {metres(gap)} apart" if gap > TOUCH else "2 objects, which meet"
+    return described(selected) if selected else "Nothing selected"
+
+
+def _loose_ends(document: Document) -> str:
+    """Says so if a selected lock has no key, or a selected key no lock."""
+    for roles, partners, text in (
+        (LOCKED_ROLES, ("key",), "No key is named"),
+        (("key",), LOCKED_ROLES, "Nothing needs the key"),
+    ):
+        chosen = (each for role in roles for each in document.selection.intersection(document.by_role.get(role, ())))
+        names = {name for item in document.get(chosen) for name in item.key_names}
+        if names and (unmatched := names.difference(*(item.key_names for item in document.with_role(*partners)))):
+            return f'{text} "{min(unmatched)}".'
+    return ""
+
+
+class Inspector(QWidget):
+    def __init__(self, interaction: Interaction, script_rows: Sequence[Row]) -> None:
+        """`script_rows` show an object of a script map in the numbers of its game."""
+        super().__init__()
+        workspace = interaction.workspace
+        self._interaction, self._document = interaction, workspace.document
+        self._shows_drag = False
+        # The selection that is shown, and the fields that have changed since; None if that may be any.
+        self._shown: frozenset[str] = frozenset()
+        self._changed: set[str] | None = None
+        self.heading, self.warning = label(style="heading", wraps=True), label(wraps=True)
+        for text in (self.heading, self.warning):
+            text.setContentsMargins(8, 0, 8, 2)
+        self.form = Form(_rows(workspace, self, script_rows), self._apply, _kind)
+        self.setLayout(column(self.heading, self.warning, self.form, None))
+        later = coalesced(self, self.refresh)
+        self._document.changed.connect(self._note)
+        self._document.changed.connect(later)
+        self._document.selection_changed.connect(later)
+        interaction.changed.connect(lambda: later() if self._shows_drag or self._follows_drag else None)
+        self.form.refused.connect(workspace.said.emit)
+        self.form.refused.connect(lambda _: self._note(Change()))
+        self.form.refused.connect(later)
+        self.refresh()
+
+    @property
+    def _follows_drag(self) -> bool:
+        return self._interaction.is_dragging and 0 < len(self._document.selection) <= _MOST_FOLLOWED
+
+    def refresh(self) -> None:
+        self._shows_drag = self._follows_drag
+        selected = (
+            self._interaction.previewed_selection(_MOST_FOLLOWED) if self._shows_drag else self._document.selected
+        )
+        self.heading.setText(_heading(selected, self._document))
+        self.heading.setToolTip(plain_tip(f"id {selected[0].id}") if len(selected) == 1 else "")
+        set_note(self.warning, _loose_ends(self._document), is_refusal=True)
+        self.warning.setVisible(bool(self.warning.text()))
+        is_same = self._shown is self._document.selection and len(selected) > _MOST_READ_WHOLE
+        self.form.show_targets(selected, self._changed if is_same else None)
+        self._shown, self._changed = self._document.selection, set()
+
+    def _note(self, change: Change) -> None:
+        if self._changed is None or change.fields is None or change.settings or change.touches(_STRUCTURAL):
+            self._changed = None
+        else:
+            self._changed |= change.fields
+
+    def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
+        stopped = [item for item in objects if self._document.objects[item.id].motion and item.blocks]
+        if not self._document.apply(Edit(objects), step, gesture=gesture):
+            self._changed = None  # what was typed must give way to the value
+        if stopped:
+            self._interaction.workspace.said.emit("What blocks cannot move, so its path is gone. Undo brings it back.")
+        if gesture is None:  # at once, since the very next key may edit again
+            self.refresh()

@@ -1,0 +1,1 @@
+"""The Level menu: its settings, its storeys and the maze generator."""

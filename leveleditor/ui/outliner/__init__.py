@@ -1,0 +1,1 @@
+"""The lists of a level's objects and of its layers."""

@@ -1,0 +1,234 @@
+"""The level's objects as a Qt item model.
+
+It is a flat list with groups folded by hand: a tree view lays out every row, which takes seconds at 100,000.
+Groups come first, by name, then the rest by role, kind and id. So a level is always listed alike.
+"""
+
+from bisect import bisect_left
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from itertools import chain, compress, count
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.operations.organise import group_renamed
+from leveleditor.editing.tools.catalogue import TOOLS
+from leveleditor.editing.workspace import Workspace
+from leveleditor.formats.images import overall_color
+from leveleditor.model.kinds import kind_of
+from leveleditor.model.shapes import LevelObject
+from leveleditor.ui.widgets import theme
+
+Index = QModelIndex | QPersistentModelIndex
+ItemRole = Qt.ItemDataRole
+_TOOL_FOR_KIND = {"slope": "ramp", "torus knot": "knot"}
+# Game pieces first: there are few of them, and they are what a designer looks for.
+_ROLE_ORDER = ("start", "finish", "checkpoint", "key", "door", "hazard", "coin", "decor", "solid")
+_RANKS = {role: rank for rank, role in enumerate(_ROLE_ORDER)}
+# For more objects than this, one pass over the list is quicker than a search for each.
+_MOST_PLACED = 500
+
+
+@dataclass(frozen=True)
+class GroupRow:
+    id: str
+
+
+# An object's id, or the head of a group.
+Entry = str | GroupRow
+# The rank of an object's role, its kind, and its id.
+Order = tuple[int, str, str]
+
+
+class OutlinerModel(QAbstractListModel):
+    def __init__(self, workspace: Workspace, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._workspace, self._document = workspace, workspace.document
+        self.entries: list[Entry] = []
+        # The rows of the groups and of their unfolded members, which the rest follow.
+        self._group_rows: dict[Entry, int] = {}
+        self._unfolded: set[str] = set()
+        self._words: list[str] = []
+        self._group_names: dict[str, str] = {}
+        self._document.changed.connect(self._follow)
+        workspace.visibility.changed.connect(self._repaint)
+        self._rebuild()
+
+    def search(self, text: str) -> None:
+        """Shows the objects that match every word."""
+        self._words = text.casefold().split()
+        self._rebuild()
+
+    @property
+    def is_searching(self) -> bool:
+        return bool(self._words)
+
+    def toggle(self, group: str) -> None:
+        self._unfolded ^= {group}
+        self._rebuild()
+
+    def rows_of(self, wanted: Set[Entry]) -> list[int]:
+        if len(wanted) > _MOST_PLACED:
+            return list(compress(count(), map(wanted.__contains__, self.entries)))
+        return sorted(row for row in map(self._row_of, wanted) if row is not None)
+
+    def ids_in(self, entries: Iterable[Entry]) -> set[str]:
+        ids: set[str] = set()
+        for entry in entries:
+            ids.add(entry) if isinstance(entry, str) else ids.update(self._document.by_group[entry.id])
+        return ids
+
+    def is_member(self, row: int) -> bool:
+        entry = self.entries[row]
+        return isinstance(entry, str) and bool(self._document.objects[entry].group) and not self._words
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else len(self.entries)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.isValid() else Qt.ItemFlag.NoItemFlags
+
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        entry = self.entries[index.row()]
+        if isinstance(entry, GroupRow):
+            return self._group_data(entry, role)
+        item = self._document.objects[entry]
+        match role:
+            case ItemRole.DisplayRole:
+                return item.name or _description(item)
+            case ItemRole.EditRole:
+                return item.name
+            case ItemRole.DecorationRole:
+                kind = kind_of(item)
+                color = theme.legible(overall_color(item, self._document.folder))
+                return theme.icon(TOOLS[_TOOL_FOR_KIND.get(kind, kind)].icon, color)
+            case ItemRole.ToolTipRole:
+                return theme.plain_tip(f"{_description(item)}\nid {item.id}\nlayer {item.layer or 'Default'}")
+            case ItemRole.ForegroundRole if entry in self._workspace.visibility.untouchable:
+                return QColor(theme.current().faint)
+            case ItemRole.BackgroundRole if entry in self._document.selection:
+                return QColor(theme.current().accent)
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
+        if not index.isValid() or role != ItemRole.EditRole:
+            return False
+        entry, document = self.entries[index.row()], self._document
+        if isinstance(entry, GroupRow):
+            return document.apply(group_renamed(document, entry.id, str(value)), "Rename group")
+        return document.apply(Edit([replace(document.objects[entry], name=str(value))]), "Rename")
+
+    def _group_data(self, group: GroupRow, role: int) -> Any:
+        name = self._group_names.get(group.id) or group.id
+        match role:
+            case ItemRole.DisplayRole:
+                return f"{name}  ({len(self._document.by_group[group.id]):,})"
+            case ItemRole.EditRole:
+                return name
+            case ItemRole.DecorationRole:
+                return theme.icon("chevron-down" if group.id in self._unfolded else "chevron-right")
+        return None
+
+    def _follow(self, change: Change) -> None:
+        groups = self._document.settings.groups
+        if change.reset or (change.settings and self._group_names != {group.id: group.name for group in groups}):
+            self._rebuild()
+        elif not self._words and not change.touches(["group", "role", "rotation", "open"]):
+            self._repaint()
+        else:
+            self._place(change)
+
+    def _place(self, change: Change) -> None:
+        """Takes out and puts in a few rows, with no look at the other objects."""
+        went = {_order(item) for item in self._loose(change.old)}
+        came = {_order(item) for item in self._loose(change.new)}
+        regroups = not self._words and _members(change.old) != _members(change.new)
+        if went == came and not regroups:
+            self._repaint()
+        elif len(went ^ came) > _MOST_PLACED:
+            self._rebuild()
+        else:
+            self._move_rows(change, went - came, came - went, regroups)
+
+    def _move_rows(self, change: Change, went: set[Order], came: set[Order], regroups: bool) -> None:
+        then = ChainMap({item.id: item for item in change.old}, self._document.objects)
+        self.beginResetModel()
+        for order in went:
+            del self.entries[self._find(order, then)[0]]
+        for order in came:
+            self.entries.insert(self._find(order, self._document.objects)[0], order[-1])
+        if regroups:
+            heads = self._heads()
+            self.entries[: len(self._group_rows)] = heads
+            self._group_rows = dict(zip(heads, count()))
+        self.endResetModel()
+
+    def _row_of(self, entry: Entry) -> int | None:
+        if entry in self._group_rows or isinstance(entry, GroupRow):
+            return self._group_rows.get(entry)
+        row, is_there = self._find(_order(self._document.objects[entry]), self._document.objects)
+        return row if is_there else None
+
+    def _find(self, order: Order, objects: Mapping[str, LevelObject]) -> tuple[int, bool]:
+        """The row where an object belongs, by halving, and whether it is there."""
+        row = bisect_left(self.entries, order, len(self._group_rows), key=lambda entry: _order(objects[str(entry)]))
+        return row, self.entries[row : row + 1] == [order[-1]]
+
+    def _repaint(self) -> None:
+        if self.entries:
+            self.dataChanged.emit(self.index(0), self.index(len(self.entries) - 1))
+
+    def _rebuild(self) -> None:
+        self._group_names = {group.id: group.name for group in self._document.settings.groups}
+        # In heaps, since sorting ids alone is several times as quick.
+        heaps: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+        for item in self._loose(self._document.objects.values()):
+            heaps[_RANKS[item.role], kind_of(item)].append(item.id)
+        heads = [] if self._words else self._heads()
+        entries = list(chain(heads, *(sorted(heaps[heap]) for heap in sorted(heaps))))
+        self._group_rows = dict(zip(heads, count()))
+        if entries == self.entries:
+            self._repaint()
+            return
+        self.beginResetModel()
+        self.entries = entries
+        self.endResetModel()
+
+    def _loose(self, objects: Iterable[LevelObject]) -> Iterable[LevelObject]:
+        """Those that have a row under no group."""
+        return filter(self._matches, objects) if self._words else [item for item in objects if not item.group]
+
+    def _matches(self, item: LevelObject) -> bool:
+        """A colour must be typed from its #, and an id in full, or any letter would find everything."""
+        group = self._group_names.get(item.group, item.group)
+        text = f"{item.name} {kind_of(item)} {item.shape} {item.role} {item.layer} {group} {item.texture or ''}"
+        text = f"{text} {' '.join(item.key_names)}".casefold()
+        return all(word in text or item.color.startswith(word) or word == item.id.casefold() for word in self._words)
+
+    def _heads(self) -> list[Entry]:
+        members = self._document.by_group
+        groups = sorted(members.keys() - {""}, key=lambda group: (self._group_names.get(group, group), group))
+        return [entry for g in groups for entry in (GroupRow(g), *(sorted(members[g]) if g in self._unfolded else ()))]
+
+
+def _order(item: LevelObject) -> Order:
+    return _RANKS[item.role], kind_of(item), item.id
+
+
+def _members(objects: Iterable[LevelObject]) -> set[tuple[str, str]]:
+    return {(item.group, item.id) for item in objects if item.group}
+
+
+def _description(item: LevelObject) -> str:
+    kind = kind_of(item).capitalize()
+    if item.key_names:
+        return f"{kind}: {', '.join(item.key_names)}"
+    size = getattr(item, "size", ()) if item.role in ("solid", "decor") else ()
+    return f"{kind}  {' × '.join(f'{round(side, 2):g}' for side in size)}".rstrip()

@@ -1,0 +1,60 @@
+"""Turns the keys and the mouse into a game's controls, as the player's settings say."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from leveleditor.play.inputs import Controls
+from leveleditor.play.playback import Playback
+from leveleditor.ui.play.mouse_look import MouseLook
+from leveleditor.ui.play.settings import PlaySettings
+from leveleditor.ui.widgets.keyboard import HeldKeys, key_name
+
+_DEGREES_A_PIXEL = 0.14
+_ARROW_DEGREES_A_SECOND = 130
+_LONGEST_TURN_SECONDS = 0.25
+_STEEPEST_LOOK = 89
+# The arrows look round, unless they have been given something else to do.
+_LOOKING = {arrow: f"look {arrow}" for arrow in ("up", "down", "left", "right")}
+
+
+class Steering:
+    def __init__(self, mouse: MouseLook, settings: PlaySettings) -> None:
+        self.settings = settings
+        self.yaw = self.pitch = 0.0
+        self._mouse = mouse
+        self._keys = HeldKeys()
+
+    def look(self, yaw: float, pitch: float) -> None:
+        self.yaw, self.pitch = yaw, min(max(pitch, -_STEEPEST_LOOK), _STEEPEST_LOOK)
+
+    def let_go(self) -> None:
+        self._keys.clear()
+        self._mouse.release()
+
+    def claims(self, event: QKeyEvent) -> bool:
+        return self._deed(key_name(event)) is not None and not self._is_chord(event)
+
+    def follow(self, event: QKeyEvent) -> str | None:
+        """Notes a press or a release, and gives what the key does."""
+        return self._deed(self._keys.follow(event))
+
+    def drive(self, playback: Playback, seconds: float) -> None:
+        held = HeldKeys(deed for key in self._keys if (deed := self._deed(key)))
+        moved = self._mouse.take_motion() * _DEGREES_A_PIXEL * self.settings.sensitivity
+        turn = _ARROW_DEGREES_A_SECOND * min(seconds, _LONGEST_TURN_SECONDS)
+        rise = held.axis("look down", "look up") * turn - moved.y()
+        yaw = self.yaw + held.axis("look right", "look left") * turn - moved.x()
+        self.look(yaw, self.pitch + (-rise if self.settings.inverts_look else rise))
+        move, respawns = (held.axis("left", "right"), held.axis("back", "forward")), playback.game.respawns
+        playback.advance(seconds, Controls(move, self.yaw, self.pitch, "jump" in held, "run" in held))
+        if playback.game.respawns != respawns:
+            self.look(playback.game.yaw, 0.0)
+
+    def _deed(self, key: str | None) -> str | None:
+        return self.settings.deed_of(key) or _LOOKING.get(key or "")
+
+    def _is_chord(self, event: QKeyEvent) -> bool:
+        modifiers = Qt.KeyboardModifier.MetaModifier
+        if not self.settings.deed_of("ctrl"):
+            modifiers |= Qt.KeyboardModifier.ControlModifier
+        return bool(event.modifiers() & modifiers)

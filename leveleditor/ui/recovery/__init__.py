@@ -1,0 +1,1 @@
+"""Protects the work: autosave, recovery, following the file on disk, and handling unexpected errors."""

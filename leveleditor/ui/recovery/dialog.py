@@ -1,0 +1,108 @@
+"""Offers back the work of editors that ended without saving it."""
+
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QTreeWidgetItem, QWidget
+
+from leveleditor.editing.document import index_of
+from leveleditor.editing.safety.journal import Header, recover
+from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.files import FORMATS, Opened, collector_paused
+from leveleditor.formats.level_json import LEVEL_FORMAT
+from leveleditor.geometry.index import SpatialIndex
+from leveleditor.model.errors import LevelError
+from leveleditor.ui.background import explained, run_task
+from leveleditor.ui.files.files import Answer, Files
+from leveleditor.ui.recovery.autosave import Autosave
+from leveleditor.ui.recovery.recovery_file import Orphan
+from leveleditor.ui.widgets.basics import column, label, message_box, table
+from leveleditor.ui.widgets.dialogs import Dialog
+from leveleditor.ui.widgets.theme import plain_tip
+
+Role = QDialogButtonBox.ButtonRole
+
+
+def moment(timestamp: float) -> str:
+    then = datetime.fromtimestamp(timestamp)
+    return then.strftime("today, %H:%M:%S" if then.date() == datetime.now().date() else "%Y-%m-%d, %H:%M:%S")
+
+
+class RecoveryDialog(Dialog):
+    """What is neither recovered nor discarded is offered again at the next start."""
+
+    def __init__(self, window: QWidget, files: Files, autosave: Autosave, orphans: list[Orphan]) -> None:
+        super().__init__(window, "Recover Unsaved Work")
+        self._window, self._files, self._autosave, self._orphans = window, files, autosave, orphans
+        self.list = table(3, ["Level", "Last change", "Folder"])
+        for orphan in orphans:
+            origin = orphan.header.origin
+            item = QTreeWidgetItem([orphan.header.name, moment(orphan.written_at) + "   ", _folder_name(origin)])
+            item.setToolTip(2, plain_tip(origin or "It has no file yet"))
+            self.list.addTopLevelItem(item)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.list.itemDoubleClicked.connect(self.accept)
+        buttons = QDialogButtonBox()
+        self.recover_button = buttons.addButton("Recover", Role.AcceptRole)
+        self.discard_button = buttons.addButton("Discard…", Role.DestructiveRole)
+        buttons.addButton("Later", Role.RejectRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.discard_button.clicked.connect(self._discard)
+        words = "The editor ended before these changes were saved. Recovering opens them, and changes no file."
+        self.setLayout(column(label(words, wraps=True), self.list, buttons, margin=12, spacing=8))
+        self.recover_button.setDefault(True)
+        self.resize(560, 240)
+        self.finished.connect(self._release)
+
+    def accept(self) -> None:
+        orphan = self._orphans[self.list.currentIndex().row()]
+        with explained(self):
+            opened, index = run_task(self, f"Recovering {orphan.header.name}", lambda: _read(orphan))
+            if not self._files.may_discard():
+                return
+            header, options = orphan.header, _options(orphan.header)
+            origin = Path(header.origin) if header.origin and options else None
+            self._files.adopt(opened, origin, header.name, options, index)
+            self._files.mark_unsaved(header.digest)
+            self._autosave.inherit(orphan.slot)
+            self._orphans.remove(orphan)
+            more = " File › Recover has more." * bool(self._orphans)
+            self._files.said.emit(f"Recovered {header.name}. Save to keep it.{more}")
+            super().accept()
+
+    def _discard(self) -> None:
+        row = self.list.currentIndex().row()
+        text = f"Delete the unsaved changes to {self._orphans[row].header.name} for good?"
+        box = message_box(self, QMessageBox.Icon.Question, text)
+        box.setStandardButtons(Answer.Discard | Answer.Cancel)
+        box.setDefaultButton(Answer.Cancel)
+        if box.exec() == Answer.Discard:
+            self._orphans.pop(row).slot.discard()
+            self.list.takeTopLevelItem(row)
+            if not self._orphans:
+                self.reject()
+
+    def _release(self) -> None:
+        for orphan in self._orphans:
+            orphan.slot.release()
+
+
+def _folder_name(origin: str | None) -> str:
+    return Path(origin).parent.name[:40] if origin else "none yet"
+
+
+def _options(header: Header) -> ReadOptions | None:
+    """None if another release read the file in a way that this one does not know: the level then stands alone."""
+    try:
+        return ReadOptions(**header.options) if any(each.name == header.origin_format for each in FORMATS) else None
+    except (TypeError, LevelError):
+        return None
+
+
+def _read(orphan: Orphan) -> tuple[Opened, SpatialIndex]:
+    with collector_paused():
+        found = recover(orphan.slot.path, orphan.header)
+    entry = next((each for each in FORMATS if each.name == orphan.header.origin_format), LEVEL_FORMAT)
+    warnings = [] if found.is_whole else ["The last changes were cut off; this is the level as it was just before."]
+    return Opened(found.level, entry, warnings), index_of(found.level.objects, found.level.pawn)

@@ -1,0 +1,82 @@
+"""Connects autosave and reloading to the alerts and to the File menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QLocale, QObject, Qt
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from leveleditor.editing.document import Document
+from leveleditor.editing.safety.versions import versions_of
+from leveleditor.ui.commands import Action, ListMenu, MenuEntries, section
+from leveleditor.ui.files.files import Files
+from leveleditor.ui.recovery.autosave import Autosave
+from leveleditor.ui.recovery.dialog import RecoveryDialog, moment
+from leveleditor.ui.recovery.recovery_file import claim_orphans
+from leveleditor.ui.recovery.reloader import Reloader
+from leveleditor.ui.widgets.alerts import Alerts
+
+_DECIMAL_UNITS = QLocale.DataSizeFormat.DataSizeSIFormat
+
+
+class Recovery(QObject):
+    def __init__(
+        self, parent: QWidget, document: Document, files: Files, alerts: Alerts, is_editing: Callable[[], bool]
+    ) -> None:
+        """`is_editing` returns False during a game or a replay."""
+        super().__init__(parent)
+        self._parent, self._files, self._alerts, self._is_editing = parent, files, alerts, is_editing
+        self.autosave = Autosave(files, document)
+        self.reloader = Reloader(parent, files, document, alerts, self._is_busy)
+        self._autosave_problem = ""
+        self.autosave.wrote.connect(self._show_autosave)
+
+    def offer_recovery(self) -> bool:
+        """Returns False if there is nothing to recover."""
+        if orphans := claim_orphans():
+            RecoveryDialog(self._parent, self._files, self.autosave, orphans).open()
+        return bool(orphans)
+
+    def close(self) -> None:
+        self.reloader.watcher.watch(None)
+        self.autosave.close()
+
+    def _is_busy(self) -> bool:
+        """Returns whether reloading the level now would interrupt a drag, a dialog or a game."""
+        front = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        is_pressed = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return bool(front) or is_pressed or not self._is_editing()
+
+    def _show_autosave(self, problem: str) -> None:
+        if not problem:
+            self._alerts.clear("autosave")
+        elif problem != self._autosave_problem:  # A dismissed alert comes back only for a new problem.
+            text = f"Autosave is failing, so save often. In {self.autosave.slot.path.parent}: {problem}."
+            self._alerts.tell("autosave", text, {"Save": self._files.save})
+        self._autosave_problem = problem
+
+
+def recovery_actions(recovery: Recovery, files: Files) -> MenuEntries:
+    def recover() -> None:
+        if not recovery.offer_recovery():
+            files.said.emit("There is no unsaved work to recover.")
+
+    def fill_versions(menu: QMenu) -> None:
+        for version in versions_of(files.path) if files.path else ():
+            status = version.stat()
+            when, size = moment(status.st_mtime), QLocale().formattedDataSize(status.st_size, 1, _DECIMAL_UNITS)
+            entry = menu.addAction(f"Saved {when}\t{size}", partial(recovery.reloader.restore, version, when))
+            entry.setToolTip("Bring this version back, as a step that Undo takes back")
+        if menu.isEmpty():
+            menu.addAction("Each save keeps the version before it here").setEnabled(False)
+
+    # fmt: off
+    return [
+        *section("File/Recover",
+            Action("reload", "Reload from Disk", "Read the file again, as a step that Undo takes back",
+                recovery.reloader.reload, enabled=lambda: files.origin is not None),
+            Action("recover", "Recover Unsaved Work…", "Open what was left by an editor that did not close", recover),
+        ),
+        ListMenu("File/Recover/Restore Earlier Version", fill_versions),
+    ]
+    # fmt: on

@@ -1,0 +1,224 @@
+"""Chooses how a script map or a grid maze is read, with a live preview."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialogButtonBox, QFrame, QPlainTextEdit, QScrollArea, QWidget
+
+from leveleditor.editing.document import Document
+from leveleditor.formats.base import GRID_MEASURES, ReadOptions
+from leveleditor.formats.files import open_level
+from leveleditor.formats.script.outline import Offer, Outline
+from leveleditor.model.errors import LevelError
+from leveleditor.model.shapes import ROLES
+from leveleditor.ui.background import LatestTask
+from leveleditor.ui.script_maps.import_preview import ImportPreview
+from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note
+from leveleditor.ui.widgets.dialogs import Dialog
+from leveleditor.ui.widgets.editors import ChoiceEditor, FlagEditor, NumberEditor, TextEditor, Update
+from leveleditor.ui.widgets.form import Field, Form, Row
+
+_MOST_ARRAYS = 100
+_LONGEST_NAME = 24
+# The dialog shows these choices itself.
+_LEFT_OUT = re.compile(r"left out; (to read it|choose another level)")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """For a script, `options.array` names every array that is wanted."""
+
+    options: ReadOptions
+    # What a click in a grid's preview places.
+    click: str = "start"
+
+
+class _CellEditor(TextEditor):
+    def spelled(self, value: Any) -> str:
+        return f"{value[0]}, {value[1]}"
+
+    def update_for(self, text: str) -> Update:
+        match = re.fullmatch(r"\s*([0-9]{1,9})[\s,;]+([0-9]{1,9})\s*", text)
+        if text.strip() and not match:
+            raise LevelError("Give a column and a row, counted from 0, such as 3, 0.")
+        return lambda _: (int(match[1]), int(match[2])) if match else None
+
+
+def _grid_rows() -> list[Row]:
+    def metres(name: str) -> list[Field]:
+        return [Field(f"options.{name}", NumberEditor(0.1, GRID_MEASURES[name], unit="m"))]
+
+    def cell(name: str) -> list[Field]:
+        return [Field(f"options.{name}", _CellEditor("as in the file"))]
+
+    ends = ChoiceEditor(lambda: [("The start", "start"), ("The finish", "finish")])
+    return [
+        Row("Cell width", "The width of a cell, in metres", metres("cell")),
+        Row("Wall height", "In metres", metres("wall_height")),
+        Row("Start", "Its column and row, counted from 0 at the top left", cell("start")),
+        Row("Finish", "Its column and row, counted from 0 at the top left", cell("finish")),
+        Row("A click places", "Click a cell in the picture", [Field("click", ends)]),
+    ]
+
+
+def _script_rows(outline: Outline, level: int | None) -> list[Row]:
+    def with_options(choices: Choices, **changes: Any) -> Choices:
+        return replace(choices, options=replace(choices.options, **changes))
+
+    def with_level(choices: Choices, wanted: int) -> Choices:
+        return with_options(choices, level=wanted, array=outline.chosen(ReadOptions(level=wanted))[1])
+
+    def array(offer: Offer) -> Row:
+        def with_role(choices: Choices, role: str | None) -> Choices:
+            roles = {**choices.options.array, offer.name: role}
+            return with_options(choices, array={name: role for name, role in roles.items() if role})
+
+        roles = ChoiceEditor(lambda: [("Leave out", None), *((role.capitalize(), role) for role in ROLES)])
+        field = Field(f"array {offer.name}", roles, with_role, read=lambda each: each.options.array.get(offer.name))
+        name = offer.name if len(offer.name) <= _LONGEST_NAME else f"…{offer.name[1 - _LONGEST_NAME :]}"
+        return Row(f"{name}  ({offer.rows:,})", f"The role of the rows that start on line {offer.line}", [field])
+
+    def negated(axis: str) -> Field:
+        def write(choices: Choices, wanted: bool) -> Choices:
+            return with_options(choices, negate=choices.options.negate.replace(axis, "") + axis * wanted)
+
+        return Field(f"negate {axis}", FlagEditor(axis.upper()), write, read=lambda each: axis in each.options.negate)
+
+    def switch(name: str, title: str, text: str, tip: str) -> Row:
+        return Row(title, tip, [Field(f"options.{name}", FlagEditor(text))])
+
+    levels = ChoiceEditor(lambda: [(str(number), number) for number in outline.levels])
+    # fmt: off
+    return [
+        Row("Level", "The number in mapArray[N] and the like", [Field("options.level", levels, with_level)],
+            lambda _: outline.levels),
+        Row("Arrays"),
+        *map(array, outline.offers(level)[:_MOST_ARRAYS]),
+        Row("Where the game differs"),
+        switch("swap_size", "Size", "Height comes first", "The game's rows give the height before the width"),
+        Row("Negate", "Coordinates that the game draws with a minus sign", [negated(axis) for axis in "xyz"]),
+        switch("opacity_cell", "Tenth cell", "Is the opacity", "The cell after the background, from 0 to 1"),
+        switch("all_keys", "Finish", "Needs all keys", "Otherwise any one key opens it"),
+    ]
+    # fmt: on
+
+
+class ImportDialog(Dialog):
+    """Without an outline, the file is a grid maze."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        path: Path,
+        options: ReadOptions,
+        outline: Outline | None,
+        take: Callable[[ReadOptions], None],
+    ) -> None:
+        super().__init__(parent, f"Import {path.name}")
+        self._path, self._outline, self._take = path, outline, take
+        if outline:
+            level, roles = outline.chosen(options)
+            options = replace(options, level=level, array=roles)
+        self.choices = Choices(options)
+        # The width of a cell in the picture, which may be older than the choices.
+        self._shown_cell = options.cell
+        self._reading = LatestTask(self._refuse)
+        self.finished.connect(lambda: self._reading.cancel())
+        self.picture = ImportPreview(shows_front=outline is not None)
+        self.picture.show_progress_of(self._reading, lambda _: "Reading…")
+        self.note, self.warnings = label(style="faint", wraps=True), QPlainTextEdit(readOnly=True)
+        self.warnings.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
+        self.warnings.hide()
+        self.buttons = ok_and_cancel(self, "Import")
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        body = row(self._scroller, self.picture, spacing=8)
+        body.setStretch(1, 1)
+        self.setLayout(column(body, self.warnings, self.note, self.buttons, margin=8, spacing=6))
+        if outline is None:
+            self.picture.setCursor(Qt.CursorShape.CrossCursor)
+            self.picture.clicked.connect(self._place)
+        self._make_form()
+        self._read()
+
+    @property
+    def options(self) -> ReadOptions:
+        """The usual arrays go unnamed, so that a reload finds those that the script gains."""
+        options = self.choices.options
+        is_usual = self._outline and self._outline.chosen(ReadOptions(level=options.level))[1] == options.array
+        return replace(options, array={}) if is_usual else options
+
+    def accept(self) -> None:
+        options = self.options
+        super().accept()
+        self._take(options)
+
+    def _make_form(self) -> None:
+        rows = _script_rows(self._outline, self.choices.options.level) if self._outline else _grid_rows()
+        self.form = Form(rows, self._changed)
+        self.form.refused.connect(lambda message: set_note(self.note, message, is_refusal=True))
+        for editor in self.form.findChildren(NumberEditor):
+            editor.follow_typing()
+        self.form.show_targets([self.choices])
+        if old := self._scroller.takeWidget():
+            old.deleteLater()  # later, since one of its editors may be the caller
+        self._scroller.setWidget(self.form)
+        self._scroller.setFixedWidth(max(self.form.sizeHint().width() + 24, 290))
+
+    def _changed(self, values: Sequence[Choices], step: str = "", gesture: Hashable | None = None) -> None:
+        old, self.choices = self.choices, values[0]
+        if old.options.level != self.choices.options.level:
+            self._make_form()
+        self.form.show_targets([self.choices])
+        if old.options != self.choices.options:
+            self._read()
+
+    def _place(self, x: float, z: float) -> None:
+        if min(x, z) >= 0:
+            cell: dict[str, Any] = {self.choices.click: (int(x // self._shown_cell), int(z // self._shown_cell))}
+            self._changed([replace(self.choices, options=replace(self.choices.options, **cell))])
+
+    def _read(self) -> None:
+        self._reading.cancel()
+        if self._outline and not self.choices.options.array:
+            self.picture.show_level(None)
+            self._say("Give at least one array a role.", False)
+            return
+        path, options = self._path, self.options
+
+        def work() -> tuple[Document, list[str]]:
+            opened = open_level(path, options)
+            return Document(opened.level), opened.warnings
+
+        self._reading.start(work, self._show)
+
+    def _show(self, read: tuple[Document, list[str]]) -> None:
+        (document, warnings), self._shown_cell = read, self.choices.options.cell
+        self.picture.show_level(document)
+        self._say(_described(document), True, [line for line in warnings if not _LEFT_OUT.search(line)])
+
+    def _refuse(self, message: str) -> None:
+        # A grid's picture stays, for another click.
+        self.picture.show_level(None if self._outline else self.picture.document)
+        *warnings, cause = message.splitlines()
+        self._say(cause.removeprefix(f"{self._path}:").strip(), False, warnings)
+
+    def _say(self, note: str, usable: bool, warnings: Sequence[str] = ()) -> None:
+        set_note(self.note, note, is_refusal=not usable)
+        self.warnings.setPlainText("\n".join(line.replace(str(self._path), self._path.name, 1) for line in warnings))
+        self.warnings.setVisible(bool(warnings))
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(usable)
+
+
+def _described(document: Document) -> str:
+    counts = Counter({role: len(ids) for role, ids in document.by_role.items()})
+    roles = ", ".join(f"{role} {counts[role]:,}" for role in ROLES if counts[role])
+    extent = document.index.extent()
+    size = "" if extent is None else " × ".join(f"{round(length, 1):,g}" for length in (extent[1] - extent[0])[::2])
+    return f"{counts.total():,} objects on {size} m: {roles}"

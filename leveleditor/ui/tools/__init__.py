@@ -1,0 +1,1 @@
+"""The tool box, the tool options and the current colour."""

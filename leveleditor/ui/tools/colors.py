@@ -1,0 +1,146 @@
+"""The colour panel: the current colour, a palette, and the level's own colours."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.operations.appearance import has_image, painted
+from leveleditor.editing.workspace import Workspace
+from leveleditor.model.kinds import described
+from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.ui.commands import Action, MenuEntries
+from leveleditor.ui.widgets import theme
+from leveleditor.ui.widgets.basics import coalesced, column, label, row
+from leveleditor.ui.widgets.editors import ColorEditor, Originals, Update
+from leveleditor.ui.widgets.handlers import safe_handlers
+
+_COLUMNS = 12
+_MARGIN = 6
+_ROW_HEIGHT = 20
+# fmt: off
+PALETTE = (
+    "#e5484d", "#f5862c", "#f2c230", "#8fc73e", "#30b565", "#2cc5b4",
+    "#35a7e8", "#3e6bfa", "#8a5ce0", "#d457c4", "#ffffff", "#b4b4b4",
+    "#eba9a4", "#f2c59b", "#efe0a3", "#c6dca0", "#a3d6b4", "#a0d8d0",
+    "#a9cde6", "#aab9ec", "#c3b5e4", "#e3b3d9", "#cdbfa6", "#6f7885",
+    "#8f3a36", "#a0562b", "#8d7433", "#5a7238", "#35664a", "#2d6a68",
+    "#33607f", "#374785", "#56427f", "#7a3c6e", "#5c4636", "#24272d",
+)
+# fmt: on
+
+
+@safe_handlers
+class Swatches(QWidget):
+    chosen = Signal(str)
+    sought = Signal(str)
+
+    def __init__(self, colors: Sequence[str], rows: int) -> None:
+        super().__init__()
+        self.colors, self.current = colors, ""
+        self.setFixedHeight(rows * _ROW_HEIGHT)
+
+    def cell(self, place: int) -> QRect:
+        width = self.width() / _COLUMNS
+        return QRectF(place % _COLUMNS * width, place // _COLUMNS * _ROW_HEIGHT, width, _ROW_HEIGHT).toRect()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, color in enumerate(self.colors):
+                is_current = color == self.current
+                painter.setPen(QPen(QColor(theme.current().text if is_current else "#40000000"), 1 + is_current))
+                painter.setBrush(QColor(color))
+                painter.drawRoundedRect(QRectF(self.cell(place)).adjusted(1.5, 1.5, -1.5, -1.5), 3, 3)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent | QMouseEvent):
+            spot = event.pos() if isinstance(event, QHelpEvent) else event.position().toPoint()
+            color = next((each for place, each in enumerate(self.colors) if self.cell(place).contains(spot)), None)
+            if color and isinstance(event, QHelpEvent):
+                tip = f"{color}\nClick: paint the selection, and draw in it\nRight-click: select by this colour"
+                QToolTip.showText(event.globalPos(), tip, self)
+                return True
+            if color and isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+                (self.sought if event.button() == Qt.MouseButton.RightButton else self.chosen).emit(color)
+                return True
+        return super().event(event)
+
+
+class ColorPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._document = workspace, workspace.document
+        self._counts: Counter[str] = Counter()
+        self._originals: Originals[tuple[list[LevelObject], str | None]] = Originals()
+        self.editor = ColorEditor()
+        self.editor.setToolTip("The current colour: type any CSS colour, or click the swatch for the picker")
+        self.standard, self.own = Swatches(PALETTE, len(PALETTE) // _COLUMNS), Swatches((), 2)
+        self._own_title = label(style="faint")
+        current = row(label("Current"), self.editor, spacing=8)
+        self.setLayout(column(current, self.standard, self._own_title, self.own, None, margin=_MARGIN))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.editor.edited.connect(self._edited)
+        for swatches in (self.standard, self.own):
+            swatches.chosen.connect(lambda color: self._edited(lambda _: color, None))
+            swatches.sought.connect(lambda color: workspace.select_looks([color]))
+        self._later = coalesced(self, self._refresh)
+        self._document.changed.connect(self._count)
+        workspace.options_changed.connect(self._later)
+        workspace.storeys.changed.connect(self._later)
+
+    def height_to_palette(self) -> int:
+        """Enough for the current colour and the standard ones."""
+        return self.editor.sizeHint().height() + self.standard.height() + 3 * _MARGIN
+
+    def _edited(self, update: Update | None, gesture: Hashable | None) -> None:
+        """Paints the selection, and makes the colour the current one. No update takes a gesture back."""
+        workspace = self._workspace
+        originals, before = self._originals.of(gesture, lambda: (self._document.selected, workspace.options.color))
+        color = update(None) if update else before
+        workspace.set_options(color=color)
+        objects = painted(originals, color) if update and color else originals
+        self._document.apply(Edit(objects), f"Paint {described(objects)}", gesture=gesture)
+        if update and (covered := [item for item in originals if item.texture and has_image(item)]):
+            workspace.said.emit(
+                f"An image would hide the paint, so it came off: {described(covered)}. Undo puts it back."
+            )
+        elif update and any(item.key_names for item in originals):
+            workspace.said.emit("Paint changes only the look. What opens what is set in the inspector.")
+
+    def _count(self, change: Change) -> None:
+        if change.reset:
+            self._counts.clear()
+        if change.touches(["color", "texture"]):
+            self._counts.subtract(_plain_colors(change.old))
+            self._counts.update(_plain_colors(change.new))
+            self._later()
+
+    def _refresh(self) -> None:
+        commonest = [color for color, count in self._counts.most_common(2 * _COLUMNS) if count > 0]
+        # By hue, so that a swatch stays where it is while the counts change.
+        self.own.colors = sorted(commonest, key=lambda color: (QColor(color).hsvHue(), color))
+        self._own_title.setText("In this level" * bool(self.own.colors))
+        self.editor.show_value(self._workspace.wall_color)
+        for swatches in (self.standard, self.own):
+            swatches.current = self._workspace.wall_color
+            swatches.update()
+
+
+def _plain_colors(objects: Sequence[LevelObject]) -> Counter[str]:
+    """Without those that are not what is seen of their objects."""
+    return Counter(
+        [item.color for item in objects if type(item) is not Marker and not (item.texture and has_image(item))]
+    )
+
+
+def color_actions(panel: ColorPanel) -> MenuEntries:
+    # fmt: off
+    return [
+        Action("choose_color", "Choose Colour…", "Pick the current colour, and paint the selection in it",
+            panel.editor.choose, "Ctrl+K", "palette-outline", context=True, after="ungroup"),
+    ]
+    # fmt: on

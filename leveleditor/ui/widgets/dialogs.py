@@ -1,0 +1,103 @@
+"""Base classes for dialogs, and the file dialog."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
+
+from leveleditor.model.errors import LevelError
+from leveleditor.ui.widgets import theme
+from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note, transient
+from leveleditor.ui.widgets.editors import TextEditor
+from leveleditor.ui.widgets.form import Form, Row
+from leveleditor.ui.widgets.handlers import safe_handlers
+
+T = TypeVar("T")
+# Qt's own are black whatever the theme.
+_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-grid-outline",
+    "detailModeButton": "format-list-bulleted",
+}
+_LEAST_WIDTH = 760
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        transient(self)
+
+
+class FormDialog(Dialog, Generic[T]):
+    """Edits one immutable `value`. Subclasses show its effect in `preview`, which may refuse it with a `LevelError`."""
+
+    def __init__(
+        self, parent: QWidget, title: str, ok_text: str, value: T, rows: Sequence[Row], beside: QWidget | None = None
+    ) -> None:
+        super().__init__(parent, title)
+        self.value = value
+        self.form = Form(rows, self._changed)
+        self.form.setMinimumWidth(300)
+        self.note = label(style="faint", wraps=True)
+        self.note.setContentsMargins(8, 0, 8, 0)
+        self.note.setMinimumHeight(2 * self.note.fontMetrics().lineSpacing())
+        self.buttons = ok_and_cancel(self, ok_text)
+        body = row(column(self.form, None), *([beside] if beside else []), spacing=8)
+        body.setStretch(1, 1)
+        self.setLayout(column(body, self.note, self.buttons, margin=8))
+        for editor in self.form.findChildren(TextEditor):
+            editor.follow_typing()
+        self.form.refused.connect(lambda message: set_note(self.note, message, is_refusal=True))
+
+    def preview(self) -> str:
+        """A line that describes what OK would do."""
+        return ""
+
+    def refresh(self) -> None:
+        self.form.show_targets([self.value])
+        try:
+            self._say(self.preview(), usable=True)
+        except LevelError as error:
+            self.complain(str(error))
+
+    def complain(self, message: str) -> None:
+        self._say(message, usable=False)
+
+    def _say(self, note: str, usable: bool) -> None:
+        set_note(self.note, note, is_refusal=not usable)
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(usable)
+
+    def open(self) -> None:
+        self.refresh()
+        super().open()
+
+    def _changed(self, values: list[T], step: str, gesture: Hashable | None) -> None:
+        self.value = values[0]
+        self.refresh()
+
+
+@safe_handlers
+class FileDialog(QFileDialog):
+    def chosen(self) -> list[Path]:
+        """Runs the dialog; none if it is cancelled."""
+        files: list[Path] = []
+        self.accepted.connect(lambda: files.extend(map(Path, self.selectedFiles())))
+        transient(self).exec()
+        return files
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        for name, icon in _ICONS.items():
+            if button := self.findChild(QToolButton, name):
+                button.setIcon(theme.icon(icon))
+        if details := self.findChild(QTreeView, "treeView"):
+            details.header().setStretchLastSection(False)
+            details.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+            details.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            self.resize(max(self.width(), min(_LEAST_WIDTH, self.screen().availableGeometry().width())), self.height())

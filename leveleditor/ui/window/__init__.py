@@ -1,0 +1,1 @@
+"""The main window, which creates the features and connects them. No feature imports it."""

@@ -1,0 +1,98 @@
+"""The docks around the views, their default layout, and the Window menu."""
+
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
+
+from leveleditor.ui.commands import Action, MenuEntries, section
+from leveleditor.ui.tools.colors import ColorPanel
+from leveleditor.ui.widgets import theme
+from leveleditor.ui.widgets.basics import coalesced, reveal
+from leveleditor.ui.widgets.theme import THEMES
+
+PANELS = {
+    "outliner": "Outliner",
+    "layers": "Layers",
+    "history": "History",
+    "colors": "Colours",
+    "inspector": "Inspector",
+    "level": "Level",
+    "problems": "Problems",
+}
+_ON_THE_RIGHT = ("inspector", "level", "problems")
+# These panels scroll, or they would push the window off a small screen. Each has its minimum width in pixels.
+_SCROLLING = {"inspector": 250, "level": 250, "problems": 250, "colors": 190}
+_TALL_SCREEN_PIXELS = 700
+Area = Qt.DockWidgetArea
+
+
+def _scrolling(panel: QWidget, min_width: int) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setMinimumWidth(min_width)
+    area.setWidget(panel)
+    return area
+
+
+class Docks(dict[str, QDockWidget]):
+    def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget], runs: QDockWidget) -> None:
+        """`panels` has a widget for each name in `PANELS`."""
+        super().__init__(runs=runs)
+        self._window = window
+        self._has_room = window.screen().availableGeometry().height() >= _TALL_SCREEN_PIXELS
+        for name, title in PANELS.items():
+            panel = panels[name]
+            dock = self[name] = QDockWidget(title, window)
+            dock.setObjectName(name)
+            # A panel that is docked again would otherwise go behind its neighbour's tab.
+            dock.topLevelChanged.connect(coalesced(dock, dock.raise_))
+            content = _scrolling(panel, _SCROLLING[name]) if name in _SCROLLING else panel
+            dock.setWidget(content)
+            if isinstance(panel, ColorPanel):
+                content.setMinimumHeight(
+                    panel.minimumSizeHint().height() if self._has_room else panel.height_to_palette()
+                )
+        self.reset()
+
+    def toggle(self, name: str) -> None:
+        if self[name].isHidden():
+            reveal(self[name])
+        else:
+            self[name].hide()
+
+    def reset(self) -> None:
+        window = self._window
+        self["runs"].setFloating(False)
+        window.addDockWidget(Area.BottomDockWidgetArea, self["runs"])
+        for name, dock in ((name, self[name]) for name in PANELS):
+            dock.setFloating(False)
+            window.addDockWidget(Area.RightDockWidgetArea if name in _ON_THE_RIGHT else Area.LeftDockWidgetArea, dock)
+            dock.show()
+        for first, second in (("outliner", "layers"), ("layers", "history"), *pairwise(_ON_THE_RIGHT)):
+            window.tabifyDockWidget(self[first], self[second])
+        for name in ("outliner", "inspector"):
+            self[name].raise_()
+        widths = [215, 280] if self._has_room else [1, 1]
+        window.resizeDocks([self["outliner"], self["inspector"]], widths, Qt.Orientation.Horizontal)
+        window.resizeDocks([self["outliner"], self["colors"]], [2000, 1], Qt.Orientation.Vertical)
+
+
+def window_actions(docks: Docks, set_theme: Callable[[str], None]) -> MenuEntries:
+    def panel_action(name: str) -> Action:
+        title, tip = PANELS[name], f"Show or hide the {PANELS[name].lower()} panel"
+        return Action(
+            f"panel_{name}", title, tip, lambda: docks.toggle(name), checked=lambda: not docks[name].isHidden()
+        )
+
+    def theme_action(name: str) -> Action:
+        title, tip = f"{name.capitalize()} Theme", f"Set your preferences to {name} colours"
+        return Action(
+            f"theme_{name}", title, tip, lambda: set_theme(name), checked=lambda: theme.current() is THEMES[name]
+        )
+
+    reset = Action("reset_layout", "Reset Layout", "Put the panels back where they began", docks.reset)
+    return [*section("Window", *map(panel_action, PANELS), reset), *section("Window", *map(theme_action, THEMES))]

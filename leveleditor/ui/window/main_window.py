@@ -1,0 +1,290 @@
+"""The main window. It creates the features, connects their signals, and saves the layout."""
+
+from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.snapping import Snap
+from leveleditor.editing.workspace import Workspace
+from leveleditor.formats.images import is_missing
+from leveleditor.render.frame import Display
+from leveleditor.ui.arrange.actions import arrange_actions
+from leveleditor.ui.checks.actions import check_actions
+from leveleditor.ui.checks.checker import Checker
+from leveleditor.ui.checks.panel import ProblemsPanel
+from leveleditor.ui.checks.verdict import VerdictButton
+from leveleditor.ui.commands import Commands, MenuEntries
+from leveleditor.ui.edit.actions import edit_actions, select_actions
+from leveleditor.ui.edit.history import HistoryPanel
+from leveleditor.ui.exporting.exporter import Exporter, export_actions
+from leveleditor.ui.files.actions import file_actions, quit_actions
+from leveleditor.ui.files.files import Files
+from leveleditor.ui.files.opening import dropped_files, without_folder
+from leveleditor.ui.help.actions import help_actions
+from leveleditor.ui.inspector.panel import Inspector
+from leveleditor.ui.level.generator import generator_actions
+from leveleditor.ui.level.settings_panel import LevelSettings, level_settings_actions
+from leveleditor.ui.level.storeys import storey_actions
+from leveleditor.ui.outliner.layers import LayersPanel, layer_actions
+from leveleditor.ui.outliner.panel import Outliner, outliner_actions
+from leveleditor.ui.play.actions import play_actions
+from leveleditor.ui.play.session import PlaySession
+from leveleditor.ui.preferences import Preferences
+from leveleditor.ui.recovery.errors import ErrorHandler
+from leveleditor.ui.recovery.recovery import Recovery, recovery_actions
+from leveleditor.ui.review.actions import review_actions
+from leveleditor.ui.review.review import Review
+from leveleditor.ui.script_maps.script_maps import ScriptMaps, script_map_actions
+from leveleditor.ui.tools.colors import ColorPanel, color_actions
+from leveleditor.ui.tools.options_bar import OptionsBar
+from leveleditor.ui.tools.tool_box import tool_actions, tool_box
+from leveleditor.ui.views.actions import view_actions
+from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.welcome.guide import Guide
+from leveleditor.ui.welcome.welcome import Welcome, welcome_actions
+from leveleditor.ui.widgets.alerts import Alerts
+from leveleditor.ui.widgets.basics import column, holding, reveal
+from leveleditor.ui.widgets.handlers import safe_handlers
+from leveleditor.ui.widgets.theme import apply_theme
+from leveleditor.ui.window.docks import PANELS, Docks, window_actions
+from leveleditor.ui.window.status_bar import StatusBar
+
+# In pixels. On a larger screen, the window first opens at this size.
+_MAX_FIRST_SIZE = (1600, 950)
+
+
+@safe_handlers
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences()
+        apply_theme(self.preferences.get("theme", "dark"))
+        self.workspace = Workspace()
+        self.workspace.set_options(snap=self.preferences.get_record("snap", Snap()))
+        self.document = self.workspace.document
+        self.interaction = Interaction(self.workspace)
+        # While a level is played: the widgets that were hidden for it, the docks' state and the views' sizes.
+        self._editing_layout: tuple[list[QWidget], QByteArray, list[int]] | None = None
+        self._create_features()
+        self._create_panels()
+        self.commands.install(self._menu_entries())
+        self._create_bars()
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setAcceptDrops(True)
+        # A click on anything that takes no keys ends typing, and gives the keyboard back to the view.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.views.viewport)
+        self._connect()
+        self._restore_layout()
+        self.document.open(self.document.level)
+
+    def present(self) -> None:
+        self.show()
+        self.activateWindow()
+        self.views.viewport.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := dropped_files(event.mimeData()):
+            event.acceptProposedAction()
+            # It opens later, so that a question about saving does not block the program that was dragged from.
+            QTimer.singleShot(0, self, lambda: self.files.open_any(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.play.leave()
+        self.views.viewport.setFocus()  # This commits half-typed text, which may be a change.
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        self.welcome.shut_down()
+        self.checker.client.stop()
+        self.review.shut_down()
+        self.recovery.close()
+        self.views.viewport.shut_down()
+        layout = {"window": self.saveGeometry(), "docks": self.saveState(), "views": self.views.saveState()}
+        self.preferences.set_states("layout", {name: bytes(state.data()) for name, state in layout.items()})
+        self.preferences.set("plan", self.views.shows_plan)
+        self.preferences.set("minimap", self.play.shows_minimap)
+        self.preferences.set_record("display", self.views.editing.display)
+        self.preferences.set_record("snap", self.workspace.options.snap)
+
+    def _create_features(self) -> None:
+        """Each feature is handed what it needs. To a feature, the window is only a parent widget."""
+        workspace, document, interaction, preferences = (
+            self.workspace,
+            self.document,
+            self.interaction,
+            self.preferences,
+        )
+        self.alerts = alerts = Alerts()
+        self.views = views = ViewArea(interaction, preferences.get_record("display", Display()))
+        self.play = play = PlaySession(views, document)
+        self.commands = Commands(self, document, preferences, lambda: play.is_active)
+        self.files = files = Files(self, document, preferences)
+        self.checker = Checker(self, workspace, preferences)
+        self.exporter = Exporter(self, workspace, files, self.checker, alerts, preferences)
+        self.recovery = Recovery(self, document, files, alerts, lambda: views.is_editing)
+        self.errors = ErrorHandler(self, interaction, files, self.recovery.autosave, alerts, play.leave)
+        self.script_maps = ScriptMaps(self, document, files, self.recovery.reloader.reload)
+        self.review = Review(self, interaction, views, play)
+        self.welcome = Welcome(self, views, document, files, self.commands, preferences)
+        self.guide = Guide(views, document, play, self.review.replayer, self.commands, preferences)
+
+    def _create_panels(self) -> None:
+        self.outliner = Outliner(self.workspace)
+        self.layers = LayersPanel(self.workspace)
+        self.history = HistoryPanel(self.document)
+        self.colors = ColorPanel(self.workspace)
+        self.inspector = Inspector(self.interaction, self.script_maps.game_numbers.rows())
+        self.level = LevelSettings(self.workspace)
+        self.problems = ProblemsPanel(self.checker, self.workspace, self.views)
+        self.docks = Docks(self, {name: getattr(self, name) for name in PANELS}, self.review.dock)
+
+    def _menu_entries(self) -> MenuEntries:
+        """Lists every feature's commands, in the order of the menus."""
+        workspace, interaction, views, files = self.workspace, self.interaction, self.views, self.files
+        return [
+            *file_actions(files),
+            *recovery_actions(self.recovery, files),
+            *script_map_actions(self.script_maps, self.document),
+            *export_actions(self.exporter),
+            *quit_actions(self),
+            *edit_actions(interaction),
+            *color_actions(self.colors),
+            *layer_actions(self.layers, workspace),
+            *select_actions(interaction),
+            *outliner_actions(self.outliner),
+            *arrange_actions(self, interaction, views),
+            *tool_actions(interaction),
+            *generator_actions(self, workspace, files, views),
+            *level_settings_actions(self.level),
+            *storey_actions(self, workspace, views),
+            *view_actions(views, workspace),
+            *check_actions(self.checker, self.problems, self.review.watch),
+            *play_actions(self.play, interaction, views, files, self.commands),
+            *review_actions(self.review, files),
+            *window_actions(self.docks, self._set_theme),
+            *welcome_actions(self.welcome, self.guide),
+            *help_actions(self, self.commands),
+        ]
+
+    def _create_bars(self) -> None:
+        """Creates what shows commands as buttons, which can be done only once the commands are installed."""
+        commands = self.commands
+        self.setCentralWidget(holding(column(self.alerts, self.views, self.review.bar, spacing=0)))
+        self.status, self.verdict = StatusBar(self.interaction), VerdictButton(self.checker)
+        self.status.addPermanentWidget(self.verdict)
+        self.setStatusBar(self.status)
+        self.addToolBar(commands.toolbar())
+        self.addToolBarBreak()
+        self.options_bar = OptionsBar(self.interaction, commands, self.views.go_to_storey)
+        self.addToolBar(self.options_bar)
+        self.tool_box = tool_box(commands, self.screen().availableGeometry().height())
+        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
+        for panel in (self.layers, self.problems, self.review.panel):
+            panel.add_buttons(commands)
+
+    def _connect(self) -> None:
+        workspace, views, commands = self.workspace, self.views, self.commands
+        views.addActions([commands[name] for name, record in commands.records.items() if record.views_only])
+        for signal in (
+            self.document.selection_changed,
+            workspace.options_changed,
+            workspace.storeys.changed,
+            workspace.visibility.changed,
+            self.interaction.tool_changed,
+            views.editing.display_changed,
+            self.review.changed,
+            self.checker.changed,
+            self.problems.went_to_problem,
+        ):
+            signal.connect(commands.refresh)
+        self.document.changed.connect(lambda _: self._show_state())
+        self.files.changed.connect(self._file_changed)
+        self.files.opened.connect(self._opened)
+        self.files.runs_chosen.connect(self.review.load)
+        self.files.said.connect(self.status.say)
+        self.files.warned.connect(self.alerts.warn)
+        workspace.said.connect(self.status.say)
+        views.camera_move_changed.connect(self.status.show_camera_move)
+        views.context_menu.connect(self._show_context_menu)
+        self.outliner.view.customContextMenuRequested.connect(
+            lambda place: self._show_context_menu(self.outliner.view.viewport().mapToGlobal(place))
+        )
+        self.outliner.frame_requested.connect(commands["frame"].trigger)
+        for editor in (self.inspector.form, self.level.form, self.colors.editor, self.options_bar):
+            editor.done.connect(views.viewport.setFocus)
+        self.checker.changed.connect(lambda: self.review.show_route_time(self.checker.route_seconds))
+        self.verdict.clicked.connect(lambda: reveal(self.problems))
+        self.play.state_changed.connect(self._show_play)
+        self.play.said.connect(self.status.say)
+
+    def _restore_layout(self) -> None:
+        screen = self.screen().availableGeometry()
+        self.resize(min(screen.width(), _MAX_FIRST_SIZE[0]), min(screen.height(), _MAX_FIRST_SIZE[1]))
+        if self.height() == screen.height():  # With its title bar, it would not fit.
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.views.show_plan(self.preferences.get("plan", False))
+        self.play.shows_minimap = self.preferences.get("minimap", True)
+        saved = self.preferences.get_states("layout")
+        for name, restore in (
+            ("window", self.restoreGeometry),
+            ("docks", self.restoreState),
+            ("views", self.views.restoreState),
+        ):
+            if name in saved:
+                restore(QByteArray(saved[name]))
+
+    def _set_theme(self, name: str) -> None:
+        self.preferences.set("theme", name)
+        apply_theme(name)
+        self.commands.repaint_icons()
+        self.layers.refresh()
+        self.problems.refresh()
+        self.verdict.refresh()
+
+    def _opened(self, warnings: list[str]) -> None:
+        self.alerts.warn(without_folder(warnings, self.files.origin) if self.files.origin else warnings)
+        textures = {item.texture for item in self.document.objects.values() if item.texture}
+        missing = sorted(name for name in textures if is_missing(name, self.document.folder))
+        remarks = []
+        if self.workspace.storeys.above is not None:
+            remarks.append("Cut Away Above, in the View menu, looks inside.")
+        if missing:
+            remarks.append(f"Images not found, and shown as tints ({len(missing)}): {', '.join(missing[:8])}")
+        self.status.say(" ".join(remarks))
+        self.views.show_new_level()
+
+    def _file_changed(self) -> None:
+        self.workspace.home = self.files.origin.parent.resolve() if self.files.origin else None
+        self._show_state()
+
+    def _show_state(self) -> None:
+        # Qt replaces [*] with the modified mark, and shows a doubled one as it is.
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – leveleditor")
+        self.setWindowModified(not self.document.history.is_saved)
+        self.commands.refresh()
+
+    def _show_play(self) -> None:
+        """Hides the panels while a level is played, and restores them afterwards."""
+        self.alerts.hide_warnings(self.play.is_active)
+        if self.play.is_active and self._editing_layout is None:
+            parts = (*self.docks.values(), self.tool_box, self.options_bar, self.views.plan)
+            shown: list[QWidget] = [part for part in parts if part is not None and not part.isHidden()]
+            self._editing_layout = shown, self.saveState(), self.views.sizes()
+            for part in shown:
+                part.hide()
+        elif not self.play.is_active and self._editing_layout is not None:
+            (shown, docks, sizes), self._editing_layout = self._editing_layout, None
+            for part in shown:
+                part.show()
+            self.restoreState(docks)
+            self.views.setSizes(sizes)
+        self.status.show_play(self.play.hint)
+        self.commands.refresh()
+
+    def _show_context_menu(self, place: QPoint) -> None:
+        self.commands.context_menu().popup(place)

@@ -1,0 +1,148 @@
+import os
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from leveleditor import Level, simulate
+from leveleditor.analysis.messages import points_in
+from leveleditor.editing.marks import GOOD
+from leveleditor.model import presets
+from tests.levels import count_near, floor, wall, yard
+from tests.ui.designer import settle, wait_until
+
+FENCE = [wall(f"fence{yaw}", x, z, 16, yaw) for x, z, yaw in ((0, -8, 0), (0, 8, 180), (8, 0, 90), (-8, 0, -90))]
+FINISH = presets.finish((0, 0, -5))
+
+
+@pytest.fixture
+def checking(designer):
+    checker = designer.open(yard(*FENCE, FINISH)).window.checker
+    if not checker.is_on:
+        checker.begin()
+    return designer
+
+
+def verdict(designer):
+    checker = designer.window.checker
+    wait_until(lambda: checker.is_surveyed or checker.failure)
+    return designer.window.verdict.text()
+
+
+def shows_route(designer, point):
+    widget = designer.window.views.plan.viewport() if designer.in_plan else designer.viewport
+    x, y = widget.mapFrom(designer.window, designer.place_of(point)).toTuple()
+    return count_near(designer.picture()[y - 3 : y + 4, x - 3 : x + 4], GOOD) > 0
+
+
+def click_problem(designer, code, on_fix=False):
+    problems = designer.window.problems.list
+    row = [problem.code for problem in problems.problems].index(code)
+    texts = problems.texts_in(row, problems.visualItemRect(problems.item(row)).top())
+    designer.click_on(problems.viewport(), texts[on_fix].topLeft() + QPoint(8, 6))
+
+
+def test_the_verdict_and_the_route_follow_each_edit(checking):
+    window = checking.window
+    checking.keys("Ctrl+1")
+    assert verdict(checking) == f"Can be finished: 10 m, {window.checker.route_seconds:.1f} s"
+    assert 10 / 7 < window.checker.route_seconds < 1.7
+    on_route = points_in(window.checker.decided.route)[-2:].mean(axis=0)
+    assert os.getpriority(os.PRIO_PROCESS, window.checker.client.process.processId()) >= 10
+    assert shows_route(checking, on_route)
+
+    checking.use_plan()
+    assert shows_route(checking, on_route)
+    checking.tool("wall")
+    checking.drag((-8, 0, 0), (8, 0, 0))
+    assert window.verdict.text() == "Checking…"
+    assert not window.commands["watch_route"].isEnabled()
+    checking.keys("Esc", "Q")
+    assert verdict(checking) == "No route"
+    assert "within 4.4 m" in window.verdict.toolTip()
+    assert not shows_route(checking, on_route)
+
+    before, behind = checking.color_at((4.3, 0, 4.3)), checking.color_at((4.3, 0, -3.3))
+    checking.keys("Ctrl+Shift+R")
+    assert checking.color_at((4.3, 0, 4.3))[2] > before[2] + 20
+    assert (checking.color_at((4.3, 0, -3.3)) == behind).all()
+
+    checking.keys("Ctrl+Z")
+    assert verdict(checking).startswith("Can be finished")
+    assert simulate(checking.document.level, window.checker.decided.inputs).outcome == "finished"
+    checking.keys("Ctrl+F5")
+    wait_until(lambda: window.review.replayer.film)
+    assert window.views.viewport.director is not window.views.editing
+
+
+def test_a_problem_is_framed_fixed_undone_and_silenced(checking):
+    window, coin = checking.window, presets.coin((30, 0, 0))
+    checking.open(yard(*FENCE, FINISH, coin, wall("a", 4), wall("b", 4, name="<b>twin</b>")))
+    assert verdict(checking).endswith("· 2 problems")
+    checking.click_on(window.verdict)
+    assert "Dead ends" in window.problems._names.text()
+
+    click_problem(checking, "unreachable-coin")
+    assert [item.role for item in checking.document.selected] == ["coin"]
+    assert checking.camera.focus[0] == pytest.approx(30, abs=0.2)
+    click_problem(checking, "unreachable-coin", on_fix=True)
+    assert checking.document.selected[0].position[0] < 8
+    assert verdict(checking).endswith("· 1 problem")
+    checking.keys("Ctrl+Z")
+    assert verdict(checking).endswith("· 2 problems")
+
+    checking.keys(",")
+    assert checking.document.selection == {"a", "b"}
+    checking.command("Silence the Problem")
+    assert checking["a"].ignore == ("duplicate",)
+    assert verdict(checking).endswith("· 1 problem")
+    assert checking.steps == ["Silence duplicate"]
+
+
+def test_a_fix_never_undoes_an_edit_that_came_after_it_was_found(checking):
+    window = checking.window
+    checking.open(yard(*FENCE, FINISH, presets.coin((30, 0, 0))))
+    verdict(checking)
+    checking.keys(".")
+    assert window.commands["fix"].isEnabled()
+    stale = window.checker.problems[0]
+    checking.keys("PgUp")
+    window.checker.fix([stale])
+    assert checking.document.selected[0].position[0] == 30
+
+
+def test_a_long_study_gives_way_and_a_dead_process_is_replaced(checking):
+    window = checking.window
+    checking.open(Level(objects=[floor(size=(9e4, 9e4)), presets.start((0, 0, 0)), presets.finish((0, 50, 0))]))
+    wait_until(lambda: window.checker.client._is_asked)
+    checking.open(yard(*FENCE, FINISH))
+    assert verdict(checking).startswith("Can be finished")
+
+    window.checker.client.process.kill()
+    wait_until(lambda: window.checker.failure)
+    assert window.verdict.text() == "Not checked"
+    checking.keys("Ctrl+A", "PgUp")
+    assert verdict(checking).startswith("Can be finished")
+
+    checking.command("Check While Editing")
+    settle()
+    assert (window.checker.client.process.is_running, window.verdict.text()) == (False, "Not checked")
+    assert window.workspace.overlays.get("route") is None
+
+
+def test_a_small_thing_with_a_problem_is_shown_with_its_surroundings(checking):
+    checking.open(yard(*FENCE, FINISH, presets.coin((0, 9, 0))))
+    verdict(checking)
+    checking.keys(".")
+    assert [each.role for each in checking.document.selected] == ["coin"]
+    assert checking.window.views.editing.camera.distance > 6
+
+
+def test_packing_a_level_with_no_route_says_so_and_quotes_its_name(checking, tmp_path):
+    checking.open(yard(*FENCE, presets.finish((0, 9, 0))))
+    verdict(checking)
+    said = []
+    checking.window.workspace.said.connect(said.append)
+    checking.answering(checking.naming(tmp_path / "my yard.zip"))
+    checking.window.commands["pack"].trigger()
+    assert "no route" in checking.alert("warnings").text
+    assert said[-1].endswith('leveleditor play "my yard.zip"')
