@@ -1,6 +1,7 @@
 """How commands report: their exit statuses, their JSON, their messages and their progress."""
 
 import json
+import shutil
 import sys
 import threading
 from collections.abc import Callable
@@ -97,8 +98,11 @@ def _show_progress(file: str, progress: Progress, done: threading.Event) -> None
         return
     from tqdm import tqdm
 
+    # Left to itself, tqdm shows nothing on a terminal that reports no size, as in some containers.
+    columns, rows = shutil.get_terminal_size()
     # The file comes last, since tqdm cuts a long line at its end.
-    with tqdm(bar_format="{desc} [{elapsed}]{postfix}", postfix=file, leave=False, dynamic_ncols=True) as line:
+    form = "{desc} [{elapsed}]{postfix}"
+    with tqdm(desc="Starting", bar_format=form, postfix=file, leave=False, ncols=columns - 1, nrows=rows) as line:
         while not done.is_set():
             used = f", {progress.share:.0%} of the budget" if progress.share else ""
             line.set_description_str((progress.stage or "Starting") + used)

@@ -4,7 +4,6 @@ import pty
 import signal
 import subprocess
 import sys
-import termios
 from functools import partial
 from types import SimpleNamespace
 
@@ -119,7 +118,6 @@ def test_solve_writes_no_run_without_a_route_and_never_over_a_level(run, tmp_pat
 def test_long_work_shows_progress_on_a_terminal_and_stops_on_ctrl_c(command, tmp_path):
     save(level_of(floor(size=(9e4, 9e4)), item("finish", 0, 50, 0)), tmp_path / "vast.json")
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 80))
     arguments = [sys.executable, "-m", "leveleditor", command, str(tmp_path / "vast.json")]
     # A shell starts background jobs, as these tests may be, with the signal ignored.
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
