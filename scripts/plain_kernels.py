@@ -17,20 +17,28 @@ from leveleditor.core.layout import fields_of
 
 
 def _read(value: Any) -> Any:
-    """Widens a number as compiled code does. numpy's floats divide by zero as that does too."""
-    if isinstance(value, np.ndarray | np.void):
-        return View(value)
-    return np.float64(value) if isinstance(value, np.floating) else value.item()
+    """Widens a number as compiled code does. numpy's floats are kept, because they too divide by zero quietly."""
+    if isinstance(value, np.floating):
+        return np.float64(value)
+    return View(value) if isinstance(value, (np.ndarray, np.void)) else value.item()
 
 
 class View:
     """An array or a record, whose fields are attributes."""
 
     def __init__(self, data: Any) -> None:
-        object.__setattr__(self, "_data", data)
+        vars(self).update(_data=data, _views={})
 
     def __getitem__(self, key: Any) -> Any:
-        return _read(self._data[key])
+        value = self._views.get(key)
+        if value is None:
+            value = self._data[key]
+            if type(value) is not np.float64:
+                value = _read(value)
+                # A view always shows the current memory, so it can be reused, and that is much faster.
+                if type(value) is View:
+                    self._views[key] = value
+        return value
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._data[key] = value._data if isinstance(value, View) else value

@@ -5,13 +5,20 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import check, load, simulate, solve
+from leveleditor import load, simulate, solve
+from leveleditor.analysis.checks.catalogue import all_problems, static_problems
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.formats.images import builtin_textures
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
 from leveleditor.model.shapes import MOTION_MODES, ROLES, SHAPES
 
 SAMPLES = sorted(SAMPLE_LEVELS.glob("*.json"))
-each_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+
+
+@pytest.fixture(scope="module", params=SAMPLES, ids=lambda path: path.stem)
+def finder(request):
+    """The route and the checks share one search of each sample, as they do in the editor."""
+    return RouteFinder(load(request.param))
 
 
 def with_role(level, *roles):
@@ -28,24 +35,21 @@ def test_the_samples_are_what_their_script_writes(tmp_path):
     assert [path.name for path in SAMPLES if path.read_bytes() != (tmp_path / path.name).read_bytes()] == []
 
 
-@each_sample
-def test_a_sample_is_solved_and_takes_all_its_keys(path):
-    level = load(path)
-    solution = solve(level)
+def test_a_sample_is_solved_and_takes_all_its_keys(finder):
+    level, solution = finder.level, finder.solve()
     assert solution.verdict == "solved", solution.reason
     played = simulate(level, solution.inputs)
     assert (played.outcome, played.lives) == ("finished", level.rules.lives)
     assert played.keys == {item.key for item in with_role(level, "key")}
 
 
-@each_sample
-def test_a_sample_has_no_problems_and_hides_none(path):
-    level = load(path)
-    assert [problem.message for problem in check(level)] == []
+def test_a_sample_has_no_problems_and_hides_none(finder):
+    level = finder.level
+    assert [problem.message for problem in all_problems(finder.reach(), static_problems(level))] == []
     assert not any(item.ignore for item in level.objects)
 
 
-@each_sample
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
 def test_one_can_wait_in_safety_at_the_start_and_at_each_checkpoint(path):
     level = load(path)
     rest = without(level, "start", "checkpoint")

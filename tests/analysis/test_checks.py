@@ -1,3 +1,4 @@
+from functools import cache
 from itertools import pairwise
 
 import pytest
@@ -167,6 +168,12 @@ CLEAN = {
 }
 
 
+@cache
+def checked(name, turn):
+    level = placed(FAULTY[name][0], turn, (0, 0, 0))
+    return level, check(level)
+
+
 def codes(level, **options):
     return [problem.code for problem in check(level, **options)]
 
@@ -179,10 +186,9 @@ def test_a_clean_level_reports_nothing(name, turn):
 
 @pytest.mark.parametrize("turn", [0, 37])
 @pytest.mark.parametrize("name", FAULTY)
-def test_each_fault_is_named_and_its_fixes_mend_it(name, turn):
-    level, wanted, culprit = FAULTY[name]
-    level = placed(level, turn, (0, 0, 0))
-    problems = check(level)
+def test_each_fault_is_named_and_its_fixes_repair_it(name, turn):
+    _, wanted, culprit = FAULTY[name]
+    level, problems = checked(name, turn)
     assert [problem.code for problem in problems] == wanted
     assert culprit is None or problems[-1].object_ids[0] == culprit
     assert set(codes(level, route=False)) == BY_SIGHT_CODES.intersection(wanted)
@@ -202,13 +208,13 @@ def test_every_code_has_a_case_and_a_line_in_the_manual(request):
 
 @pytest.mark.parametrize("name", [name for name, (_, _, culprit) in FAULTY.items() if culprit])
 def test_a_problem_is_silenced_by_its_objects(name):
-    level, wanted, _ = FAULTY[name]
-    named = {key for problem in check(level) if problem.code == wanted[-1] for key in problem.object_ids}
+    wanted, (level, problems) = FAULTY[name][1], checked(name, 0)
+    named = {key for problem in problems if problem.code == wanted[-1] for key in problem.object_ids}
     quiet = [replace(each, ignore=[wanted[-1]]) if each.id in named else each for each in level.objects]
     assert codes(replace(level, objects=quiet)) == [code for code in wanted if code != wanted[-1]]
 
 
-def test_a_flood_of_one_kind_is_cut_short_and_loses_no_object():
+def test_many_problems_of_one_code_are_merged_and_lose_no_object():
     problems = check(hall(*(item("coin", 9 + n, 0, 0) for n in range(130))))
     assert (len(problems), problems[-1].message) == (101, "And 30 more like these.")
     assert len({key for problem in problems for key in problem.object_ids}) == 130

@@ -1,4 +1,4 @@
-"""With no route, the mark goes where the level needs mending, not where the pawn is nearest to the finish."""
+"""With no route, the mark goes where the level needs fixing, not where the pawn is nearest to the finish."""
 
 import pytest
 from msgspec.structs import replace
@@ -55,7 +55,7 @@ def test_a_drop_that_a_key_cannot_be_brought_back_up_is_named():
 
 
 def partition(*, lintel):
-    """Across the hall, with a doorway from x = 1 to 2. The pieces beside it are its rivals."""
+    """Across the hall, with a doorway from x = 1 to 2. The pieces beside it could be blamed by mistake."""
     pieces = [wall((left, -9), (right, -9), 8) for left, right in ((-4, 1), (2, 3), (3, 4))]
     return [*pieces, Rectangle(position=(1.5, 5.05, -9), size=(1, 5.9))] if lintel else pieces
 

@@ -214,7 +214,7 @@ def test_a_key_that_only_lengthens_the_route_is_left():
     assert simulate(level, solve(level).inputs).keys == frozenset()
 
 
-def test_a_spent_budget_is_undecided_whichever_way_the_truth_lies():
+def test_an_exhausted_budget_is_undecided_whichever_way_the_truth_lies():
     for level in (hall(), hall(barrier(-9))):
         found = solve(level, budget=2000)
         assert (found.verdict, found.inputs) == ("undecided", [])
@@ -304,7 +304,7 @@ def test_a_move_that_cannot_be_played_again_leaves_it_undecided_if_a_way_needs_i
     assert solve(hall(*slit(1), barrier(-9, 0.9), *beyond)).verdict == verdict
 
 
-def test_a_door_that_stands_on_a_hatch_is_never_called_no_route():
-    hatch = box((0, -0.1, -11), (8, 0.2, 10), role="door", key="h")
-    level = hall(hatch, door(-11, "a"), item("key", 0, 0, -2, key="a"), gap=10, finish=(0, 0, -19))
+def test_a_door_that_stands_on_a_trapdoor_is_never_called_no_route():
+    trapdoor = box((0, -0.1, -11), (8, 0.2, 10), role="door", key="h")
+    level = hall(trapdoor, door(-11, "a"), item("key", 0, 0, -2, key="a"), gap=10, finish=(0, 0, -19))
     assert solve(level).verdict != "no-route"

@@ -1,4 +1,4 @@
-"""Words for building scenes and inputs."""
+"""Helpers that build scenes and inputs."""
 
 import math
 

@@ -77,14 +77,14 @@ def test_a_fall_is_pinned_to_the_edge_and_the_trail_breaks_at_the_respawn():
     assert trail.speeds.max() == pytest.approx(4, abs=0.1)
 
 
-def test_on_a_changed_level_the_replay_says_where_it_first_parts():
+def test_on_a_changed_level_the_replay_says_where_it_first_diverges():
     run = record(corridor(), TO_THE_FINISH)
     assert replay(corridor(wall(x=6)), run).parting is None
     parting = replay(corridor(wall()), run).parting
     assert (parting.tick, parting.replayed) == (150, pytest.approx((0, 0, 0.3), abs=1e-4))
     assert replay(corridor(Marker(id="a", position=(1, 0, 6))), run).parting.tick == 0
     assert replay(corridor(Sphere(role="finish", radius=1)), run).parting.replayed[2] > 0
-    # A trail that outlasts what is left of the inputs has not parted from them.
+    # A trail that outlasts what is left of the inputs has not diverged from them.
     assert replay(corridor(), replace(run, inputs=held_of([{"ticks": 55, "move": [0, 1]}]))).parting is None
 
 
@@ -113,7 +113,7 @@ def test_the_fingerprint_follows_what_a_player_meets(tmp_path):
 
 
 def test_a_run_of_version_1_still_reads_and_replays():
-    """If it parts from its trail, the physics has changed, and PHYSICS_REVISION must go up."""
+    """If it diverges from its trail, the physics has changed, and PHYSICS_REVISION must go up."""
     opened, level = open_run(DATA / "playground_v1.run.json"), load(DATA / "playground_v1.json")
     run, again = opened.run, replay(level, opened.run)
     assert (opened.warnings, run.is_older_than(fingerprint(level)), run.notes[0].text) == ([], False, "Tëst <b>")

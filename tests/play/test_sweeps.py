@@ -84,9 +84,8 @@ def test_movers_are_where_the_editor_shows_them(mode):
         free = simulate(level_of(floor()), inputs).positions
         ticks = np.arange(150, 300, 0.2)
         feet = np.stack([np.interp(ticks, np.arange(301), axis) for axis in free.T], axis=1)
-        gaps = oracle.gaps(
-            finish, level.pawn, feet - [Motions([motion]).offsets_at(tick / 100)[0] for tick in ticks], 121
-        )
+        motions = Motions([motion])
+        gaps = oracle.gaps(finish, level.pawn, feet - [motions.offsets_at(tick / 100)[0] for tick in ticks], 121)
         run = simulate(level, inputs)
         if (gaps <= 0.02).any():
             met += 1
