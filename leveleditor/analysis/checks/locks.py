@@ -27,9 +27,10 @@ def missing_keys(level: Level) -> Iterator[Problem]:
     given = {item.key_names[0] for item in level.objects if item.role == "key"}
     spare = sorted(given.difference(*(lock.key_names for lock in locks)))
     lacking = [(lock, names) for lock in locks if (names := [name for name in lock.key_names if name not in given])]
-    feet = start_of(level.objects, level.pawn).position if lacking else None
+    if not lacking:
+        return
+    feet = start_of(level.objects, level.pawn).position
     for lock, names in lacking:
-        assert feet is not None
         if len(spare) == len(names) == 1:
             fix = _rekeyed(lock, names[0], spare[0])
         else:

@@ -54,21 +54,21 @@ _RETRY_TICKS = 10_000_000
 
 
 def near_misses(reach: Reach) -> Iterator[Problem]:
-    near_misses = reach.graph.survey["near_misses"]
-    near_misses = near_misses[reach.reached[near_misses["place"]]]
+    misses = reach.graph.survey["near_misses"]
+    misses = misses[reach.reached[misses["place"]]]
     # A ledge that cannot be climbed is a wall, unless something is out of reach.
     if reach.solution.verdict != "no-route" or not reach.graph.finishes:
-        near_misses = near_misses[near_misses["kind"] != HIGH_LEDGE]
+        misses = misses[misses["kind"] != HIGH_LEDGE]
     owners = np.append(reach.graph.survey.world.boxes["owner"], -1)
-    pairs = np.sort([owners[near_misses["box"]], owners[near_misses["other"]]], axis=0)
-    # The best tries are those from squarely in front, towards the middle of the thing.
-    aside = norm(near_misses["point"] - reach.graph.survey.world.boxes["centre"][near_misses["box"]])
-    order = np.lexsort((aside, *pairs, near_misses["kind"])).tolist()
-    suspects = groupby(order, lambda row: (near_misses["kind"][row], *pairs[:, row]))
+    pairs = np.sort([owners[misses["box"]], owners[misses["other"]]], axis=0)
+    # The best tries are those that head for the middle of the obstacle, so they are sorted first.
+    aside = norm(misses["point"] - reach.graph.survey.world.boxes["centre"][misses["box"]])
+    order = np.lexsort((aside, *pairs, misses["kind"])).tolist()
+    suspects = groupby(order, lambda row: (misses["kind"][row], *pairs[:, row]))
     gaps = []
     for _, rows in islice(suspects, _MAX_SUSPECTS):
         some = list(rows)
-        tries = (near_misses[row] for row in some[:: math.ceil(len(some) / _TRIES_PER_SUSPECT)])
+        tries = (misses[row] for row in some[:: math.ceil(len(some) / _TRIES_PER_SUSPECT)])
         if (miss := next((miss for miss in tries if _matters(reach, miss)), None)) is not None:
             if miss["kind"] == NARROW_GAP:
                 gaps.append(_problem(reach, miss))
@@ -109,7 +109,8 @@ def _matters(reach: Reach, miss: Record) -> bool:
         return False
     bot = Bot(graph.survey.compiled, graph.budget, _pawn_that_fits(pawn, kind, float(miss["size"])))
     snapshot = bot.at(graph.feet[miss["place"]])
-    snapshot = bot.go(snapshot, miss["point"]) if kind == NARROW_GAP else snapshot
+    if kind == NARROW_GAP:
+        snapshot = bot.go(snapshot, miss["point"])
     for cells in range(1, _MAX_PASSAGE_CELLS if kind in (NARROW_GAP, LOW_CEILING) else 2):
         aim = miss["point"] + miss["heading"] * cells * graph.survey.cell
         snapshot = bot.go(snapshot, aim, jump_at=0 if kind == HIGH_LEDGE else NO_JUMP)
@@ -117,9 +118,8 @@ def _matters(reach: Reach, miss: Record) -> bool:
             return False
         there = int(graph.survey.places_at(snapshot.feet[None])[0])
         if there != NO_ROOM:
-            nearby = graph.around(
-                int(miss["place"]), _SHORT_DETOUR * pawn.height + cells * graph.survey.cell, reach.walks
-            )
+            detour = _SHORT_DETOUR * pawn.height + cells * graph.survey.cell
+            nearby = graph.around(int(miss["place"]), detour, reach.walks)
             apart = np.abs(graph.feet[list(nearby)] - snapshot.feet)
             is_beside = (norm(apart[:, ::2]) < 1.2 * graph.survey.cell) & (apart[:, 1] < pawn.step_height)
             is_reached = there >= 0 and reach.reached[there]

@@ -38,10 +38,8 @@ def start_problems(level: Level) -> Iterator[Problem]:
     if walls := [blocking[row] for row in np.unique(overlapping_owners(body, solids)[1]).tolist()]:
         code, message = "start-in-wall", f"The start is inside {named(walls[0])}."
     elif not _lands(level, body, solids):
-        code, message = (
-            "start-over-nothing",
-            "There is no floor under the start, above the height at which a fall ends.",
-        )
+        code = "start-over-nothing"
+        message = "There is no floor under the start, above the height at which a fall ends."
     else:
         return
     yield Problem(code, message, ids_of([starts[0], *walls]), start.position, _moved_clear(level, starts[0], feet))

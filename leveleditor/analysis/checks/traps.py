@@ -23,9 +23,8 @@ def falls(reach: Reach) -> Iterator[Problem]:
         takeoff = reach.jumped_from(graph.path(reach.by_fewest_jumps, easiest))
         if takeoff is None:
             middle = _middle(graph.feet[cluster])
-            yield Problem(
-                "fall-out", f"The pawn can fall out of the world at {place(middle)}.", ids_of(floors), as_vec3(middle)
-            )
+            message = f"The pawn can fall out of the world at {place(middle)}."
+            yield Problem("fall-out", message, ids_of(floors), as_vec3(middle))
         elif takeoff.id not in reported:
             # The way up is what needs fixing, however many edges it leads to.
             reported.add(takeoff.id)
@@ -47,10 +46,11 @@ def traps(reach: Reach) -> Iterator[Problem]:
         middle = _middle(graph.feet[cluster])
         if not has_finish and 2 * len(cluster) > reach.reached.sum():
             continue  # This is the level itself, and only the start is outside it.
-        message = f"The pawn can get to {place(middle)}, but never " + (
-            "finish from there." if has_finish else "leave."
-        )
-        if has_finish and search.with_every_key[cluster].all():
+        if not has_finish:
+            message = f"The pawn can get to {place(middle)}, but never leave."
+        elif not search.with_every_key[cluster].all():
+            message = f"The pawn can get to {place(middle)}, but never finish from there."
+        else:
             lacking = sorted(graph.all_keys - next(keys for keys, lost in search.by_keys if lost[cluster].any()))
             wanted = key_words(lacking) if len(lacking) == 1 else "all the keys that it needs"
             message = f"The pawn can get to {place(middle)} without {wanted}, and then never finish."

@@ -110,9 +110,8 @@ class RouteFinder:
         graph = self.graph
         if not is_certain:
             message = "No timing was found for the moving objects, but they do not repeat soon enough to rule one out."
-            return Solution(
-                "undecided", obstacle=Obstacle(message, tuple(graph.actors[row].id for row in sorted(movers)))
-            )
+            ids = tuple(graph.actors[row].id for row in sorted(movers))
+            return Solution("undecided", obstacle=Obstacle(message, ids))
         if (edge := _needed_among(graph, unreproduced)) is not None:
             feet = as_vec3(graph.feet[graph.source[edge]].round(3))
             message = f"A way was found, but its move from {place(feet)} is too precise to be reproduced."
@@ -150,9 +149,7 @@ def _doors_on_trapdoors(graph: NavGraph) -> tuple[str, ...]:
     """The survey opens all doors or none, so it cannot walk through one while it stands on another."""
     for trapdoor_keys, onto in graph.trapdoors.items():
         for row, door in graph.with_role("door"):
-            if (
-                frozenset(door.key_names) != trapdoor_keys
-                and np.isin(graph.source[graph.touching(row)], graph.target[onto]).any()
-            ):
+            stands_on_it = np.isin(graph.source[graph.touching(row)], graph.target[onto]).any()
+            if stands_on_it and frozenset(door.key_names) != trapdoor_keys:
                 return (door.id,)
     return ()

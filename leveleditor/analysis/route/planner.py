@@ -75,6 +75,7 @@ class Planner:
         )
 
     def _expand(self, node: _Node, to_finish: bool) -> Iterator[_Node]:
+        """Notes the best finish from a node, and yields a child for each key that can be taken, the nearest first."""
         graph = self._graph
         costs = graph.costs(node.keys) + self._jump_penalty * graph.jumps
         if self._shut is not None:
@@ -94,12 +95,8 @@ class Planner:
 
         def node_after(edge: int, key: str | None) -> _Node:
             leg = Leg([*graph.path(paths, graph.source[edge]), edge], node.keys, key)
-            return _Node(
-                int(graph.target[edge]),
-                node.keys | {key} if key is not None else node.keys,
-                total[edge],
-                (*node.legs, leg),
-            )
+            keys = node.keys if key is None else node.keys | {key}
+            return _Node(int(graph.target[edge]), keys, total[edge], (*node.legs, leg))
 
         for edge in _cheapest_first(finishing, total)[:1].tolist():
             if total[edge] < (self._best.cost if self._best else math.inf):
