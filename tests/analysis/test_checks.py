@@ -270,6 +270,11 @@ def test_dead_ends_are_the_cells_with_three_walls(loops, turn):
     assert figures_of(RouteFinder(placed(level, turn, (0, 0, 0))).reach()).dead_ends == count
 
 
+@pytest.mark.parametrize(("z", "falls"), [(-6.1, False), (-6.5, True)])
+def test_a_start_lands_if_any_of_the_pawn_is_over_the_floor(z, falls):
+    assert ("start-over-nothing" in codes(hall(gap=3, start=(0, 1, z)), route=False)) == falls
+
+
 def test_an_empty_level_has_only_what_it_lacks():
     assert codes(Level()) == ["no-start", "no-finish"]
     assert solve(Level()).verdict == "no-route"

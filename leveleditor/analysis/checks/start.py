@@ -12,6 +12,7 @@ from leveleditor.core.records import TOUCH_DISTANCE
 from leveleditor.geometry.arrays import UP, as_vec3, vector
 from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.proximity import fall_distance, overlapping_owners
+from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.start import free_spot_near, start_of
 from leveleditor.geometry.volumes import Volumes, capsule, joined, volumes_of
 from leveleditor.model import presets
@@ -65,10 +66,15 @@ def spawns_in_hazards(level: Level) -> Iterator[Problem]:
 
 
 def _lands(level: Level, body: Volumes, solids: Volumes) -> bool:
+    """Checks that a body that overlaps nothing comes to rest above the kill height."""
     (low, high), (least, most) = solids.bounds(), body.bounds()
     under = solids[np.flatnonzero(((low <= most) & (high >= least - np.where(UP, np.inf, 0))).all(axis=1))]
-    fall = fall_distance(body[np.zeros(len(under), np.int64)], under).min(initial=np.inf)
     end = -np.inf if level.rules.kill_height is None else level.rules.kill_height
+    # One ray settles nearly every case. Sweeping the capsule takes longer than all the other static checks together.
+    floor = floor_below(body.centre[0], under)
+    if floor is not None and floor[1] > end:
+        return True
+    fall = fall_distance(body[np.zeros(len(under), np.int64)], under).min(initial=np.inf)
     return bool(least[0, 1] - fall > end)
 
 
