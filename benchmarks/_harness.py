@@ -57,7 +57,7 @@ def maze_file(count):
 
 
 def milliseconds(action, repeats=1):
-    """The median time of `action(turn)`."""
+    """Returns the median time of `action(turn)`."""
     times = []
     for turn in range(repeats):
         began = clock()
@@ -67,7 +67,7 @@ def milliseconds(action, repeats=1):
 
 
 def in_turns(*jobs, repeats=11):
-    """The median of what each job gives, after a first round that warms up. They take turns, to meet one machine."""
+    """Returns each job's median, after a warm-up round. The jobs take turns, so that all meet the same load."""
     rounds = [[job() for job in jobs] for _ in range(repeats + 1)]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
@@ -82,7 +82,7 @@ class Bench:
         self.editing, self.viewport = self.window.views.editing, self.window.views.viewport
 
     def open(self, count):
-        self.window.document.history.mark_saved()  # or it would ask
+        self.window.document.history.mark_saved()  # Opening would otherwise ask about saving.
         self.window.files.open(maze_file(count))
         self.frame()
         while not self.viewport.renderer.scene.is_whole:
@@ -98,12 +98,12 @@ class Bench:
         GL.glFinish()
 
     def timed(self, action=lambda turn: None, repeats=15):
-        """The median milliseconds of `action(turn)` with the frame that follows it."""
+        """Returns the median milliseconds of `action(turn)` with the frame that follows it."""
         return milliseconds(lambda turn: (action(turn), self.frame()), repeats)
 
     def look(self, focus, distance, pitch):
         camera = self.editing.camera
-        self.editing.hold_still()
+        self.editing.stop_framing()
         camera.focus, camera.distance, camera.pitch = np.array(focus, float), distance, pitch
 
     def pointer(self, point):

@@ -28,7 +28,7 @@ for row, corners in enumerate(scene["corners"].tolist()):
         group = level.attach_new_node("group")
     maker.set_frame(*(LPoint3(*corner) for corner in corners))
     group.attach_new_node(maker.generate())
-for node in (*level.get_children(), level):  # all at once takes minutes
+for node in (*level.get_children(), level):  # Flattening it all at once takes minutes.
     node.flatten_strong()
 camera = np.eye(4)
 camera[:3, :3], camera[3, :3] = scene["axes"].T, scene["eye"]
@@ -38,6 +38,6 @@ times = []
 for _ in range(14):
     began = clock()
     base.graphicsEngine.render_frame()
-    base.win.get_screenshot()  # waits for the frame's end
+    base.win.get_screenshot()  # This waits for the end of the frame.
     times.append(1000 * (clock() - began))
 print(statistics.median(times[3:]))

@@ -1,4 +1,4 @@
-"""What guarding the work costs at 100,000 objects: editing beside the autosave, and the window while a file opens.
+"""What autosave costs at 100,000 objects: editing beside the autosave, and the window while a file opens.
 
 Needs a display; with none, it runs itself under xvfb-run.
 """
@@ -23,13 +23,13 @@ from leveleditor.geometry.arrays import AXES
 from leveleditor.ui.graphics import create_application
 from leveleditor.ui.window.main_window import MainWindow
 
-# An edit while the whole level is being written, as a multiple of one while nothing is.
+# An edit during a write of the whole level may take this multiple of an ordinary edit's time.
 EDIT_TARGET = 2
 OLDEST_SECONDS = 5
 
 
 def longest_wait(work):
-    """Does the work in the event loop. Gives its seconds, and the longest for which no event was handled."""
+    """Does the work in the event loop. Returns its seconds, and the longest time for which no event was handled."""
     loop, ticks, timer = QEventLoop(), [time.perf_counter()], QTimer(interval=5)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
@@ -40,7 +40,7 @@ def longest_wait(work):
 
 
 def edit_until_written(window):
-    """Edits 50 times a second. Gives the time of each, and the seconds until the first is in the recovery file."""
+    """Edits 50 times a second. Returns the time of each, and the seconds until the first is in the recovery file."""
     document, written, times, began = window.document, [], [], time.perf_counter()
     window.recovery.autosave.wrote.connect(written.append)
     while not written:
@@ -56,15 +56,15 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LEVELEDITOR_CONFIG"], path = folder, Path(folder, "large.json")
         leveleditor.save(maze(LARGE), path)
-        application, window = create_application(), MainWindow()  # not shown, so that frames do not hide the rest
+        application, window = create_application(), MainWindow()  # It stays hidden, so that no frames are timed.
         opening = longest_wait(lambda: window.files.open(path))
         QApplication.processEvents()
         first, first_age = edit_until_written(window)
         autosave = window.recovery.autosave
-        whole = autosave.slot.path.stat().st_size
+        whole = autosave.file.path.stat().st_size
         later, later_age = edit_until_written(window)
-        added = autosave.slot.path.stat().st_size - whole
-        recovering = longest_wait(lambda: recover(autosave.slot.path, read_header(autosave.slot.path)))[0]
+        added = autosave.file.path.stat().st_size - whole
+        recovering = longest_wait(lambda: recover(autosave.file.path, read_header(autosave.file.path)))[0]
         saving = longest_wait(window.files.save)
         window.close()
         application.quit()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from leveleditor.render.gl import GL
 
 DRAGGED = 10_000
-# The focus, the distance from it, and the pitch.
+# Each view has the focus, the distance from it, and the pitch.
 VIEWS = {"first person": ((1, 1.65, 0), 1, 0), "from 25 m": ((0, 0, 0), 25, -50), "from 120 m": ((0, 0, 0), 120, -50)}
 WHOLE = "whole level"
 
@@ -68,7 +68,7 @@ def whole_level(bench, table, count):
 
 
 def first_person(small, large, table):
-    """Turning on the spot, so that no one direction decides."""
+    """The camera turns on the spot, so that no one direction decides the result."""
 
     def turning(bench):
         bench.editing.camera.look(30, 0)
@@ -85,7 +85,7 @@ def dragging(bench, table):
     show(bench, WHOLE)
     document.select([item.id for item in document.in_box(np.array([-101, 2, -101]), np.array([101, 2, 101]))][:DRAGGED])
     grip = interaction.tool.pivot + 0.36 * interaction.tool.size_in(bench.editing.projection) * np.array([1, 0, 1])
-    # Slantwise by the floor's tile, with snapping off, so that the walls cross others.
+    # The drag is diagonal, by the gizmo's floor tile and with snapping off, so that the walls cross others.
     places = cycle(grip + np.outer(np.arange(9, 60, 2), [1, 0, 1]))
     interaction.press(bench.pointer(grip))
 
@@ -117,7 +117,7 @@ def panning(bench, table):
 
         def pan(_, follow=follow):
             follow(QPointF(5, 3))
-            for _ in range(3):  # the scene asks for its paint in one turn, and gets it in the next
+            for _ in range(3):  # The scene asks for a paint in one pass, and gets it in the next.
                 QApplication.processEvents()
 
         panned, plain = in_turns(partial(milliseconds, pan), partial(one_frame, bench))

@@ -25,7 +25,7 @@ from leveleditor.editing.operations.transform import shifted
 from leveleditor.play.game import Game
 
 REPEATS = 21
-# Of the work that touches every object.
+# This is for the work that touches every object.
 ROUNDS = 5
 WALKS, INPUTS_A_WALK, TICKS_AN_INPUT = 50, 40, 50
 BYTES_AN_OBJECT = 2000
@@ -45,7 +45,7 @@ PAGES = Path("/proc/self/statm")
 
 
 class Designer:
-    """Each job gives its milliseconds by name."""
+    """Each job returns its milliseconds by name."""
 
     def __init__(self, bench):
         self.bench, self.window = bench, bench.window
@@ -67,7 +67,7 @@ class Designer:
         return times
 
     def whole_edits(self):
-        """With the whole level in view, so that none of the renderer's work is put off."""
+        """The whole level is in view, so that none of the renderer's work is put off."""
         editing = self.bench.editing
         editing.set_display(fog=False)
         editing.frame_all()
@@ -94,7 +94,7 @@ class Designer:
         return {name: statistics.median(self._play(before) for _ in range(ROUNDS)) for name, before in befores.items()}
 
     def longest_stall(self, action):
-        """The longest that the window heard nothing, from an action until a second after it."""
+        """Returns the longest time that no event was handled, from an action until a second after it."""
         beats, timer = [clock()], QTimer(interval=5)
         timer.timeout.connect(lambda: beats.append(clock()))
         timer.start()
@@ -104,7 +104,7 @@ class Designer:
         return 1000 * max(after - before for before, after in pairwise(beats))
 
     def bytes_a_step(self):
-        """What forgetting the history gives back, for each step that moved one object."""
+        """Returns the memory that clearing the history frees, for each step that moved one object."""
         self.document.select([self.document.with_role("coin")[0].id])
         history = self.document.history
         history.steps, history.position = [], 0
@@ -123,7 +123,7 @@ class Designer:
     def _timed(self, action, repeats=REPEATS):
         def caught_up(turn):
             action(turn)
-            for _ in range(2):  # one panel's update can ask for another's
+            for _ in range(2):  # One panel's update can ask for another's.
                 QApplication.processEvents()
             self.bench.viewport.makeCurrent()
             self.bench.viewport.renderer.prepare(self.bench.editing.frame())
@@ -135,7 +135,7 @@ class Designer:
         return time
 
     def _drag(self, wall):
-        """Off its line, where other walls would only touch it, and then through those."""
+        """Drags a wall off its line, where other walls would only touch it, and then through them."""
         bench, interaction, tool = self.bench, self.interaction, self.interaction.tool
         self.document.apply(Edit(shifted([wall], np.array([0, 0, 0.5]))), "Move", select=True)
         grip = tool.pivot + np.array([0.8 * tool.size_in(bench.editing.projection), 0, 0])
@@ -167,14 +167,14 @@ def wait(time):
 
 
 def parsing(path):
-    """Without the time to free the result."""
+    """The time to free the result is not counted."""
     text, kept = path.read_text(), []
     gc.collect()
     return milliseconds(lambda _: kept.append(json.loads(text)))
 
 
 def tick(level):
-    """Microseconds, over short walks that stay inside the smallest maze."""
+    """Returns microseconds, over short walks that stay inside the smallest maze."""
     game, rng, times = Game(level), np.random.default_rng(1), []
     feet, on_ground = np.empty((INPUTS_A_WALK * TICKS_AN_INPUT, 3)), np.empty(INPUTS_A_WALK * TICKS_AN_INPUT, bool)
     for _ in range(WALKS):
@@ -186,11 +186,11 @@ def tick(level):
 
 
 def print_memory(path):
-    """Bytes more than the empty editor has, with the level opened, drawn whole, and edited. Needs a fresh process."""
+    """Returns the bytes that opening, drawing and editing a level add to an empty editor. It needs a new process."""
 
     def resident():
         bench.frame()
-        wait(1500)  # for autosave
+        wait(1500)  # This waits for autosave.
         while not bench.viewport.renderer.scene.is_whole:
             bench.frame()
         return int(PAGES.read_text().split()[1]) * mmap.PAGESIZE
@@ -217,7 +217,7 @@ def main():
             maze_file(count)
             stalls[count] = designer.longest_stall(lambda count=count: bench.open(count))
             if count == SMALL:
-                designer.small_edits()  # compiles the shaders
+                designer.small_edits()  # This compiles the shaders.
             small[count] = designer.small_edits()
             ticks[count], steps[count] = tick(designer.document.level), designer.bytes_a_step()
         whole = designer.plays() | designer.whole_edits()

@@ -17,7 +17,7 @@ from leveleditor.model import presets
 
 COUNT = 100_000
 ROUNDS = 5
-# As multiples of `json.loads` and `json.dumps`.
+# These are multiples of `json.loads` and `json.dumps`.
 LOAD_TARGET, SAVE_TARGET = 1, 2
 
 
@@ -38,14 +38,14 @@ def rubble(rng):
 
 
 def seconds(*jobs):
-    """The jobs take turns, so that each meets the same machine."""
+    """The jobs take turns, so that each meets the same load."""
     least = [float("inf")] * len(jobs)
     for _ in range(ROUNDS):
         for index, job in enumerate(jobs):
             gc.collect()
             began = time.process_time()
             result = job()
-            gc.collect(0)  # the collector's first pass over the result is part of its cost
+            gc.collect(0)  # The collector's first pass over the result is part of its cost.
             least[index] = min(least[index], time.process_time() - began)
             del result
     return least

@@ -14,7 +14,7 @@ ROUNDS = 5
 IDLE_SECONDS = 4
 # Waking to end the wait takes a little.
 MOST_IDLE_MILLISECONDS = 2
-# For the autosave, and for the status bar's message to go.
+# This leaves time for the autosave, and for the status bar's message to go.
 SETTLING_SECONDS = 6
 REPORT = """
 import os, time
@@ -44,7 +44,7 @@ main()
 
 
 def launched(program):
-    """Milliseconds until it reports. Python keeps its compiled modules, as it does for any installed program."""
+    """Returns the milliseconds until it reports. Python caches its bytecode, as for any installed program."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     began = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", REPORT + program], stdout=subprocess.PIPE, env=environment) as child:
@@ -59,14 +59,14 @@ def wait(seconds):
 
 
 def helpers_seconds(window):
-    """The CPU time of the processes that the editor has started, where the system tells it."""
+    """Returns the CPU time of the processes that the editor has started, where the system tells it."""
     stats = [Path(f"/proc/{each.processId()}/stat") for each in window.findChildren(QProcess)]
     ticks = [sum(map(int, each.read_text().rpartition(")")[2].split()[11:13])) for each in stats if each.exists()]
     return sum(count / os.sysconf("SC_CLK_TCK") for count in ticks)
 
 
 def idle():
-    """The frames and the CPU time, once an edit has been autosaved and checked."""
+    """Returns the frames and the CPU time of an idle editor, once an edit has been autosaved and checked."""
     with opened_window() as bench:
         window, written = bench.window, []
         bench.open(SMALL)

@@ -64,7 +64,7 @@ def travelled(feet: np.ndarray) -> float:
 
 
 def time_batch(game: Game, script: list[Controls]) -> Timing:
-    """As `simulate` plays."""
+    """Plays as `simulate` does."""
     game.restart()
     feet, on_ground = np.empty((TICKS, 3)), np.empty(TICKS, bool)
     began = time.perf_counter()
@@ -76,7 +76,7 @@ def time_batch(game: Game, script: list[Controls]) -> Timing:
 
 
 def time_single_steps(game: Game, script: list[Controls]) -> Timing:
-    """As the window plays: one call from Python a tick."""
+    """Plays as the window does, with one call from Python a tick."""
     game.restart()
     feet = []
     began = time.perf_counter()

@@ -19,7 +19,7 @@ def peak_kilobytes():
 level = leveleditor.generate(*map(int, sys.argv[1:]), seed=1)
 leveleditor.simulate(level, [])
 solve = leveleditor.solve
-ctypes.CDLL(None).malloc_trim(0)  # so that the solve cannot hide in what compiling has freed
+ctypes.CDLL(None).malloc_trim(0)  # The solve must not reuse what compiling has freed.
 with open("/proc/self/clear_refs", "w") as reset:
     reset.write("5")
 before = peak_kilobytes()
@@ -40,12 +40,12 @@ def solving(level):
 
 
 def peak_megabytes(width, height):
-    """How far a solve raises the resident memory of a new process. tracemalloc would miss the core's."""
+    """Returns how far a solve raises the resident memory of a new process. tracemalloc would miss the core's."""
     return float(subprocess.check_output([sys.executable, "-c", PEAK, str(width), str(height)])) / 1000
 
 
 def simulating(level):
-    """Running about, a second each way, with no finish to end it early."""
+    """The pawn runs about, a second each way, with no finish to end it early."""
     endless = leveleditor.Level(objects=[item for item in level.objects if item.role != "finish"])
     inputs = [{"ticks": 100, "move": [0, 1], "yaw": 137.5 * turn, "run": True} for turn in range(TICKS // 100)]
     return milliseconds(lambda _: leveleditor.simulate(endless, inputs), 3)

@@ -36,7 +36,7 @@ from leveleditor.ui.window.main_window import MainWindow
 RUNS, TICKS, CELLS = 100, 60_000, 24
 # Making runs takes longer than all the rest, and a copy costs the window as much as another run.
 DIFFERENT_RUNS = 20
-# The most frames that each may cost.
+# Each may cost at most this many frames.
 TARGETS = {
     "frame while loading": 3,
     "frame with trails": 3,
@@ -51,7 +51,7 @@ TARGETS = {
 
 
 def maze():
-    """With many loops, so that runs spread over it, and no finish, so that they last."""
+    """The maze has many loops, so that runs spread over it, and no finish, so that they last."""
     level = leveleditor.generate(CELLS, CELLS, seed=1, loops=1)
     return structs.replace(level, objects=tuple(item for item in level.objects if item.role != "finish"))
 
@@ -91,7 +91,7 @@ class Bench:
         self.review, self.viewport, self.plan = self.window.review, self.window.views.viewport, self.window.views.plan
 
     def frame(self, action=lambda: None):
-        """The milliseconds from an action to the end of a frame of both views."""
+        """Returns the milliseconds from an action to the end of a frame of both views."""
         began = time.perf_counter()
         action()
         drawn = self.viewport.frames_drawn

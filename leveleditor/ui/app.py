@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from leveleditor.core.facade import load_module
 from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.model.progress import Cancelled
-from leveleditor.ui.background import Task, explained
+from leveleditor.ui.background import Task, errors_shown
 from leveleditor.ui.files.opening import read_with_progress
 from leveleditor.ui.startup import start_application
 from leveleditor.ui.window.main_window import MainWindow
@@ -43,7 +43,7 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
 
     def ask_questions() -> None:
         if path and damaged:
-            with explained(window):
+            with errors_shown(window):
                 window.files.offer_valid_part(path, damaged)
         window.recovery.offer_recovery()
 

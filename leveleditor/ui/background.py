@@ -1,12 +1,13 @@
 """Background work: a `Task` runs on a thread, and a `HelperProcess` in another Python process."""
 
+import atexit
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QProcess, QSignalBlocker, Qt, QTimer, Signal
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled, Progress
-from leveleditor.ui.widgets.basics import label, show_error, transient
+from leveleditor.ui.widgets.basics import deleted_on_close, label, show_error
 
 T = TypeVar("T")
 
@@ -27,13 +28,20 @@ _SWITCH_SECONDS = 0.0002
 
 
 class _Relay(QObject):
-    """Calls the functions that are emitted, from any thread, on the window's thread."""
+    """Calls the functions that are posted, from any thread, on the window's thread."""
 
-    posted = Signal(object)
+    _posted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        # A thread that emitted while Qt shuts down would crash the process, so the lock is taken for good at exit.
+        self._lock = Lock()
+        atexit.register(self._lock.acquire)
+
+    def post(self, function: Callable[[], None]) -> None:
+        with self._lock:
+            self._posted.emit(function)
 
     def _call(self, function: Callable[[], None]) -> None:
         function()
@@ -98,8 +106,7 @@ class Task(Generic[T]):
             self._future.set_result(self.progress.run(work))
         except BaseException as error:
             self._future.set_exception(error)
-        with suppress(RuntimeError):  # The relay is deleted when the program ends.
-            _RELAY.posted.emit(self._finish)
+        _RELAY.post(self._finish)
 
     def _finish(self) -> None:
         on_done, self._on_done = self._on_done, None
@@ -142,7 +149,7 @@ def run_task(parent: QWidget | None, title: str, work: Callable[[], T]) -> T:
 
 
 @contextmanager
-def explained(parent: QWidget) -> Iterator[None]:
+def errors_shown(parent: QWidget) -> Iterator[None]:
     """Shows a `LevelError` from the block in a message box, and ignores `Cancelled`."""
     try:
         yield
@@ -165,7 +172,7 @@ class ProgressDialog(QProgressDialog):
         timer.timeout.connect(self._show_progress)
         timer.start()
         self.finished.connect(timer.stop)
-        transient(self)
+        deleted_on_close(self)
 
     def _show_progress(self) -> None:
         share = self._progress.share

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QToolBar, QToolButt
 from leveleditor.editing.document import Document
 from leveleditor.editing.signal import Signal
 from leveleditor.model.errors import LevelError
-from leveleditor.ui.background import explained
+from leveleditor.ui.background import errors_shown
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.keyboard import default_keys, with_key_names
@@ -171,9 +171,9 @@ class Commands(dict[str, QAction]):
 
     def assign(self, name: str, keys: QKeySequence) -> None:
         """Replaces a command's shortcut, and saves the choice. Raises `LevelError` if the shortcut is taken."""
-        spelled, preferences = keys.toString(QKeySequence.SequenceFormat.NativeText), self._preferences
+        shortcut, preferences = keys.toString(QKeySequence.SequenceFormat.NativeText), self._preferences
         if owner := self._owner(keys, but=name):
-            raise LevelError(f"{spelled} is taken by {owner}. Give that other keys first.")
+            raise LevelError(f"{shortcut} is taken by {owner}. Give that other keys first.")
         preferences.set("shortcuts", preferences.get("shortcuts", {}) | {name: keys.toString()})
         self._set_keys(name, [keys])
         self.keys_changed.emit()
@@ -192,7 +192,7 @@ class Commands(dict[str, QAction]):
         return f'"{self.records[name].plain_title}"' if name != but and keys in self[name].shortcuts() else None
 
     def _load_keys(self) -> None:
-        """The user's keys come first; a default that one of them has taken is left out."""
+        """The user's shortcuts come first. A default shortcut that one of them has taken is left out."""
         saved: dict[str, object] = self._preferences.get("shortcuts", {})
         own = {name: keys for name, keys in saved.items() if name in self and isinstance(keys, str)}
         for action in self.values():
@@ -205,8 +205,8 @@ class Commands(dict[str, QAction]):
         action, record = self[name], self.records[name]
         action.setShortcuts([each for each in keys if not each.isEmpty()])
         self._holders |= {each.toString(): name for each in keys}
-        spelled = self.keys_of(name)
-        heading = html.escape(record.plain_title + (f"  ({spelled})" if spelled else ""))
+        shortcut = self.keys_of(name)
+        heading = html.escape(record.plain_title + (f"  ({shortcut})" if shortcut else ""))
         action.setToolTip(f"<b>{heading}</b><br>{html.escape(record.tip).replace(' · ', '<br>')}")
 
     def _menu(self, path: str) -> QMenu:
@@ -232,6 +232,6 @@ class Commands(dict[str, QAction]):
         # Taking the focus from a field commits half-typed text, as a click elsewhere would.
         if isinstance(self._window.focusWidget(), QLineEdit):
             self._window.setFocus()
-        with self._document.transaction(), explained(self._window):
+        with self._document.transaction(), errors_shown(self._window):
             record.run()
         self.refresh()

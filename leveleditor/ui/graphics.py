@@ -22,7 +22,7 @@ def surface_format(samples: int = 0) -> QSurfaceFormat:
 
 
 def create_application() -> QApplication:
-    """On macOS, contexts of different profiles cannot share, so Qt's own must be of the renderer's from the start."""
+    """On macOS, contexts of different profiles cannot share, so Qt's own must have the renderer's profile too."""
     QSurfaceFormat.setDefaultFormat(surface_format())
     return QApplication(sys.argv[:1])
 
@@ -48,6 +48,6 @@ def offscreen_context() -> Iterator[None]:
 
 @cache
 def best_format() -> QSurfaceFormat:
-    """Smoothed edges triple the cost of a frame on a software renderer, and cost nothing much on any other."""
+    """Multisampling triples the cost of a frame on a software renderer, and costs little on any other."""
     with offscreen_context():
         return surface_format(0 if is_software() else 4)

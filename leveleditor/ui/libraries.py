@@ -2,7 +2,7 @@
 
 import ctypes
 
-# The Debian and Ubuntu package for each library that Qt's X11 plugin and OpenGL load.
+# These are the libraries that Qt's X11 plugin and OpenGL load, each with its Debian and Ubuntu package.
 LIBRARIES = {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
@@ -27,7 +27,7 @@ LIBRARIES = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
-# Drivers and fonts, which have no library to look for.
+# These packages hold drivers and fonts, so they have no library to look for.
 PACKAGES = ("libegl-mesa0", "libglx-mesa0", "libgl1-mesa-dri", "fonts-dejavu-core")
 
 

@@ -13,15 +13,17 @@ from leveleditor.model.errors import LevelError
 
 T = TypeVar("T")
 
-_LARGEST_FILE = 10_000_000
-_SMALLEST_NUMBER, _LARGEST_NUMBER = 1e-3, 1e4
+# A larger file is taken to be damaged.
+_MAX_FILE_BYTES = 10_000_000
+# The numbers in records are grid steps and angles. One outside this range is taken to be damaged.
+_MIN_NUMBER, _MAX_NUMBER = 1e-3, 1e4
 
 
 class Preferences:
     def __init__(self) -> None:
         self._file = config_folder() / "preferences.json"
         self._values = self._read()
-        # With nowhere to keep them, these last until the window closes.
+        # Values that could not be written still hold until the window closes.
         self._unwritten: dict[str, Any] = {}
 
     def get(self, name: str, default: T) -> T:
@@ -29,23 +31,23 @@ class Preferences:
 
     def set(self, name: str, value: Any) -> None:
         self._unwritten[name] = value
-        # Read again first, so as not to undo what another window has changed.
+        # The file is read again first, so that changes made by another window are kept.
         self._values = self._values | self._read() | self._unwritten
         with suppress(OSError, LevelError):
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            if not self._file.is_fifo():  # writing would wait for ever
+            if not self._file.is_fifo():  # Writing to a pipe would block for ever.
                 write_atomically(self._file, json.dumps(self._values, indent=2).encode())
                 self._unwritten.clear()
 
     def get_record(self, name: str, default: T) -> T:
-        """A dataclass of switches, words and positive numbers."""
+        """Returns a dataclass whose fields are booleans, strings and positive numbers."""
         saved: dict[str, Any] = self.get(name, {})
         known = {field.name: getattr(default, field.name) for field in fields(default)}  # type: ignore[arg-type]
         found = {key: _like(value, saved.get(key)) for key, value in known.items()}
         usable = {
             key: value
             for key, value in found.items()
-            if type(value) not in (int, float) or _SMALLEST_NUMBER <= value < _LARGEST_NUMBER
+            if type(value) not in (int, float) or _MIN_NUMBER <= value < _MAX_NUMBER
         }
         return replace(default, **usable)  # type: ignore[type-var]
 
@@ -53,7 +55,7 @@ class Preferences:
         self.set(name, asdict(record))
 
     def get_states(self, name: str) -> dict[str, bytes]:
-        """Qt's saved states. It trusts them, and can crash on a damaged one, so each carries a checksum."""
+        """Returns Qt's saved states. Qt can crash on a damaged one, so each is stored with zlib's checksum."""
         saved: dict[str, Any] = self.get(name, {})
         states = {}
         for key, text in saved.items():
@@ -66,17 +68,17 @@ class Preferences:
 
     def _read(self) -> dict[str, Any]:
         try:
-            if not self._file.is_file() or self._file.stat().st_size > _LARGEST_FILE:
+            if not self._file.is_file() or self._file.stat().st_size > _MAX_FILE_BYTES:
                 return {}
             values = json.loads(self._file.read_bytes())
-            json.dumps(values, indent=2)  # which gives up at less depth than reading does
+            json.dumps(values, indent=2)  # Writing fails on less nesting than reading does.
         except (OSError, ValueError, RecursionError):
             return {}
         return values if isinstance(values, dict) else {}
 
 
 def _like(default: T, value: Any) -> T:
-    """The value, if it is of the default's kind."""
+    """Returns the value if it has the default's type, and otherwise the default."""
     if type(default) is float and type(value) in (int, float):
         return float(value) if abs(value) < 1e300 else default  # type: ignore[return-value]
     return value if type(value) is type(default) else default

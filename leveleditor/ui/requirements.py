@@ -1,4 +1,4 @@
-"""What a window needs of the machine, and the words for when it is missing. Importing this loads no Qt."""
+"""What a window needs of the machine, and the messages for when it is missing. Importing this loads no Qt."""
 
 import os
 import sys
@@ -24,14 +24,14 @@ def no_opengl() -> str:
     return f"a window needs OpenGL 3.3, which this display's graphics driver lacks; {opengl_advice()}"
 
 
-def lacking(what: str) -> str:
+def cannot_start_message(what: str) -> str:
     commands = "check, solve, replay, export, generate, pack and schema"
     render = " So does render, wherever EGL has OpenGL 3.3." if sys.platform == "linux" else ""
     return f"leveleditor: {what}\nThese commands still work: {commands}.{render}"
 
 
 def _missing_libraries() -> str:
-    """What is missing and how to install it; nothing if all are there."""
+    """Says which libraries are missing and how to install them, or returns "" if none is."""
     missing = [library for library in LIBRARIES if sys.platform == "linux" and not can_load(library)]
     if not missing:
         return ""
@@ -40,7 +40,7 @@ def _missing_libraries() -> str:
 
 
 def with_missing_libraries(cause: str) -> str:
-    """They may be what is behind it, or have nothing to do with it."""
+    """Adds any missing libraries to a message. They may or may not be the cause."""
     return f"{cause}\nAlso, {missing}" if (missing := _missing_libraries()) else cause
 
 
@@ -50,12 +50,14 @@ def has_display() -> bool:
 
 @contextmanager
 def window_libraries() -> Iterator[None]:
-    """Goes round the import of a window."""
+    """Wraps the import of a window, and turns a missing display or library into a `LevelError`."""
     if not has_display():
-        raise LevelError(lacking("there is no display to open a window on; set DISPLAY or WAYLAND_DISPLAY"))
+        raise LevelError(
+            cannot_start_message("there is no display to open a window on; set DISPLAY or WAYLAND_DISPLAY")
+        )
     try:
         yield
-    except (ImportError, OSError, AttributeError):  # the last is PyOpenGL's, when it finds no libGL
+    except (ImportError, OSError, AttributeError):  # PyOpenGL raises the last when it finds no libGL.
         if not (missing := _missing_libraries()):
             raise
-        raise LevelError(lacking(missing)) from None
+        raise LevelError(cannot_start_message(missing)) from None

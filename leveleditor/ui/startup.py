@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from leveleditor.model.errors import LevelError
 from leveleditor.render.gl import GraphicsError
 from leveleditor.ui.graphics import best_format, create_application
-from leveleditor.ui.requirements import lacking, no_opengl, with_missing_libraries
+from leveleditor.ui.requirements import cannot_start_message, no_opengl, with_missing_libraries
 from leveleditor.ui.widgets.theme import application_icon
 
 _CANNOT_START_STATUS = 2
@@ -26,7 +26,7 @@ def start_application() -> QApplication:
     try:
         best_format()
     except GraphicsError:
-        raise LevelError(lacking(with_missing_libraries(no_opengl()))) from None
+        raise LevelError(cannot_start_message(with_missing_libraries(no_opengl()))) from None
     return application
 
 
@@ -34,7 +34,7 @@ def _qt_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> N
     if kind == QtMsgType.QtFatalMsg:  # Qt would abort next.
         no_window = f"cannot open a window on this display ({message.splitlines()[0]}); check DISPLAY"
         cause = with_missing_libraries(no_opengl() if "GL" in message else no_window)
-        print(lacking(cause), file=sys.stderr, flush=True)
+        print(cannot_start_message(cause), file=sys.stderr, flush=True)
         os._exit(_CANNOT_START_STATUS)
     if kind != QtMsgType.QtDebugMsg:
         print(f"leveleditor: {message}", file=sys.stderr)

@@ -17,11 +17,11 @@ if sys.platform.startswith("linux") and not os.environ.get("DISPLAY"):
 os.environ["LEVELEDITOR_DEBUG"] = "1"
 
 from driver import Monkey
-from fence import fenced_in
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QApplication,
 )
+from sandbox import sandboxed
 
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
 from leveleditor.ui.graphics import create_application
@@ -54,7 +54,7 @@ def main():
         window.files.open(folder / FIRST_SAMPLE.name)
         window.present()
         window.checker.begin()
-        with fenced_in([name]):
+        with sandboxed([name]):
             monkey.run()
         window.document.history.mark_saved()
         window.close()

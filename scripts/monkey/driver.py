@@ -6,7 +6,7 @@ import threading
 import traceback
 from collections import Counter
 
-from hands import Hands, nothing
+from gestures import Gestures, nothing
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QThread, QTimer
 from PySide6.QtWidgets import (
     QApplication,
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from leveleditor.formats.writing import encoded
 
-MOST_OBJECTS = 2000
+MAX_OBJECTS = 2000
 SHARE_DRAWN = 0.04
 STEPS_BETWEEN_CHECKS = 250
 
@@ -24,9 +24,9 @@ class Monkey(QObject):
 
     def __init__(self, window, folder, seed, steps):
         super().__init__(window)
-        self.window, self.document, self.dice = window, window.document, random.Random(seed)
+        self.window, self.document, self.rng = window, window.document, random.Random(seed)
         self.steps, self.done, self.counts, self.faults = steps, 0, Counter(), {}
-        self.hands = Hands(window, folder, self.dice)
+        self.gestures = Gestures(window, folder, self.rng)
         self._events, self._busy_levels, self._unchecked = self._all_events(), [], 0
         self._history = self._first = None
         self._loop, self._may_draw, self._wants_frame = QEventLoop(), False, False
@@ -43,7 +43,7 @@ class Monkey(QObject):
     def report(self, error):
         place = "".join(traceback.format_tb(error.__traceback__)[-2:])
         if self.faults.setdefault(place, error) is error:
-            print(f"step {self.done}, after {', '.join(self.hands.recent)}:", file=sys.stderr)
+            print(f"step {self.done}, after {', '.join(self.gestures.recent)}:", file=sys.stderr)
             traceback.print_exception(error)
 
     def eventFilter(self, watched, event):
@@ -77,7 +77,7 @@ class Monkey(QObject):
             self._busy_levels.pop()
 
     def _draw_at_times(self):
-        if self.dice.random() < SHARE_DRAWN and self._wants_frame:
+        if self.rng.random() < SHARE_DRAWN and self._wants_frame:
             self._may_draw = True
             try:
                 QApplication.sendEvent(self.window, QEvent(QEvent.Type.UpdateRequest))
@@ -85,21 +85,21 @@ class Monkey(QObject):
                 self._may_draw = False
 
     def _all_events(self):
-        """Each is a function that sends it."""
+        """Yields a function for each event, which sends it."""
         while self.done < self.steps:
             self.done, self._unchecked = self.done + 1, self._unchecked + 1
-            gesture = self.hands.choose(self.hands.front)
+            gesture = self.gestures.choose(self.gestures.front)
             self.counts[gesture.__name__] += 1
-            yield from gesture(self.hands.front)
-            if self._unchecked >= STEPS_BETWEEN_CHECKS or len(self.document.objects) > MOST_OBJECTS:
+            yield from gesture(self.gestures.front)
+            if self._unchecked >= STEPS_BETWEEN_CHECKS or len(self.document.objects) > MAX_OBJECTS:
                 yield from self._checking()
         yield from self._checking()
 
     def _checking(self):
         self._unchecked = 0
         print(f"step {self.done}", end="\r", file=sys.stderr)
-        while self.hands.front is not self.window or len(self._busy_levels) > 1:
-            yield self.hands.front.close if self.hands.front is not self.window else nothing
+        while self.gestures.front is not self.window or len(self._busy_levels) > 1:
+            yield self.gestures.front.close if self.gestures.front is not self.window else nothing
         yield self._check
 
     def _check(self):
@@ -111,5 +111,5 @@ class Monkey(QObject):
         document.go_to(position)
         assert encoded(document.level) == last, "redoing everything did not give the last bytes"
         self.counts["steps undone"] += position
-        while len(document.objects) > MOST_OBJECTS and history.position:
+        while len(document.objects) > MAX_OBJECTS and history.position:
             document.undo()

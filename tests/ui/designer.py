@@ -29,7 +29,7 @@ def wait_until(condition, seconds=90):
     """The limit only keeps a failure from hanging."""
     deadline = time.perf_counter() + seconds
     while not (result := condition()):
-        assert time.perf_counter() < deadline, "waited in vain"
+        assert time.perf_counter() < deadline, "timed out"
         QApplication.processEvents()
         time.sleep(0.003)
     settle()
@@ -270,5 +270,5 @@ class Designer:
         return lambda box: self.click_on(box.button(answer))
 
     def alert(self, topic):
-        """The strip above the views that is about this, once it is there."""
+        """The banner above the views that is about this, once it is there."""
         return wait_until(lambda: self.window.alerts.shown.get(topic))

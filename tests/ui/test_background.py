@@ -100,6 +100,17 @@ def test_only_the_latest_task_delivers_and_it_does_so_on_the_windows_thread(qapp
     assert results == [(2, threading.main_thread())]
 
 
-def test_work_that_never_ends_does_not_keep_the_program_from_quitting():
-    program = "import threading; from leveleditor.ui.background import Task; Task(threading.Event().wait).cancel()"
-    assert subprocess.run([sys.executable, "-c", program], timeout=120, check=False).returncode == 0
+QUITS_BESIDE_TASKS = """
+import threading, time
+from PySide6.QtCore import QCoreApplication
+from leveleditor.ui.background import Task
+application = QCoreApplication()
+Task(threading.Event().wait).cancel()
+for number in range(200):
+    Task(lambda seconds=number / 2000: time.sleep(seconds), print)
+"""
+
+
+def test_the_program_quits_cleanly_while_work_is_ending_or_never_ends():
+    done = subprocess.run([sys.executable, "-c", QUITS_BESIDE_TASKS], capture_output=True, timeout=120, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")

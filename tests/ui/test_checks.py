@@ -71,7 +71,7 @@ def test_the_verdict_and_the_route_follow_each_edit(checking):
     assert simulate(checking.document.level, window.checker.decided.inputs).outcome == "finished"
     checking.keys("Ctrl+F5")
     wait_until(lambda: window.review.replayer.film)
-    assert window.views.viewport.director is not window.views.editing
+    assert window.views.viewport.controller is not window.views.editing
 
 
 def test_a_problem_is_framed_fixed_undone_and_silenced(checking):
@@ -110,7 +110,7 @@ def test_a_fix_never_undoes_an_edit_that_came_after_it_was_found(checking):
     assert checking.document.selected[0].position[0] == 30
 
 
-def test_a_long_study_gives_way_and_a_dead_process_is_replaced(checking):
+def test_a_long_check_is_cancelled_and_a_dead_process_is_replaced(checking):
     window = checking.window
     checking.open(Level(objects=[floor(size=(9e4, 9e4)), presets.start((0, 0, 0)), presets.finish((0, 50, 0))]))
     wait_until(lambda: window.checker.client._is_asked)

@@ -39,7 +39,7 @@ def test_no_two_commands_share_keys_and_no_two_menus_a_letter(designer):
     assert {keys: names for keys, names in owners.items() if len(names) > 1} == {}
 
 
-def test_no_menu_is_a_heap(designer):
+def test_no_menu_is_too_long(designer):
     for path, menu in designer.window.commands.menus.items():
         assert sum(not action.isSeparator() for action in menu.actions()) <= 22, path
         assert menu.sizeHint().height() < 700, path

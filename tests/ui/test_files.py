@@ -88,7 +88,7 @@ def test_a_dropped_script_opens_and_shows_its_warnings(designer, tmp_path):
     assert designer.window.alerts.warnings[0].startswith("map.js:2:")
 
 
-def test_warnings_wait_out_a_play(designer, tmp_path):
+def test_warnings_are_hidden_during_play(designer, tmp_path):
     script = tmp_path / "map.js"
     script.write_text('var map = [[0, 100, 0, 90, 0, 0, 900, 900, "red"],\n[0, 0, 0, 0, 0, 0, 0, 200, "pink"]];')
     designer.answering(designer.naming(script))

@@ -142,7 +142,7 @@ def test_a_context_that_pyopengl_cannot_see_is_no_opengl(qapp, monkeypatch):
 @pytest.mark.parametrize(("system", "advice"), [("win32", "card's maker"), ("darwin", "Mac"), ("linux", "Mesa")])
 def test_the_advice_on_opengl_fits_the_system(monkeypatch, system, advice):
     monkeypatch.setattr(requirements, "sys", SimpleNamespace(platform=system))
-    message = requirements.lacking(requirements.no_opengl())
+    message = requirements.cannot_start_message(requirements.no_opengl())
     assert advice in message and ("Mesa" in message or "EGL" in message) == (system == "linux")
 
 

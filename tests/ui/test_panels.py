@@ -8,8 +8,8 @@ from leveleditor import Box, LevelError, Sphere, generate
 from leveleditor.editing.edit import Edit
 from leveleditor.ui.outliner import layers
 from leveleditor.ui.tools.colors import PALETTE
-from leveleditor.ui.widgets import arithmetic
 from leveleditor.ui.widgets.basics import reveal
+from leveleditor.ui.widgets.number_editor import parse_number
 from tests.levels import count_near, hue_is, saved, wall, yard
 from tests.ui.designer import CTRL, SHIFT, Button, dialog, pixels_of, settle, wait_until
 
@@ -40,7 +40,7 @@ def two_walls(designer):
     ],
 )
 def test_number_fields_do_arithmetic(text, value):
-    assert arithmetic.parse(text)(10) == value
+    assert parse_number(text)(10) == value
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_number_fields_do_arithmetic(text, value):
 )
 def test_number_fields_refuse_the_rest(text):
     with pytest.raises(LevelError, match="is not a number"):
-        arithmetic.parse(text)
+        parse_number(text)
 
 
 def test_the_inspector_shows_mixed_values_and_edits_one_number_of_many_objects(two_walls):
@@ -104,7 +104,7 @@ def test_roles_bring_their_own_fields(designer):
     assert (designer["ball"].motion, designer["ball"].key) == (None, ("red", "blue"))
 
 
-def test_properties_are_edited_as_json_and_bad_json_is_kept_for_mending(two_walls):
+def test_properties_are_edited_as_json_and_bad_json_is_kept_for_fixing(two_walls):
     designer = two_walls
     designer.click_on(designer.field("properties"))
     box = dialog()
@@ -359,7 +359,7 @@ def test_a_maze_takes_nothing_from_a_sample_but_keeps_the_designers_own_sky(own_
 
 
 def test_the_inspector_follows_each_edit_to_a_large_selection(two_walls, monkeypatch):
-    monkeypatch.setattr("leveleditor.ui.inspector.panel._MOST_READ_WHOLE", 0)
+    monkeypatch.setattr("leveleditor.ui.inspector.panel._MAX_READ_WHOLE", 0)
     designer, document = two_walls, two_walls.document
     document.select(document.objects)
 

@@ -30,63 +30,63 @@ from tests.ui.designer import settle
 ASKING = ("choose_color", "find", "rename_layer", "add_layer", "array_line", "array_circle")
 
 
-def gesture(dice, designer):
+def gesture(rng, designer):
     interaction, view = designer.window.interaction, designer.window.views.editing
 
     def pointer(point=None):
-        spot = point if point is not None else vector([dice.uniform(-8, 8), 0, dice.uniform(-12, 12)])
+        spot = point if point is not None else vector([rng.uniform(-8, 8), 0, rng.uniform(-12, 12)])
         at = view.pointer_at(QPointF(*view.projection.project(spot)))
-        return replace(at, shift=dice.random() < 0.1, ctrl=dice.random() < 0.1)
+        return replace(at, shift=rng.random() < 0.1, ctrl=rng.random() < 0.1)
 
-    interaction.use(dice.choice([*TOOLS, *["move", "rotate", "resize", "path"] * 3]))
+    interaction.use(rng.choice([*TOOLS, *["move", "rotate", "resize", "path"] * 3]))
     handles = (
         interaction.tool.handles(view.projection) if interaction.tool.selects and designer.document.selection else []
     )
     handles = [handle for handle in handles if len(handle.segments)]
-    press = pointer(dice.choice(handles).segments[0, 1] if handles and dice.random() < 0.8 else None)
-    end = press if dice.random() < 0.3 else pointer()
+    press = pointer(rng.choice(handles).segments[0, 1] if handles and rng.random() < 0.8 else None)
+    end = press if rng.random() < 0.3 else pointer()
     interaction.press(press)
     interaction.move(end)
-    if dice.random() < 0.3:
+    if rng.random() < 0.3:
         designer.viewport.grabFramebuffer()
     interaction.release(end)
 
 
-def command(dice, designer):
+def command(rng, designer):
     commands = designer.window.commands
     menus = ("Edit", "Select", "Arrange")
     names = [name for name, record in commands.records.items() if record.menu.startswith(menus) and name not in ASKING]
-    name = dice.choice(
+    name = rng.choice(
         [*names, *["undo"] * 8, *["redo"] * 4, "storey_up", "storey_down", "remove_storey", "hide", "show_all"]
     )
     if len(designer.document.objects) < 300 or not name.startswith(("duplicate", "paste")):
         commands[name].trigger()
 
 
-def other_edit(dice, designer):
+def other_edit(rng, designer):
     document, storeys = designer.document, designer.workspace.storeys
-    some = document.get(dice.sample(list(document.objects), min(3, len(document.objects))))
+    some = document.get(rng.sample(list(document.objects), min(3, len(document.objects))))
     document.select(item.id for item in some)
-    layer = Layer(name=dice.choice(["Exhibits", "Other"]), hidden=dice.random() < 0.2, locked=dice.random() < 0.2)
+    layer = Layer(name=rng.choice(["Exhibits", "Other"]), hidden=rng.random() < 0.2, locked=rng.random() < 0.2)
     edits = [
         lambda: Edit(appearance.painted(some, "#123456")),
-        lambda: Edit([appearance.with_role(item, dice.choice(ROLES)) for item in some]),
-        lambda: Edit([appearance.with_texture(item, dice.choice([None, "builtin:brick", "a.png"])) for item in some]),
+        lambda: Edit([appearance.with_role(item, rng.choice(list(ROLES))) for item in some]),
+        lambda: Edit([appearance.with_texture(item, rng.choice([None, "builtin:brick", "a.png"])) for item in some]),
         lambda: Edit([structs.replace(item, opacity=0.5, name="Wall", properties={"n": 1}) for item in some]),
         lambda: Edit(
             [structs.replace(item, collider=appearance.fitted_collider(item, document.pawn)) for item in some]
         ),
-        lambda: Edit(settings=structs.replace(document.settings, pawn={"radius": dice.uniform(0.1, 0.8)})),
+        lambda: Edit(settings=structs.replace(document.settings, pawn={"radius": rng.uniform(0.1, 0.8)})),
         lambda: arrange.line_array(document, some, 3, vector([1, 0, 0])),
         lambda: arrange.circle_array(document, some, 3, vector([0, 0, 0]), 360, 0.2, True) if some else Edit(),
         lambda: organise.layer_set(document, layer),
         lambda: organise.layer_renamed(document, layer, "Renamed"),
         lambda: organise.storey_added(document, storeys, storeys.height + 3, "floors"),
         lambda: organise.merged_in(document, storeys, generate(3, 2, storeys=1, keys=1)),
-        lambda: organise.replaced_by_level(document, generate(5, 5, dice.randrange(9), storeys=2, coins=2)),
+        lambda: organise.replaced_by_level(document, generate(5, 5, rng.randrange(9), storeys=2, coins=2)),
     ]
     try:
-        document.apply(dice.choice(edits)(), "Edit", gesture=dice.choice([None, None, "held"]))
+        document.apply(rng.choice(edits)(), "Edit", gesture=rng.choice([None, None, "held"]))
     except LevelError as refusal:
         assert "already" in str(refusal) or "name of its own" in str(refusal)
 
@@ -136,12 +136,12 @@ def assert_all_agree(designer, compare_pictures):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_undoing_all_gives_the_first_bytes_and_redoing_all_the_last(designer, seed):
-    dice, document = random.Random(seed), designer.document
+    rng, document = random.Random(seed), designer.document
     designer.open(load((SAMPLE_LEVELS / "gallery.json", RESOURCES / "templates" / "3_two_storeys.json")[seed > 0]))
     designer.window.outliner.model.search("wall" * (seed == 3))
     first = saved(document)
     for turn in range(120):
-        dice.choice([gesture, gesture, command, command, other_edit])(dice, designer)
+        rng.choice([gesture, gesture, command, command, other_edit])(rng, designer)
         if turn % 3 == 2:
             assert_all_agree(designer, compare_pictures=turn % 30 == 29)
     steps = len(document.history.steps)

@@ -17,13 +17,13 @@ from leveleditor import LevelError, Sphere, load, save, simulate
 from leveleditor.formats.runs.files import open_run
 from leveleditor.play.game import Game
 from leveleditor.play.runs.replay import replay
-from leveleditor.ui.play import game_session, run_folder
+from leveleditor.ui.play import game_session, recorder
 from leveleditor.ui.play.game_window import GameWindow
 from leveleditor.ui.play.settings import Binding, PlaySettings, load_settings
 from leveleditor.ui.preferences import Preferences
 from tests.levels import count_near, wall, yard
 from tests.runs import corridor, playground
-from tests.ui.designer import Designer, dialog, wait_until
+from tests.ui.designer import Designer, FrameSkipper, dialog, wait_until
 
 
 @pytest.fixture
@@ -40,9 +40,10 @@ def tester(qtbot, tmp_path):
     window.resize(800, 600)
     window.present()
     wait_until(lambda: window.isActiveWindow() and window.play.playback)
-    hands = Designer.__new__(Designer)
-    hands.window, hands.viewport, hands.in_plan = window, window.viewport, False
-    yield hands
+    tester = Designer.__new__(Designer)
+    tester.window, tester.viewport, tester.in_plan = window, window.viewport, False
+    FrameSkipper(window).is_on = True
+    yield tester
     window.close()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -51,10 +52,10 @@ def tester(qtbot, tmp_path):
 def test_at_an_uneven_frame_rate_each_run_replays_with_the_same_position_at_every_tick(
     own_window, designer, recorded, monkeypatch
 ):
-    dice, clock, tries = random.Random(7), [0.0], []
+    rng, clock, tries = random.Random(7), [0.0], []
 
     def uneven_time():
-        clock[0] += dice.choice((0.001, 0.004, 0.016, 0.016, 0.033, 0.09, 0.6))
+        clock[0] += rng.choice((0.001, 0.004, 0.016, 0.016, 0.033, 0.09, 0.6))
         return clock[0]
 
     def watched_step(game, controls, step=Game.step):
@@ -66,7 +67,7 @@ def test_at_an_uneven_frame_rate_each_run_replays_with_the_same_position_at_ever
     def roam():
         """More frames than a slow machine would draw, with a turn in each, so that no wall holds the pawn."""
         for _ in range(20):
-            play.steering.look(play.yaw + dice.gauss(0, 5), play.pitch)
+            play.player_input.look(play.yaw + rng.gauss(0, 5), play.pitch)
             play.advance()
 
     play = designer.window.play
@@ -178,7 +179,7 @@ def test_settings_hold_at_once_and_are_remembered(own_window, designer):
     designer.keys("Esc")
     designer.back_in_window()
     assert play.hud.menu.controls[0] == ("Space A S D", "Walk")
-    assert (load_settings(), load_settings().keys["jump"].name) == (play.steering.settings, "w")
+    assert (load_settings(), load_settings().keys["jump"].name) == (play.player_input.settings, "w")
     designer.keys("P")
     designer.drag(QPoint(300, 400), QPoint(310, 390))
     designer.hold("Space")
@@ -195,19 +196,19 @@ def test_damaged_settings_have_their_defaults():
 
 
 def test_a_run_that_cannot_be_written_is_shown_and_play_goes_on(own_window, designer):
-    run_folder.editor_runs_folder().write_text("in the way")
+    recorder.editor_runs_folder().write_text("in the way")
     game, play = designer.play(), designer.window.play
     designer.play_for(game, 60)
     assert "Not being recorded" in play.hud.badge.text()
-    run_folder.editor_runs_folder().unlink()
+    recorder.editor_runs_folder().unlink()
     designer.keys("P")
     assert open_run(play.recorder.path).run.input_ticks == game.ticks
 
 
 def test_the_editor_keeps_only_its_latest_runs(own_window, designer, recorded):
-    folder = run_folder.editor_runs_folder()
+    folder = recorder.editor_runs_folder()
     folder.mkdir()
-    old = [folder / f"a-20200101-{number:06}-abcd.run.json" for number in range(run_folder.MOST_EDITOR_RUNS)]
+    old = [folder / f"a-20200101-{number:06}-abcd.run.json" for number in range(recorder.MAX_EDITOR_RUNS)]
     for age, path in enumerate([folder / "kept by hand.run.json", *old]):
         path.touch()
         os.utime(path, (age, age))
@@ -223,7 +224,7 @@ def test_pack_for_testers_from_the_menu(designer, tmp_path):
     assert load(tmp_path / "yard.zip") == designer.document.level
 
 
-def test_the_game_alone_opens_on_its_card_pauses_on_escape_and_takes_a_note_at_the_finish(tester, tmp_path):
+def test_the_game_alone_opens_on_its_menu_pauses_on_escape_and_takes_a_note_at_the_finish(tester, tmp_path):
     play, menu = tester.window.play, tester.window.play.hud.menu
     game = play.playback.game
     assert (menu.isVisible(), menu.title.text(), game.ticks) == (True, "<b>Hall</b>", 0)
@@ -262,7 +263,7 @@ def test_the_menu_works_by_keys_and_asks_for_every_try(tester):
 
 
 @pytest.mark.parametrize(("height", "last"), [(540, None), (720, "Step 10")])
-def test_the_first_card_has_as_much_of_the_description_as_fits(qtbot, tmp_path, height, last):
+def test_the_first_menu_has_as_much_of_the_description_as_fits(qtbot, tmp_path, height, last):
     steps = "\n".join(f"Step {number}" for number in range(1, 11))
     window = GameWindow(corridor(properties={"description": steps}), Path("hall.zip"), tmp_path / "runs")
     qtbot.addWidget(window)
@@ -276,7 +277,7 @@ def test_the_first_card_has_as_much_of_the_description_as_fits(qtbot, tmp_path, 
     assert window.viewport.rect().contains(menu.geometry())
 
 
-def test_a_note_on_the_first_card_is_counted_there(tester):
+def test_a_note_on_the_first_menu_is_counted_there(tester):
     tester.keys("T")
     tester.type("hello")
     tester.keys("Return")

@@ -123,7 +123,7 @@ def test_dropped_runs_are_listed_sorted_and_removed_and_a_bad_one_is_named(desig
 
 
 def test_runs_read_one_at_a_time_are_listed_together_and_stop_keeps_those_read(designer, folder, monkeypatch):
-    monkeypatch.setattr("leveleditor.ui.review.library._JOB_SECONDS", -1)
+    monkeypatch.setattr("leveleditor.ui.review.library._TASK_SECONDS", -1)
     monkeypatch.setattr("leveleditor.ui.review.library._LISTING_SECONDS", math.inf)
     library, counts = designer.open(course()).window.review.library, set()
     library.changed.connect(lambda: counts.add(len(library.entries)))
@@ -244,7 +244,7 @@ def test_the_heat_map_follows_the_choice_and_the_storey(reviewer):
     reviewer.document.apply(Edit([floor(4, id="upstairs")]), "Add")
     reviewer.command("Heat Map")
     reviewer.back_in_window()
-    reviewer.in_plan, heat_map = True, review.showing.heat_map
+    reviewer.in_plan, heat_map = True, review.overlays.heat_map
     assert heat_map.heat.seconds.sum() == pytest.approx(sum(entry.run.seconds for entry in review.library.entries))
     assert heat_map.legend.isVisible()
     assert "2 runs" in heat_map.legend.title
@@ -258,18 +258,18 @@ def test_the_heat_map_follows_the_choice_and_the_storey(reviewer):
     assert heat_map.heat is None
 
 
-def test_an_older_run_keeps_its_trail_and_shows_where_it_parts(reviewer):
+def test_an_older_run_keeps_its_trail_and_shows_where_it_diverges(reviewer):
     review = reviewer.window.review
     replayer = replay(reviewer, 0)
     reviewer.document.apply(Edit([wall(z=-2)]), "Add")
     assert replayer.film is None
-    wait_until(lambda: "part from" in review.panel.report.text() and rows(reviewer)[0][5] == "older level")
-    assert review.panel.report.text().endswith("part from its trail at 0:02.0, and do not finish.")
+    wait_until(lambda: "diverge from" in review.panel.report.text() and rows(reviewer)[0][5] == "older level")
+    assert review.panel.report.text().endswith("diverge from its trail at 0:02.0, and do not finish.")
     assert reviewer.workspace.overlays.get("trails").marks[0].dashed
     reviewer.click_on(review.panel.show_parting)
     assert np.linalg.norm(reviewer.camera.focus - [0, 0, -2]) < 3
     reviewer.picture()
-    assert "The replay parts from the trail at 0:02.0" in reviewer.viewport.labels.texts
+    assert "The replay diverges from the trail at 0:02.0" in reviewer.viewport.labels.texts
     replay(reviewer, 0)
     reviewer.keys("End")
     assert replayer.moment.feet[2] < -5
@@ -291,7 +291,7 @@ def test_runs_of_another_level_are_marked_and_shown_only_when_chosen(reviewer, f
 def test_watching_takes_no_panel_and_gives_way_to_play_whose_run_is_listed(designer):
     review = designer.open(Level(objects=[floor(), Marker(position=(0, 0, 6))])).window.review
     review.watch([{"ticks": 5000, "yaw": 40}], "<i>The route</i>")
-    wait_until(lambda: review.replayer.film and review.replayer.tick > 0)
+    wait_until(lambda: review.replayer.film and review.replayer.tick > 1)
     assert review.captions.heading.text().startswith("<i>The route</i>")
     assert review.replayer.moment.yaw == 40
     game = designer.play()

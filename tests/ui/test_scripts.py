@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox
 from leveleditor import load
 from leveleditor.editing.edit import Edit
 from leveleditor.model.shapes import Sphere
-from leveleditor.ui.widgets.fitting import fitted
+from leveleditor.ui.widgets.number_editor import fitted
 from tests.formats.script.games import with_rows
 from tests.levels import wall, yard
 from tests.ui.designer import dialog, pixels_of, settle, wait_until

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from leveleditor import check, load, save
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
-from leveleditor.ui.files import bundled
+from leveleditor.ui.files.opening import samples, templates
 from leveleditor.ui.level.generator import GeneratorDialog
 from leveleditor.ui.welcome.thumbnails import Thumbnails
 from leveleditor.ui.widgets.theme import application_icon
@@ -94,7 +94,7 @@ def test_it_can_be_turned_off_and_called_up_again(designer, open_window):
 
 
 def test_it_opens_a_sample_a_template_a_recent_file_and_the_generator(designer, tmp_path):
-    files, sample, template = designer.window.files, bundled.samples()[-1], bundled.templates()[1]
+    files, sample, template = designer.window.files, samples()[-1], templates()[1]
     save(yard(), mine := tmp_path / "<b>R&D.json")
     files.open(mine)
     designer.click_on(greeted(designer).buttons[sample.title])
@@ -113,7 +113,7 @@ def test_it_opens_a_sample_a_template_a_recent_file_and_the_generator(designer, 
 
 def test_a_template_does_not_replace_unsaved_work_unasked(designer):
     designer.keys("Ctrl+A", "Del")
-    button = greeted(designer).buttons[bundled.templates()[0].title]
+    button = greeted(designer).buttons[templates()[0].title]
     designer.answering(designer.saying(QMessageBox.StandardButton.Cancel))
     designer.click_on(button)
     assert not designer.document.objects
@@ -147,54 +147,54 @@ def test_thumbnails_are_drawn_once_and_again_when_the_level_changes(qapp, tmp_pa
     again, was_drawn = fetched(level)
     assert (again == first).all()
     assert not was_drawn
-    level.write_bytes(bundled.templates()[1].path.read_bytes())
+    level.write_bytes(templates()[1].path.read_bytes())
     assert (fetched(level)[0] != first).any()
     assert len(list(Path(os.environ["LEVELEDITOR_CONFIG"], "thumbnails").iterdir())) == 1
     assert sorted(tmp_path.iterdir()) == [bad, level]
 
 
 def test_every_shipped_level_is_offered():
-    assert {each.path for each in bundled.samples()} == set(SAMPLE_LEVELS.glob("*.json"))
-    assert len(bundled.templates()) == len(list(TEMPLATES.iterdir())) >= 3
+    assert {each.path for each in samples()} == set(SAMPLE_LEVELS.glob("*.json"))
+    assert len(templates()) == len(list(TEMPLATES.iterdir())) >= 3
 
 
-@pytest.mark.parametrize("template", bundled.templates(), ids=lambda template: template.path.stem)
+@pytest.mark.parametrize("template", templates(), ids=lambda template: template.path.stem)
 def test_a_template_is_described_and_checks_clean(template):
     assert template.description
     assert check(load(template.path)) == []
 
 
 def test_a_new_level_says_what_to_do_next_until_it_is_played(designer):
-    plate = designer.open(load(bundled.templates()[0].path)).window.guide.plate
-    assert plate.isHidden()
+    hint = designer.open(load(templates()[0].path)).window.guide.hint
+    assert hint.isHidden()
     designer.keys("Ctrl+N")
-    assert "some walls" in plate.text()
+    assert "some walls" in hint.text()
     designer.keys("Ctrl+A", "Del")
-    assert plate.isVisible()
-    assert "empty" in plate.text()
-    assert "Room:\xa05" in plate.text()
+    assert hint.isVisible()
+    assert "empty" in hint.text()
+    assert "Room:\xa05" in hint.text()
     designer.keys("5")
     designer.drag((-4, 0, -4), (4, 0, 4))
-    assert "play begins" in plate.text()
+    assert "play begins" in hint.text()
     designer.keys("Shift+S")
     designer.click((0, 0, -2))
-    assert "a finish" in plate.text()
+    assert "a finish" in hint.text()
     designer.keys("Shift+F")
     designer.click((-2, 0, -2))
-    assert "Play:\xa0F5" in plate.text()
-    assert designer.viewport.rect().contains(plate.geometry())
+    assert "Play:\xa0F5" in hint.text()
+    assert designer.viewport.rect().contains(hint.geometry())
     designer.keys("F5", "F5")
     settle()
-    assert plate.isHidden()
+    assert hint.isHidden()
 
 
 def test_the_hints_can_be_turned_off(designer, open_window):
     designer.keys("Ctrl+N")
     designer.command("hints on new")
-    assert designer.window.guide.plate.isHidden()
+    assert designer.window.guide.hint.isHidden()
     other = open_window()
     other.keys("Ctrl+N")
-    assert other.window.guide.plate.isHidden()
+    assert other.window.guide.hint.isHidden()
 
 
 def test_the_icon_is_a_picture_at_every_size(qapp):

@@ -14,11 +14,13 @@ from leveleditor.geometry.arrays import as_vec3, vector
 from leveleditor.model import values
 from leveleditor.model.values import Vec3
 from leveleditor.ui.widgets.dialogs import FormDialog
-from leveleditor.ui.widgets.editors import FlagEditor, NumberEditor
+from leveleditor.ui.widgets.editors import FlagEditor
 from leveleditor.ui.widgets.form import Field, Row
+from leveleditor.ui.widgets.number_editor import NumberEditor
 
-_MOST_COPIES = 200_000
-_MOST_PREVIEWED = 3000
+# These count objects. The first bounds the memory that an array takes, and the second keeps its preview quick.
+_MAX_COPIES = 200_000
+_MAX_PREVIEWED = 3000
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def _array_rows() -> list[Row]:
         return array.in_circle
 
     return [
-        Row("Count", "The original and its copies", [Field("count", NumberEditor(1, (2, _MOST_COPIES)))]),
+        Row("Count", "The original and its copies", [Field("count", NumberEditor(1, (2, _MAX_COPIES)))]),
         Row("Step", "From each to the next, in metres", axes("step", 0, 1, 2), lambda array: not array.in_circle),
         Row("Centre", "X and Z of the upright axis to go round", axes("centre", 0, 2), in_circle),
         Row("Sweep", "In degrees; 360 closes the circle", [Field("sweep", NumberEditor(5, unit="°"))], in_circle),
@@ -60,14 +62,14 @@ class ArrayDialog(FormDialog[Array]):
         first = Array(in_circle, 8 if in_circle else 4, (stride, 0, 0), as_vec3(centre))
         super().__init__(parent, "Array in a Circle" if in_circle else "Array in a Line", "Add", first, _array_rows())
         self.finished.connect(interaction.cancel)
-        # To one side, so as not to hide its own preview.
+        # It opens to one side, so that it does not hide its own preview.
         self.move(
             parent.mapToGlobal(parent.rect().topRight()).x() - 330, parent.mapToGlobal(parent.rect().center()).y()
         )
 
     def preview(self) -> str:
         count, size = self._count(), len(self._document.selection)
-        self._interaction.preview(Proposal(edit=self._edit() if count * size <= _MOST_PREVIEWED else Edit()))
+        self._interaction.preview(Proposal(edit=self._edit() if count * size <= _MAX_PREVIEWED else Edit()))
         return f"Adds {(count - 1) * size:,} objects."
 
     def accept(self) -> None:
@@ -75,7 +77,7 @@ class ArrayDialog(FormDialog[Array]):
         super().accept()
 
     def _count(self) -> int:
-        return values.whole(self.value.count, "count", 2, max(_MOST_COPIES // len(self._document.selection), 2))
+        return values.whole(self.value.count, "count", 2, max(_MAX_COPIES // len(self._document.selection), 2))
 
     def _edit(self) -> Edit:
         array, document = self.value, self._document

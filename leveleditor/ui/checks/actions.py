@@ -58,7 +58,7 @@ def check_actions(
                 enabled=lambda: any(problem.object_ids for problem in chosen())),
         ),
         *section("Check",
-            Action("check_again", "Check Again", "Study the level now, and look for its images again",
+            Action("check_again", "Check Again", "Check the level now, and look for its images again",
                 checker.check_again, icon="refresh"),
             switch("live_check", "live", "Check While Editing", "Look for a route and for problems after every edit"),
         ),

@@ -19,9 +19,9 @@ from leveleditor.geometry.outlines import polyline
 from leveleditor.ui.checks.client import CheckerClient
 from leveleditor.ui.preferences import Preferences
 
-# In metres: the line runs at ankle height, clear of the floor and of the edges of steps.
+# The route is drawn this many metres up, clear of the floor and of the edges of steps.
 _LIFT = 0.12
-_REACHED = "#3d9bf558"
+_REACHABLE_COLOR = "#3d9bf558"
 
 
 class Checker(QObject):
@@ -32,23 +32,26 @@ class Checker(QObject):
         super().__init__(parent)
         self._workspace, self._document, self._preferences = workspace, workspace.document, preferences
         self.switches = {"live": True, "route": True, "floor": False}
-        for name, usual in self.switches.items():
-            self.switches[name] = preferences.get(f"proof_{name}", usual)
+        for name, default in self.switches.items():
+            self.switches[name] = preferences.get(f"proof_{name}", default)
         self.client = CheckerClient(self, self._document)
         self._has_begun = False
         self._forget()
-        self.client.answered.connect(self._hear)
+        self.client.answered.connect(self._receive)
         self._document.changed.connect(self._follow)
 
     def begin(self) -> None:
         """Starts to follow the edits, unless that is switched off."""
         self._has_begun = True
-        self.client.start() if self.switches["live"] else self.client.stop()
+        if self.switches["live"]:
+            self.client.start()
+        else:
+            self.client.stop()
         self._forget()
         self._show()
 
     def check_again(self) -> None:
-        """Images may have been added to the folder, which no edit tells of."""
+        """Runs the checks with no edit, because images may have been added to the folder."""
         if not self.client.process.is_running:
             self.switch("live", True)
         else:
@@ -57,15 +60,18 @@ class Checker(QObject):
     def switch(self, name: str, on: bool) -> None:
         self.switches[name] = on
         self._preferences.set(f"proof_{name}", on)
-        self.begin() if name == "live" else self._show()
+        if name == "live":
+            self.begin()
+        else:
+            self._show()
 
     @property
     def is_on(self) -> bool:
         return self._has_begun and self.switches["live"]
 
     @property
-    def is_bare(self) -> bool:
-        """A new level, with its floor and its start, lacks everything. That is no news."""
+    def is_new_level(self) -> bool:
+        """Whether the level is only a floor and a start. Its warnings are then not worth counting."""
         return len(self._document.objects) <= 2 and all(each.severity == "warning" for each in self.problems)
 
     @property
@@ -86,7 +92,9 @@ class Checker(QObject):
                 fixed.append(problem)
         if fixed:
             self.problems = [problem for problem in self.problems if problem not in fixed]
-            label = f"Fix {fixed[0].code.replace('-', ' ')}" + f" ({len(fixed)})" * (len(fixed) > 1)
+            label = f"Fix {fixed[0].code.replace('-', ' ')}"
+            if len(fixed) > 1:
+                label += f" ({len(fixed)})"
             self._document.apply(edit, label, select=bool(edit.put))
 
     def silence(self, problem: Problem) -> None:
@@ -98,7 +106,7 @@ class Checker(QObject):
         self._document.apply(Edit(put), f"Silence {problem.code}")
 
     def _forget(self) -> None:
-        # What was last heard stays in view until there is news, so that nothing blinks at each edit.
+        # After an edit, the last results stay in view until new ones arrive, so that nothing blinks.
         self.decided: Decided | None = None
         self.figures, self.floor = Figures(), np.zeros((0, 3))
         self.problems = []
@@ -122,11 +130,11 @@ class Checker(QObject):
         if was_settled:
             self.changed.emit()
 
-    def _hear(self, answer: AnyAnswer) -> None:
+    def _receive(self, answer: AnyAnswer) -> None:
         if isinstance(answer, Sighted):
             kept = [each for each in self.problems if each.code not in BY_SIGHT_CODES]
             kept = [each for each in kept if self._edited.isdisjoint(each.object_ids)]
-            # The fix for this one comes with the survey. Without it meanwhile, the rows under it would jump.
+            # The fix for "no-finish" arrives later, with the survey. Keeping the old one stops the list from jumping.
             last = {each.code: each for each in self.problems if each.code == "no-finish"}
             seen = [last.get(each.code, each) for each in answer.problems]
             self.problems = sorted([*seen, *kept], key=lambda each: list(SEVERITIES).index(each.code))
@@ -165,5 +173,5 @@ def show_route(overlays: Overlays, decided: Decided | None) -> None:
 
 
 def show_floor(overlays: Overlays, corners: Floats | None) -> None:
-    marks = [Fill(corners.reshape(-1, 3, 3), _REACHED)] if corners is not None and len(corners) else []
+    marks = [Fill(corners.reshape(-1, 3, 3), _REACHABLE_COLOR)] if corners is not None and len(corners) else []
     overlays.show("reachable floor", marks, order=-10)

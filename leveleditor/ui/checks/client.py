@@ -1,4 +1,4 @@
-"""Keeps the route finder's process told of the level, without ever making the window wait."""
+"""Sends the level and its edits to the route finder's process, without ever making the window wait."""
 
 import os
 
@@ -10,15 +10,16 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.ui.background import HelperProcess
 
-# In milliseconds: edits that follow each other faster, such as nudges, are studied as one.
-_LULL = 120
-# A few milliseconds' worth.
+# Edits that follow each other faster than this, such as nudges, are checked together.
+_DEBOUNCE_MILLISECONDS = 120
+# Encoding this many objects takes a few milliseconds.
 _OBJECTS_AT_ONCE = 2000
-_MOST_BYTES_WAITING = 1 << 19
+# Sending pauses while more than this is buffered, or a large level would be in memory twice.
+_MAX_BYTES_WAITING = 1 << 19
 
 
 class CheckerClient(QObject):
-    # An answer about the level as it is now.
+    # It carries an answer about the level as it is now. Outdated answers are dropped.
     answered = Signal(object)
 
     def __init__(self, parent: QObject, document: Document) -> None:
@@ -43,7 +44,7 @@ class CheckerClient(QObject):
         self.process.stop()
 
     def follow(self, change: Change) -> None:
-        """Cancels the study under way at once, and asks for the next when the edits pause."""
+        """Cancels the check under way at once, and asks for the next one when the edits pause."""
         if not self.process.is_running:
             return
         self._number += 1
@@ -53,10 +54,10 @@ class CheckerClient(QObject):
             self.process.write(line_of(Update(afresh=change.reset)))
         self._is_asked = False
         self._unsent.update(change.added, change.changed, change.removed)
-        self._timer.start(_LULL)
+        self._timer.start(_DEBOUNCE_MILLISECONDS)
 
     def _send(self) -> None:
-        if self.process.bytesToWrite() > _MOST_BYTES_WAITING:  # or a large level would be held twice
+        if self.process.bytesToWrite() > _MAX_BYTES_WAITING:
             self._timer.start(10)
             return
         document = self._document
@@ -71,7 +72,7 @@ class CheckerClient(QObject):
                 document.settings,
                 os.fsencode(document.folder),
             )
-            self._is_asked, self._unsent = True, set()  # an emptied set keeps its room
+            self._is_asked, self._unsent = True, set()  # An emptied set would keep its memory.
         self.process.write(line_of(update))
 
     def _receive(self, line: bytes) -> None:
@@ -81,4 +82,4 @@ class CheckerClient(QObject):
 
     def _ended(self) -> None:
         self._timer.stop()
-        self.answered.emit(Failed(self._number, "its process ended, perhaps for want of memory"))
+        self.answered.emit(Failed(self._number, "its process ended, perhaps because it ran out of memory"))

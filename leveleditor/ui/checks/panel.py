@@ -1,10 +1,11 @@
-"""The Problems panel: the verdict, the maze's figures, and what is wrong."""
+"""The Problems panel, and the button in the status bar that shows the route finder's verdict."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from leveleditor.analysis.findings import figure_lines
 from leveleditor.analysis.problems import Problem
@@ -12,14 +13,71 @@ from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import vector
 from leveleditor.model.words import counted
 from leveleditor.ui.checks.checker import Checker
-from leveleditor.ui.checks.problem_list import ProblemList
-from leveleditor.ui.checks.verdict import words_for
+from leveleditor.ui.checks.problem_list import SEVERITY_ICONS, ProblemList
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import button_for, column, label, reveal, row
 
-# In the pawn's heights: how much is framed round the place of a problem.
+_GOOD = "#2fb866"
+
+# This many pawn heights are framed around a problem.
 _SURROUNDINGS = 2
+
+
+class VerdictText(NamedTuple):
+    icon: str
+    color: str | None
+    title: str
+    detail: str
+    # This is the route's length and time, for where there is no room for all the figures.
+    measures: str = ""
+
+
+def verdict_text(checker: Checker) -> VerdictText:
+    decided = checker.decided
+    if not checker.is_on:
+        return VerdictText(
+            "pause-circle-outline", None, "Not checked", "Check While Editing, in the Check menu, is off."
+        )
+    if checker.failure:
+        return VerdictText(
+            *SEVERITY_ICONS["warning"],
+            "Not checked",
+            f"The route finder failed: {checker.failure}. An edit tries again.",
+        )
+    if decided is None or not checker.is_decided:
+        return VerdictText("timer-sand", None, "Checking…", "Looking for a route.")
+    if decided.obstacle is None:
+        detail = "The route was played to the finish, and no life was lost."
+        measures = f"{decided.length:,.0f} m, {decided.seconds:,.1f} s"
+        return VerdictText("check-circle", _GOOD, "Can be finished", detail, measures)
+    if decided.verdict == "undecided":
+        return VerdictText("help-circle", SEVERITY_ICONS["warning"][1], "Undecided", decided.obstacle.message)
+    if decided.obstacle.nearest is None:
+        return VerdictText("flag-outline", None, "No finish", decided.obstacle.message)
+    return VerdictText(*SEVERITY_ICONS["error"], "No route", decided.obstacle.message)
+
+
+class VerdictButton(QToolButton):
+    def __init__(self, checker: Checker) -> None:
+        super().__init__()
+        self._checker = checker
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setStyleSheet("padding: 0 4px")
+        checker.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        words = verdict_text(self._checker)
+        problems = self._checker.problems
+        # The verdict already reports these problems.
+        is_said = [problem.code for problem in problems] in (["no-route"], ["no-finish"])
+        count = 0 if is_said or self._checker.is_new_level else len(problems)
+        self.setIcon(theme.icon(words.icon, words.color))
+        text = f"{words.title}: {words.measures}" if words.measures else words.title
+        self.setText(f"{text} · {counted(count, 'problem')}" if count else text)
+        self.setToolTip(theme.plain_tip(f"{words.detail}\nClick for the Problems panel."))
 
 
 class ProblemsPanel(QWidget):
@@ -53,7 +111,7 @@ class ProblemsPanel(QWidget):
             layout.addStretch()
 
     def refresh(self) -> None:
-        checker, words = self._checker, words_for(self._checker)
+        checker, words = self._checker, verdict_text(self._checker)
         self._icon.setPixmap(theme.icon(words.icon, words.color).pixmap(20))
         self.verdict.setText(words.title)
         self.verdict.setToolTip(theme.plain_tip(words.detail))
@@ -75,7 +133,7 @@ class ProblemsPanel(QWidget):
     def go_to(self, problem: Problem) -> None:
         views, document = self._views, self._workspace.document
         ids = frozenset(document.objects.keys() & problem.object_ids)
-        # The finish is named with whatever keeps the pawn from it, but Delete must not take it too.
+        # The problem names the finish along with the obstacle, but Delete should remove only the obstacle.
         is_blocked = problem.code == "no-route"
         document.select((is_blocked and ids.difference(document.by_role.get("finish", ()))) or ids)
         box = document.index.extent(ids) if ids else None
@@ -83,15 +141,15 @@ class ProblemsPanel(QWidget):
         if problem.position is not None:
             point = vector(problem.position)
             low, high = point - room, point + room
-            # Where no route leads is shown together with what it should lead to.
+            # The end of a blocked route is framed together with its goal.
             box = (low.clip(max=box[0]), high.clip(min=box[1])) if box is not None and is_blocked else (low, high)
         if box is None:
             views.frame_ids(frozenset())
         else:
             height = problem.position[1] if problem.position else box[0][1]
             obstacle = self._checker.decided and self._checker.decided.obstacle
-            if is_blocked and obstacle and obstacle.cut:  # a ledge, or a floor overhead, must not be cut away
+            if is_blocked and obstacle and obstacle.cut:  # A ledge or a floor overhead must not be cut away.
                 height = max(height, obstacle.cut.end[1])
             views.go_to_storey(self._workspace.storeys.storey_at(height))
-            views.frame_box(box, room)  # a key that fills the view says nothing of where it is
+            views.frame_box(box, room)  # A key that filled the view would not show where it is.
         self.went_to_problem.emit()

@@ -4,13 +4,17 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt,
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from leveleditor.analysis.problems import Problem
-from leveleditor.ui.checks.verdict import LOOKS
+from leveleditor.analysis.problems import Problem, Severity
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 Index = QModelIndex | QPersistentModelIndex
+SEVERITY_ICONS: dict[Severity, tuple[str, str]] = {
+    "error": ("close-circle", "#e5484d"),
+    "warning": ("alert", "#e0a020"),
+}
 _WRAPPED = Qt.TextFlag.TextWordWrap
+# These are in pixels.
 _PAD, _ICON = 5, 16
 
 
@@ -49,7 +53,7 @@ class ProblemList(QListWidget):
         self.verticalScrollBar().setValue(scrolled)
 
     def texts_in(self, row: int, top: int) -> tuple[QRect, QRect]:
-        """Where a row's message and its fix stand."""
+        """Returns the rectangles of a row's message and of its fix."""
         problem, metrics = self.problems[row], self.fontMetrics()
         room = QRect(2 * _PAD + _ICON, top + _PAD, self.viewport().width() - 3 * _PAD - _ICON, 0)
         message = metrics.boundingRect(room, _WRAPPED, problem.message)
@@ -90,7 +94,7 @@ class _Row(QStyledItemDelegate):
         message, fix = self._view.texts_in(index.row(), box.top())
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor("#40" + colors.accent[1:]))
-        theme.icon(*LOOKS[problem.severity]).paint(painter, QRect(_PAD, box.top() + _PAD, _ICON, _ICON))
+        theme.icon(*SEVERITY_ICONS[problem.severity]).paint(painter, QRect(_PAD, box.top() + _PAD, _ICON, _ICON))
         painter.setPen(QColor(colors.text))
         painter.drawText(message, _WRAPPED, problem.message)
         if problem.fix:

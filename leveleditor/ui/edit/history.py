@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from leveleditor.editing.document import Document
 from leveleditor.ui.widgets import theme
-from leveleditor.ui.widgets.basics import coalesced
+from leveleditor.ui.widgets.basics import debounced
 
 
 class HistoryPanel(QListWidget):
@@ -19,7 +19,7 @@ class HistoryPanel(QListWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip("Click a step to go back, or forward, to it")
         self.itemClicked.connect(lambda item: document.go_to(self.row(item)))
-        document.changed.connect(coalesced(self, self._refresh))
+        document.changed.connect(debounced(self, self._refresh))
 
     def _refresh(self) -> None:
         history = self._document.history

@@ -13,35 +13,36 @@ from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.formats.exports.catalogue import WRITERS, ending_of, stem_of
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.exporting.targets import Target
-from leveleditor.ui.widgets.basics import column, holding, label
+from leveleditor.ui.widgets.basics import column, label, widget_with
 from leveleditor.ui.widgets.dialogs import FileDialog, FormDialog
 from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor, TextEditor, Update
 from leveleditor.ui.widgets.form import Field, Row
 
-_WIDTH = 560
-_MOST_ROWS_SHOWN = 5
-_GAP = 4
+# These are in pixels.
+_WIDTH, _GAP = 560, 4
+# A longer list scrolls.
+_MAX_ROWS_SHOWN = 5
 
 
 class CheckList(QScrollArea):
-    """Lines that are each on or off."""
+    """A list of check boxes."""
 
     def __init__(self, lines: Sequence[tuple[str, bool]]) -> None:
         super().__init__(widgetResizable=True)
-        # Kept outside the widgets, which are deleted with their dialog.
+        # The states are kept outside the widgets, which are deleted with their dialog.
         self.chosen = [is_on for _, is_on in lines]
         self.boxes = [QCheckBox(text.replace("&", "&&")) for text, _ in lines]
         for place, box in enumerate(self.boxes):
             box.setChecked(self.chosen[place])
             box.toggled.connect(partial(self.chosen.__setitem__, place))
-        self.setWidget(holding(column(*self.boxes, None, margin=_GAP, spacing=_GAP)))
+        self.setWidget(widget_with(column(*self.boxes, None, margin=_GAP, spacing=_GAP)))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        shown = sum(box.sizeHint().height() + _GAP for box in self.boxes[:_MOST_ROWS_SHOWN])
+        shown = sum(box.sizeHint().height() + _GAP for box in self.boxes[:_MAX_ROWS_SHOWN])
         self.setFixedHeight(shown + 3 * _GAP)
 
 
 class TargetDialog(FormDialog[Target]):
-    """A format, a place and the options. Relative paths start from `folder`."""
+    """Asks for a format, a path and the options. Relative paths start from `folder`."""
 
     def __init__(self, parent: QWidget, title: str, target: Target, folder: Path, place: Row, *more: Row) -> None:
         formats = ChoiceEditor(
@@ -98,7 +99,7 @@ class TargetDialog(FormDialog[Target]):
 
     def _add_list(self, title: str, lines: Sequence[tuple[str, bool]]) -> CheckList:
         checks = CheckList(lines)
-        part = holding(column(label(title, "heading"), checks))
+        part = widget_with(column(label(title, "heading"), checks))
         part.setContentsMargins(8, 0, 8, 4)
         layout = self.layout()
         layout.insertWidget(layout.count() - 2, part)  # type: ignore[union-attr]
@@ -150,14 +151,15 @@ class ExportDialog(TargetDialog):
         path = Path(target.path)
         stem = stem_of(path) if ending_of(path) else path.name
         ending = WRITERS[name].suffixes[0]
-        stem += "-export" * is_same_file(self._folder / path.parent / (stem + ending), self._origin)
+        if is_same_file(self._folder / path.parent / (stem + ending), self._origin):
+            stem += "-export"
         return replace(target, format=name, path=str(path.parent / (stem + ending)))
 
     def _file_dialog(self) -> FileDialog:
         writer = self.value.writer
         dialog = FileDialog(self, "Export", self.target.path, f"{writer.title} (*{writer.suffixes[0]});;All files (*)")
         dialog.setAcceptMode(FileDialog.AcceptMode.AcceptSave)
-        dialog.setOption(FileDialog.Option.DontConfirmOverwrite)  # asked on Export, however the name was given
+        dialog.setOption(FileDialog.Option.DontConfirmOverwrite)  # Export asks, however the name was given.
         return dialog
 
 
@@ -167,7 +169,7 @@ def _near(target: Target, folder: Path) -> str:
 
 
 def _with_path(target: Target, text: str) -> Target:
-    """Plain .json leaves any of the JSON formats chosen."""
+    """The name's ending chooses the format, but a plain .json keeps whichever JSON format is chosen."""
     ending = ending_of(Path(text.strip()))
     keeps_format = ending is None or target.writer.suffixes[0].endswith(ending[0])
     return replace(target, path=text, format=target.format if keeps_format or not ending else ending[1].name)

@@ -1,4 +1,4 @@
-"""Exports from the window: by the dialog, once more as before, on every save, and for many files."""
+"""Exports from the window: through the dialog, again as before, on every save, for many files, and as a pack."""
 
 import json
 import re
@@ -29,7 +29,7 @@ from leveleditor.model.level import Level
 from leveleditor.model.progress import Cancelled
 from leveleditor.model.values import Vec3
 from leveleditor.play.simulation import simulate
-from leveleditor.ui.background import explained, run_task
+from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.checks.checker import Checker
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.exporting.dialogs import BatchDialog, ExportDialog
@@ -56,9 +56,9 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._document, self._files, self._checker = window, workspace.document, files, checker
         self._preferences, self._say, self._warn = preferences, workspace.said.emit, alerts.warn
-        # The latest first.
+        # The latest export comes first.
         self.targets: list[Target] = []
-        # The level file that they were set up for; none yet, for a script or an untitled level.
+        # The targets belong to this level file. A script or an untitled level has none yet.
         self._saved_as: Path | None = None
         files.opened.connect(self._opened)
         files.saved.connect(self._saved)
@@ -134,7 +134,7 @@ class Exporter(QObject):
         self._say(f"Packed {path}. A tester plays it with: leveleditor play {name}")
 
     def _may_replace(self, target: Target) -> bool:
-        """Asks, unless the file is new or still as it was exported."""
+        """Asks the user, unless the file is new or unchanged since it was exported."""
         path, what = Path(target.path), "there already"
         if not file_digest(path) or self._is_ours(target):
             return True
@@ -149,11 +149,11 @@ class Exporter(QObject):
         return any(each.path == target.path and each.is_as_written() for each in self.targets)
 
     def _export_and_say(self, target: Target) -> None:
-        with explained(self._window):
+        with errors_shown(self._window):
             done, warnings = self._run(target, lambda: True)
             self._keep([done, *(each for each in self.targets if each.path != done.path)])
             self._warn(warnings)
-            self._say(f"Exported {done.path}" + ", and will again on every save" * done.repeats)
+            self._say(f"Exported {done.path}" + (", and will again on every save" if done.repeats else ""))
 
     def _run(self, target: Target, force: Callable[[], bool]) -> tuple[Target, list[str]]:
         level, origin, path = self._document.level, self._files.origin, Path(target.path)
@@ -172,7 +172,7 @@ class Exporter(QObject):
         self.targets = remembered_targets(self._preferences, origin) if origin else []
 
     def _saved(self, path: Path) -> None:
-        if self._saved_as not in (None, path):  # a copy under another name must not write over the original's exports
+        if self._saved_as not in (None, path):  # A copy must not overwrite the original's exports.
             self.targets = remembered_targets(self._preferences, path)
         self._saved_as = self._files.path
         targets, names, failures = list(self.targets), [], []
@@ -180,7 +180,7 @@ class Exporter(QObject):
             if target.repeats:
                 try:
                     targets[place], warnings = self._run(target, target.is_as_written)
-                    names.append(Path(target.path).name + " (with warnings)" * bool(warnings))
+                    names.append(Path(target.path).name + (" (with warnings)" if warnings else ""))
                 except LevelError as error:
                     failures.append(f"Saved, but not exported. {_without_flags(str(error))}")
                 except Cancelled:
@@ -206,7 +206,10 @@ def _export(level: Level, target: Target, origin: Path | None, force: bool, prov
 
 
 def _route(level: Level, proved: Inputs | None, warn: Callable[[str], None]) -> list[Vec3]:
-    """Inputs `proved` to finish the whole level spare a search. Their drawn line is thinned, and gives other bytes."""
+    """`proved` holds inputs that are known to finish the whole level, which saves a search.
+
+    They are simulated again, because the line that the views draw is simplified and would export differently.
+    """
     part = exported_part(level)
     if proved is None or len(part.objects) != len(level.objects):
         return route_through(part, warn)

@@ -12,8 +12,8 @@ from leveleditor.formats.exports.writer import Writer
 from leveleditor.ui.preferences import Preferences
 
 _PREFERENCE = "exports"
-# Of those that do not repeat: the ones that do are never forgotten.
-_MOST_LEVELS, _MOST_TARGETS = 100, 10
+# These limit what is remembered. Exports that repeat on every save are never forgotten.
+_MAX_LEVELS, _MAX_TARGETS = 100, 10
 
 
 class Target(msgspec.Struct, frozen=True):
@@ -24,7 +24,7 @@ class Target(msgspec.Struct, frozen=True):
     copy_textures: bool = False
     route: bool = False
     repeats: bool = False
-    # Of what was written, to tell whether the file is still ours.
+    # The hash of what was written shows whether the file has been changed since.
     digest: str = ""
 
     @property
@@ -44,18 +44,18 @@ def file_digest(path: Path) -> str:
 
 
 def remembered_targets(preferences: Preferences, level_file: Path) -> list[Target]:
-    """The latest first."""
+    """Returns a level's exports, the latest first."""
     return _targets(_by_level(preferences).get(str(level_file.resolve())))
 
 
 def remember_targets(preferences: Preferences, level_file: Path, targets: Sequence[Target]) -> None:
     key = str(level_file.resolve())
-    kept = [target for place, target in enumerate(targets) if target.repeats or place < _MOST_TARGETS]
+    kept = [target for place, target in enumerate(targets) if target.repeats or place < _MAX_TARGETS]
     others = [(name, saved) for name, saved in _by_level(preferences).items() if name != key]
     others = [
         (name, saved)
         for place, (name, saved) in enumerate(others)
-        if place < _MOST_LEVELS or any(target.repeats for target in _targets(saved))
+        if place < _MAX_LEVELS or any(target.repeats for target in _targets(saved))
     ]
     preferences.set(_PREFERENCE, {key: msgspec.to_builtins(kept), **dict(others)})
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QProcess
 from PySide6.QtWidgets import QMenu, QWidget
 
 from leveleditor.ui.commands import Action, ListMenu, MenuEntries, section
-from leveleditor.ui.files.bundled import Shipped, samples, templates
 from leveleditor.ui.files.files import Files
+from leveleditor.ui.files.opening import BundledLevel, samples, templates
 from leveleditor.ui.widgets.theme import plain_tip
 
 
@@ -21,7 +21,7 @@ def _fill_recent(files: Files, menu: QMenu) -> None:
     menu.addAction("Clear This List", files.clear_recent).setEnabled(bool(files.recent))
 
 
-def _fill_bundled(menu: QMenu, levels: list[Shipped], open_one: Callable[[Path], None]) -> None:
+def _fill_bundled(menu: QMenu, levels: list[BundledLevel], open_one: Callable[[Path], None]) -> None:
     for level in levels:
         entry = menu.addAction(level.title.replace("&", "&&"), partial(open_one, level.path))
         entry.setToolTip(plain_tip(level.description))

@@ -25,7 +25,7 @@ from leveleditor.model import presets
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Rectangle
-from leveleditor.ui.background import explained, run_task
+from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.files.opening import are_runs, read_with_progress, wants_valid_part, without_folder
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.widgets.basics import message_box
@@ -33,7 +33,7 @@ from leveleditor.ui.widgets.dialogs import FileDialog
 
 Answer = QMessageBox.StandardButton
 _UNTITLED = "Untitled"
-_MOST_RECENT = 10
+_MAX_RECENT = 10
 _NEW_LEVEL = Level(
     objects=(Rectangle(rotation=(-90, 0, 0), size=(16, 16), color="#6f7885"), presets.start((1, 0, 7))),
 )
@@ -46,34 +46,36 @@ def _filter(title: str, formats: list[Format]) -> str:
 class Files(QObject):
     # The name or the modified mark may have changed.
     changed = Signal()
+    # It carries the warnings about the file.
     opened = Signal(list)
     # The level was written to this path, which is its own file.
     saved = Signal(Path)
+    # It carries a message for the status bar.
     said = Signal(str)
-    # Warnings in place of those that came with `opened`.
+    # These warnings replace those that came with `opened`.
     warned = Signal(list)
-    # What was chosen to be opened is no level, but these runs.
+    # The files that were chosen for opening are runs, and not a level.
     runs_chosen = Signal(list)
 
     def __init__(self, window: QWidget, document: Document, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._document, self._preferences = window, document, preferences
         self.name = _UNTITLED
-        # Where the level came from, and where Save writes: nowhere yet, for a script or a sample.
+        # The level came from `origin`, and Save writes to `path`. A script or a sample has no `path` yet.
         self.origin: Path | None = None
         self.path: Path | None = None
-        # How `origin` was read.
+        # `origin` was read with this format and these options.
         self.format: Format = LEVEL_FORMAT
         self.options = ReadOptions()
-        # What Save does while the level has no file of its own. True if the work is safe then.
+        # Save calls this while the level has no `path`. It returns True if the work was written.
         self.save_without_path: Callable[[], bool] = self.save_as
-        # Of what `origin` held when it was last read or written.
+        # This is the hash of what `origin` held when it was last read or written.
         self.digest: str | None = None
 
     @property
     def recent(self) -> list[Path]:
         paths: list[object] = self._preferences.get("recent", [])
-        return [Path(path) for path in paths if isinstance(path, str) and path.isprintable()][:_MOST_RECENT]
+        return [Path(path) for path in paths if isinstance(path, str) and path.isprintable()][:_MAX_RECENT]
 
     @property
     def is_sample(self) -> bool:
@@ -88,14 +90,14 @@ class Files(QObject):
         self._preferences.set("recent", [])
 
     def new(self, level: Level = _NEW_LEVEL) -> bool:
-        """False if the user keeps the level that is open."""
+        """Returns False if the user keeps the level that is open."""
         if is_agreed := self.may_discard():
             self.adopt(Opened(level, LEVEL_FORMAT, []), None)
         return is_agreed
 
     def new_from(self, template: Path) -> None:
         """The template's name and description are not the new level's."""
-        with explained(self._window):
+        with errors_shown(self._window):
             self.new(replace(open_level(template).level, name="", properties=None, folder=None))
 
     def choose_and_open(self) -> None:
@@ -106,11 +108,14 @@ class Files(QObject):
             self.open_any([path])
 
     def open_any(self, paths: list[Path]) -> None:
-        self.runs_chosen.emit(paths) if are_runs(paths) else self.open(paths[0])
+        if are_runs(paths):
+            self.runs_chosen.emit(paths)
+        else:
+            self.open(paths[0])
 
     def open(self, path: Path, options: ReadOptions | None = None, *, as_copy: bool = False) -> None:
-        """The file is read first, so a bad one costs nothing."""
-        with explained(self._window):
+        """Reads the file before asking about unsaved changes, so that a bad file loses nothing."""
+        with errors_shown(self._window):
             try:
                 opened, index = read_with_progress(self._window, path, options)
             except DamagedLevel as damaged:
@@ -118,7 +123,7 @@ class Files(QObject):
                 return
             digest = self.digest
             if self.may_discard():
-                if self.digest != digest:  # saving just now may have changed the very file that was read
+                if self.digest != digest:  # Saving just now may have changed the file that was read.
                     opened, index = read_with_progress(self._window, path, options)
                 self.adopt(opened, None if as_copy else path, path.name, options, index)
 
@@ -142,7 +147,7 @@ class Files(QObject):
         options: ReadOptions | None = None,
         index: SpatialIndex | None = None,
     ) -> None:
-        # First, so that whatever fails from here on, Save cannot put one level in another's file.
+        # These are cleared first, so that after a failure below, Save cannot write one level into another's file.
         self.origin = self.path = self.digest = None
         self.name, self.format, self.options = name, opened.format, options or ReadOptions()
         self._document.open(opened.level, index)
@@ -160,13 +165,13 @@ class Files(QObject):
         return path is not None and self._save_to(path)
 
     def mark_saved(self, digest: str | None = None) -> None:
-        """Says that `origin` has just been written or read, and holds the level as it is now."""
+        """Records that `origin` has just been written or read, and holds the level as it is now."""
         self._document.history.mark_saved()
         self.digest = digest or (digest_of(contents_of(self.origin) or b"") if self.origin else None)
         self.changed.emit()
 
     def mark_unsaved(self, digest: str | None = None) -> None:
-        """Says that no file holds the level, and what `origin` held when the two parted."""
+        """Records that no file holds the level. `digest` is that of `origin` when the two last agreed."""
         self._document.history.mark_unsaved()
         self.digest = digest
         self.changed.emit()
@@ -184,7 +189,7 @@ class Files(QObject):
         box = message_box(self._window, QMessageBox.Icon.Question, text)
         box.setStandardButtons(answers)
         box.setDefaultButton(default)
-        if discard := box.button(Answer.Discard):  # Enter and Esc give the other answers
+        if discard := box.button(Answer.Discard):  # Enter and Esc give the other answers.
             discard.setText("&Discard")
         return box.exec()
 
@@ -218,9 +223,9 @@ class Files(QObject):
 
     def _save_to(self, path: Path) -> bool:
         level, title = self._document.level, f"Saving {path.name}"
-        with explained(self._window):
+        with errors_shown(self._window):
             data = run_task(self._window, title, lambda: _encoded_for(level, path))
-            # Looked at only now, and again after each question, so that no change slips in unseen.
+            # The file is compared after encoding, and again after each question, so that no change is missed.
             agreed = self.digest
             while is_same_file(path, self.path) and (old := contents_of(path)) is not None and digest_of(old) != agreed:
                 text = f"{path.name} has been changed by another program. Replace those changes with yours?"
@@ -239,7 +244,7 @@ class Files(QObject):
     def _belongs_to(self, path: Path, writable: bool) -> None:
         self.origin = path = path.absolute()
         self.path, self.name = path if writable else None, path.name
-        self._preferences.set("recent", [str(each) for each in dict.fromkeys([path, *self.recent])][:_MOST_RECENT])
+        self._preferences.set("recent", [str(each) for each in dict.fromkeys([path, *self.recent])][:_MAX_RECENT])
 
 
 def _encoded_for(level: Level, path: Path) -> bytes:
@@ -251,7 +256,7 @@ def _encoded_for(level: Level, path: Path) -> bytes:
 
 
 def _replace(path: Path, data: bytes) -> str:
-    """Gives a remark if the version before could not be kept, which is no reason to leave the work unsaved."""
+    """Writes the file even if its previous version cannot be kept, and in that case returns a remark."""
     remark = ""
     if (old := contents_of(path)) and old != data:
         try:

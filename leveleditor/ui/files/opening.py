@@ -1,8 +1,10 @@
-"""Reads a file for the window without blocking it, and tells levels from runs among chosen files."""
+"""Reads files for the window without blocking it, and lists the levels that come with the editor."""
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -13,12 +15,15 @@ from leveleditor.formats.disk import is_folder
 from leveleditor.formats.files import Opened, open_level
 from leveleditor.formats.runs.files import is_run_file
 from leveleditor.geometry.index import SpatialIndex
+from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
+from leveleditor.model.errors import LevelError
+from leveleditor.model.level import description_of
 from leveleditor.model.words import counted
 from leveleditor.ui.background import run_task
 from leveleditor.ui.widgets.basics import message_box
 
 _MISTAKES_SHOWN = 5
-_LONGEST_LINE = 300
+_MAX_LINE_LENGTH = 300
 
 
 def read_with_progress(parent: QWidget | None, path: Path, options: ReadOptions | None) -> tuple[Opened, SpatialIndex]:
@@ -30,10 +35,10 @@ def read_with_progress(parent: QWidget | None, path: Path, options: ReadOptions 
 
 
 def mistakes_box(parent: QWidget, heading: str, mistakes: str, path: Path) -> QMessageBox:
-    """The first few mistakes in a file, with all of them behind a button."""
+    """Returns a message box with the first few errors in a file, and all of them behind a button."""
     lines = without_folder(mistakes.splitlines(), path)
-    shown = [line[:_LONGEST_LINE] for line in lines[:_MISTAKES_SHOWN]]
-    more = [f"…and {len(lines) - len(shown):,} more."] * (len(lines) > len(shown))
+    shown = [line[:_MAX_LINE_LENGTH] for line in lines[:_MISTAKES_SHOWN]]
+    more = [f"…and {len(lines) - len(shown):,} more."] if len(lines) > len(shown) else []
     box = message_box(parent, QMessageBox.Icon.Warning, "\n\n".join([heading, "\n".join(shown + more)]))
     box.setDetailedText("\n".join(lines) if lines != shown else "")
     return box
@@ -53,6 +58,7 @@ def wants_valid_part(parent: QWidget, path: Path, damaged: DamagedLevel) -> bool
 
 
 def without_folder(lines: Iterable[str], file: Path) -> list[str]:
+    """Messages begin with the path of their file. In the window, its name is enough."""
     return [line.removeprefix(f"{file.parent}{os.sep}") for line in lines]
 
 
@@ -61,5 +67,33 @@ def dropped_files(data: QMimeData) -> list[Path]:
 
 
 def are_runs(paths: Sequence[Path]) -> bool:
-    """A stray file among runs goes to the Runs panel too, to be named there: it must not replace the level."""
+    """One run is enough. A stray file among runs is reported in the Runs panel, and does not replace the level."""
     return any(is_folder(path) or is_run_file(path) for path in paths)
+
+
+class BundledLevel(NamedTuple):
+    path: Path
+    title: str
+    description: str
+
+
+@cache
+def samples() -> list[BundledLevel]:
+    return sorted(_levels_in(SAMPLE_LEVELS), key=lambda sample: sample.path != FIRST_SAMPLE)
+
+
+@cache
+def templates() -> list[BundledLevel]:
+    return _levels_in(TEMPLATES)
+
+
+def _levels_in(folder: Path) -> list[BundledLevel]:
+    return [_described(path) for path in sorted(folder.glob("*.json"))]
+
+
+def _described(path: Path) -> BundledLevel:
+    try:
+        level = open_level(path).level
+    except LevelError:  # Opening it will report the error.
+        return BundledLevel(path, path.stem, "")
+    return BundledLevel(path, level.name or path.stem, description_of(level))

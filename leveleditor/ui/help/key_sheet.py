@@ -12,11 +12,11 @@ from leveleditor.ui.commands import Commands
 from leveleditor.ui.help.shortcuts import ShortcutEditor
 from leveleditor.ui.play.settings import load_settings
 from leveleditor.ui.widgets import theme
-from leveleditor.ui.widgets.basics import column, holding, label, row
+from leveleditor.ui.widgets.basics import column, label, row, widget_with
 from leveleditor.ui.widgets.dialogs import Dialog
 from leveleditor.ui.widgets.keyboard import default_keys, with_key_names
 
-# What is done, and with which keys.
+# A line holds an action and its keys.
 Line = tuple[str, str]
 Sections = dict[str, list[Line]]
 
@@ -30,16 +30,17 @@ _CAMERA = [
     ("Look", "Ctrl+Alt+drag"),
     ("Fly, while looking", "W A S D Q E"),
 ]
+# These sections come first, in this order.
 _FIRST = ("Tools", "Level", "Camera", "View", "Play", "In play", "Check", "Runs")
 _GLYPHS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "PgDown": "PgDn", ".": "Period", ",": "Comma"}
-_MOST_COLUMNS = 5
+_MAX_COLUMNS = 5
 _SHARE_OF_SCREEN = 0.97
-_TITLE_BAR = 40
+_TITLE_BAR_PIXELS = 40
 
 
 def sections(commands: Commands) -> Sections:
     camera = [(move, with_key_names(default_keys(keys))) for move, keys in _CAMERA]
-    found: Sections = {"Camera": camera, "In play": [(deed, keys) for keys, deed in load_settings().card(True)]}
+    found: Sections = {"Camera": camera, "In play": [(action, keys) for keys, action in load_settings().controls(True)]}
     bound = [record for record in commands.records.values() if commands.keys_of(record.name)]
     for title, family in groupby(bound, lambda record: record.family or record.plain_title):
         records = list(family)
@@ -49,14 +50,14 @@ def sections(commands: Commands) -> Sections:
 
 
 def _together(chords: list[str]) -> str:
-    """Modifiers that all share are said once."""
+    """Joins shortcuts, and writes the modifiers that they share only once."""
     shared = os.path.commonprefix([chord[:-1] for chord in chords])  # noqa: RUF071
     shared = shared[: shared.rfind("+") + 1]
     return shared + " ".join(_GLYPHS.get(key, key) for key in (chord.removeprefix(shared) for chord in chords))
 
 
 def in_columns(all_sections: Sections, count: int) -> list[Sections]:
-    """In order, in columns as short as they can be. A section is not split."""
+    """Deals the sections, in order and unsplit, into columns that are as short as possible."""
     height = 1
     while True:
         columns: list[Sections] = [{}]
@@ -77,8 +78,8 @@ def _table(part: Sections) -> QLabel:
         rows.append(f"<tr><td><td style='padding: {gap}px 0 2px 0; color: {colors.faint}'><b>{name}</b>")
         rows += [
             f"<tr><td align=right style='padding: 2px 10px 1px 0; color: {colors.link}'>{html.escape(keys)}"
-            f"<td style='padding-top: 2px'>{html.escape(deed)}"
-            for deed, keys in lines
+            f"<td style='padding-top: 2px'>{html.escape(action)}"
+            for action, keys in lines
         ]
     table = QLabel(f"<table cellspacing=0 style='white-space: pre'>{''.join(rows)}</table>")
     table.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -96,7 +97,7 @@ class KeySheet(Dialog):
         self.change.clicked.connect(self._edit)
         close.clicked.connect(self.accept)
         self._note = label(style="faint")
-        self._foot = holding(row(self._note, None, self.change, close, margin=8))
+        self._foot = widget_with(row(self._note, None, self.change, close, margin=8))
         self.setLayout(column(self.page, self._foot, spacing=0))
         self._closer = QShortcut(self)
         self._closer.activated.connect(self.accept)
@@ -110,8 +111,8 @@ class KeySheet(Dialog):
     def _fill(self) -> None:
         commands, screen = self._commands, self.screen().availableGeometry()
         widest, lines = round(screen.width() * _SHARE_OF_SCREEN), sections(commands)
-        for count in range(_MOST_COLUMNS, 0, -1):
-            tables = holding(row(*map(_table, in_columns(lines, count)), margin=8, spacing=6))
+        for count in range(_MAX_COLUMNS, 0, -1):
+            tables = widget_with(row(*map(_table, in_columns(lines, count)), margin=8, spacing=6))
             if tables.sizeHint().width() <= widest:
                 break
         self.page.setWidget(tables)
@@ -121,4 +122,4 @@ class KeySheet(Dialog):
         size = tables.sizeHint()
         height = size.height() + self._foot.sizeHint().height()
         scroll_bar = self.page.verticalScrollBar().sizeHint().width()
-        self.resize(size.width() + scroll_bar, min(height, screen.height() - _TITLE_BAR))
+        self.resize(size.width() + scroll_bar, min(height, screen.height() - _TITLE_BAR_PIXELS))

@@ -13,7 +13,7 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 
 def match_rank(action: Action, query: str) -> int | None:
-    """Lower is better: the title's start, words in the title, in its menu, then in its tooltip. None: no match."""
+    """Returns None for no match. The title's start ranks lowest and best, then its words, its menu and its tooltip."""
     title, words = action.plain_title.casefold(), query.casefold().split()
     texts = (title, f"{action.menu} {title}".casefold(), f"{action.menu} {title} {action.tip}".casefold())
     if title.startswith(" ".join(words)):
@@ -22,7 +22,7 @@ def match_rank(action: Action, query: str) -> int | None:
 
 
 def _blank() -> QIcon:
-    """Keeps a title with no icon in line with the others."""
+    """Returns an empty icon, which keeps a title with no icon in line with the others."""
     nothing = QPixmap(32, 32)
     nothing.fill(Qt.GlobalColor.transparent)
     return QIcon(nothing)
@@ -70,7 +70,7 @@ class CommandPalette(Dialog):
             item.setDisabled(not command.isEnabled())
         if not self._found:
             QTreeWidgetItem(self.list, ["No command matches"]).setDisabled(True)
-        # Only as good a match as the best may run unchosen.
+        # Enter runs only a command that matches as well as the best one does.
         best = (row for row, action in enumerate(self._found) if ranks[action] == ranks[self._found[0]])
         row = next((row for row in best if commands[self._found[row].name].isEnabled()), -1)
         self.list.setCurrentIndex(self.list.model().index(row, 0))

@@ -54,7 +54,7 @@ class ShortcutEditor(Dialog):
                 raise LevelError("Choose a command first.")
             self._commands.assign(name, keys)
         except LevelError as error:
-            set_note(self.note, str(error), is_refusal=True)
+            set_note(self.note, str(error), is_error=True)
         else:
             self._refresh()
 

@@ -38,35 +38,29 @@ from leveleditor.model.shapes import (
 )
 from leveleditor.model.values import MAX_LENGTH
 from leveleditor.ui.inspector.textures import TextureBrowser
-from leveleditor.ui.widgets.basics import coalesced, column, label, set_note
-from leveleditor.ui.widgets.editors import (
-    ButtonEditor,
-    ChoiceEditor,
-    ColorEditor,
-    FlagEditor,
-    NumberEditor,
-    TextEditor,
-    Update,
-)
+from leveleditor.ui.widgets.basics import column, debounced, label, set_note
+from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, ColorEditor, FlagEditor, TextEditor, Update
 from leveleditor.ui.widgets.form import Field, Form, Row
+from leveleditor.ui.widgets.number_editor import NumberEditor
 from leveleditor.ui.widgets.properties import properties_editor
 from leveleditor.ui.widgets.theme import plain_tip
 
 _POSITIVE = (0.01, MAX_LENGTH)
 # Up to this many selected objects, the numbers follow a drag.
-_MOST_FOLLOWED = 200
-# Of a larger selection, only the values that an edit has changed are read again.
-_MOST_READ_WHOLE = 1000
-# These decide which rows there are, or show under another name.
+_MAX_FOLLOWED = 200
+# For a larger selection, only the values that an edit has changed are read again.
+_MAX_READ_WHOLE = 1000
+# A change to one of these fields can change which rows show, so every row is read again.
 _STRUCTURAL = ("role", "key", "texture", "collider", "motion")
-_MOST_PAIRS_MEASURED = 1100
+# The gap between two objects is measured only up to this many pairs of volumes, which keeps selecting quick.
+_MAX_PAIRS_MEASURED = 1100
 _FIRST_PATH = Motion(path=((0, 0, -4),))
 
 
 class _KeysEditor(TextEditor):
-    """Names with commas between them."""
+    """Edits key names with commas between them."""
 
-    def spelled(self, value: Any) -> str:
+    def text_of(self, value: Any) -> str:
         return ", ".join(value)
 
     def update_for(self, text: str) -> Update:
@@ -96,7 +90,7 @@ def _is_seen(item: LevelObject) -> bool:
 
 
 def _ignore_editor() -> ButtonEditor:
-    """A menu of the problem codes, where a click adds one to each object or takes it off."""
+    """Returns a button with a menu of the problem codes. A click adds a code to each object, or removes it."""
 
     def toggled(code: str, wanted: bool) -> Update:
         return lambda old: tuple(dict.fromkeys([*old, code])) if wanted else tuple(each for each in old if each != code)
@@ -137,7 +131,9 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
         ]
 
     def texture_title(name: str | None) -> str:
-        return PurePosixPath(name).name + " (missing)" * is_missing(name, document.folder) if name else "None"
+        if not name:
+            return "None"
+        return PurePosixPath(name).name + (" (missing)" if is_missing(name, document.folder) else "")
 
     depth = Field("size.2", NumberEditor(0.05, _POSITIVE, AXIS_COLORS[2]), applies=lambda item: isinstance(item, Box))
     texture = ButtonEditor(texture_title, browse)
@@ -205,16 +201,16 @@ def _heading(selected: list[LevelObject], document: Document) -> str:
         return f"{name[:60] or 'Group'}  ·  {described(selected)}"
     if len(selected) == 1:
         kind, shape = kind_of(selected[0]), selected[0].shape.replace("_", " ")
-        return kind.capitalize() + f"  ·  {shape}" * (shape != kind)
+        return kind.capitalize() if shape == kind else f"{kind.capitalize()}  ·  {shape}"
     pair = [volumes_of([item], pawn) for item in selected] if len(selected) == 2 else []
-    if pair and len(pair[0]) * len(pair[1]) <= _MOST_PAIRS_MEASURED:
+    if pair and len(pair[0]) * len(pair[1]) <= _MAX_PAIRS_MEASURED:
         gap = least_distance(*pair)
         return f"2 objects  ·  {metres(gap)} apart" if gap > TOUCH else "2 objects, which meet"
     return described(selected) if selected else "Nothing selected"
 
 
-def _loose_ends(document: Document) -> str:
-    """Says so if a selected lock has no key, or a selected key no lock."""
+def _unmatched_key_warning(document: Document) -> str:
+    """Returns a warning if a selected lock has no key, or a selected key no lock."""
     for roles, partners, text in (
         (LOCKED_ROLES, ("key",), "No key is named"),
         (("key",), LOCKED_ROLES, "Nothing needs the key"),
@@ -233,7 +229,7 @@ class Inspector(QWidget):
         workspace = interaction.workspace
         self._interaction, self._document = interaction, workspace.document
         self._shows_drag = False
-        # The selection that is shown, and the fields that have changed since; None if that may be any.
+        # These are the selection that is shown, and the fields that have changed since. None stands for any field.
         self._shown: frozenset[str] = frozenset()
         self._changed: set[str] | None = None
         self.heading, self.warning = label(style="heading", wraps=True), label(wraps=True)
@@ -241,7 +237,7 @@ class Inspector(QWidget):
             text.setContentsMargins(8, 0, 8, 2)
         self.form = Form(_rows(workspace, self, script_rows), self._apply, _kind)
         self.setLayout(column(self.heading, self.warning, self.form, None))
-        later = coalesced(self, self.refresh)
+        later = debounced(self, self.refresh)
         self._document.changed.connect(self._note)
         self._document.changed.connect(later)
         self._document.selection_changed.connect(later)
@@ -253,18 +249,16 @@ class Inspector(QWidget):
 
     @property
     def _follows_drag(self) -> bool:
-        return self._interaction.is_dragging and 0 < len(self._document.selection) <= _MOST_FOLLOWED
+        return self._interaction.is_dragging and 0 < len(self._document.selection) <= _MAX_FOLLOWED
 
     def refresh(self) -> None:
         self._shows_drag = self._follows_drag
-        selected = (
-            self._interaction.previewed_selection(_MOST_FOLLOWED) if self._shows_drag else self._document.selected
-        )
+        selected = self._interaction.previewed_selection(_MAX_FOLLOWED) if self._shows_drag else self._document.selected
         self.heading.setText(_heading(selected, self._document))
         self.heading.setToolTip(plain_tip(f"id {selected[0].id}") if len(selected) == 1 else "")
-        set_note(self.warning, _loose_ends(self._document), is_refusal=True)
+        set_note(self.warning, _unmatched_key_warning(self._document), is_error=True)
         self.warning.setVisible(bool(self.warning.text()))
-        is_same = self._shown is self._document.selection and len(selected) > _MOST_READ_WHOLE
+        is_same = self._shown is self._document.selection and len(selected) > _MAX_READ_WHOLE
         self.form.show_targets(selected, self._changed if is_same else None)
         self._shown, self._changed = self._document.selection, set()
 
@@ -277,8 +271,8 @@ class Inspector(QWidget):
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
         stopped = [item for item in objects if self._document.objects[item.id].motion and item.blocks]
         if not self._document.apply(Edit(objects), step, gesture=gesture):
-            self._changed = None  # what was typed must give way to the value
+            self._changed = None  # Nothing changed, so the real value must replace what was typed.
         if stopped:
             self._interaction.workspace.said.emit("What blocks cannot move, so its path is gone. Undo brings it back.")
-        if gesture is None:  # at once, since the very next key may edit again
+        if gesture is None:  # It refreshes at once, because the next key may edit again.
             self.refresh()

@@ -18,14 +18,14 @@ from leveleditor.ui.widgets.basics import column, ok_and_cancel, row
 from leveleditor.ui.widgets.dialogs import Dialog, FileDialog
 from leveleditor.ui.widgets.theme import icon, plain_tip
 
-_THUMBNAIL = 84
+_THUMBNAIL_PIXELS = 84
 _TEXTURE = Qt.ItemDataRole.UserRole
 # Looking for images stops here, in case the level lies in a folder such as the user's home.
-_MOST_IMAGES, _MOST_FILES, _DEEPEST = 400, 10_000, 2
+_MAX_IMAGES, _MAX_FILES, _MAX_FOLDER_DEPTH = 400, 10_000, 2
 
 
 def _images_under(top: Path) -> Iterator[Path]:
-    files = islice(files_in(top, _DEEPEST), _MOST_FILES)
+    files = islice(files_in(top, _MAX_FOLDER_DEPTH), _MAX_FILES)
     return (file for file in files if file.name.lower().endswith(images.IMAGE_SUFFIXES))
 
 
@@ -36,15 +36,17 @@ class TextureBrowser(Dialog):
         super().__init__(parent, "Choose a Texture")
         document, self._home = workspace.document, workspace.home
         self._folder = document.folder
-        # As a picture, since an icon turns white when it is selected.
-        self._blank = QIcon(icon("image-off-outline").pixmap(QSize(_THUMBNAIL, _THUMBNAIL), self.devicePixelRatioF()))
+        # It is made from a pixmap, because a font icon turns white when it is selected.
+        self._blank = QIcon(
+            icon("image-off-outline").pixmap(QSize(_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS), self.devicePixelRatioF())
+        )
         self._waiting: list[QListWidgetItem] = []
         self._listed: dict[str | None, QListWidgetItem] = {}
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.list = QListWidget()
         self.list.setViewMode(QListView.ViewMode.IconMode)
-        self.list.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
-        self.list.setGridSize(QSize(_THUMBNAIL + 26, _THUMBNAIL + 30))
+        self.list.setIconSize(QSize(_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS))
+        self.list.setGridSize(QSize(_THUMBNAIL_PIXELS + 26, _THUMBNAIL_PIXELS + 30))
         self.list.setMovement(QListView.Movement.Static)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -57,7 +59,7 @@ class TextureBrowser(Dialog):
         used = sorted({item.texture for item in document.objects.values() if item.texture})
         near = (
             texture_for(file, self._folder)
-            for file in islice(_images_under(self._home) if self._home else (), _MOST_IMAGES)
+            for file in islice(_images_under(self._home) if self._home else (), _MAX_IMAGES)
         )
         for texture in (None, *sorted(images.builtin_textures(), key=is_picture), *used, *near):
             self._add(texture)
@@ -82,13 +84,13 @@ class TextureBrowser(Dialog):
         return self._listed[texture]
 
     def _draw_next(self) -> None:
-        """One thumbnail at a time, so that the dialog answers while large images are read."""
+        """Draws one thumbnail at a time, so that the dialog stays responsive while large images are read."""
         if not self._waiting:
             self._timer.stop()
             return
         item = self._waiting.pop(0)
         texture, ratio = item.data(_TEXTURE), self.devicePixelRatioF()
-        side = round(_THUMBNAIL * ratio)
+        side = round(_THUMBNAIL_PIXELS * ratio)
         image, thumbnail = images.decode(images.file_of(texture, self._folder), side), QPixmap(side, side)
         thumbnail.fill(QColor("#50808080" if image else images.placeholder_tint(texture)))
         with QPainter(thumbnail) as painter:

@@ -26,17 +26,18 @@ from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.views.preview import CAPTION_COLOR, Preview, view_of_all
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 from leveleditor.ui.widgets.dialogs import FormDialog
-from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor, NumberEditor
+from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, FlagEditor
 from leveleditor.ui.widgets.form import Field, Row
+from leveleditor.ui.widgets.number_editor import NumberEditor
 
-_MOST_STOREYS_SHOWN = 9
-_CAPTION = 18
+_MAX_STOREYS_SHOWN = 9
+_CAPTION_PIXELS = 18
 _TITLE = "Generating the maze"
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """`generate`'s arguments as the form holds them, and what to do with the result."""
+class MazeSettings:
+    """Holds `generate`'s arguments as the form edits them, and whether the maze replaces the level."""
 
     width: float = 10
     height: float = 10
@@ -51,7 +52,7 @@ class Recipe:
     replaces: bool = True
 
     def arguments(self) -> dict[str, Any]:
-        """Checked, so that a bad recipe is refused at once."""
+        """Raises `LevelError` for a bad value, so that it is reported before any work starts."""
         given: dict[str, Any] = asdict(self) | {"seed": int(self.seed) if self.seed % 1 == 0 else self.seed}
         del given["replaces"]
         return asdict(MazeOptions(**given))
@@ -85,7 +86,7 @@ def _rows() -> list[Row]:
 
 
 class MazePreview(Preview):
-    """The storeys side by side."""
+    """Shows the storeys side by side."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,31 +96,31 @@ class MazePreview(Preview):
         return QSize(440, 400)
 
     def paint_level(self, painter: QPainter, document: Document, extent: Bounds) -> None:
-        floors = document.settings.storeys[:_MOST_STOREYS_SHOWN]
+        floors = document.settings.storeys[:_MAX_STOREYS_SHOWN]
         columns = next(count for count in (1, 2, 3) if count * count >= len(floors))
         rows = -(-len(floors) // columns)
-        width, height = self.width() / columns, self.height() / rows - _CAPTION
+        width, height = self.width() / columns, self.height() / rows - _CAPTION_PIXELS
         view, size = view_of_all(extent, width, height), extent[1] - extent[0]
         for place, floor in enumerate(floors):
             painter.save()
-            painter.translate(place % columns * width, place // columns * (height + _CAPTION))
+            painter.translate(place % columns * width, place // columns * (height + _CAPTION_PIXELS))
             band = floor - 0.02, floor + size[1] / len(document.settings.storeys) * 0.8
             paint_storey(painter, document, slots_in_view(document, view, band, ()), view, floor)
             painter.setPen(QColor(CAPTION_COLOR))
-            caption = QRectF(0, (height + size[2] / view.pixel_size(view.eye)) / 2 + 2, width, _CAPTION)
+            caption = QRectF(0, (height + size[2] / view.pixel_size(view.eye)) / 2 + 2, width, _CAPTION_PIXELS)
             painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, f"Storey {place + 1}")
             painter.restore()
 
 
-class GeneratorDialog(FormDialog[Recipe]):
+class GeneratorDialog(FormDialog[MazeSettings]):
     """Mazes are made on a thread, so that a large one does not hold the dialog up."""
 
-    def __init__(self, parent: QWidget, workspace: Workspace, recipe: Recipe, keeps_settings: bool) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace, settings: MazeSettings, keeps_settings: bool) -> None:
         """`keeps_settings` is whether the sky, the rules and the properties outlast a level that is replaced."""
         self.picture = MazePreview()
-        super().__init__(parent, "Generate a Maze", "Generate", recipe, _rows(), self.picture)
+        super().__init__(parent, "Generate a Maze", "Generate", settings, _rows(), self.picture)
         self._workspace, self._keeps_settings = workspace, keeps_settings
-        # The maze of the recipe as it is now, which the picture may lag behind.
+        # This is the maze for the current settings, once it is made. The picture may still show an older one.
         self._made: Document | None = None
         self._generating = LatestTask(self._refuse)
         self.picture.show_progress_of(self._generating, _progress_text)
@@ -168,7 +169,7 @@ class GeneratorDialog(FormDialog[Recipe]):
 
     def _refuse(self, message: str) -> None:
         self.picture.show_level(None)
-        self.complain(message)
+        self.show_error(message)
 
 
 def _progress_text(progress: Progress) -> str:
@@ -177,7 +178,7 @@ def _progress_text(progress: Progress) -> str:
 
 
 def generator_actions(parent: QWidget, workspace: Workspace, files: Files, views: ViewArea) -> MenuEntries:
-    last_used = Recipe()
+    last_used = MazeSettings()
 
     def open_dialog() -> None:
         # An unedited sample has nothing of the designer's to keep, not even its name.
@@ -186,10 +187,10 @@ def generator_actions(parent: QWidget, workspace: Workspace, files: Files, views
         dialog.accepted.connect(lambda: generated(dialog.value, is_unedited_sample))
         dialog.open()
 
-    def generated(recipe: Recipe, was_unedited_sample: bool) -> None:
+    def generated(settings: MazeSettings, was_unedited_sample: bool) -> None:
         nonlocal last_used
-        last_used = recipe
-        if recipe.replaces:
+        last_used = settings
+        if settings.replaces:
             workspace.visibility.reveal()
             workspace.storeys.work_at(0.0)
             if was_unedited_sample:

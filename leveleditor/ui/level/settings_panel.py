@@ -11,9 +11,10 @@ from leveleditor.model.level import Settings
 from leveleditor.model.settings import MAX_LIVES, PAWN_LIMITS
 from leveleditor.model.values import MAX_LENGTH
 from leveleditor.ui.commands import Action, MenuEntries
-from leveleditor.ui.widgets.basics import coalesced, column, reveal
-from leveleditor.ui.widgets.editors import ColorEditor, NumberEditor, TextEditor
+from leveleditor.ui.widgets.basics import column, debounced, reveal
+from leveleditor.ui.widgets.editors import ColorEditor, TextEditor
 from leveleditor.ui.widgets.form import Field, Form, Row
+from leveleditor.ui.widgets.number_editor import NumberEditor
 from leveleditor.ui.widgets.properties import properties_editor
 
 _PAWN_FIELDS = {
@@ -30,7 +31,7 @@ _PAWN_FIELDS = {
 
 
 def _with_height(settings: Settings, height: float) -> Settings:
-    """The eye keeps its place in the head."""
+    """Scales the eye height along with the pawn's height."""
     pawn = settings.pawn
     return replace(settings, pawn=replace(pawn, height=height, eye_height=pawn.eye_height / pawn.height * height))
 
@@ -70,7 +71,7 @@ class LevelSettings(QWidget):
         self._document = workspace.document
         self.form = Form(_rows(self), self._apply)
         self.setLayout(column(self.form, None, margin=2))
-        later = coalesced(self, self.refresh)
+        later = debounced(self, self.refresh)
         self._document.changed.connect(lambda change: change.settings and later())
         self.form.refused.connect(workspace.said.emit)
         self.refresh()

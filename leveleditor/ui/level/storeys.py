@@ -11,8 +11,9 @@ from leveleditor.model import values
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets.dialogs import FormDialog
-from leveleditor.ui.widgets.editors import ChoiceEditor, NumberEditor
+from leveleditor.ui.widgets.editors import ChoiceEditor
 from leveleditor.ui.widgets.form import Field, Row
+from leveleditor.ui.widgets.number_editor import NumberEditor
 
 _COPIES = (
     ("Floors and walls", "solids"),

@@ -15,7 +15,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.settings import Layer
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.widgets import theme
-from leveleditor.ui.widgets.basics import button_for, coalesced, column, reveal, row, table
+from leveleditor.ui.widgets.basics import button_for, column, debounced, reveal, row, table
 
 NAME, COUNT, EYE, LOCK, EXPORT = range(5)
 _BUTTONS = ("add_layer", "remove_layer", "rename_layer", "move_to_layer", "select_layer")
@@ -36,7 +36,7 @@ class LayersPanel(QWidget):
         tree.itemClicked.connect(self._clicked)
         tree.itemDoubleClicked.connect(self._double_clicked)
         tree.itemChanged.connect(self._renamed)
-        later = coalesced(self, self.refresh)
+        later = debounced(self, self.refresh)
         self._document.changed.connect(later)
         workspace.options_changed.connect(later)
 
@@ -91,7 +91,7 @@ class LayersPanel(QWidget):
             self._edit_name(item)
 
     def _edit_name(self, item: QTreeWidgetItem) -> None:
-        if self.tree.state() != QAbstractItemView.State.EditingState:  # or Qt would print a complaint
+        if self.tree.state() != QAbstractItemView.State.EditingState:  # Qt would otherwise print a warning.
             self.tree.editItem(item, NAME)
 
     def _clicked(self, item: QTreeWidgetItem, cell: int) -> None:

@@ -27,11 +27,11 @@ from leveleditor.ui.widgets import theme
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
 _TOOL_FOR_KIND = {"slope": "ramp", "torus knot": "knot"}
-# Game pieces first: there are few of them, and they are what a designer looks for.
+# Game pieces come first: there are few of them, and they are what a designer looks for.
 _ROLE_ORDER = ("start", "finish", "checkpoint", "key", "door", "hazard", "coin", "decor", "solid")
 _RANKS = {role: rank for rank, role in enumerate(_ROLE_ORDER)}
 # For more objects than this, one pass over the list is quicker than a search for each.
-_MOST_PLACED = 500
+_MAX_PLACED = 500
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ class GroupRow:
     id: str
 
 
-# An object's id, or the head of a group.
+# A row holds an object's id, or the header of a group.
 Entry = str | GroupRow
-# The rank of an object's role, its kind, and its id.
+# Objects are sorted by the rank of their role, then their kind, then their id.
 Order = tuple[int, str, str]
 
 
@@ -50,7 +50,7 @@ class OutlinerModel(QAbstractListModel):
         super().__init__(parent)
         self._workspace, self._document = workspace, workspace.document
         self.entries: list[Entry] = []
-        # The rows of the groups and of their unfolded members, which the rest follow.
+        # The groups and their unfolded members take the first rows. This gives the row of each.
         self._group_rows: dict[Entry, int] = {}
         self._unfolded: set[str] = set()
         self._words: list[str] = []
@@ -73,14 +73,17 @@ class OutlinerModel(QAbstractListModel):
         self._rebuild()
 
     def rows_of(self, wanted: Set[Entry]) -> list[int]:
-        if len(wanted) > _MOST_PLACED:
+        if len(wanted) > _MAX_PLACED:
             return list(compress(count(), map(wanted.__contains__, self.entries)))
         return sorted(row for row in map(self._row_of, wanted) if row is not None)
 
     def ids_in(self, entries: Iterable[Entry]) -> set[str]:
         ids: set[str] = set()
         for entry in entries:
-            ids.add(entry) if isinstance(entry, str) else ids.update(self._document.by_group[entry.id])
+            if isinstance(entry, str):
+                ids.add(entry)
+            else:
+                ids.update(self._document.by_group[entry.id])
         return ids
 
     def is_member(self, row: int) -> bool:
@@ -146,23 +149,23 @@ class OutlinerModel(QAbstractListModel):
             self._place(change)
 
     def _place(self, change: Change) -> None:
-        """Takes out and puts in a few rows, with no look at the other objects."""
-        went = {_order(item) for item in self._loose(change.old)}
-        came = {_order(item) for item in self._loose(change.new)}
+        """Removes and inserts a few rows, without visiting the other objects."""
+        removed = {_order(item) for item in self._top_level(change.old)}
+        added = {_order(item) for item in self._top_level(change.new)}
         regroups = not self._words and _members(change.old) != _members(change.new)
-        if went == came and not regroups:
+        if removed == added and not regroups:
             self._repaint()
-        elif len(went ^ came) > _MOST_PLACED:
+        elif len(removed ^ added) > _MAX_PLACED:
             self._rebuild()
         else:
-            self._move_rows(change, went - came, came - went, regroups)
+            self._move_rows(change, removed - added, added - removed, regroups)
 
-    def _move_rows(self, change: Change, went: set[Order], came: set[Order], regroups: bool) -> None:
+    def _move_rows(self, change: Change, removed: set[Order], added: set[Order], regroups: bool) -> None:
         then = ChainMap({item.id: item for item in change.old}, self._document.objects)
         self.beginResetModel()
-        for order in went:
+        for order in removed:
             del self.entries[self._find(order, then)[0]]
-        for order in came:
+        for order in added:
             self.entries.insert(self._find(order, self._document.objects)[0], order[-1])
         if regroups:
             heads = self._heads()
@@ -177,7 +180,7 @@ class OutlinerModel(QAbstractListModel):
         return row if is_there else None
 
     def _find(self, order: Order, objects: Mapping[str, LevelObject]) -> tuple[int, bool]:
-        """The row where an object belongs, by halving, and whether it is there."""
+        """Returns the row where an object belongs, by binary search, and whether it is there."""
         row = bisect_left(self.entries, order, len(self._group_rows), key=lambda entry: _order(objects[str(entry)]))
         return row, self.entries[row : row + 1] == [order[-1]]
 
@@ -187,12 +190,12 @@ class OutlinerModel(QAbstractListModel):
 
     def _rebuild(self) -> None:
         self._group_names = {group.id: group.name for group in self._document.settings.groups}
-        # In heaps, since sorting ids alone is several times as quick.
-        heaps: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
-        for item in self._loose(self._document.objects.values()):
-            heaps[_RANKS[item.role], kind_of(item)].append(item.id)
+        # Objects go into buckets first, because sorting bare ids is several times as fast as sorting tuples.
+        buckets: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+        for item in self._top_level(self._document.objects.values()):
+            buckets[_RANKS[item.role], kind_of(item)].append(item.id)
         heads = [] if self._words else self._heads()
-        entries = list(chain(heads, *(sorted(heaps[heap]) for heap in sorted(heaps))))
+        entries = list(chain(heads, *(sorted(buckets[bucket]) for bucket in sorted(buckets))))
         self._group_rows = dict(zip(heads, count()))
         if entries == self.entries:
             self._repaint()
@@ -201,8 +204,8 @@ class OutlinerModel(QAbstractListModel):
         self.entries = entries
         self.endResetModel()
 
-    def _loose(self, objects: Iterable[LevelObject]) -> Iterable[LevelObject]:
-        """Those that have a row under no group."""
+    def _top_level(self, objects: Iterable[LevelObject]) -> Iterable[LevelObject]:
+        """Returns the objects whose rows are not under a group."""
         return filter(self._matches, objects) if self._words else [item for item in objects if not item.group]
 
     def _matches(self, item: LevelObject) -> bool:

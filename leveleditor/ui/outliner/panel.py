@@ -16,13 +16,14 @@ from PySide6.QtWidgets import (
 from leveleditor.editing.workspace import Workspace
 from leveleditor.ui.commands import Action, MenuEntries
 from leveleditor.ui.outliner.model import GroupRow, Index, OutlinerModel
-from leveleditor.ui.widgets.basics import coalesced, column, label, reveal
+from leveleditor.ui.widgets.basics import column, debounced, label, reveal
 from leveleditor.ui.widgets.handlers import safe_handlers
 
+# The members of a group are indented by this many pixels.
 _INDENT = 18
-_SEARCH_DELAY = 150
+_SEARCH_DELAY_MILLISECONDS = 150
 # Qt compares every pair of ranges when a selection changes; rows past these are only painted as selected.
-_MOST_RANGES = 300
+_MAX_RANGES = 300
 
 
 class _Indenting(QStyledItemDelegate):
@@ -72,12 +73,12 @@ class Outliner(QWidget):
         view.setEditTriggers(QAbstractItemView.EditTrigger.EditKeyPressed)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setLayout(column(self.search, view, self.count, margin=4))
-        self.search.textChanged.connect(coalesced(self, self._search, _SEARCH_DELAY))
+        self.search.textChanged.connect(debounced(self, self._search, _SEARCH_DELAY_MILLISECONDS))
         self.search.returnPressed.connect(self._select_found)
         view.selectionModel().selectionChanged.connect(self._picked)
         view.doubleClicked.connect(self.frame_requested)
         self._document.changed.connect(lambda change: view.scrollToTop() if change.reset else None)
-        later = coalesced(self, self._show_selection)
+        later = debounced(self, self._show_selection)
         self.model.modelReset.connect(later)
         self._document.selection_changed.connect(later)
 
@@ -109,8 +110,9 @@ class Outliner(QWidget):
     def _show_selection(self) -> None:
         model, document, chosen = self.model, self._document, self._document.selection
         is_new, self._shown = chosen is not self._shown, chosen
-        found = f"{len(model.entries):,} of " * model.is_searching
-        self.count.setText(f"{found}{len(document.objects):,} objects" + f", {len(chosen):,} selected" * bool(chosen))
+        found = f"{len(model.entries):,} of " if model.is_searching else ""
+        selected = f", {len(chosen):,} selected" if chosen else ""
+        self.count.setText(f"{found}{len(document.objects):,} objects{selected}")
         self.view.viewport().update()
         if self._ids_in(self.view.selectionModel().selection()) == chosen:
             return
@@ -119,7 +121,7 @@ class Outliner(QWidget):
         rows = model.rows_of(chosen.union(heads) if heads else chosen)
         firsts = np.flatnonzero(np.diff(rows, prepend=-2) > 1).tolist()
         selection = QItemSelection()
-        for first, end in zip(firsts[:_MOST_RANGES], [*firsts[1:], len(rows)], strict=False):
+        for first, end in zip(firsts[:_MAX_RANGES], [*firsts[1:], len(rows)], strict=False):
             selection.select(model.index(rows[first]), model.index(rows[end - 1]))
         self._syncing = True
         current = model.index(rows[0]) if rows else QModelIndex()

@@ -1,4 +1,4 @@
-"""Directs the viewport while a level is played, and records each try. The editor and the game alone build on it."""
+"""Controls the viewport while a level is played, and records each run. The editor and the game alone build on it."""
 
 import time
 from collections.abc import Callable
@@ -19,25 +19,23 @@ from leveleditor.play.playback import Playback
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Display, Frame
 from leveleditor.ui.background import Task
-from leveleditor.ui.play.feedback import Feedback
-from leveleditor.ui.play.hud import Hud, clock_text
+from leveleditor.ui.play.hud import Feedback, Hud, clock_text
 from leveleditor.ui.play.menu import Heading
 from leveleditor.ui.play.mouse_look import MouseLook
-from leveleditor.ui.play.player_input import Steering
+from leveleditor.ui.play.player_input import PlayerInput
 from leveleditor.ui.play.recorder import Recorder
-from leveleditor.ui.play.settings import DEEDS, PlaySettings, load_settings
-from leveleditor.ui.play.settings_dialog import SettingsDialog
+from leveleditor.ui.play.settings import PLAYER_ACTIONS, PlaySettings, SettingsDialog, load_settings
 from leveleditor.ui.views.viewport import Viewport
 
 _ENDINGS = {"playing": ("Paused", GUIDE), "finished": ("Finished!", GOOD), "failed": ("Game Over", BAD)}
 _MENU_STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
-# Seconds for which the window waits for a game to be built. A frame drawn meanwhile would only slow that down.
-_PATIENCE = 0.5
+# The window blocks this long for a game to be built, because drawing frames meanwhile would slow that down.
+_BUILD_WAIT_SECONDS = 0.5
 
 
 class GameSession(QObject):
     state_changed = Signal()
-    # The path of a run file that has just been completed. A note pinned after the end completes it again.
+    # It carries the path of a run file that was just completed. A note pinned after the end completes it again.
     run_recorded = Signal(object)
 
     def __init__(self, viewport: Viewport, document: Document, folder: Path, commands: dict[str, Callable[[], None]]):
@@ -48,7 +46,7 @@ class GameSession(QObject):
         self.playback: Playback | None = None
         self.recorder: Recorder | None = None
         self.mouse = MouseLook(viewport)
-        self.steering = Steering(self.mouse, load_settings())
+        self.player_input = PlayerInput(self.mouse, load_settings())
         own = {"Resume": self.resume, "Restart": self.restart, "Pin a Note": self.begin_note}
         self.hud = Hud(viewport, document, own | {"Settings": self.edit_settings} | commands)
         self._feedback = Feedback(self.hud, document)
@@ -57,7 +55,7 @@ class GameSession(QObject):
         self._start: Start | None = None
         self._name = ""
         self._clock = self._first_pitch = 0.0
-        # Paused, but not at the player's wish: a click or a step goes on.
+        # A waiting game is paused, but not by the player, so a click or a movement key resumes it.
         self._is_waiting = self._plays_on_after_note = False
         viewport.resized.connect(self.hud.arrange)
         self.mouse.clicked.connect(lambda: self.resume() if self._is_waiting else None)
@@ -69,11 +67,11 @@ class GameSession(QObject):
         level = self._document.level
         self._building = Task(lambda: Playback(Game(level, start)))
         self._start, self._first_pitch, self._name, self.is_active = start, pitch, name, True
-        self.steering.settings = load_settings()  # another window may have changed them
-        self._viewport.director = self
+        self.player_input.settings = load_settings()  # Another window may have changed them.
+        self._viewport.controller = self
         self._viewport.setFocus()
         self._announce_with_new_layout()
-        self._building.wait(_PATIENCE)
+        self._building.wait(_BUILD_WAIT_SECONDS)
         self._await_game()
 
     def leave(self) -> None:
@@ -81,17 +79,17 @@ class GameSession(QObject):
             self._close_run()
             self.is_active = self.is_paused = self._is_waiting = False
             self.playback = self._building = None
-            self.steering.let_go()
+            self.player_input.release_all()
             self.hud.hide()
             self._announce_with_new_layout()
 
     def restart(self) -> None:
         if self.playback:
-            self._new_try(self.playback)
+            self._new_run(self.playback)
             self.resume()
 
     def pause(self) -> None:
-        self.steering.let_go()
+        self.player_input.release_all()
         if self.playback and self.recorder and not self.is_paused:
             self.is_paused = True
             self._save(self.recorder)
@@ -127,18 +125,18 @@ class GameSession(QObject):
 
     def edit_settings(self) -> None:
         self.pause()
-        SettingsDialog(self._viewport.window(), self.steering.settings, self._apply).open()
+        SettingsDialog(self._viewport.window(), self.player_input.settings, self._apply).open()
 
     def controls(self) -> list[tuple[str, str]]:
-        return self.steering.settings.card(self.mouse.can_warp)
+        return self.player_input.settings.controls(self.mouse.can_warp)
 
     @property
     def yaw(self) -> float:
-        return self.steering.yaw
+        return self.player_input.yaw
 
     @property
     def pitch(self) -> float:
-        return self.steering.pitch
+        return self.player_input.pitch
 
     @property
     def is_animated(self) -> bool:
@@ -150,33 +148,33 @@ class GameSession(QObject):
         elif not self.is_paused:
             now = time.perf_counter()
             seconds, self._clock = now - self._clock, now
-            self.steering.drive(self.playback, seconds)
-            self.recorder.keep_up()
-            self._feedback.follow(self.playback, self.steering.yaw, self.shows_minimap)
+            self.player_input.drive(self.playback, seconds)
+            self.recorder.write_journal()
+            self._feedback.follow(self.playback, self.player_input.yaw, self.shows_minimap)
             self.hud.show_badge(self._badge(self.recorder))
             if self.playback.game.outcome != "playing":
                 self.pause()
 
     def claims(self, event: QKeyEvent) -> bool:
-        return self.steering.claims(event) or event.key() in (Qt.Key.Key_Escape, *_MENU_STEPS)
+        return self.player_input.claims(event) or event.key() in (Qt.Key.Key_Escape, *_MENU_STEPS)
 
     def key(self, event: QKeyEvent) -> None:
-        self.advance()  # the keys held until now count until now
-        deed = self.steering.follow(event)
+        self.advance()  # The time up to this event is played with the keys that were held before it.
+        action = self.player_input.follow(event)
         if event.type() != QKeyEvent.Type.KeyPress or event.isAutoRepeat():
             return
         menu = self.hud.menu
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not menu.isHidden():
             menu.chosen.click()
-        elif event.key() in _MENU_STEPS and not menu.isHidden() and not (self._is_waiting and deed in DEEDS):
+        elif event.key() in _MENU_STEPS and not menu.isHidden() and not (self._is_waiting and action in PLAYER_ACTIONS):
             menu.step(_MENU_STEPS[event.key()])
-        elif deed == "note":
+        elif action == "note":
             self.begin_note()
-        elif deed is None:
+        elif action is None:
             self._other_key(event)
         elif self._is_waiting:
             self.resume()
-        elif deed == "jump" and self.playback and not self.is_paused:
+        elif action == "jump" and self.playback and not self.is_paused:
             self.playback.press_jump()
 
     def focus_lost(self) -> None:
@@ -190,31 +188,33 @@ class GameSession(QObject):
         ratio, hidden = self._viewport.devicePixelRatioF(), self._feedback.unseen(self.playback.game)
         return Frame(view, Display(), ratio, seconds, hidden=hidden, in_motion=True, marks=marks)
 
-    def _new_try(self, playback: Playback) -> None:
+    def _new_run(self, playback: Playback) -> None:
         self._close_run()
         playback.restart()
         self.recorder = Recorder(playback.record(self._start), self._folder, self._name)
-        self.steering.look(playback.game.yaw, self._first_pitch)
+        self.player_input.look(playback.game.yaw, self._first_pitch)
         self._feedback.reset(playback.game)
 
     def _other_key(self, event: QKeyEvent) -> None:
-        """A press that is none of the player's own keys."""
+        """Handles a press of a key that has no binding."""
 
     def _view(self, playback: Playback) -> Projection:
-        steering, pawn = self.steering, playback.game.level.pawn
-        view = first_person(playback.eye, steering.yaw, steering.pitch, pawn, *self._viewport.size().toTuple())
-        # A wider picture has corners that reach further, and they must stay inside the pawn too.
-        angle = steering.settings.field_of_view
+        player_input, pawn = self.player_input, playback.game.level.pawn
+        view = first_person(playback.eye, player_input.yaw, player_input.pitch, pawn, *self._viewport.size().toTuple())
+        # A wider field of view needs a nearer clip plane, so that its corners stay inside the pawn's capsule.
+        angle = player_input.settings.field_of_view
         return replace(view, field_of_view=angle, near=view.near * min(view.field_of_view / angle, 1) ** 2)
 
     def _badge(self, recorder: Recorder) -> str:
-        return recorder.trouble and f"Not being recorded: {recorder.trouble}"
+        return recorder.problem and f"Not being recorded: {recorder.problem}"
 
     def _heading(self, recorder: Recorder) -> Heading:
         game, notes = recorder.recording.game, len(recorder.recording.notes)
         parts = [clock_text(game.ticks * TICK)]
-        parts += [f"{game.coins} of {game.coin_total} coins"] * bool(game.coin_total)
-        parts += [f"{counted(notes, 'note')} pinned"] * bool(notes)
+        if game.coin_total:
+            parts.append(f"{game.coins} of {game.coin_total} coins")
+        if notes:
+            parts.append(f"{counted(notes, 'note')} pinned")
         return Heading(*_ENDINGS[game.outcome], [" · ".join(parts)], "Resume" if game.outcome == "playing" else None)
 
     def _footer(self, recorder: Recorder) -> list[str]:
@@ -222,7 +222,7 @@ class GameSession(QObject):
 
     def _show_menu(self) -> None:
         if recorder := self.recorder:
-            footer = ["This run cannot be recorded:", recorder.trouble] if recorder.trouble else self._footer(recorder)
+            footer = ["This run cannot be recorded:", recorder.problem] if recorder.problem else self._footer(recorder)
             self.hud.menu.show_controls(self.controls())
             self.hud.menu.present(self._heading(recorder), [*footer, f"in {recorder.path.parent}"])
             self.hud.arrange()
@@ -241,13 +241,13 @@ class GameSession(QObject):
             self._viewport.setUpdatesEnabled(True)
 
     def _apply(self, settings: PlaySettings) -> None:
-        self.steering.settings = settings
+        self.player_input.settings = settings
         self._show_menu()
         self._announce()
 
     def _save(self, recorder: Recorder) -> None:
         if recorder.recording.game.outcome == "playing":
-            recorder.keep_up(at_once=True)
+            recorder.write_journal(at_once=True)
         elif recorder.close():
             self.run_recorded.emit(recorder.path)
 
@@ -259,8 +259,10 @@ class GameSession(QObject):
 
     def _note_done(self, keep: bool) -> None:
         self._end_note(keep, even_empty=True)
-        self.resume() if self._plays_on_after_note else None
-        self._show_menu() if self.is_paused else None
+        if self._plays_on_after_note:
+            self.resume()
+        if self.is_paused:
+            self._show_menu()
 
     def _end_note(self, keep: bool, even_empty: bool = False) -> None:
         """Whatever interrupts a note keeps what has been typed."""
@@ -284,11 +286,14 @@ class GameSession(QObject):
             self.hud.show_hint("Starting…")
             return
         self.hud.arrange()
-        self._new_try(self.playback)
-        # One who must wait keeps the pointer: taken and given back, it would land on some button of the menu.
-        self.focus_lost() if self._must_wait else self.resume()
+        self._new_run(self.playback)
+        # A game that starts paused must not capture the pointer, which would come back over a button of the menu.
+        if self._starts_paused:
+            self.focus_lost()
+        else:
+            self.resume()
         self._viewport.refresh()
 
     @property
-    def _must_wait(self) -> bool:
+    def _starts_paused(self) -> bool:
         return self._viewport.window().focusWidget() is not self._viewport or not self._viewport.isActiveWindow()

@@ -21,8 +21,7 @@ from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Frame
 from leveleditor.ui.play.game_session import GameSession
 from leveleditor.ui.play.menu import Heading
-from leveleditor.ui.play.recorder import Recorder
-from leveleditor.ui.play.run_folder import testers_runs_folder
+from leveleditor.ui.play.recorder import Recorder, testers_runs_folder
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.recovery.errors import log
 from leveleditor.ui.startup import start_application
@@ -33,26 +32,28 @@ from leveleditor.ui.widgets.keyboard import default_keys, key_name, with_key_nam
 from leveleditor.ui.widgets.theme import apply_theme
 
 _SHARE_OF_SCREEN = 0.85
+# The level's description is wrapped to this many characters.
 _COLUMNS = 64
-_BARE_CARD_PIXELS, _LINE_PIXELS = 440, 19
-_FAILED = 2
+# These are the heights of the menu with no description, and of each line of one.
+_BARE_MENU_PIXELS, _LINE_PIXELS = 440, 19
+_FAILED_STATUS = 2
 _WAKE_MILLISECONDS = 300
 
 
 class TesterSession(GameSession):
-    """It opens on the card of controls, with the clock at rest."""
+    """It starts paused, on the menu with the list of controls."""
 
     def __init__(self, window: "GameWindow", document: Document, folder: Path, title: str) -> None:
         commands = {"Full Screen": window.toggle_full_screen, "Open the Folder": self.show_runs, "Quit": window.quit}
         super().__init__(window.viewport, document, folder, commands)
         self._title, self._first_place = title, start_of(document.level.objects, document.pawn)
-        # The tries of this sitting, in order.
+        # These are the runs recorded since the window opened, in order.
         self.recorded: list[Path] = []
         self.run_recorded.connect(self._list_run)
         window.viewport.resized.connect(lambda: None if self.hud.menu.isHidden() else self._show_menu())
 
     def show_runs(self) -> None:
-        if self.recorder and self.recorder.close():  # what is sent from there is a whole run
+        if self.recorder and self.recorder.close():  # The tester should find a complete file to send.
             self.run_recorded.emit(self.recorder.path)
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -63,7 +64,7 @@ class TesterSession(GameSession):
             message_box(self._viewport.window(), QMessageBox.Icon.Information, text).open()
 
     def controls(self) -> list[tuple[str, str]]:
-        minimap = [("N", "Minimap")] * (self.steering.settings.deed_of("n") is None)
+        minimap = [] if self.player_input.settings.action_of("n") else [("N", "Minimap")]
         return [
             *super().controls(),
             *minimap,
@@ -96,27 +97,28 @@ class TesterSession(GameSession):
     def _heading(self, recorder: Recorder) -> Heading:
         if recorder.recording.game.ticks:
             return super()._heading(recorder)
-        key, notes = self.steering.settings.keys["note"].label, len(recorder.recording.notes)
+        key, notes = self.player_input.settings.keys["note"].label, len(recorder.recording.notes)
         advice = f"Press {key} at any time to leave the designer a note."
         last = f"{counted(notes, 'note')} pinned" if notes else advice
         return Heading(self._title, GUIDE, [*self._description(), last], "Play", False)
 
     def _description(self) -> list[str]:
-        """With the designer's own line breaks, and as much of it as the window has room for."""
-        room = max((self._viewport.height() - _BARE_CARD_PIXELS) // _LINE_PIXELS, 1)
+        """Returns as many lines of the description as fit in the window, with the designer's line breaks kept."""
+        room = max((self._viewport.height() - _BARE_MENU_PIXELS) // _LINE_PIXELS, 1)
         paragraphs = description_of(self._document.settings)[: 2 * room * _COLUMNS].splitlines()
         lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, _COLUMNS)]
         return lines if len(lines) <= room else [*lines[: room - 1], lines[room - 1] + " …"]
 
     def _footer(self, recorder: Recorder) -> list[str]:
-        """Each try is a file, and the notes may be in any of them."""
-        tries = list(dict.fromkeys([*self.recorded, *[recorder.path] * bool(recorder.recording.game.ticks)]))
+        """Asks for every run, because each is a file and the notes may be in any of them."""
+        current = [recorder.path] if recorder.recording.game.ticks else []
+        tries = list(dict.fromkeys([*self.recorded, *current]))
         if len(tries) > 1:
             return [f"When you are done, send the designer all {len(tries)} tries, which begin with", tries[0].name]
         return ["When you are done, send the designer", tries[0].name] if tries else ["Each try is recorded"]
 
     @property
-    def _must_wait(self) -> bool:
+    def _starts_paused(self) -> bool:
         return True
 
 
@@ -136,13 +138,19 @@ class GameWindow(QMainWindow):
         self.play.begin(name=file.stem)
 
     def present(self, full_screen: bool = False) -> None:
-        self.showFullScreen() if full_screen else self.show()
+        if full_screen:
+            self.showFullScreen()
+        else:
+            self.show()
         self.activateWindow()
         self.viewport.setFocus()
 
     def toggle_full_screen(self) -> None:
-        self.play.focus_lost()  # the pointer's home moves with the window
-        self.showNormal() if self.isFullScreen() else self.showFullScreen()
+        self.play.focus_lost()  # This frees the mouse, because the point that it is warped to will move.
+        if self.isFullScreen():
+            self.showNormal()
+        else:
+            self.showFullScreen()
 
     def quit(self) -> None:
         self.close()
@@ -165,11 +173,11 @@ def run_game(level: Level, file: Path, runs: Path | None, full_screen: bool) -> 
         try:
             window.close()
         finally:
-            application.exit(_FAILED)
+            application.exit(_FAILED_STATUS)
 
     sys.excepthook = lambda kind, error, trace: fail(error)
     print(f"Runs are recorded in {(runs or testers_runs_folder()).absolute()}", flush=True)
-    for number in (signal.SIGINT, signal.SIGTERM):  # they end the game as Quit does, with a whole run
+    for number in (signal.SIGINT, signal.SIGTERM):  # They end the game as Quit does, with a complete run file.
         signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.quit))
     # Python sees a signal only while it runs, which it otherwise would not during a pause.
     waker = QTimer(window, interval=_WAKE_MILLISECONDS)

@@ -1,4 +1,4 @@
-"""The dark plates that take input over a game: the menu with its card of controls, and the box for a note."""
+"""The panels that take input over a game: the pause menu with its list of controls, and the box for a note."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from leveleditor.ui.widgets.basics import column, label, row
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 _STYLE = """
-#plate { background: #e614161a; border-radius: 8px; }
+#game_panel { background: #e614161a; border-radius: 8px; }
 QLabel { color: white; font-size: 15px; }
 QLabel#small { color: #aab0ba; font-size: 13px; }
 QLabel#footer { color: #d5d9df; font-size: 14px; }
@@ -22,14 +22,15 @@ QPushButton:default { background: #3574d4; }
 QPushButton:default:hover { background: #4a86e2; }
 QLineEdit { background: #272a30; color: white; border: 1px solid #3574d4; padding: 7px; font-size: 15px; }
 """
+# Longer lines are elided to this many pixels.
 _TEXT_WIDTH = 560
-_LONGEST_NOTE = 2000
+_MAX_NOTE_LENGTH = 2000
 
 
-def plate(parent: QWidget, frame: QFrame | None = None) -> QFrame:
+def game_panel(parent: QWidget, frame: QFrame | None = None) -> QFrame:
     frame = frame or QFrame()
     frame.setParent(parent)
-    frame.setObjectName("plate")
+    frame.setObjectName("game_panel")
     frame.setStyleSheet(_STYLE)
     frame.hide()
     return frame
@@ -39,47 +40,49 @@ class Heading(NamedTuple):
     title: str
     color: str
     summary: Sequence[str]
-    # The first button's title, or None if the run is over.
-    go_on: str | None
+    # This is the first button's title, or None if the run is over.
+    resume_title: str | None
     has_begun: bool = True
 
 
 class Menu(QFrame):
     def __init__(self, parent: QWidget, commands: dict[str, Callable[[], None]]) -> None:
-        """`commands` are the buttons, by title; the first goes on with a paused game, and the second restarts."""
+        """`commands` are the buttons, by title; the first resumes a paused game, and the second restarts."""
         super().__init__()
-        plate(parent, self)
+        game_panel(parent, self)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.title, self.summary, self.footer = label(), label(), label(style="footer")
         self.buttons = {title: QPushButton(title) for title in commands}
         for title, button in self.buttons.items():
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(lambda _=False, command=commands[title]: command())
-        # The one that Enter presses.
+        # Enter presses this button.
         self.chosen = next(iter(self.buttons.values()))
         for text in (self.title, self.summary, self.footer):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.controls: Sequence[tuple[str, str]] = ()
-        self._card = QGridLayout()
-        self._card.setHorizontalSpacing(10)
-        self._card.setVerticalSpacing(5)
-        body = row(None, column(*self.buttons.values(), None, spacing=8), column(self._card, None), None, spacing=28)
+        self._controls_grid = QGridLayout()
+        self._controls_grid.setHorizontalSpacing(10)
+        self._controls_grid.setVerticalSpacing(5)
+        body = row(
+            None, column(*self.buttons.values(), None, spacing=8), column(self._controls_grid, None), None, spacing=28
+        )
         layout = column(self.title, self.summary, body, self.footer, margin=22, spacing=12)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
 
     def present(self, heading: Heading, footer: Sequence[str]) -> None:
-        title, color, summary, go_on, has_begun = heading
+        title, color, summary, resume_title, has_begun = heading
         self.title.setStyleSheet(f"font-size: 28px; font-weight: bold; color: {color}")
         for widget, lines in ((self.title, [title]), (self.summary, summary), (self.footer, footer)):
             widget.ensurePolished()
             elide = widget.fontMetrics().elidedText
             widget.setText("\n".join(elide(line, Qt.TextElideMode.ElideMiddle, _TEXT_WIDTH) for line in lines))
         resume, restart, *_ = self.buttons.values()
-        resume.setText(go_on or "")
-        resume.setVisible(bool(go_on))
+        resume.setText(resume_title or "")
+        resume.setVisible(bool(resume_title))
         restart.setVisible(has_begun)
-        self._choose(resume if go_on else restart)
+        self._choose(resume if resume_title else restart)
         self.show()
         self.adjustSize()
         self.raise_()
@@ -98,22 +101,22 @@ class Menu(QFrame):
         if controls == self.controls:
             return
         self.controls = controls
-        while item := self._card.takeAt(0):
+        while item := self._controls_grid.takeAt(0):
             if widget := item.widget():
                 widget.hide()
                 widget.deleteLater()
-        for place, (keys, deed) in enumerate(controls):
-            self._card.addWidget(label(keys, "key"), place, 0, Qt.AlignmentFlag.AlignRight)
-            self._card.addWidget(label(deed, "small"), place, 1)
+        for place, (keys, action) in enumerate(controls):
+            self._controls_grid.addWidget(label(keys, "key"), place, 0, Qt.AlignmentFlag.AlignRight)
+            self._controls_grid.addWidget(label(action, "small"), place, 1)
 
 
 class NoteBox(QFrame):
-    # With whether the note is to be kept.
+    # It carries whether the note is to be kept.
     done = Signal(bool)
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__()
-        plate(parent, self)
+        game_panel(parent, self)
         self.editor = _NoteEditor(self)
         advice = label("Enter pins it to this spot and view · Esc drops it", "small")
         self.setLayout(column(label("Note for the designer"), self.editor, advice, margin=14, spacing=8))
@@ -129,7 +132,7 @@ class _NoteEditor(QLineEdit):
     """It passes no key on to the game behind it."""
 
     def __init__(self, box: NoteBox) -> None:
-        super().__init__(maxLength=_LONGEST_NOTE)
+        super().__init__(maxLength=_MAX_NOTE_LENGTH)
         self._box = box
         self._released: tuple[int, int] | None = None
         self.setAccessibleName("Note for the designer")

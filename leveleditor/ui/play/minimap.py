@@ -10,12 +10,13 @@ from leveleditor.editing.operations.transform import positions_of
 from leveleditor.formats.images import paint_of
 from leveleditor.geometry.arrays import Floats, norm, vector
 from leveleditor.geometry.projection import Projection
-from leveleditor.ui.views.plan_painter import PAPER, view_from_above
+from leveleditor.ui.views.plan_painter import BACKGROUND, view_from_above
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 from leveleditor.ui.widgets.handlers import safe_handlers
 
+# This is the map's diameter in pixels.
 _SIZE = 150
-# In heights of the pawn, so that the map suits a level of any scale.
+# The map spans this many pawn heights, so that it suits a level of any scale.
 _PAWNS_ACROSS = 12
 _ARROW = QPolygonF([QPointF(0, -7), QPointF(5, 6), QPointF(0, 3), QPointF(-5, 6)])
 
@@ -70,8 +71,8 @@ class Minimap(QWidget):
         document, ratio = self._document, self.devicePixelRatioF()
         picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
         picture.setDevicePixelRatio(ratio)
-        picture.fill(PAPER)
-        unseen = unseen.union(document.offsets_at(0)[0])  # movers are drawn over it, where they are now
+        picture.fill(BACKGROUND)
+        unseen = unseen.union(document.offsets_at(0)[0])  # Movers are drawn over it, where they are now.
         band = self._floor - 1.5 * document.pawn.step_height - 0.1, self._floor + 0.95 * document.pawn.height
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -98,6 +99,6 @@ class Minimap(QWidget):
             painter.restore()
             painter.setPen(QPen(QColor("#8b93a3"), 2))
             painter.drawEllipse(rim)
-            painter.setPen(QPen(QColor(PAPER), 1))
+            painter.setPen(QPen(QColor(BACKGROUND), 1))
             painter.setBrush(QColor("white"))
             painter.drawPolygon(_ARROW)

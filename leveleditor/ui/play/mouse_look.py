@@ -50,7 +50,7 @@ class MouseLook(QObject):
         self._came_from = QPoint()
         self._dragged, self._last_event = QPointF(), QPointF()
         self._last_place, self._last_motion = QPointF(), QPointF()
-        # Where the warp under way leads, and when it was asked for.
+        # A pending warp has its target, and the time when it was requested.
         self._warp: tuple[QPointF, float] | None = None
         widget.setMouseTracking(True)
         widget.installEventFilter(self)
@@ -71,7 +71,7 @@ class MouseLook(QObject):
                 warp_pointer(self._came_from)
 
     def take_motion(self) -> QPointF:
-        """The pixels moved since the last call."""
+        """Returns the pixels moved since the last call."""
         moved, self._dragged = self._dragged, QPointF()
         if self.is_captured:
             place = self._pointer()
@@ -93,7 +93,7 @@ class MouseLook(QObject):
         return False
 
     def _pointer(self) -> QPointF:
-        """Asking works outside the window too, but only events have the fractions of a pixel on a scaled screen."""
+        """`QCursor.pos` works outside the window too, but only events have fractions of a pixel on a scaled screen."""
         place = QCursor.pos()
         return self._last_event if self._last_event.toPoint() == place else QPointF(place)
 

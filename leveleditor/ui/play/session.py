@@ -19,8 +19,7 @@ from leveleditor.play.playback import Playback
 from leveleditor.render.chase import behind, body
 from leveleditor.render.frame import Frame
 from leveleditor.ui.play.game_session import GameSession
-from leveleditor.ui.play.recorder import Recorder
-from leveleditor.ui.play.run_folder import editor_runs_folder, prune
+from leveleditor.ui.play.recorder import Recorder, editor_runs_folder, prune
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets.keyboard import key_name
 
@@ -32,27 +31,27 @@ class PlaySession(GameSession):
         commands = {"Edit Here": self.edit_here, "Back to the Editor": self.leave}
         super().__init__(views.viewport, document, editor_runs_folder(), commands)
         self.is_third_person = False
-        # The keys of the window's commands, and what they do.
+        # These are the shortcuts of the window's commands that work in play, each with its title.
         self.shortcuts: list[tuple[str, str]] = []
         self._editing = views.editing
         document.changed.connect(lambda _: self.leave())
         self.run_recorded.connect(lambda path: prune(path.parent))
 
     def begin(self, start: Start | None = None, pitch: float = 0.0, name: str = "") -> None:
-        self._editing.hold_still()
-        self._editing.pointing.stop_camera()
-        self._editing.pointing.enabled = False
+        self._editing.stop_framing()
+        self._editing.mouse_input.stop_camera()
+        self._editing.mouse_input.enabled = False
         super().begin(start, pitch, name)
 
     def leave(self) -> None:
         if not self.is_active:
             return
         recorder = self.recorder
-        self._editing.pointing.enabled = True
-        self._viewport.director = self._editing
+        self._editing.mouse_input.enabled = True
+        self._viewport.controller = self._editing
         super().leave()
-        if recorder and recorder.trouble:
-            self.said.emit(f"The run could not be recorded: {recorder.trouble}")
+        if recorder and recorder.problem:
+            self.said.emit(f"The run could not be recorded: {recorder.problem}")
         elif recorder and recorder.recording.game.ticks:
             self.said.emit(f"The run is recorded in {recorder.path}")
 
@@ -85,9 +84,9 @@ class PlaySession(GameSession):
 
     @property
     def hint(self) -> str:
-        """For the status bar, which may cut its end off: so the way out comes first."""
+        """Lists the controls for the status bar. The bar may cut the end off, so the key that leaves comes first."""
         *others, way_out = self.controls()
-        return " · ".join(f"{keys}: {deed.lower()}" for keys, deed in (way_out, *others)) if self.is_active else ""
+        return " · ".join(f"{keys}: {action.lower()}" for keys, action in (way_out, *others)) if self.is_active else ""
 
     def frame(self) -> Frame:
         if self.playback is None:
@@ -124,7 +123,7 @@ class PlaySession(GameSession):
         return replace(view, eye=behind(self._document, view.eye, self.yaw, self.pitch, unseen))
 
     def _badge(self, recorder: Recorder) -> str:
-        return super()._badge(recorder) or "No-clip: this run is marked" * self.no_clip
+        return super()._badge(recorder) or ("No-clip: this run is marked" if self.no_clip else "")
 
     def _aimed_at(self, playback: Playback, view: Projection) -> list[str]:
         document, unseen = self._document, self._feedback.unseen(playback.game)
@@ -132,7 +131,7 @@ class PlaySession(GameSession):
         movers, offsets = document.offsets_at(playback.seconds)
         still = next(hits(document, pointer, unseen.union(movers)), None)
         found = [(still.distance, still.item.id)] if still else []
-        if movers:  # they are aimed at where they are now, which the index does not know
+        if movers:  # The index has movers at rest, so the ray is cast against where they are now.
             volumes = volumes_of(document.get(movers), document.pawn, colliders=False)
             distances = cast(pointer.ray, replace(volumes, centre=volumes.centre + offsets[volumes.owner]))[0]
             met = np.flatnonzero(np.isfinite(distances))

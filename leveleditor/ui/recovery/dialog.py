@@ -12,10 +12,9 @@ from leveleditor.formats.files import FORMATS, Opened, collector_paused
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.model.errors import LevelError
-from leveleditor.ui.background import explained, run_task
+from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.files.files import Answer, Files
-from leveleditor.ui.recovery.autosave import Autosave
-from leveleditor.ui.recovery.recovery_file import Orphan
+from leveleditor.ui.recovery.autosave import Autosave, Orphan
 from leveleditor.ui.widgets.basics import column, label, message_box, table
 from leveleditor.ui.widgets.dialogs import Dialog
 from leveleditor.ui.widgets.theme import plain_tip
@@ -23,7 +22,7 @@ from leveleditor.ui.widgets.theme import plain_tip
 Role = QDialogButtonBox.ButtonRole
 
 
-def moment(timestamp: float) -> str:
+def format_time(timestamp: float) -> str:
     then = datetime.fromtimestamp(timestamp)
     return then.strftime("today, %H:%M:%S" if then.date() == datetime.now().date() else "%Y-%m-%d, %H:%M:%S")
 
@@ -37,7 +36,7 @@ class RecoveryDialog(Dialog):
         self.list = table(3, ["Level", "Last change", "Folder"])
         for orphan in orphans:
             origin = orphan.header.origin
-            item = QTreeWidgetItem([orphan.header.name, moment(orphan.written_at) + "   ", _folder_name(origin)])
+            item = QTreeWidgetItem([orphan.header.name, format_time(orphan.written_at) + "   ", _folder_name(origin)])
             item.setToolTip(2, plain_tip(origin or "It has no file yet"))
             self.list.addTopLevelItem(item)
         self.list.setCurrentIndex(self.list.model().index(0, 0))
@@ -57,7 +56,7 @@ class RecoveryDialog(Dialog):
 
     def accept(self) -> None:
         orphan = self._orphans[self.list.currentIndex().row()]
-        with explained(self):
+        with errors_shown(self):
             opened, index = run_task(self, f"Recovering {orphan.header.name}", lambda: _read(orphan))
             if not self._files.may_discard():
                 return
@@ -65,9 +64,9 @@ class RecoveryDialog(Dialog):
             origin = Path(header.origin) if header.origin and options else None
             self._files.adopt(opened, origin, header.name, options, index)
             self._files.mark_unsaved(header.digest)
-            self._autosave.inherit(orphan.slot)
+            self._autosave.inherit(orphan.file)
             self._orphans.remove(orphan)
-            more = " File › Recover has more." * bool(self._orphans)
+            more = " File › Recover has more." if self._orphans else ""
             self._files.said.emit(f"Recovered {header.name}. Save to keep it.{more}")
             super().accept()
 
@@ -78,14 +77,14 @@ class RecoveryDialog(Dialog):
         box.setStandardButtons(Answer.Discard | Answer.Cancel)
         box.setDefaultButton(Answer.Cancel)
         if box.exec() == Answer.Discard:
-            self._orphans.pop(row).slot.discard()
+            self._orphans.pop(row).file.discard()
             self.list.takeTopLevelItem(row)
             if not self._orphans:
                 self.reject()
 
     def _release(self) -> None:
         for orphan in self._orphans:
-            orphan.slot.release()
+            orphan.file.release()
 
 
 def _folder_name(origin: str | None) -> str:
@@ -93,7 +92,7 @@ def _folder_name(origin: str | None) -> str:
 
 
 def _options(header: Header) -> ReadOptions | None:
-    """None if another release read the file in a way that this one does not know: the level then stands alone."""
+    """Returns None if another release read the file in a way that this one does not know. It then opens unlinked."""
     try:
         return ReadOptions(**header.options) if any(each.name == header.origin_format for each in FORMATS) else None
     except (TypeError, LevelError):
@@ -102,7 +101,7 @@ def _options(header: Header) -> ReadOptions | None:
 
 def _read(orphan: Orphan) -> tuple[Opened, SpatialIndex]:
     with collector_paused():
-        found = recover(orphan.slot.path, orphan.header)
+        found = recover(orphan.file.path, orphan.header)
     entry = next((each for each in FORMATS if each.name == orphan.header.origin_format), LEVEL_FORMAT)
     warnings = [] if found.is_whole else ["The last changes were cut off; this is the level as it was just before."]
     return Opened(found.level, entry, warnings), index_of(found.level.objects, found.level.pawn)

@@ -27,9 +27,10 @@ from leveleditor.ui.recovery.autosave import Autosave
 from leveleditor.ui.widgets.alerts import Alerts
 from leveleditor.ui.widgets.basics import message_box, show_error
 
-MOST_DIALOGS = 3
+# Later errors get only an alert above the views.
+MAX_DIALOGS = 3
 _MAX_LOG_BYTES = 1_000_000
-_LONGEST_CAUSE = 200
+_MAX_CAUSE_LENGTH = 200
 _PYSIDE_PREFIX = re.compile(r"Error calling Python override of \S+: ")
 
 
@@ -119,7 +120,7 @@ class ErrorHandler(QObject):
     def _report(self, error: BaseException) -> None:
         logged = log(error)
         is_kept = self._autosave.flush()
-        if self._has_dialog or len(self._seen) > MOST_DIALOGS:
+        if self._has_dialog or len(self._seen) > MAX_DIALOGS:
             self._remind(error)
             return
         if isinstance(error, LevelError):  # This is an ordinary error that no command caught.
@@ -142,10 +143,10 @@ class ErrorHandler(QObject):
     def _remind(self, error: BaseException) -> None:
         # The alert is shown only once, because showing it asks for a frame, which may be what fails.
         if "failure" not in self._alerts.shown:
-            text = f"Something went wrong again ({_cause(error)}). Save, and start the editor afresh."
+            text = f"Something went wrong again ({_cause(error)}). Save, and restart the editor."
             self._alerts.tell("failure", text, {"Save": self._files.save})
 
 
 def _cause(error: BaseException) -> str:
     text = _PYSIDE_PREFIX.sub("", traceback.format_exception_only(error)[0])
-    return text.strip().partition("\n")[0][:_LONGEST_CAUSE]
+    return text.strip().partition("\n")[0][:_MAX_CAUSE_LENGTH]

@@ -10,9 +10,8 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.safety.versions import versions_of
 from leveleditor.ui.commands import Action, ListMenu, MenuEntries, section
 from leveleditor.ui.files.files import Files
-from leveleditor.ui.recovery.autosave import Autosave
-from leveleditor.ui.recovery.dialog import RecoveryDialog, moment
-from leveleditor.ui.recovery.recovery_file import claim_orphans
+from leveleditor.ui.recovery.autosave import Autosave, claim_orphans
+from leveleditor.ui.recovery.dialog import RecoveryDialog, format_time
 from leveleditor.ui.recovery.reloader import Reloader
 from leveleditor.ui.widgets.alerts import Alerts
 
@@ -51,7 +50,7 @@ class Recovery(QObject):
         if not problem:
             self._alerts.clear("autosave")
         elif problem != self._autosave_problem:  # A dismissed alert comes back only for a new problem.
-            text = f"Autosave is failing, so save often. In {self.autosave.slot.path.parent}: {problem}."
+            text = f"Autosave is failing, so save often. In {self.autosave.file.path.parent}: {problem}."
             self._alerts.tell("autosave", text, {"Save": self._files.save})
         self._autosave_problem = problem
 
@@ -64,7 +63,7 @@ def recovery_actions(recovery: Recovery, files: Files) -> MenuEntries:
     def fill_versions(menu: QMenu) -> None:
         for version in versions_of(files.path) if files.path else ():
             status = version.stat()
-            when, size = moment(status.st_mtime), QLocale().formattedDataSize(status.st_size, 1, _DECIMAL_UNITS)
+            when, size = format_time(status.st_mtime), QLocale().formattedDataSize(status.st_size, 1, _DECIMAL_UNITS)
             entry = menu.addAction(f"Saved {when}\t{size}", partial(recovery.reloader.restore, version, when))
             entry.setToolTip("Bring this version back, as a step that Undo takes back")
         if menu.isEmpty():

@@ -14,26 +14,29 @@ from leveleditor.editing.safety.versions import contents_of, digest_of
 from leveleditor.formats.files import Opened, folder_of, open_level
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
-from leveleditor.ui.background import explained, run_task
+from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.files.opening import mistakes_box, without_folder
 from leveleditor.ui.widgets.alerts import Alerts
 
+# A file must stay unchanged for this long before its writer is taken to be done.
 _QUIET_MILLISECONDS = 200
 Stamp = tuple[int, int, int, int] | None
 _TOPIC = "disk"
 
 
 class Watcher(QObject):
+    """Notices that a file may have changed, and waits until the writer is done."""
+
     touched = Signal()
 
     def __init__(self, parent: QObject, is_busy: Callable[[], bool]) -> None:
         super().__init__(parent)
         self._is_busy = is_busy
         self._path: Path | None = None
-        # As last seen, and as last told of; () while nothing has been told.
+        # These are the file's status when it was last seen, and when it was last reported. () means never.
         self._seen: Stamp = None
-        self._told: Stamp | tuple[()] = ()
+        self._reported: Stamp | tuple[()] = ()
         self._system = QFileSystemWatcher(self)
         self._timer = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._timer.timeout.connect(self._look)
@@ -44,10 +47,13 @@ class Watcher(QObject):
         application.applicationStateChanged.connect(self._on_return)
 
     def watch(self, path: Path | None) -> None:
-        """It tells once in any case, since the file may have changed while it was being read."""
-        self._path, self._told = path, ()
+        """It reports once in any case, because the file may have changed while it was being read."""
+        self._path, self._reported = path, ()
         self._seen = self._arm()
-        self._timer.start() if path else self._timer.stop()
+        if path:
+            self._timer.start()
+        else:
+            self._timer.stop()
 
     def _on_return(self, state: Qt.ApplicationState) -> None:
         # Network drives report no changes.
@@ -55,18 +61,18 @@ class Watcher(QObject):
             self._look_soon()
 
     def _look_soon(self) -> None:
-        # Not restarted, or a busy folder would put it off for ever.
+        # A running timer is not restarted, or a busy folder would delay it for ever.
         if self._path and not self._timer.isActive():
             self._timer.start()
 
     def _look(self) -> None:
         before, self._seen = self._seen, self._arm()
-        if self._seen == self._told:
+        if self._seen == self._reported:
             return
         if self._seen != before or self._is_busy():
             self._timer.start()
         else:
-            self._told = self._seen
+            self._reported = self._seen
             self.touched.emit()
 
     def _arm(self) -> Stamp:
@@ -98,17 +104,17 @@ class Reloader(QObject):
         files.saved.connect(self._watch_anew)
 
     def reload(self) -> None:
-        """The file's level in place of this one, as one step that Undo takes back."""
+        """Replaces the level with the one in the file, as one undo step."""
         if origin := self._files.origin:
             opened, edit = self._read(origin, origin)
             changed = self._document.apply(edit, "Reload from disk")
             self._files.mark_saved(digest_of(opened.data))
             self._alerts.clear(_TOPIC)
-            self._files.said.emit(f"Reloaded {origin.name}." + " Undo brings back what was here." * changed)
+            self._files.said.emit(f"Reloaded {origin.name}." + (" Undo brings back what was here." if changed else ""))
             self._files.warned.emit(without_folder([*opened.warnings, *opened.notes], origin))
 
     def restore(self, version: Path, when: str) -> None:
-        with explained(self._window):
+        with errors_shown(self._window):
             assert self._files.origin is not None
             changed = self._document.apply(self._read(version, self._files.origin)[1], f"Restore version of {when}")
             told = "Restored the version of {}. Save to keep it." if changed else "The version of {} is the same."
@@ -157,7 +163,7 @@ class Reloader(QObject):
             self._offer_choice()
         except LevelError as error:
             mistakes = str(error)
-            self._alerts.clear(_TOPIC)  # its details are of an earlier change
+            self._alerts.clear(_TOPIC)  # Its details are about an earlier change.
             text = f"{origin.name} was changed by another program, and cannot be read now. The level is still here."
             self._tell(text, {"Details…": lambda: mistakes_box(self._window, text, mistakes, origin).open()})
 
@@ -166,7 +172,7 @@ class Reloader(QObject):
         self._tell(text, {"Reload": self._reload_asked, "Save Mine As…": self._files.save_as}, "Keep Mine")
 
     def _reload_asked(self) -> None:
-        with explained(self._window):
+        with errors_shown(self._window):
             self.reload()
 
     def _tell(self, text: str, choices: dict[str, Callable[[], object]], dismiss: str = "Dismiss") -> None:

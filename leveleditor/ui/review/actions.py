@@ -6,7 +6,7 @@ from leveleditor.formats.runs.files import RUN_ENDING
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.review.review import Review
-from leveleditor.ui.widgets.basics import reveal, transient
+from leveleditor.ui.widgets.basics import deleted_on_close, reveal
 from leveleditor.ui.widgets.dialogs import FileDialog
 
 
@@ -20,7 +20,7 @@ def review_actions(review: Review, files: Files) -> MenuEntries:
         if mode == FileDialog.FileMode.ExistingFiles:
             dialog.setNameFilters([f"Runs (*{RUN_ENDING} *.json)", "All files (*)"])
         dialog.filesSelected.connect(lambda names: review.load(map(Path, names)))
-        transient(dialog).open()
+        deleted_on_close(dialog).open()
 
     def toggle_replay() -> None:
         if review.replayer.film:

@@ -13,21 +13,22 @@ from PySide6.QtWidgets import QGraphicsItem, QToolTip
 from leveleditor.editing.marks import BAD
 from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.run import Run
-from leveleditor.ui.review.entries import Entry
+from leveleditor.ui.review.entries import RunEntry
+from leveleditor.ui.review.overlays import time_text
 from leveleditor.ui.review.table import OUTCOME_COLORS
-from leveleditor.ui.review.trails import time_text
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 _SPEED_COLOR, _HEIGHT_COLOR = "#3d9bf5", "#a678f0"
 _NOTE_COLOR = "#8b93a3"
+# A time axis puts its ticks at one of these intervals.
 _ROUND_SECONDS = (0.1, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 36000)
 _NUMBER_AXIS_PIXELS, _CLOCK_AXIS_PIXELS = 38, 54
 
 
 @safe_handlers
 class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
-    """Minutes and seconds."""
+    """Shows minutes and seconds."""
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         least = (high - low) / max(pixels, 1) * (55 if self.orientation == "bottom" else 24)
@@ -75,7 +76,7 @@ class _Chart(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 class MotionChart(_Chart):
     """Its cursor shows the timeline's time; pressing or dragging asks for another, and the wheel zooms."""
 
-    sought = Signal(float)
+    seek_requested = Signal(float)
 
     def __init__(self) -> None:
         super().__init__("Speed and height against time")
@@ -142,7 +143,7 @@ class MotionChart(_Chart):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            self.sought.emit(round(self.x_at(event.position()) / TICK))
+            self.seek_requested.emit(round(self.x_at(event.position()) / TICK))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """The scene, which never saw the press, is not told."""
@@ -150,13 +151,13 @@ class MotionChart(_Chart):
 
 @safe_handlers
 class TimesChart(_Chart):
-    """A bar for each run, those that finished first and the quickest first, beside the route finder's."""
+    """Shows a bar for the route finder's time and one for each run, sorted by outcome and then by time."""
 
     picked = Signal(object)
 
     def __init__(self) -> None:
         super().__init__("Each run's time")
-        self.entries: list[Entry] = []
+        self.entries: list[RunEntry] = []
         self.route_seconds: float | None = None
         plot = self.add_plot(left=_ClockAxis("left"))
         plot.hideAxis("bottom")
@@ -168,7 +169,7 @@ class TimesChart(_Chart):
         self.summary.setParentItem(plot.getViewBox())
         self.repaint_theme()
 
-    def show_times(self, entries: Sequence[Entry], chosen: Sequence[Entry], route_seconds: float | None) -> None:
+    def show_times(self, entries: Sequence[RunEntry], chosen: Sequence[RunEntry], route_seconds: float | None) -> None:
         """The route finder's bar is at 0, and the runs' follow from 1."""
         colors, order, bright = theme.current(), list(OUTCOME_COLORS), set(chosen or entries)
         self.entries = sorted(entries, key=lambda entry: (order.index(entry.outcome), entry.run.ticks))
@@ -214,6 +215,6 @@ class TimesChart(_Chart):
             QToolTip.hideText()
         return True
 
-    def _entry_at(self, place: QPointF) -> Entry | None:
+    def _entry_at(self, place: QPointF) -> RunEntry | None:
         row = round(self.x_at(place)) - 1
         return self.entries[row] if 0 <= row < len(self.entries) else None

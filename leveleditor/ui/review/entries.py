@@ -16,15 +16,15 @@ from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.dwell import dwell_of
 from leveleditor.play.runs.run import PHYSICS_REVISION, Run, Trail
 
-# In metres: a drawn trail strays less than this from the recorded one, and so never into a wall.
+# A drawn trail strays less than this many metres from the recorded one, and so never into a wall.
 _TRAIL_TOLERANCE = 0.08
 # A folder of testers' folders is searched; a whole disk dropped by mistake is not.
-_DEEPEST_FOLDER = 3
+_MAX_FOLDER_DEPTH = 3
 OUTCOMES = {"finished": "Finished", "failed": "Failed", "playing": "Left"}
 
 
 @dataclass(eq=False)
-class Entry:
+class RunEntry:
     path: Path
     run: Run
     warnings: list[str] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Entry:
         return OUTCOMES[self.run.result.outcome] if self.run.result else "Unknown"
 
     @property
-    def may_part(self) -> bool:
+    def may_diverge(self) -> bool:
         """Whether its inputs could now lead elsewhere than its trail."""
         origin = self.run.origin
         is_as_recorded = origin.fingerprint and origin.physics == PHYSICS_REVISION
@@ -58,10 +58,10 @@ class Entry:
 
     @property
     def played_on(self) -> str:
-        """A sentence, if that is not the level as it is."""
+        """Says which level the run was played on, or is "" if that was the level as it is now."""
         if self.is_of_another_level:
             return f'Played on another level, "{self.run.origin.level[:60]}".'
-        return "Played on an older level." * self.is_older
+        return "Played on an older level." if self.is_older else ""
 
     @property
     def marks(self) -> list[str]:
@@ -75,7 +75,7 @@ class Entry:
 
 
 def segments_of(trail: Trail) -> Floats:
-    """The trail's shape, with a gap at each respawn."""
+    """Returns the trail as simplified line segments, with a gap at each respawn."""
     kept = np.zeros(len(trail), bool)
     kept[1:] |= ~trail.walked
     kept[:-1] |= ~trail.walked
@@ -84,7 +84,7 @@ def segments_of(trail: Trail) -> Floats:
 
 
 def run_files(paths: Iterable[Path]) -> tuple[list[Path], list[str]]:
-    """The files named and the runs in the folders named, each once; and a line for each folder without any."""
+    """Returns the given files and the runs in the given folders, and a warning for each folder that has none."""
     found: list[Path] = []
     remarks: list[str] = []
 
@@ -93,18 +93,19 @@ def run_files(paths: Iterable[Path]) -> tuple[list[Path], list[str]]:
 
     for path in paths:
         before = len(found)
-        inside = files_in(path, _DEEPEST_FOLDER, refused)
+        inside = files_in(path, _MAX_FOLDER_DEPTH, refused)
         found += filter(is_run_file, inside) if is_folder(path) else [path]
-        remarks += [f"{path}: there are no run files in this folder"] * (len(found) == before)
+        if len(found) == before:
+            remarks.append(f"{path}: there are no run files in this folder")
     return list(dict.fromkeys(Path(os.path.realpath(path)) for path in found)), remarks
 
 
-def read_entry(path: Path) -> Entry | str:
-    """The entry, or why there is none."""
+def read_entry(path: Path) -> RunEntry | str:
+    """Returns the entry, or the reason why the file cannot be read."""
     if os.path.exists(path) and not is_file(path):  # noqa: PTH110 - a pipe would never end
         return f"{path}: this is not an ordinary file"
     try:
         opened = open_run(path)
     except LevelError as error:
         return str(error)
-    return Entry(path, opened.run, opened.warnings)
+    return RunEntry(path, opened.run, opened.warnings)

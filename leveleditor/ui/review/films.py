@@ -1,4 +1,4 @@
-"""Has runs made ready to watch, off the window's thread, and keeps the last."""
+"""Simulates runs in the background so that they can be watched, and keeps the last one."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from leveleditor.play.runs.run import Run
 from leveleditor.ui.background import LatestTask
 
 
-class Films:
+class FilmCache:
     def __init__(self, document: Document, refused: Callable[[str], object]) -> None:
         self.made: Signal[[]] = Signal()
         self._document, self._simulating = document, LatestTask(refused)
@@ -25,7 +25,7 @@ class Films:
         return self._film if run is self._run else None
 
     def request(self, run: Run, then: Callable[[Film], object] | None = None) -> None:
-        """A request that nobody waits for gives way to one that somebody does."""
+        """A request with no `then` does not interrupt one that has one."""
         if then is None and self._then is not None and self.is_busy:
             return
         self._then = then
@@ -38,7 +38,7 @@ class Films:
         self._then = None
 
     def forget(self) -> None:
-        """Call when the level changes."""
+        """Call this when the level changes."""
         self._simulating.cancel()
         self._run = self._film = self._then = None
 

@@ -16,9 +16,11 @@ from leveleditor.ui.widgets.handlers import safe_handlers
 
 # Walking through a square takes about this many seconds, and standing in one a thousand times as many,
 # so the scale is logarithmic from here.
-_LEAST_SECONDS = 0.1
+_MIN_SECONDS = 0.1
+# This is out of 255.
 _OPACITY = 225
 _MARKED_SECONDS = {0.1: "0.1 s", 1: "1 s", 10: "10 s", 60: "1 min", 600: "10 min", 3600: "1 h", 36000: "10 h"}
+# This is in pixels.
 _PADDING = 7
 
 
@@ -37,8 +39,8 @@ class HeatMap:
         if heat is None:
             self.legend.show_scale("No time was spent on this storey" if runs else "No runs are loaded", None)
             return
-        most = max(float(heat.seconds.max()), 10 * _LEAST_SECONDS)
-        shares = np.log(np.maximum(heat.seconds / _LEAST_SECONDS, 1)) / math.log(most / _LEAST_SECONDS)
+        most = max(float(heat.seconds.max()), 10 * _MIN_SECONDS)
+        shares = np.log(np.maximum(heat.seconds / _MIN_SECONDS, 1)) / math.log(most / _MIN_SECONDS)
         rows = ((1 + 254 * shares) * (heat.seconds > 0)).astype(np.uint8)
         self._image.setImage(self._table.astype(np.uint8)[rows], autoLevels=False)
         self._image.setRect(QRectF(*heat.corner, *(count * heat.side for count in heat.seconds.shape)))
@@ -90,7 +92,7 @@ class _Legend(QWidget):
             free = 0.0
             for seconds, text in _MARKED_SECONDS.items():
                 share, width = (
-                    math.log(seconds / _LEAST_SECONDS, self.most / _LEAST_SECONDS),
+                    math.log(seconds / _MIN_SECONDS, self.most / _MIN_SECONDS),
                     metrics.horizontalAdvance(text),
                 )
                 x = bar.left() + share * bar.width()

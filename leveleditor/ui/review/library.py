@@ -16,16 +16,17 @@ from leveleditor.play.runs.fingerprint import fingerprint
 from leveleditor.play.runs.replay import replay
 from leveleditor.play.runs.run import Run
 from leveleditor.ui.background import LatestTask
-from leveleditor.ui.review.entries import Entry, read_entry, run_files
-from leveleditor.ui.widgets.basics import coalesced
+from leveleditor.ui.review.entries import RunEntry, read_entry, run_files
+from leveleditor.ui.widgets.basics import debounced
 
 # None is near the selection's orange, an overlap's yellow, a death's red or the route's green.
 _COLORS = ("#38bdf8", "#f472b6", "#a78bfa", "#2dd4bf", "#6b8cff", "#e879f9", "#a5e4f3", "#fdb5c0")
-# A frame loses the interpreter to the reading thread at each OpenGL call. So a job stops after the file that takes it
+# A frame loses the GIL to the reading thread at each OpenGL call. So a task stops after the file that takes it
 # past this time, and the next begins only between frames.
-_JOB_SECONDS = 0.02
+_TASK_SECONDS = 0.02
 # What has been read joins the list this often, since that draws the trails and the charts anew.
 _LISTING_SECONDS = 2.0
+# Runs are compared with the level again once editing has paused for this long.
 _REST_MILLISECONDS = 250
 
 
@@ -33,13 +34,13 @@ class Library(QObject):
     # Entries came, went, or changed their marks.
     changed = Signal()
     chosen_changed = Signal()
-    # Lines about files that were damaged, or could not be read.
-    remarked = Signal(list)
+    # It carries warnings about files that were damaged or could not be read.
+    warned = Signal(list)
 
     def __init__(self, parent: QObject, document: Document, refused: Callable[[str], object]) -> None:
         super().__init__(parent)
-        self.entries: list[Entry] = []
-        self.chosen: list[Entry] = []
+        self.entries: list[RunEntry] = []
+        self.chosen: list[RunEntry] = []
         # Comparing runs with a large level takes a while, and is not done while nobody looks.
         self.is_watched = False
         self._document = document
@@ -47,20 +48,20 @@ class Library(QObject):
         self._colors = cycle(_COLORS)
         self._unsearched: list[Path] = []
         self._unread: list[Path] = []
-        self._unlisted: list[Entry | str] = []
+        self._unlisted: list[RunEntry | str] = []
         self._listed_at = 0.0
         self._remarks: list[str] = []
-        self._surveyed: tuple[Level, str] | None = None
-        self._survey_soon = coalesced(self, self.survey, _REST_MILLISECONDS)
+        self._fingerprinted: tuple[Level, str] | None = None
+        self._compare_soon = debounced(self, self.compare_with_level, _REST_MILLISECONDS)
         document.changed.connect(self._follow)
 
     @property
-    def shown(self) -> list[Entry]:
-        """With none chosen, all of this level."""
-        return self.chosen or self.own
+    def shown(self) -> list[RunEntry]:
+        """Returns the chosen runs, or all the runs of this level if none is chosen."""
+        return self.chosen or self.of_this_level
 
     @property
-    def own(self) -> list[Entry]:
+    def of_this_level(self) -> list[RunEntry]:
         """A tester's folder may hold the runs of other levels too."""
         return [entry for entry in self.entries if not entry.is_of_another_level]
 
@@ -95,23 +96,23 @@ class Library(QObject):
         for task in self._tasks:
             task.cancel()
 
-    def choose(self, entries: Sequence[Entry]) -> None:
+    def choose(self, entries: Sequence[RunEntry]) -> None:
         if list(entries) != self.chosen:
             self.chosen = list(entries)
             self.chosen_changed.emit()
 
-    def remove(self, entries: Collection[Entry]) -> None:
-        """From the list only: the files stay."""
+    def remove(self, entries: Collection[RunEntry]) -> None:
+        """Removes runs from the list. Their files stay."""
         gone = set(entries)
         self.entries = [entry for entry in self.entries if entry not in gone]
         self.chosen = [entry for entry in self.chosen if entry not in gone]
         self.changed.emit()
 
-    def survey(self) -> None:
+    def compare_with_level(self) -> None:
         """Marks the runs of other versions of the level, and plays those that are only inputs."""
         if not self.is_watched or not self.entries:
             return
-        level, known = self._document.level, self._surveyed
+        level, known = self._document.level, self._fingerprinted
         mark = known[1] if known and known[0] is level else None
         bare = [each for each in self.entries if each.has_only_inputs and not (mark and len(each.run.trail))]
         if mark and not bare:
@@ -120,7 +121,7 @@ class Library(QObject):
         runs = [entry.run_as_read for entry in bare]
 
         def finish(result: tuple[str, list[Run]]) -> None:
-            self._surveyed = level, result[0]
+            self._fingerprinted = level, result[0]
             for entry, run in zip(bare, result[1], strict=True):
                 entry.set_run(run)
             self._mark(result[0], always=bool(bare))
@@ -137,13 +138,13 @@ class Library(QObject):
 
     def _follow(self, change: Change) -> None:
         self._comparing.cancel()
-        self._surveyed = None
+        self._fingerprinted = None
         if change.reset:
             # Runs may be brought in before their level is opened; those of other levels go.
             name = self._document.settings.name
             self.remove([entry for entry in self.entries if not name or entry.run.origin.level != name])
         if self.entries:
-            self._survey_soon()
+            self._compare_soon()
 
     def _found(self, result: tuple[list[Path], list[str]]) -> None:
         self._unsearched = []
@@ -158,7 +159,7 @@ class Library(QObject):
         if paths := list(self._unread):
             self._reading.start(lambda: _read_some(paths), self._take)
 
-    def _take(self, results: list[Entry | str]) -> None:
+    def _take(self, results: list[RunEntry | str]) -> None:
         self._unlisted += results
         del self._unread[: len(results)]
         self._read_more()
@@ -170,21 +171,21 @@ class Library(QObject):
         by_path, remarks = {entry.path: entry for entry in self.entries}, []
         for result in results:
             remarks += [result] if isinstance(result, str) else result.warnings
-            if isinstance(result, Entry):
+            if isinstance(result, RunEntry):
                 result.color = by_path[result.path].color if result.path in by_path else next(self._colors)
                 by_path[result.path] = result
         self.entries, self.chosen = list(by_path.values()), [by_path[entry.path] for entry in self.chosen]
         self._remark(remarks)
-        self.survey()
+        self.compare_with_level()
         self.changed.emit()
 
     def _remark(self, lines: list[str]) -> None:
         self._remarks = [*self._remarks, *lines]
-        self.remarked.emit(self._remarks)
+        self.warned.emit(self._remarks)
 
 
-def _read_some(paths: Sequence[Path]) -> list[Entry | str]:
-    results, end = [], time.perf_counter() + _JOB_SECONDS
+def _read_some(paths: Sequence[Path]) -> list[RunEntry | str]:
+    results, end = [], time.perf_counter() + _TASK_SECONDS
     for path in paths:
         results.append(read_entry(path))
         if time.perf_counter() > end:

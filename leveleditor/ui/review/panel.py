@@ -12,7 +12,7 @@ from leveleditor.ui.files.opening import dropped_files
 from leveleditor.ui.review.library import Library
 from leveleditor.ui.review.table import NoteList, RunTable
 from leveleditor.ui.widgets.alerts import Alerts
-from leveleditor.ui.widgets.basics import button_for, column, holding, label, row
+from leveleditor.ui.widgets.basics import button_for, column, label, row, widget_with
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 if TYPE_CHECKING:
@@ -54,14 +54,14 @@ class RunsPanel(QWidget):
         self._list = QStackedWidget()
         self._list.addWidget(invitation)
         self._list.addWidget(self.table)
-        self._report_row = holding(row(self.report, self.show_parting, margin=2))
+        self._report_row = widget_with(row(self.report, self.show_parting, margin=2))
         self._report_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
         self.tabs, self._note_tab = QTabWidget(documentMode=True), QTabWidget(documentMode=True)
         self._note_tab.addTab(self.notes, "Notes")
         self.tabs.setCornerWidget(self.subject)
         self._parts = QSplitter(childrenCollapsible=False)
         self._buttons = row(None, self.count, self.stop, spacing=2)
-        self._parts.addWidget(holding(column(self._buttons, self._list, self._report_row, spacing=1)))
+        self._parts.addWidget(widget_with(column(self._buttons, self._list, self._report_row, spacing=1)))
         for part in (self._note_tab, self.tabs):
             part.tabBar().setDrawBase(False)
             self._parts.addWidget(part)
@@ -98,8 +98,11 @@ class RunsPanel(QWidget):
         if library.is_loading:
             text = f"{library.unread_count} to load…" if library.unread_count else "Looking…"
         else:
-            text = f"{chosen} of " * bool(chosen) + counted(total, "run") * bool(total)
-            text += f" · first {trails} trails" * bool(trails)
+            text = counted(total, "run") if total else ""
+            if chosen:
+                text = f"{chosen} of {text}"
+            if trails:
+                text += f" · first {trails} trails"
         self.count.setText(text + " ")
         self.stop.setVisible(library.is_loading)
         self._list.setCurrentIndex(bool(total))

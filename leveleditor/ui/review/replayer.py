@@ -1,4 +1,4 @@
-"""Directs the viewport while a run is watched."""
+"""Controls the viewport while a run is watched."""
 
 import time
 from collections.abc import Callable
@@ -22,17 +22,20 @@ from leveleditor.play.runs.film import Film, Moment
 from leveleditor.render.camera import Camera, first_person
 from leveleditor.render.chase import behind, body
 from leveleditor.render.frame import Frame
-from leveleditor.ui.review.trails import ASTRAY_COLOR
+from leveleditor.ui.review.overlays import DIVERGED_COLOR
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 FIRST_PERSON, BEHIND, ABOVE = CAMERAS = ("First person", "From behind", "From above")
+# The left and right arrows skip five seconds.
 _SKIP_TICKS = 500
-_LONGEST_STEP = 0.25
-_ORBIT_DEGREES_A_PIXEL = 0.35
-_ZOOM_A_NOTCH, _NOTCH = 0.85, 120
-# The view from above cuts this far under the next storey, to take its floor away.
+# A stalled frame advances the replay no further than one of this length would.
+_MAX_STEP_SECONDS = 0.25
+_ORBIT_DEGREES_PER_PIXEL = 0.35
+# Qt reports one notch of a mouse wheel as 120.
+_ZOOM_PER_NOTCH, _NOTCH = 0.85, 120
+# The view from above cuts this many metres under the next storey, to take its floor away.
 _SLAB = 0.4
 _PAWN_COLOR = "#3d9bf5"
 _PINNED = "replay"
@@ -45,7 +48,7 @@ def _capsule(pawn: Pawn, feet: Floats, color: str) -> list[Mark]:
 
 @safe_handlers
 class Replayer(QObject):
-    # Began, ended, paused, or changed speed or camera.
+    # The replay began, ended or paused, or its speed or camera changed.
     state_changed = Signal()
     moved = Signal()
 
@@ -80,11 +83,11 @@ class Replayer(QObject):
         editing = self._views.editing
         if self.film is None:
             self._storey_before, self._above.yaw = self._workspace.storeys.height, editing.camera.yaw
-            editing.hold_still()
-            editing.pointing.stop_camera()
-            editing.pointing.enabled = False
+            editing.stop_framing()
+            editing.mouse_input.stop_camera()
+            editing.mouse_input.enabled = False
             self._viewport.installEventFilter(self)
-            self._viewport.director = self
+            self._viewport.controller = self
             self._views.eye = lambda: self.projection
         self.film, self._unseen = film, (None, frozenset())
         self.seek(tick)
@@ -101,8 +104,8 @@ class Replayer(QObject):
         self._viewport.removeEventFilter(self)
         self._workspace.pinned.pop(_PINNED, None)
         views.eye = lambda: views.editing.projection
-        if self._viewport.director is self:  # play may have taken over
-            self._viewport.director, views.editing.pointing.enabled = views.editing, True
+        if self._viewport.controller is self:  # Play may have taken over.
+            self._viewport.controller, views.editing.mouse_input.enabled = views.editing, True
         if storeys.height != self._storey_before and self._storey_before in storeys.heights:
             storeys.work_at(self._storey_before)
         self.state_changed.emit()
@@ -155,7 +158,7 @@ class Replayer(QObject):
 
     def advance(self) -> None:
         now = time.perf_counter()
-        seconds, self._clock = min(now - self._clock, _LONGEST_STEP), now
+        seconds, self._clock = min(now - self._clock, _MAX_STEP_SECONDS), now
         self.seek(self.tick + seconds * self.speed / TICK)
         if self.film and self.tick >= self.film.ticks:
             self.set_running(False)
@@ -177,7 +180,7 @@ class Replayer(QObject):
         above = self.camera_name == ABOVE
         # From above, walls often hide the pawn, and its outline shows through them.
         marks = _capsule(pawn, moment.feet, GUIDE + "b0") if above else []
-        marks += [] if moment.astray is None else _capsule(pawn, moment.astray, ASTRAY_COLOR)
+        marks += [] if moment.astray is None else _capsule(pawn, moment.astray, DIVERGED_COLOR)
         ceilings = [height for height in self._workspace.storeys.heights if height > moment.feet[1] + pawn.height / 2]
         return Frame(
             view,
@@ -198,9 +201,9 @@ class Replayer(QObject):
             step, self._pointer = event.position() - self._pointer, event.position()
             if event.type() != QEvent.Type.MouseMove or not event.buttons() or step.isNull():
                 return True
-            self._above.orbit(-step.x() * _ORBIT_DEGREES_A_PIXEL, -step.y() * _ORBIT_DEGREES_A_PIXEL)
+            self._above.orbit(-step.x() * _ORBIT_DEGREES_PER_PIXEL, -step.y() * _ORBIT_DEGREES_PER_PIXEL)
         elif isinstance(event, QWheelEvent):
-            self._above.zoom(_ZOOM_A_NOTCH ** (event.angleDelta().y() / _NOTCH), self._above.focus)
+            self._above.zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / _NOTCH), self._above.focus)
         else:
             return False
         self.set_camera(ABOVE)
@@ -221,7 +224,7 @@ class Replayer(QObject):
         radius = workspace.document.pawn.radius
         nose = np.array([[0, 0, -4.5], [1.4, 0, 0], [-1.4, 0, 0]]) * radius @ rotation.matrix((0, moment.yaw, 0)).T
         marks: list[Mark] = [Fill((moment.feet + nose)[None], GUIDE + "c0"), Dots(moment.feet[None], _PAWN_COLOR, 13)]
-        marks += [] if moment.astray is None else [Dots(moment.astray[None], ASTRAY_COLOR, 12)]
+        marks += [] if moment.astray is None else [Dots(moment.astray[None], DIVERGED_COLOR, 12)]
         workspace.pinned[_PINNED] = marks
         if self._views.plan is not None and self._views.shows_plan:
             self._views.plan.keep_in_view(moment.feet)

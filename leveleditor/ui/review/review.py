@@ -1,4 +1,4 @@
-"""Puts the parts of reviewing together, and gives the window's commands one thing to ask."""
+"""Connects the list of runs, the replay, the overlays and the charts."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -13,20 +13,21 @@ from leveleditor.play.inputs import held_of
 from leveleditor.play.runs.film import Film
 from leveleditor.play.runs.run import Death, Note, Run
 from leveleditor.ui.play.session import PlaySession
-from leveleditor.ui.review.entries import Entry
-from leveleditor.ui.review.films import Films
+from leveleditor.ui.review.entries import RunEntry
+from leveleditor.ui.review.films import FilmCache
 from leveleditor.ui.review.library import Library
-from leveleditor.ui.review.overlays import Showing
+from leveleditor.ui.review.overlays import RunOverlays, drawable, parting_text
 from leveleditor.ui.review.panel import RunsPanel
 from leveleditor.ui.review.replayer import FIRST_PERSON, Replayer
 from leveleditor.ui.review.timeline import Captions, ReplayBar
-from leveleditor.ui.review.trails import drawable, parting_text
 from leveleditor.ui.views.area import ViewArea
-from leveleditor.ui.widgets.basics import coalesced, reveal
+from leveleditor.ui.widgets.basics import debounced, reveal
 
-# A replay of a death or a parting begins this long before it.
+# A replay of a death, or of the point where a run diverges, begins this long before it.
 _LEAD_TICKS = 300
+# The panel is refreshed once editing has paused for this long.
 _REST_MILLISECONDS = 250
+# This much is framed around the point where a replay diverges from its trail.
 _PARTING_METRES = 5.0
 
 
@@ -43,17 +44,17 @@ class Review(QObject):
         self.replayer = Replayer(views, workspace)
         self.bar, self.captions = ReplayBar(self.replayer), Captions(views.viewport, self.replayer)
         self.panel = RunsPanel(self.library)
-        self.showing = Showing(workspace, views, self.go_to_note, self._go_to_death)
+        self.overlays = RunOverlays(workspace, views, self.go_to_note, self._go_to_death)
         self.dock = QDockWidget("Runs", parent)
         self.dock.setObjectName("runs")
         self.dock.setWidget(self.panel)
         self.dock.hide()
         self.shows_trails, self.shows_heat = True, False
-        # The entry being watched, if the replay is of one.
-        self.watched: Entry | None = None
-        self._films = Films(workspace.document, workspace.said.emit)
+        # This is the run that is being replayed. It is None for the route finder's run, which is not listed.
+        self.watched: RunEntry | None = None
+        self._films = FilmCache(workspace.document, workspace.said.emit)
         self._route_seconds: float | None = None
-        self._refresh_soon = coalesced(self, self.refresh)
+        self._refresh_soon = debounced(self, self.refresh)
         self._connect()
 
     @property
@@ -66,13 +67,13 @@ class Review(QObject):
         return self.library.is_busy or self._films.is_busy
 
     @property
-    def subject(self) -> Entry | None:
-        """The run that Replay and the charts are about."""
+    def subject(self) -> RunEntry | None:
+        """Returns the run that Replay and the charts are about."""
         library = self.library
-        return self.watched or next(iter([*library.chosen, *reversed(library.own), *library.entries]), None)
+        return self.watched or next(iter([*library.chosen, *reversed(library.of_this_level), *library.entries]), None)
 
     def load(self, paths: Iterable[Path]) -> None:
-        """Run files, and folders of them."""
+        """Loads run files, and folders of them."""
         self._play.leave()
         reveal(self.dock)
         self.library.load(paths)
@@ -82,7 +83,7 @@ class Review(QObject):
         self.replayer.set_camera(FIRST_PERSON)
         self._begin(Run(held_of(inputs)), None, title)
 
-    def replay(self, entry: Entry, tick: float = 0, running: bool = True) -> None:
+    def replay(self, entry: RunEntry, tick: float = 0, running: bool = True) -> None:
         if entry is self.watched:
             self.replayer.set_running(running)
             self.replayer.seek(tick)
@@ -96,7 +97,7 @@ class Review(QObject):
         self._films.stop_waiting()
         self.replayer.leave()
 
-    def go_to_note(self, entry: Entry, note: Note) -> None:
+    def go_to_note(self, entry: RunEntry, note: Note) -> None:
         self.panel.notes.point_at(entry, note)
         if self.replayer.film:
             self.replayer.set_camera(FIRST_PERSON)
@@ -135,7 +136,7 @@ class Review(QObject):
             self._refresh_soon()
 
     def shut_down(self) -> None:
-        """The next start has no runs, and so no use for the panel."""
+        """Hides the panel before the layout is saved, because the next launch has no runs to show."""
         self.stop()
         self.dock.hide()
         self.library.cancel_tasks()
@@ -147,13 +148,15 @@ class Review(QObject):
             self.stop()
         if is_open != library.is_watched:
             library.is_watched = is_open
-            library.survey()
+            library.compare_with_level()
         shown = library.shown if is_open else []
         shows_heat = self.shows_heat and is_open
-        drawn = ([self.watched] if self.watched else shown) * (self.shows_trails and is_open)
+        drawn = []
+        if self.shows_trails and is_open:
+            drawn = [self.watched] if self.watched else shown
         # Trails would hide the heat map.
-        self.showing.trails(drawn, in_plan=not shows_heat)
-        self.showing.heat(shown if shows_heat else None)
+        self.overlays.trails(drawn, in_plan=not shows_heat)
+        self.overlays.heat(shown if shows_heat else None)
         fitting = len(drawable(drawn))
         panel.show_count(library, fitting if fitting < len(drawn) else 0)
         self._show_parting(self.watched or (shown[0] if len(shown) == 1 else None))
@@ -164,7 +167,7 @@ class Review(QObject):
             panel.motion.show_run(subject.run)
             panel.name_charts(subject.name)
             if panel.times is panel.tabs.currentWidget():
-                panel.times.show_times(library.own, library.chosen, self._route_seconds)
+                panel.times.show_times(library.of_this_level, library.chosen, self._route_seconds)
         self._show_time()
         self.changed.emit()
 
@@ -174,13 +177,13 @@ class Review(QObject):
             signal.connect(self._refresh_soon)
         self._workspace.storeys.changed.connect(self._refresh_soon)
         self._films.made.connect(self.refresh)
-        library.remarked.connect(panel.alerts.warn)
+        library.warned.connect(panel.alerts.warn)
         self._play.run_recorded.connect(lambda path: library.load([path]))
         # Whatever else wants the 3D view ends a replay.
         self._play.state_changed.connect(self.stop)
         self._views.editing.camera_moved.connect(lambda: self.stop() if replayer.film else None)
         self._interaction.tool_changed.connect(self.stop)
-        refresh_at_rest = coalesced(self, self.refresh, _REST_MILLISECONDS)
+        refresh_at_rest = debounced(self, self.refresh, _REST_MILLISECONDS)
         self._workspace.document.changed.connect(lambda _: self._forget_films())
         self._workspace.document.changed.connect(lambda _: refresh_at_rest() if library.entries else None)
         replayer.state_changed.connect(self._follow_replay)
@@ -193,11 +196,11 @@ class Review(QObject):
         panel.tabs.currentChanged.connect(self._refresh_soon)
         panel.dropped.connect(self.load)
         panel.charts_made.connect(self._connect_charts)
-        panel.restyled.connect(coalesced(self, self._restyle))
+        panel.restyled.connect(debounced(self, self._restyle))
 
     def _connect_charts(self) -> None:
         assert self.panel.motion and self.panel.times
-        self.panel.motion.sought.connect(self._seek)
+        self.panel.motion.seek_requested.connect(self._seek)
         self.panel.times.picked.connect(lambda entry: self.library.choose([entry]))
 
     def _seek(self, tick: float) -> None:
@@ -216,20 +219,20 @@ class Review(QObject):
         if self.panel.motion is not None:
             self.panel.motion.show_time(self.replayer.tick if self.watched else None)
 
-    def _show_parting(self, entry: Entry | None) -> None:
-        if entry and entry.may_part:
+    def _show_parting(self, entry: RunEntry | None) -> None:
+        if entry and entry.may_diverge:
             self._films.request(entry.run_as_read)
         film = self._films.of(entry.run_as_read) if entry else None
         waiting = f"{entry.played_on} Replaying its inputs…" if entry and entry.is_older else ""
         self.panel.show_report(parting_text(entry, film) if entry and film else waiting, bool(film and film.parting))
-        self.showing.parting(film if self.shows_trails else None)
+        self.overlays.parting(film if self.shows_trails else None)
 
     def _forget_films(self) -> None:
         self.stop()
         self._films.forget()
-        self.showing.parting(None)
+        self.overlays.parting(None)
 
-    def _begin(self, run: Run, entry: Entry | None, title: str, tick: float = 0, running: bool = True) -> None:
+    def _begin(self, run: Run, entry: RunEntry | None, title: str, tick: float = 0, running: bool = True) -> None:
         def show(film: Film) -> None:
             self._interaction.cancel()
             self.watched, self.captions.title = entry, title
@@ -245,7 +248,7 @@ class Review(QObject):
             self.watched = None
             self._refresh_soon()
 
-    def _go_to_death(self, entry: Entry, death: Death) -> None:
+    def _go_to_death(self, entry: RunEntry, death: Death) -> None:
         self.replay(entry, death.tick - _LEAD_TICKS)
 
     def _work_at(self, height: float) -> None:

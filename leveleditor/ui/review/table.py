@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem
 
 from leveleditor.play.runs.run import Note
-from leveleditor.ui.review.entries import Entry
+from leveleditor.ui.review.entries import RunEntry
 from leveleditor.ui.review.library import Library
-from leveleditor.ui.review.trails import time_text
+from leveleditor.ui.review.overlays import time_text
 from leveleditor.ui.widgets.handlers import safe_handlers
 from leveleditor.ui.widgets.theme import plain_tip
 
-# Legible on both themes, and in the order in which outcomes sort.
+# These are legible on both themes. Outcomes sort in this order.
 OUTCOME_COLORS = {"Finished": "#27a35c", "Failed": "#e5484d", "Left": "#868d99", "Unknown": "#868d99"}
 HEADINGS = {
     "Run": "The run's file",
@@ -29,8 +29,8 @@ _ALIGNMENTS = {
     3: Qt.AlignmentFlag.AlignCenter,
     4: Qt.AlignmentFlag.AlignCenter,
 }
-_MOST_NOTES_LISTED = 500
-_LONGEST_NOTE_LISTED = 600
+_MAX_NOTES_LISTED = 500
+_MAX_NOTE_LISTED_LENGTH = 600
 
 
 @cache
@@ -43,7 +43,7 @@ def _swatch(color: str) -> QIcon:
 
 
 class _Row(QTreeWidgetItem):
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: RunEntry) -> None:
         super().__init__()
         self.entry = entry
         self._shown: object = None
@@ -61,8 +61,8 @@ class _Row(QTreeWidgetItem):
         coins = f"{result.coins}/{result.coin_total}" if result and result.coin_total else "–"
         rank = list(OUTCOME_COLORS).index(entry.outcome)
         self.keys = entry.name.casefold(), (rank, run.ticks), run.ticks, lost, result.coins if result else -1, marks
-        played = f"Played {run.origin.time[:16].replace('T', ' ')}" * bool(run.origin.time)
-        level = f"Level: {run.origin.level}" * bool(run.origin.level)
+        played = f"Played {run.origin.time[:16].replace('T', ' ')}" if run.origin.time else ""
+        level = f"Level: {run.origin.level}" if run.origin.level else ""
         tip = plain_tip("\n".join(filter(None, [str(entry.path), level, played, marks.capitalize(), *entry.warnings])))
         for column, text in enumerate((entry.name, entry.outcome, time_text(run.ticks), str(lost), coins, marks)):
             self.setText(column, text)
@@ -83,7 +83,7 @@ class RunTable(QTreeWidget):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self._library = library
-        self._rows: dict[Entry, _Row] = {}
+        self._rows: dict[RunEntry, _Row] = {}
         self.setHeaderLabels(list(HEADINGS))
         for column, tip in enumerate(HEADINGS.values()):
             self.headerItem().setToolTip(column, tip)
@@ -105,7 +105,7 @@ class RunTable(QTreeWidget):
         library.chosen_changed.connect(self._show_chosen)
 
     def event(self, event: QEvent) -> bool:
-        # In the window at large these keys are about the level's objects.
+        # Elsewhere in the window, these keys act on the level's objects.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._is_own(event):
             event.accept()
             return True
@@ -158,13 +158,13 @@ class RunTable(QTreeWidget):
 
 @safe_handlers
 class NoteList(QListWidget):
-    # Each with an entry and a note of its run.
+    # Each of these carries an entry and a note of its run.
     picked = Signal(object, object)
     replay_requested = Signal(object, object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.notes: list[tuple[Entry, Note]] = []
+        self.notes: list[tuple[RunEntry, Note]] = []
         self.setWordWrap(True)
         self.setAlternatingRowColors(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -174,22 +174,22 @@ class NoteList(QListWidget):
         self.itemClicked.connect(lambda item: self._emit(self.picked.emit, item))
         self.itemActivated.connect(lambda item: self._emit(self.replay_requested.emit, item))
 
-    def show_notes(self, entries: Sequence[Entry]) -> None:
+    def show_notes(self, entries: Sequence[RunEntry]) -> None:
         notes = [(entry, note) for entry in entries for note in entry.run.notes]
         if notes == self.notes and self.count():
             return
         self.notes = notes
         self.clear()
-        for entry, note in notes[:_MOST_NOTES_LISTED]:
-            text = note.text[:_LONGEST_NOTE_LISTED] + "…" * (len(note.text) > _LONGEST_NOTE_LISTED)
+        for entry, note in notes[:_MAX_NOTES_LISTED]:
+            text = note.text if len(note.text) <= _MAX_NOTE_LISTED_LENGTH else note.text[:_MAX_NOTE_LISTED_LENGTH] + "…"
             item = QListWidgetItem(_swatch(entry.color), f"{time_text(note.tick)}  {text}", self)
             item.setToolTip(plain_tip(f"{entry.name}\n{note.text}"))
-        if not notes or len(notes) > _MOST_NOTES_LISTED:
-            text = f"{len(notes) - _MOST_NOTES_LISTED} more: choose fewer runs" if notes else "No notes"
+        if not notes or len(notes) > _MAX_NOTES_LISTED:
+            text = f"{len(notes) - _MAX_NOTES_LISTED} more: choose fewer runs" if notes else "No notes"
             QListWidgetItem(text, self).setFlags(Qt.ItemFlag.NoItemFlags)
 
-    def point_at(self, entry: Entry, note: Note) -> None:
-        if (entry, note) in self.notes[:_MOST_NOTES_LISTED]:
+    def point_at(self, entry: RunEntry, note: Note) -> None:
+        if (entry, note) in self.notes[:_MAX_NOTES_LISTED]:
             self.setCurrentRow(self.notes.index((entry, note)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -198,6 +198,6 @@ class NoteList(QListWidget):
         if self.currentRow() != before:
             self._emit(self.picked.emit, self.currentItem())
 
-    def _emit(self, emit: Callable[[Entry, Note], object], item: QListWidgetItem) -> None:
+    def _emit(self, emit: Callable[[RunEntry, Note], object], item: QListWidgetItem) -> None:
         if item.flags() & Qt.ItemFlag.ItemIsEnabled:
             emit(*self.notes[self.row(item)])

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QToolButton, QTool
 
 from leveleditor.editing.marks import BAD
 from leveleditor.model.words import counted
+from leveleditor.ui.review.overlays import DIVERGED_COLOR, NOTE_COLOR, death_text, short_text, time_text
 from leveleditor.ui.review.replayer import CAMERAS, SPEEDS, Replayer
-from leveleditor.ui.review.trails import ASTRAY_COLOR, NOTE_COLOR, death_text, short_text, time_text
-from leveleditor.ui.views.labels import set_tag, tag
+from leveleditor.ui.views.labels import overlay_label, set_overlay_text
 from leveleditor.ui.views.plan_painter import paint_dot
 from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets import theme
@@ -20,7 +20,9 @@ from leveleditor.ui.widgets.handlers import safe_handlers
 
 _END_PIXELS = 9
 _PIN_PIXELS, _PIN_Y, _GROOVE_Y = 13, 8, 21
+# The captions of a note and of a death stay for this long.
 _NOTE_TICKS, _DEATH_TICKS = 400, 120
+# This is in pixels.
 _MARGIN = 10
 
 
@@ -44,11 +46,15 @@ class Timeline(QWidget):
 
     @property
     def marks(self) -> list[tuple[int, str, str, str]]:
-        """The tick, colour, symbol and text of each."""
+        """Returns the tick, colour, symbol and text of each mark."""
         if (film := self._replayer.film) is None:
             return []
         return [
-            *([(film.parting.tick, ASTRAY_COLOR, "plain", "The inputs part from the trail")] if film.parting else []),
+            *(
+                [(film.parting.tick, DIVERGED_COLOR, "plain", "The replay diverges from the trail")]
+                if film.parting
+                else []
+            ),
             *((death.tick, BAD, "cross", death_text(death)) for death in film.run.deaths),
             *((note.tick, NOTE_COLOR, "text", note.text) for note in film.run.notes),
         ]
@@ -125,7 +131,7 @@ class Timeline(QWidget):
 
 
 class ReplayBar(QFrame):
-    # The keys should go to the replay now.
+    # A control was used, so the keyboard should go back to the replay.
     used = Signal()
 
     def __init__(self, replayer: Replayer) -> None:
@@ -149,7 +155,7 @@ class ReplayBar(QFrame):
             row(self.run_button, self.clock, self.timeline, self.speed, self.camera, self.close_button, margin=2)
         )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.setMinimumWidth(370)  # less than its parts would like, or it would push the window off a small screen
+        self.setMinimumWidth(370)  # Its natural width would push the window off a small screen.
         self.run_button.clicked.connect(replayer.toggle)
         self.close_button.clicked.connect(replayer.leave)
         self.speed.activated.connect(lambda index: replayer.set_speed(SPEEDS[index]))
@@ -168,7 +174,7 @@ class ReplayBar(QFrame):
             self.close_button.setIcon(theme.icon("close"))
             self.speed.setCurrentIndex(SPEEDS.index(replayer.speed))
             self.camera.setCurrentText(replayer.camera_name)
-            # As wide as it will ever be, so that the timeline does not move under the pointer.
+            # The clock is made as wide as it will ever be, so that the timeline does not move under the pointer.
             widest = " / ".join(["".join("0" if c.isdigit() else c for c in time_text(replayer.film.ticks))] * 2)
             self.clock.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 6)
 
@@ -178,23 +184,26 @@ class ReplayBar(QFrame):
 
 
 class Captions:
-    """Whose run it is and how it stands; and what has just happened in it."""
+    """Shows the run's name and score, and what has just happened in it."""
 
     def __init__(self, viewport: Viewport, replayer: Replayer) -> None:
         self.title = ""
-        self.heading, self.event = tag(viewport), tag(viewport, "font-size: 14px; padding: 6px 12px")
+        self.heading, self.event = (
+            overlay_label(viewport),
+            overlay_label(viewport, "font-size: 14px; padding: 6px 12px"),
+        )
         self._viewport, self._replayer = viewport, replayer
         for signal in (replayer.moved, replayer.state_changed, viewport.resized):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        set_tag(self.heading, self._standing())
-        set_tag(self.event, self._happening())
+        set_overlay_text(self.heading, self._score_text())
+        set_overlay_text(self.event, self._event_text())
         width, height = self._viewport.width(), self._viewport.height()
         self.heading.move(_MARGIN, _MARGIN)
         self.event.move((width - self.event.width()) // 2, height - self.event.height() - 2 * _MARGIN)
 
-    def _standing(self) -> str:
+    def _score_text(self) -> str:
         film, moment = self._replayer.film, self._replayer.moment
         if film is None or moment is None:
             return ""
@@ -203,12 +212,15 @@ class Captions:
             return f"{self.title}\nFollowing the recorded trail{legend}"
         score, total = moment.score, film.run.result.coin_total if film.run.result else 0
         parts = [counted(score.lives, "life", "lives")]
-        parts += [f"{score.coins} of {total} coins"] * bool(total)
-        parts += [f"keys: {', '.join(sorted(score.keys))}"[:40]] * bool(score.keys)
-        parts += ["no-clip"] * (bisect_right(film.run.no_clip, self._replayer.tick) % 2)
+        if total:
+            parts.append(f"{score.coins} of {total} coins")
+        if score.keys:
+            parts.append(f"keys: {', '.join(sorted(score.keys))}"[:40])
+        if bisect_right(film.run.no_clip, self._replayer.tick) % 2:  # It lists the ticks where no-clip was toggled.
+            parts.append("no-clip")
         return f"{self.title}\n{' · '.join(parts)}"
 
-    def _happening(self) -> str:
+    def _event_text(self) -> str:
         film, tick = self._replayer.film, self._replayer.tick
         if film is None:
             return ""

@@ -13,15 +13,16 @@ from leveleditor.formats.script.rows import PIXELS_PER_METRE
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import LevelObject, Marker, Rectangle
 from leveleditor.model.values import MAX_LENGTH
-from leveleditor.ui.widgets.editors import NumberEditor
 from leveleditor.ui.widgets.form import Field, Row
+from leveleditor.ui.widgets.number_editor import NumberEditor
 
-_MOST_SELECTED = 500
+# For a larger selection, converting every object would be slow, so the rows are hidden.
+_MAX_SELECTED = 500
 _SIZES = (1, MAX_LENGTH * PIXELS_PER_METRE)
 
 
 class GameNumbers:
-    """One rotation has several spellings, so it keeps those of the script, and those that were typed."""
+    """One rotation can be written with several sets of angles, so it remembers those that were read or typed."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -59,7 +60,7 @@ class GameNumbers:
     def _applies(self, item: LevelObject) -> bool:
         has_row = isinstance(item, Rectangle) or (isinstance(item, Marker) and item.role == "start")
         document = self._document
-        return has_row and is_from_script(document.settings.source) and len(document.selection) <= _MOST_SELECTED
+        return has_row and is_from_script(document.settings.source) and len(document.selection) <= _MAX_SELECTED
 
     def _field(self, place: int, editor: NumberEditor) -> Field:
         def write(item: Rectangle | Marker, value: float) -> LevelObject:

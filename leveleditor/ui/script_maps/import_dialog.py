@@ -7,26 +7,96 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QDialogButtonBox, QFrame, QPlainTextEdit, QScrollArea, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.formats.base import GRID_MEASURES, ReadOptions
 from leveleditor.formats.files import open_level
 from leveleditor.formats.script.outline import Offer, Outline
+from leveleditor.geometry.arrays import Bounds, vector
+from leveleditor.geometry.projection import Projection
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.errors import LevelError
-from leveleditor.model.shapes import ROLES
+from leveleditor.model.presets import ROLE_COLORS
+from leveleditor.model.shapes import ROLES, Marker
 from leveleditor.ui.background import LatestTask
-from leveleditor.ui.script_maps.import_preview import ImportPreview
+from leveleditor.ui.views.plan_painter import qcolor
+from leveleditor.ui.views.preview import CAPTION_COLOR, Preview, view_of_all
+from leveleditor.ui.views.storey_picture import MAX_IN_DETAIL, paint_storey, slots_in_view
 from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note
 from leveleditor.ui.widgets.dialogs import Dialog
-from leveleditor.ui.widgets.editors import ChoiceEditor, FlagEditor, NumberEditor, TextEditor, Update
+from leveleditor.ui.widgets.editors import ChoiceEditor, FlagEditor, TextEditor, Update
 from leveleditor.ui.widgets.form import Field, Form, Row
+from leveleditor.ui.widgets.handlers import safe_handlers
+from leveleditor.ui.widgets.number_editor import NumberEditor
 
-_MOST_ARRAYS = 100
-_LONGEST_NAME = 24
+# These are in pixels.
+_FRONT_HEIGHT, _RING_RADIUS = 96, 7
+# These corners of a volume go around its XY face.
+_FACE = [0, 2, 6, 4]
+_MAX_ARRAYS = 100
+_MAX_NAME_LENGTH = 24
 # The dialog shows these choices itself.
 _LEFT_OUT = re.compile(r"left out; (to read it|choose another level)")
+
+
+@safe_handlers
+class ImportPreview(Preview):
+    # It carries a place on the ground, as x and z.
+    clicked = Signal(float, float)
+
+    def __init__(self, shows_front: bool) -> None:
+        super().__init__()
+        self._front_height = _FRONT_HEIGHT if shows_front else 0
+        self.setMinimumSize(320, 300)
+
+    def sizeHint(self) -> QSize:
+        return QSize(520, 460)
+
+    @property
+    def view(self) -> Projection | None:
+        if self.document is None or (extent := self.document.index.extent()) is None:
+            return None
+        return view_of_all(extent, self.width(), self.height() - self._front_height)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (view := self.view) and event.button() == Qt.MouseButton.LeftButton:
+            scale, offset = view.pixel_size(view.eye), event.position() - QPointF(view.width, view.height) / 2
+            self.clicked.emit(view.eye[0] + offset.x() * scale, view.eye[2] + offset.y() * scale)
+
+    def paint_level(self, painter: QPainter, document: Document, extent: Bounds) -> None:
+        if view := self.view:
+            self._paint_plan(painter, document, view, extent)
+        if self._front_height:
+            self._paint_front(painter, document, extent)
+
+    def _paint_plan(self, painter: QPainter, document: Document, view: Projection, extent: Bounds) -> None:
+        low, high = extent[0][1], extent[1][1]
+        floor = next((item.position[1] for item in document.markers), low)
+        paint_storey(painter, document, slots_in_view(document, view, (low - 1, high + 1), ()), view, floor)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for item in document.with_role("start", "finish")[:MAX_IN_DETAIL]:  # In a large maze they would be specks.
+            painter.setPen(QPen(QColor(ROLE_COLORS[item.role]), 2))
+            painter.drawEllipse(QPointF(*view.project(vector(item.position))), _RING_RADIUS, _RING_RADIUS)
+
+    def _paint_front(self, painter: QPainter, document: Document, extent: Bounds) -> None:
+        area = QRectF(0, self.height() - self._front_height, self.width(), self._front_height)
+        painter.setPen(QColor(CAPTION_COLOR))
+        painter.drawLine(area.topLeft(), area.topRight())
+        painter.drawText(QPointF(6, 14), "From above")
+        painter.drawText(area.topLeft() + QPointF(6, 14), "From the front")
+        area.adjust(8, 20, -8, -8)
+        middle, size = (extent[0] + extent[1]) / 2, extent[1] - extent[0]
+        scale = 1 / max(size[0] / area.width(), size[1] / area.height(), 1e-3)
+        objects = list(document.objects.values())
+        objects = [item for item in objects[:: len(objects) // MAX_IN_DETAIL + 1] if not isinstance(item, Marker)]
+        corners = (volumes_of(objects, document.pawn).corners()[:, _FACE] - middle)[..., :2] * [scale, -scale]
+        for item, outline in zip(objects, corners.tolist(), strict=True):
+            is_floor = abs(item.rotation[0]) == 90
+            painter.setPen(QPen(qcolor(ROLE_COLORS[item.role] + ("ff" if is_floor else "90")), 3 if is_floor else 1))
+            painter.drawPolygon(QPolygonF([area.center() + QPointF(x, y) for x, y in outline]))
 
 
 @dataclass(frozen=True)
@@ -34,12 +104,12 @@ class Choices:
     """For a script, `options.array` names every array that is wanted."""
 
     options: ReadOptions
-    # What a click in a grid's preview places.
+    # A click in a grid's preview places this.
     click: str = "start"
 
 
 class _CellEditor(TextEditor):
-    def spelled(self, value: Any) -> str:
+    def text_of(self, value: Any) -> str:
         return f"{value[0]}, {value[1]}"
 
     def update_for(self, text: str) -> Update:
@@ -80,12 +150,13 @@ def _script_rows(outline: Outline, level: int | None) -> list[Row]:
 
         roles = ChoiceEditor(lambda: [("Leave out", None), *((role.capitalize(), role) for role in ROLES)])
         field = Field(f"array {offer.name}", roles, with_role, read=lambda each: each.options.array.get(offer.name))
-        name = offer.name if len(offer.name) <= _LONGEST_NAME else f"…{offer.name[1 - _LONGEST_NAME :]}"
+        name = offer.name if len(offer.name) <= _MAX_NAME_LENGTH else f"…{offer.name[1 - _MAX_NAME_LENGTH :]}"
         return Row(f"{name}  ({offer.rows:,})", f"The role of the rows that start on line {offer.line}", [field])
 
     def negated(axis: str) -> Field:
         def write(choices: Choices, wanted: bool) -> Choices:
-            return with_options(choices, negate=choices.options.negate.replace(axis, "") + axis * wanted)
+            others = choices.options.negate.replace(axis, "")
+            return with_options(choices, negate=others + axis if wanted else others)
 
         return Field(f"negate {axis}", FlagEditor(axis.upper()), write, read=lambda each: axis in each.options.negate)
 
@@ -98,7 +169,7 @@ def _script_rows(outline: Outline, level: int | None) -> list[Row]:
         Row("Level", "The number in mapArray[N] and the like", [Field("options.level", levels, with_level)],
             lambda _: outline.levels),
         Row("Arrays"),
-        *map(array, outline.offers(level)[:_MOST_ARRAYS]),
+        *map(array, outline.offers(level)[:_MAX_ARRAYS]),
         Row("Where the game differs"),
         switch("swap_size", "Size", "Height comes first", "The game's rows give the height before the width"),
         Row("Negate", "Coordinates that the game draws with a minus sign", [negated(axis) for axis in "xyz"]),
@@ -125,7 +196,7 @@ class ImportDialog(Dialog):
             level, roles = outline.chosen(options)
             options = replace(options, level=level, array=roles)
         self.choices = Choices(options)
-        # The width of a cell in the picture, which may be older than the choices.
+        # This is the width of a cell in the picture, which may be older than the choices.
         self._shown_cell = options.cell
         self._reading = LatestTask(self._refuse)
         self.finished.connect(lambda: self._reading.cancel())
@@ -149,7 +220,7 @@ class ImportDialog(Dialog):
 
     @property
     def options(self) -> ReadOptions:
-        """The usual arrays go unnamed, so that a reload finds those that the script gains."""
+        """The default arrays are not named, so that a reload finds any that the script has gained."""
         options = self.choices.options
         is_usual = self._outline and self._outline.chosen(ReadOptions(level=options.level))[1] == options.array
         return replace(options, array={}) if is_usual else options
@@ -162,12 +233,12 @@ class ImportDialog(Dialog):
     def _make_form(self) -> None:
         rows = _script_rows(self._outline, self.choices.options.level) if self._outline else _grid_rows()
         self.form = Form(rows, self._changed)
-        self.form.refused.connect(lambda message: set_note(self.note, message, is_refusal=True))
+        self.form.refused.connect(lambda message: set_note(self.note, message, is_error=True))
         for editor in self.form.findChildren(NumberEditor):
             editor.follow_typing()
         self.form.show_targets([self.choices])
         if old := self._scroller.takeWidget():
-            old.deleteLater()  # later, since one of its editors may be the caller
+            old.deleteLater()  # One of its editors may be the caller.
         self._scroller.setWidget(self.form)
         self._scroller.setFixedWidth(max(self.form.sizeHint().width() + 24, 290))
 
@@ -210,7 +281,7 @@ class ImportDialog(Dialog):
         self._say(cause.removeprefix(f"{self._path}:").strip(), False, warnings)
 
     def _say(self, note: str, usable: bool, warnings: Sequence[str] = ()) -> None:
-        set_note(self.note, note, is_refusal=not usable)
+        set_note(self.note, note, is_error=not usable)
         self.warnings.setPlainText("\n".join(line.replace(str(self._path), self._path.name, 1) for line in warnings))
         self.warnings.setVisible(bool(warnings))
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(usable)

@@ -13,7 +13,7 @@ from leveleditor.formats.files import FORMATS, format_of, read_source
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.script.format import SCRIPT_FORMAT
 from leveleditor.formats.script.record import is_from_script
-from leveleditor.ui.background import explained, run_task
+from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.script_maps.game_numbers import GameNumbers
@@ -68,7 +68,7 @@ class ScriptMaps:
             kind = format_of(path)
             return kind, Outline(read_source(path), options) if kind is SCRIPT_FORMAT else None
 
-        with explained(self._parent):
+        with errors_shown(self._parent):
             kind, outline = run_task(self._parent, f"Reading {path.name}", inspect)
             if kind not in _IMPORTED or (outline and outline.is_empty):
                 self._files.open(path)  # There is nothing to choose. Opening it reports any error.

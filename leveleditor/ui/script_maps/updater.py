@@ -24,16 +24,16 @@ from leveleditor.formats.texture_paths import moved_to
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.words import counted
-from leveleditor.ui.background import explained, run_task
+from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.script_maps.game_numbers import GameNumbers
 from leveleditor.ui.widgets.basics import column, label, ok_and_cancel
 from leveleditor.ui.widgets.dialogs import Dialog
 
-_MOST_LINES = 2000
-_LONGEST_LINE = 400
-# difflib may take the square of this.
-_MOST_COMPARED = 5000
+_MAX_LINES = 2000
+_MAX_LINE_LENGTH = 400
+# Longer scripts are compared as sets of lines, because difflib can take quadratic time.
+_MAX_COMPARED = 5000
 _TINTS = {"+": "#3030b565", "-": "#30e5484d"}
 
 
@@ -47,13 +47,13 @@ class _Choice(IntEnum):
 def changed_lines(update: Update) -> str:
     old, new = update.before.text.split("\n"), update.after.text.split("\n")
     common = set(old) & set(new)
-    if max(len(old), len(new)) > _MOST_COMPARED:
+    if max(len(old), len(new)) > _MAX_COMPARED:
         lines = [sign + line for sign, text in (("-", old), ("+", new)) for line in text if line not in common]
     else:
         lines = list(islice(unified_diff(old, new, n=1, lineterm=""), 2, None))
-    shown = [f"Line {line[4:].split()[0].split(',')[0]}" if line[:2] == "@@" else line for line in lines[:_MOST_LINES]]
-    more = [f"…and {len(lines) - len(shown):,} more lines"] * (len(lines) > len(shown))
-    return "\n".join([line[:_LONGEST_LINE] for line in shown] + more)
+    shown = [f"Line {line[4:].split()[0].split(',')[0]}" if line[:2] == "@@" else line for line in lines[:_MAX_LINES]]
+    more = [f"…and {len(lines) - len(shown):,} more lines"] if len(lines) > len(shown) else []
+    return "\n".join([line[:_MAX_LINE_LENGTH] for line in shown] + more)
 
 
 class _Tints(QSyntaxHighlighter):
@@ -85,7 +85,7 @@ class UpdateDialog(Dialog):
             self.lines.setPlainText(lines)
         self.remarks.setPlainText(remarks)
         self.heading = label(heading, "heading", wraps=True)
-        where = label(f"In {script.parent}" + ", where a backup is kept" * writes, "faint", wraps=True)
+        where = label(f"In {script.parent}" + (", where a backup is kept" if writes else ""), "faint", wraps=True)
         layout = column(self.heading, where, self.lines, self.remarks, self.always, self.buttons, margin=10, spacing=6)
         layout.setStretch(2, 3)
         layout.setStretch(3, 1)
@@ -117,7 +117,7 @@ class Updater:
     def update(self) -> bool:
         """Returns True if the work has been written, to the script or to a level file."""
         script = self._script or self._likely_script() or self._ask_for_script()
-        with explained(self._parent):
+        with errors_shown(self._parent):
             while script:
                 plan = partial(_plan, self._document.level, script, self._files.path)
                 outcome = run_task(self._parent, f"Comparing with {script.name}", plan)

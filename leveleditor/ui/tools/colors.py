@@ -14,13 +14,13 @@ from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.ui.commands import Action, MenuEntries
 from leveleditor.ui.widgets import theme
-from leveleditor.ui.widgets.basics import coalesced, column, label, row
-from leveleditor.ui.widgets.editors import ColorEditor, Originals, Update
+from leveleditor.ui.widgets.basics import column, debounced, label, row
+from leveleditor.ui.widgets.editors import ColorEditor, Update, ValuesBeforeGesture
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 _COLUMNS = 12
-_MARGIN = 6
-_ROW_HEIGHT = 20
+# These are in pixels.
+_MARGIN, _ROW_HEIGHT = 6, 20
 # fmt: off
 PALETTE = (
     "#e5484d", "#f5862c", "#f2c230", "#8fc73e", "#30b565", "#2cc5b4",
@@ -36,7 +36,7 @@ PALETTE = (
 @safe_handlers
 class Swatches(QWidget):
     chosen = Signal(str)
-    sought = Signal(str)
+    right_clicked = Signal(str)
 
     def __init__(self, colors: Sequence[str], rows: int) -> None:
         super().__init__()
@@ -52,7 +52,9 @@ class Swatches(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, color in enumerate(self.colors):
                 is_current = color == self.current
-                painter.setPen(QPen(QColor(theme.current().text if is_current else "#40000000"), 1 + is_current))
+                painter.setPen(
+                    QPen(QColor(theme.current().text if is_current else "#40000000"), 2 if is_current else 1)
+                )
                 painter.setBrush(QColor(color))
                 painter.drawRoundedRect(QRectF(self.cell(place)).adjusted(1.5, 1.5, -1.5, -1.5), 3, 3)
 
@@ -65,7 +67,7 @@ class Swatches(QWidget):
                 QToolTip.showText(event.globalPos(), tip, self)
                 return True
             if color and isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
-                (self.sought if event.button() == Qt.MouseButton.RightButton else self.chosen).emit(color)
+                (self.right_clicked if event.button() == Qt.MouseButton.RightButton else self.chosen).emit(color)
                 return True
         return super().event(event)
 
@@ -75,7 +77,7 @@ class ColorPanel(QWidget):
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
         self._counts: Counter[str] = Counter()
-        self._originals: Originals[tuple[list[LevelObject], str | None]] = Originals()
+        self._originals: ValuesBeforeGesture[tuple[list[LevelObject], str | None]] = ValuesBeforeGesture()
         self.editor = ColorEditor()
         self.editor.setToolTip("The current colour: type any CSS colour, or click the swatch for the picker")
         self.standard, self.own = Swatches(PALETTE, len(PALETTE) // _COLUMNS), Swatches((), 2)
@@ -86,18 +88,18 @@ class ColorPanel(QWidget):
         self.editor.edited.connect(self._edited)
         for swatches in (self.standard, self.own):
             swatches.chosen.connect(lambda color: self._edited(lambda _: color, None))
-            swatches.sought.connect(lambda color: workspace.select_looks([color]))
-        self._later = coalesced(self, self._refresh)
+            swatches.right_clicked.connect(lambda color: workspace.select_looks([color]))
+        self._later = debounced(self, self._refresh)
         self._document.changed.connect(self._count)
         workspace.options_changed.connect(self._later)
         workspace.storeys.changed.connect(self._later)
 
     def height_to_palette(self) -> int:
-        """Enough for the current colour and the standard ones."""
+        """Returns the height that is enough for the current colour and the standard ones."""
         return self.editor.sizeHint().height() + self.standard.height() + 3 * _MARGIN
 
     def _edited(self, update: Update | None, gesture: Hashable | None) -> None:
-        """Paints the selection, and makes the colour the current one. No update takes a gesture back."""
+        """Paints the selection, and makes the colour the current one. An update of None reverts the gesture."""
         workspace = self._workspace
         originals, before = self._originals.of(gesture, lambda: (self._document.selected, workspace.options.color))
         color = update(None) if update else before
@@ -121,9 +123,9 @@ class ColorPanel(QWidget):
 
     def _refresh(self) -> None:
         commonest = [color for color, count in self._counts.most_common(2 * _COLUMNS) if count > 0]
-        # By hue, so that a swatch stays where it is while the counts change.
+        # They are sorted by hue, so that a swatch stays where it is while the counts change.
         self.own.colors = sorted(commonest, key=lambda color: (QColor(color).hsvHue(), color))
-        self._own_title.setText("In this level" * bool(self.own.colors))
+        self._own_title.setText("In this level" if self.own.colors else "")
         self.editor.show_value(self._workspace.wall_color)
         for swatches in (self.standard, self.own):
             swatches.current = self._workspace.wall_color
@@ -131,7 +133,7 @@ class ColorPanel(QWidget):
 
 
 def _plain_colors(objects: Sequence[LevelObject]) -> Counter[str]:
-    """Without those that are not what is seen of their objects."""
+    """Counts colours, without those of markers and of objects that an image covers."""
     return Counter(
         [item.color for item in objects if type(item) is not Marker and not (item.texture and has_image(item))]
     )

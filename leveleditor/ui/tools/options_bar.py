@@ -15,9 +15,11 @@ from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.presets import KEY_COLORS
-from leveleditor.ui.widgets.basics import coalesced, holding, label, row
-from leveleditor.ui.widgets.editors import ChoiceEditor, Editor, FlagEditor, NumberEditor, Originals, TextEditor
+from leveleditor.ui.widgets.basics import debounced, label, row, widget_with
+from leveleditor.ui.widgets.editors import ChoiceEditor, Editor, FlagEditor, TextEditor, ValuesBeforeGesture
+from leveleditor.ui.widgets.number_editor import NumberEditor
 
+# These are the angles to snap to, in degrees, and the range of the tools' lengths, in metres.
 _ANGLES = (1.0, 5.0, 10.0, 15.0, 22.5, 30.0, 45.0, 90.0)
 _LENGTHS = (0.05, 1000)
 
@@ -71,7 +73,7 @@ class OptionsBar(QToolBar):
         self._add("key_name", "Key", "Keys open the doors of their name. Type other names in the inspector",
             ChoiceEditor(self._key_names), *option("key_name"), 90)
         # fmt: on
-        later = coalesced(self, self._refresh)
+        later = debounced(self, self._refresh)
         for signal in (workspace.options_changed, storeys.changed, interaction.tool_changed):
             signal.connect(later)
         self._refresh()
@@ -87,7 +89,7 @@ class OptionsBar(QToolBar):
         width: int = 52,
     ) -> None:
         self.editors[name], self._readers[name] = editor, read
-        originals: Originals[Any] = Originals()
+        originals: ValuesBeforeGesture[Any] = ValuesBeforeGesture()
 
         def edited(update: Callable[[Any], Any], gesture: object) -> None:
             try:
@@ -102,7 +104,7 @@ class OptionsBar(QToolBar):
             editor.setFixedWidth(width)
         if isinstance(editor, TextEditor):
             editor.done.connect(self.done)
-        slot = holding(row(*([label(f" {title}")] if title else []), editor))
+        slot = widget_with(row(*([label(f" {title}")] if title else []), editor))
         slot.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._slots[name] = self.addWidget(slot)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QToolBar
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.ui.commands import Action, MenuEntries, section
-from leveleditor.ui.widgets.basics import button_for, holding
+from leveleditor.ui.widgets.basics import button_for, widget_with
 
 _SUBMENUS = {"Shapes": "Tools/Shapes", "Game": "Tools/Game Pieces"}
 
@@ -51,5 +51,5 @@ def tool_box(actions: Mapping[str, QAction], screen_height: int) -> QToolBar:
             grid.addWidget(button, place // columns, place % columns)
         if bar.actions():
             bar.addSeparator()
-        bar.addWidget(holding(grid))
+        bar.addWidget(widget_with(grid))
     return bar

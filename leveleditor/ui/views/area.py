@@ -12,7 +12,7 @@ from leveleditor.geometry.arrays import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.frame import Display
 from leveleditor.ui.views.editing_view import EditingView
-from leveleditor.ui.views.mouse_input import Pointing
+from leveleditor.ui.views.mouse_input import MouseInput
 from leveleditor.ui.views.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class ViewArea(QSplitter):
     context_menu = Signal(QPoint)
-    # The camera move under way, or "".
+    # It carries the camera move under way, or "".
     camera_move_changed = Signal(str)
 
     def __init__(self, interaction: Interaction, display: Display) -> None:
@@ -30,16 +30,16 @@ class ViewArea(QSplitter):
         self.viewport = Viewport(interaction.workspace.document)
         self.editing = EditingView(self.viewport, interaction, display)
         self.plan: Plan | None = None
-        # Where the plan says that the 3D view looks from.
+        # The plan marks this camera. A replay puts its own here.
         self.eye: Callable[[], Projection] = lambda: self.editing.projection
         self.addWidget(self.viewport)
         self.setChildrenCollapsible(False)
-        self._listen_to(self.editing.pointing)
+        self._listen_to(self.editing.mouse_input)
 
     @property
     def is_editing(self) -> bool:
         """False while a game or a replay has the 3D view."""
-        return self.viewport.director is self.editing
+        return self.viewport.controller is self.editing
 
     @property
     def shows_plan(self) -> bool:
@@ -47,7 +47,7 @@ class ViewArea(QSplitter):
 
     @property
     def focused_view(self) -> Projection:
-        """The view that keys such as the arrows act in."""
+        """Returns the view that keys such as the arrows act in."""
         return self.plan.projection if self.plan is not None and self.plan.hasFocus() else self.editing.projection
 
     def show_plan(self, shown: bool) -> None:
@@ -57,7 +57,7 @@ class ViewArea(QSplitter):
             self.plan = Plan(self._interaction, lambda: self.editing.display, lambda: self.eye())
             self.addWidget(self.plan)
             self.setSizes([5500, 4500])
-            self._listen_to(self.plan.pointing)
+            self._listen_to(self.plan.mouse_input)
             self.editing.display_changed.connect(self.plan.refresh)
             self.editing.camera_moved.connect(self.plan.refresh)
         if self.plan is not None:
@@ -99,6 +99,6 @@ class ViewArea(QSplitter):
             self.viewport.renderer.scene.reload()
         self.viewport.refresh()
 
-    def _listen_to(self, pointing: Pointing) -> None:
-        pointing.context_menu.connect(self.context_menu)
-        pointing.hint_changed.connect(self.camera_move_changed)
+    def _listen_to(self, mouse_input: MouseInput) -> None:
+        mouse_input.context_menu.connect(self.context_menu)
+        mouse_input.hint_changed.connect(self.camera_move_changed)

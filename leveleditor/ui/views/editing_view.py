@@ -1,4 +1,4 @@
-"""Directs the viewport while editing: moves the camera, and says what each frame shows."""
+"""Controls the viewport while editing: moves the camera, and says what each frame shows."""
 
 import math
 import time
@@ -16,16 +16,19 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.model.values import wrapped
 from leveleditor.render.camera import VIEWS, Camera
 from leveleditor.render.frame import Display, Frame, Grid
-from leveleditor.ui.views.mouse_input import CameraDrag, Pointing
+from leveleditor.ui.views.mouse_input import CameraDrag, MouseInput
 from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets.keyboard import HeldKeys
 
 NAME = "3D"
-_ORBIT_DEGREES_A_PIXEL = 0.35
-_LOOK_DEGREES_A_PIXEL = 0.2
-_HURRY = 3
-_PLAYERS_FOCUS = 4.0
-_LONGEST_STEP = 0.1
+_ORBIT_DEGREES_PER_PIXEL = 0.35
+_LOOK_DEGREES_PER_PIXEL = 0.2
+# Shift multiplies the flying speed by this.
+_FAST_FLIGHT = 3
+# After taking a player's view, the camera orbits a point this far ahead.
+_FOCUS_METRES = 4.0
+# A stalled frame flies no further than one of this length would.
+_MAX_STEP_SECONDS = 0.1
 
 
 class EditingView:
@@ -34,7 +37,7 @@ class EditingView:
         self.camera_moved: Signal[[]] = Signal()
         self.camera = Camera()
         self.display = display
-        self.pointing = Pointing(viewport, self, interaction)
+        self.mouse_input = MouseInput(viewport, self, interaction)
         self._viewport, self._interaction, self._workspace = viewport, interaction, interaction.workspace
         self._held = HeldKeys()
         self._flying = False
@@ -46,10 +49,10 @@ class EditingView:
         for signal in (interaction.changed, workspace.visibility.changed, workspace.options_changed):
             signal.connect(viewport.refresh)
         viewport.resized.connect(lambda: self.frame_all() if self._keeps_framed else None)
-        workspace.document.changed.connect(lambda _: self.hold_still())
-        viewport.director = self
+        workspace.document.changed.connect(lambda _: self.stop_framing())
+        viewport.controller = self
 
-    def hold_still(self) -> None:
+    def stop_framing(self) -> None:
         self._keeps_framed = False
 
     def set_display(self, **changes: bool) -> None:
@@ -81,14 +84,17 @@ class EditingView:
         """Takes up a player's view."""
         camera = self.camera
         camera.yaw, camera.pitch, camera.orthographic = wrapped(yaw), min(max(pitch, -90), 90), False
-        camera.distance = _PLAYERS_FOCUS
+        camera.distance = _FOCUS_METRES
         camera.focus = eye - camera.axes[:, 2] * camera.distance
         self._camera_moved()
 
     def look_from(self, name: str) -> None:
         self.camera.pitch, self.camera.yaw = VIEWS[name]
         self.camera.orthographic = name != "corner"
-        self.frame_all() if self._keeps_framed else self._camera_moved()
+        if self._keeps_framed:
+            self.frame_all()
+        else:
+            self._camera_moved()
 
     def begin_camera_drag(self, move: str, pointer: Pointer) -> CameraDrag:
         camera, target = self.camera, self._target(pointer)
@@ -99,9 +105,9 @@ class EditingView:
             if move == "pan":
                 camera.pan(-step.x() * scale, step.y() * scale)
             elif move == "orbit":
-                camera.orbit(-step.x() * _ORBIT_DEGREES_A_PIXEL, -step.y() * _ORBIT_DEGREES_A_PIXEL, target)
+                camera.orbit(-step.x() * _ORBIT_DEGREES_PER_PIXEL, -step.y() * _ORBIT_DEGREES_PER_PIXEL, target)
             else:
-                camera.look(-step.x() * _LOOK_DEGREES_A_PIXEL, -step.y() * _LOOK_DEGREES_A_PIXEL)
+                camera.look(-step.x() * _LOOK_DEGREES_PER_PIXEL, -step.y() * _LOOK_DEGREES_PER_PIXEL)
             camera.orthographic &= move == "pan"
             self._camera_moved()
 
@@ -127,10 +133,10 @@ class EditingView:
 
     def advance(self) -> None:
         now = time.perf_counter()
-        seconds, self._clock = min(now - self._clock, _LONGEST_STEP), now
+        seconds, self._clock = min(now - self._clock, _MAX_STEP_SECONDS), now
         heading = np.array([self._held.axis("a", "d"), self._held.axis("q", "e"), self._held.axis("s", "w")])
         if heading.any():
-            speed = max(self.camera.distance / 2, 4) * self._fly_speed * (_HURRY if "shift" in self._held else 1)
+            speed = max(self.camera.distance / 2, 4) * self._fly_speed * (_FAST_FLIGHT if "shift" in self._held else 1)
             self.camera.orthographic = False
             self.camera.fly(*unit(heading) * speed * seconds)
             self._camera_moved()
@@ -141,17 +147,17 @@ class EditingView:
 
     def key(self, event: QKeyEvent) -> None:
         if not self._flying:
-            self.pointing.modifier_changed(event)
+            self.mouse_input.modifier_changed(event)
         elif event.key() == Qt.Key.Key_Escape:
-            self.pointing.stop_camera()
+            self.mouse_input.stop_camera()
         else:
             self.advance()
             if self._held.follow(event):
-                self.pointing.camera_has_moved()
+                self.mouse_input.camera_has_moved()
             self._viewport.refresh()
 
     def focus_lost(self) -> None:
-        self.pointing.stop_camera()
+        self.mouse_input.stop_camera()
         self._interaction.lose_button()
 
     def frame(self) -> Frame:
@@ -188,7 +194,7 @@ class EditingView:
         self._viewport.refresh()
 
     def _target(self, pointer: Pointer) -> Floats:
-        """What the camera moves about: the thing under the pointer, the grid there, or a point as deep as the focus."""
+        """Returns the camera's pivot: the object under the pointer, the grid there, or a point at the focus's depth."""
         if hit := self._workspace.surface(pointer):
             return hit.point
         ground = None if self.camera.orthographic else pointer.on_level(self._workspace.storeys.height)
@@ -198,7 +204,7 @@ class EditingView:
         return self.camera.focus if point is None else point
 
     def _grid_focus(self, view: Projection) -> Floats:
-        """Where the line of sight meets the grid, but never so far off that the grid is gone from under the eye."""
+        """Returns where the line of sight meets the grid, but never so far off that the grid fades under the eye."""
         if view.is_orthographic:
             return self.camera.focus
         rise = abs(view.eye[1] - self._workspace.storeys.height)

@@ -1,4 +1,4 @@
-"""Tools' labels, as small widgets over a view: far cheaper than painting text over all of it."""
+"""Labels over a view. Small widgets are far cheaper than painting text over the whole view."""
 
 from collections.abc import Sequence
 
@@ -12,8 +12,8 @@ from leveleditor.ui.widgets.basics import label
 _ABOVE, _BELOW = QPoint(14, -30), QPoint(14, 10)
 
 
-def tag(parent: QWidget, style: str = "") -> QLabel:
-    """Light text on a dark plate, legible over any picture."""
+def overlay_label(parent: QWidget, style: str = "") -> QLabel:
+    """Returns a hidden label with light text on a dark background, which is legible over any picture."""
     widget = label()
     widget.setParent(parent)
     widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -22,7 +22,7 @@ def tag(parent: QWidget, style: str = "") -> QLabel:
     return widget
 
 
-def set_tag(widget: QLabel, text: str) -> None:
+def set_overlay_text(widget: QLabel, text: str) -> None:
     if widget.text() != text:
         widget.setText(text)
         widget.adjustSize()
@@ -32,11 +32,11 @@ def set_tag(widget: QLabel, text: str) -> None:
 class Labels:
     def __init__(self, parent: QWidget) -> None:
         self._parent = parent
-        self._tags: list[QLabel] = []
+        self._labels: list[QLabel] = []
 
     @property
     def texts(self) -> list[str]:
-        return [widget.text() for widget in self._tags if widget.isVisible()]
+        return [widget.text() for widget in self._labels if widget.isVisible()]
 
     def show(self, marks: Sequence[Mark], view: Projection, corner: QPoint | None = None) -> None:
         labels = [mark for mark in marks if isinstance(mark, Label) and view.in_front(mark.point)]
@@ -46,15 +46,15 @@ class Labels:
             for mark, (x, y) in zip(labels, places, strict=True)
             if 0 <= x <= view.width and 0 <= y <= view.height
         ]
-        self._tags += [tag(self._parent) for _ in range(len(seen) - len(self._tags))]
-        for widget, (mark, x, y) in zip(self._tags, seen, strict=False):
-            set_tag(widget, mark.text)
+        self._labels += [overlay_label(self._parent) for _ in range(len(seen) - len(self._labels))]
+        for widget, (mark, x, y) in zip(self._labels, seen, strict=False):
+            set_overlay_text(widget, mark.text)
             place = QPoint(round(x), round(y)) + (_BELOW if mark.below else _ABOVE) + (corner or QPoint())
             room = self._parent.size() - widget.size()
             widget.move(max(min(place.x(), room.width()), 0), max(min(place.y(), room.height()), 0))
             while any(
-                widget.geometry().intersects(other.geometry()) for other in self._tags[: self._tags.index(widget)]
+                widget.geometry().intersects(other.geometry()) for other in self._labels[: self._labels.index(widget)]
             ):
                 widget.move(widget.x(), widget.y() + widget.height() + 1)
-        for widget in self._tags[len(seen) :]:
+        for widget in self._labels[len(seen) :]:
             widget.hide()

@@ -1,4 +1,4 @@
-"""Carries a view's left button to the active tool, and its other buttons to its camera."""
+"""Sends a view's left button to the active tool, and its other buttons to its camera."""
 
 import sys
 from collections.abc import Callable
@@ -17,7 +17,8 @@ Button, Modifier, Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
 # Moves the camera by a step of the pointer, in pixels.
 CameraDrag = Callable[[QPointF], None]
 
-_ZOOM_A_NOTCH = 0.85
+_ZOOM_PER_NOTCH = 0.85
+# Qt reports one notch of a mouse wheel as this.
 _NOTCH = 120
 _MODIFIER_KEYS: dict[int, str] = {Qt.Key.Key_Shift: "shift", Qt.Key.Key_Control: "ctrl"}
 
@@ -45,7 +46,7 @@ def _camera_move(button: Qt.MouseButton, modifiers: Qt.KeyboardModifier) -> str 
 
 
 @safe_handlers
-class Pointing(QObject):
+class MouseInput(QObject):
     context_menu = Signal(QPoint)
     hint_changed = Signal(str)
 
@@ -73,7 +74,7 @@ class Pointing(QObject):
             self.hint_changed.emit("")
 
     def camera_has_moved(self) -> None:
-        """Keys have moved it, so letting the button go is no click."""
+        """Call this when keys have moved the camera, so that releasing the button does not count as a click."""
         self._travelled = CLICK_SLOP
 
     def modifier_changed(self, event: QKeyEvent) -> None:
@@ -135,10 +136,13 @@ class Pointing(QObject):
             self._camera, self._travelled = (event.button(), self._view.begin_camera_drag(move, pointer)), 0
             self.hint_changed.emit(move)
         elif event.button() == Button.LeftButton:
-            (interaction.press if event.type() == Type.MouseButtonPress else interaction.double_click)(pointer)
+            if event.type() == Type.MouseButtonPress:
+                interaction.press(pointer)
+            else:
+                interaction.double_click(pointer)
 
     def _click(self, event: QMouseEvent) -> None:
-        """A camera button that went down and up on the spot."""
+        """Handles a camera button that was pressed and released without moving."""
         pointer = self._interaction.pointer = self._pointer(event)
         if event.button() == Button.LeftButton:
             self._interaction.press(pointer)
@@ -153,4 +157,4 @@ class Pointing(QObject):
             pixels = QPointF(event.pixelDelta()) if not event.pixelDelta().isNull() else QPointF(turned) / 3
             self._view.begin_camera_drag("pan", pointer)(pixels)
         else:
-            self._view.zoom(_ZOOM_A_NOTCH ** ((turned.y() or turned.x()) / _NOTCH), pointer)
+            self._view.zoom(_ZOOM_PER_NOTCH ** ((turned.y() or turned.x()) / _NOTCH), pointer)

@@ -15,9 +15,10 @@ from leveleditor.ui.views.plan_painter import paint_marks, qcolor
 
 _OTHER_STOREYS_OPACITY = 0.22
 # With more shapes than this, painting waits until the plan has come to rest.
-_MOST_PAINTED_IN_MOTION = 1500
+_MAX_PAINTED_IN_MOTION = 1500
 _REST_MILLISECONDS = 120
 _MARGIN_PIXELS = 16
+# Scanlines are filled in batches of this many, which bounds the memory.
 _ROWS_AT_ONCE = 1_000_000
 
 
@@ -38,7 +39,7 @@ class OverlayPicture:
             self._picture = self._shown = None
             return
         ratio = painter.device().devicePixelRatioF()
-        if _place(view) != self._wanted and sum(len(corners_of(mark)) for mark in marks) > _MOST_PAINTED_IN_MOTION:
+        if _place(view) != self._wanted and sum(len(corners_of(mark)) for mark in marks) > _MAX_PAINTED_IN_MOTION:
             self._rest.start()
         self._wanted, shown = _place(view), (tuple(overlays), span, ratio)
         if (
@@ -83,7 +84,7 @@ def _painted(marks: Sequence[Lines | Fill | Dots], view: Projection, span: tuple
 
 
 def _trimmed(lines: Lines, view: Projection) -> Lines:
-    """Close up, a long dashed line would have Qt work out millions of dashes that nobody sees."""
+    """Clips lines to the view. Close up, a long dashed line would make Qt work out millions of dashes."""
     reach = max(view.width, view.height) * float(view.pixel_size(view.eye))
     start, step = lines.segments[:, 0], lines.segments[:, 1] - lines.segments[:, 0]
     squared = np.maximum((step[:, ::2] ** 2).sum(axis=1), 1e-18)
@@ -93,7 +94,7 @@ def _trimmed(lines: Lines, view: Projection) -> Lines:
 
 
 def _filled(fill: Fill, view: Projection, ratio: float) -> QImage:
-    """Filled row by row in numpy: far quicker than asking Qt for each triangle, and with no seams between them."""
+    """Fills scanlines in numpy, which is far faster than asking Qt for each triangle, and leaves no seams."""
     width, height = round(view.width * ratio), round(view.height * ratio)
     covered = _coverage(view.project(fill.triangles) * ratio, width, height) > 0
     pixels = covered * np.uint32(qcolor(fill.color).rgba())
@@ -103,7 +104,7 @@ def _filled(fill: Fill, view: Projection, ratio: float) -> QImage:
 
 
 def _coverage(triangles: Floats, width: int, height: int) -> Floats:
-    """How many of the (n, 3, 2) triangles cover the middle of each pixel."""
+    """Counts how many of the (n, 3, 2) triangles cover the middle of each pixel."""
     starts, ends = triangles.reshape(-1, 2), np.roll(triangles, -1, axis=1).reshape(-1, 2)
     (ax, ay), (bx, by) = (triangles[:, 1] - triangles[:, 0]).T, (triangles[:, 2] - triangles[:, 0]).T
     # Going right, an edge either enters its triangle or leaves it.

@@ -23,27 +23,29 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
 from leveleditor.render.frame import Display
 from leveleditor.render.grid import MAJOR_EVERY, shown_step
+from leveleditor.ui.views.cached_picture import CachedPicture
 from leveleditor.ui.views.labels import Labels
-from leveleditor.ui.views.mouse_input import CameraDrag, Pointing
+from leveleditor.ui.views.mouse_input import CameraDrag, MouseInput
 from leveleditor.ui.views.overlay_picture import OverlayPicture
-from leveleditor.ui.views.plan_painter import PAPER, paint_marks, paint_objects, view_from_above
-from leveleditor.ui.views.still_picture import StillPicture
+from leveleditor.ui.views.plan_painter import BACKGROUND, paint_marks, paint_objects, view_from_above
 from leveleditor.ui.views.storey_picture import (
-    MOST_IN_DETAIL,
-    among,
+    MAX_IN_DETAIL,
     is_crowded,
     paint_storey,
+    slots_among,
     slots_in_view,
     walls_and_pieces,
 )
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 NAME = "plan"
-_METRES_A_PIXEL = (1e-4, 1e4)
+# Zooming stays within this range.
+_METRES_PER_PIXEL = (1e-4, 1e4)
 _BELOW_OPACITY = 0.3
-_PIXELS_A_NUMBER = 44
-# Those beyond are shown at rest.
-_MOST_MOVERS = 200
+# The numbers on the rulers are at least this far apart.
+_PIXELS_PER_NUMBER = 44
+# In a replay, any further movers are shown at rest.
+_MAX_MOVERS = 200
 
 
 @safe_handlers
@@ -74,7 +76,7 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
 @safe_handlers
 class Plan(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, interaction: Interaction, display: Callable[[], Display], eye: Callable[[], Projection]) -> None:
-        super().__init__(background=PAPER, enableMenu=False)
+        super().__init__(background=BACKGROUND, enableMenu=False)
         self._interaction, self._workspace, self._display, self._eye = interaction, interaction.workspace, display, eye
         self._box, self._ruler_step = self.getPlotItem().getViewBox(), 0.0
         self._box.setAspectLocked(True)
@@ -96,14 +98,14 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
             self.addItem(canvas, ignoreBounds=True)
         self._overlays = OverlayPicture(self, self.refresh)
         self._underlay: pg.GraphicsObject | None = None
-        self._ground = StillPicture(self._paint_storey, QColor(PAPER))
-        self._thin_things = StillPicture(self._paint_thin_things, Qt.GlobalColor.transparent)
+        self._ground = CachedPicture(self._paint_storey, QColor(BACKGROUND))
+        self._thin_things = CachedPicture(self._paint_thin_things, Qt.GlobalColor.transparent)
         self._is_sketched = False
-        # While a run is watched: the objects that are not where the level has them, and the movers as they are now.
-        self._astir, self._movers = frozenset[str](), list[LevelObject]()
+        # During a replay, these are the objects that have moved or vanished, and the movers as they are now.
+        self._changed_in_replay, self._movers = frozenset[str](), list[LevelObject]()
         self._keeps_framed = True
         self.labels = Labels(self.viewport())
-        self.pointing = Pointing(self.viewport(), self, interaction)
+        self.mouse_input = MouseInput(self.viewport(), self, interaction)
         self.setMinimumWidth(140)
         self.setAccessibleName("Plan")
         # A graphics view would keep drops from the window.
@@ -124,7 +126,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def corner(self) -> QPointF:
-        """Where the drawing begins, beside the axes."""
+        """Returns where the drawing begins, beside the axes."""
         return self._box.scenePos()
 
     def pointer_at(self, position: QPointF) -> Pointer:
@@ -149,13 +151,13 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         """Shows the level as it is so far into a run; with None, as it is edited."""
         document = self._workspace.document
         ids, offsets = ([], np.zeros((0, 3))) if seconds is None else document.offsets_at(seconds)
-        moving = [(key, offset) for key, offset in zip(ids[:_MOST_MOVERS], offsets, strict=False) if key not in gone]
-        self._astir = gone.union(key for key, _ in moving)
+        moving = [(key, offset) for key, offset in zip(ids[:_MAX_MOVERS], offsets, strict=False) if key not in gone]
+        self._changed_in_replay = gone.union(key for key, _ in moving)
         self._movers = [each for key, offset in moving for each in shifted([document.objects[key]], offset)]
         self.refresh()
 
     def set_underlay(self, item: pg.GraphicsObject | None) -> None:
-        """An item, measured in X and Z, that lies over the floors and under the walls."""
+        """Sets an item, measured in X and Z, that lies over the floors and under the walls."""
         if item is not self._underlay:
             if self._underlay is not None:
                 self.removeItem(self._underlay)
@@ -173,7 +175,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
 
     def zoom(self, factor: float, pointer: Pointer) -> None:
         self._keeps_framed = False
-        if _METRES_A_PIXEL[0] < factor * pointer.view.pixel_size(pointer.view.eye) < _METRES_A_PIXEL[1]:
+        if _METRES_PER_PIXEL[0] < factor * pointer.view.pixel_size(pointer.view.eye) < _METRES_PER_PIXEL[1]:
             self._box.scaleBy((factor, factor), center=QPointF(*pointer.ray.origin[::2]))
 
     def refresh(self) -> None:
@@ -182,22 +184,22 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self.__dict__.get("_keeps_framed"):  # pyqtgraph resizes during its own __init__
+        if self.__dict__.get("_keeps_framed"):  # pyqtgraph resizes during its own __init__.
             self.frame_ids(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.pointing.modifier_changed(event)
+        self.mouse_input.modifier_changed(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        self.pointing.modifier_changed(event)
+        self.mouse_input.modifier_changed(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.pointing.stop_camera()
+        self.mouse_input.stop_camera()
         self._interaction.lose_button()
 
     def _space_rulers(self) -> None:
-        """Both alike, where pyqtgraph would crowd the shorter one."""
-        least = _PIXELS_A_NUMBER * self._box.viewRect().height() / max(self._box.height(), 1)
+        """Gives both rulers the same spacing. pyqtgraph would crowd the shorter one."""
+        least = _PIXELS_PER_NUMBER * self._box.viewRect().height() / max(self._box.height(), 1)
         power = 10.0 ** np.floor(np.log10(max(least, 1e-9)))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
         if step != self._ruler_step:
@@ -211,15 +213,17 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self.refresh()
 
     @property
-    def _away(self) -> frozenset[str]:
-        """The objects that the proposal, or a run that is watched, shows in its own way."""
+    def _drawn_elsewhere(self) -> frozenset[str]:
+        """Returns the objects that a tool's proposal or a replay draws. The cached picture leaves them out."""
         proposal = self._interaction.proposal
-        return self._astir or (self._workspace.document.selection if proposal.move else proposal.edit.displaced)
+        return self._changed_in_replay or (
+            self._workspace.document.selection if proposal.move else proposal.edit.displaced
+        )
 
     def _paint(self, painter: QPainter) -> None:
         workspace, proposal, view = self._workspace, self._interaction.proposal, self.projection
         document, storeys = workspace.document, workspace.storeys
-        proposed = self._interaction.previewed_selection(MOST_IN_DETAIL) if proposal.move else proposal.edit.put
+        proposed = self._interaction.previewed_selection(MAX_IN_DETAIL) if proposal.move else proposal.edit.put
         proposed = self._movers or proposed
         overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
         low, high = volumes_of(proposed, document.pawn).owner_bounds()
@@ -237,23 +241,27 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
                 [item for n, item in shown if item.id in overlapping.ids or n in overlapping.proposed],
             ),
         ):
-            if ids and (still := ids - self._away if self._away else ids):
-                paint_storey(painter, document, among(document, still, view, storeys.band), view, storeys.height, tint)
+            if ids and (still := ids - self._drawn_elsewhere if self._drawn_elsewhere else ids):
+                paint_storey(
+                    painter, document, slots_among(document, still, view, storeys.band), view, storeys.height, tint
+                )
             if objects:
                 paint_objects(painter, objects, view, storeys.height, document.pawn, document.folder, tint)
         drawn = self._interaction.marks(view, NAME)
         paint_marks(painter, [*self._camera_marks(view), *drawn], view)
         self.labels.show(drawn, view, self.corner.toPoint())
 
-    def _paint_still(self, painter: QPainter, picture: StillPicture) -> None:
-        """What changes far less often than the things that are drawn over it."""
+    def _paint_still(self, painter: QPainter, picture: CachedPicture) -> None:
+        """Paints what changes far less often than the things that are drawn over it."""
         view, document, storeys = self.projection, self._workspace.document, self._workspace.storeys
         self._is_sketched = is_crowded(document, view, storeys.band)
-        contents = self._away, self._display().grid, self._is_sketched
+        contents = self._drawn_elsewhere, self._display().grid, self._is_sketched
         painter.drawPixmap(0, 0, picture.of(view, self.devicePixelRatioF(), contents))
 
     def _shown_in(self, view: Projection, band: tuple[float, float]) -> Ints:
-        return slots_in_view(self._workspace.document, view, band, self._away | self._workspace.visibility.hidden)
+        return slots_in_view(
+            self._workspace.document, view, band, self._drawn_elsewhere | self._workspace.visibility.hidden
+        )
 
     def _paint_storey(self, painter: QPainter, view: Projection) -> None:
         storeys = self._workspace.storeys
@@ -286,7 +294,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         return found
 
     def _camera_marks(self, view: Projection) -> list[Mark]:
-        """A wedge for where the 3D view looks from."""
+        """Returns a wedge that shows where the 3D view looks from."""
         eye = self._eye()
         ahead = np.cross(AXES[1], eye.axes[:, 0]) * 22 * view.pixel_size(view.eye)
         side = np.cross(AXES[1], ahead) / 2

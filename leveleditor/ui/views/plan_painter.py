@@ -20,12 +20,12 @@ from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import BUILTIN, LevelObject, Marker
 
-PAPER = "#1b1f27"
-# Above everything, so that all of a level is in front of the view.
+BACKGROUND = "#1b1f27"
+# The eye is this many metres up, so that all of any level is in front of it.
 _EYE_HEIGHT = 2e6
 _ICON_METRES = 0.9
 _INK = "#14171a"
-# In radii of their dot, as dot.frag draws them.
+# These are measured in radii of their dot, and match what dot.frag draws.
 _SYMBOL_STROKES = {
     "plain": np.zeros((0, 2, 2)),
     "cross": np.array([[[-1, -1], [1, 1]], [[-1, 1], [1, -1]]]) * 0.31,
@@ -33,13 +33,13 @@ _SYMBOL_STROKES = {
 }
 
 
-def view_from_above(x: float, z: float, width: float, height: float, metres_a_pixel: float) -> Projection:
-    axes, span = rotation.matrix((-90, 0, 0)), metres_a_pixel * max(height, 1)
+def view_from_above(x: float, z: float, width: float, height: float, metres_per_pixel: float) -> Projection:
+    axes, span = rotation.matrix((-90, 0, 0)), metres_per_pixel * max(height, 1)
     return Projection(vector([x, _EYE_HEIGHT, z]), axes, max(width, 1), max(height, 1), span=span, near=0)
 
 
 def qcolor(color: str) -> QColor:
-    """From #rrggbb or #rrggbbaa; Qt's own spelling has the alpha first."""
+    """Reads #rrggbb or #rrggbbaa. Qt's own format has the alpha first."""
     return QColor("#" + color[7:] + color[1:7])
 
 
@@ -56,7 +56,7 @@ def _lines(segments: Floats) -> list[QLineF]:
 
 
 def _outlines(volumes: Volumes, view: Projection) -> tuple[Floats, Floats, Floats]:
-    """In pixels: the six corners of each box's shadow, its area, and its longest diagonal."""
+    """Returns the six corners of each box's outline from above, its area and its longest diagonal, in pixels."""
     corners, area, spine = shadows(volumes)
     middle, pixel = view.project(volumes.centre)[:, None], view.pixel_size(view.eye)
     return corners / pixel + middle, area / pixel**2, spine / pixel + middle
@@ -71,7 +71,7 @@ def paint_objects(
     folder: Path | None,
     tint: str | None = None,
 ) -> None:
-    """Floors dim, things brighter the higher they stand, walls as lines, and game pieces as icons.
+    """Paints floors dim, other things brighter the higher they stand, walls as lines, and game pieces as icons.
 
     With a `tint`, they are only outlined in it.
     """
@@ -111,20 +111,20 @@ def paint_objects(
 
 @lru_cache(maxsize=4096)
 def _mixed(color: str, strength: float, alpha: int) -> QColor:
-    paper, ink = bytes.fromhex(PAPER[1:]), bytes.fromhex(color[1:7])
+    paper, ink = bytes.fromhex(BACKGROUND[1:]), bytes.fromhex(color[1:7])
     red, green, blue = (round(a + (b - a) * strength) for a, b in zip(paper, ink, strict=True))
     return QColor(red, green, blue, alpha)
 
 
 def _legible(color: str) -> QColor:
-    """A dark wall is lightened until it shows on the paper."""
+    """A dark wall is lightened until it shows on the background."""
     shade = qcolor(color)
     return QColor.fromHsv(shade.hsvHue(), shade.hsvSaturation(), max(shade.value(), 140))
 
 
 @lru_cache(maxsize=256)
 def role_picture(role: str, color: str) -> QImage:
-    """The built-in picture of a role, tinted."""
+    """Returns the built-in picture of a role, tinted."""
     picture = QImage(str(builtin_textures()[BUILTIN + role])).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
     tinted = picture.copy()
     with QPainter(tinted) as painter:
@@ -143,7 +143,7 @@ def _paint_icons(painter: QPainter, objects: Sequence[LevelObject], view: Projec
         painter.save()
         painter.translate(*view.project(vector(item.position)))
         if isinstance(item, Marker) and item.role == "start":
-            painter.rotate(-90 - item.rotation[1])  # its arrow shows the heading
+            painter.rotate(-90 - item.rotation[1])  # Its arrow shows the heading.
         painter.drawImage(QRectF(-size / 2, -size / 2, size, size), role_picture(item.role, paint_of(item)))
         painter.restore()
 

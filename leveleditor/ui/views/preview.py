@@ -11,7 +11,7 @@ from leveleditor.geometry.arrays import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.progress import Progress
 from leveleditor.ui.background import LatestTask
-from leveleditor.ui.views.plan_painter import PAPER, view_from_above
+from leveleditor.ui.views.plan_painter import BACKGROUND, view_from_above
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 CAPTION_COLOR = "#8b93a3"
@@ -33,7 +33,7 @@ class Preview(QWidget):
         self.stage = ""
 
     def show_level(self, document: Document | None, stage: str = "") -> None:
-        """`stage` says what is being done, and stands in place of the level."""
+        """`stage` says what is being done, and is shown in place of the level."""
         if (document, stage) != (self.document, self.stage):
             self.document, self.stage = document, stage
             self.update()
@@ -53,11 +53,11 @@ class Preview(QWidget):
         timer.start()
 
     def paint_level(self, painter: QPainter, document: Document, extent: Bounds) -> None:
-        """Each kind of preview has its own way."""
+        """Each subclass paints the level in its own way."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(PAPER))
+            painter.fillRect(self.rect(), QColor(BACKGROUND))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.stage:
                 painter.setPen(QColor("white"))

@@ -13,7 +13,7 @@ from leveleditor.model.presets import PICTURED_ROLES
 from leveleditor.ui.views.plan_painter import paint_objects
 
 # With more objects than this in view, each is a few pixels, and its bounds draw it well enough.
-MOST_IN_DETAIL = 5000
+MAX_IN_DETAIL = 5000
 _SKETCH_COLOR = "#b9c2d0"
 # A wall is less thick than this share of its height.
 _THIN = 0.25
@@ -27,8 +27,8 @@ def _box_in_view(view: Projection, band: tuple[float, float]) -> Bounds:
 
 
 def is_crowded(document: Document, view: Projection, band: tuple[float, float]) -> bool:
-    """Whether there is too much in view to paint it in detail."""
-    return len(document.index.in_box(*_box_in_view(view, band))) > MOST_IN_DETAIL
+    """Returns whether there is too much in view to paint it in detail."""
+    return len(document.index.in_box(*_box_in_view(view, band))) > MAX_IN_DETAIL
 
 
 def slots_in_view(document: Document, view: Projection, band: tuple[float, float], without: Collection[str]) -> Ints:
@@ -38,19 +38,19 @@ def slots_in_view(document: Document, view: Projection, band: tuple[float, float
     return slots[~np.isin(slots, index.slots_of(index.slots.keys() & without))] if without else slots
 
 
-def among(document: Document, ids: Collection[str], view: Projection, band: tuple[float, float]) -> Ints:
-    """The slots of those of these objects that are in view."""
+def slots_among(document: Document, ids: Collection[str], view: Projection, band: tuple[float, float]) -> Ints:
+    """Returns the index slots of the given objects that are in view."""
     slots = np.sort(document.index.slots_of(ids))
     (low, high), (least, most) = document.index.bounds(slots), _box_in_view(view, band)
     return slots[np.all((low <= most + TOUCH) & (high >= least - TOUCH), axis=1) & shows_between(low, high, *band)]
 
 
 def walls_and_pieces(document: Document, slots: Ints) -> tuple[Ints, Ints]:
-    """The slots of what a picture laid over the floor would wipe out: thin walls, and doors and other game pieces."""
+    """Returns the slots of thin walls and of game pieces, which an image laid over the floor would hide."""
     low, high = document.index.bounds(slots)
     size = high - low
     thin = size[:, ::2].min(axis=1) < _THIN * size[:, 1]
-    if len(slots) <= MOST_IN_DETAIL:  # bounds do not tell a slanting wall from a block
+    if len(slots) <= MAX_IN_DETAIL:  # Bounds do not tell a diagonal wall from a block.
         thin |= np.array(
             [item.shape == "rectangle" and not item.rotation[0] for item in document.in_slots(slots)], bool
         )
@@ -68,13 +68,13 @@ def paint_storey(
     tint: str | None = None,
     sketched: bool = False,
 ) -> None:
-    """Very many objects are only sketched; so are a few that are `sketched`, to match the picture round them."""
+    """Very many objects are drawn only as their bounds. `sketched` forces that, to match the rest of a picture."""
 
     def in_detail(chosen: Ints) -> None:
-        objects = document.in_slots(chosen[:MOST_IN_DETAIL])
+        objects = document.in_slots(chosen[:MAX_IN_DETAIL])
         paint_objects(painter, objects, view, floor, document.pawn, document.folder, tint)
 
-    if len(slots) <= MOST_IN_DETAIL and not sketched:
+    if len(slots) <= MAX_IN_DETAIL and not sketched:
         in_detail(slots)
         return
     low, high = document.index.bounds(slots)
@@ -86,7 +86,7 @@ def paint_storey(
 
 
 def _sketch(low: Floats, high: Floats, view: Projection, tint: str | None) -> QImage:
-    """Rectangles in X and Z, filled row by row in numpy: far quicker than asking Qt for each."""
+    """Fills rectangles in X and Z by scanlines in numpy, which is far faster than asking Qt for each."""
     width, height = int(view.width), int(view.height)
     scale = view.pixel_size(view.eye)
     # The nudge keeps a wall that lies just between two pixels on the same side as the view pans.

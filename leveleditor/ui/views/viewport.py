@@ -1,4 +1,4 @@
-"""The OpenGL widget. It draws the frames of whoever directs it: the editor's camera, or a game."""
+"""The OpenGL widget. It draws the frames of its controller: the editor's camera, a game or a replay."""
 
 import time
 from collections import deque
@@ -13,25 +13,27 @@ from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL
 from leveleditor.render.renderer import Renderer
 from leveleditor.ui.graphics import best_format
-from leveleditor.ui.views.labels import Labels, set_tag, tag
+from leveleditor.ui.views.labels import Labels, overlay_label, set_overlay_text
 from leveleditor.ui.widgets.handlers import safe_handlers
 
+# An animated view is advanced this often, which is about 120 times a second.
 _FRAME_MILLISECONDS = 8
-_OBJECTS_A_FRAME = 8192
+# A large level is uploaded over several frames, so that the window stays responsive.
+_OBJECTS_PER_FRAME = 8192
 
 
-class Director(Protocol):
+class Controller(Protocol):
     @property
     def is_animated(self) -> bool:
         """Whether time alone changes the picture. If not, nothing is drawn until something asks."""
 
     def advance(self) -> None:
-        """Lets the time pass that has passed."""
+        """Advances by the time that has passed since the last call."""
 
     def frame(self) -> Frame: ...
 
     def claims(self, event: QKeyEvent) -> bool:
-        """Whether a key is for the director, and so no shortcut."""
+        """Returns whether a key is for the controller, in which case it triggers no shortcut."""
 
     def key(self, event: QKeyEvent) -> None: ...
 
@@ -44,10 +46,10 @@ class Viewport(QOpenGLWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.director: Director | None = None
+        self.controller: Controller | None = None
         self.renderer: Renderer | None = None
         self.labels = Labels(self)
-        self.footnote = tag(self)
+        self.footnote = overlay_label(self)
         self.frames_drawn = 0
         self._document = document
         self._drawn_at: deque[float] = deque(maxlen=240)
@@ -60,7 +62,7 @@ class Viewport(QOpenGLWidget):
         self.setAccessibleName("3D view")
 
     def refresh(self, *_: object) -> None:
-        if self.director and self.director.is_animated and not self._timer.isActive():
+        if self.controller and self.controller.is_animated and not self._timer.isActive():
             self._timer.start()
         self.update()
 
@@ -69,7 +71,7 @@ class Viewport(QOpenGLWidget):
         self.context().aboutToBeDestroyed.connect(self.release_graphics, Qt.ConnectionType.DirectConnection)
 
     def shut_down(self) -> None:
-        self.director = None
+        self.controller = None
         self.release_graphics()
 
     def release_graphics(self) -> None:
@@ -80,12 +82,12 @@ class Viewport(QOpenGLWidget):
             self.doneCurrent()
 
     def paintGL(self) -> None:
-        if self.director is None:
+        if self.controller is None:
             return
         began = time.perf_counter()
         self.renderer = self.renderer or Renderer(self._document)
-        self.renderer.scene.most_a_frame = _OBJECTS_A_FRAME
-        frame = self.director.frame()
+        self.renderer.scene.most_a_frame = _OBJECTS_PER_FRAME
+        frame = self.controller.frame()
         self.renderer.draw(frame)
         self.frames_drawn += 1
         if not self.renderer.scene.is_whole:
@@ -97,31 +99,31 @@ class Viewport(QOpenGLWidget):
         self.resized.emit()
 
     def event(self, event: QEvent) -> bool:
-        director = getattr(self, "director", None)  # events arrive before __init__ has run its course
-        if director and isinstance(event, QKeyEvent):
+        controller = getattr(self, "controller", None)  # Events arrive before __init__ has finished.
+        if controller and isinstance(event, QKeyEvent):
             if event.type() != QEvent.Type.ShortcutOverride:
-                director.key(event)
-            if director.claims(event):
+                controller.key(event)
+            if controller.claims(event):
                 event.accept()
                 return True
-        elif director and event.type() in (QEvent.Type.FocusOut, QEvent.Type.WindowDeactivate):
-            director.focus_lost()
+        elif controller and event.type() in (QEvent.Type.FocusOut, QEvent.Type.WindowDeactivate):
+            controller.focus_lost()
         return super().event(event)
 
     def _tick(self) -> None:
-        if self.director and self.director.is_animated:
-            self.director.advance()
+        if self.controller and self.controller.is_animated:
+            self.controller.advance()
         else:
             self._timer.stop()
         self.update()
 
     def _report(self, began: float, frame_rate: bool, left_out_outlines: bool) -> None:
-        parts = ["Only the nearest volumes are outlined"] * left_out_outlines
+        parts = ["Only the nearest volumes are outlined"] if left_out_outlines else []
         if frame_rate:
             GL.glFinish()
             now = time.perf_counter()
             self._drawn_at.append(now)
             rate = sum(now - moment < 1 for moment in self._drawn_at)
             parts.insert(0, f"{rate} frames/s · {1000 * (now - began):.1f} ms")
-        set_tag(self.footnote, " · ".join(parts))
+        set_overlay_text(self.footnote, " · ".join(parts))
         self.footnote.move(8, self.height() - self.footnote.height() - 8)

@@ -9,14 +9,14 @@ from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.review.replayer import Replayer
 from leveleditor.ui.views.area import ViewArea
-from leveleditor.ui.views.labels import tag
+from leveleditor.ui.views.labels import overlay_label
 
 # A floor and a start are still a new level.
-_BARE = 2
-# Whoever has made this many needs no guide.
-_WELL_UNDER_WAY = 200
-_MARGIN = 10
-# Each step's words, and the commands that do it.
+_NEW_LEVEL_OBJECTS = 2
+# Whoever has made this many objects needs no guide.
+_MAX_GUIDED_OBJECTS = 200
+_MARGIN_PIXELS = 10
+# Each step has its text, and the commands that do it.
 _STEPS = {
     "floor": ("This level is empty. Drag out a floor or a room.", ("tool_floor", "tool_room", "generate")),
     "walls": ("Next, some walls: take a tool, and drag on the floor.", ("tool_wall", "tool_room", "generate")),
@@ -48,8 +48,8 @@ class Guide(QObject):
         self._commands, self._preferences = commands, preferences
         self.is_on: bool = preferences.get("guide", True)
         self._is_new_level = False
-        self.plate = tag(views.viewport, "padding: 7px 12px")
-        self.plate.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint = overlay_label(views.viewport, "padding: 7px 12px")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         document.changed.connect(self._level_changed)
         play.state_changed.connect(self._play_changed)
         replayer.state_changed.connect(self.refresh)
@@ -62,17 +62,17 @@ class Guide(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        plate = self.plate
-        plate.setVisible(self.is_on and self._is_new_level and self._views.is_editing)
-        if plate.isHidden():
+        hint = self.hint
+        hint.setVisible(self.is_on and self._is_new_level and self._views.is_editing)
+        if hint.isHidden():
             return
         words, names = _STEPS[next_step(self._document)]
-        plate.setText(words + "\n" + "   ·   ".join(map(self._mention, names)))
-        room = self._views.viewport.width() - 2 * _MARGIN
-        plate.setWordWrap(False)
-        width = min(plate.sizeHint().width(), room)
-        plate.setWordWrap(True)
-        plate.setGeometry(_MARGIN + (room - width) // 2, _MARGIN, width, plate.heightForWidth(width))
+        hint.setText(words + "\n" + "   ·   ".join(map(self._mention, names)))
+        room = self._views.viewport.width() - 2 * _MARGIN_PIXELS
+        hint.setWordWrap(False)
+        width = min(hint.sizeHint().width(), room)
+        hint.setWordWrap(True)
+        hint.setGeometry(_MARGIN_PIXELS + (room - width) // 2, _MARGIN_PIXELS, width, hint.heightForWidth(width))
 
     def _mention(self, name: str) -> str:
         title, keys = self._commands.records[name].plain_title, self._commands.keys_of(name)
@@ -80,7 +80,9 @@ class Guide(QObject):
 
     def _level_changed(self, change: Change) -> None:
         count = len(self._document.objects)
-        self._is_new_level = count <= _BARE or (self._is_new_level and not change.reset and count < _WELL_UNDER_WAY)
+        self._is_new_level = count <= _NEW_LEVEL_OBJECTS or (
+            self._is_new_level and not change.reset and count < _MAX_GUIDED_OBJECTS
+        )
         self.refresh()
 
     def _play_changed(self) -> None:

@@ -13,12 +13,12 @@ from leveleditor.model.errors import LevelError
 from leveleditor.render.picture import picture
 from leveleditor.ui.graphics import offscreen_context
 
-# Enough for a screen at 200%.
+# This many pixels are enough for a screen at 200%.
 _SIZE = (320, 180)
 _DRAWN_SIZE = (560, 315)
-# The sky's shading is softer than this.
+# An edge must be stronger than this, out of 255, so that the sky's gradient does not count.
 _SHARP_EDGE = 40
-# Corners may be cut off.
+# This share of the level's outline is shown, so its corners may be cut off.
 _SHARE_SHOWN = 0.96
 
 
@@ -32,7 +32,7 @@ def main() -> None:
 
 
 def _close_up(whole: Image.Image) -> Image.Image:
-    """The camera frames a level's bounding box, most of which may be sky."""
+    """Crops the picture to the level. The camera frames a level's bounding box, most of which may be sky."""
     edges = ImageOps.crop(whole.convert("L").filter(ImageFilter.FIND_EDGES), 1)
     left, top, right, bottom = edges.point(lambda value: value > _SHARP_EDGE).getbbox() or (0, 0, *whole.size)
     share = max((right - left) / whole.width, (bottom - top) / whole.height) * _SHARE_SHOWN

@@ -26,15 +26,15 @@ class Thumbnails(QObject):
         self._awaited: list[tuple[Path, Path]] = []
 
     def fetch(self, levels: Sequence[Path]) -> None:
-        """Those that are kept are ready at once. A level that cannot be drawn never is."""
+        """Cached pictures are ready at once. A level that cannot be drawn gets none."""
         self.stop()
         for level in levels:
             with suppress(OSError):
-                kept, picture = _kept_as(level), QPixmap()
-                if picture.load(str(kept)):
+                cached, picture = _cache_path(level), QPixmap()
+                if picture.load(str(cached)):
                     self.ready.emit(level, picture)
                 else:
-                    self._awaited.append((level, kept))
+                    self._awaited.append((level, cached))
         if self._awaited:
             self.process.launch(*(os.fspath(level) for level, _ in self._awaited))
 
@@ -45,14 +45,14 @@ class Thumbnails(QObject):
     def _receive(self, line: bytes) -> None:
         if not self._awaited:
             return
-        (level, kept), picture, data = self._awaited.pop(0), QPixmap(), base64.b64decode(line)
+        (level, cached), picture, data = self._awaited.pop(0), QPixmap(), base64.b64decode(line)
         if picture.loadFromData(data):
             self.ready.emit(level, picture)
             with suppress(OSError, LevelError):  # It is then drawn again the next time.
-                _keep(kept, data)
+                _keep(cached, data)
 
 
-def _kept_as(level: Path) -> Path:
+def _cache_path(level: Path) -> Path:
     return state_folder("thumbnails") / f"{level.stem}.{hashlib.sha256(level.read_bytes()).hexdigest()[:16]}.png"
 
 

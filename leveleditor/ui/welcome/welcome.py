@@ -1,4 +1,4 @@
-"""When the welcome shows. It is never in the way: it takes no keys, and whatever else the user does puts it away."""
+"""Shows and hides the welcome page. It takes no keys, and anything else that the user does dismisses it."""
 
 from functools import partial
 
@@ -35,8 +35,8 @@ class Welcome(QObject):
         self._create_page = partial(Page, window, views, files, commands, preferences)
         self._window, self._views, self._preferences = window, views, preferences
         self._is_due = False
-        commands.about_to_run.connect(self.put_away)
-        document.changed.connect(lambda _: self.put_away())
+        commands.about_to_run.connect(self.dismiss)
+        document.changed.connect(lambda _: self.dismiss())
 
     @property
     def is_shown(self) -> bool:
@@ -50,13 +50,13 @@ class Welcome(QObject):
     def show(self) -> None:
         if self.page is None:
             self.page = self._create_page()
-            self.page.chosen.connect(self.put_away)
+            self.page.chosen.connect(self.dismiss)
         self.page.present()
         # The window's handle sees every press, whichever widget it is for.
         for watched in (self._window.windowHandle(), self._views):
             watched.installEventFilter(self)
 
-    def put_away(self) -> None:
+    def dismiss(self) -> None:
         self._is_due = False
         if self.page is not None and not self.page.isHidden():
             self.page.hide()
@@ -64,7 +64,7 @@ class Welcome(QObject):
                 watched.removeEventFilter(self)
 
     def shut_down(self) -> None:
-        self.put_away()
+        self.dismiss()
         if self.page is not None:
             self.page.thumbnails.stop()
 
@@ -76,7 +76,7 @@ class Welcome(QObject):
         elif isinstance(event, QSinglePointEvent) and event.type() in _PRESSES:
             is_beside = not self.page.geometry().contains(event.position().toPoint())
             if is_beside:
-                self.put_away()
+                self.dismiss()
         return False
 
     def _first_frame(self) -> None:

@@ -1,4 +1,4 @@
-"""Strips that say what is wrong until it is mended, and take no keys from the work."""
+"""Banners above the views that report a problem until it is fixed. They never take the keyboard."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -10,8 +10,8 @@ from leveleditor.ui.widgets.basics import column, label, message_box, row
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 Choices = Mapping[str, Callable[[], object]]
-_MOST_WARNINGS_SHOWN = 5
-_LONGEST_WARNING = 240
+_MAX_WARNINGS_SHOWN = 5
+_MAX_WARNING_LENGTH = 240
 
 
 @safe_handlers
@@ -27,18 +27,18 @@ class Alert(QFrame):
             button.clicked.connect(lambda _=False, choice=choices[title]: choice())
         words = label(text, wraps=True)
         words.setIndent(4)
-        words.setMinimumWidth(1)  # or a long name would widen the window
+        words.setMinimumWidth(1)  # A long name would otherwise widen the window.
         line = row(words, *self.buttons.values(), margin=4)
         line.setStretch(0, 1)
         self.setLayout(line)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """As high as its lines of text, where Qt would leave room for many more."""
+        """Fits the height to the text. Qt would leave room for many more lines."""
         self.setFixedHeight(self.heightForWidth(self.width()))
 
 
 class Alerts(QWidget):
-    """At most one strip for each topic."""
+    """Holds at most one banner for each topic."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,35 +56,35 @@ class Alerts(QWidget):
         self.clear(topic)
         self.shown[topic] = Alert(text, {**(choices or {}), dismiss: lambda: self.clear(topic)})
         self._column.addWidget(self.shown[topic])
-        self._show_strips()
+        self._show_banners()
 
     def warn(self, lines: Sequence[str]) -> None:
         """Shows the first, and has the rest behind a button. They replace the last warnings."""
         self.warnings = lines
         self.clear("warnings")
         if lines:
-            first = lines[0] if len(lines[0]) <= _LONGEST_WARNING else lines[0][:_LONGEST_WARNING] + "…"
-            text = f"{len(lines):,} warnings. " * (len(lines) > 1) + first
+            first = lines[0] if len(lines[0]) <= _MAX_WARNING_LENGTH else lines[0][:_MAX_WARNING_LENGTH] + "…"
+            text = f"{len(lines):,} warnings. {first}" if len(lines) > 1 else first
             self.tell("warnings", text, {"Details…": self._show_warnings} if text != lines[0] else {})
 
     def clear(self, topic: str) -> None:
         if alert := self.shown.pop(topic, None):
             alert.hide()
             alert.deleteLater()
-            self._show_strips()
+            self._show_banners()
 
     def hide_warnings(self, hidden: bool) -> None:
-        """They can wait, where the other strips are about work that may be lost."""
+        """Only warnings can be hidden, because the other banners are about work that may be lost."""
         self._hides_warnings = hidden
-        self._show_strips()
+        self._show_banners()
 
-    def _show_strips(self) -> None:
+    def _show_banners(self) -> None:
         for topic, alert in self.shown.items():
             alert.setHidden(topic == "warnings" and self._hides_warnings)
         self.setHidden(all(alert.isHidden() for alert in self.shown.values()))
 
     def _show_warnings(self) -> None:
         lines = self.warnings
-        box = message_box(self.window(), QMessageBox.Icon.Warning, "\n\n".join(lines[:_MOST_WARNINGS_SHOWN]))
-        box.setDetailedText("\n".join(lines) if len(lines) > _MOST_WARNINGS_SHOWN else "")
+        box = message_box(self.window(), QMessageBox.Icon.Warning, "\n\n".join(lines[:_MAX_WARNINGS_SHOWN]))
+        box.setDetailedText("\n".join(lines) if len(lines) > _MAX_WARNINGS_SHOWN else "")
         box.open()

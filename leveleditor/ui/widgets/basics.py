@@ -1,4 +1,4 @@
-"""One-line makers of the widgets and layouts that recur."""
+"""Short constructors for the widgets and layouts that recur."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-# None stretches.
+# None stands for a stretch.
 Part = QWidget | QLayout | None
 DialogT = TypeVar("DialogT", bound=QDialog)
 
@@ -57,7 +57,7 @@ def column(*parts: Part, margin: int = 0, spacing: int = 4) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, spacing)
 
 
-def holding(layout: QLayout) -> QWidget:
+def widget_with(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
@@ -81,8 +81,8 @@ def ok_and_cancel(dialog: QDialog, ok_text: str) -> QDialogButtonBox:
     return buttons
 
 
-def transient(dialog: DialogT) -> DialogT:
-    """On closing, it is deleted, and hands the keyboard back, which otherwise only a window manager would do."""
+def deleted_on_close(dialog: DialogT) -> DialogT:
+    """Makes a dialog delete itself on closing, and reactivate its window, which needs no window manager."""
     if parent := dialog.parentWidget():
         dialog.finished.connect(parent.window().activateWindow)
     # The second half of a double click may be waiting, and would press OK again.
@@ -96,22 +96,22 @@ def message_box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QM
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return transient(box)
+    return deleted_on_close(box)
 
 
 def show_error(parent: QWidget | None, text: str) -> None:
     message_box(parent, QMessageBox.Icon.Warning, text).open()
 
 
-def coalesced(owner: QObject, work: Callable[[], object], delay: int = 0) -> Callable[..., None]:
-    """A listener that does the work once, soon after any number of calls."""
+def debounced(owner: QObject, work: Callable[[], object], delay: int = 0) -> Callable[..., None]:
+    """Returns a slot that does the work once, soon after any number of calls."""
     timer = QTimer(owner, singleShot=True, interval=delay)
     timer.timeout.connect(work)
     return lambda *_: timer.start()
 
 
 def table(columns: int, headings: Sequence[str] = ()) -> QTreeWidget:
-    """A flat list whose first column takes the room that the others leave."""
+    """Returns a flat list whose first column takes the room that the others leave."""
     tree = QTreeWidget(columnCount=columns)
     tree.setRootIsDecorated(False)
     tree.setHeaderLabels(headings)
@@ -123,9 +123,9 @@ def table(columns: int, headings: Sequence[str] = ()) -> QTreeWidget:
     return tree
 
 
-def set_note(note: QLabel, text: str, *, is_refusal: bool = False) -> None:
+def set_note(note: QLabel, text: str, *, is_error: bool = False) -> None:
     note.setText(text[:1].upper() + text[1:])
-    note.setStyleSheet("color: #e5484d" if is_refusal else "")
+    note.setStyleSheet("color: #e5484d" if is_error else "")
 
 
 def reveal(panel: QWidget) -> None:

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QHeaderVie
 
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.widgets import theme
-from leveleditor.ui.widgets.basics import column, label, ok_and_cancel, row, set_note, transient
+from leveleditor.ui.widgets.basics import column, deleted_on_close, label, ok_and_cancel, row, set_note
 from leveleditor.ui.widgets.editors import TextEditor
 from leveleditor.ui.widgets.form import Form, Row
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 T = TypeVar("T")
-# Qt's own are black whatever the theme.
+# These replace Qt's own icons in the file dialog, which are black whatever the theme.
 _ICONS = {
     "backButton": "arrow-left",
     "forwardButton": "arrow-right",
@@ -24,14 +24,14 @@ _ICONS = {
     "listModeButton": "view-grid-outline",
     "detailModeButton": "format-list-bulleted",
 }
-_LEAST_WIDTH = 760
+_MIN_FILE_DIALOG_PIXELS = 760
 
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        transient(self)
+        deleted_on_close(self)
 
 
 class FormDialog(Dialog, Generic[T]):
@@ -53,10 +53,10 @@ class FormDialog(Dialog, Generic[T]):
         self.setLayout(column(body, self.note, self.buttons, margin=8))
         for editor in self.form.findChildren(TextEditor):
             editor.follow_typing()
-        self.form.refused.connect(lambda message: set_note(self.note, message, is_refusal=True))
+        self.form.refused.connect(lambda message: set_note(self.note, message, is_error=True))
 
     def preview(self) -> str:
-        """A line that describes what OK would do."""
+        """Returns a line that describes what OK would do."""
         return ""
 
     def refresh(self) -> None:
@@ -64,13 +64,13 @@ class FormDialog(Dialog, Generic[T]):
         try:
             self._say(self.preview(), usable=True)
         except LevelError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
 
-    def complain(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         self._say(message, usable=False)
 
     def _say(self, note: str, usable: bool) -> None:
-        set_note(self.note, note, is_refusal=not usable)
+        set_note(self.note, note, is_error=not usable)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(usable)
 
     def open(self) -> None:
@@ -85,10 +85,10 @@ class FormDialog(Dialog, Generic[T]):
 @safe_handlers
 class FileDialog(QFileDialog):
     def chosen(self) -> list[Path]:
-        """Runs the dialog; none if it is cancelled."""
+        """Runs the dialog, and returns the chosen files. There are none if it is cancelled."""
         files: list[Path] = []
         self.accepted.connect(lambda: files.extend(map(Path, self.selectedFiles())))
-        transient(self).exec()
+        deleted_on_close(self).exec()
         return files
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -100,4 +100,7 @@ class FileDialog(QFileDialog):
             details.header().setStretchLastSection(False)
             details.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
             details.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-            self.resize(max(self.width(), min(_LEAST_WIDTH, self.screen().availableGeometry().width())), self.height())
+            self.resize(
+                max(self.width(), min(_MIN_FILE_DIALOG_PIXELS, self.screen().availableGeometry().width())),
+                self.height(),
+            )

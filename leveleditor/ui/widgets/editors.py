@@ -1,19 +1,15 @@
-"""Widgets that edit one value of one or many things, and show when the things disagree."""
+"""Widgets that edit one value of one or many targets, and show when the targets differ."""
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
-    QHelpEvent,
     QIcon,
     QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
     QPixmap,
     QWheelEvent,
 )
@@ -21,27 +17,23 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QLineEdit, QPu
 
 from leveleditor.formats.script.backgrounds import css_color
 from leveleditor.model.errors import LevelError
-from leveleditor.ui.widgets import arithmetic
-from leveleditor.ui.widgets.basics import transient
-from leveleditor.ui.widgets.fitting import paint_fitted, paint_unit, text_area
+from leveleditor.ui.widgets.basics import deleted_on_close
 from leveleditor.ui.widgets.handlers import safe_handlers
 from leveleditor.ui.widgets.theme import plain_tip
 
-# From a thing's old value to its new one.
+# An update maps a target's old value to its new one.
 Update = Callable[[Any], Any]
 T = TypeVar("T")
 
 
 class Mixed:
-    """The value of things that disagree."""
+    """Stands for the value of targets whose values differ."""
 
 
 MIXED = Mixed()
-_SCRUB_SLOP = 3
-_PIXELS_A_STEP = 4
 
 
-class Originals(Generic[T]):
+class ValuesBeforeGesture(Generic[T]):
     """Each edit of a gesture starts from the values that were there before the gesture."""
 
     def __init__(self) -> None:
@@ -77,13 +69,16 @@ class TextEditor(QLineEdit):
         return QSize(60, super().sizeHint().height())
 
     def show_value(self, value: Any) -> None:
-        self._shown = "" if value is MIXED or value is None else self.spelled(value)
+        self._shown = "" if value is MIXED or value is None else self.text_of(value)
         self.setPlaceholderText("mixed" if value is MIXED else self._placeholder)
         if self.text() != self._shown and not (self.hasFocus() and self.isModified()):
             self.setText(self._shown)
-            self.selectAll() if self.hasFocus() else self.setCursorPosition(0)
+            if self.hasFocus():
+                self.selectAll()
+            else:
+                self.setCursorPosition(0)
 
-    def spelled(self, value: Any) -> str:
+    def text_of(self, value: Any) -> str:
         return str(value)
 
     def update_for(self, text: str) -> Update:
@@ -99,7 +94,7 @@ class TextEditor(QLineEdit):
             if event.key() == Qt.Key.Key_Escape:
                 event.accept()
                 return True
-            # With nothing typed to take back, undo and redo are the level's.
+            # With no typing to undo, these keys go to the level's undo and redo.
             if event.modifiers() & Qt.KeyboardModifier.ControlModifier and event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y):
                 event.setAccepted(self.isModified())
                 return True
@@ -115,7 +110,7 @@ class TextEditor(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
         super().keyPressEvent(event)
-        if self._was_refused:  # stay, for another try, and keep Enter from closing a dialog
+        if self._was_refused:  # The focus stays for another try, and Enter must not close a dialog.
             self.selectAll()
             event.accept()
         elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -123,7 +118,7 @@ class TextEditor(QLineEdit):
 
     def _typed(self, text: str) -> None:
         self._typing = self._typing or object()
-        with suppress(LevelError):  # it may make sense once it is finished
+        with suppress(LevelError):  # The text may be valid once it is complete.
             self.edited.emit(self.update_for(text), self._typing)
 
     def _commit(self) -> None:
@@ -136,112 +131,6 @@ class TextEditor(QLineEdit):
                 self.refuse(str(error))
             else:
                 self.edited.emit(update, gesture)
-
-
-@safe_handlers
-class NumberEditor(TextEditor):
-    """Click to type a number or a sum; drag sideways to scrub. With a placeholder, it may be left empty."""
-
-    def __init__(
-        self,
-        step: float = 0.1,
-        limits: tuple[float, float] | None = None,
-        accent: str = "",
-        placeholder: str = "",
-        unit: str = "",
-    ) -> None:
-        super().__init__(placeholder)
-        self._step, self._limits, self._accent = step, limits or (-float("inf"), float("inf")), accent
-        self._unit = unit
-        self._press: QPointF | None = None
-        self._gesture: Hashable | None = None
-        self._scrubbed = 0.0
-        self.setTextMargins(3 if accent else 0, 0, 0, 0)
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-
-    def spelled(self, value: Any) -> str:
-        return f"{value:.6f}".rstrip("0").rstrip(".")
-
-    def update_for(self, text: str) -> Update:
-        if not text.strip() and self._placeholder:
-            return lambda _: None
-        update = arithmetic.parse(text)
-        return lambda old: update(old or 0)
-
-    @property
-    def is_cramped(self) -> bool:
-        """Whether the number is shown shortened, as it is while it is too long and not being typed in."""
-        is_typed_in = self.hasFocus() and self._gesture is None
-        return not is_typed_in and self.fontMetrics().horizontalAdvance(self.text()) > text_area(self).width()
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.is_cramped:
-            QToolTip.showText(event.globalPos(), plain_tip(f"{self.text()}\n{self.toolTip()}"), self)
-            return True
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.is_cramped:
-            paint_fitted(self, self.text())
-        else:
-            super().paintEvent(event)
-        if self._unit and self.text():
-            paint_unit(self, self._unit)
-        if self._accent:
-            QPainter(self).fillRect(1, 3, 2, self.height() - 6, QColor(self._accent))
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self._press = QPointF() if event.reason() == Qt.FocusReason.MouseFocusReason else None
-        self.setCursor(Qt.CursorShape.SizeHorCursor if self._press is not None else Qt.CursorShape.IBeamCursor)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._press = self._gesture = None
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-        super().focusOutEvent(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._press is not None and event.button() == Qt.MouseButton.LeftButton:
-            self._press, self._scrubbed = event.position(), 0.0
-        else:
-            super().mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._press is None or not event.buttons() & Qt.MouseButton.LeftButton:
-            super().mouseMoveEvent(event)
-            return
-        moved = event.position().x() - self._press.x()
-        if self._gesture is not None or abs(moved) > _SCRUB_SLOP:
-            self._gesture, self._press = self._gesture or object(), event.position()
-            fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self._step < 1
-            self._scrubbed += moved / _PIXELS_A_STEP / (10 if fine else 1)
-            change = (round(self._scrubbed, 1) if fine else round(self._scrubbed)) * self._step
-            self.edited.emit(self._stepped(change), self._gesture)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._gesture is not None:
-            self.clearFocus()
-            self.done.emit()
-        elif self._press is not None:
-            self.selectAll()
-            self.setCursor(Qt.CursorShape.IBeamCursor)
-        else:
-            super().mouseReleaseEvent(event)
-        self._press = self._gesture = None
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._gesture is not None:
-            self.edited.emit(lambda old: old, self._gesture)
-            self._press = self._gesture = None
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._commit()
-            self.edited.emit(self._stepped(self._step if event.key() == Qt.Key.Key_Up else -self._step), None)
-        else:
-            super().keyPressEvent(event)
-
-    def _stepped(self, change: float) -> Update:
-        low, high = self._limits
-        return lambda old: min(max((old or 0) + change, low), high)
 
 
 def swatch_icon(color: str | None, size: int = 14) -> QIcon:
@@ -274,7 +163,7 @@ class ColorEditor(TextEditor):
         for signal in (dialog.currentColorChanged, dialog.colorSelected):
             signal.connect(lambda color: self.edited.emit(lambda _: color.name(), gesture))
         dialog.rejected.connect(lambda: self.edited.emit(None, gesture))
-        transient(dialog).open()
+        deleted_on_close(dialog).open()
 
 
 class FlagEditor(QCheckBox):
@@ -317,11 +206,11 @@ class ChoiceEditor(QComboBox):
         self.setCurrentIndex(next((row for row, (_, each) in enumerate(offered) if each == value), -1))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling a panel must not change what passes under the pointer
+        event.ignore()  # Scrolling a panel must not change the values that pass under the pointer.
 
 
 class ButtonEditor(QPushButton):
-    """Sums the value up, and opens a dialog for it. `ask` is given the value, and a function to call with a new one."""
+    """Summarises the value, and opens a dialog for it. `ask` gets the value, and a function to call with an update."""
 
     edited = Signal(object, object)
 

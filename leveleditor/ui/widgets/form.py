@@ -15,17 +15,17 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.widgets import basics
-from leveleditor.ui.widgets.editors import MIXED, Editor, Originals, TextEditor, Update
+from leveleditor.ui.widgets.editors import MIXED, Editor, TextEditor, Update, ValuesBeforeGesture
 
 
 @dataclass(frozen=True)
 class Field:
-    """An editor for the value at `path`, such as "collider.size.0". `read` and `write` replace the plain ways."""
+    """Ties an editor to the value at `path`, such as "collider.size.0". `read` and `write` override the access."""
 
     path: str
     editor: Editor
     write: Callable[[Any, Any], Any] | None = None
-    # Narrows its row's targets.
+    # This narrows its row's targets.
     applies: Callable[[Any], object] = lambda _: True
     read: Callable[[Any], Any] | None = None
 
@@ -53,7 +53,7 @@ def _with(owner: Any, path: list[str], value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Row:
-    """A heading if it has no fields. It shows if it `applies` to any target, and edits just those."""
+    """A row with no fields is a heading. A row shows if it `applies` to any target, and edits just those."""
 
     title: str
     tip: str = ""
@@ -77,7 +77,7 @@ class Form(QWidget):
         super().__init__()
         self.rows, self._apply, self._kind = rows, apply, kind
         self._kinds: list[list[Any]] = []
-        self._originals: Originals[list[Any]] = Originals()
+        self._originals: ValuesBeforeGesture[list[Any]] = ValuesBeforeGesture()
         self._layout = QFormLayout(self)
         self._layout.setContentsMargins(8, 2, 8, 6)
         self._layout.setVerticalSpacing(4)
@@ -103,7 +103,7 @@ class Form(QWidget):
             for field in row.fields if chosen else ():
                 if only is not None and not field.read and field.path.partition(".")[0] not in only:
                     continue
-                # The first two runs of equal values tell all.
+                # Two different values are enough to show that they are mixed.
                 values = [value for value, _ in islice(groupby(field.values(self._targets_of(row, field))), 2)]
                 field.editor.setVisible(bool(values))
                 if values:
@@ -117,7 +117,7 @@ class Form(QWidget):
             self._layout.addRow(basics.label(row.title, "heading"))
             return
         title = basics.label(row.title)
-        self._layout.addRow(title, basics.holding(basics.row(*(field.editor for field in row.fields), spacing=3)))
+        self._layout.addRow(title, basics.widget_with(basics.row(*(field.editor for field in row.fields), spacing=3)))
         title.setToolTip(row.tip)
         for field in row.fields:
             field.editor.setToolTip(row.tip)
@@ -127,7 +127,7 @@ class Form(QWidget):
                 field.editor.done.connect(self.done)
 
     def _edit(self, row: Row, field: Field, update: Update | None, gesture: Hashable | None) -> None:
-        """No update puts back the values from before the gesture."""
+        """An update of None restores the values from before the gesture."""
         originals = self._originals.of(gesture, lambda: list(self._targets_of(row, field)))
         try:
             changed = field.updated(originals, update) if update else originals

@@ -41,7 +41,7 @@ class PropertiesDialog(Dialog):
             parsed = json_text.parse(Source(Path("line"), typed.encode(errors="replace"))) if typed.strip() else None
             value = values.own_json(parsed, "properties")
         except LevelError as error:
-            set_note(self.note, str(error).replace("line:", "line ", 1), is_refusal=True)
+            set_note(self.note, str(error).replace("line:", "line ", 1), is_error=True)
             return
         self._accept((lambda old: _merged(old, value)) if self._merges else lambda _: value)
         super().accept()

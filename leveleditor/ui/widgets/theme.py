@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QApplication
 from leveleditor.locations import RESOURCES
 
 Role = QPalette.ColorRole
-# The share of an icon's height that the font's size is.
+# The font's size is this share of an icon's height.
 _FILL = 0.875
-# Window managers are handed pictures, and choose the nearest in size.
+# The application's icon is rendered at these sizes in pixels, and a window manager chooses the nearest.
 _SIZES = (16, 24, 32, 48, 64, 128)
 
 
@@ -102,12 +102,13 @@ def apply_theme(name: str) -> None:
 
 @cache
 def icon(name: str, color: str | None = None) -> QIcon:
-    """A Material Design icon, drawn from its font at whatever size and scale it is shown."""
-    return glyph_icon(name, QColor(color or _current.text), QColor("#70" + _current.faint[1:]))
+    """Returns a Material Design icon, drawn from its font at whatever size and scale it is shown."""
+    letter = chr(int(_font()[1][name], 16))
+    return QIcon(_Glyph(letter, QColor(color or _current.text), QColor("#70" + _current.faint[1:])))
 
 
 def legible(color: str) -> str:
-    """Made darker or lighter, if it would not show on a list's background."""
+    """Darkens or lightens a colour that would not show on a list's background."""
     given = QColor(color)
     least, most = (0, 150) if QColor(_current.base).lightness() > 128 else (105, 255)
     return QColor.fromHsl(given.hslHue(), given.hslSaturation(), min(max(given.lightness(), least), most)).name()
@@ -120,7 +121,7 @@ def plain_tip(text: str) -> str:
 
 @cache
 def _font() -> tuple[str, dict[str, str]]:
-    """Its family, and the code of each icon, in hexadecimal."""
+    """Returns the icon font's family, and the code of each icon, in hexadecimal."""
     package = find_spec("qtawesome")
     assert package and package.origin
     folder = Path(package.origin).with_name("fonts")
@@ -155,10 +156,6 @@ class _Glyph(QIconEngine):
         with QPainter(picture) as painter:
             self.paint(painter, QRect(QPoint(), size), mode, state)
         return picture
-
-
-def glyph_icon(name: str, color: QColor, disabled: QColor) -> QIcon:
-    return QIcon(_Glyph(chr(int(_font()[1][name], 16)), color, disabled))
 
 
 def application_icon() -> QIcon:

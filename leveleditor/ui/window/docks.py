@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWi
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.tools.colors import ColorPanel
 from leveleditor.ui.widgets import theme
-from leveleditor.ui.widgets.basics import coalesced, reveal
+from leveleditor.ui.widgets.basics import debounced, reveal
 from leveleditor.ui.widgets.theme import THEMES
 
 PANELS = {
@@ -49,7 +49,7 @@ class Docks(dict[str, QDockWidget]):
             dock = self[name] = QDockWidget(title, window)
             dock.setObjectName(name)
             # A panel that is docked again would otherwise go behind its neighbour's tab.
-            dock.topLevelChanged.connect(coalesced(dock, dock.raise_))
+            dock.topLevelChanged.connect(debounced(dock, dock.raise_))
             content = _scrolling(panel, _SCROLLING[name]) if name in _SCROLLING else panel
             dock.setWidget(content)
             if isinstance(panel, ColorPanel):

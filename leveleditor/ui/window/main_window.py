@@ -12,8 +12,7 @@ from leveleditor.render.frame import Display
 from leveleditor.ui.arrange.actions import arrange_actions
 from leveleditor.ui.checks.actions import check_actions
 from leveleditor.ui.checks.checker import Checker
-from leveleditor.ui.checks.panel import ProblemsPanel
-from leveleditor.ui.checks.verdict import VerdictButton
+from leveleditor.ui.checks.panel import ProblemsPanel, VerdictButton
 from leveleditor.ui.commands import Commands, MenuEntries
 from leveleditor.ui.edit.actions import edit_actions, select_actions
 from leveleditor.ui.edit.history import HistoryPanel
@@ -44,7 +43,7 @@ from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.welcome.guide import Guide
 from leveleditor.ui.welcome.welcome import Welcome, welcome_actions
 from leveleditor.ui.widgets.alerts import Alerts
-from leveleditor.ui.widgets.basics import column, holding, reveal
+from leveleditor.ui.widgets.basics import column, reveal, widget_with
 from leveleditor.ui.widgets.handlers import safe_handlers
 from leveleditor.ui.widgets.theme import apply_theme
 from leveleditor.ui.window.docks import PANELS, Docks, window_actions
@@ -174,7 +173,7 @@ class MainWindow(QMainWindow):
     def _create_bars(self) -> None:
         """Creates what shows commands as buttons, which can be done only once the commands are installed."""
         commands = self.commands
-        self.setCentralWidget(holding(column(self.alerts, self.views, self.review.bar, spacing=0)))
+        self.setCentralWidget(widget_with(column(self.alerts, self.views, self.review.bar, spacing=0)))
         self.status, self.verdict = StatusBar(self.interaction), VerdictButton(self.checker)
         self.status.addPermanentWidget(self.verdict)
         self.setStatusBar(self.status)

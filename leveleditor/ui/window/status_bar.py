@@ -54,11 +54,14 @@ class StatusBar(QStatusBar):
 
     def say(self, message: str) -> None:
         self._message = message.replace("\n", " · ")
-        self._timer.start() if message else self._timer.stop()
+        if message:
+            self._timer.start()
+        else:
+            self._timer.stop()
         self._refresh()
 
     def _drop_old_message(self, _: object) -> None:
-        """A refusal is stale once an edit has gone through; what is said about this very edit is not."""
+        """Clears the message after an edit, unless it is so new that it must be about this edit."""
         if self._timer.isActive() and self._timer.remainingTime() < _MESSAGE_MILLISECONDS * 0.9:
             self.say("")
 
@@ -76,7 +79,9 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         tool = TOOLS[self._interaction.tool_name]
-        usual = f"{tool.title}  —  {with_key_names(tool.hint)}" + " · Esc: cancel" * self._interaction.is_dragging
+        usual = f"{tool.title}  —  {with_key_names(tool.hint)}"
+        if self._interaction.is_dragging:
+            usual += " · Esc: cancel"
         if (text := " " + (self._message or self._mode or usual)) != self.hint.text():
             self.hint.setText(text)
             self.hint.setToolTip(plain_tip(text.strip()))

@@ -7,7 +7,7 @@ from tests.levels import wall, yard
 
 @pytest.fixture(autouse=True)
 def quick_autosave(monkeypatch):
-    monkeypatch.setattr(autosave, "DELAY", 0.01)
+    monkeypatch.setattr(autosave, "DELAY_SECONDS", 0.01)
     monkeypatch.setattr(autosave, "RETRY_MILLISECONDS", 20)
 
 

@@ -73,7 +73,7 @@ def test_a_deleted_file_can_be_saved_again_and_a_touch_is_no_change(designer, pa
     assert path.read_bytes() == saved(designer.document)
 
 
-def test_a_broken_version_is_explained_and_the_mended_one_reloaded(designer, path):
+def test_a_broken_version_is_explained_and_the_fixed_one_reloaded(designer, path):
     before = saved(designer.document)
     path.write_bytes(before.replace(b'    {"id": "wall"', b'<<<<<<< HEAD\n    {"id": "wall"'))
     designer.click_on(designer.alert("disk").buttons["Details…"])

@@ -44,7 +44,7 @@ def test_the_edit_is_taken_back_the_work_kept_the_cause_logged_and_the_editor_go
     guarded.document.changed.disconnect(fail)
     assert "ZeroDivisionError: <b>oops" in text and "errors.log" in text and "Traceback" not in text
     assert "in fail" in logged()
-    path = guarded.window.recovery.autosave.slot.path
+    path = guarded.window.recovery.autosave.file.path
     assert recover(path, read_header(path)).level == guarded.document.level
     assert (saved(guarded.document), len(guarded.steps)) == (before, 1)
     guarded.keys("Return")

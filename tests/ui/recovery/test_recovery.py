@@ -42,7 +42,7 @@ def wait_until_kept(designer):
 def leave_orphan(designer):
     """What a kill would leave of the window's work, lock and all. The window goes on with another level."""
     wait_until_kept(designer)
-    own = designer.window.recovery.autosave.slot.path
+    own = designer.window.recovery.autosave.file.path
     for suffix in (".recovery", ".lock"):
         shutil.copy(own.with_suffix(suffix), own.with_name("orphan" + suffix))
     work = saved(designer.document)

@@ -12,12 +12,13 @@ from leveleditor.ui.views.plan_painter import view_from_above
 
 # An icon or a wide line shows this many pixels from where its object is.
 _MARGIN = 20
+# The picture slides only if the pan is within this of a whole number of pixels.
 _WHOLE_PIXEL = 0.01
 
 
-class StillPicture:
-    def __init__(self, paint: Callable[[QPainter, Projection], None], paper: QColor | Qt.GlobalColor) -> None:
-        self._paint, self._paper = paint, paper
+class CachedPicture:
+    def __init__(self, paint: Callable[[QPainter, Projection], None], background: QColor | Qt.GlobalColor) -> None:
+        self._paint, self._background = paint, background
         self._kept: tuple[object, Projection, QPixmap] | None = None
 
     def forget(self) -> None:
@@ -43,7 +44,7 @@ class StillPicture:
                 return picture
         picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
         picture.setDevicePixelRatio(ratio)
-        picture.fill(self._paper)
+        picture.fill(self._background)
         self._paint_part(picture, picture.rect(), view)
         self._kept = key, view, picture
         return picture
@@ -58,7 +59,7 @@ class StillPicture:
         with QPainter(picture) as painter:
             painter.setClipRect(shown)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-            painter.fillRect(shown, self._paper)
+            painter.fillRect(shown, self._background)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(area.topLeft())

@@ -13,7 +13,7 @@ CHANGING = {"os.mkdir": (0,), "os.remove": (0,), "os.rename": (0, 1), "os.rmdir"
 
 
 @contextmanager
-def fenced_in(folders):
+def sandboxed(folders):
     """Writing anywhere else is refused, and the commands that start another program do nothing."""
     allowed = [Path(folder).resolve() for folder in folders]
 
@@ -30,4 +30,4 @@ def fenced_in(folders):
     try:
         yield
     finally:
-        allowed.clear()  # a hook cannot be removed
+        allowed.clear()  # An audit hook cannot be removed.
