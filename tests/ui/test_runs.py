@@ -291,7 +291,7 @@ def test_runs_of_another_level_are_marked_and_shown_only_when_chosen(reviewer, f
 def test_watching_takes_no_panel_and_gives_way_to_play_whose_run_is_listed(designer):
     review = designer.open(Level(objects=[floor(), Marker(position=(0, 0, 6))])).window.review
     review.watch([{"ticks": 5000, "yaw": 40}], "<i>The route</i>")
-    wait_until(lambda: review.replayer.film and review.replayer.tick > 1)
+    wait_until(lambda: review.replayer.film and review.replayer.tick > 25)  # The first turn is smoothed.
     assert review.captions.heading.text().startswith("<i>The route</i>")
     assert review.replayer.moment.yaw == 40
     game = designer.play()
