@@ -7,9 +7,9 @@ from leveleditor.model.level import Level
 
 _CELL = r"\s*+[-+]?[\d.]++\s*+"
 _ROW = re.compile(
-    rf"""\[(?:{_CELL},){{8,9}}\s*+["'`]"""  # with a background
-    rf"|\A\s*+\[\s*+\[(?:{_CELL},){{7}}{_CELL}[],]"  # bare rows, which may have none
-    r'|\[\s*+\{[^{}]*?"(?:z|posZ)"\s*+:'  # objects in JSON
+    rf"""\[(?:{_CELL},){{8,9}}\s*+["'`]"""  # A row has a background,
+    rf"|\A\s*+\[\s*+\[(?:{_CELL},){{7}}{_CELL}[],]"  # unless the file is only rows,
+    r'|\[\s*+\{[^{}]*?"(?:z|posZ)"\s*+:'  # or the rows are JSON objects.
 )
 _LEVEL_KEY = re.compile(r'"objects"\s*:')
 
@@ -19,7 +19,7 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Level:
-    from leveleditor.formats.script.reader import read  # here, since level files need no JavaScript parser
+    from leveleditor.formats.script.reader import read  # This keeps the JavaScript parser off the start-up path.
 
     return read(source, options)
 

@@ -1,6 +1,6 @@
-"""What a level remembers of its script, in its `source`: the rows as they last agreed with its objects."""
+"""A level keeps a record of its script in its `source`. It is the base of the three-way merge in an update."""
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import PurePath
 from typing import Any
 
@@ -12,24 +12,18 @@ from leveleditor.formats.script.rows import COLUMNS, START_COLUMNS, Row, as_json
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Role
 
-FORMAT_NAME = "script"
-# Stands for `new player(...)` among the arrays' names.
+_FORMAT_NAME = "script"
+# This stands for `new player(...)` among the arrays' names.
 PLAYER = "new player"
 
-# The id of an object, and its row. A box has several.
+# A link is an object's id and its row, as the two last agreed. A box has a link for each face.
 Link = tuple[str, Row]
 
 _LINKS = msgspec.json.Decoder(list[tuple[str, list[float], list[Any] | dict[str, Any]]])
 
 
 def is_from_script(source: object) -> bool:
-    return isinstance(source, dict) and source.get("format") == FORMAT_NAME
-
-
-def options_in(source: dict[str, Any]) -> ReadOptions:
-    """The options that read the same arrays in the same way again."""
-    switches = {name: source[name] for name in ("level", "all_keys", *asdict(Dialect())) if name in source}
-    return ReadOptions(array=source.get("arrays", {}), **switches)
+    return isinstance(source, dict) and source.get("format") == _FORMAT_NAME
 
 
 @dataclass
@@ -46,18 +40,17 @@ class Record:
 
     @classmethod
     def of(cls, source: Any) -> "Record":
-        """Raises if a level's `source` is no whole record."""
+        """Raises `LevelError` if a level's `source` is not a complete record."""
         if not is_from_script(source):
             raise LevelError("this level did not come from a script; export it as a new one")
         try:
-            options = options_in(source)
-            record = cls(
-                PurePath(source["file"]).name, options.level, Dialect.of(options), options.all_keys, source["arrays"]
-            )
+            switches = {name: source[name] for name in ("level", "all_keys", *asdict(Dialect())) if name in source}
+            options, file = ReadOptions(array=source["arrays"], **switches), PurePath(source["file"]).name
+            record = cls(file, options.level, Dialect.of(options), options.all_keys, source["arrays"])
             for name in (*record.roles, *({PLAYER} & source["rows"].keys())):
                 count = len(START_COLUMNS if record.role_of(name) == "start" else COLUMNS)
                 rows = _LINKS.decode(source["rows"][name])
-                record.links[name] = [(key, Row.of(numbers, kept)) for key, numbers, kept in rows]
+                record.links[name] = [(key, Row.from_json(numbers, cells)) for key, numbers, cells in rows]
                 if any(len(numbers) != count for _, numbers, _ in rows):
                     raise ValueError(name)
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
@@ -66,13 +59,13 @@ class Record:
         return record
 
     def as_source(self) -> dict[str, Any]:
-        switches = {each.name: getattr(self.dialect, each.name) for each in fields(Dialect)}
-        switches = {name: value for name, value in (switches | {"all_keys": self.all_keys}).items() if value}
+        switches = {name: on for name, on in (asdict(self.dialect) | {"all_keys": self.all_keys}).items() if on}
         level = {} if self.level is None else {"level": self.level}
-        # One text an array, since every change to a level copies and checks its `source`, value by value.
+        # Each array is one string, since every change to a level copies and checks its `source`, value by value.
         rows = {name: _encoded(links) for name, links in self.links.items()}
-        return {"format": FORMAT_NAME, "file": self.file, **level, "arrays": self.roles, **switches, "rows": rows}
+        return {"format": _FORMAT_NAME, "file": self.file, **level, "arrays": self.roles, **switches, "rows": rows}
 
 
 def _encoded(links: list[Link]) -> str:
-    return msgspec.json.encode([(key, [*map(as_json, row.numbers)], row.kept()) for key, row in links]).decode()
+    rows = [(key, [*map(as_json, row.numbers)], row.cells_as_json()) for key, row in links]
+    return msgspec.json.encode(rows).decode()

@@ -1,105 +1,251 @@
-"""Writes a level as bare rows, or as a new script map."""
+"""Writes pieces as rows, in the style of the rows around them, and a level as bare rows or as a new script."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
 
+import numpy as np
+
+from leveleditor.formats.script import backgrounds as css
+from leveleditor.formats.script.backgrounds import Look, image_index, look_in, look_of
 from leveleditor.formats.script.dialect import Dialect, Numbers
-from leveleditor.formats.script.objects import look_in
-from leveleditor.formats.script.rendition.css import paint_like
-from leveleditor.formats.script.rendition.habits import Habits, look_of_piece
-from leveleditor.formats.script.rendition.literals import literal
-from leveleditor.formats.script.rendition.pieces import Losses, Piece, note_settings, pieces_of
-from leveleditor.formats.script.rows import LAYOUT, Code, Row
+from leveleditor.formats.script.pieces import Piece, Warnings, pieces_of, warn_of_settings
+from leveleditor.formats.script.rows import LAYOUT, Cell, Code, Row, as_json
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Marker, Role
 
-Warn = Callable[[str], object]
-
-_READ_BY_NAME: dict[Role, str] = {"solid": "map", "coin": "coins", "key": "keys", "finish": "finish", "start": "start"}
+# The reader knows these arrays by their names. Any other role's array needs `--array`, and is named `<role>s`.
+_USUAL_ARRAYS: dict[Role, str] = {"solid": "map", "coin": "coins", "key": "keys", "finish": "finish", "start": "start"}
 _OTHER_ARRAYS: dict[Role, str] = {"decor": "decor", "door": "doors", "hazard": "hazards", "checkpoint": "checkpoints"}
 _HEADER = f"""// Each row is {LAYOUT}: the centre in pixels with Y down,
 // then rotateX(rx) rotateY(ry) rotateZ(rz). The start is [x, y, z, rx, ry], at the player's centre.
 """
+# These would end a string, a line or a page's script.
+_NEEDS_ESCAPE = r"""[\\\x00-\x1f\x7f\u2028\u2029]|<(?=/|!--)"""
+_ESCAPES = {"'": r"\'", "`": r"\`", "$": r"\$", "<": r"\u003c", "\x7f": r"\u007f"}
+# This is a little over half a step of a two-digit hex alpha.
+_OPACITY_TOLERANCE = 0.0025
+# A new row is compared with at most this many others, so that adding many rows does not take quadratic time.
+_MAX_TEMPLATE_CANDIDATES = 2000
 
 
-def rows_json(level: Level, warn: Warn) -> bytes:
-    """The solid objects, as one JSON array of rows."""
-    losses = Losses()
+def rows_json(level: Level, warn: Callable[[str], object]) -> bytes:
+    """Writes the solid objects as one JSON array of rows."""
+    losses = Warnings()
     pieces = pieces_of(level, losses)
     for piece in pieces:
         if piece.role != "solid":
             losses.add(f'bare rows are all solid, so the role "{piece.role}" was left out; js keeps roles', piece)
-    rows = rows_for([piece for piece in pieces if piece.role == "solid"], Dialect(), losses)
+    text = _array_text([piece for piece in pieces if piece.role == "solid"], losses)
     _report(level, losses, warn)
-    return f"{_array(rows)}\n".encode()
+    return f"{text}\n".encode()
 
 
-def new_script(level: Level, warn: Warn) -> bytes:
-    """A script with an array for each role."""
-    losses, statements = Losses(), []
+def new_script(level: Level, warn: Callable[[str], object]) -> bytes:
+    """Writes a script with an array for each role."""
+    losses, text = Warnings(), _HEADER
     pieces = pieces_of(level, losses)
-    for role, name in (_READ_BY_NAME | _OTHER_ARRAYS).items():
+    names = _USUAL_ARRAYS | _OTHER_ARRAYS
+    for role in dict.fromkeys([*names, *(piece.role for piece in pieces)]):
+        name = names.get(role) or re.sub(r"\W", "_", f"{role}s")
         chosen = [piece for piece in pieces if piece.role == role]
-        if chosen or role in _READ_BY_NAME:
-            statements.append(f"var {name} = {_array(rows_for(chosen, Dialect(), losses))};\n")
-        if chosen and role in _OTHER_ARRAYS:
+        if chosen or role in _USUAL_ARRAYS:
+            text += f"var {name} = {_array_text(chosen, losses)};\n"
+        if chosen and role not in _USUAL_ARRAYS:
             losses.add(f"script maps have no {role} role; its rows are in `{name}`, read by --array {name}={role}")
     _report(level, losses, warn)
-    return (_HEADER + "".join(statements)).encode()
+    return text.encode()
 
 
-def rows_text(level: Level, dialect: Dialect, old: Callable[[str], Numbers | None]) -> tuple[str, list[str]]:
-    """A line for each row, to paste into an array, and what the rows leave out."""
-    losses = Losses()
-    rows = rows_for(pieces_of(level, losses), dialect, losses, old)
-    return "".join(f"{row_text(row)},\n" for row in rows), losses.lines()
+def rows_text(level: Level, dialect: Dialect, old_numbers: Callable[[str], Numbers | None]) -> tuple[str, list[str]]:
+    """Returns a line for each row, to paste into an array, and what the rows leave out."""
+    losses = Warnings()
+    rows = _rows(pieces_of(level, losses), dialect, losses, old_numbers)
+    return "".join(f"{row_literal(row)},\n" for row in rows), losses.lines()
 
 
-def _report(level: Level, losses: Losses, warn: Warn) -> None:
-    note_settings(level, losses)
+def _report(level: Level, losses: Warnings, warn: Callable[[str], object]) -> None:
+    warn_of_settings(level, losses)
     for line in losses.lines():
         warn(line)
 
 
-def rows_for(
-    pieces: Sequence[Piece], dialect: Dialect, losses: Losses, old: Callable[[str], Numbers | None] = lambda _: None
+def _array_text(pieces: Sequence[Piece], losses: Warnings) -> str:
+    lines = ",\n".join(f"  {row_literal(row)}" for row in _rows(pieces, Dialect(), losses, lambda _: None))
+    return f"[\n{lines}\n]" if lines else "[]"
+
+
+def _rows(
+    pieces: Sequence[Piece], dialect: Dialect, losses: Warnings, old_numbers: Callable[[str], Numbers | None]
 ) -> list[Row]:
-    """An imported object keeps its further cells, and a new one takes a neighbour's. `old` gives numbers by id."""
-    own = [_own_row(piece, dialect) for piece in pieces]
-    imported = [row for row in own if row is not None]
-    habits, rows = Habits(imported, dialect), []
-    for piece, row in zip(pieces, own, strict=True):
+    """An imported object keeps its further cells, and a new one takes those of a similar row."""
+    originals = [_imported_row(piece, dialect) for piece in pieces]
+    imported = [row for row in originals if row is not None]
+    style, rows = RowStyle(imported, dialect), []
+    for piece, row in zip(pieces, originals, strict=True):
         if isinstance(piece, Marker):
             row = Row(())
         elif row is None:
-            row = imported[habits.neighbour(piece)] if imported else plain_row(piece)
-        rows.append(habits.fitted(row._replace(numbers=old(piece.id) or ()), piece))
-        note_look(rows[-1], piece, dialect, losses)
+            row = imported[style.template_for(piece)] if imported else plain_row(piece)
+        rows.append(style.fit(row._replace(numbers=old_numbers(piece.id) or ()), piece))
+        style.check_opacity(rows[-1], piece, losses)
     return rows
 
 
-def note_look(row: Row, piece: Piece, dialect: Dialect, losses: Losses) -> None:
-    if piece.texture and abs(look_in(row, dialect).opacity - piece.opacity) > 0.01:
-        losses.add("these rows have no cell for an image's opacity; written without", piece)
+def _imported_row(piece: Piece, dialect: Dialect) -> Row | None:
+    cells = piece.source.get("cells") if isinstance(piece.source, dict) else None
+    if not isinstance(cells, list) or not cells or not isinstance(cells[0], str) or isinstance(piece, Marker):
+        return None
+    # Code would mean nothing away from its script, and a level's text must not become code.
+    return Row.from_json(dialect.numbers_of(piece), [None if isinstance(cell, dict) else cell for cell in cells])
 
 
 def plain_row(piece: Piece) -> Row:
-    return Row((), ("" if piece.texture else paint_like(look_of_piece(piece), ""),))
+    """Returns the template for a row that has no other to take after."""
+    return Row((), ("" if piece.texture else css.format_paint(_look_of_piece(piece)),))
 
 
-def _own_row(piece: Piece, dialect: Dialect) -> Row | None:
-    cells = piece.source.get("cells") if isinstance(piece.source, dict) else None
-    if not isinstance(cells, list) or not cells or isinstance(piece, Marker):
-        return None
-    row = Row.of(dialect.numbers_of(piece), cells)
-    # Code would mean nothing away from its script, and a level's text must not become code.
-    cells = [None if isinstance(cell, Code) else cell for cell in row.cells]
-    return row._replace(cells=tuple(cells)) if isinstance(cells[0], str) else None
+def row_literal(row: Row, quote: str = '"', *, ascii_only: bool = False) -> str:
+    return f"[{', '.join(literal(cell, quote, ascii_only=ascii_only) for cell in (*row.numbers, *row.cells))}]"
 
 
-def row_text(row: Row) -> str:
-    return f"[{', '.join(map(literal, (*row.numbers, *row.cells)))}]"
+def literal(cell: Cell, quote: str = '"', *, ascii_only: bool = False) -> str:
+    """Writes a cell as JavaScript."""
+    if isinstance(cell, Code):
+        return cell.text or "null"
+    if isinstance(cell, float):
+        text = repr(as_json(cell))
+        return f"{cell:.10f}".rstrip("0") if "e-" in text and round(cell, 10) == cell else text
+    if not isinstance(cell, str):
+        return json.dumps(cell)
+    unsafe = f"{_NEEDS_ESCAPE}|{quote}"
+    if quote == "`":
+        unsafe += r"|\$(?=\{)"
+    if ascii_only:
+        unsafe += r"|[^\x00-\x7f]"
+    return quote + re.sub(unsafe, lambda match: _ESCAPES.get(match[0]) or json.dumps(match[0])[1:-1], cell) + quote
 
 
-def _array(rows: Iterable[Row]) -> str:
-    lines = ",\n".join(f"  {row_text(row)}" for row in rows)
-    return f"[\n{lines}\n]" if lines else "[]"
+def _look_of_piece(piece: Piece) -> Look:
+    return Look(piece.color, piece.opacity, None if piece.texture else piece.gradient, piece.texture)
+
+
+def _image(look: Look) -> str | None:
+    return look.texture and posixpath.normpath(look.texture)
+
+
+def _material(look: Look) -> object:
+    """Returns a key that is equal for looks with the same image, or with no image and the same colours."""
+    return _image(look) or (look.color, look.gradient, round(look.opacity, 2))
+
+
+class RowStyle:
+    """How some existing rows are written: which cells they have, and how they write colours and images."""
+
+    def __init__(self, rows: Sequence[Row], dialect: Dialect) -> None:
+        self._rows, self._dialect = rows, dialect
+        self._repainted: dict[tuple[Row, Look], Row] = {}
+
+    def fit(self, row: Row, piece: Piece) -> Row:
+        """Changes a row as little as it takes to make it stand for the piece."""
+        numbers = self._dialect.numbers_of(piece, row.numbers or None)
+        if isinstance(piece, Marker):
+            return row._replace(numbers=numbers)
+        key = row._replace(numbers=()), _look_of_piece(piece)
+        if key not in self._repainted:
+            self._repainted[key] = self._with_look(*key)
+        return self._repainted[key]._replace(numbers=numbers)
+
+    def template_for(self, piece: Piece) -> int:
+        """Picks the row that a new one copies: the most similar in look, then in slope, and then the nearest."""
+        own = self._dialect.numbers_of(piece)
+        indices = np.array((self._similar(_look_of_piece(piece)) or range(len(self._rows)))[-_MAX_TEMPLATE_CANDIDATES:])
+        others = self._centres_and_slopes[indices]
+        distances = np.linalg.norm(others[:, :3] - own[:3], axis=1)
+        return int(indices[np.lexsort((distances, (others[:, 3] - own[3]) % 180 != 0))[0]])
+
+    def check_opacity(self, row: Row, piece: Piece, losses: Warnings) -> None:
+        if piece.texture and abs(look_in(row, self._dialect).opacity - piece.opacity) > 0.01:
+            losses.add("these rows have no cell for an image's opacity; written without", piece)
+
+    @property
+    def has_only_images(self) -> bool:
+        """If so, the game may take every background for an image's address."""
+        return bool(self._rows) and False not in self._indices and image_index(self._rows[0]) == 0
+
+    @cached_property
+    def _centres_and_slopes(self) -> np.ndarray:
+        return np.array([row.numbers[:4] or (0, 0, 0, 0) for row in self._rows])
+
+    @cached_property
+    def _indices(self) -> dict[object, list[int]]:
+        """Lists the rows of each material. Under True are all rows with an image, and under False all without."""
+        indices: dict[object, list[int]] = {}
+        for index, row in enumerate(self._rows):
+            look = look_in(row, self._dialect)
+            for key in (_material(look), bool(look.texture)):
+                indices.setdefault(key, []).append(index)
+        return indices
+
+    def _similar(self, look: Look) -> list[int]:
+        return self._indices.get(_material(look)) or self._indices.get(bool(look.texture), [])
+
+    def _example(self, look: Look) -> Row | None:
+        similar = self._similar(look)
+        return self._rows[similar[-1]] if similar else None
+
+    def _with_look(self, row: Row, look: Look) -> Row:
+        old = look_in(row, self._dialect)
+        if _image(old) != _image(look):
+            example = self._example(look)
+            row = _with_image(row, look.texture, example) if look.texture else _without_image(row, example)
+        opacity_differs = abs(look_in(row, self._dialect).opacity - look.opacity) > _OPACITY_TOLERANCE
+        if (index := css.opacity_index(row, self._dialect)) is not None:
+            if opacity_differs:
+                row = row.with_cell(index, look.opacity)
+            factor = row.cells[index]
+            look = replace(look, opacity=look.opacity / factor if isinstance(factor, float) and factor else 1.0)
+        elif self._dialect.opacity_cell and row.keys is None and len(row.cells) == 1 and opacity_differs:
+            row, look = row.with_cell(1, look.opacity), replace(look, opacity=1.0)
+        return self._with_paint(row, look, had_image=old.texture is not None)
+
+    def _with_paint(self, row: Row, look: Look, *, had_image: bool) -> Row:
+        written, old = row.background, look_of(row.background)
+        if look.texture:
+            # An image hides the colour, so the colour is written only where the row has a cell for it.
+            if not written or old.texture or old.color == look.color:
+                return row
+            look = Look(look.color)
+        is_same = (old.color, old.gradient) == (look.color, look.gradient)
+        if is_same and abs(old.opacity - look.opacity) <= _OPACITY_TOLERANCE and (written or not had_image):
+            return row
+        example = (self._example(look) or row).background
+        if _material(look_of(example)) == _material(look):
+            return row.with_background(example)
+        return row.with_background(css.format_paint(look, written or ("" if look_of(example).texture else example)))
+
+
+def _with_image(row: Row, texture: str, example: Row | None) -> Row:
+    """Puts an image where the row has one, or else where the example does."""
+    if (index := image_index(row)) is not None:
+        return row.with_cell(index, css.format_image(texture, str(row.cells[index])))
+    if example is None or (index := image_index(example)) is None:
+        return row.with_background(css.format_image(texture))
+    text = css.format_image(texture, str(example.cells[index]))
+    if index == example.background_index or (row.keys is None) != (example.keys is None):
+        return row.with_background(text)
+    if row.keys is None or example.keys is None:
+        return row._replace(cells=row.cells + example.cells[len(row.cells) : index]).with_cell(index, text)
+    if (key := example.keys[index]) in row.keys:
+        return row.with_cell(row.keys.index(key), text)
+    return Row(row.numbers, (*row.cells, text), (*row.keys, key))
+
+
+def _without_image(row: Row, example: Row | None) -> Row:
+    while (index := image_index(row)) is not None:
+        has_same_cell = example and example.keys == row.keys and row.background_index != index < len(example.cells)
+        row = row.with_cell(index, example.cells[index] if example and has_same_cell else "")
+    return row

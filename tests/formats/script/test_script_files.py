@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from leveleditor import LevelError
+from leveleditor.formats import limits
 from leveleditor.formats.script import syntax
 
 
@@ -144,7 +145,7 @@ def test_an_oversized_script_is_refused_before_it_is_parsed(read):
     ("script", "reason"),
     [
         (lambda: "[" * 200_000, "nested more than 100,000 deep"),
-        (lambda: "1," * 2_000_001, "more than 4,000,000 words and signs"),
+        (lambda: "1," * 2_000_001, "more than 4,000,000 tokens"),
         (lambda: "a = [ROW(1)];" + "a = [...a, ...a];" * 18 + "map = a", "200,000 rows"),
     ],
 )
@@ -155,7 +156,7 @@ def test_a_script_that_would_take_too_much_memory_is_refused(read, script, reaso
 
 @pytest.mark.parametrize("dense", ["a = [" + "1," * 600 + "];", "a = [" + "[]," * 600 + "];", "a;" * 600], ids=len)
 def test_too_many_expressions_are_refused_before_they_are_parsed(read, monkeypatch, dense):
-    monkeypatch.setattr(syntax, "MAX_FOLDING_STEPS", 500)
+    monkeypatch.setattr(limits, "MAX_FOLDING_STEPS", 500)
     commas = "," * 600
     assert len(read(f"map = [{'ROW(1),' * 100}]; a = '{commas}' + `{commas}` /*{commas}*/ //{commas}").xs()) == 100
     monkeypatch.delattr(syntax, "_tree")

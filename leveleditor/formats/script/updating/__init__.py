@@ -1,1 +1,1 @@
-"""Writes a level back into its script, changing only the rows that changed."""
+"""The stages of an update: find the arrays, merge the rows, and turn the changes into edits of the text."""

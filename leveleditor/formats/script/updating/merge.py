@@ -1,170 +1,242 @@
-"""Merges three states of an array: the record, the level's objects, and the script as it is now."""
+"""The three-way merge of one array. The base is the level's record, and the two sides are the level and the script."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
 
-from leveleditor.formats.script.dialect import Dialect
-from leveleditor.formats.script.record import Link
-from leveleditor.formats.script.rendition.habits import Habits
-from leveleditor.formats.script.rendition.pieces import Losses, Piece
-from leveleditor.formats.script.rows import Code, Row
-from leveleditor.formats.script.updating.matching import differences, edited_rows, same_rows, with_parts
-from leveleditor.formats.script.writer import note_look, plain_row
+from leveleditor.formats.script.dialect import Numbers
+from leveleditor.formats.script.pieces import Piece, Warnings
+from leveleditor.formats.script.record import Link, Record
+from leveleditor.formats.script.rows import COLUMNS, Code, Row
+from leveleditor.formats.script.writer import RowStyle, plain_row
 from leveleditor.model.shapes import Marker
 
-
-@dataclass
-class Changes:
-    """What to do to an array. Rows are known by their places in it."""
-
-    changed: dict[int, Row] = field(default_factory=dict)
-    removed: set[int] = field(default_factory=set)
-    # Each with the place of the row that it takes after.
-    added: list[tuple[Row, int | None]] = field(default_factory=list)
-    conflicts: list[tuple[int | None, str]] = field(default_factory=list)
-    # The record from now on. It follows the level, so that others' edits go on counting as theirs.
-    links: list[Link] = field(default_factory=list)
-    # How many rows of the record were found again, and how many rows only the script has, or lacks.
-    recognised: int = 0
-    foreign: int = 0
-
-    def __bool__(self) -> bool:
-        return bool(self.changed or self.removed or self.added)
-
-    def applied_to(self, rows: list[Row]) -> list[Row]:
-        kept = [self.changed.get(place, row) for place, row in enumerate(rows) if place not in self.removed]
-        return kept + [row for row, _ in self.added]
+# Each of these parts of a row is merged as a whole.
+_PARTS = ("position", "rotation", "size", "look")
+# Comparing more pairs of rows than this would take seconds, so the rows count as ambiguous.
+_MAX_COMPARISONS = 2_000_000
 
 
 class Merge:
-    def __init__(self, name: str, links: list[Link], rows: list[Row], dialect: Dialect, losses: Losses) -> None:
-        self._name, self._links, self._rows, self._dialect, self._losses = name, links, rows, dialect, losses
-        self._old = [row for _, row in links]
-        self.habits = Habits(rows or self._old, dialect)
+    """The changes that an array needs in order to hold the pieces. Rows are known by their indices in `rows`."""
 
-    def of(self, pieces: list[Piece]) -> Changes:
-        owners, new = self._owners(pieces)
-        wanted = {place: self.habits.fitted(self._old[place], piece) for place, piece in owners.items()}
-        places = same_rows(self._old, self._rows)
-        result = Changes(recognised=len(places))
-        # What an earlier update wrote, if the record is older than that.
-        spare = self._by_position(set(range(len(self._rows))).difference(places.values()), self._rows)
-        for place, piece in owners.items():
-            if place not in places and (found := self._claimed(spare, self._rows, piece)) is not None:
-                places[place], wanted[place] = found, self._rows[found]
-                result.recognised += 1
-        written = [self._claimed(spare, self._rows, piece) for piece in new]
-        known = places | {-1 - count: place for count, place in enumerate(written) if place is not None}
-        edited, doubtful = edited_rows(self._old, self._rows, known)
-        if len(self._old) == len(self._rows) == 1 and len(self._old[0].numbers) < 8 and not known:
-            edited, doubtful = {0: 0}, set()  # there is one start, however it has changed
-        result.recognised += sum(len(differences(self._old[a], self._rows[b])) == 1 for a, b in edited.items())
-        result.foreign = len(self._rows) - len(known)
-        for place, (object_id, old) in enumerate(self._links):
-            now = places.get(place, edited.get(place))
-            if place in owners:
-                row = self._kept(result, owners[place], old, wanted[place], now, place in doubtful)
-                result.links.append((owners[place].id, row))
-            elif place in places:
-                result.removed.add(places[place])
-            elif now is not None or place in doubtful:
-                result.conflicts.append((now, f"{self._row_of(object_id)} was changed here, and deleted in the level"))
+    def __init__(self, name: str, record: Record, rows: list[Row], pieces: list[Piece], losses: Warnings) -> None:
+        self.changed: dict[int, Row] = {}
+        self.removed: set[int] = set()
+        # Each new row comes with the index of its template, if it has one.
+        self.added: list[tuple[Row, int | None]] = []
+        self.conflicts: list[tuple[int | None, str]] = []
+        self.cautions = Warnings()
+        # The new record follows the level, so that edits made elsewhere still count as such in the next update.
+        self.links: list[Link] = []
+        # These count the base's rows that were found again, and the rows that were edited elsewhere.
+        self.recognised = self.foreign = 0
+        self._name, self._rows, self._dialect, self._losses = name, rows, record.dialect, losses
+        self._base_ids = [key for key, _ in record.links[name]]
+        self._base = [row for _, row in record.links[name]]
+        self._style = RowStyle(rows or self._base, record.dialect)
+        self._merge(*self._match_pieces(pieces))
+
+    def result(self) -> list[Row]:
+        kept = [self.changed.get(index, row) for index, row in enumerate(self._rows) if index not in self.removed]
+        return kept + [row for row, _ in self.added]
+
+    def _merge(self, linked: dict[int, Piece], new: list[Piece]) -> None:
+        base, rows = self._base, self._rows
+        wanted = {index: self._style.fit(base[index], piece) for index, piece in linked.items()}
+        matched = _match_unchanged(base, rows)
+        # If the record is older than the last update, the script already has the rows that the update wrote.
+        spare = _by_position(rows, but=matched.values())
+        for index, piece in linked.items():
+            if index not in matched and (found := self._take_row_of(piece, spare, rows)) is not None:
+                matched[index], wanted[index] = found, rows[found]
+        written = [self._take_row_of(piece, spare, rows) for piece in new]
+        taken = {*matched.values(), *(index for index in written if index is not None)}
+        edited, ambiguous = _match_edited(base, rows, matched, taken)
+        if len(base) == len(rows) == 1 and len(base[0].numbers) < len(COLUMNS) and not taken:
+            edited, ambiguous = {0: 0}, set()  # There is only one start, however much it has changed.
+        self.recognised = len(matched) + sum(len(_differences(base[a], rows[b])) == 1 for a, b in edited.items())
+        self.foreign = len(rows) - len(taken)
+        for index, object_id in enumerate(self._base_ids):
+            now = matched.get(index, edited.get(index))
+            if index in linked:
+                row = self._merge_row(linked[index], base[index], wanted[index], now, index in ambiguous)
+                self.links.append((linked[index].id, row))
+            elif index in matched:
+                self.removed.add(matched[index])
+            elif now is not None or index in ambiguous:
+                self.conflicts.append((now, f"{self._describe(object_id)} was changed here, and deleted in the level"))
         for piece, now in zip(new, written, strict=True):
-            if now is None:
-                result.added.append(self._new_row(piece))
-            result.links.append((piece.id, result.added[-1][0] if now is None else self._rows[now]))
-        return result
+            self.links.append((piece.id, self._add_row(piece) if now is None else rows[now]))
 
-    def _row_of(self, object_id: str) -> str:
+    def _describe(self, object_id: str) -> str:
         return f"the row of {object_id} in {self._name}"
 
-    def _owners(self, pieces: list[Piece]) -> tuple[dict[int, Piece], list[Piece]]:
-        """The piece that each row of the record stands for, and the pieces that have none."""
-        by_id: defaultdict[str, list[int]] = defaultdict(list)
-        for place, (object_id, _) in reversed(list(enumerate(self._links))):
-            by_id[object_id].append(place)
-        owners: dict[int, Piece] = {}
-        strays, new = list[Piece](), list[Piece]()
+    def _match_pieces(self, pieces: list[Piece]) -> tuple[dict[int, Piece], list[Piece]]:
+        """Returns the piece that each row of the base stands for, and the pieces that have no row there."""
+        by_id: defaultdict[str, deque[int]] = defaultdict(deque)
+        for index, object_id in enumerate(self._base_ids):
+            by_id[object_id].append(index)
+        linked: dict[int, Piece] = {}
+        unlinked, new = list[Piece](), list[Piece]()
         for piece in pieces:
-            if isinstance(piece, Marker) and self._links:
-                owners[0] = piece
+            if isinstance(piece, Marker) and self._base:
+                linked[0] = piece
             elif by_id.get(piece.id):
-                owners[by_id[piece.id].pop()] = piece
+                linked[by_id[piece.id].popleft()] = piece
             else:
-                strays.append(piece)
+                unlinked.append(piece)
         # An object that was cut and pasted in place has a new id, and the same row.
-        orphans = self._by_position(set(range(len(self._old))).difference(owners), self._old)
-        for piece in strays:
-            if (orphan := self._claimed(orphans, self._old, piece)) is None:
+        orphans = _by_position(self._base, but=linked)
+        for piece in unlinked:
+            if (orphan := self._take_row_of(piece, orphans, self._base)) is None:
                 new.append(piece)
             else:
-                owners[orphan] = piece
-        return owners, new
+                linked[orphan] = piece
+        return linked, new
 
-    @staticmethod
-    def _by_position(places: Iterable[int], rows: list[Row]) -> dict[tuple[float, ...], list[int]]:
-        index: dict[tuple[float, ...], list[int]] = {}
-        for place in sorted(places):
-            index.setdefault(_rough(rows[place].numbers), []).append(place)
+    def _take_row_of(self, piece: Piece, free: dict[Numbers, list[int]], rows: list[Row]) -> int | None:
+        """Finds a free row that already stands for the piece, and removes it from `free`."""
+        indices = free.get(_position_key(self._dialect.numbers_of(piece)), []) if free else []
+        index = next((index for index in indices if self._style.fit(rows[index], piece) == rows[index]), None)
+        if index is not None:
+            indices.remove(index)
         return index
 
-    def _claimed(self, index: dict[tuple[float, ...], list[int]], rows: list[Row], piece: Piece) -> int | None:
-        """Takes out of the index a row that stands for the piece as it is."""
-        places = index.get(_rough(self._dialect.numbers_of(piece)), []) if index else []
-        place = next((place for place in places if self.habits.fitted(rows[place], piece) == rows[place]), None)
-        if place is not None:
-            places.remove(place)
-        return place
-
-    def _kept(self, result: Changes, piece: Piece, old: Row, wanted: Row, now: int | None, in_doubt: bool) -> Row:
-        """Carries an object's changes over to its row, and gives what to record for it."""
-        self._note_look(wanted, piece, old)
-        ours = differences(old, wanted)
+    def _merge_row(self, piece: Piece, base: Row, wanted: Row, now: int | None, is_ambiguous: bool) -> Row:
+        """Carries an object's changes over to its row, which is at `now`. Returns the row to record for it."""
+        self._check_look(wanted, piece, is_new=base.cells != wanted.cells)
+        ours = _differences(base, wanted)
         if now is None:
-            result.foreign += not in_doubt
+            self.foreign += not is_ambiguous
             if ours:
-                fate = "cannot be told from the others any more" if in_doubt else "was deleted here"
-                result.conflicts.append((None, f"{self._row_of(piece.id)} was changed in the level, and {fate}"))
-            return old
-        if not ours:
-            return old
+                fate = "cannot be told from the others any more" if is_ambiguous else "was deleted here"
+                self.conflicts.append((None, f"{self._describe(piece.id)} was changed in the level, and {fate}"))
+        if now is None or not ours:
+            return base
         row = self._rows[now]
-        fitted = self.habits.fitted(row, piece)
-        if both := ours & differences(old, row) & differences(row, fitted):
+        fitted = self._style.fit(row, piece)
+        if both := ours & _differences(base, row) & _differences(row, fitted):
             what = " and ".join(sorted(both))
-            result.conflicts.append((now, f"the {what} of {self._row_of(piece.id)} changed both here and in the level"))
-        elif (merged := with_parts(row, fitted, ours)) != row:
-            result.changed[now] = merged
-        return with_parts(old, fitted, ours)
+            self.conflicts.append((now, f"the {what} of {self._describe(piece.id)} changed both here and in the level"))
+        elif (merged := _with_parts(row, fitted, ours)) != row:
+            self.changed[now] = merged
+        return _with_parts(base, fitted, ours)
 
-    def _new_row(self, piece: Piece) -> tuple[Row, int | None]:
+    def _add_row(self, piece: Piece) -> Row:
         if isinstance(piece, Marker):
-            return Row(self._dialect.numbers_of(piece)), None
-        place = self.habits.neighbour(piece) if self._rows else None
-        model = plain_row(piece) if place is None else self._rows[place]
-        turns = self._dialect.numbers_of(piece, model.numbers or None)[3:6]
-        # A neighbour's angles are a guide only where they are the piece's too.
-        start = model if turns == model.numbers[3:6] else model._replace(numbers=())
-        row = self.habits.fitted(self._with_own_cells(start, piece), piece)
-        self._note_look(row, piece, None)
-        return row, place
+            row, index = Row(self._dialect.numbers_of(piece)), None
+        else:
+            index = self._style.template_for(piece) if self._rows else None
+            template = plain_row(piece) if index is None else self._rows[index]
+            # A template's numbers are a guide only if it has the same rotation as the piece.
+            if self._dialect.numbers_of(piece, template.numbers or None)[3:6] != template.numbers[3:6]:
+                template = template._replace(numbers=())
+            row = self._style.fit(self._with_own_cells(template, piece), piece)
+            self._check_look(row, piece, is_new=True)
+        self.added.append((row, index))
+        return row
 
-    def _with_own_cells(self, model: Row, piece: Piece) -> Row:
+    def _with_own_cells(self, template: Row, piece: Piece) -> Row:
         """An object that comes back, as after an undo, brings its further cells along."""
         source = piece.source if isinstance(piece.source, dict) else {}
-        own = Row.of(model.numbers, source.get("cells"))
-        is_alike = source.get("array") == self._name and (own.keys, len(own.cells)) == (model.keys, len(model.cells))
-        fits = is_alike if self._rows else own.keys is None
+        own = Row.from_json(template.numbers, source.get("cells"))
+        has_same_layout = (own.keys, len(own.cells)) == (template.keys, len(template.cells))
+        fits = source.get("array") == self._name and has_same_layout if self._rows else own.keys is None
         # Code is copied only from the script itself.
-        return own if fits and own.cells and not any(isinstance(cell, Code) for cell in own.cells) else model
+        return own if fits and own.cells and not any(isinstance(cell, Code) for cell in own.cells) else template
 
-    def _note_look(self, row: Row, piece: Piece, old: Row | None) -> None:
-        note_look(row, piece, self._dialect, self._losses)
-        is_new_look = old is None or old.cells != row.cells
-        if is_new_look and not piece.texture and not isinstance(piece, Marker) and self.habits.has_only_images:
-            self._losses.caution(f"the other rows of {self._name} are images, so the game may not show a colour", piece)
+    def _check_look(self, row: Row, piece: Piece, *, is_new: bool) -> None:
+        self._style.check_opacity(row, piece, self._losses)
+        if is_new and not piece.texture and not isinstance(piece, Marker) and self._style.has_only_images:
+            self.cautions.add(f"the other rows of {self._name} are images, so the game may not show a colour", piece)
 
 
-def _rough(numbers: tuple[float, ...]) -> tuple[float, ...]:
+def _parts(row: Row) -> tuple[object, ...]:
+    return row.numbers[:3], row.numbers[3:6], row.numbers[6:], (row.cells, row.keys)
+
+
+def _differences(first: Row, second: Row) -> set[str]:
+    return {name for name, a, b in zip(_PARTS, _parts(first), _parts(second), strict=True) if a != b}
+
+
+def _with_parts(row: Row, other: Row, names: set[str]) -> Row:
+    position, rotation, size, look = (other if name in names else row for name in _PARTS)
+    return Row(position.numbers[:3] + rotation.numbers[3:6] + size.numbers[6:], look.cells, look.keys)
+
+
+def _position_key(numbers: Numbers) -> Numbers:
     return tuple(round(number, 2) for number in numbers[:3])
+
+
+def _by_position(rows: list[Row], but: Iterable[int]) -> dict[Numbers, list[int]]:
+    indices: dict[Numbers, list[int]] = {}
+    for index in sorted(set(range(len(rows))).difference(but)):
+        indices.setdefault(_position_key(rows[index].numbers), []).append(index)
+    return indices
+
+
+def _match_unchanged(old: Sequence[Row], new: Sequence[Row]) -> dict[int, int]:
+    """Finds the new index of each unchanged row. Equal rows keep their order, counted from the nearer unchanged end."""
+    most = min(len(old), len(new))
+    head = next((index for index in range(most) if old[index] != new[index]), most)
+    tail = next((back for back in range(most - head) if old[-1 - back] != new[-1 - back]), most - head)
+    matched = {index: index for index in range(head)}
+    matched |= {len(old) - 1 - back: len(new) - 1 - back for back in range(tail)}
+    if len(old) == len(new):
+        matched |= {index: index for index in range(head, most - tail) if old[index] == new[index]}
+    free: defaultdict[Row, deque[int]] = defaultdict(deque)
+    for index in sorted(set(range(len(new))).difference(matched.values())):
+        free[new[index]].append(index)
+    for index, row in enumerate(old):
+        if index not in matched and free.get(row):
+            matched[index] = free[row].popleft()
+    return matched
+
+
+def _match_edited(
+    old: Sequence[Row], new: Sequence[Row], matched: dict[int, int], taken: set[int]
+) -> tuple[dict[int, int], set[int]]:
+    """Finds the new index of each row that was edited in the script, and the rows for which that is ambiguous.
+
+    A row is identified by its place between matched rows, or by being the only similar one. Any other was deleted.
+    """
+    edited, ambiguous = dict[int, int](), set[int]()
+    old_gaps, new_gaps = _gaps(len(old), matched), _gaps(len(new), {index: index for index in taken})
+    for after, olds in old_gaps.items():
+        if len(olds) == len(news := new_gaps[after]):
+            pairs = dict(zip(olds, news, strict=True))
+            at_position = {new[index].numbers[:3]: index for index in news}
+            is_shifted = any(at_position.get(old[a].numbers[:3], b) != b for a, b in pairs.items())
+            if not is_shifted and all(len(_differences(old[a], new[b])) <= 2 for a, b in pairs.items()):
+                edited |= pairs
+    # Each row that is still missing has the new rows that lie in its gap.
+    missing = {index: new_gaps[after] for after, olds in old_gaps.items() for index in olds if index not in edited}
+    free = set(range(len(new))) - taken - set(edited.values())
+    if len(missing) * len(free) > _MAX_COMPARISONS:
+        return edited, set(missing)
+    similar = {index: _similar_rows(old[index], new, free, gap) for index, gap in missing.items()}
+    claims = Counter(candidate for candidates in similar.values() for candidate in candidates)
+    for index, candidates in similar.items():
+        if len(candidates) == 1 and claims[candidates[0]] == 1:
+            edited[index] = candidates[0]
+        elif candidates or free.intersection(missing[index]):
+            ambiguous.add(index)
+    return edited, ambiguous
+
+
+def _gaps(count: int, matched: dict[int, int]) -> defaultdict[int, list[int]]:
+    """Groups the unmatched rows by the new index of the matched row before them."""
+    gaps, after = defaultdict[int, list[int]](list), -1
+    for index in range(count):
+        if index in matched:
+            after = matched[index]
+        else:
+            gaps[after].append(index)
+    return gaps
+
+
+def _similar_rows(row: Row, new: Sequence[Row], free: set[int], gap: list[int]) -> list[int]:
+    """Many walls differ only in position, so a moved one counts only if it is still in the same gap of the array."""
+    changes = {index: _differences(row, new[index]) for index in free}
+    unmoved = [index for index, parts in changes.items() if "position" not in parts and len(parts) <= 2]
+    return unmoved or [index for index in gap if changes.get(index) == {"position"}]

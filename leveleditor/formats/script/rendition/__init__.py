@@ -1,1 +1,0 @@
-"""Turns objects into rows, as their array writes them."""
