@@ -14,7 +14,7 @@ from leveleditor.formats.script.evaluator import ConstantEvaluator
 from leveleditor.formats.script.rows import START_COLUMNS, Row, UnusableRow, column_of, is_row, is_start, read_row
 from leveleditor.formats.script.syntax import parse
 from leveleditor.formats.script.values import Array, Container, Name, Usage, Value, line_of
-from leveleditor.model.shapes import Role
+from leveleditor.model.roles import Role
 
 _ROLE_OF_WORD: dict[str, Role] = {
     "map": "solid",

@@ -6,7 +6,7 @@ from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.script.arrays import RowArray, Script, aliases, best_of, label, role_word, words
 from leveleditor.formats.script.values import Array, Container, Usage
 from leveleditor.model import values
-from leveleditor.model.shapes import ROLES, Role
+from leveleditor.model.roles import ROLES, Role
 from leveleditor.model.words import listed
 
 

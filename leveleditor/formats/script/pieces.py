@@ -13,22 +13,14 @@ from msgspec.structs import fields, replace
 from leveleditor.formats.script.rows import MIN_SIZE, PAWN, PIXELS_PER_METRE
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, Floats
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.start import start_of
-from leveleditor.geometry.volumes import Volumes, local_volumes
+from leveleditor.geometry.volumes import local_volumes
 from leveleditor.model import progress
 from leveleditor.model.level import Level
+from leveleditor.model.roles import BUILTIN
 from leveleditor.model.settings import Environment, Rules
-from leveleditor.model.shapes import (
-    BUILTIN,
-    DEFAULT_KEY,
-    Box,
-    Cylinder,
-    LevelObject,
-    Marker,
-    Rectangle,
-    Sprite,
-    dimension_fields,
-)
+from leveleditor.model.shapes import DEFAULT_KEY, Box, Cylinder, LevelObject, Marker, Rectangle, Sprite
 from leveleditor.model.words import listed
 
 # A piece becomes one row. It has the id of the object that it is a part of.
@@ -117,9 +109,8 @@ def _has_builtin_texture(item: LevelObject) -> bool:
 def _unheld_fields(shape: type[LevelObject]) -> dict[str, Any]:
     """Returns the default of each field of a shape that rows do not hold."""
     # The dimensions of a shape with no case of its own reach the rows through its collision boxes.
-    has_own_case = issubclass(shape, Rectangle | Sprite | Box | Cylinder | Marker)
-    held = _HELD_FIELDS.union(() if has_own_case else dimension_fields(shape))
-    defaults = {each.name: each.default for each in fields(shape) if each.name not in held}
+    checked = shape if issubclass(shape, Rectangle | Sprite | Box | Cylinder | Marker) else LevelObject
+    defaults = {each.name: each.default for each in fields(checked) if each.name not in _HELD_FIELDS}
     return {name: defaults[name] for name in (*_FIELD_WORDS, *defaults) if name in defaults}
 
 

@@ -16,7 +16,8 @@ from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.ids import ordered_ids
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import DEFAULT_KEY, LOCKED_ROLES, LevelObject, Marker, Rectangle, Role
+from leveleditor.model.roles import LOCKED_ROLES, Role
+from leveleditor.model.shapes import DEFAULT_KEY, LevelObject, Marker, Rectangle
 
 # Each row keeps a copy of a constant that it shares, such as an inline image, so the characters are limited.
 _MAX_CELL_TEXT = 8 * MAX_SCRIPT_BYTES

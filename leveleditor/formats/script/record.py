@@ -10,7 +10,7 @@ from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.script.dialect import Dialect
 from leveleditor.formats.script.rows import COLUMNS, START_COLUMNS, Row, as_json
 from leveleditor.model.errors import LevelError
-from leveleditor.model.shapes import Role
+from leveleditor.model.roles import Role
 
 _FORMAT_NAME = "script"
 # This stands for `new player(...)` among the arrays' names.

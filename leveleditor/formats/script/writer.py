@@ -15,7 +15,8 @@ from leveleditor.formats.script.dialect import Dialect, Numbers
 from leveleditor.formats.script.pieces import Piece, Warnings, pieces_of, warn_of_settings
 from leveleditor.formats.script.rows import LAYOUT, Cell, Code, Row, as_json
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import Marker, Role
+from leveleditor.model.roles import Role
+from leveleditor.model.shapes import Marker
 
 # The reader knows these arrays by their names. Any other role's array needs `--array`, and is named `<role>s`.
 _USUAL_ARRAYS: dict[Role, str] = {"solid": "map", "coin": "coins", "key": "keys", "finish": "finish", "start": "start"}

@@ -77,7 +77,7 @@ def test_backgrounds(read, cells, look):
     ["'gren'", "'radial-gradient(red, blue)'", "'linear-gradient(to right, red, blue)'", "pick()", f"'{'(' * 5000}'"],
     ids=lambda background: background[:20],
 )
-def test_a_background_that_cannot_be_shown_is_remarked_on_once(read, background):
+def test_a_background_that_cannot_be_shown_gets_one_warning(read, background):
     row = f"[0, 0, 0, 0, 0, 0, 200, 200, {background}]"
     result = read(f"var map = [ROW(1),\n{row},\n{row}];")
     assert len(result.level.objects) == 3

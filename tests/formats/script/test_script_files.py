@@ -1,10 +1,8 @@
 """Pages, encodings, broken scripts and oversized ones."""
 
-import contextlib
+import random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from leveleditor import LevelError
 from leveleditor.formats import limits
@@ -191,8 +189,12 @@ WORDS = """ROW(1) [ROW(2)] map start keys a = = [ ] ( ) { } , , ; . ... => ? : +
     Math.max( {x:1,y:2,z:3,w:9,h:9}"""
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, suppress_health_check=list(HealthCheck))
-@given(words=st.lists(st.sampled_from(WORDS.split()), max_size=25))
-def test_any_text_is_read_or_refused_with_a_message(read, words):
-    with contextlib.suppress(LevelError):
-        read("var map = [ROW(1)];" + " ".join(words))
+def test_any_text_is_read_or_refused_with_a_message(read):
+    dice = random.Random(0)
+    for _ in range(300):
+        try:
+            result = read("var map = [ROW(1)];" + " ".join(dice.choices(WORDS.split(), k=dice.randint(0, 25))))
+        except LevelError as error:
+            assert "map.js" in str(error)
+        else:
+            assert result.level.objects

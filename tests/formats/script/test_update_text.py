@@ -155,7 +155,7 @@ const map = [wall(500, 50), %s];"""
         ("BRICK", {"color": "#a0522d"}, "BRICK"),
     ],
 )
-def test_a_new_row_follows_its_neighbour(game, cells, look, new):
+def test_a_new_row_follows_its_template(game, cells, look, new):
     script = "const BRICK = 'sienna', H = 200; map = [[100,0,0, 0,0,0, H,H, %s]%s]"
     game = game(script % (cells, ""))
     game.add(9, **look).update()
@@ -166,7 +166,7 @@ def test_a_new_row_follows_its_neighbour(game, cells, look, new):
     }
 
 
-def test_the_neighbour_is_the_nearest_row_that_looks_the_same(game):
+def test_the_template_is_the_nearest_row_that_looks_the_same(game):
     rows = ['[100, 0, 0, 0, 0, 0, 200, 200, "pink", 1]', '[700, 0, 0, 0, 0, 0, 200, 200, "pink", 2]']
     rows.append('[900, 0, 0, 0, 0, 0, 200, 200, "red", 3]')
     game = game(f"map = [{', '.join(rows)}]")

@@ -1,17 +1,23 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import force_setattr
 
 from leveleditor import Level
 from leveleditor.formats.script.dialect import Dialect
+from leveleditor.formats.script.pieces import Warnings, pieces_of
 from leveleditor.formats.script.rows import PAWN
 from leveleditor.formats.script.writer import new_script, rows_json
 from leveleditor.geometry import rotation
+from leveleditor.geometry.boxes import boxes
+from leveleditor.geometry.shapes import GEOMETRIES
 from leveleditor.model import presets
-from leveleditor.model.shapes import Box, Cylinder, Rectangle, Sphere
+from leveleditor.model.roles import ROLES
+from leveleditor.model.shapes import Box, Cylinder, Marker, Rectangle, Sphere
 
 SQUARE = np.array([[-1, 1, 0], [1, 1, 0], [1, -1, 0], [-1, -1, 0]]) / 2
 QUARTERS = st.sampled_from([0.0, 90.0, -90.0, 180.0, 89.9999, 90.000001, 1e-5])
@@ -75,6 +81,57 @@ def test_a_cylinder_is_its_sides_and_its_ends(sides, is_open, count):
 def test_bare_rows_list_what_they_leave_out():
     rows, warnings = rows_of(Sphere(id="ball", radius=1), Rectangle(id="gold", role="coin", size=(1, 1)))
     assert rows == [] and [line.rpartition(": ")[2] for line in warnings] == ["ball", "gold"]
+
+
+def pieces_and_warnings(*objects):
+    """A `Level` would refuse the shapes that these tests invent."""
+    losses = Warnings()
+    return pieces_of(SimpleNamespace(objects=objects, pawn=PAWN), losses), losses.lines()
+
+
+def test_a_new_field_gets_a_warning_unless_it_is_at_its_default():
+    class Wall(Rectangle, frozen=True, kw_only=True, tag="wall"):
+        window_holes: tuple[float, ...] = ()
+
+    plain, holed = Wall(id="plain", size=(1, 1)), Wall(id="holed", size=(1, 1), window_holes=(0.5,), name="East")
+    pieces, warnings = pieces_and_warnings(plain, holed)
+    assert len(pieces) == 2
+    assert warnings == [f"rows hold no {what}; written without: holed" for what in ("names", "window holes")]
+
+
+@pytest.mark.parametrize(
+    ("rounding", "areas", "expected_warnings"),
+    [
+        (0.0, [2, 2, 3, 3, 6, 6, 20], []),
+        (0.1, [], ["a step ladder cannot be made of rectangles, so these were left out: new"]),
+    ],
+)
+def test_a_new_shape_is_the_faces_of_its_boxes_unless_one_is_rounded(monkeypatch, rounding, areas, expected_warnings):
+    class StepLadder(Sphere, frozen=True, kw_only=True, tag="step_ladder"):
+        rungs: int
+
+    block_and_sheet = boxes(np.array([[1, 2, 3], [4, 0, 5]]) / 2, np.array([0, rounding]))
+    block_and_sheet.owner[:] = 0
+    monkeypatch.setitem(GEOMETRIES, StepLadder, GEOMETRIES[Sphere]._replace(volumes=lambda *_: block_and_sheet))
+    pieces, warnings = pieces_and_warnings(StepLadder(id="new", radius=1, rungs=3))
+    assert sorted(np.prod(piece.size) for piece in pieces) == areas
+    assert warnings == expected_warnings
+
+
+def test_a_new_role_gets_a_warning_from_every_writer(monkeypatch, game):
+    monkeypatch.setitem(ROLES, "wormhole", ROLES["hazard"])
+    pad, point = Rectangle(id="pad", size=(1, 1)), Marker(id="point")
+    for item in (pad, point):
+        force_setattr(item, "role", "wormhole")
+    level, warnings = Level(objects=(pad, point), pawn=PAWN), []
+    assert b"var wormholes = [\n  [0, 0, 0, 0, 0, 0, 100, 100, " in new_script(level, warnings.append)
+    assert warnings == [
+        "rows have no wormhole markers, so these were left out: point",
+        "script maps have no wormhole role; its rows are in `wormholes`, read by --array wormholes=wormhole",
+    ]
+    assert rows_of(pad) == ([], ['bare rows are all solid, so the role "wormhole" was left out; js keeps roles: pad'])
+    losses = game("map = [ROW(1)]").put(pad).update().losses
+    assert losses == ["the script has no array to take a new wormhole, so these were left out: pad"]
 
 
 def test_a_new_script_reads_back_with_its_roles_and_looks(read):

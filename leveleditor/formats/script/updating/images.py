@@ -16,7 +16,8 @@ from leveleditor.formats.script.rows import Row
 from leveleditor.formats.script.writer import RowStyle
 from leveleditor.formats.texture_paths import image_file
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import Marker, Role
+from leveleditor.model.roles import Role
+from leveleditor.model.shapes import Marker
 
 # Only this many of the likeliest folders are looked for on the disk.
 _MAX_FOLDERS_TRIED = 8

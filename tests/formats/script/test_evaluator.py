@@ -28,7 +28,7 @@ import pytest
         ("window.SIDE", 1200),
     ],
 )
-def test_constants_are_folded(read, expression, pixels):
+def test_constants_are_evaluated(read, expression, pixels):
     result = read(f"""
         var SIDE = 1200, room = {{size: {{w: 300}}, gap: 7}}, steps = [10, 20];
         const [first, second] = steps, {{gap, missing = 9}} = room, half = n => n / 2;
