@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -154,9 +153,11 @@ class ExpressionEvaluator:
         # Most rows are JSON already, and decoding one is ten times quicker than visiting its cells.
         if node.end_byte - node.start_byte < _MAX_JSON_ROW_BYTES:
             text = node.text or b""
-            with suppress(msgspec.DecodeError):
+            try:
                 cells = _JSON_ROW.decode(text if b'"' in text or b"\\" in text else text.replace(b"'", b'"'))
                 return Array(node, scope.region, list(cells))
+            except msgspec.DecodeError:
+                pass
         return Array(node, scope.region, self._items(node, scope))
 
     def _items(self, node: Node | None, scope: Scope) -> list[Value]:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from leveleditor.formats.script.values import Array, Container, Key, Object, Unknown, Value, as_number, text_of
@@ -132,7 +131,7 @@ def _cells(row: Value) -> tuple[list[Value], tuple[str, ...] | None]:
 
 
 def _is_numeric(cell: Value) -> bool:
-    return isinstance(cell, float | Unknown) or (isinstance(cell, str) and not math.isnan(as_number(cell)))
+    return isinstance(cell, (float, Unknown)) or (isinstance(cell, str) and not math.isnan(as_number(cell)))
 
 
 def _is_text(cell: Value) -> bool:
@@ -171,7 +170,8 @@ def read_row(value: Value, *, as_start: bool) -> Row:
         raise UnusableRow(f"`{excerpt(text_of(value.node))}` is known only when the game runs; write the rows out")
     if not isinstance(value, Container):
         raise UnusableRow(f"it is not a row; write it as {LAYOUT}")
-    numbers = tuple(map(_number, takewhile(lambda cell: not _is_text(cell), cells), COLUMNS))
+    count = next((index for index, cell in enumerate(cells) if isinstance(cell, str) and _is_text(cell)), None)
+    numbers = tuple(map(_number, cells[:count], COLUMNS))
     if len(numbers) < len(COLUMNS):
         raise UnusableRow(f"it starts with {len(numbers)} numbers, not {len(COLUMNS)}; write it as {LAYOUT}")
     if min(numbers[6:]) < MIN_SIZE:

@@ -94,7 +94,7 @@ class Scope:
     def get(self, name: str, node: Node) -> Value:
         *inner, owner = self._chain(name)
         value = owner.variables.get(name)
-        may_be_counter = isinstance(value, float) and any(scope.runs is Runs.REPEATEDLY for scope in inner)
+        may_be_counter = isinstance(value, float) and Runs.REPEATEDLY in [scope.runs for scope in inner]
         return Unknown(node) if name not in owner.variables or isinstance(value, Unknown) or may_be_counter else value
 
     def assign(self, name: str, value: Value, node: Node) -> Value:
