@@ -9,7 +9,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import TRIGGER, Lines, Mark
 from leveleditor.editing.proposal import Proposal
 from leveleditor.geometry.arrays import UP, Floats, norm, vector
-from leveleditor.geometry.motion import route
+from leveleditor.geometry.motion import waypoints
 from leveleditor.geometry.outlines import outlines, polyline
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.presets import key_color
@@ -51,7 +51,7 @@ def _marks(document: Document, selected: Sequence[LevelObject], proposal: Propos
     marks: list[Mark] = []
     for item in selected:
         if item.motion and item.motion.path:
-            stops = route(item.motion)[: len(item.motion.path) + 1 + (item.motion.mode == "loop")]
+            stops = waypoints(item.motion)
             marks.append(Lines(polyline(placed(item, stops + item.position)), TRIGGER, 2, dashed=True))
             ghost = outlines(volumes_of([item], document.pawn))[0] + item.motion.path[-1]
             marks.append(Lines(placed(item, ghost), TRIGGER + "80", 1))

@@ -12,11 +12,15 @@ from leveleditor.model.shapes import Motion
 from leveleditor.model.values import ZERO
 
 
+def waypoints(motion: Motion) -> Floats:
+    """Returns the offsets along the path as it is drawn, in which each leg is there once."""
+    return stacked([ZERO, *motion.path, ZERO] if motion.mode == "loop" else [ZERO, *motion.path], 3)
+
+
 def route(motion: Motion) -> Floats:
     """Returns the offsets of one full cycle, in order. After the last, the object is at the first again."""
-    out = [ZERO, *motion.path]
-    back = {"bounce": out[-2::-1], "loop": [ZERO], "restart": []}[motion.mode]
-    return stacked(out + back, 3)
+    points = waypoints(motion)
+    return np.concatenate([points, points[-2::-1]]) if motion.mode == "bounce" else points
 
 
 class Motions:

@@ -8,16 +8,11 @@ from leveleditor.core import records
 from leveleditor.core.records import ACTOR, NONE, STOP
 from leveleditor.geometry.arrays import stacked
 from leveleditor.geometry.motion import Motions
-from leveleditor.model.shapes import LevelObject, Marker, Role
+from leveleditor.model.roles import ROLES
+from leveleditor.model.shapes import LevelObject, Marker
 
-ROLE_CODES: dict[Role, int] = {
-    "checkpoint": records.CHECKPOINT,
-    "coin": records.COIN,
-    "key": records.KEY,
-    "door": records.DOOR,
-    "hazard": records.HAZARD,
-    "finish": records.FINISH,
-}
+# The kernels know a role by the constant of its name in capitals.
+ROLE_CODES = {name: code for name in ROLES if (code := getattr(records, name.upper(), None)) is not None}
 
 
 class Actors:
@@ -55,4 +50,5 @@ class Actors:
 
 
 def _can_vanish(item: LevelObject) -> bool:
-    return item.role in ("coin", "key", "door") or (item.role == "hazard" and item.fragile)
+    spec = ROLES[item.role]
+    return spec.vanishes or (spec.may_be_fragile and item.fragile)

@@ -13,9 +13,10 @@ from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.start import Start
 from leveleditor.geometry.volumes import Volumes, volumes_of
 from leveleditor.model.level import Level
+from leveleditor.model.roles import ROLES
 from leveleditor.model.settings import KILL_DEPTH, Pawn
 from leveleditor.model.shapes import Cylinder, LevelObject
-from leveleditor.play.actors import ROLE_CODES, Actors
+from leveleditor.play.actors import Actors
 from leveleditor.play.tree import tree_of
 
 # In degrees. A slope of just `max_slope` must stay walkable however it is turned and rounded.
@@ -31,7 +32,7 @@ class Stage:
         objects = level.objects
         is_solid = np.fromiter([item.role == "solid" for item in objects], bool, len(objects))
         is_actor = ~is_solid
-        is_actor[is_actor] = [objects[row].role in ROLE_CODES for row in np.flatnonzero(is_actor).tolist()]
+        is_actor[is_actor] = [ROLES[objects[row].role].acts for row in np.flatnonzero(is_actor).tolist()]
         self.actors = actors = Actors([objects[row] for row in np.flatnonzero(is_actor).tolist()])
 
         volumes = volumes_of(objects, level.pawn)

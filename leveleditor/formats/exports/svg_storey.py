@@ -119,7 +119,7 @@ def drawn_symbols(objects: Sequence[LevelObject], panel: Panel) -> Iterator[str]
     size = panel.symbol_size
     for item in objects:
         if item.motion:
-            offsets = motion.route(item.motion)[: None if item.motion.mode == "loop" else len(item.motion.path) + 1]
+            offsets = motion.waypoints(item.motion)
             line = svg.path_through(panel.place(offsets + item.position))
             color = svg.mixed(paint_of(item), INK, 0.3)
             yield svg.element("path", d=line, stroke=color, stroke_width=0.35, stroke_dasharray=".1 .7")
