@@ -6,7 +6,7 @@ import sys
 from _harness import Table, milliseconds, opened_window
 
 import leveleditor
-from leveleditor.formats.files import Opened
+from leveleditor.formats.files import OpenedLevel
 from leveleditor.formats.level_json import LEVEL_FORMAT
 
 TICKS = 1_000_000
@@ -54,7 +54,7 @@ def simulating(level):
 def frames(table):
     with opened_window() as bench:
         checker = bench.window.checker
-        bench.window.files.adopt(Opened(maze(100, 100), LEVEL_FORMAT, []), None)
+        bench.window.files.adopt(OpenedLevel(maze(100, 100), LEVEL_FORMAT, []), None)
         bench.look((20, 0, 20), 30, -50)
         checker.switch("route", False)
         checker.begin()

@@ -35,24 +35,25 @@ __all__ = [
     "solve",
 ]
 
+# Each is imported when it is first used, so that importing the package loads almost nothing. The rest are shapes.
 _HOMES = {
-    "analysis.checks.catalogue": ("check",),
-    "analysis.route.finder": ("solve",),
-    "formats.files": ("load",),
-    "formats.writing": ("export", "save"),
-    "mazes.generate": ("generate",),
-    "model.errors": ("LevelError", "LevelWarning"),
-    "model.level": ("Level",),
-    "model.shapes": ("Box", "Cylinder", "Marker", "Rectangle", "Sphere", "Sprite", "Torus", "TorusKnot"),
-    "play.simulation": ("simulate",),
+    "check": "analysis.checks.catalogue",
+    "solve": "analysis.route.finder",
+    "load": "formats.files",
+    "export": "formats.writing",
+    "save": "formats.writing",
+    "generate": "mazes.generate",
+    "LevelError": "model.errors",
+    "LevelWarning": "model.errors",
+    "Level": "model.level",
+    "simulate": "play.simulation",
 }
 
 
 def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'model.shapes')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -12,22 +12,23 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 # On a screen of its own, so that the pictures are of one size, and no window or pointer gets in the way.
+# ruff: noqa: E402
 if "SCREENSHOT_DISPLAY" not in os.environ:
     settings = os.environ | {"SCREENSHOT_DISPLAY": "1", "QT_QPA_PLATFORM": "xcb"}
     os.execvpe("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, *sys.argv], settings)
 
-import numpy as np  # noqa: E402
-from PIL import Image  # noqa: E402
+import numpy as np
+from PIL import Image
 
-import leveleditor  # noqa: E402
-from leveleditor.formats.runs.files import write_run  # noqa: E402
-from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS  # noqa: E402
-from leveleditor.play.runs.replay import record  # noqa: E402
-from leveleditor.play.runs.run import Note  # noqa: E402
-from leveleditor.ui.startup import start_application  # noqa: E402
-from leveleditor.ui.window.main_window import MainWindow  # noqa: E402
-from tests.ui.designer import Designer, pixels_of, settle, wait_until  # noqa: E402
-from tests.ui.first_level import build, verdict  # noqa: E402
+import leveleditor
+from leveleditor.formats.runs.files import write_run
+from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
+from leveleditor.play.runs.replay import record
+from leveleditor.play.runs.run import Note
+from leveleditor.ui.graphics import start_application
+from leveleditor.ui.window.main_window import MainWindow
+from tests.ui.designer import Designer, pixels_of, settle, wait_until
+from tests.ui.first_level import build, verdict
 
 IMAGES = ROOT / "docs" / "images"
 

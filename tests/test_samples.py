@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from msgspec.structs import replace
@@ -10,7 +11,8 @@ from leveleditor.analysis.checks.catalogue import all_problems, static_problems
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.formats.images import builtin_textures
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
-from leveleditor.model.shapes import MOTION_MODES, ROLES, SHAPES
+from leveleditor.model.roles import ROLES
+from leveleditor.model.shapes import SHAPES, MotionMode
 
 SAMPLES = sorted(SAMPLE_LEVELS.glob("*.json"))
 
@@ -70,7 +72,7 @@ def test_each_sample_has_its_own_name_description_and_sky():
 
 def test_the_samples_show_everything():
     objects = [item for path in SAMPLES for item in load(path).objects]
-    assert {item.motion.mode for item in objects if item.motion} == set(MOTION_MODES)
+    assert {item.motion.mode for item in objects if item.motion} == set(get_args(MotionMode))
     assert {item.texture for item in objects} - {None} <= set(builtin_textures())
     for field in ("gradient", "effect", "collider", "fragile", "texture_size", "group", "layer"):
         assert any(getattr(item, field) for item in objects)

@@ -26,7 +26,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.words import counted
 
 if TYPE_CHECKING:
-    from leveleditor.analysis.problems import Problem
+    from leveleditor.analysis.checks.problems import Problem
 
 _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 

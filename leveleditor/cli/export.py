@@ -24,7 +24,7 @@ from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import ending_of, writer_for
-from leveleditor.formats.exports.layers import exported_part
+from leveleditor.formats.exports.writer import exported_part
 from leveleditor.formats.pack import encoded_pack
 from leveleditor.mazes.algorithms import ALGORITHMS
 

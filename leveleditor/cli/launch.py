@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 
 from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
-from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.files import collector_paused
-from leveleditor.formats.writing import make_folder
+from leveleditor.formats.base import ReadOptions, gc_paused
+from leveleditor.formats.disk import make_folder
 from leveleditor.ui.requirements import has_display, window_libraries
 
 
@@ -25,7 +24,7 @@ def edit(file: tuple[Path, ...], options: ReadOptions) -> None:
         raise click.UsageError("the editor opens one file at a time")
     if path and not has_display():
         read_level(path, options)  # A fault in the file is reported before the missing display.
-    with window_libraries(), collector_paused():
+    with window_libraries(), gc_paused():
         from leveleditor.ui.app import run_editor
 
         gc.freeze()  # Modules live until exit, so the garbage collector need never scan them.

@@ -10,12 +10,11 @@ from typing import Any
 
 import click
 
-from leveleditor.analysis.route_line import route_through
+from leveleditor.analysis.route.line import route_through
 from leveleditor.cli.results import warn, with_progress
 from leveleditor.formats.atomic import require_destination
 from leveleditor.formats.exports.catalogue import WRITERS, writer_for
-from leveleditor.formats.exports.layers import exported_part
-from leveleditor.formats.exports.writer import Job, Writer
+from leveleditor.formats.exports.writer import Job, Writer, exported_part
 from leveleditor.formats.writing import WriteOptions, encoded_job, export_level
 from leveleditor.model.level import Level
 

@@ -15,7 +15,7 @@ from leveleditor.cli.results import warn
 from leveleditor.formats.base import Cell, ReadOptions
 from leveleditor.formats.disk import files_in, is_folder
 from leveleditor.formats.exports.catalogue import ending_of
-from leveleditor.formats.files import Opened, open_level
+from leveleditor.formats.files import OpenedLevel, open_level
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
@@ -87,7 +87,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_options
 
 
-def read_file(path: Path, options: ReadOptions) -> Opened:
+def read_file(path: Path, options: ReadOptions) -> OpenedLevel:
     """Opens a level, and prints its warnings."""
     opened = open_level(path, options)
     for message in opened.warnings:

@@ -86,7 +86,7 @@ def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], 
     from leveleditor.formats.runs.files import open_run
     from leveleditor.formats.runs.report import report_of
     from leveleditor.play.game import Game
-    from leveleditor.play.runs.fingerprint import fingerprint
+    from leveleditor.play.runs.replay import fingerprint
     from leveleditor.play.runs.replay import replay as replay_run
 
     # Building the world is slow, so all runs share one game, which is made when the first needs it.

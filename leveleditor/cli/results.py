@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import click
 import msgspec
 
-from leveleditor.analysis.budget import DEFAULT_TICKS
+from leveleditor.analysis.graph.budget import DEFAULT_TICKS
 from leveleditor.model.errors import CoreError, LevelError, enough_memory
 from leveleditor.model.progress import Progress
 

@@ -10,7 +10,7 @@ from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_opt
 from leveleditor.cli.results import budget_option, exit_status, json_option, print_json, with_progress
 from leveleditor.formats.atomic import require_destination
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.disk import plain_size
+from leveleditor.formats.disk import regular_file_size
 from leveleditor.model.level import Level
 
 if TYPE_CHECKING:
@@ -38,11 +38,11 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
         raise click.UsageError("--json and -o - would share stdout; give -o a file")
     if output and not is_piped:
         require_destination(output)
-        if plain_size(output) and not is_run_file(output):
+        if regular_file_size(output) and not is_run_file(output):
             raise click.UsageError(f"-o would write over {output}, which is not a run file; choose another name")
     opened = read_file(file, options)
     level = opened.level
-    solution, figures = with_progress(str(file), lambda: _study(level, budget))
+    solution, figures = with_progress(str(file), lambda: _solved(level, budget))
     if output and solution:
         from leveleditor.play.runs.replay import record
 
@@ -63,9 +63,9 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
     sys.exit(exit_status(bool(solution)))
 
 
-def _study(level: Level, budget: int) -> tuple["Solution", "Figures"]:
-    from leveleditor.analysis.figures import figures_of
-    from leveleditor.analysis.study import Study
+def _solved(level: Level, budget: int) -> tuple["Solution", "Figures"]:
+    from leveleditor.analysis.checks.figures import figures_of
+    from leveleditor.analysis.route.finder import RouteFinder
 
-    study = Study(level, budget)
-    return study.solution, figures_of(study.reach)
+    finder = RouteFinder(level, budget)
+    return finder.solve(), figures_of(finder.reach())

@@ -11,8 +11,7 @@ from pathlib import Path
 from msgspec.json import encode
 from msgspec.structs import force_setattr, replace
 
-from leveleditor.editing.edit import Change, Edit
-from leveleditor.editing.fields import GEOMETRY_FIELDS, LOOKUP_FIELDS, differing_fields
+from leveleditor.editing.edit import GEOMETRY_FIELDS, LOOKUP_FIELDS, Change, Edit, differing_fields
 from leveleditor.editing.history import History, Step
 from leveleditor.editing.signal import Signal
 from leveleditor.formats.texture_paths import moved_to
@@ -21,8 +20,7 @@ from leveleditor.geometry.index import SpatialIndex
 from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.start import Start, start_of
 from leveleditor.model import progress
-from leveleditor.model.ids import random_id
-from leveleditor.model.level import Level, Settings
+from leveleditor.model.level import Level, Settings, random_id
 from leveleditor.model.roles import (
     BLOCKING_ROLES,
     MARKER_ROLES,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from leveleditor.editing.operations.cutting import MIN_PIECE, to_local, to_world
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.storeys import wall_span
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation

@@ -8,7 +8,7 @@ from leveleditor.editing.annotations import Annotations
 from leveleditor.editing.marks import Label, Mark
 from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.overlays import Pins
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.signal import Signal
 from leveleditor.editing.tools.base import Drag, Tool

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import Change
-from leveleditor.editing.fields import PHYSICAL_FIELDS
+from leveleditor.editing.edit import PHYSICAL_FIELDS, Change
 from leveleditor.editing.proposal import Proposal
 from leveleditor.geometry.arrays import ascending
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.proximity import overlapping_owners
-from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
 
 

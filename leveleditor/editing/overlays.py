@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leveleditor.editing.marks import Dots, Label, Mark
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import Floats, norm
 

@@ -7,10 +7,11 @@ from itertools import islice
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.geometry.arrays import TOUCH, Floats, norm
+from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.rays import Ray, cast
-from leveleditor.geometry.volumes import Volumes, boxes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 
 GRID_SIZES = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 # A drag snaps to an object that is this near on the screen.

@@ -7,8 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import Change
-from leveleditor.editing.fields import PHYSICAL_FIELDS
+from leveleditor.editing.edit import PHYSICAL_FIELDS, Change
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Ints, vector
 from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey, lies_flat, suggested_storeys

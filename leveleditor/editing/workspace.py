@@ -16,8 +16,7 @@ from leveleditor.editing.operations.appearance import look_of
 from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.overlays import Overlays
-from leveleditor.editing.picking import Hit
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Hit, Pointer
 from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.signal import Signal
 from leveleditor.editing.snapping import Snap, Snapper, point_volume

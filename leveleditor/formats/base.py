@@ -1,8 +1,10 @@
 """What all readers share: the file being read, the reading options, and the record that describes a format."""
 
+import gc
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
@@ -11,11 +13,12 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_LISTED_MISTAKES
+from leveleditor.formats.disk import read_named
+from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_GRID_CELLS, MAX_LISTED_MISTAKES
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import ROLES
+from leveleditor.model.roles import ROLES
 
 # A cell of a grid maze is a column and a row.
 Cell = tuple[int, int]
@@ -199,3 +202,19 @@ class Format:
     read: Callable[[Source, ReadOptions], Level]
     # A script is written by hand and holds more than a level, so it is never replaced without asking.
     is_script: bool = False
+
+
+def read_source(path: Path) -> Source:
+    return Source(path, read_named(path, MAX_FILE_BYTES, "the file"))
+
+
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """Pauses the garbage collector. A big level is a million containers with no cycles, and scans double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,10 +1,12 @@
-"""Finds files, reads them up to a limit, and turns the system's errors into messages. Writing is in `atomic.py`."""
+"""Finds files and the editor's own folders, reads up to a limit, and words the system's errors. See `atomic.py` too."""
 
 import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+
+from platformdirs import user_config_path, user_state_path
 
 from leveleditor.formats.limits import too_large
 from leveleditor.model import progress
@@ -71,7 +73,7 @@ def files_in(
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
-def plain_size(file: Path | None) -> int:
+def regular_file_size(file: Path | None) -> int:
     """Returns the size of a regular file. It is 0 for devices, pipes and /proc, where a read might never end."""
     try:
         status = file.stat() if file else None
@@ -80,14 +82,45 @@ def plain_size(file: Path | None) -> int:
     return status.st_size if status and stat.S_ISREG(status.st_mode) else 0
 
 
-def plain_start(file: Path, most: int) -> bytes:
+def read_head(file: Path, most: int) -> bytes:
     """Reads the first bytes of an untrusted path. Returns nothing unless it is a regular file that can be read."""
-    if size := plain_size(file):
+    if size := regular_file_size(file):
         with suppress(OSError), file.open("rb") as opened:
             return opened.read(min(size, most))
     return b""
 
 
-def plain_bytes(file: Path, limit: int) -> bytes:
-    """Reads the whole of an untrusted path, like `plain_start`. Returns nothing if it is past the limit."""
-    return plain_start(file, limit) if plain_size(file) <= limit else b""
+def read_if_regular(file: Path, limit: int) -> bytes:
+    """Reads the whole of an untrusted path, like `read_head`. Returns nothing if it is past the limit."""
+    return read_head(file, limit) if regular_file_size(file) <= limit else b""
+
+
+def config_folder() -> Path:
+    return _override() or user_config_path("leveleditor", appauthor=False)
+
+
+def state_folder(name: str) -> Path:
+    """The folder may not exist yet."""
+    return (_override() or user_state_path("leveleditor", appauthor=False)) / name
+
+
+def _override() -> Path | None:
+    """LEVELEDITOR_CONFIG puts all of the editor's own files in one folder."""
+    chosen = os.environ.get("LEVELEDITOR_CONFIG")
+    return Path(chosen).expanduser().absolute() if chosen else None
+
+
+def folder_of(path: Path) -> Path:
+    """Returns the file's folder with links resolved. If that fails, reading or writing there will say why."""
+    folder = path.absolute().parent
+    try:
+        return folder.resolve()
+    except (OSError, ValueError, RuntimeError):  # A loop of links raises RuntimeError.
+        return folder
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise cannot("make this folder", folder, error) from None

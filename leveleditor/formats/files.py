@@ -1,21 +1,18 @@
 """Loads levels in every format. A new format is one more entry in `FORMATS`."""
 
-import gc
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source
-from leveleditor.formats.disk import is_file, read_named
+from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source, gc_paused, read_source
+from leveleditor.formats.disk import folder_of, is_file
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.level_json import LEVEL_FORMAT
-from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_SCRIPT_BYTES, MEGABYTE
+from leveleditor.formats.limits import MAX_SCRIPT_BYTES, MEGABYTE
 from leveleditor.formats.pack import PACK_FORMAT
-from leveleditor.formats.script.format import SCRIPT_FORMAT
+from leveleditor.formats.script import SCRIPT_FORMAT
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
@@ -24,7 +21,7 @@ FORMATS: tuple[Format, ...] = (PACK_FORMAT, LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedLevel:
     """A level, with what was learned from reading its file."""
 
     level: Level
@@ -46,7 +43,7 @@ def load(path: str | PathLike[str], **options: Any) -> Level:
     return opened.level
 
 
-def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
+def open_level(path: Path, options: ReadOptions | None = None) -> OpenedLevel:
     progress.report("Reading the file")
     try:
         return _opened(read_source(path), options or ReadOptions())
@@ -55,32 +52,19 @@ def open_level(path: Path, options: ReadOptions | None = None) -> Opened:
     raise LevelError(f"{path}: there is not enough memory to read it")
 
 
-def _opened(source: Source, options: ReadOptions) -> Opened:
+def _opened(source: Source, options: ReadOptions) -> OpenedLevel:
     folder = folder_of(source.path)
     entry = _format_of(source)
     if entry is None:
         known = ", ".join(f"{each.title.lower()} ({' '.join(each.suffixes)})" for each in FORMATS)
         raise source.error(None, f"this is not a kind of file that leveleditor reads: {known}")
-    with collector_paused():
+    with gc_paused():
         try:
             level = entry.read(source, options).in_folder(folder)
         except DamagedLevel as damaged:
             damaged.level = damaged.level.in_folder(folder)
             raise
-    return Opened(level, entry, source.warnings, source.data, source.notes)
-
-
-def folder_of(path: Path) -> Path:
-    """Returns the file's folder with links resolved. If that fails, reading or writing there will say why."""
-    folder = path.absolute().parent
-    try:
-        return folder.resolve()
-    except (OSError, ValueError, RuntimeError):  # A loop of links raises RuntimeError.
-        return folder
-
-
-def read_source(path: Path) -> Source:
-    return Source(path, read_named(path, MAX_FILE_BYTES, "the file"))
+    return OpenedLevel(level, entry, source.warnings, source.data, source.notes)
 
 
 def format_of(path: Path) -> Format | None:
@@ -102,15 +86,3 @@ def _format_of(source: Source) -> Format | None:
 def is_script(path: Path) -> bool:
     entry = format_of(path)
     return entry is not None and entry.is_script
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Pauses the garbage collector. A big level is a million containers with no cycles, and scans double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

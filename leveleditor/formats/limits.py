@@ -20,9 +20,9 @@ MAX_SCRIPT_OPEN_BRACKETS = 100_000
 MAX_SCRIPT_ROWS = 200_000
 # What lies deeper in the syntax tree is not searched for rows.
 MAX_SCRIPT_DEPTH = 120
-MAX_FOLDING_STEPS = 1_000_000
+MAX_EVALUATION_STEPS = 1_000_000
 # This counts the array items and characters that a script's constants copy. Thirty doublings would fill any memory.
-MAX_FOLDED_ITEMS = 8_000_000
+MAX_COPIED_ITEMS = 8_000_000
 
 MAX_GRID_TEXT_BYTES = 32 * MEGABYTE
 MAX_GRID_CELLS = 2048 * 2048
@@ -40,7 +40,7 @@ MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 # Nobody reads more than this many messages about one file.
 MAX_LISTED_MISTAKES = 1000
 
-TOO_MANY_EXPRESSIONS = f"the script has more than {MAX_FOLDING_STEPS:,} expressions; keep the map in its own file"
+TOO_MANY_EXPRESSIONS = f"the script has more than {MAX_EVALUATION_STEPS:,} expressions; keep the map in its own file"
 
 
 def too_large(what: str, limit: int) -> str:

@@ -15,8 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Format, ReadOptions, Source
-from leveleditor.formats.disk import plain_bytes
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import read_if_regular, state_folder
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.level_json.writer import write
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PACK_FILES, MAX_UNPACKED_BYTES, too_large
@@ -47,7 +46,7 @@ def write_pack(level: Level, path: Path) -> list[str]:
 
 def encoded_pack(level: Level, path: Path) -> tuple[bytes, list[str]]:
     """The same level and images always give the same bytes. The warnings name `path`."""
-    from leveleditor.formats.images import decode  # Reading a level must not wait for Pillow.
+    from leveleditor.formats.images import decode
 
     warnings, names = [], {}
     members: dict[str, tuple[str, bytes]] = {}
@@ -57,7 +56,7 @@ def encoded_pack(level: Level, path: Path) -> tuple[bytes, list[str]]:
             continue
         progress.report(f"Packing {file.name}")
         # Only real images are packed, since someone else's level could name any of the user's files.
-        data = plain_bytes(file, MAX_IMAGE_BYTES) if not _is_unsafe(file.name) and decode(file, 1) else b""
+        data = read_if_regular(file, MAX_IMAGE_BYTES) if not _is_unsafe(file.name) and decode(file, 1) else b""
         if not data:
             warnings.append(f'{path}: the image "{texture}" is missing or unreadable, so testers will see a tint')
         # Images with the same name go in numbered folders, since a run's fingerprint depends on the name.

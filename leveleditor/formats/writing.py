@@ -1,5 +1,6 @@
-"""Saves and exports levels. The formats are listed in `exports/catalogue.py`."""
+"""Saves and exports levels, without replacing what somebody made. The formats are in `exports/catalogue.py`."""
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,17 +8,51 @@ from os import PathLike
 from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.disk import cannot, is_folder, is_same_file
+from leveleditor.formats.base import Source, gc_paused
+from leveleditor.formats.disk import folder_of, is_folder, is_same_file, make_folder, read_head
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER, ending_of, writer_for
-from leveleditor.formats.exports.guard import WouldReplace, require_no_lost_layers, require_replaceable
-from leveleditor.formats.exports.layers import exported_part
-from leveleditor.formats.exports.writer import Job, Writer
-from leveleditor.formats.files import collector_paused, folder_of, is_script
+from leveleditor.formats.exports.writer import Job, Writer, exported_part
+from leveleditor.formats.files import is_script
+from leveleditor.formats.level_json import FORMAT_NAME
 from leveleditor.formats.texture_paths import rebased_names, unreachable_from
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 from leveleditor.model.values import Vec3
+
+_LEVEL_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
+_LEFT_OUT_MARK = re.compile(r'"exported"\s*:\s*false', re.IGNORECASE)
+# A level file has its format and its layers before its objects.
+_BYTES_LOOKED_AT = 1 << 20
+
+
+class WouldReplace(LevelError):
+    """The output is a file that is replaced only on purpose. `what` says which kind, as in "a script"."""
+
+    def __init__(self, path: Path, what: str, advice: str = "choose another name, or use --force") -> None:
+        super().__init__(f"{path}: this is {what}, and writing would replace it; {advice}")
+        self.path, self.what = path, what
+
+
+def require_replaceable(path: Path, writer: Writer, origin: Path | None = None) -> None:
+    """Raises `WouldReplace` for the file that was read, a script, or a level that would become something else."""
+    start = read_head(path, _BYTES_LOOKED_AT)
+    if not start:
+        return
+    if not (writer.signature and start.startswith(writer.signature)):
+        if is_script(path):
+            raise WouldReplace(path, "a script")
+        if writer is not LEVEL_WRITER and _LEVEL_MARK.search(Source(path, start).text):
+            raise WouldReplace(path, "a level file")
+    if is_same_file(path, origin):
+        raise WouldReplace(path, "the file that was read")
+
+
+def require_no_lost_layers(path: Path) -> None:
+    """An export has no layers that are left out, so a file with some is where they are kept."""
+    start = read_head(path, _BYTES_LOOKED_AT)
+    if start and _LEFT_OUT_MARK.search(Source(path, start).text):
+        raise WouldReplace(path, "a level with layers that exports leave out")
 
 
 @dataclass(frozen=True)
@@ -103,15 +138,8 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
     return [f"{path}: {message}" for message in messages]
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise cannot("make this folder", folder, error) from None
-
-
 def encoded_job(job: Job, writer: Writer) -> bytes:
-    with collector_paused():
+    with gc_paused():
         return writer.write(job)
 
 

@@ -6,8 +6,9 @@ from heapq import heappop, heappush
 import numpy as np
 
 from leveleditor.geometry.arrays import AXES, Bools, Ints, dot
+from leveleditor.geometry.boxes import Volumes, boxes, joined
 from leveleditor.geometry.pairs import meeting_pairs
-from leveleditor.geometry.volumes import Volumes, boxes, frames, joined, volumes_of
+from leveleditor.geometry.volumes import frames, volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
 
@@ -111,7 +112,7 @@ def _half_size(item: LevelObject) -> tuple[float, ...]:
     return tuple(side / 2 for side in item.size)
 
 
-def rival_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]) -> tuple[Volumes, Ints, Ints, Ints]:
+def coplanar_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]) -> tuple[Volumes, Ints, Ints, Ints]:
     """The faces, the number of each, and the rows of the pairs that overlap in one plane, one of them fresh."""
     objects = [*fresh, *neighbours]
     faces, numbers = _faces(objects)
@@ -137,7 +138,7 @@ def rival_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject])
 def _conflicts(
     fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
 ) -> Iterable[tuple[Face, float, Face, float]]:
-    objects, (faces, numbers, i, j) = [*fresh, *neighbours], rival_faces(fresh, neighbours)
+    objects, (faces, numbers, i, j) = [*fresh, *neighbours], coplanar_faces(fresh, neighbours)
     area = (faces.half[:, 0] * faces.half[:, 1]).round(9)
     for a, b in zip(i[:_MAX_CONFLICTS].tolist(), j.tolist(), strict=False):
         first, second = objects[faces.owner[a]], objects[faces.owner[b]]

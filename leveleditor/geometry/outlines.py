@@ -1,12 +1,12 @@
-"""Wireframes of volumes, as (n, 2, 3) line segments."""
+"""Lines that show volumes and paths: wireframes as (n, 2, 3) segments, outlines from above, and polylines."""
 
 from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
-from leveleditor.geometry.arrays import AXES, Floats, Ints, norm
-from leveleditor.geometry.volumes import BOX_EDGES, CORNER_SIGNS, Volumes, boxes
+from leveleditor.geometry.arrays import AXES, Bools, Floats, Ints, dot, norm
+from leveleditor.geometry.boxes import BOX_EDGES, CORNER_SIGNS, Volumes, boxes
 
 # Segments in a quarter circle.
 _ARC_STEPS = 6
@@ -81,3 +81,49 @@ def circle(centre: Floats, first: Floats, second: Floats, steps: int = 64, degre
     """Points round a centre, from the radius vector `first` towards `second`."""
     turn = np.linspace(0, np.radians(degrees), steps + 1)
     return centre + np.outer(np.cos(turn), first) + np.outer(np.sin(turn), second)
+
+
+def shadows(volumes: Volumes) -> tuple[Floats, Floats, Floats]:
+    """The six corners of each box's shadow, its area, and its longest diagonal. Points are (x, z) from its centre."""
+    arms = (volumes.axes * volumes.half[:, None])[:, ::2].transpose(0, 2, 1)
+    arms = np.where((arms[..., 1:] < 0) | ((arms[..., 1:] == 0) & (arms[..., :1] < 0)), -arms, arms)
+    order = np.argsort(np.arctan2(arms[..., 1] + 0.0, arms[..., 0] + 0.0), axis=1, kind="stable")
+    arms = np.take_along_axis(arms, order[..., None], axis=1)
+    side = 2 * np.cumsum(arms, axis=1) - arms.sum(axis=1, keepdims=True)
+    corners = np.concatenate([side, -side], axis=1)
+    following = np.roll(corners, -1, axis=1)
+    area = np.abs((corners[..., 0] * following[..., 1] - corners[..., 1] * following[..., 0]).sum(axis=1)) / 2
+    far = side[np.arange(len(side)), norm(side).argmax(axis=1)] if len(side) else side[:, 0]
+    return corners, area, np.stack([-far, far], axis=1)
+
+
+# Each round can double the points kept. Where that is not enough, as in a line of even zigzags, all are kept.
+_MAX_ROUNDS = 40
+
+
+def simplified_mask(points: Floats, tolerance: float, kept: Bools) -> Bools:
+    """Which points to keep, with the ends and those `kept` already, so that none is further than this from the line.
+
+    Douglas and Peucker's method, splitting every stretch at once.
+    """
+    kept = kept.copy()
+    kept[:1] = kept[-1:] = True
+    unsettled = np.flatnonzero(~kept)
+    for _ in range(_MAX_ROUNDS):
+        if not len(unsettled):
+            break
+        corners = np.flatnonzero(kept)
+        stretch = np.searchsorted(corners, unsettled)
+        start = points[corners[stretch - 1]]
+        step, offset = points[corners[stretch]] - start, points[unsettled] - start
+        share = np.clip(dot(offset, step) / np.maximum(dot(step, step), 1e-18), 0, 1)
+        distance = norm(offset - share[:, None] * step)
+        _, firsts, counts = np.unique(stretch, return_index=True, return_counts=True)
+        furthest = np.repeat(np.maximum.reduceat(distance, firsts), counts)
+        peaks = np.flatnonzero((distance == furthest) & (furthest > tolerance))
+        # Of equals, the middle one: the first would shorten the stretch by just one point a round.
+        _, firsts, counts = np.unique(stretch[peaks], return_index=True, return_counts=True)
+        kept[unsettled[peaks[firsts + counts // 2]]] = True
+        unsettled = unsettled[(furthest > tolerance) & ~kept[unsettled]]
+    kept[unsettled] = True
+    return kept

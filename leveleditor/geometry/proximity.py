@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, dot, norm
+from leveleditor.geometry.boxes import BOX_EDGES, Volumes
 from leveleditor.geometry.floors import lies_flat
 from leveleditor.geometry.pairs import meeting_pairs
-from leveleditor.geometry.volumes import BOX_EDGES, Volumes
 
 # Pairs tested at a time, which bounds the memory.
 _BATCH = 20_000

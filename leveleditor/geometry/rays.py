@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leveleditor.geometry.arrays import UP, Floats, dot, unit
-from leveleditor.geometry.volumes import Volumes
+from leveleditor.geometry.boxes import Volumes
 
 # It stands in for 0 in a direction, to avoid dividing by that.
 _PARALLEL = 1e-12

@@ -9,8 +9,9 @@ from operator import attrgetter
 import numpy as np
 
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, as_vec3, dot, matmul, norm
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.portable import sin_cos
-from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.roles import (
     roles_where,
 )

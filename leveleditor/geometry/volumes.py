@@ -17,12 +17,7 @@ from leveleditor.geometry.arrays import (
     ranges,
     stacked,
 )
-from leveleditor.geometry.boxes import BOX_EDGES as BOX_EDGES
-from leveleditor.geometry.boxes import CORNER_SIGNS as CORNER_SIGNS
-from leveleditor.geometry.boxes import Volumes as Volumes
-from leveleditor.geometry.boxes import boxes as boxes
-from leveleditor.geometry.boxes import capsule as capsule
-from leveleditor.geometry.boxes import joined as joined
+from leveleditor.geometry.boxes import Volumes, boxes, joined
 from leveleditor.geometry.shapes import GEOMETRIES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (

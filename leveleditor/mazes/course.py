@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from leveleditor.mazes.algorithms import Passage
-from leveleditor.mazes.dice import Dice
+from leveleditor.mazes.algorithms import Passage, StableRandom
 from leveleditor.mazes.maze import Maze
 from leveleditor.mazes.options import MazeOptions
 from leveleditor.model.errors import LevelError
@@ -23,18 +22,18 @@ class Course:
     coins: list[int]
 
 
-def lay_course(maze: Maze, options: MazeOptions, dice: Dice) -> Course:
+def lay_course(maze: Maze, options: MazeOptions, rng: StableRandom) -> Course:
     """Adds the loops to the maze, too: only once the doors are known can they be kept from passing one."""
     route = _long_route(maze, max(maze.links), dict.fromkeys(maze.links, 0))
     doors = _doors(maze, route, options.keys)
     zones = _zones(maze, route[0], doors)
     if options.loops:
-        _open_dead_ends(maze, zones, options.loops, dice)
+        _open_dead_ends(maze, zones, options.loops, rng)
         route = _long_route(maze, route[-1], zones)
     # The flood ends at each zone's place that is farthest off the route.
     remotest = {zones[place]: place for place in maze.flood(route)} if doors else {}
     keys = [remotest[zone] for zone in range(len(doors))]
-    return Course(route, doors, keys, _coins(maze, {route[0], route[-1], *keys}, options.coins, dice))
+    return Course(route, doors, keys, _coins(maze, {route[0], route[-1], *keys}, options.coins, rng))
 
 
 def _long_route(maze: Maze, origin: int, zones: Zones) -> list[int]:
@@ -65,20 +64,20 @@ def _zones(maze: Maze, start: int, doors: list[Passage]) -> Zones:
     return zones
 
 
-def _open_dead_ends(maze: Maze, zones: Zones, share: float, dice: Dice) -> None:
-    dead_ends = dice.shuffled(place for place, links in maze.links.items() if len(links) == 1)
+def _open_dead_ends(maze: Maze, zones: Zones, share: float, rng: StableRandom) -> None:
+    dead_ends = rng.shuffled(place for place, links in maze.links.items() if len(links) == 1)
     wanted = max(1, round(share * len(dead_ends)))
     for place in dead_ends:
         ways = [other for other in maze.behind_walls(place) if zones[other] == zones[place]]
         if wanted > 0 and ways and len(maze.links[place]) == 1:
-            other = dice.pick(ways)
+            other = rng.pick(ways)
             wanted -= 1 + (len(maze.links[other]) == 1)
             maze.link(place, other)
 
 
-def _coins(maze: Maze, taken: set[int], count: int, dice: Dice) -> list[int]:
+def _coins(maze: Maze, taken: set[int], count: int, rng: StableRandom) -> list[int]:
     """Dead ends come first, to reward exploring."""
     free = [place for place in maze.links if place not in taken]
     if count > len(free):
         raise LevelError(f"this maze has room for {len(free)} coins, not {count}; use fewer coins or a larger maze")
-    return sorted(sorted(dice.shuffled(free), key=lambda place: len(maze.links[place]) > 1)[:count]) if count else []
+    return sorted(sorted(rng.shuffled(free), key=lambda place: len(maze.links[place]) > 1)[:count]) if count else []

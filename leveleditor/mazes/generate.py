@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.mazes.algorithms import StableRandom
 from leveleditor.mazes.course import Course, lay_course
-from leveleditor.mazes.dice import Dice
 from leveleditor.mazes.grid import COLORS, YAWS, EdgeWalls, finish_in_cell, floor_rectangles, wall_rectangles
 from leveleditor.mazes.maze import Maze
 from leveleditor.mazes.options import MazeOptions
@@ -37,9 +37,9 @@ def generate(
     `loops` is the share of dead ends that are opened. Each of the `keys` opens a door on the way to the finish.
     """
     options = MazeOptions(width, height, seed, algorithm, loops, storeys, coins, keys, cell, wall_height)
-    dice = Dice(options.seed)
-    maze = Maze(options, dice)
-    course = lay_course(maze, options, dice)
+    rng = StableRandom(options.seed)
+    maze = Maze(options, rng)
+    course = lay_course(maze, options, rng)
     floors = tuple(storey * options.wall_height for storey in range(options.storeys))
     groups = tuple(Group(id=f"stairs{number}", name=f"Stairs {number}") for number in range(1, options.storeys))
     objects = [*_game_objects(maze, course, options)]

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from leveleditor.mazes.algorithms import ALGORITHMS, Passage, neighbours
-from leveleditor.mazes.dice import Dice
+from leveleditor.mazes.algorithms import ALGORITHMS, Passage, StableRandom, neighbours
 from leveleditor.mazes.options import MazeOptions
 from leveleditor.mazes.stairs import plan_flights
 from leveleditor.model import progress
@@ -16,15 +15,15 @@ _BATCH = 4096
 class Maze:
     """Carved as a tree. `links` has every place that can be stood in, so not the stairwells."""
 
-    def __init__(self, options: MazeOptions, dice: Dice) -> None:
+    def __init__(self, options: MazeOptions, rng: StableRandom) -> None:
         self.width, self.height, self.storeys = options.width, options.height, options.storeys
         self.area = self.width * self.height
-        self.flights = plan_flights(options, dice)
+        self.flights = plan_flights(options, rng)
         self.links: dict[int, list[int]] = {}
         for storey in range(self.storeys):
             wells = [cell for flight in self.flights[max(storey - 1, 0) : storey + 1] for cell in flight.well]
-            passages = ALGORITHMS[options.algorithm].carve(self.width, self.height, dice)
-            self._add_storey(storey * self.area, self._around(wells, passages, dice) if wells else passages)
+            passages = ALGORITHMS[options.algorithm].carve(self.width, self.height, rng)
+            self._add_storey(storey * self.area, self._around(wells, passages, rng) if wells else passages)
         for storey, flight in enumerate(self.flights):
             self.link(storey * self.area + flight.cells[0], (storey + 1) * self.area + flight.cells[-1])
 
@@ -34,7 +33,7 @@ class Maze:
                 progress.report("Carving passages", (first_place + number) / (self.area * self.storeys))
             self.link(first_place + first, first_place + second)
 
-    def _around(self, wells: list[int], passages: Iterable[Passage], dice: Dice) -> Iterable[Passage]:
+    def _around(self, wells: list[int], passages: Iterable[Passage], rng: StableRandom) -> Iterable[Passage]:
         """The passages that avoid the wells, and as few more as join up again what the wells have parted."""
         near = {other for cell in wells for other in neighbours(cell, self.width, self.height)}
         near |= {other for cell in near for other in neighbours(cell, self.width, self.height)}
@@ -47,7 +46,7 @@ class Maze:
                 cell = leaders[cell]
             return cell
 
-        for first, second in chain(passages, dice.shuffled(spare)):
+        for first, second in chain(passages, rng.shuffled(spare)):
             if first not in blocked and second not in blocked and find_root(first) != find_root(second):
                 leaders[find_root(second)] = find_root(first)
                 yield first, second

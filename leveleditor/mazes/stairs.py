@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from leveleditor.mazes.dice import Dice
+from leveleditor.mazes.algorithms import StableRandom
 from leveleditor.mazes.options import MazeOptions
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Box
@@ -31,7 +31,7 @@ def _step_count(options: MazeOptions) -> int:
     return math.ceil(options.wall_height / _HIGHEST_STEP)
 
 
-def plan_flights(options: MazeOptions, dice: Dice) -> list[Flight]:
+def plan_flights(options: MazeOptions, rng: StableRandom) -> list[Flight]:
     """Along two opposite outer walls in turn, so that a well cuts nothing off and each storey must be crossed."""
     if options.storeys == 1:
         return []
@@ -45,13 +45,13 @@ def plan_flights(options: MazeOptions, dice: Dice) -> list[Flight]:
         raise LevelError(
             f"the stairs need a maze of at least {length}x{breadth} cells; make it larger, or use one storey"
         )
-    along, across, step, side_step = dice.pick(ways)
-    first_side = dice.below(2)
+    along, across, step, side_step = rng.pick(ways)
+    first_side = rng.below(2)
     flights = []
     for storey in range(options.storeys - 1):
-        first = (first_side + storey) % 2 * (across - 1) * side_step + dice.below(along - length + 1) * step
+        first = (first_side + storey) % 2 * (across - 1) * side_step + rng.below(along - length + 1) * step
         cells = tuple(first + place * step for place in range(length))
-        flights.append(Flight(cells[:: dice.pick((1, -1))]))
+        flights.append(Flight(cells[:: rng.pick((1, -1))]))
     return flights
 
 

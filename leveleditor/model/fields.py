@@ -37,9 +37,15 @@ def count(low: int, high: int) -> Limits:
     return Limits(low, high, "", 1)
 
 
-def about(description: str, limits: Limits | None = None, *, check: Check | None = None, title: str = "") -> Any:
-    """The check follows from the field's type unless one is given, and the title from its name."""
-    return msgspec.Meta(description=description, extra={"limits": limits, "check": check, "title": title})
+def about(
+    description: str, limits: Limits | None = None, *, check: Check | None = None, title: str = "", unset: str = ""
+) -> Any:
+    """The check follows from the field's type unless one is given, and the title from its name.
+
+    `unset` is what the inspector shows in an optional field that has no value.
+    """
+    extra = {"limits": limits, "check": check, "title": title, "unset": unset}
+    return msgspec.Meta(description=description, extra=extra)
 
 
 class Field(NamedTuple):
@@ -50,6 +56,11 @@ class Field(NamedTuple):
     description: str
     limits: Limits | None
     check: Check
+    unset: str
+
+    @property
+    def tip(self) -> str:
+        return self.description.removesuffix(".")
 
     @property
     def width(self) -> int:
@@ -83,7 +94,9 @@ def fields_of(kind: type[msgspec.Struct]) -> dict[str, Field]:
             inner, meta = get_args(each.type)
             limits, title = meta.extra["limits"], meta.extra["title"] or each.name.replace("_", " ").capitalize()
             check = meta.extra["check"] or _check_for(inner, limits or COORDINATE)
-            fields[each.name] = Field(each.name, inner, each.default, title, meta.description, limits, check)
+            fields[each.name] = Field(
+                each.name, inner, each.default, title, meta.description, limits, check, meta.extra["unset"]
+            )
     return fields
 
 

@@ -1,7 +1,10 @@
-"""A whole level."""
+"""A whole level, and the ids of its objects: random for hand-made ones, so that branches merge, and else ordered."""
 
+import secrets
+import string
+from collections.abc import Collection, Container, Iterator
 from copy import copy
-from itertools import islice, pairwise
+from itertools import count, islice, pairwise
 from operator import attrgetter, lt
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +15,6 @@ from msgspec.structs import force_setattr as put
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.fields import COORDINATE, Record, about
-from leveleditor.model.ids import ordered_ids
 from leveleditor.model.settings import Environment, Group, Layer, Pawn, Rules
 from leveleditor.model.shapes import SHAPES, LevelObject
 
@@ -109,3 +111,26 @@ def _require_unique(ordered: list[str], what: str, field: str) -> None:
     for first, second in pairwise(ordered):
         if first == second:
             raise LevelError(f'{what}: two have the {field} "{first}"; give each its own')
+
+
+_ALPHABET = string.ascii_lowercase + string.digits
+# In characters: about 41 bits, so that ids made on two branches do not clash.
+_RANDOM_LENGTH = 8
+_ORDERED = "o{:07d}"
+
+
+def random_id(among: Collection[str] = ()) -> str:
+    """It sorts at a random place among the others, so that lines added on two branches are seldom neighbours.
+
+    Ordered ids all lie between the same two random ones, so a place among those is had by extending one.
+    """
+    neighbour = _ORDERED.format(secrets.randbelow(len(among) + 1))
+    bits = secrets.randbits(64)
+    return (f"{neighbour}-" if neighbour in among else "") + "".join(
+        _ALPHABET[bits // len(_ALPHABET) ** place % len(_ALPHABET)] for place in range(_RANDOM_LENGTH)
+    )
+
+
+def ordered_ids(taken: Container[str]) -> Iterator[str]:
+    """Ids that are the same every time, and sort as text in the order given."""
+    return (candidate for candidate in map(_ORDERED.format, count(1)) if candidate not in taken)

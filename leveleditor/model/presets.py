@@ -9,11 +9,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from leveleditor.model.roles import BADGED_ROLES, BUILTIN, CLEARANCE, ROLES, Role
+from leveleditor.model.roles import BADGED_ROLES, BUILTIN, ROLES, Role
 from leveleditor.model.shapes import DEFAULT_COLOR, DEFAULT_KEY, SHAPES, LevelObject, Marker, Rectangle
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
-ROLE_COLORS = {name: spec.color for name, spec in ROLES.items()}
 KEY_COLORS = {
     "red": "#e5484d",
     "blue": "#3e7bfa",
@@ -24,8 +23,6 @@ KEY_COLORS = {
     "pink": "#f06fb5",
     "white": "#f2f2f2",
 }
-PICTURED_ROLES = BADGED_ROLES
-CLEAR = CLEARANCE
 
 
 def is_picture(texture: str) -> bool:

@@ -11,7 +11,7 @@ CLEARANCE = 0.03
 
 @dataclass(frozen=True, kw_only=True)
 class RoleSpec:
-    name: "Role"
+    name: str
     # That of an object which has no colour of its own.
     color: str
 
@@ -32,7 +32,7 @@ class RoleSpec:
     shortcut: str = ""
     hint: str = ""
     is_unique: bool = False  # it is not copied with its storey
-    rank: int = 6  # the outliner lists the lowest first
+    rank: int = 6  # the outliner lists the lowest first, so game pieces come before scenery
 
     # In pictures. A badge is the built-in texture of the role's name, shown over the object.
     has_badge: bool = False
@@ -99,10 +99,10 @@ _SPECS = (
     ),
 )
 # fmt: on
-ROLES: dict["Role", RoleSpec] = {spec.name: spec for spec in _SPECS}
+ROLES: dict[str, RoleSpec] = {spec.name: spec for spec in _SPECS}
 
 if TYPE_CHECKING:
-    Role = Literal["solid", "decor", "start", "checkpoint", "coin", "key", "door", "hazard", "finish"]
+    Role = str
 else:
     Role = Literal[*ROLES]
 
@@ -114,5 +114,6 @@ def roles_where(test: Callable[[RoleSpec], object]) -> tuple[Role, ...]:
 BLOCKING_ROLES = roles_where(lambda spec: spec.blocks)
 MARKER_ROLES = roles_where(lambda spec: spec.on_markers)
 LOCKED_ROLES = roles_where(lambda spec: spec.key in ("needs", "may need"))
+KEYED_ROLES = roles_where(lambda spec: spec.key)
 SCENERY_ROLES = roles_where(lambda spec: spec.is_scenery)
 BADGED_ROLES = roles_where(lambda spec: spec.has_badge)

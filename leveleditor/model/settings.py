@@ -8,7 +8,6 @@ from leveleditor.model.fields import Limits, Record, about, count, fields_of
 
 # In metres. With no `kill_height`, it lies this far under the lowest object.
 KILL_DEPTH = 20.0
-MAX_LIVES = 1_000_000
 
 _BODY_LENGTH = Limits(0, 1000, "m", 0.01)
 _SPEED = Limits(0, 1000, "m/s", 0.1)
@@ -40,12 +39,14 @@ PAWN_LIMITS = {name: field.limits[:2] for name, field in fields_of(Pawn).items()
 class Rules(Record, frozen=True, kw_only=True):
     """What a run may cost."""
 
-    lives: Annotated[int, about("At 0 the run has failed.", count(1, MAX_LIVES))] = 3
+    lives: Annotated[int, about("At 0 the run has failed.", count(1, 1_000_000))] = 3
     grace: Annotated[float, about("Seconds without harm after a lost life.", Limits(0, unit="s", step=0.1))] = 1.0
     kill_height: Annotated[
         float | None,
         about(
-            f"Below this Y a life is lost. By default it is {KILL_DEPTH:g} m under the lowest object.", Limits(step=1)
+            f"Below this Y a life is lost. By default it is {KILL_DEPTH:g} m under the lowest object.",
+            Limits(step=1),
+            unset="automatic",
         ),
     ] = None
 

@@ -1,19 +1,14 @@
 """The objects of a level. Each class is also the definition of its JSON, its rows in the inspector and its tools."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Union
 
 from msgspec.structs import force_setattr as put
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.fields import COORDINATE, LENGTH, SHARE, Limits, Record, about, check_fields, count, fields_of
-from leveleditor.model.roles import BLOCKING_ROLES as BLOCKING_ROLES
-from leveleditor.model.roles import BUILTIN as BUILTIN
-from leveleditor.model.roles import LOCKED_ROLES as LOCKED_ROLES
-from leveleditor.model.roles import MARKER_ROLES as MARKER_ROLES
-from leveleditor.model.roles import ROLES as ROLES
-from leveleditor.model.roles import Role as Role
+from leveleditor.model.roles import BLOCKING_ROLES, BUILTIN, LOCKED_ROLES, MARKER_ROLES, ROLES, Role
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
 MotionMode = Literal["bounce", "loop", "restart"]
@@ -21,14 +16,11 @@ Effect = Literal["wave"]
 # Left, bottom, right and top, as shares of an image.
 Crop = tuple[float, float, float, float]
 
-MOTION_MODES: tuple[MotionMode, ...] = get_args(MotionMode)
-EFFECTS: tuple[Effect, ...] = get_args(Effect)
 
 DEFAULT_COLOR = ROLES["solid"].color
 DEFAULT_KEY = "key"
 WHOLE_IMAGE: Crop = (0.0, 0.0, 1.0, 1.0)
-MAX_SIDES = 4096
-MAX_WINDINGS = 32
+_MAX_SIDES = 4096
 _NO_TEXT = ""
 
 
@@ -46,7 +38,10 @@ class Motion(Record, frozen=True, kw_only=True):
     speed: Annotated[float, about("Metres a second.", Limits(0, unit="m/s", step=0.1))] = 2.0
     mode: Annotated[
         MotionMode,
-        about("From the last point: back the same way (bounce), straight back (loop), or in a jump (restart)."),
+        about(
+            "From the last point: back the same way (bounce), straight back (loop), or in a jump (restart).",
+            title="At the end",
+        ),
     ] = "bounce"
 
 
@@ -101,7 +96,7 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
         "An image's path, relative to this file, or builtin:NAME.", check=_texture,
     )] = None
     texture_size: Annotated[float | None, about(
-        "Metres a tile. Without it, the texture is stretched.", LENGTH, title="Tile size",
+        "Metres a tile. Without it, the texture is stretched.", LENGTH, title="Tile size", unset="stretched",
     )] = None
     texture_crop: Annotated[Crop | None, about(
         "The part of a stretched image that is shown: [left, bottom, right, top].", SHARE, check=_crop,
@@ -194,6 +189,7 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
 
 _SIZE = about("Along the object's own X, Y and, if it has depth, Z.", LENGTH)
 _RADIUS = about("In metres.", LENGTH)
+_WINDINGS = count(1, 32)
 _TUBE = about("The radius of the tube.", LENGTH._replace(step=0.01))
 
 
@@ -230,7 +226,7 @@ class Cylinder(LevelObject, frozen=True, kw_only=True, tag="cylinder"):
 
     radius: Annotated[float, _RADIUS]
     height: Annotated[float, about("In metres.", LENGTH)]
-    sides: Annotated[int, about("At least 4, or 3 if open. The first corner is on +Z.", count(3, MAX_SIDES))] = 32
+    sides: Annotated[int, about("At least 4, or 3 if open. The first corner is on +Z.", count(3, _MAX_SIDES))] = 32
     open: Annotated[bool, about("A ring of wall, with no top or bottom.")] = False
 
     presets = (
@@ -246,7 +242,7 @@ class Cylinder(LevelObject, frozen=True, kw_only=True, tag="cylinder"):
 
     def _check_together(self) -> None:
         if self.sides < 4 and not self.open:
-            raise LevelError(f"sides must be from 4 to {MAX_SIDES}, not {self.sides}")
+            raise LevelError(f"sides must be from 4 to {_MAX_SIDES}, not {self.sides}")
 
 
 def _ring(reach: float, thinness: float) -> Callable[[float, float], dict[str, Any]]:
@@ -268,8 +264,8 @@ class TorusKnot(LevelObject, frozen=True, kw_only=True, tag="torus_knot"):
 
     radius: Annotated[float, _RADIUS]
     tube: Annotated[float, _TUBE]
-    p: Annotated[int, about("Windings about Z.", count(1, MAX_WINDINGS), title="Windings")] = 2
-    q: Annotated[int, about("Windings about the ring.", count(1, MAX_WINDINGS), title="Windings")] = 3
+    p: Annotated[int, about("Windings about Z.", _WINDINGS, title="Windings")] = 2
+    q: Annotated[int, about("Windings about the ring.", _WINDINGS, title="Windings")] = 3
 
     presets = (ShapePreset("knot", "Torus Knot", "all-inclusive", _ring(1.5, 5)),)
 
@@ -307,7 +303,7 @@ class Marker(LevelObject, frozen=True, kw_only=True, tag="marker"):
 # Every class above is a shape.
 SHAPES: dict[str, type[LevelObject]] = {str(kind.__struct_config__.tag): kind for kind in LevelObject.__subclasses__()}
 if TYPE_CHECKING:
-    AnyShape = Rectangle | Box | Sphere | Cylinder | Torus | TorusKnot | Sprite | Marker
+    AnyShape = LevelObject
 else:
     AnyShape = Union[*SHAPES.values()]
 

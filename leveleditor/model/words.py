@@ -1,6 +1,11 @@
 """Words that messages share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+
+from leveleditor.model.roles import (
+    SCENERY_ROLES,
+)
+from leveleditor.model.shapes import LevelObject
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -12,3 +17,17 @@ def listed(names: Sequence[str], most: int = 12) -> str:
     """Such as "a, b and 3 more"."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def kind_of(item: LevelObject) -> str:
+    """What a designer would call an object."""
+    if item.role not in SCENERY_ROLES:
+        return item.role
+    if item.shape == "rectangle":
+        return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
+    return "ring" if getattr(item, "open", False) else item.shape.replace("_", " ")
+
+
+def described(objects: Collection[LevelObject]) -> str:
+    """Objects as a step's name speaks of them: "box", or "3 objects"."""
+    return f"{len(objects):,} objects" if len(objects) != 1 else kind_of(next(iter(objects)))

@@ -12,11 +12,10 @@ from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, dot, norm, v
 from leveleditor.geometry.start import Start, start_of
 from leveleditor.model.errors import enough_memory
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import LOCKED_ROLES, Role
+from leveleditor.model.roles import LOCKED_ROLES, Role
 from leveleditor.model.values import Vec3
-from leveleditor.play.inputs import TICK, Controls
-from leveleditor.play.runs.run import Outcome
-from leveleditor.play.world import Stage
+from leveleditor.play.inputs import TICK, Controls, Outcome
+from leveleditor.play.world import CompiledLevel
 
 _OUTCOMES: dict[int, Outcome] = {records.PLAYING: "playing", records.FINISHED: "finished", records.FAILED: "failed"}
 # Two contacts with one object are on the same face if the cosine between their normals is at least this.
@@ -39,7 +38,7 @@ class Game:
 
     @enough_memory()
     def __init__(self, level: Level, start: Start | None = None) -> None:
-        self._compiled = Stage(level, start or start_of(level.objects, level.pawn))
+        self._compiled = CompiledLevel(level, start or start_of(level.objects, level.pawn))
         self._coin_total = int((self._compiled.actors.table["role"] == records.COIN).sum())
         self._held = np.zeros(1, records.INPUT)
         self._last_tick = np.zeros((1, 3)), np.zeros(1, bool)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from leveleditor.core import records
 from leveleditor.core.records import Records
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
+
+Outcome = Literal["playing", "finished", "failed"]
+
 
 TICK = records.TICK
 _MAX_TICKS = 10**15

@@ -12,8 +12,7 @@ from leveleditor.geometry.arrays import Bools, Floats
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
 from leveleditor.play.game import Game
-from leveleditor.play.inputs import row_of
-from leveleditor.play.runs.run import Outcome
+from leveleditor.play.inputs import Outcome, row_of
 
 # This is over 55 hours of play, and 500 MB of positions.
 MAX_TICKS = 20_000_000

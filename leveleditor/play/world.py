@@ -7,16 +7,17 @@ import numpy as np
 
 from leveleditor.core import records
 from leveleditor.core.facade import Simulator
-from leveleditor.core.records import NONE, Bits, Records, World
-from leveleditor.geometry.arrays import Floats
+from leveleditor.core.records import ACTOR, NONE, STOP, Bits, Records, World
+from leveleditor.geometry.arrays import Floats, stacked
+from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.start import Start
-from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.roles import ROLES
 from leveleditor.model.settings import KILL_DEPTH, Pawn
-from leveleditor.model.shapes import Cylinder, LevelObject
-from leveleditor.play.actors import Actors
+from leveleditor.model.shapes import Cylinder, LevelObject, Marker
 from leveleditor.play.tree import tree_of
 
 # In degrees. A slope of just `max_slope` must stay walkable however it is turned and rounded.
@@ -24,7 +25,7 @@ _SLOPE_TOLERANCE = 0.01
 _BOXES_PER_BATCH = 2048
 
 
-class Stage:
+class CompiledLevel:
     """A level compiled into the kernels' arrays, with one start. Only one thread may use it at a time."""
 
     def __init__(self, level: Level, start: Start) -> None:
@@ -115,3 +116,46 @@ def boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> 
     boxes["seamed"][faceted[volumes.owner]] = True
     boxes["top"][capped] = object_top[volumes.owner[capped]]
     return boxes
+
+
+# The kernels know a role by the constant of its name in capitals.
+ROLE_CODES = {name: code for name in ROLES if (code := getattr(records, name.upper(), None)) is not None}
+
+
+class Actors:
+    """`table`, `stops` and `keys` are for the kernels.
+
+    `bit_names` has the key names, and then the ids that can vanish.
+    """
+
+    def __init__(self, objects: Sequence[LevelObject]) -> None:
+        self.objects = objects
+        self.table = np.zeros(len(objects), ACTOR)
+        self.table["position"] = stacked([item.position for item in objects], 3)
+        self.table["yaw"] = [item.rotation[1] for item in objects]
+        self.table["role"] = [ROLE_CODES[item.role] for item in objects]
+        self.table["marker"] = [type(item) is Marker for item in objects]
+
+        names = [item.key_names for item in objects]
+        key_bits = {name: bit for bit, name in enumerate(sorted(set().union(*names)))}
+        self.keys = np.array([key_bits[name] for some in names for name in some], dtype=np.int32)
+        counts = [len(some) for some in names]
+        self.table["end_key"] = np.cumsum(counts)
+        self.table["first_key"] = self.table["end_key"] - counts
+
+        vanishing = [row for row, item in enumerate(objects) if _can_vanish(item)]
+        self.key_count = len(key_bits)
+        self.table["gone_bit"] = NONE
+        self.table["gone_bit"][vanishing] = self.key_count + np.arange(len(vanishing))
+        self.bit_names = [*key_bits, *(objects[row].id for row in vanishing)]
+
+        self.motions = motions = Motions([item.motion for item in objects])
+        self.table["first_stop"], self.table["end_stop"] = motions.first_stop, motions.end_stop
+        self.table["speed"], self.table["cycle"] = motions.speed, motions.cycle
+        self.stops = np.zeros(len(motions.offsets), STOP)
+        self.stops["offset"], self.stops["travelled"] = motions.offsets, motions.travelled
+
+
+def _can_vanish(item: LevelObject) -> bool:
+    spec = ROLES[item.role]
+    return spec.vanishes or (spec.may_be_fragile and item.fragile)

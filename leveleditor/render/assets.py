@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from leveleditor.formats import images
-from leveleditor.formats.transparency import transparency_of
+from leveleditor.formats.images import transparency_of
 from leveleditor.geometry.meshes import QUAD, MeshKey, mesh_for
 from leveleditor.render.gl import GL, Buffer, VertexArray
 

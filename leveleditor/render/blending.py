@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, Ints, norm
+from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.meshes import BILLBOARD, QUAD, MeshKey, mesh_for
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import Volumes, boxes
 from leveleditor.render import states
 from leveleditor.render.batch import FIRST_ROW_LOCATION
 from leveleditor.render.chunk import Chunk
@@ -84,7 +84,7 @@ def _bounding_boxes(rows: Records, kind: Ints, looks: Sequence[Look], scene: Sce
 
 
 def far_to_near(volumes: Volumes, sides: Floats, view: Projection) -> Ints:
-    """An order to draw boxes in: by depth, mended where a plane between two says otherwise."""
+    """An order to draw boxes in: by depth, corrected where a plane between two says otherwise."""
     reach = np.einsum("nj,nj->n", np.abs(view.forward @ volumes.axes), volumes.half)
     order = np.argsort(sides * reach - view.depth(volumes.centre), kind="stable")
     looming = norm(volumes.half[order]) / view.pixel_size(volumes.centre[order])

@@ -9,7 +9,7 @@ import numpy as np
 from leveleditor.editing.document import Document
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry.arrays import Floats, Ints, norm, stacked
-from leveleditor.geometry.volumes import CORNER_SIGNS
+from leveleditor.geometry.boxes import CORNER_SIGNS
 from leveleditor.render.assets import QUADS_PER_MESH
 from leveleditor.render.chunk import Chunk
 from leveleditor.render.looks import BADGE_SIZE

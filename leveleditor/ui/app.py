@@ -10,7 +10,7 @@ from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.model.progress import Cancelled
 from leveleditor.ui.background import Task, errors_shown
 from leveleditor.ui.files.opening import read_with_progress
-from leveleditor.ui.startup import start_application
+from leveleditor.ui.graphics import start_application
 from leveleditor.ui.window.main_window import MainWindow
 
 # The route finder starts after the first frames, so that it does not delay the window.

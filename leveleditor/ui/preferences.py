@@ -8,7 +8,7 @@ from dataclasses import asdict, fields, replace
 from typing import Any, TypeVar
 
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.folders import config_folder
+from leveleditor.formats.disk import config_folder
 from leveleditor.model.errors import LevelError
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from leveleditor import Box, Cylinder, Level, Marker, Rectangle, check, generate, solve
-from leveleditor.analysis.figures import figures_of
-from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES
+from leveleditor.analysis.checks.figures import figures_of
+from leveleditor.analysis.checks.problems import SEVERITIES, STATIC_CODES
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.model import presets
 from tests.analysis.halls import (
@@ -191,7 +191,7 @@ def test_each_fault_is_named_and_its_fixes_repair_it(name, turn):
     level, problems = checked(name, turn)
     assert [problem.code for problem in problems] == wanted
     assert culprit is None or problems[-1].object_ids[0] == culprit
-    assert set(codes(level, route=False)) == BY_SIGHT_CODES.intersection(wanted)
+    assert set(codes(level, route=False)) == STATIC_CODES.intersection(wanted)
     fixes = [problem.fix for problem in problems if problem.fix]
     for fix in fixes:
         level = fix(level)

@@ -7,7 +7,7 @@ from leveleditor import Box, Cylinder, Level, Marker, Rectangle, Sphere, Sprite,
 from leveleditor.geometry.start import start_of
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls
-from leveleditor.play.world import Stage
+from leveleditor.play.world import CompiledLevel
 from tests.levels import floor, wall
 
 
@@ -67,7 +67,7 @@ def digests():
     proof = solve(Level(objects=[*level.objects, finish], rules=level.rules))
     assert proof
     return {
-        "world": _digest(*Stage(level, start_of(level.objects, level.pawn)).world),
+        "world": _digest(*CompiledLevel(level, start_of(level.objects, level.pawn)).world),
         "run": _digest(run.positions, run.on_ground),
         "state": _digest(*game.saved()),
         "proof": _digest(proof.positions),

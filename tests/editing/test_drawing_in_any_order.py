@@ -9,7 +9,7 @@ from leveleditor.editing.edit import Edit
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.operations.organise import storey_added
 from leveleditor.editing.operations.stairwells import flights_under
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import vector

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from leveleditor import Box, Level, LevelError, load
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import Edit
-from leveleditor.editing.fields import differing_fields
+from leveleditor.editing.edit import Edit, differing_fields
 from leveleditor.editing.operations.appearance import painted
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
 from leveleditor.geometry.arrays import vector
-from leveleditor.geometry.volumes import joined, volumes_of
+from leveleditor.geometry.boxes import joined
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.locations import SAMPLE_LEVELS
 from leveleditor.model.settings import Pawn
 from tests.levels import wall, yard

@@ -4,7 +4,7 @@ import pytest
 from leveleditor import Box, Level, Rectangle, Sphere
 from leveleditor.editing import picking
 from leveleditor.editing.document import Document
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.snapping import Snap, Snapper
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, vector

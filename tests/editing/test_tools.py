@@ -6,7 +6,7 @@ from leveleditor import Level, Rectangle, Sphere
 from leveleditor.editing.document import Document
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import metres
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation

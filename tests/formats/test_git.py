@@ -2,13 +2,14 @@
 
 import os
 import random
+import secrets
 import subprocess
 
 import pytest
 from msgspec.structs import replace
 
 from leveleditor import Box, Level, Sphere, generate, load, save
-from leveleditor.model import ids
+from leveleditor.model.level import random_id
 
 BASE = Level(objects=[Box(id=letter, size=(1, 1, 1)) for letter in "bdfhjlnprt"])
 
@@ -68,11 +69,11 @@ def test_changes_to_different_objects_merge_into_the_file_that_saving_both_gives
 
 def test_objects_added_by_hand_to_a_generated_maze_merge(merged, monkeypatch):
     chance = random.Random(1)
-    monkeypatch.setattr(ids.secrets, "randbelow", chance.randrange)
-    monkeypatch.setattr(ids.secrets, "randbits", chance.getrandbits)
+    monkeypatch.setattr(secrets, "randbelow", chance.randrange)
+    monkeypatch.setattr(secrets, "randbits", chance.getrandbits)
     base = generate(24, 24)
     taken = {item.id for item in base.objects}
-    ours, theirs = ([ball(ids.random_id(taken)) for _ in range(4)] for _ in range(2))
+    ours, theirs = ([ball(random_id(taken)) for _ in range(4)] for _ in range(2))
     status, path = merged(base, changed(base, *ours), changed(base, *theirs))
     assert (status, load(path)) == (0, changed(base, *ours, *theirs))
 

@@ -12,7 +12,7 @@ from leveleditor import LevelError, load, save
 from leveleditor.formats import pack
 from leveleditor.formats.pack import write_pack
 from leveleditor.formats.writing import encoded
-from leveleditor.play.runs.fingerprint import fingerprint
+from leveleditor.play.runs.replay import fingerprint
 from tests.levels import wall, yard
 
 TEXTURES = {"a": "art/wall.png", "b": "../far/WALL.png", "c": "art/wall.png", "d": "builtin:brick", "e": "gone.png"}

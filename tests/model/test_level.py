@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from leveleditor import Box, Cylinder, Level, LevelError, Marker, Rectangle, Sphere
-from leveleditor.model.ids import random_id
+from leveleditor.model.level import random_id
 from leveleditor.model.settings import Pawn
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from leveleditor import Box, simulate
 from leveleditor.geometry.arrays import vector
-from leveleditor.geometry.simplify import corners_within
+from leveleditor.geometry.outlines import simplified_mask
 from leveleditor.play.runs.dwell import dwell_of, heat_of
 from leveleditor.play.runs.film import Film
 from leveleditor.play.runs.replay import record
@@ -34,7 +34,7 @@ def test_a_thinned_line_stays_near_every_point(seed):
     rng = np.random.default_rng(seed)
     steps = np.repeat(rng.normal(0, 0.2, (60, 3)) * rng.integers(0, 2, (60, 1)), 8, axis=0)
     points = steps.cumsum(axis=0) + rng.normal(0, 0.005, steps.shape)
-    rows = np.flatnonzero(corners_within(points, 0.08, np.arange(len(points)) == 101))
+    rows = np.flatnonzero(simplified_mask(points, 0.08, np.arange(len(points)) == 101))
     assert {0, 101, len(points) - 1} <= set(rows)
     assert len(rows) < 70
     for first, last in pairwise(rows):
@@ -75,14 +75,14 @@ def test_a_film_goes_on_along_the_trail_where_inputs_are_lost(kept):
     moment = Film(course(), replace(run, inputs=run.inputs[:kept])).at(150)
     assert moment.feet == pytest.approx(run.trail.feet_at(150))
     assert moment.yaw == pytest.approx(-90, abs=1)
-    assert moment.astray is None
+    assert moment.replayed_feet is None
 
 
 def test_a_film_of_an_older_run_shows_both_ways():
     run = record(course(), INPUTS)
     moment = Film(course(wall(z=5)), run).at(100)
     assert moment.feet == pytest.approx(run.trail.feet_at(100))
-    assert moment.astray[2] == pytest.approx(5.3, abs=0.02)
+    assert moment.replayed_feet[2] == pytest.approx(5.3, abs=0.02)
 
 
 def test_a_film_of_nothing_stands_at_the_start():

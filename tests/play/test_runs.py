@@ -13,9 +13,8 @@ from leveleditor.geometry.start import Start
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of
 from leveleditor.play.runs.film import Film
-from leveleditor.play.runs.fingerprint import fingerprint
 from leveleditor.play.runs.recording import Recording
-from leveleditor.play.runs.replay import origin_of, record, replay
+from leveleditor.play.runs.replay import fingerprint, origin_of, record, replay
 from leveleditor.play.runs.run import PHYSICS_REVISION, Place, Run
 from tests.levels import wall, yard
 from tests.runs import TO_THE_FINISH, corridor, playground, wander

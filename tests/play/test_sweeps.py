@@ -1,11 +1,13 @@
 """Things that move, and touches between two ticks."""
 
+from typing import get_args
+
 import numpy as np
 import pytest
 
 from leveleditor import Marker, simulate
 from leveleditor.geometry.motion import Motions
-from leveleditor.model.shapes import MOTION_MODES, Motion
+from leveleditor.model.shapes import Motion, MotionMode
 from tests.play import oracle
 from tests.play.scenes import RADIUS, barrier, floor, level_of, token, wait, walk
 
@@ -72,7 +74,7 @@ def test_a_moving_checkpoint_respawns_the_pawn_where_it_was_last_touched():
     assert run.positions[-1, 0] == pytest.approx(2 * RADIUS, abs=0.11)
 
 
-@pytest.mark.parametrize("mode", MOTION_MODES)
+@pytest.mark.parametrize("mode", get_args(MotionMode))
 def test_movers_are_where_the_editor_shows_them(mode):
     """The tick in which a moving finish meets a walking pawn is that of a fine, plain sampling of both."""
     rng, met = np.random.default_rng(3), 0

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from leveleditor.editing.tools.catalogue import TOOLS
-from leveleditor.formats.files import Opened
+from leveleditor.formats.files import OpenedLevel
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.geometry.arrays import vector
 from leveleditor.ui.background import ProgressDialog
@@ -89,7 +89,7 @@ class Designer:
         self.skip_frames()
 
     def open(self, level):
-        self.window.files.adopt(Opened(level, LEVEL_FORMAT, []), None)
+        self.window.files.adopt(OpenedLevel(level, LEVEL_FORMAT, []), None)
         settle()
         self.first_ids = set(self.document.objects)
         return self

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from leveleditor import Level, simulate
-from leveleditor.analysis.messages import points_in
+from leveleditor.analysis.worker.messages import points_in
 from leveleditor.editing.marks import GOOD
 from leveleditor.model import presets
 from tests.levels import count_near, floor, wall, yard

@@ -12,7 +12,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from leveleditor.analysis import service
+from leveleditor.analysis.worker import service
 from leveleditor.render import gl
 from leveleditor.ui import graphics, requirements
 from leveleditor.ui.help.key_sheet import sections

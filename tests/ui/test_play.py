@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from leveleditor import Box, Level, Marker, Sphere, simulate
 from leveleditor.core import instance
 from leveleditor.model import presets
-from leveleditor.play.world import Stage
+from leveleditor.play.world import CompiledLevel
 from tests.levels import count_near, floor, saved, wall, yard
 from tests.ui.designer import pixels_of, wait_until
 
@@ -158,8 +158,8 @@ def test_markers_are_unseen_in_play(designer):
 
 
 def test_the_window_answers_while_a_large_level_is_made_ready(designer, monkeypatch):
-    ready, build = threading.Event(), Stage.__init__
-    monkeypatch.setattr(Stage, "__init__", lambda *arguments: (ready.wait(), build(*arguments))[1])
+    ready, build = threading.Event(), CompiledLevel.__init__
+    monkeypatch.setattr(CompiledLevel, "__init__", lambda *arguments: (ready.wait(), build(*arguments))[1])
     designer.draw_frames()
     designer.keys("F5")
     frames = designer.viewport.frames_drawn

@@ -19,8 +19,8 @@ from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.editing.visibility import Visibility
 from leveleditor.geometry.arrays import vector
 from leveleditor.locations import RESOURCES, SAMPLE_LEVELS
+from leveleditor.model.roles import ROLES
 from leveleditor.model.settings import Layer
-from leveleditor.model.shapes import ROLES
 from leveleditor.render.picture import drawn
 from leveleditor.render.renderer import Renderer
 from tests.levels import saved

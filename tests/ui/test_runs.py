@@ -273,7 +273,7 @@ def test_an_older_run_keeps_its_trail_and_shows_where_it_diverges(reviewer):
     replay(reviewer, 0)
     reviewer.keys("End")
     assert replayer.moment.feet[2] < -5
-    assert replayer.moment.astray[2] == pytest.approx(-1.7, abs=0.02)
+    assert replayer.moment.replayed_feet[2] == pytest.approx(-1.7, abs=0.02)
     reviewer.keys("Esc", "Ctrl+Z")
     wait_until(lambda: rows(reviewer)[0][5] == "" and not review.panel.report.text())
 

@@ -5,15 +5,15 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from leveleditor.analysis.budget import DEFAULT_TICKS
 from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
 from leveleditor.analysis.checks.leaks import leaks
 from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
 from leveleditor.analysis.checks.near_misses import near_misses, slopes_and_jumps
+from leveleditor.analysis.checks.problems import SEVERITIES, Problem
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
 from leveleditor.analysis.checks.surfaces import duplicates, flicker, left_out_of_exports, missing_textures
 from leveleditor.analysis.checks.traps import falls, traps
-from leveleditor.analysis.problems import SEVERITIES, Problem
+from leveleditor.analysis.graph.budget import DEFAULT_TICKS
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.model import progress

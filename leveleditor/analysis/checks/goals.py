@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.explain.obstacles import MIN_REPORTED_GAP, nearest_approach
+from leveleditor.analysis.findings import metres, named
 from leveleditor.analysis.graph.nav_graph import START
-from leveleditor.analysis.naming import metres, named
-from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import UP, as_vec3, norm

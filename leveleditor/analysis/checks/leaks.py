@@ -5,15 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.explain.obstacles import gaps_to
+from leveleditor.analysis.findings import named
 from leveleditor.analysis.graph.static_world import volumes_in
-from leveleditor.analysis.naming import named
-from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import DOOR, TOUCH_DISTANCE
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.rays import Ray, cast
-from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
 
 # In metres. It is safely more than the distance of a touch.

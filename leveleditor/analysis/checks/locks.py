@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from leveleditor.analysis.checks.problems import Fix, Problem, replacing
+from leveleditor.analysis.findings import key_words, named
 from leveleditor.analysis.graph.nav_graph import START, Keys, Reachable
-from leveleditor.analysis.naming import key_words, named
-from leveleditor.analysis.problems import Fix, Problem, replacing
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import Ints, as_vec3
@@ -14,7 +14,8 @@ from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import presets
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import LOCKED_ROLES, LevelObject
+from leveleditor.model.roles import LOCKED_ROLES
+from leveleditor.model.shapes import LevelObject
 
 # In pawn heights, beyond the door's width. A way round that is no longer than this is a leak beside the door.
 _SHORT_DETOUR = 4

@@ -10,11 +10,11 @@ from itertools import groupby, islice
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.analysis.checks.problems import Problem, ids_of, replacing
 from leveleditor.analysis.explain.obstacles import gaps_to
+from leveleditor.analysis.findings import metres, named, place
 from leveleditor.analysis.graph.nav_graph import HUGE_COST
 from leveleditor.analysis.graph.static_world import volumes_in
-from leveleditor.analysis.naming import metres, named, place
-from leveleditor.analysis.problems import Problem, ids_of, replacing
 from leveleditor.analysis.route.bot import Bot
 from leveleditor.analysis.route.finder import solve
 from leveleditor.analysis.route.reach import Reach, components
@@ -31,9 +31,9 @@ from leveleditor.core.survey_records import (
 )
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, dot, norm, unit, vector
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.start import top_faces
-from leveleditor.geometry.volumes import Volumes
 from leveleditor.model.settings import PAWN_LIMITS, Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 from leveleditor.play.simulation import simulate

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
+from leveleditor.analysis.findings import named
 from leveleditor.analysis.graph.static_world import sweeps
-from leveleditor.analysis.naming import named
-from leveleditor.analysis.problems import Fix, Problem, ids_of, replacing
 from leveleditor.core.records import TOUCH_DISTANCE
 from leveleditor.geometry.arrays import UP, as_vec3, vector
+from leveleditor.geometry.boxes import Volumes, capsule, joined
 from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.proximity import fall_distance, overlapping_owners
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.start import free_spot_near, start_of
-from leveleditor.geometry.volumes import Volumes, capsule, joined, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import presets
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject, Marker

@@ -6,13 +6,14 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.naming import named
-from leveleditor.analysis.problems import Fix, Problem, ids_of, replacing
+from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
+from leveleditor.analysis.findings import named
 from leveleditor.formats.images import is_missing
 from leveleditor.geometry.arrays import Bools, Floats, as_vec3, dot
-from leveleditor.geometry.coplanar import rival_faces
+from leveleditor.geometry.boxes import Volumes, boxes
+from leveleditor.geometry.coplanar import coplanar_faces
 from leveleditor.geometry.proximity import overlapping_owners
-from leveleditor.geometry.volumes import Volumes, boxes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Box, LevelObject, Rectangle, dimension_fields
 
@@ -61,7 +62,7 @@ def flicker(level: Level) -> Iterator[Problem]:
         for item in level.objects
         if type(item) in (Rectangle, Box) and item.opacity and not item.motion and item.id not in copies
     ]
-    faces, _, first, second = rival_faces(seen, [])
+    faces, _, first, second = coplanar_faces(seen, [])
     first, second = first[:_MAX_PAIRS], second[:_MAX_PAIRS]
     area = faces.half[:, 0] * faces.half[:, 1]
     is_smaller = area[first] < area[second]

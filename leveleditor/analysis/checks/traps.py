@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from leveleditor.analysis.checks.problems import Problem, ids_of
+from leveleditor.analysis.findings import key_words, named, place
 from leveleditor.analysis.graph.nav_graph import NO_KEYS, START, Keys
-from leveleditor.analysis.naming import key_words, named, place
-from leveleditor.analysis.problems import Problem, ids_of
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import Bools, Floats, Ints, as_vec3, norm
 

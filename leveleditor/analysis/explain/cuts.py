@@ -12,23 +12,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leveleditor.analysis.budget import Budget, BudgetExhausted
-from leveleditor.analysis.findings import Cut
+from leveleditor.analysis.findings import Cut, metres, named, place
+from leveleditor.analysis.graph.budget import Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.graph.survey import Survey
-from leveleditor.analysis.naming import metres, named, place
 from leveleditor.core.records import Records
 from leveleditor.geometry.arrays import UP, Bools, Bounds, Floats, Ints, as_vec3, norm, unit, vector
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.rays import Ray, cast, floor_below
 from leveleditor.geometry.start import Start
-from leveleditor.geometry.volumes import Volumes
-from leveleditor.model.kinds import kind_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
-from leveleditor.play.world import Stage
+from leveleditor.model.words import kind_of
+from leveleditor.play.world import CompiledLevel
 
 # This takes about half a second, and covers some 3,000 square metres on the goal's side.
 _GOAL_SURVEY_TICKS = 1_000_000
@@ -158,7 +157,7 @@ class _Sides:
 def leading_to(graph: NavGraph, goal: LevelObject) -> Records:
     """Surveys from a finish or a key, and returns the places from which a pawn with every key could touch it."""
     feet = floor_below(vector(goal.position) + UP * _EPSILON, graph.survey.solids)
-    survey = Survey(Stage(graph.level, Start(goal.position if feet is None else as_vec3(feet), 0.0)))
+    survey = Survey(CompiledLevel(graph.level, Start(goal.position if feet is None else as_vec3(feet), 0.0)))
     with suppress(BudgetExhausted):
         survey.explore(Budget(_GOAL_SURVEY_TICKS), _GOAL_SURVEY_TICKS, fine_pass=False)
     there = NavGraph(survey, Budget())

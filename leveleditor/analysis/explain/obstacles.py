@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_before
-from leveleditor.analysis.findings import Cut, Obstacle
+from leveleditor.analysis.findings import Cut, Obstacle, key_words, metres, named
 from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, Keys, NavGraph, Reachable
-from leveleditor.analysis.naming import key_words, metres, named
 from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, norm
-from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from leveleditor.analysis.budget import Budget
+from leveleditor.analysis.graph.budget import Budget
 from leveleditor.analysis.graph.survey import Survey
 from leveleditor.core.facade import PathFinder
 from leveleditor.core.records import HAZARD, NONE, Records

@@ -9,9 +9,9 @@ from leveleditor.core.records import NONE, Records, World
 from leveleditor.core.survey_records import FIRST_ACTOR_BIT
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, dot, matmul, norm, unit
-from leveleditor.geometry.volumes import Volumes, boxes, joined
+from leveleditor.geometry.boxes import Volumes, boxes, joined
 from leveleditor.play.tree import tree_of
-from leveleditor.play.world import Stage, boxes_of, empty_scratch
+from leveleditor.play.world import CompiledLevel, boxes_of, empty_scratch
 
 # The dot product with these irrational weights hashes a point to one number.
 _SCATTER = np.sqrt([2.0, 3.0, 5.0])
@@ -19,7 +19,7 @@ _SCATTER = np.sqrt([2.0, 3.0, 5.0])
 _FIT_PADDING = 0.1
 
 
-def static_world(compiled: Stage) -> World:
+def static_world(compiled: CompiledLevel) -> World:
     """Returns a world in which doors and static hazards keep their roles, and all other actors are coins.
 
     A moving actor fills all the space that it ever sweeps. So the survey finds where it matters, and the driver finds
@@ -58,7 +58,7 @@ def _without_copies(table: Records) -> Records:
     return np.delete(table, copies) if len(copies) else table
 
 
-def _with_sweeps(compiled: Stage, movers: list[int]) -> Records:
+def _with_sweeps(compiled: CompiledLevel, movers: list[int]) -> Records:
     table = compiled.world.boxes
     order = np.argsort(table["actor"], kind="stable")
     firsts = np.searchsorted(table["actor"][order], np.arange(len(compiled.actors.objects) + 1))

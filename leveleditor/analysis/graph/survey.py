@@ -8,15 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
-from leveleditor.analysis.budget import Budget, BudgetExhausted
+from leveleditor.analysis.graph.budget import Budget, BudgetExhausted
 from leveleditor.analysis.graph.static_world import static_world, volumes_in
 from leveleditor.core.facade import Explorer
 from leveleditor.core.records import FINISH, KEY, NONE, Records, World
 from leveleditor.core.survey_records import FIRST_ACTOR_BIT, GROWING_TABLES, SPARE_ROWS
 from leveleditor.geometry.arrays import Floats, Ints, norm
-from leveleditor.geometry.volumes import Volumes
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.model.errors import OutOfMemory
-from leveleditor.play.world import Stage
+from leveleditor.play.world import CompiledLevel
 
 # The grid's spacing is this many pawn radii, which is half a metre for the default pawn.
 _CELL = 5 / 3
@@ -39,7 +39,7 @@ _GOAL_ROLES = (KEY, FINISH)
 
 
 class Survey:
-    def __init__(self, compiled: Stage) -> None:
+    def __init__(self, compiled: CompiledLevel) -> None:
         self.compiled = compiled
         world, pawn = static_world(compiled), compiled.level.pawn
         self.cell = _CELL * pawn.radius

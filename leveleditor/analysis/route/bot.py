@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from leveleditor.analysis.budget import Budget
+from leveleditor.analysis.graph.budget import Budget
 from leveleditor.analysis.graph.nav_graph import NavGraph
 from leveleditor.core.facade import MoveFields
 from leveleditor.core.records import INPUT, NONE, Bits, Records
 from leveleditor.core.survey_records import ARRIVED, FINISHED, NO_JUMP, STOPPED
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model.settings import Pawn
-from leveleditor.play.world import Stage, pawn_record
+from leveleditor.play.world import CompiledLevel, pawn_record
 
 # A call from Python costs about as much as this many ticks.
 _CALL_TICKS = 50
@@ -57,7 +57,7 @@ class Snapshot:
 
 
 class Bot:
-    def __init__(self, compiled: Stage, budget: Budget, pawn: Pawn | None = None) -> None:
+    def __init__(self, compiled: CompiledLevel, budget: Budget, pawn: Pawn | None = None) -> None:
         self.compiled, self._budget = compiled, budget
         self._pawn = None if pawn is None else pawn_record(pawn)
         self._key_bits = {name: bit for bit, name in enumerate(compiled.actors.bit_names[: compiled.actors.key_count])}

@@ -4,12 +4,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from leveleditor.analysis.budget import DEFAULT_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.explain.obstacles import obstacle_in
-from leveleditor.analysis.findings import Obstacle, Solution
+from leveleditor.analysis.findings import Obstacle, Solution, place
+from leveleditor.analysis.graph.budget import DEFAULT_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph
 from leveleditor.analysis.graph.survey import Survey
-from leveleditor.analysis.naming import place
 from leveleditor.analysis.route.bot import Snapshot
 from leveleditor.analysis.route.driver import Driver
 from leveleditor.analysis.route.planner import Planner
@@ -20,7 +19,7 @@ from leveleditor.model import values
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
 from leveleditor.play.simulation import simulate
-from leveleditor.play.world import Stage
+from leveleditor.play.world import CompiledLevel
 
 # The first round explores for this many ticks. That covers a small level whole, so its route is the shortest.
 _FIRST_TICKS = 2_000_000
@@ -45,7 +44,7 @@ class RouteFinder:
             raise LevelError(f"solve takes a Level, such as load() gives, not {type(level).__name__}")
         self.budget = Budget(values.whole(budget, "budget", 1, 10**15))
         self.level = level
-        self.survey = Survey(Stage(level, start_of(level.objects, level.pawn)))
+        self.survey = Survey(CompiledLevel(level, start_of(level.objects, level.pawn)))
         self._graph: NavGraph | None = None
         self._solution: Solution | None = None
 

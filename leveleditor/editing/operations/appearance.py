@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from leveleditor.editing.fields import with_field
+from leveleditor.editing.edit import with_field
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.volumes import local_volumes
 from leveleditor.model import values

@@ -12,9 +12,10 @@ from leveleditor.editing.proposal import Rigid
 from leveleditor.editing.snapping import Snap
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Bounds, Floats, Ints
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.proximity import fall_distance
-from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import MAX_LENGTH
@@ -60,7 +61,7 @@ def distributed(document: Document, objects: Sequence[LevelObject], axis: int) -
     return _each_shifted([bodies[row] for row in order], np.outer(starts - low[order], AXES[axis]))
 
 
-def stood_on(objects: Sequence[LevelObject], feet: Floats, snap: Snap, pawn: Pawn) -> list[LevelObject]:
+def placed_on(objects: Sequence[LevelObject], feet: Floats, snap: Snap, pawn: Pawn) -> list[LevelObject]:
     """Moved by whole grid steps until their middle is over a point, and up or down until they stand on it."""
     low, high = volumes_of(objects, pawn, colliders=False).bounds()
     x, _, z = feet - (low.min(axis=0) + high.max(axis=0)) / 2

@@ -12,8 +12,7 @@ from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.level_json import read
 from leveleditor.formats.texture_paths import rebased_objects
 from leveleditor.formats.writing import encoded
-from leveleditor.model.ids import random_id
-from leveleditor.model.level import Level, Settings
+from leveleditor.model.level import Level, Settings, random_id
 from leveleditor.model.settings import Group
 from leveleditor.model.shapes import LevelObject
 

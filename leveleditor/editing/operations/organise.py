@@ -16,8 +16,7 @@ from leveleditor.editing.storeys import Storeys
 from leveleditor.geometry.arrays import UP
 from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey
 from leveleditor.model.errors import LevelError
-from leveleditor.model.ids import random_id
-from leveleditor.model.level import Level, Settings
+from leveleditor.model.level import Level, Settings, random_id
 from leveleditor.model.roles import (
     roles_where,
 )

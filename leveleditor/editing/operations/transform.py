@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.editing.fields import with_field
+from leveleditor.editing.edit import with_field
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, stacked, unit

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from leveleditor.formats.atomic import remove_leftovers, write_atomically
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import state_folder
 from leveleditor.formats.limits import MAX_FILE_BYTES
 
 # For one file.

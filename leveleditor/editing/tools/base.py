@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from leveleditor.editing.marks import GUIDE, Lines, Mark, dot_mark
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats

@@ -10,7 +10,7 @@ from leveleditor.editing.marks import GUIDE, Label, Lines, metres
 from leveleditor.editing.operations.cutting import MIN_PIECE, without_existing_floor
 from leveleditor.editing.operations.stairwells import with_stairwells
 from leveleditor.editing.operations.walls import floor_between
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.editing.tools.walls import walls_along

@@ -19,9 +19,9 @@ from leveleditor.editing.tools.rotate import RotateTool
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.tools.walls import WallBrush, WallPen
 from leveleditor.editing.workspace import Workspace
-from leveleditor.model.kinds import kind_of
 from leveleditor.model.roles import ROLES, RoleSpec
 from leveleditor.model.shapes import SHAPES, LevelObject, ShapePreset
+from leveleditor.model.words import kind_of
 
 
 @dataclass(frozen=True)

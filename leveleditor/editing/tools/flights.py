@@ -7,7 +7,7 @@ from leveleditor.editing.marks import BAD, GUIDE, Label, Lines, degrees, metres
 from leveleditor.editing.operations import stairs
 from leveleditor.editing.operations.organise import grouped
 from leveleditor.editing.operations.stairs import Flight
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.editing.workspace import Workspace

@@ -6,16 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from leveleditor.editing.marks import GOOD, dot_mark
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.snapping import Snapper
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import AXES, Floats, vector
+from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import Volumes, boxes, frames
-from leveleditor.model.kinds import described
+from leveleditor.geometry.volumes import frames
+from leveleditor.model.words import described
 
 # The length of a gizmo's arm, at any distance.
 GIZMO_PIXELS = 85

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from leveleditor.editing.marks import BAD, GOOD, GUIDE, VOLUME, Label, Lines, Mark, degrees, metres
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.snapping import Snapper, point_volume
 from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.geometry.arrays import AXES, UP, Floats, norm, unit
+from leveleditor.geometry.boxes import capsule
 from leveleditor.geometry.outlines import circle, outlines, polyline
 from leveleditor.geometry.proximity import overlapping_owners
-from leveleditor.geometry.volumes import capsule, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 
 _RULER_COLOR = "#ffd84a"
 # In metres. A measure with less rise or less run gets no slope.

@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 
 from leveleditor.editing.marks import AXIS_COLORS, GUIDE, Fill, Label, Lines, Mark, fan, metres
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import Proposal, Rigid
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import EDGE_ON, END_ON, GizmoTool, sight_line, sliding_axes
 from leveleditor.editing.tools.select import Handle
 from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import Volumes, volumes_of
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.roles import (
     BADGED_ROLES,
 )

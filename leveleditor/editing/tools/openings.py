@@ -8,8 +8,7 @@ from leveleditor.editing.doorways import doorway_at
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Fill, Label, Lines, fan, metres
 from leveleditor.editing.operations.cutting import MIN_PIECE, half_size, hole
-from leveleditor.editing.picking import Hit
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Hit, Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.workspace import Workspace

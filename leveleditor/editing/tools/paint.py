@@ -7,12 +7,12 @@ import numpy as np
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.appearance import painted
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.geometry.floors import floor_top
-from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import described
 
 # A quick stroke is sampled this often, in pixels, so that it skips nothing.
 _SAMPLE_PIXELS = 6

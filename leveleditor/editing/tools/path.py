@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, TRIGGER, Label, Mark, dot_mark, metres
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import sliding_axes, travel_of

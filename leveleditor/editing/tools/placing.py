@@ -9,7 +9,7 @@ from msgspec import structs
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, degrees, metres
 from leveleditor.editing.operations.cutting import MIN_PIECE
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.workspace import Workspace
@@ -19,13 +19,13 @@ from leveleditor.geometry.outlines import circle, polyline
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import presets
-from leveleditor.model.kinds import kind_of
 from leveleditor.model.roles import (
     CLEARANCE,
     ROLES,
     Role,
 )
 from leveleditor.model.shapes import Box, LevelObject, Marker, ShapePreset
+from leveleditor.model.words import kind_of
 
 # Pieces go to the middle of a cell as well as to its corners.
 _STEPS_PER_CELL = 2

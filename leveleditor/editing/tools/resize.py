@@ -9,16 +9,17 @@ from msgspec.structs import replace
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import AXIS_COLORS, GUIDE, VOLUME, Label, Lines, Mark, dot_mark, metres
 from leveleditor.editing.operations.transform import stretched
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line
 from leveleditor.editing.tools.select import Handle
 from leveleditor.geometry.arrays import AXES, Floats
+from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import Volumes, boxes, frames, local_volumes, volumes_of
+from leveleditor.geometry.volumes import frames, local_volumes, volumes_of
 from leveleditor.model.shapes import LevelObject, Marker, Sprite
 
 # In metres. Anything smaller could not be grabbed again.

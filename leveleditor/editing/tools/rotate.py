@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from leveleditor.editing.marks import AXIS_COLORS, GUIDE, Fill, Label, Lines, Mark, degrees, fan
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import Proposal, Rigid
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import GIZMO_PIXELS, GizmoTool, sight_line

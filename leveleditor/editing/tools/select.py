@@ -7,7 +7,7 @@ import numpy as np
 
 from leveleditor.editing import picking
 from leveleditor.editing.marks import GUIDE, Fill, Lines, Mark, fan
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.workspace import Workspace

@@ -10,7 +10,7 @@ from leveleditor.editing.marks import BAD, GUIDE, Label, Lines, Mark, degrees, d
 from leveleditor.editing.operations import walls
 from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.editing.operations.walls import Stroke
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.editing.workspace import Workspace

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from leveleditor.formats.disk import is_same_file
+from leveleditor.formats.disk import is_same_file, make_folder
 from leveleditor.formats.exports.catalogue import stem_of
 from leveleditor.formats.exports.writer import Writer
-from leveleditor.formats.writing import make_folder
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.words import counted

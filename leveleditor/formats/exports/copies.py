@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PIL import Image, ImageChops
 
-from leveleditor.formats.disk import plain_bytes, plain_size
+from leveleditor.formats.disk import read_if_regular, regular_file_size
 from leveleditor.formats.exports.writer import Links
 from leveleditor.formats.images import IMAGE_SUFFIXES, builtin_textures, file_of, paint_of
 from leveleditor.formats.limits import MAX_IMAGE_BYTES
@@ -44,8 +44,8 @@ class Copies:
 
 def image_bytes(file: Path | None) -> bytes | None:
     """None for what is missing, or is no image file."""
-    if file and plain_size(file) and file.resolve().suffix.lower() in _COPIED_SUFFIXES:
-        return plain_bytes(file, MAX_IMAGE_BYTES) or None
+    if file and regular_file_size(file) and file.resolve().suffix.lower() in _COPIED_SUFFIXES:
+        return read_if_regular(file, MAX_IMAGE_BYTES) or None
     return None
 
 
@@ -59,7 +59,7 @@ def copies_for(level: Level, folder: Path, links: Links, warn: Callable[[str], N
             continue
         data = image_bytes(file)
         if file is None or data is None:
-            warn(f'"{texture}" is no image file on this machine, so it was not copied; mend the path')
+            warn(f'"{texture}" is no image file on this machine, so it was not copied; fix the path')
         elif is_builtin or not file.is_relative_to(folder):
             copies.names[texture] = copies.add(file, data, folder)
         else:

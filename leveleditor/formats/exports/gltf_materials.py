@@ -13,8 +13,7 @@ from leveleditor.formats.exports.copies import image_bytes
 from leveleditor.formats.exports.gltf_file import Entry, GltfFile
 from leveleditor.formats.exports.surfaces import WHITE, tints_of
 from leveleditor.formats.exports.writer import Job
-from leveleditor.formats.images import decode, file_of, placeholder_tint
-from leveleditor.formats.transparency import transparency_of
+from leveleditor.formats.images import decode, file_of, placeholder_tint, transparency_of
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model import progress
 from leveleditor.model.roles import (
@@ -91,7 +90,7 @@ class Materials:
         file = file_of(texture, self._job.level.folder)
         image = decode(file, _MAX_SIDE)
         if file is None or image is None:
-            self._job.warn(f'the image "{texture[:200]}" cannot be read, so a tint stands in for it; mend the path')
+            self._job.warn(f'the image "{texture[:200]}" cannot be read, so a tint stands in for it; fix the path')
             return None
         data, kind = _portable(file, image)
         entry = {"name": _image_name(texture), "mimeType": f"image/{kind.lower()}"}

@@ -27,7 +27,7 @@ _SHAPE_NOTE = "Decides which dimensions the object has."
 
 
 def _limits_of(field: Field) -> Schema:
-    """msgspec could check these itself, but its messages would not say how to mend a value."""
+    """msgspec could check these itself, but its messages would not say how to fix a value."""
     if field.check is values.color:
         return {"pattern": COLOR_PATTERN}
     if field.limits is None:

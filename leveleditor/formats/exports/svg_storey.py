@@ -12,7 +12,7 @@ from leveleditor.formats.exports.svg_marks import FAINT, INK, PAPER
 from leveleditor.formats.images import paint_of
 from leveleditor.geometry import motion
 from leveleditor.geometry.arrays import Floats, vector
-from leveleditor.geometry.shadows import shadows
+from leveleditor.geometry.outlines import shadows
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.progress import reporting
 from leveleditor.model.settings import Pawn

@@ -10,8 +10,8 @@ from PIL import Image
 
 from leveleditor.formats.base import Source
 from leveleditor.formats.grids.plan import Plan, openings, require_size
+from leveleditor.formats.images import decode_picture
 from leveleditor.formats.limits import MAX_GRID_SIDE, MAX_IMAGE_BYTES, too_large
-from leveleditor.formats.pictures import decode_picture
 from leveleditor.geometry.arrays import Bools, Ints
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError

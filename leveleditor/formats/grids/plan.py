@@ -13,8 +13,9 @@ from leveleditor.mazes import grid
 from leveleditor.mazes.grid import EdgeWalls
 from leveleditor.model import presets
 from leveleditor.model.level import Level
+from leveleditor.model.roles import BUILTIN
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import BUILTIN, LevelObject
+from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
 
 _PAWN = Pawn()

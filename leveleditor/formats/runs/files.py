@@ -1,5 +1,6 @@
 """Reads and writes run files."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ import msgspec
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source
-from leveleditor.formats.disk import is_file, is_folder, plain_start, read_named
+from leveleditor.formats.disk import cannot, is_file, is_folder, read_head, read_named
 from leveleditor.formats.limits import MAX_RUN_BYTES, MAX_RUN_TICKS
 from leveleditor.formats.runs.document import FORMAT_NAME, VERSION, Document, body_of, header_of, joined, run_of
 from leveleditor.formats.runs.salvage import salvage
@@ -45,7 +46,7 @@ def is_run_file(path: Path) -> bool:
     """Looks only at the name or the first lines, so that a folder can be filtered quickly."""
     if path.name.lower().endswith(RUN_ENDING):
         return is_file(path)
-    start = plain_start(path, _HEAD_BYTES)
+    start = read_head(path, _HEAD_BYTES)
     return bool(start and _FORMAT_KEY.search(Source(path, start).head))
 
 
@@ -107,3 +108,21 @@ def _check_header(source: Source, document: Document, damage: str | None) -> Non
         raise source.error(None, f'"version" must be the number {VERSION}')
     if document.inputs is None and not damage:
         raise source.error(None, '"inputs" must be there, as a list')
+
+
+def append_to_journal(path: Path, piece: Run, *, is_first: bool) -> None:
+    """While a run is played, its file is JSON Lines and grows a line at a time, so a crash loses only the last moment.
+
+    `piece` is what has happened since the last one. `write_run` replaces the journal when the run is over.
+    """
+    lines = [body_of(piece)]
+    try:
+        if is_first:
+            lines.insert(0, header_of(piece) | {"unclosed": True})
+            path.parent.mkdir(parents=True, exist_ok=True)
+        # Mode "ab" would recreate a journal that has been deleted, without its header.
+        with path.open("wb" if is_first else "r+b") as file:
+            file.seek(0, os.SEEK_END)
+            file.write(msgspec.json.Encoder().encode_lines(lines))
+    except OSError as error:
+        raise cannot("write it", path, error) from None

@@ -1,1 +1,34 @@
-"""Script maps: the rows of CSS-3D rectangles that browser games keep in JavaScript arrays."""
+"""Script maps: the JavaScript arrays of CSS-3D games. This module only tells one from other files."""
+
+import re
+
+from leveleditor.formats.base import Format, ReadOptions, Source
+from leveleditor.model.level import Level
+
+_CELL = r"\s*+[-+]?[\d.]++\s*+"
+_ROW = re.compile(
+    rf"""\[(?:{_CELL},){{8,9}}\s*+["'`]"""  # A row has a background,
+    rf"|\A\s*+\[\s*+\[(?:{_CELL},){{7}}{_CELL}[],]"  # unless the file is only rows,
+    r'|\[\s*+\{[^{}]*?"(?:z|posZ)"\s*+:'  # or the rows are JSON objects.
+)
+_LEVEL_KEY = re.compile(r'"objects"\s*:')
+
+
+def _recognises(source: Source) -> bool:
+    return bool(_ROW.search(source.text)) and not _LEVEL_KEY.search(source.text)
+
+
+def _read(source: Source, options: ReadOptions) -> Level:
+    from leveleditor.formats.script.reader import read  # This keeps the JavaScript parser off the start-up path.
+
+    return read(source, options)
+
+
+SCRIPT_FORMAT = Format(
+    name="script",
+    title="Script map",
+    suffixes=(".js", ".mjs", ".cjs", ".html", ".htm"),
+    recognises=_recognises,
+    read=_read,
+    is_script=True,
+)

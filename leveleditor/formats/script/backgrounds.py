@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import tinycss2
 from PIL.ImageColor import colormap
 
-from leveleditor.formats.script.dialect import Dialect
+from leveleditor.formats.script.conventions import RowConventions
 from leveleditor.formats.script.rows import Row
 from leveleditor.model.colors import Color, parsed_color
 from leveleditor.model.shapes import DEFAULT_COLOR
@@ -42,25 +42,25 @@ class Look:
     warning: str = ""
 
 
-def look_in(row: Row, dialect: Dialect) -> Look:
+def look_in(row: Row, conventions: RowConventions) -> Look:
     """Reads the background, and any image or opacity in the further cells."""
-    return _look_in_cells(Row((), row.cells, row.keys), dialect)
+    return _look_in_cells(Row((), row.cells, row.keys), conventions)
 
 
 @lru_cache(maxsize=1024)
-def _look_in_cells(row: Row, dialect: Dialect) -> Look:
+def _look_in_cells(row: Row, conventions: RowConventions) -> Look:
     look = look_of(row.background)
     images = (_image_in(cell) for cell in row.cells if isinstance(cell, str))
     if texture := look.texture or next(filter(None, images), None):
         look = Look(look.color, texture=texture)
-    if (index := opacity_index(row, dialect)) is not None and isinstance(opacity := row.cells[index], float):
+    if (index := opacity_index(row, conventions)) is not None and isinstance(opacity := row.cells[index], float):
         look = replace(look, opacity=look.opacity * opacity)
     return look
 
 
-def opacity_index(row: Row, dialect: Dialect) -> int | None:
+def opacity_index(row: Row, conventions: RowConventions) -> int | None:
     if row.keys is None:
-        index = 1 if dialect.opacity_cell and len(row.cells) > 1 else None
+        index = 1 if conventions.opacity_cell and len(row.cells) > 1 else None
     else:
         index = row.keys.index("opacity") if "opacity" in row.keys else None
     cell = None if index is None else row.cells[index]

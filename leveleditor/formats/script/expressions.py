@@ -11,7 +11,7 @@ import msgspec
 from tree_sitter import Node
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.limits import MAX_FOLDED_ITEMS, MAX_FOLDING_STEPS, MAX_SCRIPT_DEPTH, TOO_MANY_EXPRESSIONS
+from leveleditor.formats.limits import MAX_COPIED_ITEMS, MAX_EVALUATION_STEPS, MAX_SCRIPT_DEPTH, TOO_MANY_EXPRESSIONS
 from leveleditor.formats.script import values as js
 from leveleditor.formats.script.values import Array, Container, Key, Object, Runs, Scope, Unknown, Value, child, text_of
 from leveleditor.model import progress
@@ -89,7 +89,7 @@ class ExpressionEvaluator:
         self._steps += 1
         if not self._steps % _STEPS_PER_PROGRESS_REPORT:
             progress.report("Reading the script")
-            if self._steps >= MAX_FOLDING_STEPS:
+            if self._steps >= MAX_EVALUATION_STEPS:
                 raise self.source.error(js.line_of(node), TOO_MANY_EXPRESSIONS)
         self._depth += 1
         visitor = _VISITORS.get(node.type)
@@ -109,8 +109,8 @@ class ExpressionEvaluator:
 
     def _count_copies(self, count: int, node: Node) -> None:
         self._copied_items += count
-        if self._copied_items > MAX_FOLDED_ITEMS:
-            message = f"the script's constants grow to more than {MAX_FOLDED_ITEMS:,} items here; write the rows out"
+        if self._copied_items > MAX_COPIED_ITEMS:
+            message = f"the script's constants grow to more than {MAX_COPIED_ITEMS:,} items here; write the rows out"
             raise self.source.error(js.line_of(node), message)
 
     @visits("true", "false", "null", "undefined")

@@ -7,15 +7,14 @@ from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.limits import MAX_SCRIPT_BYTES, MAX_SCRIPT_ROWS
 from leveleditor.formats.script.arrays import Rows, Script, label, role_word
 from leveleditor.formats.script.backgrounds import look_in
-from leveleditor.formats.script.dialect import Dialect
-from leveleditor.formats.script.outline import Outline, Selection
-from leveleditor.formats.script.record import PLAYER, Record
+from leveleditor.formats.script.conventions import RowConventions
+from leveleditor.formats.script.record import PLAYER, ScriptRecord
 from leveleditor.formats.script.rows import LAYOUT, PAWN, Code, Row, excerpt
+from leveleditor.formats.script.selection import Outline, Selection
 from leveleditor.formats.script.values import Array, line_of
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
-from leveleditor.model.ids import ordered_ids
-from leveleditor.model.level import Level
+from leveleditor.model.level import Level, ordered_ids
 from leveleditor.model.roles import LOCKED_ROLES, Role
 from leveleditor.model.shapes import DEFAULT_KEY, LevelObject, Marker, Rectangle
 
@@ -49,8 +48,8 @@ def read(source: Source, options: ReadOptions) -> Level:
         raise LevelError("\n".join([*source.warnings, source.located(None, f"no map was found in this file; {hint}")]))
     roles = {array.label: role for array, role in selection.roles.items()}
     file_name = source.path.name.encode(errors="replace").decode()
-    record = Record(file_name, selection.level, Dialect.of(options), options.all_keys, roles)
-    objects = tuple(_objects(source, entries, record.dialect, options.all_keys))
+    record = ScriptRecord(file_name, selection.level, RowConventions.of(options), options.all_keys, roles)
+    objects = tuple(_objects(source, entries, record.conventions, options.all_keys))
     record.links = {name: [] for name in roles}
     for entry, item in zip(entries, objects, strict=True):
         record.links.setdefault(entry.origin.get("array", PLAYER), []).append((item.id, entry.row))
@@ -93,12 +92,14 @@ def _entries(script: Script, selection: Selection) -> Iterator[_Entry]:
             yield _Entry(row, role, line_of(value.node), origin)
 
 
-def _objects(source: Source, entries: list[_Entry], dialect: Dialect, all_keys: bool) -> Iterator[LevelObject]:
+def _objects(
+    source: Source, entries: list[_Entry], conventions: RowConventions, all_keys: bool
+) -> Iterator[LevelObject]:
     key_count = sum(entry.role == "key" for entry in entries)
     key_names = tuple(f"key{number + 1}" for number in range(key_count)) if all_keys else ()
     needed_keys = key_names or (DEFAULT_KEY if key_count else None)
     unused_names, ids, text_size, warned = iter(key_names), ordered_ids(()), 0, set[str]()
-    placements = dialect.placements([entry.row.numbers for entry in entries if entry.role != "start"])
+    placements = conventions.placements([entry.row.numbers for entry in entries if entry.role != "start"])
     for row, role, line, origin in progress.reporting("Reading rows", entries, len(entries)):
         key = next(unused_names, None) if role == "key" else needed_keys if role in LOCKED_ROLES else None
         text_size += sum(len(cell) if isinstance(cell, str) else 8 for cell in row.cells) + 8 * len(key or "")
@@ -106,11 +107,11 @@ def _objects(source: Source, entries: list[_Entry], dialect: Dialect, all_keys: 
             raise source.error(line, "the rows up to here hold too much text; keep images in files of their own")
         origin = {**origin, "cells": row.cells_as_json()} if row.cells else origin
         if role == "start":
-            yield Marker(id=next(ids), source=origin, **dialect.start_placement(row.numbers))
+            yield Marker(id=next(ids), source=origin, **conventions.start_placement(row.numbers))
             continue
         if row.has_surplus_number:
             source.warn(line, f"this row has a number too many, so its first 8 were used; write it as {LAYOUT}")
-        look = look_in(row, dialect)
+        look = look_in(row, conventions)
         warning = look.warning and f'"{row.background[:60]}" {look.warning}'
         if row.background_index == 0 and isinstance(code := row.cells[0], Code) and code.text[:1] not in "[{":
             warning = f"`{excerpt(code.text)}` is known only when the game runs; write the colour or image"

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.script.dialect import Dialect
+from leveleditor.formats.script.conventions import RowConventions
 from leveleditor.formats.script.rows import COLUMNS, START_COLUMNS, Row, as_json
 from leveleditor.model.errors import LevelError
 from leveleditor.model.roles import Role
@@ -27,10 +27,10 @@ def is_from_script(source: object) -> bool:
 
 
 @dataclass
-class Record:
+class ScriptRecord:
     file: str
     level: int | None
-    dialect: Dialect
+    conventions: RowConventions
     all_keys: bool
     roles: dict[str, Role]
     links: dict[str, list[Link]] = field(default_factory=dict)
@@ -39,14 +39,16 @@ class Record:
         return "start" if name == PLAYER else self.roles[name]
 
     @classmethod
-    def of(cls, source: Any) -> "Record":
+    def of(cls, source: Any) -> "ScriptRecord":
         """Raises `LevelError` if a level's `source` is not a complete record."""
         if not is_from_script(source):
             raise LevelError("this level did not come from a script; export it as a new one")
         try:
-            switches = {name: source[name] for name in ("level", "all_keys", *asdict(Dialect())) if name in source}
+            switches = {
+                name: source[name] for name in ("level", "all_keys", *asdict(RowConventions())) if name in source
+            }
             options, file = ReadOptions(array=source["arrays"], **switches), PurePath(source["file"]).name
-            record = cls(file, options.level, Dialect.of(options), options.all_keys, source["arrays"])
+            record = cls(file, options.level, RowConventions.of(options), options.all_keys, source["arrays"])
             for name in (*record.roles, *({PLAYER} & source["rows"].keys())):
                 count = len(START_COLUMNS if record.role_of(name) == "start" else COLUMNS)
                 rows = _LINKS.decode(source["rows"][name])
@@ -59,7 +61,7 @@ class Record:
         return record
 
     def as_source(self) -> dict[str, Any]:
-        switches = {name: on for name, on in (asdict(self.dialect) | {"all_keys": self.all_keys}).items() if on}
+        switches = {name: on for name, on in (asdict(self.conventions) | {"all_keys": self.all_keys}).items() if on}
         level = {} if self.level is None else {"level": self.level}
         # Each array is one string, since every change to a level copies and checks its `source`, value by value.
         rows = {name: _encoded(links) for name, links in self.links.items()}

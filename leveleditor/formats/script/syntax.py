@@ -126,7 +126,7 @@ def _check_size(source: Source, code: str) -> None:
 
 
 def _has_too_many_steps(code: str) -> bool:
-    return code.count(",") + code.count(";") > limits.MAX_FOLDING_STEPS
+    return code.count(",") + code.count(";") > limits.MAX_EVALUATION_STEPS
 
 
 def _check_for_junk(source: Source, code: str) -> None:

@@ -14,15 +14,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.base import Source
-from leveleditor.formats.disk import is_file, plain_bytes
-from leveleditor.formats.files import collector_paused, folder_of, read_source
+from leveleditor.formats.base import Source, gc_paused, read_source
+from leveleditor.formats.disk import folder_of, is_file, read_if_regular
 from leveleditor.formats.limits import MAX_FILE_BYTES
 from leveleditor.formats.script.pieces import Warnings, pieces_of, warn_of_settings
-from leveleditor.formats.script.record import Record
+from leveleditor.formats.script.record import ScriptRecord
 from leveleditor.formats.script.updating.edits import ScriptEditor
-from leveleditor.formats.script.updating.images import ArrayChooser, TargetScript, images_folder
 from leveleditor.formats.script.updating.merge import Merge
+from leveleditor.formats.script.updating.target import ArrayChooser, TargetScript, images_folder
 from leveleditor.formats.texture_paths import rebased_objects, texture_for
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -63,7 +62,7 @@ class Journal:
         """Returns all entries, and this level file's fingerprints and `source`. What is damaged counts as missing."""
         entries = None
         with suppress(ValueError, RecursionError):
-            entries = json.loads(plain_bytes(self._path, MAX_FILE_BYTES))
+            entries = json.loads(read_if_regular(self._path, MAX_FILE_BYTES))
         entries = entries if isinstance(entries, dict) else {}
         match entries.get(self._key):
             case {"replaces": [*replaces], **entry} if all(isinstance(each, str) for each in replaces):
@@ -159,11 +158,11 @@ def plan_update(level: Level, path: Path, level_file: Path | None = None) -> Upd
         raise LevelError(f"{path}: there is no such script to update; name the one that the level came from")
     source = read_source(path)
     try:
-        record = Record.of(level.source)
+        record = ScriptRecord.of(level.source)
     except LevelError as error:
         raise source.error(None, str(error)) from None
     journal, losses = Journal(path, level_file) if level_file else None, Warnings()
-    with collector_paused():
+    with gc_paused():
         script = TargetScript(source, record)
         record = _merge_base(script, record, journal and journal.newer_than(level.source))
         merges = _merge(level, script, record, losses)
@@ -181,22 +180,22 @@ def plan_update(level: Level, path: Path, level_file: Path | None = None) -> Upd
     )
 
 
-def _merge_base(script: TargetScript, record: Record, journal_source: Any) -> Record:
+def _merge_base(script: TargetScript, record: ScriptRecord, journal_source: Any) -> ScriptRecord:
     """Picks the journal's newer record, unless the script has been put back to how the level knows it."""
     try:
-        newer = Record.of(journal_source)
+        newer = ScriptRecord.of(journal_source)
     except LevelError:
         return record
     now = Counter((name, row) for name in newer.links for row in script.rows(name, newer.role_of(name)).rows)
 
-    def distance(candidate: Record) -> int:
+    def distance(candidate: ScriptRecord) -> int:
         recorded = Counter((name, row) for name, links in candidate.links.items() for _, row in links)
         return (recorded - now).total() + (now - recorded).total()
 
     return min(newer, record, key=distance)
 
 
-def _merge(level: Level, script: TargetScript, record: Record, losses: Warnings) -> dict[str, Merge]:
+def _merge(level: Level, script: TargetScript, record: ScriptRecord, losses: Warnings) -> dict[str, Merge]:
     source = script.source
     for name, links in record.links.items():
         rows = script.rows(name, record.role_of(name))
@@ -224,7 +223,7 @@ def _merge(level: Level, script: TargetScript, record: Record, losses: Warnings)
     return merges
 
 
-def _rewrite(script: TargetScript, record: Record, merges: dict[str, Merge]) -> Source:
+def _rewrite(script: TargetScript, record: ScriptRecord, merges: dict[str, Merge]) -> Source:
     """Returns the new file, after reading it back to check that it has the intended rows and no other changes."""
     source, editor = script.source, ScriptEditor(script)
     for name, merge in merges.items():

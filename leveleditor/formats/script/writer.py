@@ -11,7 +11,7 @@ import numpy as np
 
 from leveleditor.formats.script import backgrounds as css
 from leveleditor.formats.script.backgrounds import Look, image_index, look_in, look_of
-from leveleditor.formats.script.dialect import Dialect, Numbers
+from leveleditor.formats.script.conventions import Numbers, RowConventions
 from leveleditor.formats.script.pieces import Piece, Warnings, pieces_of, warn_of_settings
 from leveleditor.formats.script.rows import LAYOUT, Cell, Code, Row, as_json
 from leveleditor.model.level import Level
@@ -61,10 +61,12 @@ def new_script(level: Level, warn: Callable[[str], object]) -> bytes:
     return text.encode()
 
 
-def rows_text(level: Level, dialect: Dialect, old_numbers: Callable[[str], Numbers | None]) -> tuple[str, list[str]]:
+def rows_text(
+    level: Level, conventions: RowConventions, old_numbers: Callable[[str], Numbers | None]
+) -> tuple[str, list[str]]:
     """Returns a line for each row, to paste into an array, and what the rows leave out."""
     losses = Warnings()
-    rows = _rows(pieces_of(level, losses), dialect, losses, old_numbers)
+    rows = _rows(pieces_of(level, losses), conventions, losses, old_numbers)
     return "".join(f"{row_literal(row)},\n" for row in rows), losses.lines()
 
 
@@ -75,17 +77,17 @@ def _report(level: Level, losses: Warnings, warn: Callable[[str], object]) -> No
 
 
 def _array_text(pieces: Sequence[Piece], losses: Warnings) -> str:
-    lines = ",\n".join(f"  {row_literal(row)}" for row in _rows(pieces, Dialect(), losses, lambda _: None))
+    lines = ",\n".join(f"  {row_literal(row)}" for row in _rows(pieces, RowConventions(), losses, lambda _: None))
     return f"[\n{lines}\n]" if lines else "[]"
 
 
 def _rows(
-    pieces: Sequence[Piece], dialect: Dialect, losses: Warnings, old_numbers: Callable[[str], Numbers | None]
+    pieces: Sequence[Piece], conventions: RowConventions, losses: Warnings, old_numbers: Callable[[str], Numbers | None]
 ) -> list[Row]:
     """An imported object keeps its further cells, and a new one takes those of a similar row."""
-    originals = [_imported_row(piece, dialect) for piece in pieces]
+    originals = [_imported_row(piece, conventions) for piece in pieces]
     imported = [row for row in originals if row is not None]
-    style, rows = RowStyle(imported, dialect), []
+    style, rows = RowStyle(imported, conventions), []
     for piece, row in zip(pieces, originals, strict=True):
         if isinstance(piece, Marker):
             row = Row(())
@@ -96,12 +98,12 @@ def _rows(
     return rows
 
 
-def _imported_row(piece: Piece, dialect: Dialect) -> Row | None:
+def _imported_row(piece: Piece, conventions: RowConventions) -> Row | None:
     cells = piece.source.get("cells") if isinstance(piece.source, dict) else None
     if not isinstance(cells, list) or not cells or not isinstance(cells[0], str) or isinstance(piece, Marker):
         return None
     # Code would mean nothing away from its script, and a level's text must not become code.
-    return Row.from_json(dialect.numbers_of(piece), [None if isinstance(cell, dict) else cell for cell in cells])
+    return Row.from_json(conventions.numbers_of(piece), [None if isinstance(cell, dict) else cell for cell in cells])
 
 
 def plain_row(piece: Piece) -> Row:
@@ -146,13 +148,13 @@ def _material(look: Look) -> object:
 class RowStyle:
     """How some existing rows are written: which cells they have, and how they write colours and images."""
 
-    def __init__(self, rows: Sequence[Row], dialect: Dialect) -> None:
-        self._rows, self._dialect = rows, dialect
+    def __init__(self, rows: Sequence[Row], conventions: RowConventions) -> None:
+        self._rows, self._conventions = rows, conventions
         self._repainted: dict[tuple[Row, Look], Row] = {}
 
     def fit(self, row: Row, piece: Piece) -> Row:
         """Changes a row as little as it takes to make it stand for the piece."""
-        numbers = self._dialect.numbers_of(piece, row.numbers or None)
+        numbers = self._conventions.numbers_of(piece, row.numbers or None)
         if isinstance(piece, Marker):
             return row._replace(numbers=numbers)
         key = row._replace(numbers=()), _look_of_piece(piece)
@@ -162,14 +164,14 @@ class RowStyle:
 
     def template_for(self, piece: Piece) -> int:
         """Picks the row that a new one copies: the most similar in look, then in slope, and then the nearest."""
-        own = self._dialect.numbers_of(piece)
+        own = self._conventions.numbers_of(piece)
         indices = np.array((self._similar(_look_of_piece(piece)) or range(len(self._rows)))[-_MAX_TEMPLATE_CANDIDATES:])
         others = self._centres_and_slopes[indices]
         distances = np.linalg.norm(others[:, :3] - own[:3], axis=1)
         return int(indices[np.lexsort((distances, (others[:, 3] - own[3]) % 180 != 0))[0]])
 
     def check_opacity(self, row: Row, piece: Piece, losses: Warnings) -> None:
-        if piece.texture and abs(look_in(row, self._dialect).opacity - piece.opacity) > 0.01:
+        if piece.texture and abs(look_in(row, self._conventions).opacity - piece.opacity) > 0.01:
             losses.add("these rows have no cell for an image's opacity; written without", piece)
 
     @property
@@ -186,7 +188,7 @@ class RowStyle:
         """Lists the rows of each material. Under True are all rows with an image, and under False all without."""
         indices: dict[object, list[int]] = {}
         for index, row in enumerate(self._rows):
-            look = look_in(row, self._dialect)
+            look = look_in(row, self._conventions)
             for key in (_material(look), bool(look.texture)):
                 indices.setdefault(key, []).append(index)
         return indices
@@ -199,17 +201,17 @@ class RowStyle:
         return self._rows[similar[-1]] if similar else None
 
     def _with_look(self, row: Row, look: Look) -> Row:
-        old = look_in(row, self._dialect)
+        old = look_in(row, self._conventions)
         if _image(old) != _image(look):
             example = self._example(look)
             row = _with_image(row, look.texture, example) if look.texture else _without_image(row, example)
-        opacity_differs = abs(look_in(row, self._dialect).opacity - look.opacity) > _OPACITY_TOLERANCE
-        if (index := css.opacity_index(row, self._dialect)) is not None:
+        opacity_differs = abs(look_in(row, self._conventions).opacity - look.opacity) > _OPACITY_TOLERANCE
+        if (index := css.opacity_index(row, self._conventions)) is not None:
             if opacity_differs:
                 row = row.with_cell(index, look.opacity)
             factor = row.cells[index]
             look = replace(look, opacity=look.opacity / factor if isinstance(factor, float) and factor else 1.0)
-        elif self._dialect.opacity_cell and row.keys is None and len(row.cells) == 1 and opacity_differs:
+        elif self._conventions.opacity_cell and row.keys is None and len(row.cells) == 1 and opacity_differs:
             row, look = row.with_cell(1, look.opacity), replace(look, opacity=1.0)
         return self._with_paint(row, look, had_image=old.texture is not None)
 

@@ -17,7 +17,7 @@ _MIN_STRIDE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class FilmFrame:
     feet: Floats
     eye: Floats
     yaw: float
@@ -26,7 +26,7 @@ class Moment:
     # The score is None after the replay has diverged, because only the trail is known then.
     score: Score | None
     # After the replay has diverged, this is where the inputs take the pawn in this version of the level.
-    astray: Floats | None
+    replayed_feet: Floats | None
 
 
 class Film:
@@ -48,7 +48,7 @@ class Film:
         self._respawns = frozenset(self.run.trail.respawns)
         self._input_ends = np.cumsum(run.inputs["ticks"])
 
-    def at(self, tick: float) -> Moment:
+    def at(self, tick: float) -> FilmFrame:
         tick = min(max(tick, 0), self.ticks)
         if (count := bisect_right(self._vanished_at, tick)) != len(self._gone):
             self._gone = frozenset(self._vanished[:count])
@@ -58,8 +58,10 @@ class Film:
         if note := self._notes.get(tick):
             eye, look = vector(note.eye), (note.yaw, note.pitch)
         has_diverged = self.parting is not None and tick >= self.parting.tick
-        astray = self.replay.feet[min(int(tick), len(self.replay.feet) - 1)] if has_diverged else None
-        return Moment(feet, eye, *look, self._gone, self.replay.score_at(tick) if is_replayed else None, astray)
+        replayed_feet = self.replay.feet[min(int(tick), len(self.replay.feet) - 1)] if has_diverged else None
+        return FilmFrame(
+            feet, eye, *look, self._gone, self.replay.score_at(tick) if is_replayed else None, replayed_feet
+        )
 
     def _easing(self, tick: int, feet: Floats) -> float:
         around = self.replay.feet[max(tick - _EASING_TICKS, 0) : tick + _EASING_TICKS + 1, 1] - feet[1]

@@ -1,20 +1,25 @@
 """Plays a run's inputs again, on the level that it was played on or on a later one."""
 
+import hashlib
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
+from operator import attrgetter
+from pathlib import PureWindowsPath
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm
 from leveleditor.geometry.start import Start
 from leveleditor.model.level import Level
+from leveleditor.model.shapes import SHAPES, dimension_fields
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of, steps_of
-from leveleditor.play.runs.fingerprint import fingerprint
 from leveleditor.play.runs.recording import Log
-from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Origin, Parting, Replay, Run, Score
+from leveleditor.play.runs.run import PHYSICS_REVISION, PLATFORM, Divergence, Origin, Replay, Run, Score
 
 # In metres. It is well over the trail's rounding, and under anything that a player would notice.
 _DIVERGENCE_DISTANCE = 0.01
@@ -47,13 +52,13 @@ def replay(level: Level, run: Run, game: Game | None = None) -> Replay:
     return Replay(again, *tables, player.scores, player.vanished, _first_divergence(run, feet))
 
 
-def _first_divergence(run: Run, feet: Floats) -> Parting | None:
+def _first_divergence(run: Run, feet: Floats) -> Divergence | None:
     covered = run.trail.ticks <= run.input_ticks
     ticks, recorded = run.trail.ticks[covered], run.trail.feet[covered]
     # A replay that has ended stays where it ended.
     replayed = feet[np.minimum(ticks, len(feet) - 1)]
     for row in np.flatnonzero(norm(replayed - recorded) > _DIVERGENCE_DISTANCE)[:1]:
-        return Parting(int(ticks[row]), as_vec3(recorded[row]), as_vec3(replayed[row]))
+        return Divergence(int(ticks[row]), as_vec3(recorded[row]), as_vec3(replayed[row]))
     return None
 
 
@@ -119,3 +124,27 @@ class _Replayer:
         )
         self.yaw[rows] = game.yaw
         self.log.follow(self.feet[rows], self.on_ground[rows], False)
+
+
+# The fields are named one by one, so that adding one to the format does not make every run look out of date.
+_HASHED_FIELDS = (
+    *("role", "position", "rotation", "key", "collider", "motion", "fragile"),
+    *("color", "opacity", "gradient", "texture_size", "texture_crop", "effect"),
+)
+_GETTERS = {kind: (name, attrgetter(*_HASHED_FIELDS, *dimension_fields(kind))) for name, kind in SHAPES.items()}
+# Hashing in batches lets other threads run, and avoids a second copy of a large level.
+_OBJECTS_PER_BATCH = 2048
+
+
+def fingerprint(level: Level) -> str:
+    """Hashes everything that a player can see or touch. Names, layers and the folders of images are left out."""
+    file_name = cache(lambda texture: texture and PureWindowsPath(texture).name)
+    digest = hashlib.sha256(msgspec.json.encode((level.pawn, level.rules, level.environment)))
+    for begin in range(0, len(level.objects), _OBJECTS_PER_BATCH):
+        rows = []
+        for item in level.objects[begin : begin + _OBJECTS_PER_BATCH]:
+            shape, fields_of = _GETTERS[type(item)]
+            rows.append((shape, file_name(item.texture), fields_of(item)))
+        # A whole number may be held as 1 or as 1.0.
+        digest.update(msgspec.json.encode(rows).replace(b".0,", b","))
+    return digest.hexdigest()[:16]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from platform import machine
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from leveleditor.core.records import Records
 from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
 from leveleditor.model.values import Vec3
-from leveleditor.play.inputs import HELD, TICK
+from leveleditor.play.inputs import HELD, TICK, Outcome
 
 # Increase this when movement changes, even in the last bit. From revision 2, every machine gives the same bits.
 PHYSICS_REVISION = 2
@@ -22,7 +22,6 @@ PLATFORM = f"{sys.platform}-{machine().lower()}"
 # The trail has a point this often, and one on each side of a respawn.
 TRAIL_TICKS = 10
 
-Outcome = Literal["playing", "finished", "failed"]
 # These bounds are checked when a file is read, so that no value overflows in a sum or a picture.
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Number = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
@@ -149,7 +148,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Parting:
+class Divergence:
     """The first point of a trail at which the replay diverges from it."""
 
     tick: int
@@ -169,7 +168,7 @@ class Replay:
     scores: list[Score]
     # This has the tick at which each pickup, door or fragile hazard vanished.
     vanished: dict[str, int]
-    parting: Parting | None
+    parting: Divergence | None
 
     def score_at(self, tick: float) -> Score:
         return self.scores[max(bisect_right(self.scores, tick, key=attrgetter("tick")) - 1, 0)]

@@ -9,8 +9,8 @@ from leveleditor.editing.edit import Edit
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.operations import arrange, transform
 from leveleditor.editing.workspace import Workspace
-from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import described
 from leveleditor.ui.arrange.array_dialog import ArrayDialog
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.views.area import ViewArea

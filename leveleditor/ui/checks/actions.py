@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from leveleditor.analysis.problems import Problem
+from leveleditor.analysis.checks.problems import Problem
 from leveleditor.ui.checks.checker import Checker
 from leveleditor.ui.checks.panel import ProblemsPanel
 from leveleditor.ui.commands import Action, MenuEntries, section

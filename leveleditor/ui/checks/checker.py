@@ -6,10 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from leveleditor.analysis.findings import Figures
-from leveleditor.analysis.messages import AnyAnswer, Decided, Sighted, Surveyed, points_in
-from leveleditor.analysis.naming import metres
-from leveleditor.analysis.problems import BY_SIGHT_CODES, SEVERITIES, Problem
+from leveleditor.analysis.checks.problems import SEVERITIES, STATIC_CODES, Problem
+from leveleditor.analysis.findings import Figures, metres
+from leveleditor.analysis.worker.messages import AnyAnswer, Decided, StaticChecked, Surveyed, points_in
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.marks import BAD, GOOD, Dots, Fill, Label, Lines, Mark
 from leveleditor.editing.overlays import Overlays
@@ -131,8 +130,8 @@ class Checker(QObject):
             self.changed.emit()
 
     def _receive(self, answer: AnyAnswer) -> None:
-        if isinstance(answer, Sighted):
-            kept = [each for each in self.problems if each.code not in BY_SIGHT_CODES]
+        if isinstance(answer, StaticChecked):
+            kept = [each for each in self.problems if each.code not in STATIC_CODES]
             kept = [each for each in kept if self._edited.isdisjoint(each.object_ids)]
             # The fix for "no-finish" arrives later, with the survey. Keeping the old one stops the list from jumping.
             last = {each.code: each for each in self.problems if each.code == "no-finish"}

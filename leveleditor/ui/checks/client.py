@@ -5,7 +5,7 @@ import os
 import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from leveleditor.analysis.messages import AnyAnswer, Failed, Update, line_of
+from leveleditor.analysis.worker.messages import AnyAnswer, Failed, Update, line_of
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.ui.background import HelperProcess
@@ -24,7 +24,7 @@ class CheckerClient(QObject):
 
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
-        self.process = HelperProcess(self, "leveleditor.analysis.service")
+        self.process = HelperProcess(self, "leveleditor.analysis.worker.service")
         self.process.line_read.connect(self._receive)
         self.process.ended.connect(self._ended)
         self._document = document
@@ -63,7 +63,7 @@ class CheckerClient(QObject):
         document = self._document
         keys = [self._unsent.pop() for _ in range(min(len(self._unsent), _OBJECTS_AT_ONCE))]
         put = document.get(key for key in keys if key in document.objects)
-        update = Update(put=put, remove=[key for key in keys if key not in document.objects])  # type: ignore[arg-type]
+        update = Update(put=put, remove=[key for key in keys if key not in document.objects])
         if self._unsent:
             self._timer.start(1)
         else:

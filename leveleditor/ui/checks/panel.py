@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
+from leveleditor.analysis.checks.problems import Problem
 from leveleditor.analysis.findings import figure_lines
-from leveleditor.analysis.problems import Problem
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import vector
 from leveleditor.model.words import counted

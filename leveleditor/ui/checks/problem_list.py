@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt,
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from leveleditor.analysis.problems import Problem, Severity
+from leveleditor.analysis.checks.problems import Problem, Severity
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.handlers import safe_handlers
 

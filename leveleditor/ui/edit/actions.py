@@ -7,17 +7,17 @@ from leveleditor.editing.history import Step
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.operations import organise
 from leveleditor.editing.operations.appearance import look_of
-from leveleditor.editing.operations.arrange import stood_on
+from leveleditor.editing.operations.arrange import placed_on
 from leveleditor.editing.operations.copies import clipboard_text, copies, from_clipboard
 from leveleditor.editing.operations.transform import shifted
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.editing.tools.catalogue import DEFAULT_TOOL
 from leveleditor.editing.tools.placing import standing_point
 from leveleditor.editing.tools.select import behind_selection
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP
 from leveleditor.model.errors import LevelError
-from leveleditor.model.kinds import described
+from leveleditor.model.words import described
 from leveleditor.ui.commands import Action, MenuEntries, section
 
 
@@ -44,7 +44,7 @@ def _paste(workspace: Workspace, pointer: Pointer | None = None) -> None:
         return
     objects = [replace(item, layer=workspace.options.layer) for item in level.objects]
     if objects and pointer and (feet := standing_point(workspace, pointer)) is not None:
-        objects = stood_on(objects, feet, workspace.options.snap, document.pawn)
+        objects = placed_on(objects, feet, workspace.options.snap, document.pawn)
     document.apply(copies(document.settings, [objects], level.groups), f"Paste {described(objects)}", select=True)
 
 

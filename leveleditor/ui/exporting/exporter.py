@@ -10,20 +10,19 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from leveleditor.analysis.route_line import route_through
+from leveleditor.analysis.route.line import route_through
 from leveleditor.editing.operations.organise import layer_set
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.disk import is_same_file
+from leveleditor.formats.disk import is_same_file, make_folder
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import stem_of
-from leveleditor.formats.exports.guard import WouldReplace, require_replaceable
-from leveleditor.formats.exports.layers import exported_part
 from leveleditor.formats.exports.schemas import SCHEMAS
+from leveleditor.formats.exports.writer import exported_part
 from leveleditor.formats.files import open_level
 from leveleditor.formats.pack import PACK_FORMAT, write_pack
-from leveleditor.formats.writing import WriteOptions, export_level, make_folder
+from leveleditor.formats.writing import WouldReplace, WriteOptions, export_level, require_replaceable
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.progress import Cancelled

@@ -12,13 +12,12 @@ from leveleditor.editing.document import Document, index_of
 from leveleditor.editing.safety.versions import contents_of, digest_of, keep_version
 from leveleditor.formats.atomic import remove_leftovers, write_atomically
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions
-from leveleditor.formats.disk import is_same_file
+from leveleditor.formats.disk import folder_of, is_same_file
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER
-from leveleditor.formats.exports.guard import WouldReplace, require_replaceable
-from leveleditor.formats.files import FORMATS, Opened, folder_of, open_level
+from leveleditor.formats.files import FORMATS, OpenedLevel, open_level
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.texture_paths import moved_to
-from leveleditor.formats.writing import encoded
+from leveleditor.formats.writing import WouldReplace, encoded, require_replaceable
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.locations import FIRST_SAMPLE
 from leveleditor.model import presets
@@ -92,7 +91,7 @@ class Files(QObject):
     def new(self, level: Level = _NEW_LEVEL) -> bool:
         """Returns False if the user keeps the level that is open."""
         if is_agreed := self.may_discard():
-            self.adopt(Opened(level, LEVEL_FORMAT, []), None)
+            self.adopt(OpenedLevel(level, LEVEL_FORMAT, []), None)
         return is_agreed
 
     def new_from(self, template: Path) -> None:
@@ -133,7 +132,7 @@ class Files(QObject):
             index = run_task(self._window, f"Opening {path.name}", lambda: index_of(level.objects, level.pawn))
             if self.may_discard():
                 mistakes = without_folder(str(damaged).splitlines(), path)
-                self.adopt(Opened(level, LEVEL_FORMAT, mistakes), None, index=index)
+                self.adopt(OpenedLevel(level, LEVEL_FORMAT, mistakes), None, index=index)
                 self.mark_unsaved()
 
     def open_sample(self, path: Path = FIRST_SAMPLE) -> None:
@@ -141,7 +140,7 @@ class Files(QObject):
 
     def adopt(
         self,
-        opened: Opened,
+        opened: OpenedLevel,
         origin: Path | None,
         name: str = _UNTITLED,
         options: ReadOptions | None = None,

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from leveleditor.editing.document import index_of
 from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.formats.disk import is_folder
-from leveleditor.formats.files import Opened, open_level
+from leveleditor.formats.files import OpenedLevel, open_level
 from leveleditor.formats.runs.files import is_run_file
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
@@ -26,8 +26,10 @@ _MISTAKES_SHOWN = 5
 _MAX_LINE_LENGTH = 300
 
 
-def read_with_progress(parent: QWidget | None, path: Path, options: ReadOptions | None) -> tuple[Opened, SpatialIndex]:
-    def work() -> tuple[Opened, SpatialIndex]:
+def read_with_progress(
+    parent: QWidget | None, path: Path, options: ReadOptions | None
+) -> tuple[OpenedLevel, SpatialIndex]:
+    def work() -> tuple[OpenedLevel, SpatialIndex]:
         opened = open_level(path, options)
         return opened, index_of(opened.level.objects, opened.level.pawn)
 

@@ -1,5 +1,7 @@
 """The inspector: every field of the selected objects."""
 
+import dataclasses
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from pathlib import PurePosixPath
@@ -9,7 +11,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from leveleditor.analysis.problems import SEVERITIES
+from leveleditor.analysis.checks.problems import SEVERITIES
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.interaction import Interaction
@@ -21,31 +23,20 @@ from leveleditor.formats.images import is_missing
 from leveleditor.geometry.arrays import TOUCH
 from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.kinds import described, kind_of
+from leveleditor.model.fields import fields_of
 from leveleditor.model.presets import KEY_COLORS, with_keys
-from leveleditor.model.shapes import (
-    EFFECTS,
-    LOCKED_ROLES,
-    MARKER_ROLES,
-    MAX_SIDES,
-    MAX_WINDINGS,
-    MOTION_MODES,
-    ROLES,
-    Box,
-    LevelObject,
-    Marker,
-    Motion,
-)
-from leveleditor.model.values import MAX_LENGTH
+from leveleditor.model.roles import LOCKED_ROLES, MARKER_ROLES, ROLES
+from leveleditor.model.shapes import SHAPES, Collider, LevelObject, Marker, Motion, dimension_fields
+from leveleditor.model.words import described, kind_of
 from leveleditor.ui.inspector.textures import TextureBrowser
 from leveleditor.ui.widgets.basics import column, debounced, label, set_note
+from leveleditor.ui.widgets.declared_rows import editors_for, rows_for
 from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, ColorEditor, FlagEditor, TextEditor, Update
 from leveleditor.ui.widgets.form import Field, Form, Row
 from leveleditor.ui.widgets.number_editor import NumberEditor
 from leveleditor.ui.widgets.properties import properties_editor
 from leveleditor.ui.widgets.theme import plain_tip
 
-_POSITIVE = (0.01, MAX_LENGTH)
 # Up to this many selected objects, the numbers follow a drag.
 _MAX_FOLLOWED = 200
 # For a larger selection, only the values that an edit has changed are read again.
@@ -67,22 +58,30 @@ class _KeysEditor(TextEditor):
         return lambda _: tuple(filter(None, map(str.strip, text.split(","))))
 
 
-def _vector(path: str, count: int, step: float, limits: tuple[float, float] | None = None) -> list[Field]:
-    return [Field(f"{path}.{axis}", NumberEditor(step, limits, AXIS_COLORS[axis])) for axis in range(count)]
+def _dimension_rows() -> list[Row]:
+    """Shapes share the editor of a field that they have in common, and fields with one title share a row."""
+    editors: dict[str, dict[str, Field]] = defaultdict(dict)
+    shapes_with: defaultdict[str, set[type]] = defaultdict(set)
+    tips: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for kind in SHAPES.values():
+        for field in map(fields_of(kind).__getitem__, dimension_fields(kind)):
+            tips[field.title].setdefault(field.name, field.description)
+            for each in editors_for(field):
+                editors[field.title].setdefault(each.path, each)
+                shapes_with[each.path].add(kind)
 
+    def has(*paths: str) -> Callable[[LevelObject], bool]:
+        return lambda item: any(type(item) in shapes_with[path] for path in paths)
 
-def _number(
-    path: str, step: float = 0.05, limits: tuple[float, float] = _POSITIVE, unit: str = "m", empty: str = ""
-) -> list[Field]:
-    return [Field(path, NumberEditor(step, limits, placeholder=empty, unit=unit))]
-
-
-def _choice(*values: str) -> ChoiceEditor:
-    return ChoiceEditor(lambda: [(value.capitalize(), value) for value in values])
-
-
-def _has(field: str) -> Callable[[LevelObject], bool]:
-    return lambda item: hasattr(item, field)
+    return [
+        Row(
+            title,
+            " ".join(tips[title].values()).removesuffix("."),
+            [dataclasses.replace(each, applies=has(path)) for path, each in by_path.items()],
+            has(*by_path),
+        )
+        for title, by_path in editors.items()
+    ]
 
 
 def _is_seen(item: LevelObject) -> bool:
@@ -135,53 +134,36 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
             return "None"
         return PurePosixPath(name).name + (" (missing)" if is_missing(name, document.folder) else "")
 
-    depth = Field("size.2", NumberEditor(0.05, _POSITIVE, AXIS_COLORS[2]), applies=lambda item: isinstance(item, Box))
     texture = ButtonEditor(texture_title, browse)
     layers = ChoiceEditor(lambda: [(layer.title, layer.name) for layer in layers_of(document)])
-    effects = ChoiceEditor(lambda: [("None", None), *((effect.capitalize(), effect) for effect in EFFECTS)])
     # fmt: off
     return [
         Row("Name", "Shown in the outliner", [Field("name", TextEditor())]),
         Row("Role", "What it does in play", [Field("role", ChoiceEditor(roles), with_role)]),
         Row("Key", f"The name of the key that it gives: any, but these bring a colour: {', '.join(KEY_COLORS)}",
-            [Field("key_names", _KeysEditor("key"), with_keys)], lambda item: item.role == "key"),
+            [Field("key_names", _KeysEditor("key"), with_keys)], lambda item: ROLES[item.role].key == "gives"),
         Row("Needs", "The keys that open it, with commas between",
             [Field("key_names", _KeysEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
-        Row("Fragile", "It vanishes when it hits, and the player plays on", [Field("fragile", FlagEditor())],
-            lambda item: item.role == "hazard"),
-        Row("Position", "X, Y (up) and Z of its centre, in metres", _vector("position", 3, 0.05)),
-        Row("Rotation", "Pitch, yaw and roll, in degrees", _vector("rotation", 3, 1)),
-        Row("Size", "Width, height and a box's depth, in metres", [*_vector("size", 2, 0.05, _POSITIVE), depth],
-            _has("size")),
-        Row("Radius", "In metres", _number("radius"), _has("radius")),
-        Row("Height", "In metres", _number("height"), _has("height")),
-        Row("Tube", "The tube's radius, in metres", _number("tube", 0.01), _has("tube")),
-        Row("Sides", "The number of flat sides", _number("sides", 1, (3, MAX_SIDES), ""), _has("sides")),
-        Row("Open", "A ring of wall to stand in", [Field("open", FlagEditor())], _has("open")),
-        Row("Windings", "Turns about the axis (p), and about the ring (q)",
-            _number("p", 1, (1, MAX_WINDINGS), "") + _number("q", 1, (1, MAX_WINDINGS), ""), _has("p")),
+        *rows_for(LevelObject, ["fragile"], applies=lambda item: ROLES[item.role].may_be_fragile),
+        *rows_for(LevelObject, ["position"]),
+        Row("Rotation", "Pitch, yaw and roll, in degrees",
+            [Field(f"rotation.{axis}", NumberEditor(1, accent=AXIS_COLORS[axis])) for axis in range(3)]),
+        *_dimension_rows(),
         *script_rows,
         Row("Surface"),
         Row("Colour", "Any CSS colour. It takes an image off, and tints a built-in texture",
             [Field("color", ColorEditor(), with_paint)]),
-        Row("Gradient", "A second colour, at the bottom edge", [Field("gradient", ColorEditor("none"))], _is_seen),
-        Row("Opacity", "From 0, unseen, to 1", _number("opacity", 0.01, (0, 1), ""), _is_seen),
+        *rows_for(LevelObject, ["gradient", "opacity"], applies=_is_seen),
         Row("Texture", "An image, or a built-in texture", [Field("texture", texture, with_texture)], _is_seen),
-        Row("Tile size", "Metres a tile; leave it empty to stretch the image",
-            _number("texture_size", empty="stretched"), lambda item: item.texture),
-        Row("Effect", "Wave: a rippling wall of energy", [Field("effect", effects)], _is_seen),
+        *rows_for(LevelObject, ["texture_size"], applies=lambda item: item.texture),
+        *rows_for(LevelObject, ["effect"], applies=_is_seen),
         Row("Behaviour", applies=_is_seen),
         Row("Collider", "A box that stands in for its shape. The resize tool has handles for it",
             [Field("collider", FlagEditor("A custom box"), with_collider)], _is_seen),
-        Row("Box size", "In metres", _vector("collider.size", 3, 0.05, (0, MAX_LENGTH)), lambda item: item.collider),
-        Row("Box offset", "In its own frame, in metres", _vector("collider.offset", 3, 0.05),
-            lambda item: item.collider),
+        *rows_for(Collider, prefix="collider.", applies=lambda item: item.collider),
         Row("Motion", "Edit the path with the Motion Path tool", [Field("motion", FlagEditor("Moves"), with_motion)],
             lambda item: _is_seen(item) and not item.blocks),
-        Row("Speed", "Metres a second", _number("motion.speed", 0.1, (0, MAX_LENGTH), "m/s"),
-            lambda item: item.motion),
-        Row("At the end", "Go back the same way, go straight back, or jump back",
-            [Field("motion.mode", _choice(*MOTION_MODES))], lambda item: item.motion),
+        *rows_for(Motion, ["speed", "mode"], "motion.", lambda item: item.motion),
         Row("More"),
         Row("Layer", "The layer that it is on", [Field("layer", layers)]),
         Row("Ignores", "Problems that are not reported for it", [Field("ignore", _ignore_editor())]),

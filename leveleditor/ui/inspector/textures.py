@@ -13,7 +13,7 @@ from leveleditor.formats import images
 from leveleditor.formats.disk import files_in
 from leveleditor.formats.texture_paths import texture_for
 from leveleditor.model.presets import is_picture
-from leveleditor.model.shapes import BUILTIN
+from leveleditor.model.roles import BUILTIN
 from leveleditor.ui.widgets.basics import column, ok_and_cancel, row
 from leveleditor.ui.widgets.dialogs import Dialog, FileDialog
 from leveleditor.ui.widgets.theme import icon, plain_tip

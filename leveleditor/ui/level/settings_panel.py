@@ -8,26 +8,13 @@ from PySide6.QtWidgets import QWidget
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.workspace import Workspace
 from leveleditor.model.level import Settings
-from leveleditor.model.settings import MAX_LIVES, PAWN_LIMITS
-from leveleditor.model.values import MAX_LENGTH
+from leveleditor.model.settings import Environment, Pawn, Rules
 from leveleditor.ui.commands import Action, MenuEntries
 from leveleditor.ui.widgets.basics import column, debounced, reveal
-from leveleditor.ui.widgets.editors import ColorEditor, TextEditor
+from leveleditor.ui.widgets.declared_rows import rows_for
+from leveleditor.ui.widgets.editors import TextEditor
 from leveleditor.ui.widgets.form import Field, Form, Row
-from leveleditor.ui.widgets.number_editor import NumberEditor
 from leveleditor.ui.widgets.properties import properties_editor
-
-_PAWN_FIELDS = {
-    "radius": ("Of the pawn's capsule, in metres", 0.01, "m"),
-    "height": ("Of the pawn's capsule, in metres", 0.01, "m"),
-    "eye_height": ("Above the feet, in metres", 0.01, "m"),
-    "walk_speed": ("Metres a second", 0.1, "m/s"),
-    "run_speed": ("Metres a second, with Shift held", 0.1, "m/s"),
-    "jump_height": ("How far a jump lifts the feet, in metres", 0.01, "m"),
-    "gravity": ("Metres a second, each second", 0.1, "m/s²"),
-    "step_height": ("The highest step that needs no jump, in metres", 0.01, "m"),
-    "max_slope": ("The steepest slope that can be walked, in degrees", 1, "°"),
-}
 
 
 def _with_height(settings: Settings, height: float) -> Settings:
@@ -37,31 +24,15 @@ def _with_height(settings: Settings, height: float) -> Settings:
 
 
 def _rows(parent: QWidget) -> list[Row]:
-    def number(path: str, step: float, limits: tuple[float, float] | None, unit: str, empty: str = "") -> list[Field]:
-        editor = NumberEditor(step, limits, placeholder=empty, unit=unit)
-        return [Field(path, editor, _with_height if path == "pawn.height" else None)]
-
-    pawn = [
-        Row(name.replace("_", " ").capitalize(), tip, number(f"pawn.{name}", step, PAWN_LIMITS[name], unit))
-        for name, (tip, step, unit) in _PAWN_FIELDS.items()
-    ]
     return [
         Row("Name", "The level's name", [Field("name", TextEditor())]),
         Row("Properties", "Your own JSON, kept as it is", [Field("properties", properties_editor(parent))]),
         Row("Pawn"),
-        *pawn,
+        *rows_for(Pawn, prefix="pawn.", writers={"height": _with_height}),
         Row("Rules"),
-        Row("Lives", "At 0 the run has failed", number("rules.lives", 1, (1, MAX_LIVES), "")),
-        Row("Grace", "Seconds without harm after a lost life", number("rules.grace", 0.1, (0, MAX_LENGTH), "s")),
-        Row(
-            "Kill height",
-            "Falling below it costs a life. Left empty, it is 20 m under the lowest object",
-            number("rules.kill_height", 1, None, "m", "automatic"),
-        ),
+        *rows_for(Rules, prefix="rules."),
         Row("Sky and fog"),
-        Row("Sky", "The colour overhead", [Field("environment.sky", ColorEditor())]),
-        Row("Horizon", "The colour at the horizon, and of the fog", [Field("environment.horizon", ColorEditor())]),
-        Row("Fog", "How far one sees, in metres; 0 for no fog", number("environment.fog", 1, (0, MAX_LENGTH), "m")),
+        *rows_for(Environment, prefix="environment."),
     ]
 
 

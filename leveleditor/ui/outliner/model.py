@@ -17,19 +17,16 @@ from PySide6.QtGui import QColor
 
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.operations.organise import group_renamed
-from leveleditor.editing.tools.catalogue import TOOLS
+from leveleditor.editing.tools.catalogue import icon_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.images import overall_color
-from leveleditor.model.kinds import kind_of
+from leveleditor.model.roles import ROLES, SCENERY_ROLES
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import kind_of
 from leveleditor.ui.widgets import theme
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
-_TOOL_FOR_KIND = {"slope": "ramp", "torus knot": "knot"}
-# Game pieces come first: there are few of them, and they are what a designer looks for.
-_ROLE_ORDER = ("start", "finish", "checkpoint", "key", "door", "hazard", "coin", "decor", "solid")
-_RANKS = {role: rank for rank, role in enumerate(_ROLE_ORDER)}
 # For more objects than this, one pass over the list is quicker than a search for each.
 _MAX_PLACED = 500
 
@@ -109,9 +106,7 @@ class OutlinerModel(QAbstractListModel):
             case ItemRole.EditRole:
                 return item.name
             case ItemRole.DecorationRole:
-                kind = kind_of(item)
-                color = theme.legible(overall_color(item, self._document.folder))
-                return theme.icon(TOOLS[_TOOL_FOR_KIND.get(kind, kind)].icon, color)
+                return theme.icon(icon_of(item), theme.legible(overall_color(item, self._document.folder)))
             case ItemRole.ToolTipRole:
                 return theme.plain_tip(f"{_description(item)}\nid {item.id}\nlayer {item.layer or 'Default'}")
             case ItemRole.ForegroundRole if entry in self._workspace.visibility.untouchable:
@@ -193,7 +188,7 @@ class OutlinerModel(QAbstractListModel):
         # Objects go into buckets first, because sorting bare ids is several times as fast as sorting tuples.
         buckets: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
         for item in self._top_level(self._document.objects.values()):
-            buckets[_RANKS[item.role], kind_of(item)].append(item.id)
+            buckets[ROLES[item.role].rank, kind_of(item)].append(item.id)
         heads = [] if self._words else self._heads()
         entries = list(chain(heads, *(sorted(buckets[bucket]) for bucket in sorted(buckets))))
         self._group_rows = dict(zip(heads, count()))
@@ -222,7 +217,7 @@ class OutlinerModel(QAbstractListModel):
 
 
 def _order(item: LevelObject) -> Order:
-    return _RANKS[item.role], kind_of(item), item.id
+    return ROLES[item.role].rank, kind_of(item), item.id
 
 
 def _members(objects: Iterable[LevelObject]) -> set[tuple[str, str]]:
@@ -233,5 +228,5 @@ def _description(item: LevelObject) -> str:
     kind = kind_of(item).capitalize()
     if item.key_names:
         return f"{kind}: {', '.join(item.key_names)}"
-    size = getattr(item, "size", ()) if item.role in ("solid", "decor") else ()
+    size = getattr(item, "size", ()) if item.role in SCENERY_ROLES else ()
     return f"{kind}  {' × '.join(f'{round(side, 2):g}' for side in size)}".rstrip()

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from leveleditor.editing.interaction import Interaction
-from leveleditor.editing.picking import hits
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer, hits
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, as_vec3

@@ -19,12 +19,12 @@ from leveleditor.model.level import Level, description_of
 from leveleditor.model.words import counted
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Frame
+from leveleditor.ui.graphics import start_application
 from leveleditor.ui.play.game_session import GameSession
 from leveleditor.ui.play.menu import Heading
 from leveleditor.ui.play.recorder import Recorder, testers_runs_folder
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.recovery.errors import log
-from leveleditor.ui.startup import start_application
 from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets.basics import message_box
 from leveleditor.ui.widgets.handlers import safe_handlers

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import Fill, Mark, fan
 from leveleditor.geometry.projection import Projection
-from leveleditor.model.presets import ROLE_COLORS, key_color
+from leveleditor.model.presets import key_color
+from leveleditor.model.roles import ROLES
 from leveleditor.play.game import Game
 from leveleditor.play.playback import Playback
 from leveleditor.ui.play.menu import Menu, NoteBox, game_panel
@@ -60,12 +61,12 @@ class Hud:
         return [text for _, _, text in self._shown]
 
     def show_score(self, game: Game, seconds: float) -> None:
-        entries = [("timer-outline", "#ffffff", clock_text(seconds)), ("heart", ROLE_COLORS["hazard"], str(game.lives))]
+        entries = [("timer-outline", "#ffffff", clock_text(seconds)), ("heart", ROLES["hazard"].color, str(game.lives))]
         if game.coin_total:
-            entries.append(("star-circle", ROLE_COLORS["coin"], f"{game.coins} / {game.coin_total}"))
+            entries.append(("star-circle", ROLES["coin"].color, f"{game.coins} / {game.coin_total}"))
         keys = sorted(game.keys)
         if len(keys) > _MAX_KEYS_SHOWN:
-            entries.append(("key-variant", ROLE_COLORS["key"], f"{len(keys)} keys"))
+            entries.append(("key-variant", ROLES["key"].color, f"{len(keys)} keys"))
         else:
             entries += [("key-variant", key_color(name), name[:16]) for name in keys]
         if entries == self._shown:

@@ -10,11 +10,9 @@ from pathlib import Path
 
 from platformdirs import user_documents_path
 
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import make_folder, state_folder
 from leveleditor.formats.limits import MAX_RUN_TICKS, MEGABYTE
-from leveleditor.formats.runs.files import RUN_ENDING, write_run
-from leveleditor.formats.runs.journal import append_to_journal
-from leveleditor.formats.writing import make_folder
+from leveleditor.formats.runs.files import RUN_ENDING, append_to_journal, write_run
 from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.recording import Recording
 from leveleditor.play.runs.replay import origin_of

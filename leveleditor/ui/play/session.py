@@ -8,8 +8,7 @@ from PySide6.QtGui import QKeyEvent
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import BAD, Lines, dot_mark
-from leveleditor.editing.picking import hits
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer, hits
 from leveleditor.geometry.arrays import vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.rays import cast

@@ -13,7 +13,7 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.editing.safety.journal import SUFFIX, Header, Journal, read_header
 from leveleditor.formats.atomic import remove_leftovers
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import state_folder
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import LevelObject
 from leveleditor.ui.background import Task

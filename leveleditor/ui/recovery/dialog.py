@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QTreeWidgetItem, QW
 
 from leveleditor.editing.document import index_of
 from leveleditor.editing.safety.journal import Header, recover
-from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.files import FORMATS, Opened, collector_paused
+from leveleditor.formats.base import ReadOptions, gc_paused
+from leveleditor.formats.files import FORMATS, OpenedLevel
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.model.errors import LevelError
@@ -99,9 +99,9 @@ def _options(header: Header) -> ReadOptions | None:
         return None
 
 
-def _read(orphan: Orphan) -> tuple[Opened, SpatialIndex]:
-    with collector_paused():
+def _read(orphan: Orphan) -> tuple[OpenedLevel, SpatialIndex]:
+    with gc_paused():
         found = recover(orphan.file.path, orphan.header)
     entry = next((each for each in FORMATS if each.name == orphan.header.origin_format), LEVEL_FORMAT)
     warnings = [] if found.is_whole else ["The last changes were cut off; this is the level as it was just before."]
-    return Opened(found.level, entry, warnings), index_of(found.level.objects, found.level.pawn)
+    return OpenedLevel(found.level, entry, warnings), index_of(found.level.objects, found.level.pawn)

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.proposal import NOTHING
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import state_folder
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
 from leveleditor.ui.files.files import Files

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 from leveleditor.editing.document import Document, edit_towards
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.safety.versions import contents_of, digest_of
-from leveleditor.formats.files import Opened, folder_of, open_level
+from leveleditor.formats.disk import folder_of
+from leveleditor.formats.files import OpenedLevel, open_level
 from leveleditor.model.errors import LevelError
 from leveleditor.model.progress import Cancelled
 from leveleditor.ui.background import errors_shown, run_task
@@ -120,11 +121,11 @@ class Reloader(QObject):
             told = "Restored the version of {}. Save to keep it." if changed else "The version of {} is the same."
             self._files.said.emit(told.format(when))
 
-    def _read(self, path: Path, origin: Path) -> tuple[Opened, Edit]:
+    def _read(self, path: Path, origin: Path) -> tuple[OpenedLevel, Edit]:
         options, document = self._files.options, self._document
         objects, folder = document.objects.copy(), document.folder
 
-        def work() -> tuple[Opened, Edit]:
+        def work() -> tuple[OpenedLevel, Edit]:
             opened = open_level(path, options)
             return opened, edit_towards(objects, folder, opened.level.in_folder(folder_of(origin)))
 

@@ -10,8 +10,7 @@ import numpy as np
 from leveleditor.formats.disk import files_in, is_file, is_folder
 from leveleditor.formats.runs.files import RUN_ENDING, is_run_file, open_run
 from leveleditor.geometry.arrays import Floats
-from leveleditor.geometry.outlines import polyline
-from leveleditor.geometry.simplify import corners_within
+from leveleditor.geometry.outlines import polyline, simplified_mask
 from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.dwell import dwell_of
 from leveleditor.play.runs.run import PHYSICS_REVISION, Run, Trail
@@ -79,7 +78,7 @@ def segments_of(trail: Trail) -> Floats:
     kept = np.zeros(len(trail), bool)
     kept[1:] |= ~trail.walked
     kept[:-1] |= ~trail.walked
-    rows = np.flatnonzero(corners_within(trail.feet, _TRAIL_TOLERANCE, kept))
+    rows = np.flatnonzero(simplified_mask(trail.feet, _TRAIL_TOLERANCE, kept))
     return polyline(trail.feet[rows])[trail.walked[rows[:-1]]]
 
 

@@ -12,8 +12,7 @@ from leveleditor.editing.edit import Change
 from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.play.game import Game
-from leveleditor.play.runs.fingerprint import fingerprint
-from leveleditor.play.runs.replay import replay
+from leveleditor.play.runs.replay import fingerprint, replay
 from leveleditor.play.runs.run import Run
 from leveleditor.ui.background import LatestTask
 from leveleditor.ui.review.entries import RunEntry, read_entry, run_files

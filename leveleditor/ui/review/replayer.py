@@ -12,13 +12,13 @@ from leveleditor.editing.marks import GUIDE, Dots, Fill, Lines, Mark
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.boxes import capsule
 from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.volumes import capsule
 from leveleditor.model.settings import Pawn
 from leveleditor.play.inputs import TICK
-from leveleditor.play.runs.film import Film, Moment
+from leveleditor.play.runs.film import Film, FilmFrame
 from leveleditor.render.camera import Camera, first_person
 from leveleditor.render.chase import behind, body
 from leveleditor.render.frame import Frame
@@ -55,7 +55,7 @@ class Replayer(QObject):
     def __init__(self, views: ViewArea, workspace: Workspace) -> None:
         super().__init__(views)
         self.film: Film | None = None
-        self.moment: Moment | None = None
+        self.moment: FilmFrame | None = None
         self.tick = 0.0
         self.speed = 1.0
         self.is_running = False
@@ -180,7 +180,7 @@ class Replayer(QObject):
         above = self.camera_name == ABOVE
         # From above, walls often hide the pawn, and its outline shows through them.
         marks = _capsule(pawn, moment.feet, GUIDE + "b0") if above else []
-        marks += [] if moment.astray is None else _capsule(pawn, moment.astray, DIVERGED_COLOR)
+        marks += [] if moment.replayed_feet is None else _capsule(pawn, moment.replayed_feet, DIVERGED_COLOR)
         ceilings = [height for height in self._workspace.storeys.heights if height > moment.feet[1] + pawn.height / 2]
         return Frame(
             view,
@@ -219,12 +219,12 @@ class Replayer(QObject):
             seconds, gone = (self.tick * TICK, self.moment.gone) if self.moment else (None, frozenset[str]())
             self._views.plan.show_moment(seconds, gone)
 
-    def _follow_in_plan(self, moment: Moment) -> None:
+    def _follow_in_plan(self, moment: FilmFrame) -> None:
         workspace, storeys = self._workspace, self._workspace.storeys
         radius = workspace.document.pawn.radius
         nose = np.array([[0, 0, -4.5], [1.4, 0, 0], [-1.4, 0, 0]]) * radius @ rotation.matrix((0, moment.yaw, 0)).T
         marks: list[Mark] = [Fill((moment.feet + nose)[None], GUIDE + "c0"), Dots(moment.feet[None], _PAWN_COLOR, 13)]
-        marks += [] if moment.astray is None else [Dots(moment.astray[None], DIVERGED_COLOR, 12)]
+        marks += [] if moment.replayed_feet is None else [Dots(moment.replayed_feet[None], DIVERGED_COLOR, 12)]
         workspace.pinned[_PINNED] = marks
         if self._views.plan is not None and self._views.shows_plan:
             self._views.plan.keep_in_view(moment.feet)

@@ -208,7 +208,7 @@ class Captions:
         if film is None or moment is None:
             return ""
         if moment.score is None:
-            legend = "" if moment.astray is None else "; orange is the replay"
+            legend = "" if moment.replayed_feet is None else "; orange is the replay"
             return f"{self.title}\nFollowing the recorded trail{legend}"
         score, total = moment.score, film.run.result.coin_total if film.run.result else 0
         parts = [counted(score.lives, "life", "lives")]

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import AXIS_COLORS
-from leveleditor.formats.script.dialect import Dialect, Numbers
-from leveleditor.formats.script.record import Record, is_from_script
+from leveleditor.formats.script.conventions import Numbers, RowConventions
+from leveleditor.formats.script.record import ScriptRecord, is_from_script
 from leveleditor.formats.script.rows import PIXELS_PER_METRE
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import LevelObject, Marker, Rectangle
@@ -27,13 +27,13 @@ class GameNumbers:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._source: object = None
-        self._dialect = Dialect()
+        self._conventions = RowConventions()
         self._spelt: dict[str, Numbers] = {}
 
     @property
-    def dialect(self) -> Dialect:
+    def conventions(self) -> RowConventions:
         self._follow_source()
-        return self._dialect
+        return self._conventions
 
     def spelling(self, object_id: str) -> Numbers | None:
         self._follow_source()
@@ -67,7 +67,9 @@ class GameNumbers:
             old = self._numbers(item)
             numbers = (*old[:place], float(value), *old[place + 1 :])
             is_start = isinstance(item, Marker)
-            placement = self.dialect.start_placement(numbers) if is_start else next(self.dialect.placements([numbers]))
+            placement = (
+                self.conventions.start_placement(numbers) if is_start else next(self.conventions.placements([numbers]))
+            )
             part = ("position", "rotation", "size")[place // 3]
             changed = replace(item, **{part: placement[part]})
             self._spelt[item.id] = numbers
@@ -76,13 +78,13 @@ class GameNumbers:
         return Field(f"game.{place}", editor, write, read=lambda item: self._numbers(item)[place])
 
     def _numbers(self, item: Rectangle | Marker) -> Numbers:
-        return self.dialect.numbers_of(item, self.spelling(item.id))
+        return self.conventions.numbers_of(item, self.spelling(item.id))
 
     def _follow_source(self) -> None:
         source = self._document.settings.source
         if source != self._source:
-            self._source, self._dialect, self._spelt = source, Dialect(), {}
+            self._source, self._conventions, self._spelt = source, RowConventions(), {}
             with suppress(LevelError):
-                record = Record.of(source)
-                self._dialect = record.dialect
+                record = ScriptRecord.of(source)
+                self._conventions = record.conventions
                 self._spelt = {key: row.numbers for links in record.links.values() for key, row in links}

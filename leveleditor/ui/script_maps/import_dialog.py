@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QDialogButtonBox, QFrame, QPlainTextEdit, QScrollA
 from leveleditor.editing.document import Document
 from leveleditor.formats.base import GRID_MEASURES, ReadOptions
 from leveleditor.formats.files import open_level
-from leveleditor.formats.script.outline import Offer, Outline
+from leveleditor.formats.script.selection import ArraySummary, Outline
 from leveleditor.geometry.arrays import Bounds, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.errors import LevelError
-from leveleditor.model.presets import ROLE_COLORS
-from leveleditor.model.shapes import ROLES, Marker
+from leveleditor.model.roles import ROLES
+from leveleditor.model.shapes import Marker
 from leveleditor.ui.background import LatestTask
 from leveleditor.ui.views.plan_painter import qcolor
 from leveleditor.ui.views.preview import CAPTION_COLOR, Preview, view_of_all
@@ -78,7 +78,7 @@ class ImportPreview(Preview):
         paint_storey(painter, document, slots_in_view(document, view, (low - 1, high + 1), ()), view, floor)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for item in document.with_role("start", "finish")[:MAX_IN_DETAIL]:  # In a large maze they would be specks.
-            painter.setPen(QPen(QColor(ROLE_COLORS[item.role]), 2))
+            painter.setPen(QPen(QColor(ROLES[item.role].color), 2))
             painter.drawEllipse(QPointF(*view.project(vector(item.position))), _RING_RADIUS, _RING_RADIUS)
 
     def _paint_front(self, painter: QPainter, document: Document, extent: Bounds) -> None:
@@ -95,7 +95,7 @@ class ImportPreview(Preview):
         corners = (volumes_of(objects, document.pawn).corners()[:, _FACE] - middle)[..., :2] * [scale, -scale]
         for item, outline in zip(objects, corners.tolist(), strict=True):
             is_floor = abs(item.rotation[0]) == 90
-            painter.setPen(QPen(qcolor(ROLE_COLORS[item.role] + ("ff" if is_floor else "90")), 3 if is_floor else 1))
+            painter.setPen(QPen(qcolor(ROLES[item.role].color + ("ff" if is_floor else "90")), 3 if is_floor else 1))
             painter.drawPolygon(QPolygonF([area.center() + QPointF(x, y) for x, y in outline]))
 
 
@@ -143,7 +143,7 @@ def _script_rows(outline: Outline, level: int | None) -> list[Row]:
     def with_level(choices: Choices, wanted: int) -> Choices:
         return with_options(choices, level=wanted, array=outline.chosen(ReadOptions(level=wanted))[1])
 
-    def array(offer: Offer) -> Row:
+    def array(offer: ArraySummary) -> Row:
         def with_role(choices: Choices, role: str | None) -> Choices:
             roles = {**choices.options.array, offer.name: role}
             return with_options(choices, array={name: role for name, role in roles.items() if role})

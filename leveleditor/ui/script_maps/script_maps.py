@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import Document
-from leveleditor.formats.base import Format, ReadOptions
-from leveleditor.formats.files import FORMATS, format_of, read_source
+from leveleditor.formats.base import Format, ReadOptions, read_source
+from leveleditor.formats.files import FORMATS, format_of
 from leveleditor.formats.grids.format import GRID_FORMATS
-from leveleditor.formats.script.format import SCRIPT_FORMAT
+from leveleditor.formats.script import SCRIPT_FORMAT
 from leveleditor.formats.script.record import is_from_script
 from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.commands import Action, MenuEntries, section
@@ -61,7 +61,7 @@ class ScriptMaps:
             self.import_file(self._files.origin, self._files.options)
 
     def import_file(self, path: Path, options: ReadOptions) -> None:
-        from leveleditor.formats.script.outline import Outline
+        from leveleditor.formats.script.selection import Outline
         from leveleditor.ui.script_maps.import_dialog import ImportDialog
 
         def inspect() -> tuple[Format | None, Outline | None]:

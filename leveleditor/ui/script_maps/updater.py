@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QPlainTextEdit, QWidg
 from leveleditor.editing.document import Document
 from leveleditor.editing.safety.versions import digest_of
 from leveleditor.formats.disk import is_file, is_same_file
-from leveleditor.formats.exports.layers import exported_part
-from leveleditor.formats.script.format import SCRIPT_FORMAT
-from leveleditor.formats.script.record import Record
+from leveleditor.formats.exports.writer import exported_part
+from leveleditor.formats.script import SCRIPT_FORMAT
+from leveleditor.formats.script.record import ScriptRecord
 from leveleditor.formats.script.update import Update, plan_update
-from leveleditor.formats.script.updating.images import homes
+from leveleditor.formats.script.updating.target import homes
 from leveleditor.formats.script.writer import rows_text
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.model.errors import LevelError
@@ -135,9 +135,9 @@ class Updater:
         level = Level(objects=tuple(document.selected), pawn=document.pawn, folder=document.folder)
         if script := self._script or self._likely_script():
             level = moved_to(level, script.parent.resolve())
-        dialect = numbers.dialect
+        conventions = numbers.conventions
         spellings = {item.id: numbers.spelling(item.id) for item in level.objects}
-        text, losses = run_task(self._parent, "Making rows", lambda: rows_text(level, dialect, spellings.get))
+        text, losses = run_task(self._parent, "Making rows", lambda: rows_text(level, conventions, spellings.get))
         if text:
             QGuiApplication.clipboard().setText(text)
         self._files.said.emit("Copied " + counted(text.count("\n"), "row"))
@@ -147,7 +147,7 @@ class Updater:
     def _likely_script(self) -> Path | None:
         level = self._document.level
         with suppress(LevelError):
-            record = Record.of(level.source)
+            record = ScriptRecord.of(level.source)
             beside = [folder / record.file for folder in (*homes(level, record), self._document.folder)]
             recent = [path for path in self._files.recent if path.name == record.file]
             return next((path for path in beside + recent if is_file(path) and path != self._files.path), None)

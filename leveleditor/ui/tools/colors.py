@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from leveleditor.editing.edit import Change, Edit
 from leveleditor.editing.operations.appearance import has_image, painted
 from leveleditor.editing.workspace import Workspace
-from leveleditor.model.kinds import described
 from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.model.words import described
 from leveleditor.ui.commands import Action, MenuEntries
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import column, debounced, label, row

@@ -15,6 +15,7 @@ from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.presets import KEY_COLORS
+from leveleditor.model.roles import KEYED_ROLES
 from leveleditor.ui.widgets.basics import debounced, label, row, widget_with
 from leveleditor.ui.widgets.editors import ChoiceEditor, Editor, FlagEditor, TextEditor, ValuesBeforeGesture
 from leveleditor.ui.widgets.number_editor import NumberEditor
@@ -117,7 +118,7 @@ class OptionsBar(QToolBar):
         ]
 
     def _key_names(self) -> list[tuple[str, str]]:
-        used = {name for item in self._workspace.document.with_role("key", "door", "finish") for name in item.key_names}
+        used = {name for item in self._workspace.document.with_role(*KEYED_ROLES) for name in item.key_names}
         return [(name, name) for name in dict.fromkeys([*KEY_COLORS, *sorted(used)])]
 
     def _refresh(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from leveleditor.editing.interaction import Interaction
-from leveleditor.editing.pointer import EVERY_HEIGHT, Pointer
+from leveleditor.editing.picking import EVERY_HEIGHT, Pointer
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Bounds, Floats, norm, unit
 from leveleditor.geometry.projection import Projection

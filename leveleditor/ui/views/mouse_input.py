@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEve
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.interaction import CLICK_SLOP, Interaction
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 Button, Modifier, Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type

@@ -14,7 +14,7 @@ from leveleditor.editing import marks
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
 from leveleditor.editing.operations.transform import shifted
-from leveleditor.editing.pointer import Pointer
+from leveleditor.editing.picking import Pointer
 from leveleditor.geometry.arrays import AXES, Bounds, Floats, Ints, vector
 from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.index import shows_between
@@ -23,13 +23,13 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
 from leveleditor.render.frame import Display
 from leveleditor.render.grid import MAJOR_EVERY, shown_step
-from leveleditor.ui.views.cached_picture import CachedPicture
 from leveleditor.ui.views.labels import Labels
 from leveleditor.ui.views.mouse_input import CameraDrag, MouseInput
 from leveleditor.ui.views.overlay_picture import OverlayPicture
 from leveleditor.ui.views.plan_painter import BACKGROUND, paint_marks, paint_objects, view_from_above
 from leveleditor.ui.views.storey_picture import (
     MAX_IN_DETAIL,
+    CachedPicture,
     is_crowded,
     paint_storey,
     slots_among,

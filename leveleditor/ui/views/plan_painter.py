@@ -13,12 +13,13 @@ from leveleditor.editing.marks import Dots, Fill, Lines, Mark
 from leveleditor.formats.images import builtin_textures, overall_color, paint_of
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, vector
+from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.outlines import shadows
 from leveleditor.geometry.projection import Projection
-from leveleditor.geometry.shadows import shadows
-from leveleditor.geometry.volumes import Volumes, volumes_of
-from leveleditor.model.presets import PICTURED_ROLES
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.roles import BADGED_ROLES, BUILTIN
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import BUILTIN, LevelObject, Marker
+from leveleditor.model.shapes import LevelObject, Marker
 
 BACKGROUND = "#1b1f27"
 # The eye is this many metres up, so that all of any level is in front of it.
@@ -86,7 +87,7 @@ def paint_objects(
     compound = np.bincount(volumes.owner)[volumes.owner] > 1
     for row in np.lexsort((-area, high[:, 1].round(3))).tolist():
         item, color = objects[volumes.owner[row]], colors[volumes.owner[row]]
-        if item.role in PICTURED_ROLES and item.shape in ("sprite", "marker") and not tint:
+        if item.role in BADGED_ROLES and item.shape in ("sprite", "marker") and not tint:
             continue
         if area[row] < 1e-6 and not volumes.radius[row]:
             walls[color, bool(overhead[row]), item.role == "door"].append(row)
@@ -106,7 +107,7 @@ def paint_objects(
         painter.setPen(_pen(shade, 1 if is_overhead else wall_width * (1.8 if is_door else 1), is_overhead))
         painter.drawLines(_lines(spine[rows]))
     if not tint:
-        _paint_icons(painter, [item for item in objects if item.role in PICTURED_ROLES], view, scale)
+        _paint_icons(painter, [item for item in objects if item.role in BADGED_ROLES], view, scale)
 
 
 @lru_cache(maxsize=4096)

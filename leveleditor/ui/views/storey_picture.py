@@ -1,16 +1,17 @@
-"""A picture of the part of a storey that a view from above shows."""
+"""A picture of the part of a storey that a view from above shows, and the cache that keeps it between paints."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from leveleditor.editing.document import Document
 from leveleditor.geometry.arrays import TOUCH, Bounds, Floats, Ints, ranges, vector
 from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.projection import Projection
-from leveleditor.model.presets import PICTURED_ROLES
-from leveleditor.ui.views.plan_painter import paint_objects
+from leveleditor.model.roles import BADGED_ROLES
+from leveleditor.ui.views.plan_painter import paint_objects, view_from_above
 
 # With more objects than this in view, each is a few pixels, and its bounds draw it well enough.
 MAX_IN_DETAIL = 5000
@@ -54,7 +55,7 @@ def walls_and_pieces(document: Document, slots: Ints) -> tuple[Ints, Ints]:
         thin |= np.array(
             [item.shape == "rectangle" and not item.rotation[0] for item in document.in_slots(slots)], bool
         )
-    pieces = [each for role in (*PICTURED_ROLES, "door") for each in document.by_role.get(role, ())]
+    pieces = [each for role in (*BADGED_ROLES, "door") for each in document.by_role.get(role, ())]
     is_piece = np.isin(slots, document.index.slots_of(pieces))
     return slots[thin & ~is_piece], slots[is_piece]
 
@@ -102,3 +103,61 @@ def _sketch(low: Floats, high: Floats, view: Projection, tint: str | None) -> QI
     color = QColor(tint or _SKETCH_COLOR).rgb() & 0xFFFFFF
     pixels = (np.minimum(covered * 110, 255) << 24 | color).astype(np.uint32)
     return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
+
+
+# An icon or a wide line shows this many pixels from where its object is.
+_MARGIN = 20
+# The picture slides only if the pan is within this of a whole number of pixels.
+_WHOLE_PIXEL = 0.01
+
+
+class CachedPicture:
+    """When the view pans, the picture slides, and only its new edges are painted."""
+
+    def __init__(self, paint: Callable[[QPainter, Projection], None], background: QColor | Qt.GlobalColor) -> None:
+        self._paint, self._background = paint, background
+        self._kept: tuple[object, Projection, QPixmap] | None = None
+
+    def forget(self) -> None:
+        self._kept = None
+
+    def of(self, view: Projection, ratio: float, contents: object) -> QPixmap:
+        """`contents` is whatever else the picture depends on."""
+        scale = float(view.pixel_size(view.eye))
+        key = f"{scale:.9g}", view.width, view.height, ratio, contents
+        if self._kept is not None and self._kept[0] == key:
+            _, before, picture = self._kept
+            shift = (before.eye - view.eye)[::2] / scale * ratio
+            if np.abs(shift - shift.round()).max() < _WHOLE_PIXEL and (np.abs(shift) < picture.size().toTuple()).all():
+                right, down = map(int, shift.round())
+                picture.scroll(right, down, picture.rect())
+                whole = picture.rect()
+                beside = whole.translated(right + (-1 if right > 0 else 1) * whole.width(), 0)
+                beyond = whole.translated(0, down + (-1 if down > 0 else 1) * whole.height())
+                for part in (whole & beside, whole & beyond):
+                    if not part.isEmpty():
+                        self._paint_part(picture, part, view)
+                self._kept = key, view, picture
+                return picture
+        picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(self._background)
+        self._paint_part(picture, picture.rect(), view)
+        self._kept = key, view, picture
+        return picture
+
+    def _paint_part(self, picture: QPixmap, part: QRect, view: Projection) -> None:
+        """`part` is in the picture's own pixels."""
+        ratio, scale = picture.devicePixelRatio(), float(view.pixel_size(view.eye))
+        shown = QRectF(*(each / ratio for each in (part.x(), part.y(), part.width(), part.height())))
+        area = shown.toAlignedRect().adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toRectF()
+        offset = vector([area.center().x() - view.width / 2, 0, area.center().y() - view.height / 2])
+        x, _, z = view.eye + offset * scale
+        with QPainter(picture) as painter:
+            painter.setClipRect(shown)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            painter.fillRect(shown, self._background)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(area.topLeft())
+            self._paint(painter, view_from_above(x, z, area.width(), area.height(), scale))

@@ -2,18 +2,24 @@
 
 import base64
 import hashlib
+import io
 import os
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from PIL import Image, ImageFilter, ImageOps
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPixmap
 
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import state_folder
+from leveleditor.formats.files import open_level
 from leveleditor.model.errors import LevelError
+from leveleditor.render.picture import picture
 from leveleditor.ui.background import HelperProcess
+from leveleditor.ui.graphics import offscreen_context
 
 
 class Thumbnails(QObject):
@@ -21,7 +27,7 @@ class Thumbnails(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.process = HelperProcess(self, "leveleditor.ui.welcome.thumbnail_process")
+        self.process = HelperProcess(self, __name__)
         self.process.line_read.connect(self._receive)
         self._awaited: list[tuple[Path, Path]] = []
 
@@ -61,3 +67,33 @@ def _keep(path: Path, data: bytes) -> None:
     for older in path.parent.glob(f"{Path(path.stem).stem}.*.png"):
         older.unlink()
     write_atomically(path, data)
+
+
+# This many pixels are enough for a screen at 200%.
+_SIZE = (320, 180)
+_DRAWN_SIZE = (560, 315)
+# An edge must be stronger than this, out of 255, so that the sky's gradient does not count.
+_SHARP_EDGE = 40
+# This share of the level's outline is shown, so its corners may be cut off.
+_SHARE_SHOWN = 0.96
+
+
+def main() -> None:
+    """The drawing process. For each level on its command line it prints a line: a PNG in base64, or nothing."""
+    with offscreen_context():
+        for name in sys.argv[2:]:
+            data = io.BytesIO()
+            with suppress(LevelError):
+                _close_up(picture(open_level(Path(name)).level, _DRAWN_SIZE, "corner", False)).save(data, "PNG")
+            print(base64.b64encode(data.getvalue()).decode(), flush=True)
+
+
+def _close_up(whole: Image.Image) -> Image.Image:
+    """Crops the picture to the level. The camera frames a level's bounding box, most of which may be sky."""
+    edges = ImageOps.crop(whole.convert("L").filter(ImageFilter.FIND_EDGES), 1)
+    left, top, right, bottom = edges.point(lambda value: value > _SHARP_EDGE).getbbox() or (0, 0, *whole.size)
+    share = max((right - left) / whole.width, (bottom - top) / whole.height) * _SHARE_SHOWN
+    width, height = whole.width * share, whole.height * share
+    x = min(max((left + right - width) / 2, 0), whole.width - width)
+    y = min(max((top + bottom - height) / 2, 0), whole.height - height)
+    return whole.resize(_SIZE, Image.Resampling.LANCZOS, (x, y, x + width, y + height))

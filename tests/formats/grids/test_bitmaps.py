@@ -3,8 +3,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from leveleditor import LevelError, LevelWarning, load
-from leveleditor.mazes.algorithms import ALGORITHMS
-from leveleditor.mazes.dice import Dice
+from leveleditor.mazes.algorithms import ALGORITHMS, StableRandom
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -13,7 +12,7 @@ def carved(columns, rows, seed=1):
     """A maze as one flag a cell, open at the top left and the bottom right."""
     solid = np.ones((2 * rows + 1, 2 * columns + 1), bool)
     solid[1::2, 1::2] = solid[0, 1] = solid[-1, -2] = False
-    for first, second in ALGORITHMS["backtracker"].carve(columns, rows, Dice(seed)):
+    for first, second in ALGORITHMS["backtracker"].carve(columns, rows, StableRandom(seed)):
         solid[first // columns + second // columns + 1, first % columns + second % columns + 1] = False
     return solid
 

@@ -11,8 +11,7 @@ import pytest
 from leveleditor import LevelError
 from leveleditor.formats.base import Source
 from leveleditor.formats.limits import MAX_RUN_TICKS
-from leveleditor.formats.runs.files import encoded_run, is_run_file, open_run, read_run
-from leveleditor.formats.runs.journal import append_to_journal
+from leveleditor.formats.runs.files import append_to_journal, encoded_run, is_run_file, open_run, read_run
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import held_of
 from leveleditor.play.runs.replay import origin_of, replay

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import force_setattr
 
 from leveleditor import Level
-from leveleditor.formats.script.dialect import Dialect
+from leveleditor.formats.script.conventions import RowConventions
 from leveleditor.formats.script.pieces import Warnings, pieces_of
 from leveleditor.formats.script.rows import PAWN
 from leveleditor.formats.script.writer import new_script, rows_json
@@ -46,19 +46,21 @@ def rows_of(*objects):
 @given(ANGLES, ANGLES)
 def test_any_rotation_goes_to_a_row_and_back_with_the_same_corners(angles, css_angles):
     # The level's angles lock at one rotation and CSS's at another, so both are drawn from.
-    from_css = next(Dialect().placements([(0, 0, 0, *css_angles, 1, 1)]))["rotation"]
+    from_css = next(RowConventions().placements([(0, 0, 0, *css_angles, 1, 1)]))["rotation"]
     for turn in (angles, from_css):
         item = Rectangle(position=(1.5, -2, 3), rotation=turn, size=(4, 7))
         (row,), _ = rows_of(item)
         assert drawn_corners(row) == pytest.approx(corners(item), abs=1e-5)
-        assert corners(Rectangle(**next(Dialect().placements([row[:8]])))) == pytest.approx(corners(item), abs=1e-5)
+        assert corners(Rectangle(**next(RowConventions().placements([row[:8]])))) == pytest.approx(
+            corners(item), abs=1e-5
+        )
 
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(ANGLES, st.floats(-1e6, 1e6), st.booleans(), st.sampled_from(["", "x", "yz"]))
 def test_a_row_that_was_not_edited_keeps_its_numbers(angles, x, swap_size, negate):
-    dialect, numbers = Dialect(swap_size, negate), (x, x / 3, 0.1, *angles, 1 / 3, 200.0)
-    assert dialect.numbers_of(Rectangle(**next(dialect.placements([numbers]))), numbers) == numbers
+    conventions, numbers = RowConventions(swap_size, negate), (x, x / 3, 0.1, *angles, 1 / 3, 200.0)
+    assert conventions.numbers_of(Rectangle(**next(conventions.placements([numbers]))), numbers) == numbers
 
 
 def test_a_box_is_its_six_faces():

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 
 from leveleditor import load, save
 from leveleditor.editing.safety.versions import versions_of
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import state_folder
 from leveleditor.formats.writing import encoded
 from leveleditor.ui.files.files import Answer
 from tests.levels import count_near, saved, wall, yard

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from leveleditor import ui
 from leveleditor.editing.safety.journal import read_header, recover
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import state_folder
 from leveleditor.render.renderer import Renderer
 from leveleditor.ui.recovery.errors import log
 from leveleditor.ui.widgets.handlers import unguarded_handlers

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from leveleditor.editing.snapping import Snap
-from leveleditor.formats.folders import config_folder
+from leveleditor.formats.disk import config_folder
 from leveleditor.ui.preferences import Preferences
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 
 from leveleditor import load, save
 from leveleditor.editing.safety.journal import read_header, recover
-from leveleditor.formats.folders import state_folder
+from leveleditor.formats.disk import state_folder
 from leveleditor.formats.writing import encoded
 from leveleditor.ui.files.files import Answer
 from tests.levels import saved, wall, yard

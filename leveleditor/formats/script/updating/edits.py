@@ -10,7 +10,6 @@ from tree_sitter import Node, Query, QueryCursor
 from leveleditor.formats.script.arrays import Rows
 from leveleditor.formats.script.rows import COLUMNS, Cell, Code, Row, column_of
 from leveleditor.formats.script.syntax import JAVASCRIPT
-from leveleditor.formats.script.updating.images import TargetScript
 from leveleditor.formats.script.updating.merge import Merge
 from leveleditor.formats.script.updating.splices import (
     Splice,
@@ -20,6 +19,7 @@ from leveleditor.formats.script.updating.splices import (
     splice_file,
     splice_node,
 )
+from leveleditor.formats.script.updating.target import TargetScript
 from leveleditor.formats.script.values import (
     Container,
     child,

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 
-from leveleditor.formats.script.dialect import Numbers
+from leveleditor.formats.script.conventions import Numbers
 from leveleditor.formats.script.pieces import Piece, Warnings
-from leveleditor.formats.script.record import Link, Record
+from leveleditor.formats.script.record import Link, ScriptRecord
 from leveleditor.formats.script.rows import COLUMNS, Code, Row
 from leveleditor.formats.script.writer import RowStyle, plain_row
 from leveleditor.model.shapes import Marker
@@ -19,7 +19,7 @@ _MAX_COMPARISONS = 2_000_000
 class Merge:
     """The changes that an array needs in order to hold the pieces. Rows are known by their indices in `rows`."""
 
-    def __init__(self, name: str, record: Record, rows: list[Row], pieces: list[Piece], losses: Warnings) -> None:
+    def __init__(self, name: str, record: ScriptRecord, rows: list[Row], pieces: list[Piece], losses: Warnings) -> None:
         self.changed: dict[int, Row] = {}
         self.removed: set[int] = set()
         # Each new row comes with the index of its template, if it has one.
@@ -30,10 +30,10 @@ class Merge:
         self.links: list[Link] = []
         # These count the base's rows that were found again, and the rows that were edited elsewhere.
         self.recognised = self.foreign = 0
-        self._name, self._rows, self._dialect, self._losses = name, rows, record.dialect, losses
+        self._name, self._rows, self._conventions, self._losses = name, rows, record.conventions, losses
         self._base_ids = [key for key, _ in record.links[name]]
         self._base = [row for _, row in record.links[name]]
-        self._style = RowStyle(rows or self._base, record.dialect)
+        self._style = RowStyle(rows or self._base, record.conventions)
         self._merge(*self._match_pieces(pieces))
 
     def result(self) -> list[Row]:
@@ -96,7 +96,7 @@ class Merge:
 
     def _take_row_of(self, piece: Piece, free: dict[Numbers, list[int]], rows: list[Row]) -> int | None:
         """Finds a free row that already stands for the piece, and removes it from `free`."""
-        indices = free.get(_position_key(self._dialect.numbers_of(piece)), []) if free else []
+        indices = free.get(_position_key(self._conventions.numbers_of(piece)), []) if free else []
         index = next((index for index in indices if self._style.fit(rows[index], piece) == rows[index]), None)
         if index is not None:
             indices.remove(index)
@@ -124,12 +124,12 @@ class Merge:
 
     def _add_row(self, piece: Piece) -> Row:
         if isinstance(piece, Marker):
-            row, index = Row(self._dialect.numbers_of(piece)), None
+            row, index = Row(self._conventions.numbers_of(piece)), None
         else:
             index = self._style.template_for(piece) if self._rows else None
             template = plain_row(piece) if index is None else self._rows[index]
             # A template's numbers are a guide only if it has the same rotation as the piece.
-            if self._dialect.numbers_of(piece, template.numbers or None)[3:6] != template.numbers[3:6]:
+            if self._conventions.numbers_of(piece, template.numbers or None)[3:6] != template.numbers[3:6]:
                 template = template._replace(numbers=())
             row = self._style.fit(self._with_own_cells(template, piece), piece)
             self._check_look(row, piece, is_new=True)

@@ -14,11 +14,11 @@ import msgspec
 import numpy as np
 
 from leveleditor.analysis.checks.catalogue import all_problems, reported, static_problems
-from leveleditor.analysis.figures import figures_of
-from leveleditor.analysis.messages import Answer, Decided, Failed, Sighted, Surveyed, Update, line_of
+from leveleditor.analysis.checks.figures import figures_of
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import reachable_floor
-from leveleditor.geometry.simplify import corners_within
+from leveleditor.analysis.worker.messages import Answer, Decided, Failed, StaticChecked, Surveyed, Update, line_of
+from leveleditor.geometry.outlines import simplified_mask
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.progress import Cancelled, Progress
@@ -78,10 +78,12 @@ class Service:
 
     def _answers(self, number: int, level: Level) -> Iterator[Answer]:
         static = static_problems(level)
-        yield Sighted(number, reported(level, static))
+        yield StaticChecked(number, reported(level, static))
         finder = RouteFinder(level)
         found = finder.solve()
-        route = found.positions[corners_within(found.positions, _ROUTE_TOLERANCE, np.zeros(len(found.positions), bool))]
+        route = found.positions[
+            simplified_mask(found.positions, _ROUTE_TOLERANCE, np.zeros(len(found.positions), bool))
+        ]
         yield Decided(number, found.verdict, found.obstacle, found.inputs, route.tobytes(), found.length, found.seconds)
         reach = finder.reach()
         problems = all_problems(reach, static)

@@ -41,7 +41,7 @@ SEVERITIES: dict[str, Severity] = {
     "not-exported": "warning",
 }
 # These are the codes that are found without playing the level.
-BY_SIGHT_CODES = frozenset(
+STATIC_CODES = frozenset(
     {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
     | {"missing-key", "duplicate", "flicker", "missing-texture", "not-exported"}
 )
@@ -77,4 +77,4 @@ def ids_of(objects: Iterable[LevelObject]) -> tuple[str, ...]:
 
 
 def replacing(title: str, *objects: LevelObject) -> Fix:
-    return Fix(title, objects)  # type: ignore[arg-type]  # every object is one of the shapes
+    return Fix(title, objects)  # every object is one of the shapes

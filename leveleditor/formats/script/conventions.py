@@ -29,7 +29,7 @@ _MIRROR_Y = np.array([-1, 1, -1])
 
 
 @dataclass(frozen=True)
-class Dialect:
+class RowConventions:
     """How a game's rows differ from the usual ones. `negate` names coordinates; it leaves the angles alone."""
 
     swap_size: bool = False
@@ -37,7 +37,7 @@ class Dialect:
     opacity_cell: bool = False
 
     @classmethod
-    def of(cls, options: ReadOptions) -> "Dialect":
+    def of(cls, options: ReadOptions) -> "RowConventions":
         return cls(*(getattr(options, field.name) for field in fields(cls)))
 
     @property

@@ -11,7 +11,7 @@ from leveleditor.formats.disk import is_file
 from leveleditor.formats.script.arrays import RowArray, Rows, Script, best_of, label, words
 from leveleditor.formats.script.backgrounds import look_in
 from leveleditor.formats.script.pieces import Piece, Warnings
-from leveleditor.formats.script.record import PLAYER, Record
+from leveleditor.formats.script.record import PLAYER, ScriptRecord
 from leveleditor.formats.script.rows import Row
 from leveleditor.formats.script.writer import RowStyle
 from leveleditor.formats.texture_paths import image_file
@@ -26,7 +26,7 @@ _MAX_FOLDERS_TRIED = 8
 class TargetScript(Script):
     """A script as it is now, whose arrays are looked up by the names that a level's record has for them."""
 
-    def __init__(self, source: Source, record: Record) -> None:
+    def __init__(self, source: Source, record: ScriptRecord) -> None:
         super().__init__(source, record.roles, with_empty=True)
         self.text = (self.tree.prefix + source.text).encode()
         self._level = record.level
@@ -81,7 +81,7 @@ class TargetScript(Script):
 class ArrayChooser:
     """Decides which array each piece belongs in. For a role that the level has gained, it adds one to the record."""
 
-    def __init__(self, script: TargetScript, record: Record, losses: Warnings) -> None:
+    def __init__(self, script: TargetScript, record: ScriptRecord, losses: Warnings) -> None:
         self._script, self._record, self._losses = script, record, losses
         # For each role, this has the rows that a new piece is compared with, and the array that each of them is in.
         self._candidates: dict[Role, tuple[RowStyle, list[str]]] = {}
@@ -104,7 +104,7 @@ class ArrayChooser:
         if start and start not in chosen:
             warn("the level has no start, so the script keeps its own")
             key, row = record.links[start][0]
-            chosen[start] = [Marker(id=key, **record.dialect.start_placement(row.numbers))]
+            chosen[start] = [Marker(id=key, **record.conventions.start_placement(row.numbers))]
         return {name: chosen.get(name, []) for name in record.links}
 
     def _for_player_call(self, start: Piece) -> Piece:
@@ -121,7 +121,7 @@ class ArrayChooser:
             self._adopt_array_for(role)
             names = [name for name, each in record.roles.items() if each == role and rows_of(name, role).is_list]
             rows = [(name, row) for name in names for row in rows_of(name, role).rows]
-            style = RowStyle([row for _, row in rows], record.dialect)
+            style = RowStyle([row for _, row in rows], record.conventions)
             self._candidates[role] = style, [name for name, _ in rows] or names[:1]
         style, names = self._candidates[role]
         origin = piece.source.get("array") if isinstance(piece.source, dict) else None
@@ -139,16 +139,16 @@ class ArrayChooser:
                 record.roles, record.links[name] = {**record.roles, name: role}, []
 
 
-def _images(level: Level, record: Record) -> Counter[tuple[str, Path]]:
+def _images(level: Level, record: ScriptRecord) -> Counter[tuple[str, Path]]:
     """Counts the rows by the image that they named, and the file that their object names now."""
     now = {item.id: item.texture for item in level.objects if item.texture}
     links = (link for links in record.links.values() for link in links)
-    pairs = Counter((look_in(row, record.dialect).texture, now[key]) for key, row in links if key in now)
+    pairs = Counter((look_in(row, record.conventions).texture, now[key]) for key, row in links if key in now)
     files = ((old, image_file(new, level.folder), count) for (old, new), count in pairs.items())
     return Counter({(old, file): count for old, file, count in files if old and file})
 
 
-def homes(level: Level, record: Record) -> list[Path]:
+def homes(level: Level, record: ScriptRecord) -> list[Path]:
     """Lists the folders that the level's images point back to, and that hold a file with the script's name."""
     folders: Counter[Path] = Counter()
     for (old, file), count in _images(level, record).items():
@@ -158,7 +158,7 @@ def homes(level: Level, record: Record) -> list[Path]:
     return [folder for folder, _ in folders.most_common(_MAX_FOLDERS_TRIED) if is_file(folder / record.file)]
 
 
-def images_folder(level: Level, record: Record, script_folder: Path) -> Path:
+def images_folder(level: Level, record: ScriptRecord, script_folder: Path) -> Path:
     """Rows name images from the script's folder, unless it or the level was moved and the paths were not updated."""
     images = _images(level, record)
 

@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from leveleditor.analysis.checks.problems import Problem
 from leveleditor.analysis.findings import Figures, Obstacle, Verdict
-from leveleditor.analysis.problems import Problem
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import AnyShape
@@ -27,7 +27,7 @@ class Answer(msgspec.Struct, tag=True):
     number: int
 
 
-class Sighted(Answer):
+class StaticChecked(Answer):
     """The first answer has the problems that are found without playing."""
 
     problems: list[Problem]
@@ -56,7 +56,7 @@ class Failed(Answer):
     cause: str
 
 
-AnyAnswer = Sighted | Decided | Surveyed | Failed
+AnyAnswer = StaticChecked | Decided | Surveyed | Failed
 
 
 def line_of(message: Update | Answer) -> bytes:

@@ -1,6 +1,6 @@
 """Decides which of a script's arrays make the level, and in which roles."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.script.arrays import RowArray, Script, aliases, best_of, label, role_word, words
@@ -15,7 +15,7 @@ class Selection(NamedTuple):
     roles: dict[RowArray, Role]
 
 
-class Offer(NamedTuple):
+class ArraySummary(NamedTuple):
     """An array as the import dialog lists it."""
 
     name: str
@@ -31,13 +31,13 @@ class Outline:
         self._source, self._arrays = source, self.script.arrays
         self.levels, self.is_empty = _levels_of(self._arrays), not self._arrays
 
-    def offers(self, level: int | None) -> list[Offer]:
+    def offers(self, level: int | None) -> list[ArraySummary]:
         """Lists a level's arrays, and those that belong to no level."""
         by_name: dict[str, list[RowArray]] = {}
         for array in self._arrays:
             by_name.setdefault(array.label, []).append(array)
         best = (best_of(candidates, level) for candidates in by_name.values())
-        return [Offer(array.label, len(array.items), array.line) for array in best if array]
+        return [ArraySummary(array.label, len(array.items), array.line) for array in best if array]
 
     def chosen(self, options: ReadOptions) -> tuple[int | None, dict[str, Role]]:
         """Returns the level that these options read, and the role of each array by its name."""
@@ -69,7 +69,7 @@ class Outline:
             if array is None:
                 message = f"{wanted} has no rows for level {level}; choose another --level"
                 raise self._source.error(candidates[0].line, message)
-            roles[array] = cast(Role, options.array[wanted])
+            roles[array] = options.array[wanted]
         return Selection(level, roles)
 
     def _select_by_name(self, requested: int | None) -> Selection:

@@ -1,0 +1,1 @@
+"""The process that analyses the editor's level while it is edited."""
