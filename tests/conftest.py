@@ -1,10 +1,12 @@
 """Gives the tests a display of their own, and preferences that are thrown away."""
 
 import atexit
+import gc
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -31,8 +33,9 @@ if sys.platform.startswith("linux"):
     _start_xvfb()
 # Many tests start Python again, which would otherwise compile the whole package each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-if "PYTEST_XDIST_WORKER" in os.environ:  # the workers fill the cores, so Mesa's own threads only add switching
+if "PYTEST_XDIST_WORKER" in os.environ:  # the workers fill the cores, so the libraries' own threads only add switching
     os.environ.setdefault("LP_NUM_THREADS", "0")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Makes every OpenGL error an exception.
 os.environ["LEVELEDITOR_DEBUG"] = "1"
 import leveleditor.render.gl  # noqa: E402, F401
@@ -40,6 +43,11 @@ import leveleditor.render.gl  # noqa: E402, F401
 del os.environ["LEVELEDITOR_DEBUG"]
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise each full collection goes through all the modules and the collected tests again.
+
+
 @pytest.fixture(autouse=True)
 def own_preferences(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("LEVELEDITOR_CONFIG", str(tmp_path_factory.mktemp("preferences")))
+    # `mktemp` would list all the earlier folders, to number this one.
+    monkeypatch.setenv("LEVELEDITOR_CONFIG", tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))

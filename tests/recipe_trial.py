@@ -4,10 +4,10 @@ import json
 import warnings
 from pathlib import Path
 
-import jsonschema
+import jsonschema_rs
 
 import leveleditor
-from leveleditor import Box, Cross, Sphere
+from leveleditor import Box, Cross
 from leveleditor.core.instance import Instance
 from leveleditor.formats.exports.schemas import SCHEMAS
 from leveleditor.ui.graphics import create_application
@@ -16,18 +16,18 @@ from tests.levels import hue_is, yard
 from tests.ui.conftest import dispose, new_designer
 
 cross = Cross(id="cross", position=(0, 1, 0), size=(4, 2, 4), thickness=0.5, color="#ff0000")
-shield = Sphere(id="shield", role="shield", position=(0, 1, 5), radius=0.3)
+shield = Box(id="shield", role="shield", position=(0, 1, 5), size=(0.3, 0.3, 0.3))
 fire = Box(id="fire", role="hazard", position=(0, 0.1, 4), size=(2, 0.1, 0.5))
 level = yard(cross, shield, fire)
 
 leveleditor.save(level, "level.json")
 assert leveleditor.load("level.json") == level
-with warnings.catch_warnings(record=True) as said:
+with warnings.catch_warnings(record=True, action="always") as said:
     for name in ("a.baked.json", "a.glb", "a.svg", "a.js"):
         leveleditor.export(level, name)
 assert any("no shield role" in str(warning.message) for warning in said)
 for kind, name in (("level", "level.json"), ("baked", "a.baked.json")):
-    jsonschema.validate(json.loads(Path(name).read_text()), SCHEMAS[kind]())
+    jsonschema_rs.validate(SCHEMAS[kind](), json.loads(Path(name).read_text()))
 assert b'"thickness":0.5' in Path("a.glb").read_bytes()
 assert 'class="shield"' in Path("a.svg").read_text()
 assert "var shields" in Path("a.js").read_text() and Path("a.js").read_text().count("#ff0000") == 12

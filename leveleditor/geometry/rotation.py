@@ -1,6 +1,7 @@
 """Rotations: [pitch, yaw, roll] in degrees, as the matrix Ry(yaw) Rx(pitch) Rz(roll)."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,16 @@ def cos_sin(degrees: ArrayLike) -> tuple[Floats, Floats]:
 
 def matrix(rotation: ArrayLike) -> Floats:
     """(..., 3) angles as (..., 3, 3) matrices, whose columns are the object's axes."""
+    return _one_matrix(rotation).copy() if type(rotation) is tuple and len(rotation) == 3 else _matrices(rotation)
+
+
+@lru_cache(maxsize=1024)
+def _one_matrix(rotation: Vec3) -> Floats:
+    """Tools and cameras ask for the same few many times in each frame."""
+    return _matrices(rotation)
+
+
+def _matrices(rotation: ArrayLike) -> Floats:
     cos, sin = cos_sin(rotation)
     (cx, cy, cz), (sx, sy, sz) = np.moveaxis(cos, -1, 0), np.moveaxis(sin, -1, 0)
     cells = [

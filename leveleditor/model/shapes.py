@@ -1,6 +1,8 @@
 """The objects of a level. Each class is also the definition of its JSON, its rows in the inspector and its tools."""
 
 from collections.abc import Callable
+from itertools import compress
+from operator import attrgetter, is_not
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Union
 
 from msgspec.structs import force_setattr as put
@@ -173,9 +175,8 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
         self._check_together()
 
     def _check_details(self) -> None:
-        for name, default, check in _DETAILS:
-            if (value := getattr(self, name)) is not default:
-                put(self, name, check(value, name))
+        for name, check in compress(_DETAIL_CHECKS, map(is_not, _get_details(self), _DETAIL_DEFAULTS)):
+            put(self, name, check(getattr(self, name), name))
         if self.key is None and self.motion is None:
             return
         spec = ROLES[self.role]
@@ -319,7 +320,7 @@ for _kind in SHAPES.values():
     _fields = fields_of(_kind)
     _kind._dimensions = [(name, values.Memoized(_fields[name].check, name)) for name in dimension_fields(_kind)]
 _DETAILS = [
-    (name, field.default, field.check)
-    for name, field in fields_of(LevelObject).items()
-    if name not in ("id", "position", "rotation", "color")
+    field for name, field in fields_of(LevelObject).items() if name not in ("id", "position", "rotation", "color")
 ]
+_DETAIL_CHECKS, _DETAIL_DEFAULTS = [(each.name, each.check) for each in _DETAILS], [each.default for each in _DETAILS]
+_get_details = attrgetter(*(each.name for each in _DETAILS))

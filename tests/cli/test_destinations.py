@@ -9,7 +9,7 @@ from tests.analysis.halls import hall
 
 # Each command comes with the function in which its slow work begins.
 COMMANDS = [
-    ("solve hall.json -o", "proof.run.json", "leveleditor.cli.solve._study"),
+    ("solve hall.json -o", "proof.run.json", "leveleditor.cli.solve._solved"),
     ("replay hall.json try.run.json --csv", "trace.csv", "leveleditor.cli.replay._replays"),
     ("export hall.json --route -o", "plan.svg", "leveleditor.cli.output.route_through"),
     ("generate --size 3x3 --route -o", "plan.svg", "leveleditor.cli.output.route_through"),

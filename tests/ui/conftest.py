@@ -1,4 +1,4 @@
-"""The tests of one module share a window, which is reset after each. A test that cannot share asks for `own_window`."""
+"""The tests share a window, which is reset after each. A test that cannot share asks for `own_window`."""
 
 import pytest
 from PySide6.QtCore import QEvent, QRect, Qt
@@ -102,7 +102,7 @@ class SharedWindow:
             self.designer = None
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def shared_window(qapp):
     shared = SharedWindow()
     yield shared

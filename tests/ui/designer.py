@@ -88,6 +88,11 @@ class Designer:
         self.draw_frames()
         self.skip_frames()
 
+    def prepare_frame(self):
+        """Brings the GPU's copy of the level up to date, which is all of a frame but the drawing."""
+        self.viewport.makeCurrent()
+        self.viewport.renderer.prepare(self.viewport.controller.frame())
+
     def open(self, level):
         self.window.files.adopt(OpenedLevel(level, LEVEL_FORMAT, []), None)
         settle()

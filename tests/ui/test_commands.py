@@ -70,7 +70,7 @@ def test_every_command_runs_and_whatever_it_changes_can_be_undone(own_window, de
                 designer.answering(lambda box: box.reject())
             window.commands[name].trigger()
             settle()
-            if record.menu.startswith(("View", "Play", "Runs")):
+            if record.checked and record.menu.startswith(("View", "Play")):  # each switch draws in its own way
                 designer.draw_one_frame()
             while front := QApplication.activePopupWidget() or QApplication.activeModalWidget():
                 front.close()

@@ -31,12 +31,12 @@ def python(program, **environment):
 def test_the_default_format_is_a_core_profile_before_the_application_exists():
     program = """
 from PySide6.QtGui import QSurfaceFormat
-from leveleditor.ui import graphics, startup
+from leveleditor.ui import graphics
 def create(arguments, real=graphics.QApplication):
     print(QSurfaceFormat.defaultFormat().profile().name, *QSurfaceFormat.defaultFormat().version())
     return real(arguments)
 create.instance, graphics.QApplication = graphics.QApplication.instance, create
-startup.start_application()
+graphics.start_application()
 """
     assert python(program) == ["CoreProfile", "3", "3"]
 

@@ -48,7 +48,7 @@ def gesture(rng, designer):
     interaction.press(press)
     interaction.move(end)
     if rng.random() < 0.3:
-        designer.viewport.grabFramebuffer()
+        designer.prepare_frame()
     interaction.release(end)
 
 
@@ -119,7 +119,7 @@ def assert_all_agree(designer, compare_pictures):
     assert len(listed) == len(set(listed))
     assert all(model.index(row).data() for row in range(model.rowCount()))
 
-    viewport.grabFramebuffer()
+    designer.prepare_frame()
     regions = viewport.renderer.scene.regions
     assert sorted(each for region in regions for each in region.ids) == sorted(document.objects)
     assert all(region.chunk is None or region.chunk.objects == document.get(sorted(region.ids)) for region in regions)
@@ -127,7 +127,6 @@ def assert_all_agree(designer, compare_pictures):
         assert designer.workspace.overlaps.find(NOTHING, everywhere=True) == Overlaps(fresh).find(
             NOTHING, everywhere=True
         )
-        viewport.makeCurrent()
         frame, renderer = designer.window.views.editing.frame(), Renderer(fresh)
         kept, anew = (np.asarray(drawn(each, frame), int) for each in (viewport.renderer, renderer))
         renderer.release()

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator, meta
 
 from leveleditor import Level, LevelError, generate, load
 from leveleditor.formats.exports.schemas import SCHEMAS
@@ -15,7 +15,7 @@ ROUND = {"shape": "cylinder", "radius": 1, "height": 1}
 
 @pytest.mark.parametrize("name", SCHEMAS)
 def test_the_schemas_are_schemas_and_fit_empty_generated_and_imported_levels(name, tmp_path):
-    Draft202012Validator.check_schema(VALIDATORS[name].schema)
+    meta.validate(SCHEMAS[name]())
     (tmp_path / "map.js").write_text('map = [[0, 100, 0, 90, 0, 0, 1200, 1200, "url(sand.png)", 7]]')
     for level in (Level(), generate(3, 3, coins=1, keys=1), load(tmp_path / "map.js")):
         VALIDATORS[name].validate(json.loads(encoded(level, name)))
@@ -65,4 +65,4 @@ def test_the_schema_and_the_reader_agree(item, top, is_valid, tmp_path):
 def test_a_baked_object_may_leave_nothing_out():
     level = json.loads(encoded(generate(2, 2), "baked"))
     del level["objects"][0]["opacity"]
-    assert [error.message for error in VALIDATORS["baked"].iter_errors(level)] == ["'opacity' is a required property"]
+    assert [error.message for error in VALIDATORS["baked"].iter_errors(level)] == ['"opacity" is a required property']

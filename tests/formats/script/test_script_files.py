@@ -154,7 +154,7 @@ def test_a_script_that_would_take_too_much_memory_is_refused(read, script, reaso
 
 @pytest.mark.parametrize("dense", ["a = [" + "1," * 600 + "];", "a = [" + "[]," * 600 + "];", "a;" * 600], ids=len)
 def test_too_many_expressions_are_refused_before_they_are_parsed(read, monkeypatch, dense):
-    monkeypatch.setattr(limits, "MAX_FOLDING_STEPS", 500)
+    monkeypatch.setattr(limits, "MAX_EVALUATION_STEPS", 500)
     commas = "," * 600
     assert len(read(f"map = [{'ROW(1),' * 100}]; a = '{commas}' + `{commas}` /*{commas}*/ //{commas}").xs()) == 100
     monkeypatch.delattr(syntax, "_tree")

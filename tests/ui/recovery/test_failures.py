@@ -86,7 +86,7 @@ FAILING_HANDLERS = """
 import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from leveleditor.ui.startup import start_application
+from leveleditor.ui.graphics import start_application
 from leveleditor.ui.widgets.handlers import safe_handlers
 application = start_application()
 sys.excepthook = lambda kind, *_: (print(kind.__name__), application.exit())
