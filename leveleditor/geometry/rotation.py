@@ -19,7 +19,7 @@ def cos_sin(degrees: ArrayLike) -> tuple[Floats, Floats]:
 
 def matrix(rotation: ArrayLike) -> Floats:
     """(..., 3) angles as (..., 3, 3) matrices, whose columns are the object's axes."""
-    return _one_matrix(rotation).copy() if type(rotation) is tuple and len(rotation) == 3 else _matrices(rotation)
+    return _one_matrix(rotation).copy() if isinstance(rotation, tuple) and len(rotation) == 3 else _matrices(rotation)
 
 
 @lru_cache(maxsize=1024)

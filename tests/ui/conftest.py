@@ -10,6 +10,7 @@ from leveleditor.editing.workspace import ToolOptions
 from leveleditor.render.frame import Display
 from leveleditor.ui.graphics import surface_format
 from leveleditor.ui.review.replayer import FIRST_PERSON
+from leveleditor.ui.views.area import PLAN_SHARE
 from leveleditor.ui.window.main_window import MainWindow
 from tests.levels import yard
 from tests.ui.designer import Designer, settle, wait_until
@@ -78,6 +79,7 @@ class SharedWindow:
             window.workspace.pinned.clear()
             window.workspace.overlays.hide("test")
             window.views.editing.set_display(**vars(Display()))
+            window.views.plan_share = PLAN_SHARE
             window.views.show_plan(False)
             window.review.library.stop_loading()
             window.review.library.remove(window.review.library.entries)

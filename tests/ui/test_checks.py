@@ -146,3 +146,14 @@ def test_packing_a_level_with_no_route_says_so_and_quotes_its_name(checking, tmp
     checking.window.commands["pack"].trigger()
     assert "no route" in checking.alert("warnings").text
     assert said[-1].endswith('leveleditor play "my yard.zip"')
+
+
+def test_the_route_is_watched_in_the_whole_view(checking):
+    views = checking.window.views
+    checking.keys("F3")
+    verdict(checking)
+    checking.command("Watch the Route")
+    wait_until(lambda: checking.window.review.replayer.film)
+    assert views.viewport.width() == views.width()
+    checking.keys("Esc")
+    assert views.shows_plan

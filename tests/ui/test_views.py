@@ -169,3 +169,20 @@ def test_the_plans_ruler_has_room_for_its_numbers(designer):
     settle()
     ruler = pixels_of(plan.viewport().grab().toImage())[:-40, : round(plan.corner.x()) - 3]
     assert count_near(ruler, "#8b93a3") > 30
+
+
+def test_the_plan_keeps_its_width_while_it_is_hidden(designer):
+    views = designer.window.views
+    designer.keys("F3")
+    handle = designer.on(views.handle(1))
+    designer.drag(handle, handle - QPoint(150, 0))
+    width = views.plan.width()
+    assert width > views.viewport.width()
+    designer.keys("F3")
+    designer.play()
+    designer.keys("Esc", "F3")
+    assert views.plan.width() == pytest.approx(width, abs=2)
+    designer.play()
+    assert not views.shows_plan
+    designer.keys("Esc")
+    assert views.plan.width() == pytest.approx(width, abs=2)

@@ -20,7 +20,7 @@ from leveleditor.ui.review.overlays import RunOverlays, drawable, parting_text
 from leveleditor.ui.review.panel import RunsPanel
 from leveleditor.ui.review.replayer import FIRST_PERSON, Replayer
 from leveleditor.ui.review.timeline import Captions, ReplayBar
-from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.views.area import PLAN_SHARE, ViewArea
 from leveleditor.ui.widgets.basics import debounced, reveal
 
 # A replay of a death, or of the point where a run diverges, begins this long before it.
@@ -244,6 +244,9 @@ class Review(QObject):
 
     def _follow_replay(self) -> None:
         self._views.camera_move_changed.emit("replay" if self.replayer.film else "")
+        if not self._play.is_active:
+            # A tester's run is followed on the plan too. The route is drawn there already.
+            self._views.limit_plan(1 if self.replayer.film is None else PLAN_SHARE if self.watched else 0)
         if self.replayer.film is None:
             self.watched = None
             self._refresh_soon()

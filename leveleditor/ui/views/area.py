@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from leveleditor.ui.views.plan import Plan
 
 
+# The plan's share of the width, until the designer drags the splitter.
+PLAN_SHARE = 0.45
+
+
 class ViewArea(QSplitter):
     context_menu = Signal(QPoint)
     # It carries the camera move under way, or "".
@@ -32,6 +36,11 @@ class ViewArea(QSplitter):
         self.plan: Plan | None = None
         # The plan marks this camera. A replay puts its own here.
         self.eye: Callable[[], Projection] = lambda: self.editing.projection
+        # Qt forgets the width of a hidden widget, so the designer's choice is kept here.
+        self.plan_share = PLAN_SHARE
+        self.wants_plan = False
+        self._plan_limit = 1.0
+        self.splitterMoved.connect(self._keep_share)
         self.addWidget(self.viewport)
         self.setChildrenCollapsible(False)
         self._listen_to(self.editing.mouse_input)
@@ -56,13 +65,20 @@ class ViewArea(QSplitter):
 
             self.plan = Plan(self._interaction, lambda: self.editing.display, lambda: self.eye())
             self.addWidget(self.plan)
-            self.setSizes([5500, 4500])
             self._listen_to(self.plan.mouse_input)
             self.editing.display_changed.connect(self.plan.refresh)
             self.editing.camera_moved.connect(self.plan.refresh)
-        if self.plan is not None:
-            self.plan.setVisible(shown)
+        self.wants_plan = shown
+        self.limit_plan(self._plan_limit or PLAN_SHARE)
         self.viewport.setFocus()
+
+    def limit_plan(self, share: float) -> None:
+        """Keeps the plan to this share of the width, while a game or a replay needs the 3D view. At 0 it is hidden."""
+        self._plan_limit = share
+        if self.plan is not None:
+            share = min(share, self.plan_share) * self.wants_plan
+            self.plan.setVisible(share > 0)
+            self.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
 
     def show_new_level(self) -> None:
         self.editing.set_display(cutaway=False)
@@ -98,6 +114,9 @@ class ViewArea(QSplitter):
         if self.viewport.renderer:
             self.viewport.renderer.scene.reload()
         self.viewport.refresh()
+
+    def _keep_share(self, *_: int) -> None:
+        self.plan_share = self.sizes()[1] / sum(self.sizes())
 
     def _listen_to(self, mouse_input: MouseInput) -> None:
         mouse_input.context_menu.connect(self.context_menu)

@@ -39,7 +39,7 @@ from leveleditor.ui.tools.colors import ColorPanel, color_actions
 from leveleditor.ui.tools.options_bar import OptionsBar
 from leveleditor.ui.tools.tool_box import tool_actions, tool_box
 from leveleditor.ui.views.actions import view_actions
-from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.views.area import PLAN_SHARE, ViewArea
 from leveleditor.ui.welcome.guide import Guide
 from leveleditor.ui.welcome.welcome import Welcome, welcome_actions
 from leveleditor.ui.widgets.alerts import Alerts
@@ -63,8 +63,8 @@ class MainWindow(QMainWindow):
         self.workspace.set_options(snap=self.preferences.get_record("snap", Snap()))
         self.document = self.workspace.document
         self.interaction = Interaction(self.workspace)
-        # While a level is played: the widgets that were hidden for it, the docks' state and the views' sizes.
-        self._editing_layout: tuple[list[QWidget], QByteArray, list[int]] | None = None
+        # While a level is played: the widgets that were hidden for it, and the docks' state.
+        self._editing_layout: tuple[list[QWidget], QByteArray] | None = None
         self._create_features()
         self._create_panels()
         self.commands.install(self._menu_entries())
@@ -103,9 +103,10 @@ class MainWindow(QMainWindow):
         self.review.shut_down()
         self.recovery.close()
         self.views.viewport.shut_down()
-        layout = {"window": self.saveGeometry(), "docks": self.saveState(), "views": self.views.saveState()}
+        layout = {"window": self.saveGeometry(), "docks": self.saveState()}
         self.preferences.set_states("layout", {name: bytes(state.data()) for name, state in layout.items()})
-        self.preferences.set("plan", self.views.shows_plan)
+        self.preferences.set("plan", self.views.wants_plan)
+        self.preferences.set("plan_share", self.views.plan_share)
         self.preferences.set("minimap", self.play.shows_minimap)
         self.preferences.set_record("display", self.views.editing.display)
         self.preferences.set_record("snap", self.workspace.options.snap)
@@ -226,14 +227,11 @@ class MainWindow(QMainWindow):
         self.resize(min(screen.width(), _MAX_FIRST_SIZE[0]), min(screen.height(), _MAX_FIRST_SIZE[1]))
         if self.height() == screen.height():  # With its title bar, it would not fit.
             self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.views.plan_share = min(max(self.preferences.get("plan_share", PLAN_SHARE), 0.05), 0.95)
         self.views.show_plan(self.preferences.get("plan", False))
         self.play.shows_minimap = self.preferences.get("minimap", True)
         saved = self.preferences.get_states("layout")
-        for name, restore in (
-            ("window", self.restoreGeometry),
-            ("docks", self.restoreState),
-            ("views", self.views.restoreState),
-        ):
+        for name, restore in (("window", self.restoreGeometry), ("docks", self.restoreState)):
             if name in saved:
                 restore(QByteArray(saved[name]))
 
@@ -271,17 +269,18 @@ class MainWindow(QMainWindow):
         """Hides the panels while a level is played, and restores them afterwards."""
         self.alerts.hide_warnings(self.play.is_active)
         if self.play.is_active and self._editing_layout is None:
-            parts = (*self.docks.values(), self.tool_box, self.options_bar, self.views.plan)
-            shown: list[QWidget] = [part for part in parts if part is not None and not part.isHidden()]
-            self._editing_layout = shown, self.saveState(), self.views.sizes()
+            parts = (*self.docks.values(), self.tool_box, self.options_bar)
+            shown: list[QWidget] = [part for part in parts if not part.isHidden()]
+            self._editing_layout = shown, self.saveState()
+            self.views.limit_plan(0)
             for part in shown:
                 part.hide()
         elif not self.play.is_active and self._editing_layout is not None:
-            (shown, docks, sizes), self._editing_layout = self._editing_layout, None
+            (shown, docks), self._editing_layout = self._editing_layout, None
             for part in shown:
                 part.show()
             self.restoreState(docks)
-            self.views.setSizes(sizes)
+            self.views.limit_plan(1)
         self.status.show_play(self.play.hint)
         self.commands.refresh()
 
