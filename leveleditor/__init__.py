@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from leveleditor.mazes.generate import generate
     from leveleditor.model.errors import LevelError, LevelWarning
     from leveleditor.model.level import Level
-    from leveleditor.model.shapes import Box, Cylinder, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
+    from leveleditor.model.shapes import Box, Cylinder, Marker, Rectangle, Sphere, Sprite, Stairs, Torus, TorusKnot
     from leveleditor.play.simulation import simulate
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Rectangle",
     "Sphere",
     "Sprite",
+    "Stairs",
     "Torus",
     "TorusKnot",
     "check",

@@ -8,7 +8,7 @@ from leveleditor.ui.window.main_window import MainWindow
 
 HEAD = """# Keys
 
-The default keys; F1 shows yours, and **Help › Keyboard Shortcuts** changes them. Commands with no key are in the menus
+The default keys; F1 shows yours, and **Edit › Preferences** changes them. Commands with no key are in the menus
 and in the command palette. On macOS, Ctrl is Command and Alt is Option. Two keys that the system has taken differ
 there: Watch the Route is Option+F5, and Generate Maze is Shift+Command+M.
 [The editor](editor.md#the-camera) lists the keys for flying, and

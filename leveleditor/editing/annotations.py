@@ -1,4 +1,4 @@
-"""Marks that explain the selection, whatever the tool: a mover's path, and the links between keys and locks."""
+"""Marks that explain the selection, whatever the tool: paths, keys and their locks, steps, and linked copies."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -6,17 +6,21 @@ from itertools import islice
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.marks import TRIGGER, Lines, Mark
+from leveleditor.editing.marks import LINKED, TRIGGER, Label, Lines, Mark, metres
+from leveleditor.editing.operations.grouping import copies_among
 from leveleditor.editing.proposal import Proposal
+from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, norm, vector
+from leveleditor.geometry.flights import is_too_steep, step_rise
 from leveleditor.geometry.motion import waypoints
-from leveleditor.geometry.outlines import outlines, polyline
+from leveleditor.geometry.outlines import box_outlines, outlines, polyline
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.presets import key_color
 from leveleditor.model.roles import (
     LOCKED_ROLES,
 )
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import LevelObject, Stairs
+from leveleditor.model.words import counted
 
 # Objects that get paths and links. More would hide the level, and slow each frame.
 _MAX_ANNOTATED = 200
@@ -26,8 +30,9 @@ _ARC = np.linspace(0, 1, 25)
 class Annotations:
     """Every frame asks for the marks, so the objects that have any are found only when the selection changes."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._document = workspace, workspace.document
+        self._siblings: list[Mark] = []
         self._selected: list[LevelObject] | None = None
         self._annotated: list[LevelObject] = []
 
@@ -35,13 +40,31 @@ class Annotations:
         if self._selected is not self._document.selected:
             self._selected = self._document.selected
             self._annotated = list(islice(filter(_has_annotations, self._selected), _MAX_ANNOTATED))
-        proposed = (item for item in proposal.edit.put if item.id in self._document.selection and item.role != "solid")
+            self._siblings = _sibling_marks(self._workspace)
+        proposed = (
+            item
+            for item in proposal.edit.put
+            if item.id in self._document.selection and (item.role != "solid" or isinstance(item, Stairs))
+        )
         shown = {item.id: item for item in (*self._annotated, *proposed)}
-        return _marks(self._document, list(shown.values())[:_MAX_ANNOTATED], proposal)
+        return [*self._siblings, *_marks(self._document, list(shown.values())[:_MAX_ANNOTATED], proposal)]
+
+
+def _sibling_marks(workspace: Workspace) -> list[Mark]:
+    """A dashed box round each other copy of the parts that the selection is, or is in."""
+    document = workspace.document
+    copies = copies_among(document, workspace.units) if document.groups.copies else []
+    others = {key for part in {copy.part for copy in copies} for key in document.groups.copies[part]}
+    shown = (
+        document.ids_in(key) - workspace.visibility.hidden for key in sorted(others - {copy.id for copy in copies})
+    )
+    extents = list(filter(None, map(document.index.extent, islice(shown, _MAX_ANNOTATED))))
+    low, high = np.reshape(extents, (-1, 2, 3)).swapaxes(0, 1)
+    return [Lines(box_outlines(low - 0.03, high + 0.03)[0], LINKED, 1.5, dashed=True)] if extents else []
 
 
 def _has_annotations(item: LevelObject) -> bool:
-    return item.role != "solid" and bool(item.motion or item.key_names)
+    return (item.role != "solid" and bool(item.motion or item.key_names)) or type(item) is Stairs
 
 
 def _marks(document: Document, selected: Sequence[LevelObject], proposal: Proposal) -> list[Mark]:
@@ -55,6 +78,10 @@ def _marks(document: Document, selected: Sequence[LevelObject], proposal: Propos
             marks.append(Lines(polyline(placed(item, stops + item.position)), TRIGGER, 2, dashed=True))
             ghost = outlines(volumes_of([item], document.pawn))[0] + item.motion.path[-1]
             marks.append(Lines(placed(item, ghost), TRIGGER + "80", 1))
+        if isinstance(item, Stairs) and len(document.selection) == 1:
+            text = f"{counted(item.steps, 'step')} of {metres(step_rise(item))}"
+            warning = ": too high for the pawn" * is_too_steep(item, document.pawn)
+            marks.append(Label(placed(item, vector(item.position)), text + warning, below=True))
     for key, lock in _links(document, selected):
         start, end = (placed(item, vector(item.position)) for item in (key, lock))
         arc = start + np.outer(_ARC, end - start) + np.outer(_ARC * (1 - _ARC), UP) * norm(end - start) / 2

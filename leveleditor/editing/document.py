@@ -11,8 +11,11 @@ from pathlib import Path
 from msgspec.json import encode
 from msgspec.structs import force_setattr, replace
 
-from leveleditor.editing.edit import GEOMETRY_FIELDS, LOOKUP_FIELDS, Change, Edit, differing_fields
+from leveleditor.editing.draft import Draft, ObjectsById
+from leveleditor.editing.edit import GEOMETRY_FIELDS, LOOKUP_FIELDS, Change, Edit, differing_fields, with_field
 from leveleditor.editing.history import History, Step
+from leveleditor.editing.linking import follow_groups
+from leveleditor.editing.openings import follow_doors
 from leveleditor.editing.signal import Signal
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.geometry.arrays import Floats, Ints
@@ -20,6 +23,7 @@ from leveleditor.geometry.index import SpatialIndex
 from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.start import Start, start_of
 from leveleditor.model import progress
+from leveleditor.model.groups import GroupTree
 from leveleditor.model.level import Level, Settings, random_id
 from leveleditor.model.roles import (
     BLOCKING_ROLES,
@@ -32,9 +36,6 @@ from leveleditor.model.shapes import LevelObject, Marker
 # Objects indexed between two reports of progress, which is also where Cancel acts.
 _OBJECTS_PER_REPORT = 10_000
 
-# By id; None for an object that does not exist.
-ObjectsById = dict[str, LevelObject | None]
-
 
 class Document:
     def __init__(self, level: Level | None = None) -> None:
@@ -42,6 +43,7 @@ class Document:
         self.selection_changed: Signal[[]] = Signal()
         # During a transaction: each step that was touched, a copy of it from before, and the objects it replaced.
         self._rollback_log: list[tuple[Step, Step, ObjectsById]] | None = None
+        self._groups: tuple[object, GroupTree] = (), GroupTree(())
         self.open(level or Level())
 
     def open(self, level: Level, index: SpatialIndex | None = None) -> None:
@@ -79,6 +81,16 @@ class Document:
     @property
     def pawn(self) -> Pawn:
         return self.settings.pawn
+
+    @property
+    def groups(self) -> GroupTree:
+        if self._groups[0] is not self.settings.groups:
+            self._groups = self.settings.groups, GroupTree(self.settings.groups)
+        return self._groups[1]
+
+    def ids_in(self, group_id: str) -> set[str]:
+        """Those of a group's objects, and of the objects of the groups inside it."""
+        return set().union(*(self.by_group.get(each, ()) for each in self.groups.subtree(group_id)))
 
     @property
     def selected_ids(self) -> list[str]:
@@ -135,21 +147,45 @@ class Document:
             self.selection = selection
             self.selection_changed.emit()
 
-    def apply(self, edit: Edit, label: str, *, select: bool = False, gesture: Hashable | None = None) -> bool:
-        """Does the edit as one undo step, and with `select` selects what it put. False if it would change nothing."""
+    def completed(self, edit: Edit) -> Edit:
+        """The edit with all that follows from it: doors keep to their openings, and the copies of a part alike."""
+        draft = self._draft(edit, exact=False)[0]
+        put = [
+            item if key in self.objects else with_field(item, "id", "") for key, item in draft.changes.items() if item
+        ]
+        return Edit(put, [key for key, item in draft.changes.items() if item is None], draft.settings)
+
+    def _draft(self, edit: Edit, exact: bool) -> tuple[Draft, list[LevelObject]]:
+        """Also returns the edit's own objects, each with an id."""
         fresh = self._fresh_ids()
         put = [item if item.id else replace(item, id=next(fresh)) for item in edit.put]
         objects: ObjectsById = dict.fromkeys(edit.remove)
         objects.update(zip(map(attrgetter("id"), put), put, strict=True))
+        draft = Draft(self, objects, edit.settings)
+        if not exact:
+            follow_doors(draft)
+            follow_groups(draft)
+        return draft, put
+
+    def apply(
+        self, edit: Edit, label: str, *, select: bool = False, gesture: Hashable | None = None, exact: bool = False
+    ) -> bool:
+        """Does the edit as one undo step, and with `select` selects what it put. False if it would change nothing.
+
+        The edit is `completed` first, unless it is `exact`: one that brings in a whole level, which is right already.
+        """
+        draft, put = self._draft(edit, exact)
+        objects, settings = draft.changes, draft.settings
         equal = compress(objects, map(eq, objects.values(), map(self.objects.get, objects)))
         if unchanged := {key for key in equal if _same(objects[key], self.objects.get(key))}:
             objects = {key: item for key, item in objects.items() if key not in unchanged}
-        settings = None if edit.settings is None or _same(edit.settings, self.settings) else edit.settings
+        settings = None if settings is None or _same(settings, self.settings) else settings
         if not objects and settings is None:
             return False
         after = self.selection  # steps share it for as long as it stays the same
         if select:
-            after = frozenset(item.id for item in put)
+            groups = {item.group for item in put} - {""} - self.by_group.keys()
+            after = frozenset(item.id for item in chain(put, *map(draft.objects_in, groups)))
         elif not after.isdisjoint(edit.remove):
             after = after.difference(edit.remove)
         step = Step(label, objects, settings, self.selection, after, gesture)

@@ -1,13 +1,14 @@
-"""Finds the doorway that a pointer is on: the opening under a lintel."""
+"""Finds the doorway that a pointer is on: the gap under a lintel that is an object of its own."""
 
 import numpy as np
 
-from leveleditor.editing.operations.cutting import MIN_PIECE, to_local, to_world
+from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.storeys import wall_span
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, norm
+from leveleditor.geometry.pieces import to_local, to_world
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
 # In metres, along the line of sight.
@@ -22,7 +23,7 @@ def doorway_at(workspace: Workspace, pointer: Pointer) -> Floats | None:
     end = ray.at(_MAX_DISTANCE) if hit is None else hit.point
     ends = np.array([end, end - ray.direction * min(_MAX_DISTANCE, float(norm(end - ray.origin)))])
     low, high = ends.min(axis=0), ends.max(axis=0)
-    low[1], high[1] = floor + workspace.document.pawn.height, floor + workspace.storeys.wall_height
+    low[1], high[1] = floor + workspace.document.pawn.height, floor + workspace.storeys.storey_height
     found = []
     for item in _lintels_in(workspace, low, high):
         point = pointer.on_plane(np.array(item.position), rotation.matrix(item.rotation)[:, 2])
@@ -50,7 +51,7 @@ def _opening_under(workspace: Workspace, lintel: LevelObject) -> Floats | None:
     is_lengthwise = isinstance(lintel, Rectangle) or lintel.size[2] <= lintel.size[0]
     if (
         not is_lengthwise
-        or not document.pawn.height - MIN_PIECE <= span[0] - floor < workspace.storeys.wall_height - MIN_PIECE
+        or not document.pawn.height - MIN_PIECE <= span[0] - floor < workspace.storeys.storey_height - MIN_PIECE
     ):
         return None
     corners = to_world(lintel, np.array([[-lintel.size[0] / 2, 0, 0], [lintel.size[0] / 2, 0, 0]]))

@@ -54,7 +54,7 @@ class Change:
 
 DIMENSION_FIELDS = frozenset(field for kind in SHAPES.values() for field in dimension_fields(kind))
 # An object's volumes are made from these. With its role, they decide what the pawn meets.
-GEOMETRY_FIELDS = DIMENSION_FIELDS | {"position", "rotation", "collider"}
+GEOMETRY_FIELDS = DIMENSION_FIELDS | {"position", "rotation", "collider", "holes"}
 PHYSICAL_FIELDS = GEOMETRY_FIELDS | {"role"}
 # The document keeps a table of ids for each of these.
 LOOKUP_FIELDS = frozenset({"role", "layer", "group"})
@@ -80,4 +80,12 @@ def with_field(item: LevelObject, field: str, value: object) -> LevelObject:
     """As `replace`, but quick: for a value that is already as the model keeps it, and that bears on no other field."""
     changed: LevelObject = item.__copy__()  # type: ignore[attr-defined]
     put(changed, field, value)
+    return changed
+
+
+def with_fields(item: LevelObject, **values: object) -> LevelObject:
+    """As `with_field`, for several."""
+    changed: LevelObject = item.__copy__()  # type: ignore[attr-defined]
+    for field, value in values.items():
+        put(changed, field, value)
     return changed

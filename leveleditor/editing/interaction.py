@@ -13,6 +13,7 @@ from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.signal import Signal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.catalogue import DEFAULT_TOOL, TOOLS
+from leveleditor.editing.tools.opening_handles import opening_at
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.projection import Projection
@@ -30,7 +31,8 @@ class Interaction:
         self.changed: Signal[[]] = Signal()
         self.tool_changed: Signal[[]] = Signal()
         self.workspace = workspace
-        self.proposal = self._preview = NOTHING
+        # The views show `proposal`, which is the tool's own with all that would follow from it.
+        self.proposal = self._proposed = self._preview = NOTHING
         # Where the pointer last was over a view.
         self.pointer: Pointer | None = None
         self.tool_name = DEFAULT_TOOL
@@ -38,9 +40,10 @@ class Interaction:
         self._press: Pointer | None = None
         self._drag: Drag | None = None
         self._committing = False
-        self._annotations = Annotations(workspace.document)
+        self._annotations = Annotations(workspace)
         workspace.document.changed.connect(lambda _: self._interrupt())
         workspace.document.selection_changed.connect(self._interrupt)
+        workspace.opening_changed.connect(self.changed.emit)
         workspace.storeys.changed.connect(self._interrupt)
         workspace.overlays.changed.connect(self.changed.emit)
 
@@ -114,7 +117,7 @@ class Interaction:
         """Abandons a drag, or else whatever the tool has half done. False if there was neither."""
         was_busy = self._press is not None or self.tool.cancel()
         self._press = self._drag = None
-        self.proposal = self._preview = NOTHING
+        self.proposal = self._proposed = self._preview = NOTHING
         self.changed.emit()
         return was_busy
 
@@ -126,7 +129,9 @@ class Interaction:
     def select_for_menu(self, pointer: Pointer) -> None:
         """A menu is about what was clicked, unless that is the floor under a selection that it should be about."""
         document, hit = self.workspace.document, self.workspace.target(pointer)
-        if hit and hit.item.id not in document.selection and not (document.selection and floor_top(hit.item)):
+        if opening := opening_at(self.workspace, pointer):
+            self.workspace.select_opening((opening.owner.id, opening.place))
+        elif hit and hit.item.id not in document.selection and not (document.selection and floor_top(hit.item)):
             document.select(self.workspace.with_groups([hit.item]))
 
     def undo(self) -> None:
@@ -169,7 +174,7 @@ class Interaction:
         try:
             return propose(pointer)
         except LevelError:
-            return self.proposal
+            return self._proposed
 
     def _commit(self, proposal: Proposal) -> None:
         with self._own_change():
@@ -186,12 +191,14 @@ class Interaction:
             yield
         finally:
             self._committing = False
-        self.proposal = NOTHING
+        self.proposal = self._proposed = NOTHING
         self.changed.emit()
 
     def _show(self, proposal: Proposal) -> None:
-        if proposal != self.proposal:
-            self.proposal = proposal
+        if proposal != self._proposed:
+            self.proposal = self._proposed = proposal
+            with suppress(LevelError):  # Committing it will say why it cannot be done.
+                self.proposal = self.workspace.previewed(proposal)
             self.changed.emit()
 
     def _interrupt(self) -> None:

@@ -38,6 +38,8 @@ class Proposal:
     select_result: bool = False
     # A selection to make, in place of an edit.
     selection: frozenset[str] | None = None
+    # An opening to select afterwards: its owner's id, and its place among that one's holes.
+    opening: tuple[str, int] | None = None
     hovered: frozenset[str] = frozenset()
     marks: Sequence[Mark] = ()
     # Shown only in the view that the pointer is in.

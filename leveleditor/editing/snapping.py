@@ -1,6 +1,6 @@
 """Snapping: to the grid, to angles, and to other objects' corners, edges and faces."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -12,8 +12,11 @@ from leveleditor.geometry.arrays import TOUCH, Floats, norm
 from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.shapes import LevelObject
 
 GRID_SIZES = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+# In metres. Windows and doorways want a finer step than the grid of a maze.
+_WALL_STEP = 0.25
 # A drag snaps to an object that is this near on the screen.
 _SNAP_PIXELS = 9
 # These two bound the work for each move of the mouse in a crowded place.
@@ -35,6 +38,10 @@ class Snap:
         if not pointer.ctrl:
             return self
         return replace(self, to_grid=not (self.to_grid or self.to_objects), to_objects=False)
+
+    @property
+    def on_walls(self) -> "Snap":
+        return replace(self, grid=min(self.grid, _WALL_STEP))
 
     def length(self, value: float) -> float:
         """A free drag still lands on whole millimetres."""
@@ -62,6 +69,8 @@ class Snapper:
     ignored: Container[str]
     moving: Volumes
     axes: Sequence[Floats]
+    # Gives what the neighbours count as.
+    stand_ins: Callable[[list[LevelObject]], list[LevelObject]] = list
 
     def snapped(self, travel: Floats, snap: Snap, pointer: Pointer) -> tuple[Floats, Floats | None]:
         """The snapped travel, and the point on another object that it snapped to, if any."""
@@ -93,7 +102,7 @@ class Snapper:
         gaps = np.abs(np.array(index.bounds(slots))[:, None] - np.array([low, high])[:, None])
         slots = slots[np.argsort(gaps[..., np.abs(self.axes).max(axis=0) > 1e-6].min(axis=(0, 1, 3)), kind="stable")]
         ids = islice((each for each in index.ids_of(slots) if each not in self.ignored), _MAX_TARGETS)
-        return volumes_of(self.document.get(ids), self.document.pawn, colliders=False)
+        return volumes_of(self.stand_ins(self.document.get(ids)), self.document.pawn, colliders=False)
 
 
 def _corners(volumes: Volumes) -> Floats:

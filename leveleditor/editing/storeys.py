@@ -1,6 +1,6 @@
 """Storeys: the heights that a designer works at, and the defaults for new walls and floors on each."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -13,13 +13,14 @@ from leveleditor.geometry.arrays import UP, Ints, vector
 from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey, lies_flat, suggested_storeys
 from leveleditor.geometry.rays import Ray, floor_below
 from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.shapes import Back, Box, LevelObject, Rectangle
 from leveleditor.model.values import DECIMALS
+from leveleditor.model.words import kind_of
 
 # In metres. These three hold until a storey has walls and floors to copy.
 DEFAULT_WALL_HEIGHT = 2.5
-DEFAULT_WALL_COLOR = "#cdbfa6"
-DEFAULT_FLOOR_COLOR = "#6f7885"
+DEFAULT_WALL_PAINT = Back(color="#cdbfa6")
+DEFAULT_FLOOR_PAINT = Back(color="#6f7885")
 # A sample of this many objects gives the same defaults as all of them.
 _SAMPLE_SIZE = 2000
 # A floor sunk by this many metres still belongs to its storey.
@@ -43,11 +44,13 @@ class Storeys:
         self.changed: Signal[[]] = Signal()
         self.heights: tuple[float, ...] = ()
         self.height = 0.0
-        self.wall_height = DEFAULT_WALL_HEIGHT
-        self.wall_color = DEFAULT_WALL_COLOR
-        self.floor_color = DEFAULT_FLOOR_COLOR
+        # A storey is as high as its walls, but never too low for the pawn: a parapet or a kerb does not change it.
+        self.wall_height = self.storey_height = DEFAULT_WALL_HEIGHT
+        self.wall_paint, self.floor_paint = DEFAULT_WALL_PAINT, DEFAULT_FLOOR_PAINT
         self._document = document
         self._floor_areas: Counter[float] = Counter()
+        # For each height, how many floors of each thickness have their tops there.
+        self._slabs: defaultdict[float, Counter[float]] = defaultdict(Counter)
         document.changed.connect(self._follow)
         self._follow(Change(new=list(document.objects.values()), reset=True))
 
@@ -62,8 +65,10 @@ class Storeys:
     @property
     def band(self) -> tuple[float, float]:
         """The heights that belong to this storey: from its floor to just under its ceiling."""
-        room = self.wall_height if self.above is None else min(self.wall_height, self.above - self.height)
-        return self.height - SLACK, self.height + max(room - SLACK, SLACK)
+        room = self.storey_height if self.above is None else min(self.storey_height, self.above - self.height)
+        ceiling = round(self.height + room, DECIMALS)
+        slab = max((each for each, count in self._slabs.get(ceiling, {}).items() if count > 0), default=0.0)
+        return self.height - SLACK, self.height + max(room - min(slab, room / 3) - SLACK, SLACK)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -101,6 +106,8 @@ class Storeys:
 
     def set_wall_height(self, height: float) -> None:
         self.wall_height = height
+        if height >= self._document.pawn.height:
+            self.storey_height = height
         self.changed.emit()
 
     def _slots_at(self, height: float) -> Ints:
@@ -111,14 +118,18 @@ class Storeys:
         document = self._document
         if change.reset:
             self._floor_areas.clear()
+            self._slabs.clear()
         for objects, sign in ((change.old, -1), (change.new, 1)) if change.touches(PHYSICAL_FIELDS) else ():
-            for height, area in filter(None, map(floor_top, objects)):
+            for item in filter(floor_top, objects):
+                height, area = floor_top(item) or (0, 0)
                 self._floor_areas[height] += sign * round(area * 1e4)  # whole numbers cancel exactly
+                if isinstance(item, Box) and item.rotation[0]:
+                    self._slabs[height][item.size[2]] += sign
         was = self.heights
         self.heights = document.settings.storeys or suggested_storeys(self._floor_areas, document.pawn)
         if change.reset:
-            self.wall_height = DEFAULT_WALL_HEIGHT
-            self.wall_color, self.floor_color = DEFAULT_WALL_COLOR, DEFAULT_FLOOR_COLOR
+            self.wall_height, self.storey_height = DEFAULT_WALL_HEIGHT, max(DEFAULT_WALL_HEIGHT, document.pawn.height)
+            self.wall_paint, self.floor_paint = DEFAULT_WALL_PAINT, DEFAULT_FLOOR_PAINT
             floor = self._floor_under_start()
             self.work_at(next((height for height in self.heights if is_one_storey(height, floor)), floor))
         elif change.settings and self.height in was and self.height not in self.heights and self.heights:
@@ -135,7 +146,7 @@ class Storeys:
         return round(float((feet if floor is None else floor)[1]), DECIMALS) + 0.0
 
     def _adopt_defaults(self) -> None:
-        """New walls and floors copy the most common height and colour on this storey."""
+        """New walls and floors copy the most common height, colour and texture on this storey."""
         document, here = self._document, self._slots_at(self.height)
         flat = here[lies_flat(*document.index.bounds(here))]
         sample, floors = (document.in_slots(slots[:: len(slots) // _SAMPLE_SIZE + 1]) for slots in (here, flat))
@@ -143,14 +154,21 @@ class Storeys:
             (item, span) for item in sample if (span := wall_span(item)) and span[1] > self._document.pawn.step_height
         ]
         walls = [(item, span[1]) for item, span in spans if abs(span[0] - self.height) <= SLACK]
-        sheets = [(item, height) for item, height in walls if isinstance(item, Rectangle)] or walls
+        sheets = [(item, height) for item, height in walls if kind_of(item) == "wall"] or walls
         self.wall_height = _most_common((height for _, height in sheets), self.wall_height)
-        self.wall_color = _most_common((item.color for item, _ in sheets if _is_plain(item)), self.wall_color)
-        self.floor_color = _most_common((f.color for f in floors if floor_top(f) and _is_plain(f)), self.floor_color)
+        self.storey_height = _most_common((h for _, h in sheets if h >= document.pawn.height), self.storey_height)
+        self.wall_paint = _usual_paint((item for item, _ in sheets), self.wall_paint)
+        self.floor_paint = _usual_paint(filter(floor_top, floors), self.floor_paint)
 
 
-def _is_plain(item: LevelObject) -> bool:
-    return not item.texture and not item.effect and item.opacity == 1
+def _usual_paint(objects: Iterable[LevelObject], default: Back) -> Back:
+    """A stretched picture, or anything that is seen through, is no pattern for new walls."""
+    plain = (
+        item for item in objects if (item.texture_size or not item.texture) and not item.effect and item.opacity == 1
+    )
+    paints = ((item.color, item.texture, item.texture_size) for item in plain)
+    color, texture, tile = _most_common(paints, (default.color, default.texture, default.texture_size))
+    return Back(color=color, texture=texture, texture_size=tile)
 
 
 def _most_common(values: Iterable[T], default: T) -> T:

@@ -14,13 +14,11 @@ from leveleditor.formats.limits import MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS, MAX_IM
 from leveleditor.formats.texture_paths import image_file
 from leveleditor.locations import RESOURCES
 from leveleditor.model.errors import LevelError
-from leveleditor.model.presets import key_color, tint_of
+from leveleditor.model.presets import paint_of, tint_of
 from leveleditor.model.roles import (
     BUILTIN,
-    ROLES,
-    SCENERY_ROLES,
 )
-from leveleditor.model.shapes import DEFAULT_COLOR, LevelObject
+from leveleditor.model.shapes import LevelObject
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
 _DECODERS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")
@@ -57,17 +55,6 @@ def decode(file: Path | None, largest: int = _MAX_SIDE) -> Image.Image | None:
 def placeholder_tint(texture: str) -> str:
     """By the file's name alone, so that it is the same wherever the level is saved."""
     return tint_of(texture.replace("\\", "/").rpartition("/")[2], saturation=0.3, value=0.9)
-
-
-def paint_of(item: LevelObject) -> str:
-    """An object's colour, or its role's if it has none of its own."""
-    if item.color != DEFAULT_COLOR or item.role in SCENERY_ROLES:
-        return item.color
-    return (
-        key_color(item.key_names[0])
-        if ROLES[item.role].key in ("gives", "needs") and item.key_names
-        else ROLES[item.role].color
-    )
 
 
 def overall_color(item: LevelObject, folder: Path | None) -> str:

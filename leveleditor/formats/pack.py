@@ -51,7 +51,7 @@ def encoded_pack(level: Level, path: Path) -> tuple[bytes, list[str]]:
     warnings, names = [], {}
     members: dict[str, tuple[str, bytes]] = {}
     # The order of use does not depend on where the images are, so it is the same on every machine.
-    for texture in dict.fromkeys(item.texture for item in level.objects if item.texture):
+    for texture in dict.fromkeys(texture for item in level.objects for texture in item.textures):
         if (file := image_file(texture, level.folder)) is None:
             continue
         progress.report(f"Packing {file.name}")

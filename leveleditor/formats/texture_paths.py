@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from leveleditor.formats.disk import is_file
 from leveleditor.model.level import Level
+from leveleditor.model.presets import paint_of
 from leveleditor.model.shapes import LevelObject
 
 # This matches a scheme such as `builtin:` or `https:`, or a network share. One letter before a colon is a drive.
@@ -32,7 +33,7 @@ def texture_for(image: Path, folder: Path | None) -> str:
 
 
 def textures_of(objects: Iterable[LevelObject]) -> list[str]:
-    return sorted({item.texture for item in objects if item.texture})
+    return sorted({texture for item in objects if item.texture or item.back for texture in item.textures})
 
 
 def rebased_names(objects: Iterable[LevelObject], old: Path | None, new: Path | None) -> dict[str, str]:
@@ -53,11 +54,17 @@ def unreachable_from(objects: Iterable[LevelObject], folder: Path) -> list[str]:
     return [texture for texture in textures_of(objects) if is_found(texture, None) and not is_found(texture, folder)]
 
 
+def retextured(item: LevelObject, name_for: Callable[[str, str], str | None]) -> LevelObject:
+    """Changes the texture on each side of an object. `name_for` is given the texture and that side's colour."""
+    if item.back and item.back.texture:
+        item = replace(item, back=replace(item.back, texture=name_for(item.back.texture, item.back.color)))
+    if item.texture and (name := name_for(item.texture, paint_of(item))) != item.texture:
+        item = replace(item, texture=name)
+    return item
+
+
 def _renamed(objects: tuple[LevelObject, ...], names: Mapping[str, str]) -> tuple[LevelObject, ...]:
-    return tuple(
-        replace(item, texture=names[item.texture]) if item.texture and item.texture in names else item
-        for item in objects
-    )
+    return tuple(retextured(item, lambda texture, _: names.get(texture, texture)) for item in objects)
 
 
 def rebased_objects(objects: tuple[LevelObject, ...], old: Path | None, new: Path | None) -> tuple[LevelObject, ...]:

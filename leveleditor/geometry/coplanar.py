@@ -2,21 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
+from typing import Any
 
 import numpy as np
 
-from leveleditor.geometry.arrays import AXES, Bools, Ints, dot
+from leveleditor.geometry.arrays import AXES, Bools, Floats, Ints, dot, stacked
 from leveleditor.geometry.boxes import Volumes, boxes, joined
 from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.panels import FRONT
 from leveleditor.geometry.volumes import frames, volumes_of
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
+from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle, Stairs
+from leveleditor.model.words import is_panel
 
 # An object's id, and the number of one of its faces, as in the meshes.
 Face = tuple[str, int]
 
-# The number of the +Z face, which is a rectangle's only one.
-FRONT = 4
 # The shaders have four bits for the rank of each face.
 MAX_RANK = 15
 # In metres: faces this near cannot be told apart by the depth buffer.
@@ -25,6 +26,8 @@ _SAME_PLANE = 2e-4
 _MIN_OVERLAP = 1e-3
 # Enough to rank any real pile, and to keep a pile of thousands from stalling an edit.
 _MAX_CONFLICTS = 200_000
+# In square metres.
+_LARGER_THAN_ANY_FLOOR = 1e7
 
 
 class FaceRanks:
@@ -85,31 +88,33 @@ class FaceRanks:
 def _faces(objects: Sequence[LevelObject]) -> tuple[Volumes, Ints]:
     """The flat faces as sheets, each with Z as its normal, and the number of each. A cap counts as its square."""
     rectangles, blocks, cylinders = (
-        np.array([row for row, item in enumerate(objects) if type(item) is kind], np.int64)
-        for kind in (Rectangle, Box, Cylinder)
+        np.array([row for row, item in enumerate(objects) if type(item) in kinds], np.int64)
+        for kinds in ((Rectangle,), (Box, Stairs), (Cylinder,))
     )
-    parts, owners, numbers = [volumes_of([objects[row] for row in rectangles], Pawn(), colliders=False)], [], []
-    owners.append(rectangles)
-    numbers.append(np.full(len(rectangles), FRONT))
-    for rows, axes_with_faces in ((blocks, (0, 1, 2)), (cylinders, (1,))):
-        chosen = [objects[row] for row in rows]
-        position, axes = frames(chosen)
-        half = np.array([_half_size(item) for item in chosen]).reshape(-1, 3)
+    sheets, solids = (
+        volumes_of([objects[row] for row in rows], Pawn(), colliders=False) for rows in (rectangles, blocks)
+    )
+    parts, owners, numbers = [sheets], [rectangles[sheets.owner]], [np.full(len(sheets), FRONT)]
+    for rows, each, axes_with_faces in (
+        (blocks, solids, (0, 1, 2)),
+        (cylinders, _cases([objects[row] for row in cylinders]), (1,)),
+    ):
         for axis in axes_with_faces:
             order = [axis - 2, axis - 1, axis]
             for sign in (1, -1):
-                centre = position + axes[:, :, axis] * half[:, axis, None] * sign
-                parts.append(boxes(half[:, order] * [1, 1, 0], 0.0, centre, axes[:, :, order] * [1, sign, sign]))
-                owners.append(rows)
-                numbers.append(np.full(len(rows), 2 * axis + (sign < 0)))
+                centre = each.centre + each.axes[:, :, axis] * each.half[:, axis, None] * sign
+                parts.append(
+                    boxes(each.half[:, order] * [1, 1, 0], 0.0, centre, each.axes[:, :, order] * [1, sign, sign])
+                )
+                owners.append(rows[each.owner])
+                numbers.append(np.full(len(each), 2 * axis + (sign < 0)))
     return joined(parts, owners), np.concatenate(numbers)
 
 
-def _half_size(item: LevelObject) -> tuple[float, ...]:
-    if isinstance(item, Cylinder):
-        return (0, 0, 0) if item.open else (item.radius, item.height / 2, item.radius)
-    assert isinstance(item, Box)
-    return tuple(side / 2 for side in item.size)
+def _cases(cylinders: Sequence[Any]) -> Volumes:
+    """The box round each closed cylinder. An open one has no caps, and gets an empty box."""
+    half = [(0, 0, 0) if item.open else (item.radius, item.height / 2, item.radius) for item in cylinders]
+    return boxes(stacked(half, 3), 0.0, *frames(cylinders))
 
 
 def coplanar_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]) -> tuple[Volumes, Ints, Ints, Ints]:
@@ -135,11 +140,21 @@ def coplanar_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObjec
     return faces, numbers, i[shared], j[shared]
 
 
+def is_wall_top(item: LevelObject, normal: Floats) -> bool:
+    """A thick wall ends in the plane of the floor that it carries, and that floor covers it."""
+    return bool(normal[1] > 0.5) and type(item) is Box and is_panel(item) and not item.rotation[0]
+
+
 def _conflicts(
     fresh: Sequence[LevelObject], neighbours: Sequence[LevelObject]
 ) -> Iterable[tuple[Face, float, Face, float]]:
     objects, (faces, numbers, i, j) = [*fresh, *neighbours], coplanar_faces(fresh, neighbours)
-    area = (faces.half[:, 0] * faces.half[:, 1]).round(9)
+    # The pieces of one face share its rank, so they count with the area of them all.
+    whole = faces.owner * 6 + numbers
+    area = np.bincount(whole, faces.half[:, 0] * faces.half[:, 1])[whole].round(9)
+    for row in np.union1d(i, j).tolist():
+        if is_wall_top(objects[faces.owner[row]], faces.axes[row, :, 2]):
+            area[row] += _LARGER_THAN_ANY_FLOOR
     for a, b in zip(i[:_MAX_CONFLICTS].tolist(), j.tolist(), strict=False):
         first, second = objects[faces.owner[a]], objects[faces.owner[b]]
         yield (first.id, int(numbers[a])), float(area[a]), (second.id, int(numbers[b])), float(area[b])

@@ -9,6 +9,7 @@ from leveleditor.geometry.arrays import Bools, Floats
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
 from leveleditor.model.values import DECIMALS
+from leveleditor.model.words import is_panel
 
 # Things this near a storey's height, in metres, are on it.
 SLACK = 0.02
@@ -22,6 +23,8 @@ def floor_top(item: LevelObject) -> tuple[float, float] | None:
         return None
     if type(item) is Rectangle:
         return (item.position[1], item.size[0] * item.size[1]) if abs(item.rotation[0]) == 90 else None
+    if type(item) is Box and abs(item.rotation[0]) == 90 and is_panel(item):
+        return round(item.position[1] + item.size[2] / 2, DECIMALS), item.size[0] * item.size[1]
     if item.rotation[0] or item.rotation[2] % 180:
         return None
     if type(item) is Box and 2 * item.size[1] < min(item.size[::2]):

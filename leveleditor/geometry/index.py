@@ -15,7 +15,7 @@ from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.geometry.rays import Ray, slab_span
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import Cylinder, LevelObject
+from leveleditor.model.shapes import Cylinder, LevelObject, Stairs
 
 # Boxes in a cluster.
 _CLUSTER_SIZE = 64
@@ -56,7 +56,8 @@ def shows_between(low: Floats, high: Floats, bottom: float, top: float) -> Bools
 
 
 def _batches(objects: Sequence[LevelObject]) -> Iterator[slice]:
-    most_sides = max((item.sides for item in objects if type(item) is Cylinder), default=1)
+    compound = (item for item in objects if isinstance(item, Cylinder | Stairs))
+    most_sides = max((item.sides if isinstance(item, Cylinder) else item.steps for item in compound), default=1)
     size = min(_BATCH, _MAX_SIDES_PER_BATCH // most_sides)
     return (slice(begin, begin + size) for begin in range(0, len(objects), size))
 
@@ -88,7 +89,7 @@ class SpatialIndex:
             batch, rows = objects[part], slots[part]
             low, high = volumes_of(batch, pawn, colliders=False).owner_bounds()
             if boxed := [row for row, item in enumerate(batch) if item.collider]:
-                box_low, box_high = volumes_of([batch[row] for row in boxed], pawn).bounds()
+                box_low, box_high = volumes_of([batch[row] for row in boxed], pawn).owner_bounds()
                 low[boxed], high[boxed] = np.minimum(low[boxed], box_low), np.maximum(high[boxed], box_high)
             self._low[:, rows], self._high[:, rows] = low.T, high.T
         self._extent, self.revision = None, self.revision + 1

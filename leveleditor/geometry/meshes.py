@@ -27,7 +27,7 @@ VERTEX = np.dtype(
     ]
 )
 # The value of `edge` that is farthest from both 0 and 1.
-_NO_EDGE = 0.5
+NO_EDGE = 0.5
 # With more sides than this, a cylinder is shaded as round.
 _MAX_FLAT_SIDES = 16
 # Around the tube of a torus or a knot.
@@ -47,20 +47,20 @@ def _sheet(
     rows, columns = position.shape[:2]
     grid = np.stack(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)), axis=-1)
     vertices = np.zeros((rows, columns), VERTEX)
-    fields = {"position": position, "normal": normal, "uv": grid, "edge": np.where(edges, grid, _NO_EDGE)}
+    fields = {"position": position, "normal": normal, "uv": grid, "edge": np.where(edges, grid, NO_EDGE)}
     for name, value in {**fields, "span": span, "face": face, **given}.items():
         vertices[name] = value
     first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
     return Mesh(vertices.ravel(), (first + np.array([0, 1, columns + 1, 0, columns + 1, columns])).reshape(-1, 3))
 
 
-def _joined(meshes: list[Mesh]) -> Mesh:
+def joined(meshes: list[Mesh]) -> Mesh:
     firsts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes)])
     triangles = [mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles))
 
 
-def _face(axis: int, sign: int, out: float) -> Mesh:
+def flat_face(axis: int, sign: int, out: float) -> Mesh:
     normal = AXES[axis] * sign
     up = -sign * AXES[2] if axis == 1 else UP
     right = np.cross(up, normal)
@@ -107,12 +107,12 @@ def cylinder(sides: int, is_open: bool) -> Mesh:
         ]
     for sign in () if is_open else (1, -1):
         disc = np.array([1.0, 0.0])[:, None, None] * corners[::sign]
-        rim = np.array([[[_NO_EDGE, 0]], [[_NO_EDGE, _NO_EDGE]]])
+        rim = np.array([[[NO_EDGE, 0]], [[NO_EDGE, NO_EDGE]]])
         uv = disc[..., ::2] * [0.5, -0.5 * sign] + 0.5
         parts.append(
             _sheet(disc + UP * sign / 2, UP * sign, (2, 0, 2, 2), (True, True), 2 + (sign < 0), uv=uv, edge=rim)
         )
-    return _joined(parts)
+    return joined(parts)
 
 
 def _tube(line: Floats, tube: float) -> Mesh:
@@ -134,11 +134,11 @@ def marker(radius: float, height: float) -> Mesh:
     for field in ("position", "normal"):
         nose.vertices[field] = nose.vertices[field][:, [0, 2, 1]] * [1, 1, -1]
     nose.vertices["position"] += [0, height - radius, -0.9 * radius]
-    return _joined([body, nose])
+    return joined([body, nose])
 
 
 def quad() -> Mesh:
-    return _face(2, 1, 0)
+    return flat_face(2, 1, 0)
 
 
 def billboard() -> Mesh:
@@ -147,7 +147,7 @@ def billboard() -> Mesh:
 
 
 def cube() -> Mesh:
-    return _joined([_face(axis, sign, 0.5) for axis in range(3) for sign in (1, -1)])
+    return joined([flat_face(axis, sign, 0.5) for axis in range(3) for sign in (1, -1)])
 
 
 def torus(tube: float) -> Mesh:
@@ -166,7 +166,7 @@ def of_boxes(build: Callable[..., Volumes], *arguments: Any) -> Mesh:
         part.vertices["position"] = (part.vertices["position"] * 2 * half) @ axes.T + centre
         part.vertices["normal"] = part.vertices["normal"] @ axes.T
         part.vertices["span"][:, ::2] = 2 * half[part.vertices["span"][:, 1::2].astype(int)]
-    return _joined(parts)
+    return joined(parts)
 
 
 QUAD: MeshKey = (quad,)
@@ -178,5 +178,6 @@ CUBE: MeshKey = (cube,)
 def mesh_for(key: MeshKey) -> Mesh:
     mesh = key[0](*key[1:])
     y = mesh.vertices["position"][:, 1]
-    mesh.vertices["height"] = (y - y.min()) / np.ptp(y)
+    if len(y) and not mesh.vertices["height"].any():
+        mesh.vertices["height"] = (y - y.min()) / np.ptp(y)
     return mesh

@@ -107,3 +107,13 @@ def _beginning_here(a: Floats, b: Floats, i: Ints, j: Ints, floor: Floats) -> tu
     """A pair that straddles a cut is seen on both sides; it belongs where its overlap begins."""
     here = np.all(np.maximum(a[:3].take(i, axis=1), b[:3].take(j, axis=1)) >= floor[:, None], axis=0)
     return i[here], j[here]
+
+
+def components(count: int, first: np.ndarray, second: np.ndarray) -> Ints:
+    """Labels each of `count` nodes with the lowest node of its connected component. The pairs are the edges."""
+    labels = np.arange(count)
+    while (labels[first] != labels[second]).any():
+        np.minimum.at(labels, np.maximum(labels[first], labels[second]), np.minimum(labels[first], labels[second]))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels

@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, dot, norm
-from leveleditor.geometry.boxes import BOX_EDGES, Volumes
+from leveleditor.geometry.boxes import BOX_EDGES, Volumes, boxes
 from leveleditor.geometry.floors import lies_flat
 from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.rays import slab_span
 
 # Pairs tested at a time, which bounds the memory.
 _BATCH = 20_000
@@ -37,6 +38,12 @@ def least_distance(a: Volumes, b: Volumes) -> float:
 
 def overlapping_owners(a: Volumes, b: Volumes | None = None) -> tuple[Ints, Ints]:
     """The owners of each volume of `a` and each of `b` that overlap; with no `b`, of different owners within `a`."""
+    i, j = overlapping_rows(a, b)
+    return a.owner[i], (a if b is None else b).owner[j]
+
+
+def overlapping_rows(a: Volumes, b: Volumes | None = None) -> tuple[Ints, Ints]:
+    """As `overlapping_owners`, but the rows of the volumes themselves."""
     others = a if b is None else b
     (low, high), (other_low, other_high) = a.bounds(), others.bounds()
     i, j = meeting_pairs((low, high), (other_low, other_high))
@@ -58,7 +65,26 @@ def overlapping_owners(a: Volumes, b: Volumes | None = None) -> tuple[Ints, Ints
         found[rows] = overlapping(a[i[rows]], others[j[rows]])
         np.add.at(hits, owners[rows], found[rows])
         np.add.at(other_hits, other_owners[rows], found[rows])
-    return a.owner[i[found]], others.owner[j[found]]
+    return i[found], j[found]
+
+
+def shared_boxes(a: Volumes, b: Volumes) -> Volumes:
+    """A box round what each overlapping pair shares, along the axes of `a`. A rounded volume counts as its box."""
+    a, b = (boxes(each.half + each.radius[:, None], 0.0, each.centre, each.axes) for each in (a, b))
+    # The corners of what they share are where the edges of each enter and leave the other.
+    ends = np.concatenate([a.to_local(_edges_within(x, y)) for x, y in ((a, b), (b, a))], axis=1)
+    low, high = np.nan_to_num(np.fmin.reduce(ends, axis=1)), np.nan_to_num(np.fmax.reduce(ends, axis=1))
+    return boxes((high - low) / 2, 0.0, a.to_world((low + high)[:, None] / 2)[:, 0], a.axes)
+
+
+def _edges_within(a: Volumes, b: Volumes) -> Floats:
+    """(n, 24, 3): the two ends of what lies within `b` of each edge of `a`, or NaN for an edge that misses it."""
+    start, end = np.moveaxis(b.to_local(a.corners())[:, BOX_EDGES], 2, 0)
+    half = np.moveaxis(b.half[:, None] + TOUCH, -1, 0)
+    enter, leave = slab_span(np.moveaxis(start, -1, 0), np.moveaxis(end - start, -1, 0), -half, half)
+    shares = np.array([np.maximum(enter, 0), np.minimum(leave, 1)])
+    shares[:, shares[0] > shares[1]] = np.nan
+    return b.to_world(np.concatenate(start + shares[..., None] * (end - start), axis=1))
 
 
 def fall_distance(a: Volumes, b: Volumes) -> Floats:

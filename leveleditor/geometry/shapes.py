@@ -9,14 +9,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from leveleditor.geometry import curves, meshes, rotation
+from leveleditor.geometry import curves, meshes, panels, rotation
 from leveleditor.geometry.arrays import AXES, TOUCH, Floats, norm, stacked, unit
 from leveleditor.geometry.boxes import Volumes, boxes, capsule, joined
 from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, MeshKey
 from leveleditor.geometry.portable import sin_cos
+from leveleditor.model.holes import Hole, cells_of
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import Box, Cylinder, LevelObject, Marker, Rectangle, Sphere, Sprite, Torus, TorusKnot
-from leveleditor.model.values import MIN_LENGTH, Vec3
+from leveleditor.model.shapes import (
+    Box,
+    Cylinder,
+    LevelObject,
+    Marker,
+    Rectangle,
+    Sphere,
+    Sprite,
+    Stairs,
+    Torus,
+    TorusKnot,
+)
+from leveleditor.model.values import MIN_LENGTH, ZERO, Vec3
 
 # In metres. A ring's panels run this far past its corners, so that a sheet through a corner crosses them.
 _PANEL_OVERRUN = 1.3 * TOUCH
@@ -65,6 +77,21 @@ def _knot(radius: float, tube: float, p: int, q: int) -> Volumes:
     return _chain(curves.knot(p, q) * radius, tube)
 
 
+def _between(corners: Floats) -> Volumes:
+    """Boxes from (n, 3, 2) least and greatest coordinates."""
+    return boxes((corners[..., 1] - corners[..., 0]) / 2, 0.0, (corners[..., 1] + corners[..., 0]) / 2)
+
+
+@lru_cache(maxsize=4096)
+def with_holes(size: tuple[float, ...], holes: tuple[Hole, ...], centre: Vec3 = ZERO) -> Volumes:
+    return _between(np.array(cells_of(size, holes, centre).corners()))
+
+
+@lru_cache(maxsize=256)
+def _stairs(size: Vec3, steps: int) -> Volumes:
+    return _between(panels.step_corners(steps) * np.array(size)[:, None])
+
+
 def compounds(parts: Sequence[Volumes]) -> Volumes:
     return joined(parts, [np.repeat(np.arange(len(parts)), [len(part) for part in parts])])
 
@@ -98,6 +125,11 @@ GEOMETRIES: dict[type[LevelObject], Geometry] = {
     Box: Geometry(
         volumes=lambda items, _: boxes(stacked([item.size for item in items], 3) / 2),
         mesh=lambda item, _: (CUBE, item.size),
+        scaled=_scaled_size,
+    ),
+    Stairs: Geometry(
+        volumes=lambda items, _: compounds([_stairs(item.size, item.steps) for item in items]),
+        mesh=lambda item, _: ((panels.stairs, item.steps), item.size),
         scaled=_scaled_size,
     ),
     Sphere: Geometry(
@@ -134,4 +166,15 @@ GEOMETRIES: dict[type[LevelObject], Geometry] = {
 
 
 def mesh_and_scale(item: LevelObject, pawn: Pawn) -> tuple[MeshKey, Vec3]:
-    return GEOMETRIES[type(item)].mesh(item, pawn)
+    """For an object with a `back`, this mesh leaves that face out, and `back_mesh` has it."""
+    mesh, scale = GEOMETRIES[type(item)].mesh(item, pawn)
+    return _panel_mesh(item, "front" if item.back else "all") if item.holes or item.back else mesh, scale
+
+
+def back_mesh(item: LevelObject) -> MeshKey:
+    return _panel_mesh(item, "back")
+
+
+def _panel_mesh(item: Any, faces: panels.Faces) -> MeshKey:
+    size = item.size if item.holes else (1.0,) * len(item.size)
+    return panels.sheet if item.is_sheet else panels.block, size, item.holes, faces

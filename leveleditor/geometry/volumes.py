@@ -18,7 +18,7 @@ from leveleditor.geometry.arrays import (
     stacked,
 )
 from leveleditor.geometry.boxes import Volumes, boxes, joined
-from leveleditor.geometry.shapes import GEOMETRIES
+from leveleditor.geometry.shapes import GEOMETRIES, compounds, with_holes
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import (
     LevelObject,
@@ -35,8 +35,18 @@ def _colliders(items: Sequence[Any], pawn: Pawn) -> Volumes:
     return boxes(half, 0.0, stacked([item.collider.offset for item in items], 3))
 
 
+def _holed_colliders(items: Sequence[Any], pawn: Pawn) -> Volumes:
+    return compounds([with_holes(item.collider.size, item.holes, item.collider.offset) for item in items])
+
+
+def _holed_shapes(items: Sequence[Any], pawn: Pawn) -> Volumes:
+    return compounds([with_holes(item.size, item.holes) for item in items])
+
+
 # All that an object's volumes depend on, but its position.
-_FORMS = {kind: attrgetter("__class__", "rotation", "collider", *dimension_fields(kind)) for kind in GEOMETRIES}
+_FORMS = {
+    kind: attrgetter("__class__", "rotation", "collider", "holes", *dimension_fields(kind)) for kind in GEOMETRIES
+}
 
 
 def frames(objects: Sequence[LevelObject]) -> tuple[Floats, Floats]:
@@ -53,7 +63,10 @@ def local_volumes(objects: Sequence[LevelObject], pawn: Pawn, *, colliders: bool
     """`volumes_of`, each in its own object's frame."""
     rows: defaultdict[Callable[[Sequence[Any], Pawn], Volumes], list[int]] = defaultdict(list)
     for index, item in enumerate(objects):
-        rows[_colliders if colliders and item.collider else GEOMETRIES[type(item)].volumes].append(index)
+        if colliders and item.collider:
+            rows[_holed_colliders if item.holes else _colliders].append(index)
+        else:
+            rows[_holed_shapes if item.holes else GEOMETRIES[type(item)].volumes].append(index)
     parts = [build([objects[index] for index in indices], pawn) for build, indices in rows.items()]
     local = joined(parts, [np.array(indices)[part.owner] for part, indices in zip(parts, rows.values(), strict=True)])
     return local[np.argsort(local.owner, kind="stable")] if len(parts) > 1 else local

@@ -13,8 +13,8 @@ from leveleditor.mazes.maze import Maze
 from leveleditor.mazes.options import MazeOptions
 from leveleditor.mazes.stairs import steps
 from leveleditor.model import presets
+from leveleditor.model.groups import Group
 from leveleditor.model.level import Level
-from leveleditor.model.settings import Group
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
 

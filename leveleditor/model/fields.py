@@ -38,13 +38,20 @@ def count(low: int, high: int) -> Limits:
 
 
 def about(
-    description: str, limits: Limits | None = None, *, check: Check | None = None, title: str = "", unset: str = ""
+    description: str,
+    limits: Limits | None = None,
+    *,
+    check: Check | None = None,
+    title: str = "",
+    unset: str = "",
+    since: int = 1,
 ) -> Any:
     """The check follows from the field's type unless one is given, and the title from its name.
 
-    `unset` is what the inspector shows in an optional field that has no value.
+    `unset` is what the inspector shows in an optional field that has no value. `since` is the first version of
+    the level file that has the field.
     """
-    extra = {"limits": limits, "check": check, "title": title, "unset": unset}
+    extra = {"limits": limits, "check": check, "title": title, "unset": unset, "since": since}
     return msgspec.Meta(description=description, extra=extra)
 
 
@@ -57,6 +64,7 @@ class Field(NamedTuple):
     limits: Limits | None
     check: Check
     unset: str
+    since: int
 
     @property
     def tip(self) -> str:
@@ -95,7 +103,15 @@ def fields_of(kind: type[msgspec.Struct]) -> dict[str, Field]:
             limits, title = meta.extra["limits"], meta.extra["title"] or each.name.replace("_", " ").capitalize()
             check = meta.extra["check"] or _check_for(inner, limits or COORDINATE)
             fields[each.name] = Field(
-                each.name, inner, each.default, title, meta.description, limits, check, meta.extra["unset"]
+                each.name,
+                inner,
+                each.default,
+                title,
+                meta.description,
+                limits,
+                check,
+                meta.extra["unset"],
+                meta.extra["since"],
             )
     return fields
 

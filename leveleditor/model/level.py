@@ -9,26 +9,31 @@ from operator import attrgetter, lt
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 from msgspec.structs import astuple
 from msgspec.structs import force_setattr as put
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.fields import COORDINATE, Record, about
-from leveleditor.model.settings import Environment, Group, Layer, Pawn, Rules
+from leveleditor.model.groups import MAX_DEPTH, Group, misnested
+from leveleditor.model.settings import Environment, Layer, Pawn, Rules
 from leveleditor.model.shapes import SHAPES, LevelObject
 
 
 class Settings(Record, frozen=True, kw_only=True):
     """Everything in a level but its objects."""
 
+    schema: Annotated[str, about("Where a text editor finds the file's JSON Schema.", since=2)] = msgspec.field(
+        default="", name="$schema"
+    )
     name: Annotated[str, about("For people.")] = ""
     pawn: Annotated[Pawn, about("The player's body and how it moves.")] = Pawn()
     rules: Annotated[Rules, about("What a run may cost.")] = Rules()
     environment: Annotated[Environment, about("The sky and the fog.")] = Environment()
     storeys: Annotated[tuple[float, ...], about("The heights of the floors.", COORDINATE)] = ()
     layers: Annotated[tuple[Layer, ...], about("The layers that have settings. An object may name any other.")] = ()
-    groups: Annotated[tuple[Group, ...], about("The names of the groups.")] = ()
+    groups: Annotated[tuple[Group, ...], about("The groups, and the copies of parts.")] = ()
     source: Annotated[Any, about("What an importer keeps, to write back.")] = None
     properties: Annotated[Any, about("Your own JSON, kept as it is.")] = None
 
@@ -37,6 +42,8 @@ class Settings(Record, frozen=True, kw_only=True):
         put(self, "groups", tuple(sorted(self.groups, key=attrgetter("id"))))
         _require_unique(sorted(layer.name for layer in self.layers), "layers", "name")
         _require_unique([group.id for group in self.groups], "groups", "id")
+        if wrong := misnested({group.id: group.parent for group in self.groups if group.parent}):
+            raise LevelError(f'groups: "{wrong[0]}" is inside itself, or over {MAX_DEPTH} deep; change its parent')
 
 
 def description_of(settings: Settings) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from leveleditor.model.roles import BADGED_ROLES, BUILTIN, ROLES, Role
+from leveleditor.model.roles import BADGED_ROLES, BUILTIN, ROLES, SCENERY_ROLES, Role
 from leveleditor.model.shapes import DEFAULT_COLOR, DEFAULT_KEY, SHAPES, LevelObject, Marker, Rectangle
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
@@ -35,6 +35,12 @@ def tint_of(name: str, saturation: float = 0.7, value: float = 0.9) -> str:
     bits = zlib.crc32(name.encode())
     channels = colorsys.hsv_to_rgb(bits % 360 / 360, saturation, value - (bits >> 16) % 4 * 0.05)
     return "#" + "".join(f"{round(channel * 255):02x}" for channel in channels)
+
+
+def mixed(first: str, second: str, share: float) -> str:
+    """The colour that lies a share of the way from the first to the second."""
+    channels = zip(bytes.fromhex(first[1:7]), bytes.fromhex(second[1:7]), strict=True)
+    return "#" + bytes(round(a + (b - a) * min(max(share, 0), 1)) for a, b in channels).hex()
 
 
 def key_color(name: str) -> str:
@@ -82,3 +88,14 @@ def door(position: Vec3, rotation: Vec3, size: Vec2, key_name: str) -> Rectangle
 
 
 coin, hazard, finish = (partial(piece, role) for role in ("coin", "hazard", "finish"))
+
+
+def paint_of(item: LevelObject) -> str:
+    """An object's colour, or its role's if it has none of its own."""
+    if item.color != DEFAULT_COLOR or item.role in SCENERY_ROLES:
+        return item.color
+    return (
+        key_color(item.key_names[0])
+        if ROLES[item.role].key in ("gives", "needs") and item.key_names
+        else ROLES[item.role].color
+    )

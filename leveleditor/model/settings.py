@@ -70,10 +70,3 @@ class Layer(Record, frozen=True, kw_only=True):
     @property
     def title(self) -> str:
         return self.name or "Default"
-
-
-class Group(Record, frozen=True, kw_only=True):
-    """Names the objects whose `group` is this `id`."""
-
-    id: Annotated[str, about("Any unique text.")]
-    name: Annotated[str, about("For people.")] = ""

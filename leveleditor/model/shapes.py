@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from itertools import compress
 from operator import attrgetter, is_not
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Union
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar, Union
 
+from msgspec.structs import asdict, replace
 from msgspec.structs import force_setattr as put
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.fields import COORDINATE, LENGTH, SHARE, Limits, Record, about, check_fields, count, fields_of
+from leveleditor.model.holes import Hole, cells_of
 from leveleditor.model.roles import BLOCKING_ROLES, BUILTIN, LOCKED_ROLES, MARKER_ROLES, ROLES, Role
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
@@ -23,6 +25,7 @@ DEFAULT_COLOR = ROLES["solid"].color
 DEFAULT_KEY = "key"
 WHOLE_IMAGE: Crop = (0.0, 0.0, 1.0, 1.0)
 _MAX_SIDES = 4096
+MAX_STEPS = 1000
 _NO_TEXT = ""
 
 
@@ -50,6 +53,18 @@ class Motion(Record, frozen=True, kw_only=True):
 def _texture(value: Any, what: str) -> str | None:
     texture = values.text(value, what)
     return texture.lower() if texture[: len(BUILTIN)].lower() == BUILTIN else texture or None
+
+
+_TEXTURE = about("An image's path, relative to this file, or builtin:NAME.", check=_texture)
+_TILE = about("Metres a tile. Without it, the texture is stretched.", LENGTH, title="Tile size", unset="stretched")
+
+
+class Back(Record, frozen=True, kw_only=True):
+    """Another colour and texture for the -Z face of a rectangle or a box."""
+
+    color: Annotated[str, about("sRGB, as #rrggbb or #rgb.", check=values.color)] = DEFAULT_COLOR
+    texture: Annotated[str | None, _TEXTURE] = None
+    texture_size: Annotated[float | None, _TILE] = None
 
 
 def _crop(value: Any, what: str) -> tuple[float, ...] | None:
@@ -81,6 +96,8 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
     """What all shapes have. An empty `id` is filled in by the `Level`."""
 
     presets: ClassVar[tuple[ShapePreset, ...]] = ()
+    # The first version of the level file that has the shape.
+    since: ClassVar[int] = 1
     _dimensions: ClassVar[list[tuple[str, values.Memoized[Any]]]]
 
     # fmt: off
@@ -94,15 +111,13 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
     color: Annotated[str, about("sRGB, as #rrggbb or #rgb.", check=values.color)] = DEFAULT_COLOR
     opacity: Annotated[float, about("From 0, clear, to 1.", SHARE)] = 1.0
     gradient: Annotated[str | None, about("A second colour, at the bottom edge.", check=values.color)] = None
-    texture: Annotated[str | None, about(
-        "An image's path, relative to this file, or builtin:NAME.", check=_texture,
-    )] = None
-    texture_size: Annotated[float | None, about(
-        "Metres a tile. Without it, the texture is stretched.", LENGTH, title="Tile size", unset="stretched",
-    )] = None
+    texture: Annotated[str | None, _TEXTURE] = None
+    texture_size: Annotated[float | None, _TILE] = None
     texture_crop: Annotated[Crop | None, about(
         "The part of a stretched image that is shown: [left, bottom, right, top].", SHARE, check=_crop,
     )] = None
+    back: Annotated[Back | None, about("Another look for the -Z face of a rectangle or a box.", since=2)] = None
+    holes: Annotated[tuple[Hole, ...], about("Boxes that are cut out of a rectangle or a box.", since=2)] = ()
     effect: Annotated[Effect | None, about("A wall of energy in the object's colour.")] = None
     key: Annotated[str | tuple[str, ...] | None, about(
         "The key that a key gives, or that a door or a finish needs. Of a list, all are needed.", check=_keys,
@@ -112,6 +127,7 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
     fragile: Annotated[bool, about("A hazard that vanishes when it is hit.")] = False
     layer: Annotated[str, about("A layer's name.")] = ""
     group: Annotated[str, about("A group's id.")] = ""
+    member: Annotated[str, about("In a part: the id that it shares with its twin in each copy.", since=2)] = ""
     ignore: Annotated[tuple[str, ...], about("Codes of problems not to report for this object.")] = ()
     source: Annotated[Any, about("What an importer keeps, to write back.")] = None
     properties: Annotated[Any, about("Your own JSON, kept as it is.")] = None
@@ -129,6 +145,11 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
     def is_sheet(self) -> bool:
         """Whether it is a surface with no inside, which is seen from both sides."""
         return False
+
+    @property
+    def textures(self) -> list[str]:
+        """Those of its front and its back."""
+        return [side.texture for side in (self, self.back) if side and side.texture]
 
     @property
     def key_names(self) -> tuple[str, ...]:
@@ -159,24 +180,37 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
             and self.gradient is None
             and self.texture_size is None
             and self.texture_crop is None
+            and self.back is None
             and self.effect is None
             and self.key is None
             and self.collider is None
             and self.motion is None
             and self.source is None
             and self.properties is None
-            and self.name is self.layer is self.group is _NO_TEXT
+            and self.name is self.layer is self.group is self.member is _NO_TEXT
             and self.fragile is False
             and self.opacity == 1.0
             and self.role == "solid"
             and self.ignore == ()
+            and self.holes == ()
         ):
             self._check_details()
         self._check_together()
 
+    def _check_building_fields(self) -> None:
+        if not isinstance(self, Rectangle | Box):
+            field = "holes" if self.holes else "back"
+            raise LevelError(f"{field} may be only on a rectangle or a box, not on a {self.shape}; remove that")
+        if self.holes:
+            cells_of(self.size, self.holes)
+            if self.collider:
+                cells_of(self.collider.size, self.holes, self.collider.offset)
+
     def _check_details(self) -> None:
         for name, check in compress(_DETAIL_CHECKS, map(is_not, _get_details(self), _DETAIL_DEFAULTS)):
             put(self, name, check(getattr(self, name), name))
+        if self.holes or self.back:
+            self._check_building_fields()
         if self.key is None and self.motion is None:
             return
         spec = ROLES[self.role]
@@ -208,6 +242,15 @@ class Box(LevelObject, frozen=True, kw_only=True, tag="box"):
     """A block of `size` (width, height, depth)."""
 
     size: Annotated[Vec3, _SIZE]
+
+
+class Stairs(LevelObject, frozen=True, kw_only=True, tag="stairs"):
+    """Equal steps that fill a box from below, and rise towards -Z."""
+
+    size: Annotated[Vec3, _SIZE]
+    steps: Annotated[int, about("How many there are.", count(1, MAX_STEPS))]
+
+    since = 2
 
 
 class Sphere(LevelObject, frozen=True, kw_only=True, tag="sphere"):
@@ -324,3 +367,18 @@ _DETAILS = [
 ]
 _DETAIL_CHECKS, _DETAIL_DEFAULTS = [(each.name, each.check) for each in _DETAILS], [each.default for each in _DETAILS]
 _get_details = attrgetter(*(each.name for each in _DETAILS))
+
+
+def back_side(item: LevelObject) -> LevelObject:
+    """The object with the look of its back."""
+    if item.back is None:
+        return item
+    return replace(item, **asdict(item.back), back=None, gradient=None, texture_crop=None)
+
+
+ShapeT = TypeVar("ShapeT", bound=LevelObject)
+
+
+def as_shape(kind: type[ShapeT], item: LevelObject, **changes: Any) -> ShapeT:
+    """An object of another shape, with the fields that all objects have. `changes` must give its dimensions."""
+    return kind(**{name: getattr(item, name) for name in LevelObject.__struct_fields__} | changes)

@@ -5,7 +5,10 @@ from collections.abc import Collection, Sequence
 from leveleditor.model.roles import (
     SCENERY_ROLES,
 )
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import Box, LevelObject, Rectangle
+
+# A plain box is called a wall only if it is this many times as long as it is thick, which a step is not.
+_SLENDER = 6
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -19,12 +22,22 @@ def listed(names: Sequence[str], most: int = 12) -> str:
     return ", ".join(names[:most]) + more
 
 
+def is_panel(item: LevelObject) -> bool:
+    """Whether it is a rectangle, or a box that is a rectangle with a thickness along its own Z."""
+    if not isinstance(item, Box):
+        return isinstance(item, Rectangle)
+    width, height, depth = item.size
+    return (bool(item.back or item.holes) and depth <= min(width, height)) or depth < min(width, height / 2)
+
+
 def kind_of(item: LevelObject) -> str:
     """What a designer would call an object."""
     if item.role not in SCENERY_ROLES:
         return item.role
-    if item.shape == "rectangle":
+    if isinstance(item, Rectangle):
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
+    if isinstance(item, Box) and is_panel(item) and (item.back or item.holes or item.size[0] > _SLENDER * item.size[2]):
+        return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "box")
     return "ring" if getattr(item, "open", False) else item.shape.replace("_", " ")
 
 

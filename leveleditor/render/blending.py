@@ -7,7 +7,8 @@ import numpy as np
 
 from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, Ints, norm
 from leveleditor.geometry.boxes import Volumes, boxes
-from leveleditor.geometry.meshes import BILLBOARD, QUAD, MeshKey, mesh_for
+from leveleditor.geometry.meshes import BILLBOARD, MeshKey, mesh_for
+from leveleditor.geometry.panels import is_sheet
 from leveleditor.geometry.projection import Projection
 from leveleditor.render import states
 from leveleditor.render.batch import FIRST_ROW_LOCATION
@@ -34,7 +35,7 @@ class Blender:
         for chunk in chunks:
             for look, own in chunk.blended.items():
                 # A solid is drawn as its far side, then its near side, with whatever it holds in between.
-                for side in (0,) if look.mesh in (QUAD, BILLBOARD) else (-1, 1):
+                for side in (0,) if look.mesh == BILLBOARD or is_sheet(look.mesh) else (-1, 1):
                     part = own.copy()
                     part["centre"] += chunk.origin - frame.view.eye
                     part["scale"][:, 3] = side
@@ -64,6 +65,8 @@ class Blender:
 def _unit_box(mesh: MeshKey) -> Floats:
     """A mesh's middle and half size."""
     points = mesh_for(mesh).vertices["position"]
+    if not len(points):  # Holes may take the whole of a back.
+        return np.zeros((2, 3))
     return np.array([points.max(axis=0) + points.min(axis=0), np.ptp(points, axis=0)]) / 2
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from leveleditor.editing import marks
+from leveleditor.formats.texture_paths import textures_of
 from leveleditor.geometry.arrays import Floats, Ints, norm
 from leveleditor.geometry.meshes import MeshKey
 from leveleditor.geometry.outlines import box_outlines, outlines
@@ -40,7 +41,7 @@ class Chunk:
         ]
         self._gather_blended()
         self.meshes: set[MeshKey] = {batch.mesh_key for batch in self.batches} | {look.mesh for look in self.blended}
-        self.textures = {look.texture for look in rows.members} | {item.texture for item in objects if item.texture}
+        self.textures = {look.texture for look in rows.members} | set(textures_of(objects))
         self._outlines: tuple[object, Strokes, Floats] | None = None
 
     def repaint(self, objects: Sequence[LevelObject]) -> None:

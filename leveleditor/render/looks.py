@@ -9,17 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from leveleditor.editing.operations.appearance import has_image
-from leveleditor.formats.images import paint_of, placeholder_tint
+from leveleditor.formats.images import placeholder_tint
+from leveleditor.geometry import panels
 from leveleditor.geometry.arrays import UP, Floats, Ints, stacked
-from leveleditor.geometry.meshes import BILLBOARD, CUBE, QUAD, MeshKey, cylinder
-from leveleditor.geometry.shapes import mesh_and_scale
+from leveleditor.geometry.meshes import BILLBOARD, CUBE, MeshKey, cylinder
+from leveleditor.geometry.shapes import back_mesh, mesh_and_scale
 from leveleditor.geometry.volumes import frames, volumes_of
+from leveleditor.model.presets import paint_of
 from leveleditor.model.roles import (
     BUILTIN,
     ROLES,
 )
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import WHOLE_IMAGE, LevelObject, Marker
+from leveleditor.model.shapes import WHOLE_IMAGE, LevelObject, Marker, back_side
 from leveleditor.render.assets import Assets
 from leveleditor.render.gl import Records
 
@@ -38,7 +40,6 @@ ROW = np.dtype(
 )
 # As object.frag numbers them.
 _PATTERNS = (None, "stripes", "chequer", "keyhole", "glow")
-_FORMS = {BILLBOARD: ("BILLBOARD",), QUAD: ("PLANAR", "SHEET"), CUBE: ("PLANAR", "BLOCK")}
 # In metres.
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
@@ -56,11 +57,21 @@ class Look(NamedTuple):
     cutout: bool = False
 
     @property
+    @lru_cache(maxsize=1024)  # noqa: B019 (a look is a small value)
     def defines(self) -> tuple[str, ...]:
         is_ring = self.mesh[0] is cylinder and self.mesh[2]
-        switches = {"TEXTURED": self.texture, "BLENDED": self.blended, "CUTOUT": self.cutout, "RING": is_ring}
-        wanted = [name for name, is_on in {**switches, self.style: self.style}.items() if is_on]
-        return *_FORMS.get(self.mesh, ("ROUND",)), *wanted
+        switches = {
+            "BILLBOARD" if self.mesh == BILLBOARD else "PLANAR" if panels.is_planar(self.mesh) else "ROUND": True,
+            "SHEET": panels.is_sheet(self.mesh),
+            "ONE_SIDED": self.mesh[0] is panels.sheet and self.mesh[-1] != "all",
+            "BLOCK": self.mesh == CUBE,
+            "RING": is_ring,
+            "TEXTURED": self.texture,
+            "BLENDED": self.blended,
+            "CUTOUT": self.cutout,
+            self.style: self.style,
+        }
+        return tuple(name for name, is_on in switches.items() if is_on)
 
 
 @lru_cache(maxsize=4096)
@@ -100,11 +111,15 @@ def _surfaces(objects: Sequence[LevelObject], assets: Assets) -> tuple[list[Look
 
 
 class Rows:
-    """A row for each object, then one for each badge, and which of the rows have each look."""
+    """A row for each object, then for each back, then for each badge, and which of the rows have each look."""
 
     def __init__(self, objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: Pawn, assets: Assets) -> None:
+        self._backed = [row for row, item in enumerate(objects) if item.back]
+        shapes = [mesh_and_scale(item, pawn) for item in objects]
+        shapes += [(back_mesh(objects[row]), shapes[row][1]) for row in self._backed]
+        meshes, scales = zip(*shapes, strict=True)
+        objects, slots = self._with_backs(objects), np.concatenate([slots, slots[self._backed]])
         looks, colors, kinds = _surfaces(objects, assets)
-        meshes, scales = zip(*(mesh_and_scale(item, pawn) for item in objects), strict=True)
         builds: defaultdict[tuple[MeshKey, int], list[int]] = defaultdict(list)
         for row, build in enumerate(zip(meshes, kinds.tolist(), strict=True)):
             builds[build].append(row)
@@ -114,7 +129,7 @@ class Rows:
             members[looks[kind]._replace(mesh=mesh)] += chosen
             spec = ROLES[objects[chosen[0]].role]
             # A pickup with a picture of its own says what it is.
-            if spec.has_badge and not (looks[kind].texture and spec.vanishes):
+            if spec.has_badge and not (looks[kind].texture and spec.vanishes) and mesh[-1] != "back":
                 first = len(objects) + len(self._badged)
                 members[Look(BILLBOARD, BUILTIN + spec.name, cutout=True)] += range(first, first + len(chosen))
                 self._badged += chosen
@@ -127,8 +142,12 @@ class Rows:
 
     def repaint(self, objects: Sequence[LevelObject], assets: Assets) -> None:
         """For the same objects, when nothing but their colours has changed."""
+        objects = self._with_backs(objects)
         _, colors, kinds = _surfaces(objects, assets)
         self._set_colors(objects, colors[kinds])
+
+    def _with_backs(self, objects: Sequence[LevelObject]) -> list[LevelObject]:
+        return [*objects, *(back_side(objects[row]) for row in self._backed)]
 
     def _set_colors(self, objects: Sequence[LevelObject], colors: Records) -> None:
         badges = np.frombuffer(b"".join(2 * rgba(paint_of(objects[row])) for row in self._badged), np.uint8)

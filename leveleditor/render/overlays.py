@@ -77,9 +77,10 @@ class OverlayPass:
 
     def draw(self, frame: Frame) -> None:
         """Needs blending, and the depth test against what is drawn already."""
-        for overlay in self._uploaded.keys() - set(frame.overlays):
+        overlays = *frame.overlapping.regions, *frame.overlays
+        for overlay in self._uploaded.keys() - set(overlays):
             self._free(overlay)
-        for overlay in frame.overlays:
+        for overlay in overlays:
             origin, parts = self._uploaded.get(overlay) or self._upload(overlay)
             for (shaders, options, mode), strokes in parts:
                 program = self._programs.use(shaders, *options)

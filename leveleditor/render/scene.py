@@ -23,7 +23,7 @@ from leveleditor.render.states import States
 # Lines, and sheets that are tipped, reach this many pixels past their objects.
 _MARGIN_PIXELS = 8
 # A change to these alone leaves a chunk its shape and its looks.
-_PAINT = frozenset({"color", "name", "layer", "group"})
+_PAINT = frozenset({"color", "name", "layer", "group", "member"})
 
 
 class Scene:

@@ -21,6 +21,13 @@ from leveleditor.ui.widgets.keyboard import default_keys, with_key_names
 _PLAY_KEYS = ("W", "A", "S", "D", "Space", "Up", "Down", "Left", "Right", "Esc", "Return")
 
 
+_MENU_ROLES = {
+    "preferences": QAction.MenuRole.PreferencesRole,
+    "about": QAction.MenuRole.AboutRole,
+    "quit": QAction.MenuRole.QuitRole,
+}
+
+
 @dataclass(frozen=True, eq=False)
 class Action:
     """One command. The menus, the toolbar, the palette, the key sheet and the manual are all made from these."""
@@ -52,6 +59,8 @@ class Action:
     family: str = ""
     # The name of the command that it follows, for one that joins a section of another feature.
     after: str = ""
+    # What else people call it, for the command palette.
+    aliases: str = ""
     # `section` fills these in.
     menu: str = ""
     starts_section: bool = False
@@ -222,6 +231,8 @@ class Commands(dict[str, QAction]):
         action = QAction(record.title, self._window, checkable=record.checked is not None, autoRepeat=record.repeats)
         action.setIconText(record.plain_title)
         action.setIconVisibleInMenu(not record.checked or record.keeps_icon)
+        # On macOS, Qt would otherwise move any command with a word such as "settings" in it to the application's menu.
+        action.setMenuRole(_MENU_ROLES.get(record.name, QAction.MenuRole.NoRole))
         action.triggered.connect(partial(self._run, record))
         if record.views_only:
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)

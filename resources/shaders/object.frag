@@ -113,5 +113,9 @@ void main() {
     if (color.a < 0.004 || v_side == (gl_FrontFacing ? -1.0 : 1.0)) discard;
 #endif
 
+#ifdef ONE_SIDED
+    if (!gl_FrontFacing) discard;
+#endif
+
     pixel = vec4(mix(color.rgb, sky(v_point.y / distance), fog_at(distance)), color.a);
 }

@@ -70,7 +70,7 @@ void main() {
 #ifdef SHEET
     vec3 sight = -towards_eye(placed(origin + centre, state));
     if ((state.w & LIFTED) != 0u) axes = mat3(lifted_move) * axes;
-    lift += dot(sign(position.xy), tipping(sight * axes, scale.xy, pixel_size(point)));
+    lift += dot(2.0 * position.xy, tipping(sight * axes, scale.xy, pixel_size(point)));
 #endif
 #ifdef RING
     // A ring of wall would vanish from straight above.

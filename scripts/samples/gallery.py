@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from leveleditor import Cylinder, Sprite, Torus, TorusKnot
+from leveleditor import Cylinder, Sprite, Stairs, Torus, TorusKnot
 from leveleditor.model import presets
 from samples.parts import (
     Thing,
@@ -131,6 +131,7 @@ def vault():
         yield drum("Lamp", (17.3, 0, z), 0.3, 2.4, 32, color="#ffffff", gradient="#3e7bfa")
         yield flame((17.3, 2.4, z), "#ffd98a")
         yield presets.coin((14.3, 0, z))
+    yield Stairs(name="Library steps", position=(11, 0.4, -SIDE + 0.6), size=(0.9, 0.8, 1.2), steps=4, **MARBLE)
     yield Sprite(name="Sign", role="decor", position=(9, 4.4, 0), size=(1.1, 1.1), texture="builtin:finish")
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Box, Cylinder, Level, Marker, Rectangle, check, generate, solve
+from leveleditor import Box, Cylinder, Level, Marker, Rectangle, Stairs, check, generate, solve
 from leveleditor.analysis.checks.figures import figures_of
 from leveleditor.analysis.checks.problems import SEVERITIES, STATIC_CODES
 from leveleditor.analysis.route.finder import RouteFinder
@@ -114,6 +114,12 @@ FAULTY = {
     "low ceiling": (hall(box((0, 4.85, -9), (8, 6.3, 2), id="it")), ["no-route", "low-ceiling"], "it"),
     "duplicate": (hall(*(wall((0, -5), (2, -5), id=name) for name in ("it", "x", "y"))), ["duplicate"], "it"),
     "floors that overlap": (hall(floor(0, 0, -6, (8, 6), color="red", id="it")), ["flicker", "flicker"], "it"),
+    "steep stairs": (hall(Stairs(id="it", position=(-2.5, 1, -3), size=(1, 2, 2), steps=4)), ["steep-stairs"], "it"),
+    "a stray hole": (
+        hall(Box(id="it", position=(-2.5, 1.5, -3), size=(1, 3, 1), holes=[{"size": (1, 1, 1), "offset": (0, 9, 0)}])),
+        ["stray-hole"],
+        "it",
+    ),
     "walls that overlap": (hall(wall((-2, -5), (1, -5), id="it"), wall((0, -5), (3.2, -5))), ["flicker"], "it"),
     "missing image": (hall(replace(SIGN, texture="gone.png", id="it")), ["missing-texture"], "it"),
     "solid left out of exports": (

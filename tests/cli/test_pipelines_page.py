@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from leveleditor import generate, save
+from leveleditor.formats.exports.baked_records import BAKED_SHAPES
 from leveleditor.formats.exports.schemas import baked_schema
 from leveleditor.formats.runs.files import write_run
-from leveleditor.model.shapes import SHAPES
 from leveleditor.play.runs.replay import record
 from tests.formats.exports.reading import Glb, routes_in
 from tests.test_docs import blocks
@@ -29,8 +29,8 @@ def test_the_level_built_in_python_passes_the_ci_recipe(leveleditor, tmp_path, m
 
 def test_the_three_js_example_draws_every_shape_from_fields_that_exist():
     code, schema = blocks("formats.md", "html")[0], baked_schema()
-    assert set(re.findall(r"(\w+): \(o\) =>", code)) == SHAPES.keys() - {"marker"}
-    of_objects = {name for kind in SHAPES.values() for name in schema["$defs"][kind.__name__]["properties"]}
+    assert set(re.findall(r"(\w+): \(o\) =>", code)) == BAKED_SHAPES.keys() - {"marker"}
+    of_objects = {name for kind in BAKED_SHAPES.values() for name in schema["$defs"][kind.__name__]["properties"]}
     assert set(re.findall(r"\bo\.(\w+)", code)) <= of_objects
     assert set(re.findall(r"\blevel\.(?!baked)(\w+)", code)) <= schema["properties"].keys()
 

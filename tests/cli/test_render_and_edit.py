@@ -33,7 +33,7 @@ def test_render_needs_no_display(level, tmp_path, view):
     with Image.open(tmp_path / "out.png") as image:
         assert image.size == (320, 200)
         assert count_near(image, "#ed0000") > 200
-        assert count_near(image, marks.OVERLAP) > 200
+        assert 20 < count_near(image, marks.OVERLAP) < count_near(image, "#ed0000")
 
 
 @pytest.mark.parametrize(

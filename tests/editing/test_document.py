@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from leveleditor import Box, Cylinder, Level, LevelError, Marker, generate
+from leveleditor.editing.building.storey_edits import storey_added
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations import organise
@@ -72,11 +73,11 @@ def test_hidden_and_locked_layers_cannot_be_selected_or_drawn_on():
 
 def test_copies_get_groups_of_their_own_and_no_source():
     document = Document(yard(wall(group="g", source={"row": 1}), groups=[{"id": "g", "name": "Gate"}]))
-    document.apply(copies(document.settings, [[document.objects["wall"]]]), "Duplicate", select=True)
+    document.apply(copies(document, [[document.objects["wall"]]]), "Duplicate", select=True)
     (copy,) = document.selected
     assert copy.source is None
     assert copy.id != "wall"
-    assert {group.id: group.name for group in document.settings.groups} == {"g": "Gate", copy.group: "Gate"}
+    assert {group.id: group.name for group in document.settings.groups} == {"g": "Gate", copy.group: "Gate 1"}
 
 
 def test_pasted_textures_name_the_same_image_from_the_other_levels_folder(tmp_path):
@@ -119,7 +120,7 @@ def test_floors_a_hair_apart_are_one_storey_at_the_roundest_height_and_work_begi
 
 def test_a_new_storey_takes_the_place_of_an_inferred_one_a_hair_away():
     workspace = Workspace(Document(yard(floor(2.51, id="ceiling"))))
-    assert organise.storey_added(workspace.document, workspace.storeys, 2.5, "nothing").settings.storeys == (0, 2.5)
+    assert storey_added(workspace.document, workspace.storeys, 2.5, "nothing").settings.storeys == (0, 2.5)
 
 
 def test_work_begins_on_the_floor_under_the_start_as_high_as_its_walls():
@@ -127,21 +128,21 @@ def test_work_begins_on_the_floor_under_the_start_as_high_as_its_walls():
         floor(-4, (30, 30), id="cellar"), wall("a", height=2), wall("b", z=2, height=2), wall("c", z=4, height=9)
     )
     storeys = Workspace(Document(level)).storeys
-    assert (storeys.height, storeys.wall_height, storeys.wall_color) == (0, 2, "#cdbfa6")
+    assert (storeys.height, storeys.wall_height, storeys.wall_paint.color) == (0, 2, "#cdbfa6")
 
 
 @pytest.mark.parametrize(("copy", "added"), [("all", 3), ("solids", 2), ("floors", 1), ("nothing", 0)])
 def test_a_new_storey_copies_what_is_asked_and_never_the_start(copy, added):
     workspace = Workspace(Document(yard(wall(), wall("gate", z=2, role="door"))))
     document = workspace.document
-    document.apply(organise.storey_added(document, workspace.storeys, 2.5, copy), "Add storey")
+    document.apply(storey_added(document, workspace.storeys, 2.5, copy), "Add storey")
     assert document.settings.storeys == (0, 2.5)
     assert len(document.objects) == 4 + added
 
 
 def test_a_ceiling_serves_as_the_new_storeys_floor():
     workspace = Workspace(Document(yard(floor(2.5, id="ceiling"))))
-    assert not organise.storey_added(workspace.document, workspace.storeys, 2.5, "all").put
+    assert not storey_added(workspace.document, workspace.storeys, 2.5, "all").put
 
 
 def test_a_cancelled_gesture_leaves_redo_as_it_was():

@@ -3,56 +3,17 @@
 import numpy as np
 import pytest
 
-from leveleditor import Box, Level, Marker, Rectangle, check, generate, simulate
+from leveleditor import Box, Rectangle, check, generate
+from leveleditor.editing.building.stairwells import flights_under
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.interaction import Interaction
-from leveleditor.editing.operations.organise import storey_added
-from leveleditor.editing.operations.stairwells import flights_under
 from leveleditor.editing.picking import Pointer
-from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import vector
-from leveleditor.geometry.floors import floor_top
+from leveleditor.geometry.pieces import plain_pieces
 from leveleditor.geometry.projection import Projection
 from leveleditor.model import presets
+from tests.editing.plan import PLAN, Plan
 from tests.levels import floor, wall
-
-PLAN = Projection(vector([0, 50, 0]), rotation.matrix((-90, 0, 0)), 1000, 1000, span=25, near=0)
-
-
-class Plan:
-    def __init__(self, *objects):
-        self.workspace = Workspace(Document(Level(objects=[floor(0, (16, 16)), *objects])))
-        self.document, self.interaction = self.workspace.document, Interaction(self.workspace)
-
-    def draw(self, tool, start, end, height=0):
-        self.workspace.storeys.work_at(height)
-        self.interaction.use(tool)
-        band = self.workspace.storeys.band
-        press, release = (Pointer(PLAN, 500 + 40 * x, 500 + 40 * z, band=band) for x, z in (start, end))
-        self.interaction.press(press)
-        self.interaction.move(release)
-        self.interaction.release(release)
-
-    def add_storey(self, copy):
-        self.document.apply(storey_added(self.document, self.workspace.storeys, 2.5, copy), "Add storey")
-
-    def floor_area(self, height):
-        tops = filter(None, map(floor_top, self.document.objects.values()))
-        return sum(area for top, area in tops if top == height)
-
-    @property
-    def boxes(self):
-        return {item for item in self.document.objects.values() if isinstance(item, Box)}
-
-    def height_after_walking(self, start, end):
-        yaw = rotation.looking_along(vector([end[0] - start[0], 0, end[1] - start[1]]))[1]
-        marker = Marker(position=(start[0], 0, start[1]), rotation=(0, yaw, 0))
-        level = Level(objects=[*self.document.objects.values(), marker])
-        ticks = round(25 * np.hypot(end[0] - start[0], end[1] - start[1])) + 30
-        return simulate(level, [{"ticks": ticks, "move": [0, 1]}, {"ticks": 60}]).positions[-1][1]
-
 
 COVERINGS = {
     "storey": lambda plan: plan.add_storey("solids"),
@@ -130,7 +91,7 @@ def test_an_awning_and_a_row_of_crates_are_no_flights():
 def test_a_door_goes_through_the_blocks_behind_a_wall():
     plan = Plan(wall(length=8), Box(position=(0, 0.25, -0.55), size=(8, 0.5, 1)))
     plan.draw("door", (0, 0), (0, 0))
-    assert sum(box.size[0] for box in plan.boxes) == pytest.approx(7)
+    assert sum(piece.size[0] for box in plan.boxes for piece in plain_pieces(box)) == pytest.approx(7)
 
 
 @pytest.mark.parametrize("view", ["plan", "through the opening", "on the lintel"])

@@ -12,7 +12,7 @@ from leveleditor.editing.edit import Edit, differing_fields
 from leveleditor.editing.operations.appearance import painted
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.overlaps import Overlaps
-from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
+from leveleditor.editing.proposal import Proposal, Rigid
 from leveleditor.geometry.arrays import vector
 from leveleditor.geometry.boxes import joined
 from leveleditor.geometry.volumes import volumes_of
@@ -66,10 +66,10 @@ def test_a_drag_shows_the_overlaps_that_dropping_it_would_leave(seed):
     overlaps = Overlaps(document)
     document.select(rng.choice(list(document.objects), 15).tolist())
     for shift in rng.uniform(-2, 2, (3, 3)):
-        shown = overlaps.find(Proposal(move=Rigid(shift)), everywhere=True).ids
-        dropped = Document(document.level)
-        dropped.apply(Edit(shifted(document.selected, shift)), "Move")
-        assert shown == Overlaps(dropped).find(NOTHING, everywhere=True).ids
+        shown, before = overlaps.find(Proposal(move=Rigid(shift)), everywhere=True).ids, overlaps.pairs
+        document.apply(Edit(shifted(document.selected, shift)), "Move")
+        assert sorted(map(sorted, overlaps.pairs)) == sorted(map(sorted, Overlaps(document).pairs)) != before
+        assert shown == {key for pair in overlaps.pairs if len(document.selection & set(pair)) == 1 for key in pair}
 
 
 def test_a_step_holds_only_what_it_changed_and_shares_the_selection():

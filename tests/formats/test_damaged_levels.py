@@ -178,9 +178,9 @@ def test_a_missing_comma_loses_nothing(damage):
 
 def test_a_later_version_is_not_picked_apart(written):
     with pytest.raises(LevelError) as raised:
-        load(written(level_text(ball("a"), '{"shape": "cone"}').replace('"version": 1', '"version": 2')))
+        load(written(level_text(ball("a"), '{"shape": "cone"}').replace('"version": 1', '"version": 3')))
     assert type(raised.value) is LevelError
-    assert str(raised.value).endswith(":2: the file has version 2, and this release reads up to 1; update leveleditor")
+    assert str(raised.value).endswith(":2: the file has version 3, and this release reads up to 2; update leveleditor")
 
 
 def test_a_flood_of_mistakes_is_cut_short(damage):

@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 from leveleditor import Box, Level, LevelError, LevelWarning, Marker, load, save
 from leveleditor.formats import level_json
 from leveleditor.formats.base import ReadOptions, Source
+from leveleditor.model.groups import Group
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import SHAPES
 
 EVERY_FIELD = Path(__file__).parents[1] / "data" / "every_field_v1.json"
+LATEST = EVERY_FIELD.with_name("every_field_v2.json")
 HEADER = '{"format": "leveleditor", "version": 1,\n'
 
 
@@ -24,11 +26,16 @@ def test_a_version_1_file_with_every_field_is_saved_byte_for_byte():
     assert level_json.write(load(EVERY_FIELD)) == EVERY_FIELD.read_bytes()
 
 
+def test_a_version_2_file_with_every_field_is_saved_byte_for_byte():
+    assert level_json.write(load(LATEST)) == LATEST.read_bytes()
+
+
 def test_the_kept_file_has_every_shape_and_field():
-    document = json.loads(EVERY_FIELD.read_bytes())
+    document = json.loads(LATEST.read_bytes())
+    assert set().union(*document["groups"]) == set(Group.__struct_fields__)
     assert {item["shape"] for item in document["objects"]} == set(SHAPES)
     assert set().union(*document["objects"]) >= {field for kind in SHAPES.values() for field in kind.__struct_fields__}
-    assert set(document) >= set(Settings.__struct_fields__)
+    assert set(document) >= set(Settings.__struct_encode_fields__)
     for name in ("pawn", "rules", "environment"):
         assert set(document[name]) == set(msgspec.structs.asdict(getattr(Settings(), name)))
 
@@ -150,8 +157,8 @@ def test_a_bad_object_is_refused_with_its_line_and_cause(third_line, cause):
         ("", "1: the file is empty"),
         ("[]", "1: this is not a level file"),
         ('{\n"format": "leveleditor-run"}', "2: this is not a level file but a run"),
-        ('{"format": "leveleditor",\n"version": 2}', "2: the file has version 2"),
-        ('{"format": "leveleditor", "objects": []}', '1: "version" must be the number 1'),
+        ('{"format": "leveleditor",\n"version": 3}', "2: the file has version 3"),
+        ('{"format": "leveleditor", "objects": []}', '1: "version" must be a whole number from 1 to 2'),
         (HEADER + '"object": []}', '1: "objects" must be there'),
         (HEADER + '"objects": [], "pwan": {}}', '2: unknown key "pwan"; the nearest known key is "pawn"'),
         (HEADER + '"objects": [], "pawn": {\n"gravity": 0}}', "3: pawn: gravity must be from 0.01"),

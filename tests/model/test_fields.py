@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from leveleditor import LevelError
 from leveleditor.model.fields import fields_of
+from leveleditor.model.groups import Group
 from leveleditor.model.level import Settings
-from leveleditor.model.settings import Environment, Group, Layer, Pawn, Rules
+from leveleditor.model.settings import Environment, Layer, Pawn, Rules
 from leveleditor.model.shapes import SHAPES, Collider, Motion
 from tests.levels import example_of
 

@@ -3,10 +3,11 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from leveleditor import Box, Cylinder, Rectangle, Sphere, Sprite
+from leveleditor import Box, Cylinder, Rectangle, Sphere, Sprite, Stairs
 from leveleditor.editing.operations.cutting import cut_through
 from leveleditor.formats.images import builtin_textures, placeholder_tint
 from leveleditor.geometry.arrays import vector
+from leveleditor.geometry.pieces import plain_pieces
 from tests.geometry import oracle
 from tests.levels import hue_is
 
@@ -193,9 +194,13 @@ def test_fog_takes_distant_things_into_the_sky(studio):
     assert image[0, 0, 2] > 3 * image[0, 0, 0]
 
 
-def test_a_stretched_image_stays_in_place_on_the_pieces_round_a_hole(studio, tmp_path):
+@pytest.mark.parametrize("shown", [plain_pieces, lambda item: [item]], ids=["in pieces", "whole"])
+def test_a_stretched_image_stays_in_place_round_a_hole(studio, tmp_path, shown):
     whole = replace(PANEL, texture=quarters(tmp_path / "t.png"))
-    studio.show(*cut_through(whole, vector([[-0.5, -0.5, 0], [0.3, 0.8, 0]])), folder=tmp_path)
+    studio.show(
+        *(replace(each, id="") for each in shown(cut_through(whole, vector([[-0.5, -0.5, 0], [0.3, 0.8, 0]])))),
+        folder=tmp_path,
+    )
     for x, y, color in ((-1.5, 1, RED), (-0.8, 0.3, RED), (0.15, 1.5, GREEN), (-0.25, -1, BLUE), (0.6, -0.3, WHITE)):
         assert hue_is(studio.at(x, y, 0), color)
 
@@ -204,3 +209,32 @@ def test_a_half_clear_image_is_blended(studio, tmp_path):
     Image.new("RGBA", (8, 8), "#00ff0080").save(tmp_path / "t.png")
     studio.show(replace(PANEL, texture="t.png"), replace(PANEL, position=(0, 0, -1)), folder=tmp_path)
     assert hue_is(studio.at(0, 0, 0), "#808000")
+
+
+@pytest.mark.parametrize("depth", [(), (0.3,)])
+def test_a_hole_is_seen_through_with_no_seam_and_each_side_has_its_own_look(studio, depth):
+    kind = Box if depth else Rectangle
+    studio.show(
+        kind(size=(4, 4, *depth), color=RED, back={"color": BLUE}, holes=[{"size": (1, 2, 1), "offset": (0, -1, 0)}])
+    )
+    for eye, color in (((0, 0, 6), RED), ((0, 0, -6), BLUE)):
+        studio.draw(eye)
+        assert studio.at(0, -1, 0).max() < 20
+        over_the_lintel = np.array([studio.at(x, 1, 0) for x in np.linspace(-1.5, 1.5, 200)])
+        assert all(hue_is(pixel, color) for pixel in over_the_lintel)
+        assert np.abs(np.diff(over_the_lintel, axis=0)).max() <= 2
+
+
+def test_stairs_rise_away_from_their_front(studio):
+    studio.show(Stairs(size=(2, 2, 4), steps=4, color=RED))
+    studio.draw((6, 0, 0), span=6)
+    assert [hue_is(studio.at(0, 0.75, z), RED) for z in (1.5, -0.5, -1.5)] == [False, False, True]
+
+
+def test_a_floor_covers_the_top_of_the_thick_wall_that_carries_it(studio):
+    studio.show(
+        Box(position=(0, -1.5, 0), size=(4, 3, 0.4), color=RED),
+        Rectangle(rotation=(-90, 0, 0), size=(8, 8), color=BLUE),
+    )
+    studio.draw((0, 5, 2))
+    assert hue_is(studio.at(0, 0, 0), BLUE)

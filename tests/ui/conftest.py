@@ -16,7 +16,7 @@ from tests.levels import yard
 from tests.ui.designer import Designer, settle, wait_until
 
 QSurfaceFormat.setDefaultFormat(surface_format())
-GEOMETRY = QRect(0, 0, 1280, 800)
+GEOMETRY = QRect(0, 0, 1366, 800)
 
 
 def new_designer():

@@ -217,6 +217,15 @@ class Designer:
         self.type(title)
         self.keys("Return")
 
+    def preferences(self, tab="General"):
+        """Opens the Preferences dialog on a tab, and returns it."""
+        self.keys("Ctrl+,")
+        box = dialog()
+        bar = box.tabs.tabBar()
+        place = [bar.tabText(each) for each in range(bar.count())].index(tab)
+        self.click_on(bar, bar.tabRect(place).center())
+        return box
+
     def answering(self, *replies):
         """Queues a function for each blocking dialog that is about to open; each is given its dialog."""
 

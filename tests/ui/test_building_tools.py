@@ -87,7 +87,7 @@ def test_a_click_cuts_a_doorway_that_the_pawn_fits(in_either_view, barrier):
     designer.tool("hole")
     designer.click((0, 1, 0.0 if designer.in_plan or isinstance(barrier, Rectangle) else 0.2))
     assert walks_to(designer)[2] < -4
-    assert len(designer.new) == 2
+    assert (designer.new, len(designer[barrier.id or "o0000001"].holes)) == ([], 1)
 
 
 def test_a_drag_cuts_a_window_and_a_pit(designer):
@@ -154,7 +154,7 @@ def test_pieces_placed_by_one_click_each_make_a_game(in_either_view):
     designer.click((0, 1.8, -2))
     played = simulate(designer.document.level, [{"ticks": 400, "move": [0, 1]}])
     assert (played.outcome, played.coins, played.keys, played.lives) == ("finished", 1, {"red"}, 3)
-    assert {item.role for item in designer.new} == {"coin", "checkpoint", "key", "hazard", "finish", "door", "solid"}
+    assert {item.role for item in designer.new} == {"coin", "checkpoint", "key", "hazard", "finish", "door"}
 
 
 def test_the_start_tool_moves_the_one_start_and_aims_it(designer):

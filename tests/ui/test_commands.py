@@ -13,7 +13,7 @@ from leveleditor.locations import SAMPLE_LEVELS
 from leveleditor.ui.widgets import theme
 from scripts.make_key_list import key_list
 from tests.levels import saved
-from tests.ui.designer import dialog, pixels_of, settle
+from tests.ui.designer import pixels_of, settle
 
 ROOT = Path(__file__).parents[2]
 
@@ -80,8 +80,8 @@ def test_every_command_runs_and_whatever_it_changes_can_be_undone(own_window, de
 
 
 def test_the_shortcut_editor_refuses_a_conflict_and_remembers_a_change(designer, open_window):
-    designer.command("keyboard shortcuts")
-    editor = dialog()
+    editor = designer.preferences("Keys").keys
+    designer.click_on(editor.search)
     designer.type("eyedropper")
     designer.click_on(editor.list.viewport(), editor.list.visualItemRect(editor.items["tool_eyedropper"]).center())
     designer.click_on(editor.keys)
@@ -89,7 +89,7 @@ def test_the_shortcut_editor_refuses_a_conflict_and_remembers_a_change(designer,
     assert 'taken by "Save"' in editor.note.text()
     designer.click_on(editor.keys)
     designer.keys("J")
-    editor.accept()
+    editor.window().accept()
     other = open_window()
     other.keys("I")
     assert other.window.interaction.tool_name == "move"
@@ -102,7 +102,9 @@ def test_layout_theme_and_switches_are_remembered(designer, open_window):
     window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, window.docks["history"])
     designer.keys("F3", "V", "]")
     designer.command("colours")
-    designer.command("light theme")
+    box = designer.preferences()
+    designer.choose(box.general.editor("Theme"), "Light")
+    box.accept()
     window.close()
     again = open_window().window
     assert again.dockWidgetArea(again.docks["history"]) == Qt.DockWidgetArea.BottomDockWidgetArea

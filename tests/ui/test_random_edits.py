@@ -9,11 +9,11 @@ from msgspec import structs
 from PySide6.QtCore import QPointF
 
 from leveleditor import LevelError, generate, load
+from leveleditor.editing.building.storey_edits import storey_added
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations import appearance, arrange, organise
 from leveleditor.editing.overlaps import Overlaps
-from leveleditor.editing.proposal import NOTHING
 from leveleditor.editing.storeys import Storeys
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.editing.visibility import Visibility
@@ -81,7 +81,7 @@ def other_edit(rng, designer):
         lambda: arrange.circle_array(document, some, 3, vector([0, 0, 0]), 360, 0.2, True) if some else Edit(),
         lambda: organise.layer_set(document, layer),
         lambda: organise.layer_renamed(document, layer, "Renamed"),
-        lambda: organise.storey_added(document, storeys, storeys.height + 3, "floors"),
+        lambda: storey_added(document, storeys, storeys.height + 3, "floors"),
         lambda: organise.merged_in(document, storeys, generate(3, 2, storeys=1, keys=1)),
         lambda: organise.replaced_by_level(document, generate(5, 5, rng.randrange(9), storeys=2, coins=2)),
     ]
@@ -124,9 +124,7 @@ def assert_all_agree(designer, compare_pictures):
     assert sorted(each for region in regions for each in region.ids) == sorted(document.objects)
     assert all(region.chunk is None or region.chunk.objects == document.get(sorted(region.ids)) for region in regions)
     if compare_pictures:
-        assert designer.workspace.overlaps.find(NOTHING, everywhere=True) == Overlaps(fresh).find(
-            NOTHING, everywhere=True
-        )
+        assert sorted(map(sorted, designer.workspace.overlaps.pairs)) == sorted(map(sorted, Overlaps(fresh).pairs))
         frame, renderer = designer.window.views.editing.frame(), Renderer(fresh)
         kept, anew = (np.asarray(drawn(each, frame), int) for each in (viewport.renderer, renderer))
         renderer.release()

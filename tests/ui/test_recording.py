@@ -169,7 +169,7 @@ def test_settings_hold_at_once_and_are_remembered(own_window, designer):
     game = designer.play()
     designer.keys("P")
     designer.click_on(play.hud.menu.buttons["Settings"])
-    box = dialog()
+    box = dialog().page
     box.sliders["sensitivity"].setValue(40)
     box.sliders["field_of_view"].setValue(90)
     designer.click_on(box.invert, QPoint(6, box.invert.height() // 2))

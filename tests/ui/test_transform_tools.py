@@ -117,7 +117,8 @@ def test_both_objects_turn_yellow_while_one_is_dragged_into_the_other(designer):
     assert hue_is(designer.color_at(far_end), marks.OVERLAP, 0.2)
     assert hue_is(designer.color_at((4.6, 2, -0.6)), marks.OVERLAP, 0.2)
     designer.release(grip + vector([4, 0, 0]))
-    assert hue_is(designer.color_at(far_end), marks.OVERLAP, 0.2)
+    assert hue_is(designer.color_at(far_end), "#ff0000", 0.2)
+    assert count_near(designer.picture(), marks.OVERLAP) > 100
     designer.keys("Ctrl+Z")
     assert count_near(designer.picture(), marks.OVERLAP) == 0
 

@@ -11,7 +11,7 @@ from leveleditor import check, load, save
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.ui.files.opening import samples, templates
 from leveleditor.ui.level.generator import GeneratorDialog
-from leveleditor.ui.welcome.thumbnails import Thumbnails
+from leveleditor.ui.thumbnails import Thumbnails
 from leveleditor.ui.widgets.theme import application_icon
 from tests.levels import yard
 from tests.ui.designer import dialog, pixels_of, settle, wait_until
@@ -190,7 +190,9 @@ def test_a_new_level_says_what_to_do_next_until_it_is_played(designer):
 
 def test_the_hints_can_be_turned_off(designer, open_window):
     designer.keys("Ctrl+N")
-    designer.command("hints on new")
+    box = designer.preferences()
+    designer.click_on(tick := box.general.editor("Show hints on new levels"), QPoint(6, tick.height() // 2))
+    box.accept()
     assert designer.window.guide.hint.isHidden()
     other = open_window()
     other.keys("Ctrl+N")

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from leveleditor.analysis.checks.building import steep_stairs, stray_holes
 from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
 from leveleditor.analysis.checks.leaks import leaks
 from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
@@ -25,6 +26,8 @@ STATIC_CHECKS: tuple[Callable[[Level], Iterable[Problem]], ...] = (
     start_problems,
     spawns_in_hazards,
     missing_keys,
+    steep_stairs,
+    stray_holes,
     duplicates,
     flicker,
     missing_textures,

@@ -17,7 +17,7 @@ from leveleditor.analysis.graph.nav_graph import HUGE_COST
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.route.bot import Bot
 from leveleditor.analysis.route.finder import solve
-from leveleditor.analysis.route.reach import Reach, components
+from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import Record
 from leveleditor.core.survey_records import (
     ARRIVED,
@@ -32,10 +32,13 @@ from leveleditor.core.survey_records import (
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, dot, norm, unit, vector
 from leveleditor.geometry.boxes import Volumes
-from leveleditor.geometry.pairs import meeting_pairs
+from leveleditor.geometry.flights import is_too_steep
+from leveleditor.geometry.pairs import components, meeting_pairs
+from leveleditor.geometry.pieces import Panel, hole_between, hole_bounds, to_local, with_hole_at
 from leveleditor.geometry.start import top_faces
+from leveleditor.model.errors import LevelError
 from leveleditor.model.settings import PAWN_LIMITS, Pawn
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.shapes import Box, LevelObject, Rectangle, Stairs
 from leveleditor.play.simulation import simulate
 
 # In pawn heights. An obstacle does not matter if another walk reaches its far side within this distance.
@@ -70,6 +73,13 @@ def near_misses(reach: Reach) -> Iterator[Problem]:
         some = list(rows)
         tries = (misses[row] for row in some[:: math.ceil(len(some) / _TRIES_PER_SUSPECT)])
         if (miss := next((miss for miss in tries if _matters(reach, miss)), None)) is not None:
+            item = reach.owner_of(miss["box"])
+            if (
+                miss["kind"] in (HIGH_STEP, HIGH_LEDGE)
+                and isinstance(item, Stairs)
+                and is_too_steep(item, reach.level.pawn)
+            ):
+                continue  # That is `steep-stairs`.
             if miss["kind"] == NARROW_GAP:
                 gaps.append(_problem(reach, miss))
             else:
@@ -137,23 +147,29 @@ def _problem(reach: Reach, miss: Record) -> Problem:
         away = unit(np.cross(miss["heading"], UP))
         away *= np.sign(dot(away, boxes.centre[smaller] - miss["point"]))
         wanted = 2 * pawn.radius + _FIX_MARGIN
-        code, title, fixed = "narrow-gap", "Widen", _pushed(objects[smaller], away, wanted - size)
+        code, title, fixed = "narrow-gap", "Widen", _pushed(objects[smaller], away, wanted - size, miss["point"], pawn)
         message = f"The gap beside {named(item)} is {metres(size, 3)} wide, and the pawn {metres(2 * pawn.radius, 3)}."
     elif kind == LOW_CEILING:
         wanted = pawn.height + _FIX_MARGIN
-        code, title, fixed = "low-ceiling", "Raise", _pushed(item, UP, wanted - size)
+        code, title, fixed = "low-ceiling", "Raise", _pushed(item, UP, wanted - size, miss["point"], pawn)
         message = (
             f"There is {metres(size, 3)} of room under {named(item)}, and the pawn is {metres(pawn.height, 3)} tall."
         )
     else:
         wanted, verb = (pawn.step_height, "steps") if kind == HIGH_STEP else (pawn.jump_height, "jumps")
-        code, title, fixed = "high-step", "Lower", _pushed(item, -UP, size - wanted)
+        code, title, fixed = "high-step", "Lower", _pushed(item, -UP, size - wanted, miss["point"], pawn)
         message = f"The step onto {named(item)} is {metres(size, 3)} high, and the pawn {verb} {metres(wanted, 3)}."
-    return Problem(code, message, ids_of(objects), position, replacing(f"{title} it to {metres(wanted, 3)}", fixed))
+    fix = replacing(f"{title} it to {metres(wanted, 3)}", fixed) if fixed else None
+    return Problem(code, message, ids_of(objects), position, fix)
 
 
-def _pushed(item: LevelObject, direction: Floats, distance: float) -> LevelObject:
-    """Pushes one side of an object in if it is deep enough, so that its other side stays. Otherwise it moves it."""
+def _pushed(item: LevelObject, direction: Floats, distance: float, point: Floats, pawn: Pawn) -> LevelObject | None:
+    """Pushes one side of an object in if it is deep enough, so that its other side stays. Otherwise it moves it.
+
+    Where the pawn stopped at an opening, that is made larger instead.
+    """
+    if item.holes and isinstance(item, Rectangle | Box):
+        return _opened_wider(item, direction, distance, point, pawn.height)
     if isinstance(item, Rectangle | Box) and not item.collider:
         squareness = np.abs(direction @ rotation.matrix(item.rotation))
         axis, size = int(squareness.argmax()), list(item.size)
@@ -161,6 +177,18 @@ def _pushed(item: LevelObject, direction: Floats, distance: float) -> LevelObjec
             size[axis] -= distance
             return replace(item, size=size, position=as_vec3(vector(item.position) + direction * distance / 2))
     return replace(item, position=as_vec3(vector(item.position) + direction * distance))
+
+
+def _opened_wider(item: Panel, direction: Floats, distance: float, point: Floats, reach: float) -> Panel | None:
+    spot, way = to_local(item, point), direction @ rotation.matrix(item.rotation)
+    gaps = [float(norm(spot - np.clip(spot, *hole_bounds(hole)))) for hole in item.holes]
+    place, axis = int(np.argmin(gaps)), int(np.abs(way).argmax())
+    ends = hole_bounds(item.holes[place])
+    ends[int(way[axis] > 0), axis] += np.sign(way[axis]) * distance
+    try:
+        return with_hole_at(item, place, hole_between(*ends)) if gaps[place] < reach else None
+    except LevelError:  # Nothing would be left of it.
+        return None
 
 
 def slopes_and_jumps(reach: Reach) -> Iterator[Problem]:

@@ -32,18 +32,20 @@ SEVERITIES: dict[str, Severity] = {
     "fall-out": "warning",
     "narrow-gap": "warning",
     "high-step": "warning",
+    "steep-stairs": "warning",
     "low-ceiling": "warning",
     "steep-slope": "warning",
     "long-jump": "warning",
     "duplicate": "warning",
     "flicker": "warning",
+    "stray-hole": "warning",
     "missing-texture": "warning",
     "not-exported": "warning",
 }
 # These are the codes that are found without playing the level.
 STATIC_CODES = frozenset(
     {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
-    | {"missing-key", "duplicate", "flicker", "missing-texture", "not-exported"}
+    | {"missing-key", "duplicate", "flicker", "missing-texture", "not-exported", "steep-stairs", "stray-hole"}
 )
 
 

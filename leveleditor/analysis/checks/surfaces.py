@@ -11,11 +11,11 @@ from leveleditor.analysis.findings import named
 from leveleditor.formats.images import is_missing
 from leveleditor.geometry.arrays import Bools, Floats, as_vec3, dot
 from leveleditor.geometry.boxes import Volumes, boxes
-from leveleditor.geometry.coplanar import coplanar_faces
+from leveleditor.geometry.coplanar import coplanar_faces, is_wall_top
 from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import Box, LevelObject, Rectangle, dimension_fields
+from leveleditor.model.shapes import Back, Box, LevelObject, Rectangle, dimension_fields
 
 # A face that lies within another and covers at most this share of it is a decal, such as a sign or a rug.
 _MAX_DECAL_SHARE = 0.3
@@ -45,9 +45,17 @@ def _identical_groups(objects: Sequence[LevelObject]) -> list[list[LevelObject]]
     groups: defaultdict[Hashable, list[LevelObject]] = defaultdict(list)
     for item in (item for some in by_place.values() if len(some) > 1 for item in some):
         form = item.shape, item.position, item.rotation, *(getattr(item, name) for name in dimension_fields(type(item)))
-        groups[form, item.role, item.key, item.motion, item.collider, _appearance(item), repr(item.properties)].append(
-            item
-        )
+        groups[
+            form,
+            item.role,
+            item.key,
+            item.motion,
+            item.collider,
+            item.holes,
+            item.back,
+            _appearance(item),
+            repr(item.properties),
+        ].append(item)
     return [group for group in groups.values() if len(group) > 1]
 
 
@@ -113,6 +121,8 @@ def _shows(over: LevelObject, under: LevelObject, normal: Floats, shared: float)
         return are_sheets and shared >= _REDUNDANT_SHARE
     if _appearance(over) == _appearance(under) and not are_sheets and shared < _REDUNDANT_SHARE:
         return False  # This is the corner where two thick walls meet.
+    if is_wall_top(over, normal) != is_wall_top(under, normal):
+        return False  # This is a thick wall under the floor that it carries.
     # A box that stands on a floor, or against a wall, hides its face there.
     is_hidden = normal[1] < -0.5 or (type(over) is Box and type(under) is Rectangle and normal[1] < 0.5)
     return are_sheets or not is_hidden
@@ -121,14 +131,21 @@ def _shows(over: LevelObject, under: LevelObject, normal: Floats, shared: float)
 def missing_textures(level: Level) -> Iterator[Problem]:
     users: defaultdict[str, list[LevelObject]] = defaultdict(list)
     for item in level.objects:
-        if item.texture and "missing-texture" not in item.ignore:
-            users[item.texture].append(item)
+        if (item.texture or item.back) and "missing-texture" not in item.ignore:
+            for texture in set(item.textures):
+                users[texture].append(item)
     for texture, objects in sorted(users.items()):
         if is_missing(texture, level.folder):
             who = named(objects[0]) if len(objects) == 1 else f"{len(objects):,} objects"
-            bare = (replace(item, texture=None, texture_size=None, texture_crop=None) for item in objects)
+            bare = (_without(item, texture) for item in objects)
             message = f'The image "{texture[:200]}", on {who}, is not found.'
             yield Problem("missing-texture", message, ids_of(objects), fix=replacing("Take the image off", *bare))
+
+
+def _without(item: LevelObject, texture: str) -> LevelObject:
+    if item.back and item.back.texture == texture:
+        item = replace(item, back=Back(color=item.back.color))
+    return replace(item, texture=None, texture_size=None, texture_crop=None) if item.texture == texture else item
 
 
 def left_out_of_exports(level: Level) -> Iterator[Problem]:

@@ -10,6 +10,7 @@ from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import Bools, Floats, Ints
+from leveleditor.geometry.pairs import components
 from leveleditor.model.shapes import LevelObject
 
 
@@ -80,16 +81,6 @@ class Reach:
         order = np.argsort(labels, kind="stable")
         groups = np.split(rows[order], np.flatnonzero(np.diff(labels[order])) + 1) if len(rows) else []
         return sorted(groups, key=len, reverse=True)
-
-
-def components(count: int, first: np.ndarray, second: np.ndarray) -> Ints:
-    """Labels each of `count` nodes with the lowest node of its connected component. The pairs are the edges."""
-    labels = np.arange(count)
-    while (labels[first] != labels[second]).any():
-        np.minimum.at(labels, np.maximum(labels[first], labels[second]), np.minimum(labels[first], labels[second]))
-        while (labels[labels] != labels).any():
-            labels = labels[labels]
-    return labels
 
 
 def reachable_floor(reach: Reach) -> Floats:

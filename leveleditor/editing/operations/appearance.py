@@ -19,7 +19,7 @@ from leveleditor.model.roles import (
     Role,
 )
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import DEFAULT_COLOR, Collider, LevelObject, Marker
+from leveleditor.model.shapes import DEFAULT_COLOR, Back, Collider, LevelObject, Marker
 
 # In metres: the tile size that the built-in surfaces are drawn for.
 _BUILTIN_TILE = 2.0
@@ -63,6 +63,17 @@ def with_texture(item: LevelObject, texture: str | None) -> LevelObject:
     return replace(item, texture=texture, texture_size=size)
 
 
+def paint_on(item: LevelObject) -> Back:
+    """Its colour and its texture, in the form that a back has."""
+    return Back(color=item.color, texture=item.texture, texture_size=item.texture_size)
+
+
+def with_finish(item: LevelObject, color: str | None, texture: str | None) -> LevelObject:
+    """With the colour and the texture that are chosen. A texture of "" takes the old one off."""
+    item = with_paint(item, color) if color else item
+    return item if texture is None or isinstance(item, Marker) else with_texture(item, texture or None)
+
+
 def look_of(item: LevelObject) -> str | None:
     """What selecting by colour compares: the colour, or the image that hides it."""
     return None if isinstance(item, Marker) else item.texture if has_image(item) else item.color
@@ -70,5 +81,5 @@ def look_of(item: LevelObject) -> str | None:
 
 def fitted_collider(item: LevelObject, pawn: Pawn) -> Collider:
     """The box round the object's shape, in its own frame."""
-    low, high = (corner[0] for corner in local_volumes([item], pawn, colliders=False).owner_bounds())
+    low, high = (corner[0] for corner in local_volumes([replace(item, holes=())], pawn, colliders=False).owner_bounds())
     return Collider(size=as_vec3(high - low), offset=as_vec3((high + low) / 2))

@@ -7,6 +7,7 @@ import numpy as np
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.copies import copies
+from leveleditor.editing.operations.grouping import objects_of, units_of
 from leveleditor.editing.operations.transform import moved, positions_of, shifted
 from leveleditor.editing.proposal import Rigid
 from leveleditor.editing.snapping import Snap
@@ -23,11 +24,9 @@ from leveleditor.model.values import MAX_LENGTH
 Body = list[LevelObject]
 
 
-def bodies_of(objects: Sequence[LevelObject]) -> list[Body]:
-    bodies: dict[tuple[str, str], Body] = {}
-    for item in objects:
-        bodies.setdefault((item.group, "" if item.group else item.id), []).append(item)
-    return list(bodies.values())
+def bodies_of(document: Document, objects: Sequence[LevelObject]) -> list[Body]:
+    units = units_of(document, objects)
+    return [*(objects_of(document, group) for group in units.groups), *([item] for item in units.objects)]
 
 
 def _bounds(document: Document, bodies: Sequence[Body]) -> Bounds:
@@ -44,7 +43,7 @@ def _each_shifted(bodies: Sequence[Body], shifts: Floats) -> list[LevelObject]:
 
 def aligned(document: Document, objects: Sequence[LevelObject], axis: int, share: float) -> list[LevelObject]:
     """With their low sides (`share` 0), middles (0.5) or high sides (1) in line with those of the whole."""
-    bodies = bodies_of(objects)
+    bodies = bodies_of(document, objects)
     low, high = (corner[:, axis] for corner in _bounds(document, bodies))
     line = low.min() + share * (high.max() - low.min())
     return _each_shifted(bodies, np.outer(line - (low + share * (high - low)), AXES[axis]))
@@ -52,7 +51,7 @@ def aligned(document: Document, objects: Sequence[LevelObject], axis: int, share
 
 def distributed(document: Document, objects: Sequence[LevelObject], axis: int) -> list[LevelObject]:
     """With equal gaps between them; the first and the last stay."""
-    bodies = bodies_of(objects)
+    bodies = bodies_of(document, objects)
     low, high = (corner[:, axis] for corner in _bounds(document, bodies))
     order = np.argsort(low + high, kind="stable")
     widths = (high - low)[order]
@@ -70,7 +69,7 @@ def placed_on(objects: Sequence[LevelObject], feet: Floats, snap: Snap, pawn: Pa
 
 def line_array(document: Document, objects: Sequence[LevelObject], count: int, step: Floats) -> Edit:
     """The copies that make a row of `count`, the original included."""
-    return copies(document.settings, [shifted(objects, step * place) for place in range(1, count)])
+    return copies(document, [shifted(objects, step * place) for place in range(1, count)], stay_in_groups=True)
 
 
 def circle_array(
@@ -90,7 +89,7 @@ def circle_array(
         swing = Rigid.about(centre, rotation.about(UP, angle * place))
         move = swing if turn else Rigid(swing.apply(middle) - middle)
         sets.append(moved(objects, Rigid(move.shift + UP * rise * place, move.turn)))
-    return copies(document.settings, sets)
+    return copies(document, sets, stay_in_groups=True)
 
 
 def dropped(document: Document, objects: Sequence[LevelObject], ignored: Container[str]) -> list[LevelObject]:
@@ -98,7 +97,7 @@ def dropped(document: Document, objects: Sequence[LevelObject], ignored: Contain
 
     An object with nothing under it stays where it is.
     """
-    bodies, falling = bodies_of(objects), {item.id for item in objects}
+    bodies, falling = bodies_of(document, objects), {item.id for item in objects}
     low, high = _bounds(document, bodies)
     order = np.argsort(low[:, 1], kind="stable")
     fall_bounds = low * [1, 0, 1] - UP * 2 * MAX_LENGTH, high

@@ -1,42 +1,101 @@
 """Duplicating, and the clipboard's text: a level file that holds just the objects copied."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import Edit
+from leveleditor.editing.edit import Edit, with_fields
+from leveleditor.editing.operations.grouping import units_of, whole_groups
 from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.level_json import read
 from leveleditor.formats.texture_paths import rebased_objects
 from leveleditor.formats.writing import encoded
+from leveleditor.geometry.parts import carried, move_between
+from leveleditor.model.groups import Group, GroupTree, unused_names
 from leveleditor.model.level import Level, Settings, random_id
-from leveleditor.model.settings import Group
 from leveleditor.model.shapes import LevelObject
 
 # In the copied level's `source`: the folder that its texture paths start from.
 _FOLDER = "copied_from"
 
 
-def copies(settings: Settings, sets: Iterable[Sequence[LevelObject]], groups: Sequence[Group] = ()) -> Edit:
-    """Adds each set of objects anew, in groups of their own. A copy has no row in a script to go back to."""
-    names = {group.id: group.name for group in (*settings.groups, *groups)}
+def copies(
+    document: Document,
+    sets: Iterable[Sequence[LevelObject]],
+    *,
+    source: Level | None = None,
+    settings: Settings | None = None,
+    stay_in_groups: bool = False,
+) -> Edit:
+    """Adds each set anew. Its objects have the ids of their originals, in `source` or else in the document.
+
+    A group that is wholly in a set is copied too, and stays linked if it is a part. With `stay_in_groups`, whatever
+    is copied without its group joins that group. `settings` take the place of the document's.
+    """
+    tree, originals = (
+        (GroupTree(source.groups), {o.id: o for o in source.objects}) if source else (document.groups, document.objects)
+    )
+    sizes = Counter(item.group for item in source.objects) if source else None
+    taken = {group.name for group in document.settings.groups}
+    names = cache(lambda stem: unused_names(stem, taken))
     put: list[LevelObject] = []
-    new_groups: list[Group] = []
+    groups: list[Group] = []
     for objects in sets:
-        renamed = {old: random_id() for old in {item.group for item in objects} - {""}}
-        new_groups += [Group(id=new, name=names.get(old, old)) for old, new in renamed.items()]
-        put += [replace(item, id="", group=renamed.get(item.group, ""), source=None) for item in objects]
-    return Edit(put, settings=replace(settings, groups=(*settings.groups, *new_groups)) if new_groups else None)
+        counts = Counter(item.group for item in objects)
+        whole = whole_groups(
+            tree, counts, sizes.__getitem__ if sizes else lambda key: len(document.by_group.get(key, ()))
+        )
+        renamed = {key: random_id() for key in sorted(whole)}
+        holders = {key: renamed.get(key, key if stay_in_groups else "") for key in (*tree.in_use(counts), "")}
+        for group in _with_frames([tree[key] for key in renamed], tree, objects, originals):
+            name = (
+                group.name
+                if group.name and group.name not in taken
+                else next(names(group.stem if group.name else "Group"))
+            )
+            taken.add(name)
+            member = group.member if group.parent in whole else ""
+            groups.append(replace(group, id=renamed[group.id], name=name, parent=holders[group.parent], member=member))
+        # A copy has no row in a script to go back to.
+        put += [
+            with_fields(item, id="", group=holders[item.group], member=item.member * (item.group in whole), source=None)
+            for item in objects
+        ]
+    base = settings or document.settings
+    return Edit(put, settings=replace(base, groups=(*base.groups, *groups)) if groups else settings)
+
+
+def _with_frames(
+    groups: Sequence[Group], tree: GroupTree, objects: Sequence[LevelObject], originals: Mapping[str, LevelObject]
+) -> Iterator[Group]:
+    """Each group, with its frame moved as its objects were."""
+    by_group: defaultdict[str, list[LevelObject]] = defaultdict(list)
+    for item in objects if groups else ():
+        by_group[item.group] += [item] * (item.id in originals)
+    for group in groups:
+        now = [item for key in tree.subtree(group.id) for item in by_group[key]]
+        move = move_between([originals[item.id] for item in now], now) if now else None
+        yield group.unlinked() if move is None else carried([group], move[None])[0][0]
+
+
+def as_level(document: Document, objects: Sequence[LevelObject]) -> Level:
+    """The objects, with the groups that are wholly among them."""
+    tree, units = document.groups, units_of(document, objects)
+    inner = [tree[key] for group in units.groups for key in tree.subtree(group.id)[1:]]
+    outer = [replace(group, parent="", member="") for group in units.groups]
+    whole = {group.id for group in (*inner, *outer)}
+    loose = (item if item.group in whole or not item.group else replace(item, group="", member="") for item in objects)
+    return Level(objects=tuple(loose), groups=(*inner, *outer), folder=document.folder)
 
 
 def clipboard_text(document: Document, objects: Sequence[LevelObject]) -> str:
-    used = {item.group for item in objects}
-    groups = tuple(group for group in document.settings.groups if group.id in used)
-    source = {_FOLDER: str(document.folder)} if any(item.texture for item in objects) else None
-    return encoded(Level(objects=tuple(objects), groups=groups, source=source)).decode()
+    source = {_FOLDER: str(document.folder)} if any(item.textures for item in objects) else None
+    return encoded(replace(as_level(document, objects), source=source)).decode()
 
 
 def from_clipboard(text: str, folder: Path) -> Level:

@@ -6,14 +6,19 @@ import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.editing.edit import with_field
+from leveleditor.editing.operations.cutting import with_openings_of
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, stacked, unit
+from leveleditor.geometry.floors import floor_top
+from leveleditor.geometry.parts import flipped_fields
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.shapes import GEOMETRIES
-from leveleditor.geometry.volumes import frames
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.geometry.volumes import frames, volumes_of
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import Box, LevelObject, Rectangle, Stairs
 from leveleditor.model.values import DECIMALS, ZERO, Vec3, vec3
+from leveleditor.model.words import is_panel
 
 _MICRONS = 10**DECIMALS
 
@@ -27,7 +32,9 @@ def _twice_middle(objects: Sequence[LevelObject]) -> Ints:
 
     Rectangles and boxes count with their extents, and other shapes as points.
     """
-    sizes = stacked([(*item.size, 0)[:3] if isinstance(item, Rectangle | Box) else ZERO for item in objects], 3)
+    sizes = stacked(
+        [(*item.size, 0)[:3] if isinstance(item, Rectangle | Box | Stairs) else ZERO for item in objects], 3
+    )
     # The small excess keeps half a micron from rounding one way before a turn and the other way after it.
     reach = np.rint(np.einsum("nij,nj->ni", np.abs(frames(objects)[1]), sizes) / 2 * _MICRONS + 0.01)
     points = np.rint(positions_of(objects) * _MICRONS)
@@ -92,21 +99,27 @@ _MIRRORS: tuple[tuple[int, Callable[[float, float, float], Vec3]], ...] = (
 )
 
 
+# Stairs have a top, and the members of a part must keep to their copy's frame, so these really turn over.
+_UPSIDE_DOWN = 0, lambda pitch, yaw, roll: (-pitch, yaw, 180 - roll)
+
+
 def mirrored(objects: Sequence[LevelObject], axis: int) -> list[LevelObject]:
     """Flipped along a world axis, about their middle."""
-    own_axis, turned = _MIRRORS[axis]
-    flip, own_flip = 1 - 2 * AXES[axis], 1 - 2 * AXES[own_axis]
-    pivot = middle_of(objects)
+    flip, pivot = 1 - 2 * AXES[axis], middle_of(objects)
     result = []
     for item, place in zip(objects, ((positions_of(objects) - pivot) * flip + pivot).tolist(), strict=True):
-        collider = item.collider and replace(item.collider, offset=own_flip * item.collider.offset)
-        image = replace(item, position=place, rotation=turned(*item.rotation), collider=collider)
+        own_axis, turned = _UPSIDE_DOWN if axis == 1 and (item.member or isinstance(item, Stairs)) else _MIRRORS[axis]
+        image = replace(
+            item, position=place, rotation=turned(*item.rotation), **flipped_fields(item, 1 - 2 * AXES[own_axis])
+        )
         result.append(_path_mapped(image, np.diag(flip)))
     return result
 
 
 def stretched(objects: Sequence[LevelObject], anchor: Floats, direction: Floats, factor: float) -> list[LevelObject]:
-    """Scaled along a direction, with the plane through `anchor` staying. Slanted walls and ramps keep their ends."""
+    """Scaled along a direction, with the plane through `anchor` staying. Slanted walls and ramps keep their ends,
+    and openings their size.
+    """
     linear = AXES + (factor - 1) * np.outer(direction, direction)
     positions, axes = frames(objects)
     mapped = linear @ axes
@@ -119,12 +132,14 @@ def stretched(objects: Sequence[LevelObject], anchor: Floats, direction: Floats,
     result = []
     for row, item in enumerate(objects):
         fields = GEOMETRIES[type(item)].scaled(item, factors[row])
-        if is_turned[row] and isinstance(item, Rectangle | Box):
+        if is_turned[row] and isinstance(item, Rectangle | Box | Stairs):
             fields["rotation"] = turns[row]
         if item.collider:
             size, offset = factors[row] * item.collider.size, factors[row] * item.collider.offset
             fields["collider"] = replace(item.collider, size=size, offset=offset)
-        resized = replace(item, position=places[row], **fields)
+        resized = replace(item, position=places[row], holes=(), **fields)
+        if item.holes:
+            resized = with_openings_of(item, resized, spread=len(objects) > 1)
         # A path belongs to the scene round it: it stretches with that, but not with its own object.
         result.append(_path_mapped(resized, linear) if len(objects) > 1 else resized)
     return result
@@ -136,3 +151,12 @@ def nudge_axes(view: Projection) -> Floats:
     right = AXES[across] * np.sign(view.axes[across, 0])
     from_the_side = view.is_orthographic and abs(view.forward[1]) < 0.5
     return np.array([right, UP, UP if from_the_side else np.cross(UP, right)])
+
+
+def standing_as_before(old: Sequence[LevelObject], new: Sequence[LevelObject], pawn: Pawn) -> list[LevelObject]:
+    """Objects with new dimensions, moved so that each keeps its base and its openings. A floor keeps its top."""
+    whole = [[replace(item, holes=()) if item.holes else item for item in each] for each in (old, new)]
+    before, after = (np.array(volumes_of(each, pawn, colliders=False).owner_bounds())[..., 1] for each in whole)
+    is_floor = [is_panel(item) and floor_top(item) is not None for item in old]
+    lifted = shifted(whole[1], np.outer(np.where(is_floor, *(before - after)[::-1]), UP))
+    return [with_openings_of(was, item) if was.holes else item for was, item in zip(old, lifted, strict=True)]

@@ -24,7 +24,7 @@ from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import AnyShape, LevelObject
 
 SUFFIX = ".recovery"
-_FORMAT, _VERSION = "leveleditor-recovery", 1
+_FORMAT, _VERSION = "leveleditor-recovery", 2
 _LENGTH = struct.Struct("<Q")
 # In bytes. It keeps a damaged file from being read whole as its first line.
 _MAX_HEADER = 1 << 16
@@ -117,7 +117,8 @@ def read_header(path: Path) -> Header | None:
             return None
         with path.open("rb") as file:
             top = json.loads(file.readline(_MAX_HEADER))
-        return msgspec.convert(top, Header) if (top["format"], top["version"]) == (_FORMAT, _VERSION) else None
+        is_readable = top["format"] == _FORMAT and top["version"] in range(1, _VERSION + 1)
+        return msgspec.convert(top, Header) if is_readable else None
     except (OSError, ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
         return None
 

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
+from msgspec import structs
 
+from leveleditor.editing.building.drawing import floor_between
+from leveleditor.editing.building.stairwells import with_stairwells
+from leveleditor.editing.building.wall import with_thickness
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, metres
 from leveleditor.editing.operations.cutting import MIN_PIECE, without_existing_floor
-from leveleditor.editing.operations.stairwells import with_stairwells
-from leveleditor.editing.operations.walls import floor_between
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
@@ -17,7 +19,8 @@ from leveleditor.editing.tools.walls import walls_along
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, as_vec3
 from leveleditor.geometry.outlines import polyline
-from leveleditor.model.shapes import Box
+from leveleditor.geometry.pieces import Panel
+from leveleditor.model.shapes import Box, Rectangle
 
 # From two opposite corners on the working plane.
 Builder = Callable[[Workspace, Floats, Floats], Edit]
@@ -27,24 +30,29 @@ def _ring(first: Floats, second: Floats) -> Floats:
     return np.array([first, [second[0], first[1], first[2]], second, [first[0], first[1], second[2]], first])
 
 
+def _slab(workspace: Workspace) -> Panel:
+    return with_thickness(Rectangle(size=(1, 1)), workspace.options.floor_thickness)
+
+
 def floor(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     """It leaves stairwells open, unless they are all that it would add: then it is drawn to close them."""
     document = workspace.document
-    sheet = workspace.on_current_layer(floor_between(first, second, workspace.floor_color))
+    sheet = floor_between(first, second, workspace.finished(_slab(workspace), workspace.storeys.floor_paint))
     pieces = with_stairwells(document, [sheet])
     return Edit(pieces if pieces == [sheet] or without_existing_floor(document, pieces) else [sheet])
 
 
 def box(workspace: Workspace, first: Floats, second: Floats) -> Edit:
-    height = UP * workspace.storeys.wall_height
+    height = UP * workspace.block_height
     position, size = as_vec3((first + second + height) / 2), as_vec3(np.abs(second - first) + height)
-    return Edit([workspace.on_current_layer(Box(position=position, size=size, color=workspace.wall_color))])
+    return Edit([workspace.finished(Box(position=position, size=size))])
 
 
 def room(workspace: Workspace, first: Floats, second: Floats) -> Edit:
     storeys = workspace.storeys
     lifts = [0, storeys.wall_height] if workspace.options.ceiling else [0]
-    sheets = [floor_between(first + UP * lift, second + UP * lift, storeys.floor_color) for lift in lifts]
+    look = structs.replace(_slab(workspace), **structs.asdict(storeys.floor_paint))
+    sheets = [floor_between(first + UP * lift, second + UP * lift, look) for lift in lifts]
     parts = without_existing_floor(workspace.document, with_stairwells(workspace.document, sheets))
     walls = walls_along(workspace, list(pairwise(_ring(first, second))), keep_doorways=True)
     return Edit([workspace.on_current_layer(part) for part in parts]) + walls
@@ -60,7 +68,7 @@ class BlockTool(Tool):
         self._noun, self._build = noun, build
 
     def hover(self, pointer: Pointer) -> Proposal:
-        point = self.workspace.on_grid(pointer)
+        point = self._corner(pointer)
         return NOTHING if point is None else Proposal(local_marks=cursor_marks(pointer, point))
 
     def click(self, pointer: Pointer) -> Proposal:
@@ -71,8 +79,11 @@ class BlockTool(Tool):
         return self._between(corner, corner + (1 - UP) * grid)
 
     def drag(self, press: Pointer) -> Drag | None:
-        first = self.workspace.on_grid(press)
-        return None if first is None else lambda pointer: self._between(first, self.workspace.on_grid(pointer))
+        first = self._corner(press)
+        return None if first is None else lambda pointer: self._between(first, self._corner(pointer))
+
+    def _corner(self, pointer: Pointer) -> Floats | None:
+        return self.workspace.on_grid(pointer, centre_lines=self._build is not box)
 
     def _between(self, first: Floats, second: Floats | None) -> Proposal:
         if second is None:

@@ -13,7 +13,9 @@ from leveleditor.editing.tools.move import MoveTool
 from leveleditor.editing.tools.openings import OpeningTool
 from leveleditor.editing.tools.paint import Eyedropper, PaintBrush
 from leveleditor.editing.tools.path import PathTool
-from leveleditor.editing.tools.placing import PieceTool, ShapeTool
+from leveleditor.editing.tools.placing import PartTool, PieceTool, ShapeTool
+from leveleditor.editing.tools.push import PushTool
+from leveleditor.editing.tools.rectangle import RectangleTool
 from leveleditor.editing.tools.resize import ResizeTool
 from leveleditor.editing.tools.rotate import RotateTool
 from leveleditor.editing.tools.select import SelectTool
@@ -35,67 +37,110 @@ class ToolEntry:
     hint: str
     # The settings that it uses, which the window shows while it is active.
     options: tuple[str, ...] = ()
+    # What else people call it, for the command palette.
+    aliases: str = ""
 
 
 _SELECTING = "Click: select · Shift: add · Ctrl: toggle · Alt+click: what is behind"
 _FREE = "Ctrl: no snap"
 _SIZING = "Click: place · drag: set the radius"
 _FLIGHT = "Drag from the foot to the head: to the surface there, or else up a storey · Shift: down a storey"
-_HEIGHT = ("wall_height",)
+_WALLS, _HEIGHT = ("wall_height", "wall_thickness"), ("block_height",)
 # Roles whose objects are not simply stood on a floor.
 _ROLE_TOOLS = {"door": partial(OpeningTool, with_door=True)}
 
 
+_ALIASES = {
+    "sphere": "ball orb",
+    "cylinder": "pillar column prism disc",
+    "ring": "tube pipe tower",
+    "torus": "doughnut donut hoop",
+    "sprite": "billboard picture image",
+    "start": "spawn player",
+    "checkpoint": "respawn save point",
+    "coin": "pickup collectible gem",
+    "door": "gate lock",
+    "hazard": "lava trap enemy spikes kill",
+    "finish": "goal exit end",
+}
+
+
 def _shape_tool(kind: type[LevelObject], preset: ShapePreset) -> ToolEntry:
     make = partial(ShapeTool, kind=kind, preset=preset)
-    return ToolEntry(preset.title, "Shapes", preset.icon, "", make, _SIZING, _HEIGHT if preset.uses_height else ())
+    return ToolEntry(
+        preset.title,
+        "Shapes",
+        preset.icon,
+        "",
+        make,
+        _SIZING,
+        _HEIGHT if preset.uses_height else (),
+        _ALIASES.get(preset.name, ""),
+    )
 
 
 def _role_tool(spec: RoleSpec) -> ToolEntry:
     make = partial(PieceTool, role=spec.name) if spec.piece else _ROLE_TOOLS[spec.name]
     options = ("key_name",) if spec.key in ("gives", "needs") else ()
-    return ToolEntry(spec.name.capitalize(), "Game", spec.icon, spec.shortcut, make, spec.hint, options)
+    return ToolEntry(
+        spec.name.capitalize(), "Game", spec.icon, spec.shortcut, make, spec.hint, options, _ALIASES.get(spec.name, "")
+    )
 
 
 # fmt: off
 TOOLS: dict[str, ToolEntry] = {
     "select": ToolEntry("Select", "Edit", "cursor-default", "Q", SelectTool,
-        f"{_SELECTING} · drag right: all inside · drag left: all touched · double-click: into a group"),
+        f"{_SELECTING} · drag right: all inside · drag left: all touched · double-click: into a group, or a room"),
     "move": ToolEntry("Move", "Edit", "cursor-move", "W", MoveTool,
-        f"{_SELECTING} · drag an arrow, a tile or the selection: move · {_FREE}"),
+        f"{_SELECTING} · drag an arrow, a tile, the selection or an opening: move · {_FREE}",
+        aliases="translate grab"),
     "rotate": ToolEntry("Rotate", "Edit", "rotate-orbit", "E", RotateTool,
-        f"{_SELECTING} · drag a ring: turn · {_FREE}"),
+        f"{_SELECTING} · drag a ring: turn · {_FREE}", aliases="turn spin"),
     "resize": ToolEntry("Resize", "Edit", "resize", "R", ResizeTool,
-        f"Click: select · drag a dot: move that side · Shift: both sides · {_FREE}"),
+        f"Click: select · drag a dot: move that side · Shift: both sides · {_FREE}", aliases="scale size stretch"),
+    "push": ToolEntry("Push Wall", "Edit", "arrow-expand-horizontal", "D", PushTool,
+        f"Drag a wall or a corner: the room's walls, floor and ceiling follow · {_FREE}",
+        aliases="pull extrude stretch extend enlarge room corner vertex"),
+    "rectangle": ToolEntry("Rectangle", "Build", "rectangle-outline", "0", RectangleTool,
+        f"Drag from corner to corner, on any surface · Shift: upright · {_FREE}", ("upright", *_HEIGHT),
+        "plane quad square panel sheet face decal sign"),
     "wall": ToolEntry("Wall Pen", "Build", "wall", "1", WallPen,
-        f"Drag: one wall · clicks: a chain, until double-click or Esc · Shift: snap the angle · {_FREE}", _HEIGHT),
+        f"Drag: one wall · clicks: a chain, until double-click or Esc · Shift: snap the angle · {_FREE}", _WALLS,
+        "line rectangle"),
     "wall_brush": ToolEntry("Wall Brush", "Build", "draw", "2", WallBrush,
-        "Drag along the grid's lines: paint walls · Shift: erase · [ and ]: grid size", _HEIGHT),
+        "Drag along the grid's lines: paint walls · Shift: erase · [ and ]: grid size", _WALLS),
     "wall_eraser": ToolEntry("Wall Eraser", "Build", "eraser", "3", partial(WallBrush, erases=True),
         "Drag along the grid's lines: erase walls · Shift: paint · [ and ]: grid size"),
     "floor": ToolEntry("Floor", "Build", "floor-plan", "4", partial(BlockTool, noun="floor", build=blocks.floor),
-        f"Drag from corner to corner · click: one cell · {_FREE}"),
+        f"Drag from corner to corner · click: one cell · {_FREE}", ("floor_thickness",),
+        "rectangle ground ceiling roof slab platform plane"),
     "room": ToolEntry("Room", "Build", "home-outline", "5", partial(BlockTool, noun="room", build=blocks.room),
-        f"Drag from corner to corner: a floor and four walls · {_FREE}", (*_HEIGHT, "ceiling")),
+        f"Drag from corner to corner: a floor and four walls · {_FREE}", (*_WALLS, "floor_thickness", "ceiling")),
     "box": ToolEntry("Box", "Build", "cube-outline", "6", partial(BlockTool, noun="box", build=blocks.box),
-        f"Drag from corner to corner · click: one cell · {_FREE}", _HEIGHT),
+        f"Drag from corner to corner · click: one cell · {_FREE}", _HEIGHT, "cube block cuboid crate brush"),
     "hole": ToolEntry("Hole", "Build", "window-open-variant", "7", OpeningTool,
-        f"Click a wall: a doorway · click a floor: a pit · drag on either: any opening · {_FREE}"),
+        f"Click a wall: a doorway · click a floor: a pit · drag on either: any opening · {_FREE}",
+        aliases="window doorway opening cut carve subtract pit stairwell csg"),
     "stairs": ToolEntry("Stairs", "Build", "stairs", "8", partial(FlightTool, stepped=True),
-        _FLIGHT, ("stair_width",)),
+        _FLIGHT, ("stair_width",), "steps staircase flight"),
     "ramp": ToolEntry("Ramp", "Build", "slope-uphill", "9", partial(FlightTool, stepped=False),
-        _FLIGHT, ("stair_width",)),
+        _FLIGHT, ("stair_width",), "slope wedge incline"),
     **{preset.name: _shape_tool(kind, preset) for kind in SHAPES.values() for preset in kind.presets},
+    "part": ToolEntry("Part", "Shapes", "puzzle-outline", "", PartTool,
+        "Click: place the part that is chosen in the Parts panel · drag: turn it",
+        aliases="prefab instance asset prop"),
     **{name: _role_tool(spec) for name, spec in ROLES.items() if not spec.is_scenery},
     "path": ToolEntry("Motion Path", "Game", "vector-polyline", "", PathTool,
         "Click a hazard or a pickup, then each point of its path · drag a point: move it · Shift: up and down"
         " · double-click a point: remove it"),
     "paint": ToolEntry("Paint Brush", "Aids", "brush", "B", PaintBrush,
-        "Click or drag: paint in the current colour · Ctrl+click: pick a colour up"),
+        "Click or drag: paint that side · Shift+click: the room's inside · Ctrl+click: pick a look up",
+        ("both_sides",), "color fill bucket texture material"),
     "eyedropper": ToolEntry("Eyedropper", "Aids", "eyedropper-variant", "I", Eyedropper,
-        "Click: make an object's colour the current one"),
+        "Click: make a surface's colour and texture the current ones",
+        aliases="pipette picker sample color"),
     "ruler": ToolEntry("Ruler", "Aids", "ruler", "M", Ruler,
-        f"Drag between two points: the measure stays until Esc · {_FREE}"),
+        f"Drag between two points: the measure stays until Esc · {_FREE}", aliases="measure distance tape"),
     "ghost": ToolEntry("Pawn Ghost", "Aids", "ghost-outline", "G", Ghost,
         "Point: see whether the pawn fits · click: leave it there, until Esc · drag: aim its jump"),
 }

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from leveleditor.editing.building import stairs
+from leveleditor.editing.building.stairs import Flight
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import BAD, GUIDE, Label, Lines, degrees, metres
-from leveleditor.editing.operations import stairs
-from leveleditor.editing.operations.organise import grouped
-from leveleditor.editing.operations.stairs import Flight
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
@@ -46,7 +45,7 @@ class FlightTool(Tool):
         storeys = self.workspace.storeys
         sign = -1 if downward else 1
         beyond = [other for other in storeys.heights if (other - height) * sign > SLACK]
-        return min(beyond, key=lambda other: abs(other - height), default=height + sign * storeys.wall_height)
+        return min(beyond, key=lambda other: abs(other - height), default=height + sign * storeys.storey_height)
 
     def _at_edge(self, foot: Floats, head: Floats) -> Floats:
         """A flight to the middle of a block ends at the block's edge, or its last part would be buried."""
@@ -69,8 +68,7 @@ class FlightTool(Tool):
         if flight.run < _MIN_RUN:
             return NOTHING
         build = stairs.steps if self._stepped else stairs.ramp
-        parts = [workspace.on_current_layer(part) for part in build(flight, pawn, workspace.wall_color)]
-        edit = grouped(self.document, parts, "Stairs") if len(parts) > 1 else Edit(parts)
+        edit = Edit([workspace.finished(build(flight, pawn))])
         well = stairs.well(workspace.editable_in_box(*stairs.well_bounds(flight, pawn)), flight, pawn)
         too_steep = not self._stepped and flight.slope > pawn.max_slope
         text = f"{metres(flight.run)} long, {metres(flight.rise)} high, {degrees(flight.slope)}"

@@ -10,6 +10,7 @@ from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.snapping import Snapper
 from leveleditor.editing.tools.base import Drag
+from leveleditor.editing.tools.handles import travel_of
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import AXES, Floats, vector
@@ -30,16 +31,6 @@ def sight_line(view: Projection, point: Floats) -> Floats:
     """The direction in which the view looks at a point."""
     offset = point - view.eye
     return view.forward if view.is_orthographic else offset / max(float(np.linalg.norm(offset)), 1e-9)
-
-
-def travel_of(press: Pointer, pointer: Pointer, anchor: Floats, axes: Sequence[Floats]) -> Floats | None:
-    """How far the pointer has gone since the press, along one axis or in the plane of two."""
-    if len(axes) == 1:
-        start, end = press.along(anchor, axes[0]), pointer.along(anchor, axes[0])
-        return None if start is None or end is None else axes[0] * (end - start)
-    normal = np.cross(axes[0], axes[1])
-    first, second = press.on_plane(anchor, normal), pointer.on_plane(anchor, normal)
-    return None if first is None or second is None else second - first
 
 
 def sliding_axes(view: Projection, point: Floats) -> list[Floats]:

@@ -49,7 +49,7 @@ class Ruler(MeasuringTool):
         base, axes = AXES[level] * hit.point[level], [AXES[level - 2], AXES[level - 1]]
         snapper = Snapper(self.document, workspace.visibility.hidden, point_volume(base), axes)
         snap = workspace.snap(pointer)
-        return base + snapper.snapped(hit.point, replace(snap, grid=min(snap.grid, 0.25)), pointer)[0]
+        return base + snapper.snapped(hit.point, snap.on_walls, pointer)[0]
 
     def _measured(self, start: Floats, end: Floats | None) -> Proposal:
         if end is None:

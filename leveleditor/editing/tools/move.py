@@ -6,11 +6,13 @@ from functools import partial
 import numpy as np
 
 from leveleditor.editing.marks import AXIS_COLORS, GUIDE, Fill, Label, Lines, Mark, fan, metres
+from leveleditor.editing.openings import opening_around
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import Proposal, Rigid
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import EDGE_ON, END_ON, GizmoTool, sight_line, sliding_axes
-from leveleditor.editing.tools.select import Handle
+from leveleditor.editing.tools.handles import Handle
+from leveleditor.editing.tools.opening_handles import opening_at, slide
 from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.outlines import circle, polyline
@@ -57,8 +59,18 @@ class MoveTool(GizmoTool):
 
     def drag(self, press: Pointer) -> Drag | None:
         hit = self.workspace.target(press)
-        if hit is None or press.shift or self.handle_at(press):
+        if (
+            hit is None
+            or press.shift
+            or self.handle_at(press)
+            or self.workspace.opening
+            or opening_at(self.workspace, press)
+        ):
             return super().drag(press)
+        # A door that is dragged by itself slides along its wall. The arrows can take it out.
+        if self.document.selection <= {hit.item.id} and (opening := opening_around(hit.item, self.document.in_box)):
+            self.document.select([hit.item.id])
+            return slide(self.workspace, opening, press, select=False)
         # A drag from a floor or a wall is a band, since there is seldom any other place to begin one.
         if hit.item.role in BADGED_ROLES and hit.item.id not in self.document.selection:
             self.document.select(self.workspace.with_groups([hit.item]))

@@ -1,28 +1,30 @@
 """The hole tool, and the door tool, which fills the hole that it cuts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from leveleditor.editing.doorways import doorway_at
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Fill, Label, Lines, fan, metres
-from leveleditor.editing.operations.cutting import MIN_PIECE, half_size, hole
+from leveleditor.editing.openings import Opening, opening_around, openings_of
+from leveleditor.editing.operations.cutting import MIN_PIECE, hole
 from leveleditor.editing.picking import Hit, Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.tools.opening_handles import opening_at
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, as_vec3, norm, unit, vector
 from leveleditor.geometry.outlines import polyline
+from leveleditor.geometry.pieces import half_size
 from leveleditor.model import presets
 from leveleditor.model.roles import (
     SCENERY_ROLES,
 )
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.words import is_panel
 
-# Windows and doorways want a finer step than the grid of a maze.
-_WALL_STEP = 0.25
 # In metres: a doorway is this much wider, and this much taller, than the pawn.
 _SPARE_WIDTH = 0.4
 _SPARE_HEIGHT = 0.3
@@ -51,6 +53,8 @@ class _Face:
     size: Floats
     # That of the object which it belongs to.
     thickness: float
+    # To the middle of a thick wall, where a door stands.
+    inward: Floats = field(default_factory=lambda: np.zeros(3))
 
     @classmethod
     def of(cls, hit: Hit) -> "_Face | None":
@@ -64,7 +68,8 @@ class _Face:
         across = sorted({0, 1, 2} - {through}, key=lambda axis: abs(own[axis, 1]))
         axes = own[across] * np.where(own[across, 1:2] < -1e-9, -1, 1)
         out = own[through] * half[through] * np.sign(own[through] @ hit.normal)
-        return cls(vector(item.position) + out - half[across] @ axes, axes, 2 * half[across], 2 * half[through])
+        corner = vector(item.position) + out - half[across] @ axes
+        return cls(corner, axes, 2 * half[across], 2 * half[through], -out if is_panel(item) else np.zeros(3))
 
     @classmethod
     def level_through(cls, point: Floats, grid: float, thickness: float) -> "_Face":
@@ -91,6 +96,11 @@ class _Face:
         return self.corner + np.array([low, [high[0], low[1]], high, [low[0], high[1]], low]) @ self.axes
 
 
+def _corners_of(opening: Opening) -> Floats:
+    """The lower left and the upper right one."""
+    return opening.centre + np.outer([-0.5, 0.5], opening.size @ [opening.direction(0), UP])
+
+
 class OpeningTool(Tool):
     """A click cuts a doorway in a wall, or a pit of one cell in a floor. A drag cuts any rectangle."""
 
@@ -104,7 +114,13 @@ class OpeningTool(Tool):
         return replace(self.click(pointer), edit=Edit())
 
     def click(self, pointer: Pointer) -> Proposal:
-        if self._with_door and (doorway := doorway_at(self.workspace, pointer)) is not None:
+        opening = self._opening_at(pointer) if self._with_door else None
+        if opening and opening.doors(self.document.in_box):
+            return Proposal(finish=lambda: self.workspace.said.emit("This doorway has a door already."))
+        if (
+            self._with_door
+            and (doorway := _corners_of(opening) if opening else doorway_at(self.workspace, pointer)) is not None
+        ):
             along, rise = (doorway[1] - doorway[0]) * (1 - UP), doorway[1, 1] - doorway[0, 1]
             face = _Face(doorway[0], np.array([unit(along), UP]), vector([float(norm(along)), rise]), 0)
             return self._opening(face, np.zeros(2), face.size)
@@ -137,6 +153,18 @@ class OpeningTool(Tool):
 
         return follow
 
+    def _opening_at(self, pointer: Pointer) -> Opening | None:
+        """The opening in a wall that the pointer is in or over, or whose door it is on."""
+        hit = self.workspace.target(pointer)
+        found = [opening_at(self.workspace, pointer), hit and opening_around(hit.item, self.document.in_box)]
+        for opening in openings_of(hit.item) if hit else ():
+            found += (
+                [opening]
+                if hit and abs((hit.point - opening.centre) @ opening.direction(0)) < opening.size[0] / 2
+                else []
+            )
+        return next((opening for opening in found if opening and opening.is_upright), None)
+
     def _face_at(self, pointer: Pointer) -> tuple[_Face, Floats] | None:
         hit = self.workspace.target(pointer)
         face = _Face.of(hit) if hit else None
@@ -162,8 +190,10 @@ class OpeningTool(Tool):
 
     def _snapped(self, face: _Face, spot: Floats, pointer: Pointer) -> Floats:
         snap = self.workspace.snap(pointer)
-        snap = replace(snap, grid=min(snap.grid, _WALL_STEP)) if face.is_upright else snap
-        return np.clip([snap.length(value) for value in spot], 0, face.size)
+        snap = snap.on_walls if face.is_upright else snap
+        # A thick wall's ends lie off the grid, so an upright face is measured from the world's origin where it can be.
+        start = [face.corner @ face.axes[0], 0] if face.thickness and face.is_upright else np.zeros(2)
+        return np.clip(np.array([snap.length(value) for value in spot + start]) - start, 0, face.size)
 
     def _doorway(self, face: _Face, left: float, right: float) -> Proposal:
         """It starts at the working floor where a wall runs on below that."""
@@ -192,7 +222,9 @@ class OpeningTool(Tool):
         if not self._with_door:
             return replace(Proposal("Cut hole", edit) if edit else self._missed, marks=marks)
         turn = (0.0, rotation.yaw_along(face.axes[0]), 0.0)
-        door = presets.door(as_vec3((ring[0] + ring[2]) / 2), turn, (width, height), self.workspace.options.key_name)
+        door = presets.door(
+            as_vec3((ring[0] + ring[2]) / 2 + face.inward), turn, (width, height), self.workspace.options.key_name
+        )
         edit += Edit([self.workspace.on_current_layer(door)])
         return Proposal("Place door", edit, select_result=True, marks=marks, finish=self._select_the_door)
 

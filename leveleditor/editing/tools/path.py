@@ -10,8 +10,9 @@ from leveleditor.editing.marks import GUIDE, TRIGGER, Label, Mark, dot_mark, met
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag
-from leveleditor.editing.tools.gizmo import sliding_axes, travel_of
-from leveleditor.editing.tools.select import Handle, SelectTool
+from leveleditor.editing.tools.gizmo import sliding_axes
+from leveleditor.editing.tools.handles import Handle, travel_of
+from leveleditor.editing.tools.select import SelectTool
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, stacked, vector
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.shapes import LevelObject, Marker, Motion

@@ -8,9 +8,11 @@ from msgspec import structs
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GUIDE, Label, Lines, degrees, metres
+from leveleditor.editing.operations.copies import copies
 from leveleditor.editing.operations.cutting import MIN_PIECE
+from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.picking import Pointer
-from leveleditor.editing.proposal import NOTHING, Proposal
+from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
@@ -79,10 +81,8 @@ class ShapeTool(Tool):
 
     def _placed(self, feet: Floats, radius: float) -> Proposal:
         workspace = self.workspace
-        fields = self._preset.fields(radius, workspace.storeys.wall_height)
-        item = workspace.on_current_layer(
-            presets.standing(self._kind, as_vec3(feet), color=workspace.wall_color, **fields)
-        )
+        fields = self._preset.fields(radius, workspace.block_height)
+        item = workspace.finished(presets.standing(self._kind, as_vec3(feet), **fields))
         return Proposal(f"Place {kind_of(item)}", Edit([item]), select_result=True, marks=[_footprint(feet, radius)])
 
 
@@ -172,3 +172,31 @@ class PieceTool(Tool):
         if item.role == "key" and sum(key.key_names == item.key_names for key in self.document.with_role("key")) > 1:
             name = item.key_names[0]
             self.workspace.said.emit(f'There is a "{name}" key already. For another kind, change Key in the bar above.')
+
+
+class PartTool(Tool):
+    """Stands a copy of the part that is chosen in the Parts panel on the surface. A drag turns it."""
+
+    draws_on_floor = True
+
+    def hover(self, pointer: Pointer) -> Proposal:
+        feet = standing_point(self.workspace, pointer)
+        return NOTHING if feet is None else self._placed(feet, 0)
+
+    def drag(self, press: Pointer) -> Drag | None:
+        if (feet := standing_point(self.workspace, press)) is None:
+            return None
+
+        def follow(pointer: Pointer) -> Proposal:
+            point = pointer.on_level(feet[1])
+            yaw = 0 if point is None else self.workspace.snap(pointer).turn(rotation.looking_along(point - feet)[1])
+            return replace(self._placed(feet, yaw), marks=[Label(feet, degrees(yaw))])
+
+        return follow
+
+    def _placed(self, feet: Floats, yaw: float) -> Proposal:
+        if (part := self.workspace.part) is None:
+            return Proposal(finish=lambda: self.workspace.said.emit("Choose a part in the Parts panel first."))
+        objects = moved(part.objects, Rigid(feet, rotation.about(UP, yaw)))
+        edit = copies(self.document, [list(map(self.workspace.on_current_layer, objects))], source=part)
+        return Proposal(f"Place {part.name}", edit, select_result=True)

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import AXIS_COLORS, GUIDE, VOLUME, Label, Lines, Mark, dot_mark, metres
+from leveleditor.editing.openings import openings_of
 from leveleditor.editing.operations.transform import stretched
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line
-from leveleditor.editing.tools.select import Handle
+from leveleditor.editing.tools.handles import Handle
 from leveleditor.geometry.arrays import AXES, Floats
 from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.outlines import outlines
@@ -81,6 +82,7 @@ class ResizeTool(GizmoTool):
         if len(document.selection) > 1:
             return [(self.selection_box, False)]
         item = document.selected[0]
+        item = replace(item, holes=())
         found = [(volumes_of([item], document.pawn), True)] if item.collider else []
         if isinstance(item, Sprite):
             found.insert(0, (boxes(np.array([[*item.size, item.size[0]]]) / 2, centre=self.pivot), False))
@@ -130,7 +132,12 @@ class ResizeTool(GizmoTool):
         if len(selected) == 1 and isinstance(selected[0], Sprite):  # it faces the camera, however it is turned
             result = stretched([replace(selected[0], rotation=(0, 0, 0))], anchor, side.outward, length / side.length)
             return [replace(result[0], rotation=selected[0].rotation)]
-        return stretched(selected, anchor, side.outward, length / side.length)
+        # A door keeps its size, as its opening does, and follows that by itself.
+        walls = (opening for item in selected for opening in openings_of(item))
+        doors = {door.id for opening in walls for door in opening.doors(self.document.in_box)}
+        return stretched(
+            [item for item in selected if item.id not in doors], anchor, side.outward, length / side.length
+        )
 
     def _collider_resized(self, side: _Side, length: float, both_ways: bool) -> list[LevelObject]:
         item = self.document.selected[0]

@@ -10,7 +10,7 @@ from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import Proposal, Rigid
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import GIZMO_PIXELS, GizmoTool, sight_line
-from leveleditor.editing.tools.select import Handle
+from leveleditor.editing.tools.handles import Handle
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.geometry.outlines import circle, polyline

@@ -1,17 +1,17 @@
 """Selecting, and the base of the tools that put handles on the selection."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import numpy as np
 
 from leveleditor.editing import picking
-from leveleditor.editing.marks import GUIDE, Fill, Lines, Mark, fan
+from leveleditor.editing.marks import GUIDE, SELECTION, Fill, Lines, Mark, fan
+from leveleditor.editing.openings import Opening
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.tools.handles import Handle
+from leveleditor.editing.tools.opening_handles import opening_at, opening_handles, opening_marks, slide
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.projection import Projection
 
@@ -19,18 +19,6 @@ from leveleditor.geometry.projection import Projection
 _GRAB_PIXELS = 9
 # In a level larger than this, a rubber band shows what it takes only once it is released.
 _LIVE_BAND_OBJECTS = 20_000
-
-
-@dataclass(frozen=True)
-class Handle:
-    """Something to grab by its (n, 2, 3) `segments`. `draw` gives its marks in a colour."""
-
-    segments: Floats
-    color: str
-    draw: Callable[[str], list[Mark]]
-    begin: Callable[[Pointer], Drag | None]
-    # Pixels by which it reaches further than a thin line does.
-    bulk: float = 0.0
 
 
 def behind_selection(workspace: Workspace, pointer: Pointer) -> frozenset[str]:
@@ -48,28 +36,40 @@ class SelectTool(Tool):
         return []
 
     def marks(self, view: Projection) -> list[Mark]:
-        return [mark for handle in self._shown_handles(view) for mark in handle.draw(handle.color)]
+        outline = opening_marks(opening, SELECTION) if (opening := self.workspace.opening) else []
+        return [*outline, *(mark for handle in self._shown_handles(view) for mark in handle.draw(handle.color))]
 
     def hover(self, pointer: Pointer) -> Proposal:
         if handle := self.handle_at(pointer):
             return Proposal(local_marks=handle.draw(GUIDE))
+        if opening := self._opening_at(pointer):
+            return Proposal(marks=opening_marks(opening, GUIDE))
         return Proposal(hovered=self._under(pointer))
 
     def click(self, pointer: Pointer) -> Proposal:
         if pointer.alt:
             return Proposal(selection=behind_selection(self.workspace, pointer))
+        if opening := self._opening_at(pointer):
+            if doors := self.workspace.visibility.touchable(opening.doors(self.document.in_box)):
+                return Proposal(selection=self.workspace.with_groups(doors[:1]))
+            return Proposal(opening=(opening.owner.id, opening.place))
         return Proposal(selection=self._combined(self._under(pointer), pointer))
 
     def double_click(self, pointer: Pointer) -> Proposal | None:
-        """Reaches into a group, for one of its objects."""
+        """Reaches one level into a group. On a floor, it selects the room."""
         hit = self.workspace.target(pointer)
-        if hit is None or not hit.item.group or pointer.shift or pointer.ctrl or pointer.alt:
+        if hit is None or pointer.shift or pointer.ctrl or pointer.alt or self.workspace.opening:
             return None
-        return Proposal(selection=frozenset([hit.item.id]))
+        if inner := self.workspace.one_deeper(hit.item):
+            return Proposal(selection=inner)
+        room = floor_top(hit.item) and self.workspace.room_at(hit)
+        return Proposal(selection=frozenset([hit.item.id, *room.ids()])) if room else None
 
     def drag(self, press: Pointer) -> Drag | None:
         if handle := self.handle_at(press):
             return handle.begin(press) or (lambda _: NOTHING)
+        if (opening := self._opening_at(press)) and (opening.is_upright or opening == self.workspace.opening):
+            return slide(self.workspace, opening, press, select=not opening.doors(self.document.in_box))
         return lambda pointer: self._rubber_band(press, pointer)
 
     def handle_at(self, pointer: Pointer) -> Handle | None:
@@ -78,8 +78,15 @@ class SelectTool(Tool):
         return handles[int(np.argmin(gaps))] if min(gaps, default=np.inf) <= _GRAB_PIXELS else None
 
     def _shown_handles(self, view: Projection) -> list[Handle]:
-        handles = self.handles(view) if self.document.selection else []
+        if opening := self.workspace.opening:
+            handles = opening_handles(self.workspace, opening, view)
+        else:
+            handles = self.handles(view) if self.document.selection else []
         return [handle for handle in handles if len(handle.segments) and view.in_front(handle.segments).any()]
+
+    def _opening_at(self, pointer: Pointer) -> Opening | None:
+        """With Shift or Ctrl, objects are being gathered, which openings cannot be."""
+        return None if pointer.shift or pointer.ctrl else opening_at(self.workspace, pointer)
 
     def _under(self, pointer: Pointer) -> frozenset[str]:
         hit = self.workspace.target(pointer)

@@ -5,11 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from leveleditor.editing.building import drawing
+from leveleditor.editing.building.drawing import Stroke
+from leveleditor.editing.building.site import Site
+from leveleditor.editing.building.wall import with_thickness
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import BAD, GUIDE, Label, Lines, Mark, degrees, dot_mark, metres
-from leveleditor.editing.operations import walls
 from leveleditor.editing.operations.cutting import MIN_PIECE
-from leveleditor.editing.operations.walls import Stroke
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
@@ -17,7 +19,7 @@ from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, norm
 from leveleditor.geometry.projection import Projection
-from leveleditor.model.shapes import LevelObject, Rectangle
+from leveleditor.model.shapes import Rectangle
 from leveleditor.model.values import wrapped
 
 # The brush takes the next edge once the pointer is this far along it, so a wobbly hand draws a straight wall.
@@ -26,25 +28,15 @@ _EDGE_THRESHOLD = 0.65
 _MAX_EDGES_PER_MOVE = 500
 
 
-def _near(workspace: Workspace, strokes: Sequence[Stroke]) -> list[LevelObject]:
-    found: dict[str, LevelObject] = {}
-    for start, end in strokes:
-        low, high = np.minimum(start, end) - MIN_PIECE, np.maximum(start, end) + MIN_PIECE
-        reach = UP * (workspace.storeys.wall_height - 3 * MIN_PIECE)
-        found |= {item.id: item for item in workspace.document.in_box(low + UP * 3 * MIN_PIECE, high + reach)}
-    return list(found.values())
+def _site(workspace: Workspace) -> Site:
+    base = workspace.storeys.height
+    return Site(workspace.document, base, base + workspace.storeys.wall_height, workspace.visibility.untouchable)
 
 
 def walls_along(workspace: Workspace, strokes: Sequence[Stroke], keep_doorways: bool = False) -> Edit:
-    look = workspace.on_current_layer(Rectangle(size=(1, 1), color=workspace.wall_color))
-    return walls.drawn(
-        _near(workspace, strokes),
-        strokes,
-        workspace.storeys.wall_height,
-        look,
-        workspace.visibility.untouchable,
-        keep_doorways,
-    )
+    site, look = _site(workspace), with_thickness(Rectangle(size=(1, 1)), workspace.options.wall_thickness)
+    drawing.draw(site, strokes, workspace.finished(look, workspace.storeys.wall_paint), keep_doorways)
+    return site.edit()
 
 
 class WallPen(Tool):
@@ -64,13 +56,13 @@ class WallPen(Tool):
     def hover(self, pointer: Pointer) -> Proposal:
         if self._chain:
             return self._wall(self._chain[-1], pointer)
-        point = self.workspace.on_grid(pointer)
+        point = self.workspace.on_grid(pointer, centre_lines=True)
         height = self.workspace.storeys.wall_height
         return NOTHING if point is None else Proposal(local_marks=cursor_marks(pointer, point, height))
 
     def click(self, pointer: Pointer) -> Proposal:
         if not self._chain:
-            start = self.workspace.on_grid(pointer)
+            start = self.workspace.on_grid(pointer, centre_lines=True)
             self._chain, self._steps_before = [] if start is None else [start], []
             return NOTHING
         proposal, end = self._wall(self._chain[-1], pointer), self._end(self._chain[-1], pointer)
@@ -85,7 +77,7 @@ class WallPen(Tool):
         return NOTHING
 
     def drag(self, press: Pointer) -> Drag | None:
-        start = self.workspace.on_grid(press)
+        start = self.workspace.on_grid(press, centre_lines=True)
         if self._chain or start is None:
             return None
         return lambda pointer: self._wall(start, pointer)
@@ -104,7 +96,7 @@ class WallPen(Tool):
     def _end(self, start: Floats, pointer: Pointer) -> Floats | None:
         """With Shift, the angle and the length snap, in place of the end."""
         if not pointer.shift:
-            return self.workspace.on_grid(pointer)
+            return self.workspace.on_grid(pointer, centre_lines=True)
         point, snap = pointer.on_level(start[1]), self.workspace.options.snap
         if point is None:
             return None
@@ -177,10 +169,7 @@ class WallBrush(Tool):
         length = sum(float(norm(end - start)) for start, end in strokes)
         marks = [Lines(np.array(strokes), BAD if erases else GUIDE, 3), Label(points[-1], metres(length))]
         if erases:
-            edit = walls.erased(
-                self.workspace.visibility.touchable(_near(self.workspace, strokes)),
-                strokes,
-                self.workspace.storeys.wall_height,
-            )
-            return Proposal("Erase walls", edit, marks=marks)
+            site = _site(self.workspace)
+            drawing.erase(site, strokes)
+            return Proposal("Erase walls", site.edit(), marks=marks)
         return Proposal("Paint walls", walls_along(self.workspace, strokes), marks=marks)

@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 
 from leveleditor.formats.exports.baked_records import (
     BAKED_SHAPES,
+    BakedBack,
     BakedLevel,
     BakedMotion,
     Bounds,
@@ -26,21 +27,22 @@ from leveleditor.formats.texture_paths import textures_of
 from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.geometry.meshes import CUBE
 from leveleditor.geometry.motion import route
+from leveleditor.geometry.pieces import plain_pieces
 from leveleditor.geometry.rotation import quaternions
-from leveleditor.geometry.shapes import mesh_and_scale
+from leveleditor.geometry.shapes import GEOMETRIES, back_mesh, mesh_and_scale
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import frames, volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.progress import reporting
 from leveleditor.model.settings import KILL_DEPTH
-from leveleditor.model.shapes import SHAPES, WHOLE_IMAGE, LevelObject, Motion, Rectangle
+from leveleditor.model.shapes import SHAPES, WHOLE_IMAGE, LevelObject, Motion, Rectangle, back_side
 from leveleditor.model.values import DECIMALS
 
 # Directions keep more decimals than lengths, since they get multiplied by them.
 DIRECTION_DECIMALS = 9
 _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 # All other fields of the model are copied as they are.
-_WORKED_OUT = ("texture", "texture_crop", "key", "motion", "source")
+_WORKED_OUT = ("texture", "texture_crop", "key", "motion", "source", "id", "back", "holes")
 _COPIED = {
     name: ("blocks", *(field for field in kind.__struct_fields__ if field not in _WORKED_OUT))
     for name, kind in SHAPES.items()
@@ -97,8 +99,10 @@ def head_of(level: Level) -> BakedLevel:
     )
 
 
-def _baked(objects: tuple[LevelObject, ...], job: Job) -> Iterator[Any]:
+def _baked(wholes: tuple[LevelObject, ...], job: Job) -> Iterator[Any]:
     pawn = job.level.pawn
+    pieces = [(whole, number, piece) for whole in wholes for number, piece in enumerate(plain_pieces(whole), 1)]
+    objects = tuple(piece for _, _, piece in pieces)
     positions, axes = frames(objects)
     columns = np.zeros((len(objects), 4, 4))
     columns[:, :3, :3], columns[:, 3, :3], columns[:, 3, 3] = axes.transpose(0, 2, 1), positions, 1
@@ -107,11 +111,16 @@ def _baked(objects: tuple[LevelObject, ...], job: Job) -> Iterator[Any]:
     sizes = np.array([item.size if isinstance(item, Rectangle) else (0, 0) for item in objects])
     corners = rounded(positions[:, None] + (_CORNERS * sizes[:, None]) @ columns[:, :2, :3])
     volumes, phases, uv_ranges = _volumes(objects, job.level), tile_phases(objects, positions, axes), cache(_uv_ranges)
-    for row, item in enumerate(objects):
+    for row, (whole, number, item) in enumerate(pieces):
         fields = {name: getattr(item, name) for name in _COPIED[item.shape]}
+        if item is not whole and whole.collider:  # The collider is cut in its own way, so the first piece has it all.
+            volumes[row] = _volumes((whole,), job.level)[0] if number == 1 else []
         if isinstance(item, Rectangle):
             fields.update(corners=corners[row], normal=matrices[row][8:11])
         yield BAKED_SHAPES[item.shape](
+            id=item.id if item is whole else f"{whole.id}#{number}",
+            part_of=None if item is whole else whole.id,
+            back=_baked_back(item, job) if item.back else None,
             quaternion=turns[row],
             matrix=matrices[row],
             bounds=Bounds(min=low[row], max=high[row]),
@@ -119,12 +128,26 @@ def _baked(objects: tuple[LevelObject, ...], job: Job) -> Iterator[Any]:
             tints=tints_of(item),
             texture=job.texture_names.get(item.texture, item.texture) if item.texture else None,
             texture_crop=item.texture_crop or WHOLE_IMAGE,
-            uv_ranges=uv_ranges(mapping_of(item, *mesh_and_scale(item, pawn), phases[row])) if item.texture else [],
+            uv_ranges=uv_ranges(mapping_of(item, *GEOMETRIES[type(item)].mesh(item, pawn), phases[row]))
+            if item.texture
+            else [],
             key=item.key if item.key is not None else next(iter(item.key_names), None),
             keys=item.key_names,
             motion=baked_motion(item, item.motion) if item.motion else None,
             **fields,
         )
+
+
+def _baked_back(item: LevelObject, job: Job) -> BakedBack:
+    back = back_side(item)
+    scale, phase = mesh_and_scale(item, job.level.pawn)[1], tile_phases([back], *frames([back]))[0]
+    return BakedBack(
+        color=back.color,
+        tint=tints_of(back)[0],
+        texture=back.texture and job.texture_names.get(back.texture, back.texture),
+        texture_size=back.texture_size,
+        uv_range=_uv_ranges(mapping_of(back, back_mesh(item), scale, phase))[0],
+    )
 
 
 def _quaternions(axes: Floats) -> Any:

@@ -8,11 +8,12 @@ from typing import Annotated, Any, Literal, Union
 import msgspec
 from msgspec import Meta
 
+from leveleditor.model.groups import Group
 from leveleditor.model.roles import (
     Role,
 )
-from leveleditor.model.settings import Environment, Group, Pawn
-from leveleditor.model.shapes import SHAPES, Collider, Crop, Effect, MotionMode, Rectangle
+from leveleditor.model.settings import Environment, Pawn
+from leveleditor.model.shapes import SHAPES, Collider, Crop, Effect, MotionMode, Rectangle, Stairs
 from leveleditor.model.values import Vec3
 
 COLOR_PATTERN = "^#([0-9a-fA-F]{3}){1,2}$"
@@ -55,6 +56,16 @@ class BakedMotion(Baked, kw_only=True):
     seconds: Annotated[float, _note("How long a cycle takes; 0 if the object stands still.")]
 
 
+class BakedBack(Baked, kw_only=True):
+    """The look of the -Z face of a rectangle or a box."""
+
+    color: str
+    tint: Annotated[Color, _note("The colour to draw with. It multiplies the texture.")]
+    texture: Annotated[str | None, _note("A key of images, or else an image's path, relative to this file.")]
+    texture_size: float | None
+    uv_range: Annotated[Crop, _note("The [u0, v0, u1, v1] that the texture spans, seen from behind, v up.")]
+
+
 class Rules(Baked, kw_only=True):
     """What a run may cost."""
 
@@ -72,6 +83,7 @@ class Start(Baked, kw_only=True):
 
 class BakedObject(Baked, kw_only=True, tag_field="shape"):
     id: str
+    part_of: Annotated[str | None, _note("For a piece of stairs or of an object with holes: that object's id.")]
     name: str
     role: Role
     blocks: Annotated[bool, _note("Whether the pawn is stopped by it. A door stops blocking once it is open.")]
@@ -107,6 +119,7 @@ class BakedObject(Baked, kw_only=True, tag_field="shape"):
         list[Crop],
         _note("The [u0, v0, u1, v1] that a texture spans, v up. A box has six: +X, -X, +Y, -Y, +Z, -Z."),
     ]
+    back: BakedBack | None
     effect: Effect | None
     key: str | tuple[str, ...] | None
     keys: Annotated[tuple[str, ...], _note("The key that this gives, or all that it needs; always a list.")]
@@ -115,13 +128,14 @@ class BakedObject(Baked, kw_only=True, tag_field="shape"):
     fragile: bool
     layer: str
     group: str
+    member: str
     ignore: tuple[str, ...]
     properties: Any
 
 
 def _baked_shape(name: str) -> Any:
     kind = SHAPES[name]
-    known = (*BakedObject.__struct_fields__, "source")
+    known = (*BakedObject.__struct_fields__, "source", "holes")
     fields: list[tuple[str, Any]] = [
         (each.name, each.type) for each in msgspec.structs.fields(kind) if each.name not in known
     ]
@@ -134,7 +148,7 @@ def _baked_shape(name: str) -> Any:
     )
 
 
-BAKED_SHAPES = {name: _baked_shape(name) for name in SHAPES}
+BAKED_SHAPES = {name: _baked_shape(name) for name, kind in SHAPES.items() if kind is not Stairs}
 AnyBakedShape: Any = Union[*BAKED_SHAPES.values()]
 
 

@@ -13,9 +13,9 @@ from PIL import Image, ImageChops
 
 from leveleditor.formats.disk import read_if_regular, regular_file_size
 from leveleditor.formats.exports.writer import Links
-from leveleditor.formats.images import IMAGE_SUFFIXES, builtin_textures, file_of, paint_of
+from leveleditor.formats.images import IMAGE_SUFFIXES, builtin_textures, file_of
 from leveleditor.formats.limits import MAX_IMAGE_BYTES
-from leveleditor.formats.texture_paths import texture_for, textures_of
+from leveleditor.formats.texture_paths import retextured, texture_for, textures_of
 from leveleditor.model import progress
 from leveleditor.model.level import Level
 
@@ -72,6 +72,8 @@ def copies_for(level: Level, folder: Path, links: Links, warn: Callable[[str], N
 def _tint_builtins(copies: Copies, folder: Path) -> None:
     @cache
     def tinted(texture: str, color: str) -> str:
+        if texture not in builtin_textures():
+            return texture
         file, png = builtin_textures()[texture], io.BytesIO()
         with Image.open(file) as image:
             ImageChops.multiply(image.convert("RGBA"), Image.new("RGBA", image.size, color)).save(png, "PNG")
@@ -79,8 +81,4 @@ def _tint_builtins(copies: Copies, folder: Path) -> None:
         copies.names[name] = name  # it starts from the output already
         return name
 
-    objects = [
-        replace(item, texture=tinted(item.texture, paint_of(item))) if item.texture in builtin_textures() else item
-        for item in copies.level.objects
-    ]
-    copies.level = replace(copies.level, objects=objects)
+    copies.level = replace(copies.level, objects=[retextured(item, tinted) for item in copies.level.objects])

@@ -14,10 +14,12 @@ from leveleditor.formats.exports.writer import Job
 from leveleditor.geometry.arrays import Floats, Ints, norm, unit
 from leveleditor.geometry.meshes import MeshKey, mesh_for
 from leveleditor.geometry.rotation import quaternions
-from leveleditor.geometry.shapes import mesh_and_scale
+from leveleditor.geometry.shapes import back_mesh, mesh_and_scale
 from leveleditor.geometry.volumes import frames
+from leveleditor.model.groups import GroupTree
 from leveleditor.model.progress import reporting
-from leveleditor.model.shapes import SHAPES, LevelObject, Marker, dimension_fields
+from leveleditor.model.settings import Pawn
+from leveleditor.model.shapes import SHAPES, LevelObject, Marker, back_side, dimension_fields
 from leveleditor.model.values import ZERO, Vec3
 
 _UNTURNED = [0, 0, 0, 1]
@@ -26,7 +28,7 @@ _ALWAYS = {name: ("id", "shape", "role", "blocks", *dimension_fields(kind)) for 
 # A field that has no place of its own in glTF is an extra if it is set, so a new one cannot be lost.
 _PLACED = (
     *("id", "name", "role", "position", "rotation", "color", "opacity", "gradient", "texture", "texture_size"),
-    *("texture_crop", "key", "motion", "properties"),
+    *("texture_crop", "back", "key", "motion", "properties"),
 )
 _IF_SET = [name for name in LevelObject.__struct_fields__ if name not in (*_PLACED, "ignore", "source")]
 # A still picture of the wave effect: how opaque it is at its top and at its foot.
@@ -46,11 +48,16 @@ def write(job: Job) -> bytes:
         if turns[row] != _UNTURNED:
             node["rotation"] = turns[row]
         if not isinstance(item, Marker):
-            node["mesh"] = _mesh(file, item, *mesh_and_scale(item, level.pawn), phases[row], materials.surface(item))
+            node["mesh"] = _mesh(file, materials, item, level.pawn, phases[row])
         members[item.group].append(file.add("nodes", node | {"extras": _extras(item)}))
-    roots, names = members.pop("", []), {group.id: group.name for group in level.groups}
-    for group, children in members.items():
-        roots.append(file.add("nodes", {"name": names.get(group) or f"group_{group}", "children": children}))
+    tree = GroupTree(level.groups)
+    chains = (tree.chain(group) for group in list(members))
+    # A node lists its children, so the innermost groups come first.
+    depths = {group: len(chain) - place for chain in chains for place, group in enumerate(chain)}
+    for group in (tree[key] for key in sorted(depths, key=lambda key: -depths[key])):
+        node = {"name": group.name or f"group_{group.id}", "children": members[group.id]}
+        members[group.parent].append(file.add("nodes", node | ({"extras": {"part": group.part}} if group.part else {})))
+    roots = members[""]
     head = asdict(head_of(level))
     scene = {"name": level.name or "Level", "extras": {name: head[name] for name in _LEVEL_EXTRAS}}
     file.add("scenes", scene | ({"nodes": roots} if roots else {}))
@@ -69,14 +76,20 @@ def _extras(item: LevelObject) -> Entry:
     return extras
 
 
-def _mesh(
-    file: GltfFile, item: LevelObject, key: MeshKey, scale: Vec3, phase: Sequence[float], surface: Surface
-) -> int:
-    mapping = mapping_of(item, key, scale, phase) if surface.is_textured else None
+def _mesh(file: GltfFile, materials: Materials, item: LevelObject, pawn: Pawn, phase: Sequence[float]) -> int:
+    key, scale = mesh_and_scale(item, pawn)
+    sides = [(item, key, phase)]
+    if item.back and len(mesh_for(back_mesh(item)).triangles):
+        back = back_side(item)
+        sides.append((back, back_mesh(item), tile_phases([back], *frames([back]))[0]))
+    primitives = []
+    for side, mesh, at in sides:
+        surface = materials.surface(side, bool(item.back))
+        primitives.append((mesh, scale, mapping_of(side, mesh, scale, at) if surface.is_textured else None, surface))
     return file.shared(
         "meshes",
-        (key, scale, mapping, surface),
-        lambda: {"name": item.shape, "primitives": [_primitive(file, key, scale, mapping, surface)]},
+        tuple(primitives),
+        lambda: {"name": item.shape, "primitives": [_primitive(file, *each) for each in primitives]},
     )
 
 

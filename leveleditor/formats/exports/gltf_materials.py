@@ -53,13 +53,15 @@ class Materials:
         self._image = cache(self._embedded)
         self._surfaces: dict[tuple[object, ...], Surface] = {}
 
-    def surface(self, item: LevelObject) -> Surface:
-        key = tints_of(item), item.opacity, item.texture, bool(item.texture_size), item.effect, item.is_sheet
+    def surface(self, item: LevelObject, is_one_side: bool) -> Surface:
+        """`is_one_side` is for the front or the back of an object that has a look for each."""
+        two_sided = not is_one_side if item.is_sheet else None
+        key = tints_of(item), item.opacity, item.texture, bool(item.texture_size), item.effect, two_sided
         if key not in self._surfaces:
-            self._surfaces[key] = self._surface(item)
+            self._surfaces[key] = self._surface(item, two_sided)
         return self._surfaces[key]
 
-    def _surface(self, item: LevelObject) -> Surface:
+    def _surface(self, item: LevelObject, two_sided: bool | None) -> Surface:
         (top, bottom), image = tints_of(item), self._image(item.texture) if item.texture else None
         if item.texture and not image:
             top = bottom = placeholder_tint(item.texture)
@@ -74,7 +76,7 @@ class Materials:
             "name": " ".join(filter(None, words)),
             "pbrMetallicRoughness": paint,
             "alphaMode": mode,
-            "doubleSided": item.is_sheet or mode != "OPAQUE",
+            "doubleSided": mode != "OPAQUE" if two_sided is None else two_sided,
         }
         index = self._file.shared("materials", repr(material), lambda: material)
         return Surface(index, bool(image), (top, bottom) if fades else None, bool(item.effect))

@@ -8,6 +8,8 @@ from leveleditor.formats.exports.baked_records import COLOR_PATTERN, BakedLevel
 from leveleditor.formats.level_json import FORMAT_NAME, VERSION
 from leveleditor.model import values
 from leveleditor.model.fields import Field, Record, fields_of
+from leveleditor.model.groups import Group, OwnName
+from leveleditor.model.holes import Hole
 from leveleditor.model.level import Settings
 from leveleditor.model.roles import (
     BLOCKING_ROLES,
@@ -48,6 +50,8 @@ def _object_rules(shape: str) -> list[Schema]:
         {"if": _has(motion={"type": "object"}), "then": {"properties": free} if shape == "marker" else _has(**free)},
         {"if": _has(key={"type": "array"}), "then": _has(role={"enum": list(LOCKED_ROLES)})},
     ]
+    if shape not in ("rectangle", "box"):
+        rules.append({"properties": {"holes": {"maxItems": 0}, "back": {"type": "null"}}})
     if shape == "cylinder":
         rules.append({"if": _has(sides={"const": 3}), "then": _has(open={"const": True})})
     return rules
@@ -55,7 +59,7 @@ def _object_rules(shape: str) -> list[Schema]:
 
 def _schema(kind: Any, title: str) -> Schema:
     records: dict[str, Schema] = msgspec.json.schema(kind)["$defs"]
-    classes: list[type[Record]] = [*SHAPES.values(), Pawn, Rules, Environment, Collider]
+    classes: list[type[Record]] = [*SHAPES.values(), Pawn, Rules, Environment, Collider, Hole, Group, OwnName]
     models = {model.__name__: model for model in classes}
     # The baked file's own records have the fields of these.
     shared = fields_of(Motion) | fields_of(Settings) | fields_of(LevelObject)
@@ -69,13 +73,14 @@ def _schema(kind: Any, title: str) -> Schema:
                 schema.setdefault("description", fields[name].description)
     records["Marker"]["properties"]["role"]["enum"] = list(MARKER_ROLES)
     root = records.pop(kind.__name__)
+    shapes = {shape: each for shape, each in SHAPES.items() if each.__name__ in records}
     # Choosing by `shape` makes a validator name the field that is wrong, not say that no shape fits.
     root["properties"]["objects"]["items"] = {
         "type": "object",
-        **_has(shape={"enum": list(SHAPES), "description": _SHAPE_NOTE}),
+        **_has(shape={"enum": list(shapes), "description": _SHAPE_NOTE}),
         "allOf": [
             {"if": _has(shape={"const": shape}), "then": {"$ref": f"#/$defs/{each.__name__}"}}
-            for shape, each in SHAPES.items()
+            for shape, each in shapes.items()
         ],
     }
     return {"$schema": _DIALECT, **root, "title": title, "$defs": records}
@@ -83,7 +88,7 @@ def _schema(kind: Any, title: str) -> Schema:
 
 def _without_repeats(schema: Schema) -> Schema:
     """The other shapes refer to the first for each field that they share with it."""
-    first, *others = (schema["$defs"][each.__name__] for each in SHAPES.values())
+    first, *others = (schema["$defs"][each.__name__] for each in SHAPES.values() if each.__name__ in schema["$defs"])
     for other in others:
         for name, field in other["properties"].items():
             if field == first["properties"].get(name):
@@ -94,7 +99,7 @@ def _without_repeats(schema: Schema) -> Schema:
 def level_schema() -> Schema:
     fields: Any = [
         ("format", Annotated[Literal[FORMAT_NAME], msgspec.Meta(description="What kind of file this is.")]),
-        ("version", Annotated[Literal[VERSION], msgspec.Meta(description="The version of the format.")]),
+        ("version", Annotated[Literal[*range(1, VERSION + 1)], msgspec.Meta(description="The version of the format.")]),
         ("objects", Annotated[list[AnyShape], msgspec.Meta(description="Everything in the level.")]),
     ]
     about = {"__doc__": "A level. Metres, seconds and degrees; right-handed, Y up."}

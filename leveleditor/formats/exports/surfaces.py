@@ -1,12 +1,14 @@
 """Colours and texture coordinates, worked out here as the editor's shaders work them out on the GPU."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from leveleditor.formats.images import paint_of
 from leveleditor.geometry.arrays import UP, Floats
-from leveleditor.geometry.meshes import CUBE, QUAD, MeshKey, mesh_for
+from leveleditor.geometry.meshes import MeshKey, mesh_for
+from leveleditor.geometry.panels import is_planar, is_sheet
+from leveleditor.model.presets import paint_of
 from leveleditor.model.roles import (
     BUILTIN,
 )
@@ -37,8 +39,8 @@ def tile_phases(objects: Sequence[LevelObject], positions: Floats, axes: Floats)
 def mapping_of(item: LevelObject, mesh: MeshKey, scale: Vec3, phase: Sequence[float]) -> Mapping:
     if not item.texture or not item.texture_size:
         return mesh, item.texture_crop or WHOLE_IMAGE, None, ZERO, ZERO
-    x, y, z = phase if mesh in (QUAD, CUBE) else ZERO
-    return mesh, WHOLE_IMAGE, item.texture_size, scale, (x, y, z if mesh == CUBE else 0.0)
+    x, y, z = phase if is_planar(mesh) else ZERO
+    return mesh, WHOLE_IMAGE, item.texture_size, scale, (x, y, 0.0 if is_sheet(mesh) else z)
 
 
 def texture_coordinates(mapping: Mapping) -> Floats:
@@ -47,18 +49,16 @@ def texture_coordinates(mapping: Mapping) -> Floats:
     vertices = mesh_for(mesh).vertices
     if tile is None:
         return vertices["uv"] * np.array([right - left, top - bottom]) + [left, bottom]
-    if mesh not in (QUAD, CUBE):
+    if not is_planar(mesh):
         span = vertices["span"]
         return vertices["uv"] * (span[:, ::2] * np.array(scale)[span[:, 1::2].astype(int)]) / tile
     place = vertices["position"] * np.array(scale) / tile + phase
-    return np.einsum("ni,nij->nj", place, _FACE_AXES[mesh])
+    return np.einsum("ni,nij->nj", place, _face_axes(mesh))
 
 
+@lru_cache(maxsize=128)
 def _face_axes(mesh: MeshKey) -> Floats:
     """(n, 3, 2): what is to the right and what is up, on the face of each vertex."""
     normals = mesh_for(mesh).vertices["normal"].astype(float)
     ups = np.where(normals[:, 1:2] != 0, normals[:, 1:2] * [0, 0, -1], UP)
     return np.stack([np.cross(ups, normals), ups], axis=-1)
-
-
-_FACE_AXES = {mesh: _face_axes(mesh) for mesh in (QUAD, CUBE)}

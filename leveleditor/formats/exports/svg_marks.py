@@ -49,9 +49,3 @@ def path_through(points: Floats) -> str:
 def symbol(role: str, color: str, x: float, y: float, size: float, turn: float = 0.0) -> str:
     place = f"translate({number(x)} {number(y)}) rotate({number(turn)}) scale({number(size / 2)})"
     return element("path", class_=role, d=SYMBOLS[role], transform=place, fill=color, stroke=INK, stroke_width=0.13)
-
-
-def mixed(first: str, second: str, share: float) -> str:
-    """The colour that lies a share of the way from the first to the second."""
-    channels = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in channels).hex()

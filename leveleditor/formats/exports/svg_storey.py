@@ -9,11 +9,12 @@ import numpy as np
 
 from leveleditor.formats.exports import svg_marks as svg
 from leveleditor.formats.exports.svg_marks import FAINT, INK, PAPER
-from leveleditor.formats.images import paint_of
 from leveleditor.geometry import motion
 from leveleditor.geometry.arrays import Floats, vector
 from leveleditor.geometry.outlines import shadows
+from leveleditor.geometry.pieces import plain_pieces
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.presets import mixed, paint_of
 from leveleditor.model.progress import reporting
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import DEFAULT_KEY, LevelObject, Marker, Sprite
@@ -48,7 +49,7 @@ class Panel:
 
 def drawn_shapes(objects: Sequence[LevelObject], floor: float, pawn: Pawn, panel: Panel) -> Iterator[str]:
     """From the lowest up. What the pawn walks under is only outlined, so that a doorway reads as a gap."""
-    objects = [item for item in objects if not _is_only_a_symbol(item)]
+    objects = [piece for item in objects if not _is_only_a_symbol(item) for piece in plain_pieces(item)]
     volumes = volumes_of(objects, pawn, colliders=False)
     corners, area, spines = shadows(volumes)
     middles = panel.place(volumes.centre)[:, None]
@@ -90,9 +91,9 @@ def _distinct(polygon: Floats) -> Floats:
 
 def _shade(item: LevelObject, pawns_high: float) -> str:
     if item.role != "solid":
-        return svg.mixed(PAPER, paint_of(item), 0.3 if item.role == "decor" else 0.5)
+        return mixed(PAPER, paint_of(item), 0.3 if item.role == "decor" else 0.5)
     rise = min(max(pawns_high, 0), 1.3) / 1.3
-    return svg.mixed(svg.mixed(PAPER, paint_of(item), 0.14 + 0.6 * rise), INK, 0.55 * rise * rise)
+    return mixed(mixed(PAPER, paint_of(item), 0.14 + 0.6 * rise), INK, 0.55 * rise * rise)
 
 
 def _flat(outline: str, fill: str, is_overhead: bool, edge: float) -> Iterator[str]:
@@ -121,7 +122,7 @@ def drawn_symbols(objects: Sequence[LevelObject], panel: Panel) -> Iterator[str]
         if item.motion:
             offsets = motion.waypoints(item.motion)
             line = svg.path_through(panel.place(offsets + item.position))
-            color = svg.mixed(paint_of(item), INK, 0.3)
+            color = mixed(paint_of(item), INK, 0.3)
             yield svg.element("path", d=line, stroke=color, stroke_width=0.35, stroke_dasharray=".1 .7")
     for item in objects:
         if item.role in svg.SYMBOLS:

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from leveleditor.formats.texture_paths import with_textures
+from leveleditor.model.groups import GroupTree
 from leveleditor.model.level import Level
 from leveleditor.model.values import Vec3
 
@@ -53,7 +54,8 @@ def exported_part(level: Level) -> Level:
     if not left_out:
         return level
     objects = tuple(item for item in level.objects if item.layer not in left_out)
-    emptied = {item.group for item in level.objects} - {item.group for item in objects}
+    tree = GroupTree(level.groups)
+    emptied = tree.in_use({item.group for item in level.objects}) - tree.in_use({item.group for item in objects})
     return replace(
         level,
         objects=objects,

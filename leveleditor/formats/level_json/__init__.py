@@ -8,6 +8,7 @@ import re
 
 from leveleditor.formats.base import UTF_8, WINDOWS_1252, Format, ReadOptions, Source
 from leveleditor.formats.level_json.recovery import read_with_recovery, require_recoverable_size
+from leveleditor.formats.level_json.repairs import repaired
 from leveleditor.formats.level_json.schema import FORMAT_NAME, VERSION
 from leveleditor.formats.level_json.strict import read_strictly
 from leveleditor.formats.level_json.writer import plain, write
@@ -25,7 +26,7 @@ def read(source: Source, options: ReadOptions) -> Level:
         require_recoverable_size(source)
     if source.encoding == WINDOWS_1252:
         source.warn(None, "the file is not UTF-8, so it was read as Windows-1252; check names and save it as UTF-8")
-    return read_strictly(source) or read_with_recovery(source)
+    return repaired(read_strictly(source) or read_with_recovery(source), source)
 
 
 def _recognises(source: Source) -> bool:

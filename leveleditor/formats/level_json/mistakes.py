@@ -146,7 +146,7 @@ def _explained(error: str, root: Any, annotation: Any) -> tuple[JsonPath, str]:
     cause, place = error, ""
     if match := re.fullmatch(r"(.+) - at `\$(.*)`", error, re.DOTALL):
         cause, place = match.groups()
-    path: list[str | int] = [int(index) if index else key for key, index in re.findall(r"(\w+)|\[(\d+)]", place)]
+    path: list[str | int] = [int(index) if index else key for key, index in re.findall(r"([\w$]+)|\[(\d+)]", place)]
     value, annotation = _follow(root, annotation, path)
     names = [step for step in path if isinstance(step, str)]
     within = ".".join(names) + ": " if names else ""

@@ -10,7 +10,7 @@ from msgspec.structs import astuple, replace
 from leveleditor.formats.base import DamagedLevel, Source
 from leveleditor.formats.json_text import Member, Parser
 from leveleditor.formats.level_json.mistakes import converted, mistakes_in, normalised
-from leveleditor.formats.level_json.schema import FORMAT_NAME, VERSION
+from leveleditor.formats.level_json.schema import FORMAT_NAME, VERSION, struct_fields
 from leveleditor.formats.limits import (
     MAX_LISTED_MISTAKES,
     MAX_OBJECTS,
@@ -20,12 +20,14 @@ from leveleditor.formats.limits import (
     too_many_objects,
 )
 from leveleditor.model import progress
+from leveleditor.model.groups import misnested
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import AnyShape, LevelObject
 from leveleditor.model.values import quoted
 from leveleditor.model.words import counted
 
 _NOT_A_LEVEL = f'this is not a level file: a level is a JSON object with "format": "{FORMAT_NAME}"'
+_BAD_VERSION = f'"version" must be a whole number from 1 to {VERSION}'
 _OTHER_FORMATS = {
     "leveleditor-run": "this is not a level file but a run; open its level first, or use `replay LEVEL RUN`",
     "leveleditor-baked": "this is not a level file but a baked export; use the level that it was made from",
@@ -93,7 +95,7 @@ class _Reader:
             hint = self._parser.mistakes[:1] if "objects" in self._keys else []
             raise self._source.errors([(opening, _NOT_A_LEVEL), *hint])
         if "version" not in self._keys:
-            self._parser.add_mistake(opening, f'"version" must be the number {VERSION}')
+            self._parser.add_mistake(opening, _BAD_VERSION)
         if "objects" not in self._keys:
             self._parser.add_mistake(opening, '"objects" must be there, as a list')
 
@@ -112,9 +114,10 @@ class _Reader:
             self._check_header(member)
         else:
             record = normalised({key: member.value}, Settings)
-            self._merge_groups(record, member)
+            self._repair_groups(record, member)
             if settings := self._checked(member, record, Settings, ""):
-                self._keep_setting(key, getattr(settings, key))
+                name = struct_fields(Settings)[key].name
+                self._keep_setting(name, getattr(settings, name))
 
     def _keep_setting(self, key: str, value: Any) -> None:
         """The two sides of a merge may both give a setting. The first wins, but a list gains the second's new items."""
@@ -132,16 +135,21 @@ class _Reader:
         elif isinstance(value, int | float) and value > VERSION:
             message = f"the file has version {value}, and this release reads up to {VERSION}; update leveleditor"
             raise self._source.errors([(member.start, message)])
-        elif value != VERSION or value is True:
-            self._parser.add_mistake(member.start, f'"version" must be the number {VERSION}')
+        elif value not in range(1, VERSION + 1) or value is True:
+            self._parser.add_mistake(member.start, _BAD_VERSION)
 
-    def _merge_groups(self, record: dict[str, Any], member: Member) -> None:
+    def _repair_groups(self, record: dict[str, Any], member: Member) -> None:
         groups = record.get("groups")
         if isinstance(groups, list) and all(isinstance(g, dict) and isinstance(g.get("id"), str) for g in groups):
             first_by_id = {group["id"]: group for group in reversed(groups)}
             if len(first_by_id) < len(groups):
                 record["groups"] = [group for group in groups if first_by_id[group["id"]] is group]
                 self._source.warn_at([(member.start, "groups with the same id were merged")])
+            parents = {key: group["parent"] for key, group in first_by_id.items() if type(group.get("parent")) is str}
+            for key in misnested(parents):
+                del first_by_id[key]["parent"]
+                message = f"the group {quoted(key)} was inside itself, or nested too deeply, so it is at the top now"
+                self._source.warn_at([(member.start, message)])
 
     def _read_objects(self) -> None:
         parser = self._parser

@@ -6,16 +6,19 @@ The readers and the writer ask here, so a new shape, field or nested record need
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 from msgspec.structs import FieldInfo
 
+from leveleditor.model.fields import Field, fields_of
 from leveleditor.model.shapes import LevelObject
 
 FORMAT_NAME = "leveleditor"
-VERSION = 1
+# The latest. A level is saved with the lowest version that holds it.
+VERSION = 2
 # These are the top-level keys that are not fields of `Settings`.
 FILE_KEYS = ("format", "version", "objects")
 
@@ -24,8 +27,8 @@ RecordType = type[msgspec.Struct]
 
 @cache
 def struct_fields(record: RecordType) -> dict[str, FieldInfo]:
-    """Unlike the model's `fields_of`, this includes fields that have no description, so that saving loses none."""
-    return {field.name: field for field in msgspec.structs.fields(record)}
+    """By their keys in the file. Unlike the model's `fields_of`, it has those with no description too."""
+    return {field.encode_name: field for field in msgspec.structs.fields(record)}
 
 
 def default_of(field: FieldInfo) -> Any:
@@ -111,3 +114,24 @@ def by_shape(objects: Sequence[LevelObject]) -> dict[type[LevelObject], list[Lev
     for item in objects:
         groups[type(item)].append(item)
     return groups
+
+
+def lowest_version(kind: RecordType, records: Sequence[Any]) -> int:
+    """Returns the first version of the file that can hold these records of one type."""
+    version = getattr(kind, "since", 1) if records else 1
+    for field, inner in _later_fields(kind):
+        if given := [value for value in set(map(attrgetter(field.name), records)) if value != field.default]:
+            nested = [each for value in given for each in (value if isinstance(value, tuple) else [value])]
+            version = max(version, field.since, lowest_version(inner, nested) if inner else 1)
+    return version
+
+
+@cache
+def _later_fields(kind: RecordType) -> list[tuple[Field, RecordType | None]]:
+    """Returns the fields that version 1 lacks or whose records have such fields, each with its record type."""
+    found = []
+    for field in fields_of(kind).values():
+        inner = next(iter(records_in(field.kind).values() or records_in(member_type(field.kind, (), 0)).values()), None)
+        if field.since > 1 or (inner and _later_fields(inner)):
+            found.append((field, inner))
+    return found

@@ -45,7 +45,7 @@ def read_strictly(source: Source) -> Level | None:
         return None
     if len(file.objects) > MAX_OBJECTS:
         raise source.error(None, too_many_objects(len(file.objects)))
-    if (file.format, file.version) != (schema.FORMAT_NAME, schema.VERSION):
+    if file.format != schema.FORMAT_NAME or not 1 <= file.version <= schema.VERSION:
         return None
     try:
         objects, colons = _objects(file.objects)

@@ -3,9 +3,8 @@
 Objects are encoded one field at a time for all objects of a shape, which keeps the inner loops out of Python.
 """
 
-from collections.abc import Sequence
 from functools import cache
-from itertools import compress, repeat
+from itertools import compress, repeat, starmap
 from operator import attrgetter, ne
 from typing import Any
 
@@ -15,7 +14,7 @@ from leveleditor.formats.level_json import schema
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_OBJECTS, too_large, too_many_objects
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
-from leveleditor.model.level import Level
+from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import LevelObject, dimension_fields
 
 # A batch takes about 10 ms, after which the user can cancel.
@@ -29,22 +28,22 @@ def write(level: Level) -> bytes:
     """Raises `LevelError` for a level that is too large to be loaded again."""
     if len(level.objects) > MAX_OBJECTS:
         raise LevelError(too_many_objects(len(level.objects)))
-    top = {"format": schema.FORMAT_NAME, "version": schema.VERSION, **plain(level.settings)}
-    head = b"".join(b'  "%s": %s,\n' % (key.encode(), _one_line(value)) for key, value in top.items())
+    version = schema.lowest_version(Settings, [level])
     lines: list[bytes] = []
     for begin in range(0, len(level.objects), _OBJECTS_PER_BATCH):
         progress.report("Writing objects", begin / len(level.objects))
-        lines += _lines(level.objects[begin : begin + _OBJECTS_PER_BATCH])
+        batch = level.objects[begin : begin + _OBJECTS_PER_BATCH]
+        shapes = schema.by_shape(batch)
+        version = max(version, *starmap(schema.lowest_version, shapes.items()))
+        texts = {kind: iter(_lines_of_shape(kind, group)) for kind, group in shapes.items()}
+        lines += map(next, map(texts.__getitem__, map(type, batch)))
+    top = {"format": schema.FORMAT_NAME, "version": version, **plain(level.settings)}
+    head = b"".join(b'  "%s": %s,\n' % (key.encode(), _one_line(value)) for key, value in top.items())
     body = (b"\n    ", b",\n    ".join(lines), b"\n  ") if lines else ()
     data = b"".join((b"{\n", head, b'  "objects": [', *body, b"]\n}\n"))
     if len(data) > MAX_FILE_BYTES:
         raise LevelError(too_large("this level's file", MAX_FILE_BYTES))
     return data
-
-
-def _lines(objects: Sequence[LevelObject]) -> list[bytes]:
-    lines = {kind: iter(_lines_of_shape(kind, group)) for kind, group in schema.by_shape(objects).items()}
-    return list(map(next, map(lines.__getitem__, map(type, objects))))
 
 
 def _lines_of_shape(kind: type[LevelObject], objects: list[LevelObject]) -> list[bytes]:
@@ -90,9 +89,9 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, msgspec.Struct):
         return {
-            name: content if annotation is Any else plain(content)
-            for name, annotation, default in _saved_fields(kind)
-            if (content := getattr(value, name)) != default
+            key: content if annotation is Any else plain(content)
+            for key, annotation, default in _saved_fields(kind)
+            if (content := getattr(value, key.removeprefix("$"))) != default
         }
     return value
 

@@ -14,13 +14,14 @@ from leveleditor.formats.script.rows import MIN_SIZE, PAWN, PIXELS_PER_METRE
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, Floats
 from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.pieces import plain_pieces
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import local_volumes
 from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.model.roles import BUILTIN
 from leveleditor.model.settings import Environment, Rules
-from leveleditor.model.shapes import DEFAULT_KEY, Box, Cylinder, LevelObject, Marker, Rectangle, Sprite
+from leveleditor.model.shapes import DEFAULT_KEY, Back, Box, Cylinder, LevelObject, Marker, Rectangle, Sprite, back_side
 from leveleditor.model.words import listed
 
 # A piece becomes one row. It has the id of the object that it is a part of.
@@ -32,7 +33,7 @@ _MAX_NAMED_OBJECTS = 5
 _SINGLE_ROW_ROLES = ("coin", "key", "finish")
 _INHERITED_FIELDS = ("id", "role", "color", "opacity", "gradient", "source")
 # Rows hold these fields. Any other that is not at its default gets a warning. Keys and textures are held in part.
-_HELD_FIELDS = {*_INHERITED_FIELDS, "position", "rotation", "key", "size", "radius", "height", "sides", "open"}
+_HELD_FIELDS = {*_INHERITED_FIELDS, "position", "rotation", "key", "holes", "size", "radius", "height", "sides", "open"}
 # These are what warnings call the other fields, in the order that they are listed. The rest go by their own names.
 _FIELD_WORDS = {
     "motion": "motion",
@@ -41,11 +42,13 @@ _FIELD_WORDS = {
     "texture": "built-in textures",
     "texture_size": "tile sizes",
     "texture_crop": "parts of images",
+    "back": "second looks for the backs of rectangles",
     "fragile": "fragility",
     "properties": "properties",
     "name": "names",
     "layer": "layers or groups",
     "group": "layers or groups",
+    "member": "layers or groups",
     "ignore": "ignored problems",
 }
 # Each face of a box has a rotation, the axes that its width and height lie along, and a normal.
@@ -79,6 +82,7 @@ def pieces_of(level: Level, losses: Warnings, key_names: Sequence[str] = (DEFAUL
     first_start = next((item for item in level.objects if item.role == "start"), None)
     known_keys = set(key_names)
     for item in progress.reporting("Making rows", level.objects, len(level.objects)):
+        plain = [item] if item.role in _SINGLE_ROW_ROLES else plain_pieces(item)
         if item is first_start:
             start = start_of(level.objects, level.pawn)
             pieces.append(Marker(id=item.id, position=start.position, rotation=(0, start.yaw, 0), source=item.source))
@@ -89,8 +93,8 @@ def pieces_of(level: Level, losses: Warnings, key_names: Sequence[str] = (DEFAUL
         elif isinstance(item, Marker):
             losses.add(f"rows have no {item.role} markers, so these were left out", item)
         else:
-            pieces += _drawable(item, list(_rectangles(item, losses)), losses)
-        for what in _lost_from(item, known_keys):
+            pieces += _drawable(item, [face for each in plain for face in _rectangles(each, losses)], losses)
+        for what in _lost_from(plain[0], known_keys):
             losses.add(f"rows hold no {what}; written without", item)
     return pieces
 
@@ -101,7 +105,7 @@ def warn_of_settings(level: Level, losses: Warnings) -> None:
         losses.add(f"rows do not hold the level's {', '.join(changed)}; the game keeps its own")
 
 
-def _has_builtin_texture(item: LevelObject) -> bool:
+def _has_builtin_texture(item: LevelObject | Back) -> bool:
     return (item.texture or "").startswith(BUILTIN)
 
 
@@ -117,10 +121,16 @@ def _unheld_fields(shape: type[LevelObject]) -> dict[str, Any]:
 def _lost_from(item: LevelObject, known_keys: set[str]) -> Iterator[str]:
     # A row does hold an image file. Without one, tiling and cropping have nothing to apply to and are no further loss.
     has_image = item.texture and not _has_builtin_texture(item)
-    exempt = ("texture",) if has_image else ("texture_size", "texture_crop")
+    exempt = ["texture"] if has_image else ["texture_size", "texture_crop"]
+    if isinstance(item, Box):  # Each face is a row, with a look of its own.
+        exempt.append("back")
     for name, default in _unheld_fields(type(item)).items():
         if getattr(item, name) != default and name not in exempt:
             yield _FIELD_WORDS.get(name, name.replace("_", " "))
+    if item.holes:
+        yield "holes in what the game counts as one row"
+    if item.back and _has_builtin_texture(item.back):
+        yield _FIELD_WORDS["texture"]
     if not known_keys.issuperset(item.key_names):
         yield "key names"
 
@@ -129,11 +139,9 @@ def _drawable(item: LevelObject, rectangles: list[Rectangle], losses: Warnings) 
     large = [each for each in rectangles if min(each.size) * PIXELS_PER_METRE >= MIN_SIZE]
     if len(large) < len(rectangles):
         losses.add(f"faces under {MIN_SIZE:g} px wide were left out", item)
-    if _has_builtin_texture(item):
-        return [replace(each, texture=None) for each in large]
-    if item.texture and item.gradient:
+    if item.texture and item.gradient and not _has_builtin_texture(item):
         losses.add("a row has an image or a gradient, so the gradient was left out", item)
-    return large
+    return [replace(each, texture=None) if _has_builtin_texture(each) else each for each in large]
 
 
 def _rectangles(item: LevelObject, losses: Warnings) -> Iterator[Rectangle]:
@@ -164,7 +172,12 @@ def _box_faces(item: LevelObject, boxes: Volumes, faces: Sequence[_Face]) -> Ite
         # A flat box is one rectangle.
         own_faces = faces if half.all() else [face for face in faces[::2] if half[face[1]].all()]
         for angles, spans, normal in own_faces:
-            face = _rectangle(item, centre + axes @ (normal * half), axes @ rotation.matrix(angles), 2 * half[spans])
+            face = _rectangle(
+                back_side(item) if normal[2] < 0 else item,
+                centre + axes @ (normal * half),
+                axes @ rotation.matrix(angles),
+                2 * half[spans],
+            )
             if item.gradient and normal[1]:  # A top or a bottom lies at one end of the gradient.
                 face = replace(face, color=item.color if normal[1] > 0 else item.gradient, gradient=None)
             yield face

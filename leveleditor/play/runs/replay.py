@@ -15,7 +15,7 @@ import numpy as np
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm
 from leveleditor.geometry.start import Start
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import SHAPES, dimension_fields
+from leveleditor.model.shapes import SHAPES, LevelObject, dimension_fields
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of, steps_of
 from leveleditor.play.runs.recording import Log
@@ -136,6 +136,10 @@ _GETTERS = {kind: (name, attrgetter(*_HASHED_FIELDS, *dimension_fields(kind))) f
 _OBJECTS_PER_BATCH = 2048
 
 
+def _building_fields(item: LevelObject) -> tuple[object, ...]:
+    return item.holes, item.back and (item.back.color, item.back.texture_size)
+
+
 def fingerprint(level: Level) -> str:
     """Hashes everything that a player can see or touch. Names, layers and the folders of images are left out."""
     file_name = cache(lambda texture: texture and PureWindowsPath(texture).name)
@@ -145,6 +149,9 @@ def fingerprint(level: Level) -> str:
         for item in level.objects[begin : begin + _OBJECTS_PER_BATCH]:
             shape, fields_of = _GETTERS[type(item)]
             rows.append((shape, file_name(item.texture), fields_of(item)))
+            # These count only where they are set, so that a level of version 1 keeps its hash.
+            if item.holes or item.back:
+                rows.append(("building", item.back and file_name(item.back.texture), _building_fields(item)))
         # A whole number may be held as 1 or as 1.0.
         digest.update(msgspec.json.encode(rows).replace(b".0,", b","))
     return digest.hexdigest()[:16]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.edit import Edit
@@ -74,6 +75,7 @@ def _transform_actions(workspace: Workspace) -> MenuEntries:
             f"Shift+{name}",
             "flip-vertical" if axis == 1 else "flip-horizontal",
             has_selection,
+            aliases="flip reflect",
         )
 
     drop = _changing(workspace, "Drop", lambda objects: arrange.dropped(document, objects, workspace.visibility.hidden))
@@ -85,7 +87,7 @@ def _transform_actions(workspace: Workspace) -> MenuEntries:
             "rotate-right", has_selection, context=True),
         *map(mirror, range(3)),
         Action("drop", "Drop", "Let the selection fall until it rests on what is below", drop, "End",
-            "arrow-collapse-down", has_selection, context=True),
+            "arrow-collapse-down", has_selection, context=True, aliases="snap to floor ground"),
     )
     # fmt: on
 
@@ -95,6 +97,13 @@ def _nudge_actions(workspace: Workspace, views: ViewArea) -> MenuEntries:
 
     def nudge(axis: int, sign: int, metres: float | None) -> None:
         direction = transform.nudge_axes(views.focused_view)[axis] * sign
+        if opening := workspace.opening:
+            # Either pair of arrows slides it, whichever way its wall runs.
+            way = direction if axis == 1 or not opening.is_upright else opening.direction(0)
+            way = way * (np.sign(way @ direction) or sign)
+            moved = opening.slid(way * (metres or workspace.options.snap.on_walls.grid))
+            document.apply(Edit([moved.owner]), f"Nudge {opening.kind}", gesture=presses.current)
+            return
         objects = transform.shifted(document.selected, direction * (metres or workspace.options.snap.grid))
         document.apply(Edit(objects), f"Nudge {described(objects)}", gesture=presses.current)
 
@@ -157,7 +166,7 @@ def _array_actions(parent: QWidget, interaction: Interaction) -> MenuEntries:
     return section("Arrange",
         Action("array_line", "Array in a Line…", "Repeat the selection at even steps",
             lambda: ArrayDialog(parent, interaction, in_circle=False).open(), "Shift+A", "dots-horizontal",
-            has_selection),
+            has_selection, aliases="repeat row copies"),
         Action("array_circle", "Array in a Circle…", "Repeat the selection round a centre, or up a spiral",
             lambda: ArrayDialog(parent, interaction, in_circle=True).open(), "", "dots-circle", has_selection),
     )

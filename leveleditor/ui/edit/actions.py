@@ -1,23 +1,25 @@
 """The Edit and Select menus."""
 
+from collections.abc import Callable, Iterable
+
 from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication
 
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.history import Step
 from leveleditor.editing.interaction import Interaction
-from leveleditor.editing.operations import organise
 from leveleditor.editing.operations.appearance import look_of
 from leveleditor.editing.operations.arrange import placed_on
 from leveleditor.editing.operations.copies import clipboard_text, copies, from_clipboard
 from leveleditor.editing.operations.transform import shifted
-from leveleditor.editing.picking import Pointer
+from leveleditor.editing.tools import opening_edits
 from leveleditor.editing.tools.catalogue import DEFAULT_TOOL
 from leveleditor.editing.tools.placing import standing_point
 from leveleditor.editing.tools.select import behind_selection
-from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP
 from leveleditor.model.errors import LevelError
 from leveleditor.model.words import described
+from leveleditor.ui.building.actions import pointed_or_selected
 from leveleditor.ui.commands import Action, MenuEntries, section
 
 
@@ -34,18 +36,22 @@ def _cancel(interaction: Interaction) -> None:
         interaction.workspace.document.select(())
 
 
-def _paste(workspace: Workspace, pointer: Pointer | None = None) -> None:
-    """Pastes the objects at the pointer, or where they were copied from if there is none."""
-    document = workspace.document
+def _paste(interaction: Interaction, at_pointer: bool) -> None:
+    """Pastes the objects at the pointer, or where they were copied from. An opening goes into a wall."""
+    workspace, document, pointer = interaction.workspace, interaction.workspace.document, interaction.pointer
+    text = QGuiApplication.clipboard().text()
     try:
-        level = from_clipboard(QGuiApplication.clipboard().text(), document.folder)
+        if copied := opening_edits.from_clipboard(text):
+            workspace.commit(opening_edits.pasted(workspace, copied, pointer))
+            return
+        level = from_clipboard(text, document.folder)
     except LevelError as error:
         workspace.said.emit(f"Nothing was pasted. {error}")
         return
     objects = [replace(item, layer=workspace.options.layer) for item in level.objects]
-    if objects and pointer and (feet := standing_point(workspace, pointer)) is not None:
+    if objects and at_pointer and pointer and (feet := standing_point(workspace, pointer)) is not None:
         objects = placed_on(objects, feet, workspace.options.snap, document.pawn)
-    document.apply(copies(document.settings, [objects], level.groups), f"Paste {described(objects)}", select=True)
+    document.apply(copies(document, [objects], source=level), f"Paste {described(objects)}", select=True)
 
 
 def _titled(verb: str, step: Step | None) -> str:
@@ -59,19 +65,30 @@ def edit_actions(interaction: Interaction) -> MenuEntries:
         return bool(document.selection)
 
     def copy() -> None:
-        QGuiApplication.clipboard().setText(clipboard_text(document, document.selected))
-        workspace.said.emit(f"Copied {described(document.selected)}")
+        if opening := workspace.opening:
+            QGuiApplication.clipboard().setText(opening_edits.clipboard_text(opening))
+            workspace.said.emit(f"Copied the {opening.kind}. Point at a wall, and paste.")
+        else:
+            QGuiApplication.clipboard().setText(clipboard_text(document, document.selected))
+            workspace.said.emit(f"Copied {described(document.selected)}")
 
     def delete(verb: str = "Delete") -> None:
-        document.apply(organise.deleted(document, document.selected), f"{verb} {described(document.selected)}")
+        if opening := workspace.opening:
+            document.apply(opening_edits.closed(document, opening), f"{verb} {opening.kind}")
+            document.select(())
+        else:
+            document.apply(Edit(remove=document.selected_ids), f"{verb} {described(document.selected)}")
 
     def cut() -> None:
         copy()
         delete("Cut")
 
     def duplicate() -> None:
+        if opening := workspace.opening:
+            workspace.commit(opening_edits.duplicated(workspace, opening))
+            return
         beside = shifted(document.selected, (1 - UP) * workspace.options.snap.grid)
-        document.apply(copies(document.settings, [beside]), f"Duplicate {described(beside)}", select=True)
+        document.apply(copies(document, [beside], stay_in_groups=True), f"Duplicate {described(beside)}", select=True)
 
     # fmt: off
     return [
@@ -90,33 +107,31 @@ def edit_actions(interaction: Interaction) -> MenuEntries:
                 context=True),
             Action("copy", "Copy", "Put the selection on the clipboard, as level JSON", copy, "Ctrl+C", "content-copy",
                 has_selection, context=True),
-            Action("paste", "Paste", "Add the objects on the clipboard where they were", lambda: _paste(workspace),
-                "Ctrl+V", "content-paste"),
+            Action("paste", "Paste", "Add the objects on the clipboard where they were",
+                lambda: _paste(interaction, False), "Ctrl+V", "content-paste"),
             Action("paste_here", "Paste at Pointer", "Stand the objects on the clipboard where the pointer is",
-                lambda: _paste(workspace, interaction.pointer), "Ctrl+Shift+V", context=True),
+                lambda: _paste(interaction, True), "Ctrl+Shift+V", context=True),
             Action("duplicate", "Duplicate", "Add a copy, one grid step away", duplicate, "Ctrl+D",
-                "content-duplicate", has_selection, context=True),
+                "content-duplicate", has_selection, context=True, aliases="clone repeat"),
             Action("delete", "Delete", "Remove the selection", delete, "Del Backspace", "delete-outline",
-                has_selection, context=True),
-        ),
-        *section("Edit",
-            Action("group", "Group", "Make the selection one thing to click",
-                lambda: document.apply(organise.grouped(document, document.selected), "Group"),
-                "Ctrl+G", "group", has_selection, context=True),
-            Action("ungroup", "Ungroup", "Take the selection out of its groups",
-                lambda: document.apply(organise.ungrouped(document, document.selected), "Ungroup"),
-                "Ctrl+Shift+G", "ungroup", lambda: not document.selection <= document.by_group.get("", set()),
-                context=True),
+                has_selection, context=True, aliases="remove erase"),
         ),
     ]
     # fmt: on
 
 
-def select_actions(interaction: Interaction) -> MenuEntries:
+def select_actions(interaction: Interaction, listed: Callable[[], Iterable[str]]) -> MenuEntries:
+    """`listed` gives all ids, or while the outliner is filtered and has the keyboard, those that it shows."""
     workspace, document = interaction.workspace, interaction.workspace.document
 
     def has_selection() -> bool:
         return bool(document.selection)
+
+    def select_room() -> None:
+        if (hit := pointed_or_selected(interaction)) and (room := workspace.room_at(hit)):
+            document.select([hit.item.id, *room.ids()])
+        else:
+            workspace.said.emit("Select a floor or a wall of a room first. Its walls must go all the way round.")
 
     def select_behind() -> None:
         if interaction.pointer:
@@ -125,12 +140,12 @@ def select_actions(interaction: Interaction) -> MenuEntries:
     # fmt: off
     return [
         *section("Select",
-            Action("select_all", "Select All", "Select all that is neither hidden nor locked",
-                lambda: document.select(document.objects), "Ctrl+A", "select-all"),
+            Action("select_all", "Select All", "Select all that is neither hidden nor locked, or all that is found",
+                lambda: document.select(listed()), "Ctrl+A", "select-all"),
             Action("select_none", "Select None", "Deselect everything", lambda: document.select(()), "Ctrl+Shift+A",
                 enabled=has_selection),
             Action("select_inverse", "Invert Selection", "Select what is not selected",
-                lambda: document.select(document.objects.keys() - document.selection), "Ctrl+I"),
+                lambda: document.select(set(listed()) - document.selection), "Ctrl+I"),
         ),
         *section("Select",
             Action("select_behind", "Select What Is Behind",
@@ -138,6 +153,8 @@ def select_actions(interaction: Interaction) -> MenuEntries:
             Action("select_color", "Select by Colour", "Select all that has one of the selection's colours",
                 lambda: workspace.select_looks(list(map(look_of, document.selected))), "Shift+C",
                 enabled=has_selection, context=True),
+            Action("select_room", "Select Room", "Select the room at the pointer; double-clicking its floor does too",
+                select_room, context=True),
             Action("select_storey", "Select Storey", "Select all that is on the current storey",
                 lambda: document.select(item.id for item in workspace.storeys.objects())),
         ),

@@ -243,6 +243,6 @@ def export_actions(exporter: Exporter) -> MenuEntries:
             Action("baked_schema", "Schema of Baked JSON…", schema_tip, lambda: exporter.save_schema("baked")),
         ),
         Action("pack", "Pack for Testers…", "Write one zip of the level and its images, for leveleditor play",
-            exporter.pack, icon="folder-zip-outline", after="play_settings"),
+            exporter.pack, icon="folder-zip-outline", after="edit_here"),
     ]
     # fmt: on

@@ -1,18 +1,18 @@
 """The Help menu."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
 from leveleditor.ui.commands import Action, Commands, MenuEntries, section
 from leveleditor.ui.help.key_sheet import KeySheet
 from leveleditor.ui.help.palette import CommandPalette
-from leveleditor.ui.help.shortcuts import ShortcutEditor
 from leveleditor.ui.widgets.basics import message_box
 from leveleditor.ui.widgets.theme import application_icon
 
 
-def help_actions(parent: QWidget, commands: Commands) -> MenuEntries:
+def help_actions(parent: QWidget, commands: Commands, edit_keys: Callable[[QWidget], QDialog]) -> MenuEntries:
     def about() -> None:
         text = f"leveleditor {version('leveleditor')}\nA desktop editor for 3D maze levels."
         box = message_box(parent, QMessageBox.Icon.NoIcon, text)
@@ -23,9 +23,7 @@ def help_actions(parent: QWidget, commands: Commands) -> MenuEntries:
     return [
         *section("Help",
             Action("key_sheet", "Key Sheet", "Every key and the camera's moves, on one page",
-                lambda: KeySheet(parent, commands).open(), "F1", "keyboard-outline", works_in_play=True),
-            Action("shortcuts", "Keyboard Shortcuts…", "Your preferences for any command's keys",
-                lambda: ShortcutEditor(parent, commands).open()),
+                lambda: KeySheet(parent, commands, edit_keys).open(), "F1", "keyboard-outline", works_in_play=True),
             Action("palette", "Command Palette…", "Find any command by name",
                 lambda: CommandPalette(parent, commands).show(), "Ctrl+Shift+P", "console-line"),
         ),

@@ -2,14 +2,14 @@
 
 import html
 import os
+from collections.abc import Callable
 from itertools import groupby
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QLabel, QPushButton, QScrollArea, QWidget
 
 from leveleditor.ui.commands import Commands
-from leveleditor.ui.help.shortcuts import ShortcutEditor
 from leveleditor.ui.play.settings import load_settings
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import column, label, row, widget_with
@@ -88,13 +88,13 @@ def _table(part: Sections) -> QLabel:
 
 
 class KeySheet(Dialog):
-    def __init__(self, parent: QWidget, commands: Commands) -> None:
+    def __init__(self, parent: QWidget, commands: Commands, edit_keys: Callable[[QWidget], QDialog]) -> None:
         super().__init__(parent, "Key Sheet")
         self._commands = commands
         self.page = QScrollArea(widgetResizable=True)
         self.page.setFrameShape(QFrame.Shape.NoFrame)
         self.change, close = QPushButton("Change Keys…", autoDefault=False), QPushButton("Close", default=True)
-        self.change.clicked.connect(self._edit)
+        self.change.clicked.connect(lambda: edit_keys(self).finished.connect(self._fill))
         close.clicked.connect(self.accept)
         self._note = label(style="faint")
         self._foot = widget_with(row(self._note, None, self.change, close, margin=8))
@@ -102,11 +102,6 @@ class KeySheet(Dialog):
         self._closer = QShortcut(self)
         self._closer.activated.connect(self.accept)
         self._fill()
-
-    def _edit(self) -> None:
-        editor = ShortcutEditor(self, self._commands)
-        editor.finished.connect(self._fill)
-        editor.open()
 
     def _fill(self) -> None:
         commands, screen = self._commands, self.screen().availableGeometry()

@@ -1,5 +1,7 @@
 """The command palette: find any command by typing part of its name."""
 
+from itertools import accumulate
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItem, QWidget
@@ -13,9 +15,11 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 
 def match_rank(action: Action, query: str) -> int | None:
-    """Returns None for no match. The title's start ranks lowest and best, then its words, its menu and its tooltip."""
+    """Returns None for no match. The title's start ranks lowest and best, then its words, and so on."""
     title, words = action.plain_title.casefold(), query.casefold().split()
-    texts = (title, f"{action.menu} {title}".casefold(), f"{action.menu} {title} {action.tip}".casefold())
+    # Both spellings of "colour" are found.
+    parts = (title, title.replace("colour", "color"), action.aliases, action.menu, action.tip)
+    texts = accumulate(f" {part.casefold()}" for part in parts)
     if title.startswith(" ".join(words)):
         return int(title != " ".join(words))
     return next((2 + rank for rank, text in enumerate(texts) if all(word in text for word in words)), None)

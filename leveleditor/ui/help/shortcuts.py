@@ -14,14 +14,13 @@ from leveleditor.model.errors import LevelError
 from leveleditor.ui.commands import Commands
 from leveleditor.ui.help.palette import match_rank
 from leveleditor.ui.widgets.basics import column, label, row, set_note, table
-from leveleditor.ui.widgets.dialogs import Dialog
 
 _ADVICE = "Choose a command, click the box, and press its new keys."
 
 
-class ShortcutEditor(Dialog):
-    def __init__(self, parent: QWidget, commands: Commands) -> None:
-        super().__init__(parent, "Keyboard Shortcuts")
+class ShortcutEditor(QWidget):
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
         self._commands = commands
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.list = table(3, ["Command", "Menu", "Keys"])
@@ -32,7 +31,6 @@ class ShortcutEditor(Dialog):
         buttons = {
             "No Keys": lambda: self._assign(QKeySequence()),
             "Reset All": self._reset,
-            "Close": self.accept,
         }
         bar = row(self.keys)
         for title, slot in buttons.items():
@@ -40,7 +38,6 @@ class ShortcutEditor(Dialog):
             button.clicked.connect(slot)
             bar.addWidget(button)
         self.setLayout(column(self.search, self.list, self.note, bar, margin=8))
-        self.resize(600, 520)
         self.search.textChanged.connect(self._refresh)
         self.list.itemDoubleClicked.connect(lambda: self.keys.setFocus())
         self.keys.keySequenceChanged.connect(lambda keys: None if keys.isEmpty() else self._assign(keys))

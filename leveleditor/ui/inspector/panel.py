@@ -13,22 +13,38 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from leveleditor.analysis.checks.problems import SEVERITIES
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.edit import DIMENSION_FIELDS, Change, Edit, differing_fields
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import AXIS_COLORS, metres
-from leveleditor.editing.operations.appearance import fitted_collider, with_paint, with_role, with_texture
+from leveleditor.editing.operations.appearance import fitted_collider, paint_on, with_paint, with_role, with_texture
+from leveleditor.editing.operations.grouping import Units, copies_among
+from leveleditor.editing.operations.transform import standing_as_before
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.images import is_missing
 from leveleditor.geometry.arrays import TOUCH
+from leveleditor.geometry.flights import is_too_steep, step_rise
 from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.fields import fields_of
 from leveleditor.model.presets import KEY_COLORS, with_keys
 from leveleditor.model.roles import LOCKED_ROLES, MARKER_ROLES, ROLES
-from leveleditor.model.shapes import SHAPES, Collider, LevelObject, Marker, Motion, dimension_fields
-from leveleditor.model.words import described, kind_of
-from leveleditor.ui.inspector.textures import TextureBrowser
+from leveleditor.model.shapes import (
+    SHAPES,
+    Back,
+    Box,
+    Collider,
+    LevelObject,
+    Marker,
+    Motion,
+    Rectangle,
+    Stairs,
+    back_side,
+    dimension_fields,
+)
+from leveleditor.model.words import counted, described, kind_of
+from leveleditor.ui.inspector.placement import GroupForm, OpeningForm
+from leveleditor.ui.tools.textures import TextureBrowser
 from leveleditor.ui.widgets.basics import column, debounced, label, set_note
 from leveleditor.ui.widgets.declared_rows import editors_for, rows_for
 from leveleditor.ui.widgets.editors import ButtonEditor, ChoiceEditor, ColorEditor, FlagEditor, TextEditor, Update
@@ -42,7 +58,7 @@ _MAX_FOLLOWED = 200
 # For a larger selection, only the values that an edit has changed are read again.
 _MAX_READ_WHOLE = 1000
 # A change to one of these fields can change which rows show, so every row is read again.
-_STRUCTURAL = ("role", "key", "texture", "collider", "motion")
+_STRUCTURAL = ("role", "key", "texture", "collider", "motion", "back")
 # The gap between two objects is measured only up to this many pairs of volumes, which keeps selecting quick.
 _MAX_PAIRS_MEASURED = 1100
 _FIRST_PATH = Motion(path=((0, 0, -4),))
@@ -58,7 +74,7 @@ class _KeysEditor(TextEditor):
         return lambda _: tuple(filter(None, map(str.strip, text.split(","))))
 
 
-def _dimension_rows() -> list[Row]:
+def _dimension_rows(is_loose: Callable[[LevelObject], bool]) -> list[Row]:
     """Shapes share the editor of a field that they have in common, and fields with one title share a row."""
     editors: dict[str, dict[str, Field]] = defaultdict(dict)
     shapes_with: defaultdict[str, set[type]] = defaultdict(set)
@@ -78,7 +94,7 @@ def _dimension_rows() -> list[Row]:
             title,
             " ".join(tips[title].values()).removesuffix("."),
             [dataclasses.replace(each, applies=has(path)) for path, each in by_path.items()],
-            has(*by_path),
+            lambda item, paths=tuple(by_path): is_loose(item) and has(*paths)(item),  # type: ignore[misc]
         )
         for title, by_path in editors.items()
     ]
@@ -113,6 +129,16 @@ def _ignore_editor() -> ButtonEditor:
 def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> list[Row]:
     document = workspace.document
 
+    def is_loose(_: LevelObject) -> bool:
+        """Whole groups are named and placed in a form of their own."""
+        return not workspace.units.groups
+
+    def with_back(item: LevelObject, wanted: bool) -> LevelObject:
+        return replace(item, back=(item.back or paint_on(item)) if wanted else None)
+
+    def on_back(write: Callable[[LevelObject, Any], LevelObject]) -> Callable[[LevelObject, Any], LevelObject]:
+        return lambda item, value: replace(item, back=paint_on(write(back_side(item), value)))
+
     def browse(current: Any, accept: Callable[[Update], None]) -> None:
         browser = TextureBrowser(parent.window(), workspace, current if isinstance(current, str) else None)
         browser.chosen.connect(lambda texture: accept(lambda _: texture))
@@ -138,17 +164,17 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
     layers = ChoiceEditor(lambda: [(layer.title, layer.name) for layer in layers_of(document)])
     # fmt: off
     return [
-        Row("Name", "Shown in the outliner", [Field("name", TextEditor())]),
+        Row("Name", "Shown in the outliner", [Field("name", TextEditor())], is_loose),
         Row("Role", "What it does in play", [Field("role", ChoiceEditor(roles), with_role)]),
         Row("Key", f"The name of the key that it gives: any, but these bring a colour: {', '.join(KEY_COLORS)}",
             [Field("key_names", _KeysEditor("key"), with_keys)], lambda item: ROLES[item.role].key == "gives"),
         Row("Needs", "The keys that open it, with commas between",
             [Field("key_names", _KeysEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
         *rows_for(LevelObject, ["fragile"], applies=lambda item: ROLES[item.role].may_be_fragile),
-        *rows_for(LevelObject, ["position"]),
+        *rows_for(LevelObject, ["position"], applies=is_loose),
         Row("Rotation", "Pitch, yaw and roll, in degrees",
-            [Field(f"rotation.{axis}", NumberEditor(1, accent=AXIS_COLORS[axis])) for axis in range(3)]),
-        *_dimension_rows(),
+            [Field(f"rotation.{axis}", NumberEditor(1, accent=AXIS_COLORS[axis])) for axis in range(3)], is_loose),
+        *_dimension_rows(is_loose),
         *script_rows,
         Row("Surface"),
         Row("Colour", "Any CSS colour. It takes an image off, and tints a built-in texture",
@@ -157,6 +183,15 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
         Row("Texture", "An image, or a built-in texture", [Field("texture", texture, with_texture)], _is_seen),
         *rows_for(LevelObject, ["texture_size"], applies=lambda item: item.texture),
         *rows_for(LevelObject, ["effect"], applies=_is_seen),
+        Row("Back", "Its own -Z face. The paint brush paints whichever side is clicked",
+            [Field("back", FlagEditor("Another look"), with_back, read=lambda item: item.back is not None)],
+            lambda item: isinstance(item, Rectangle | Box)),
+        Row("Back colour", "Any CSS colour", [Field("back.color", ColorEditor(), on_back(with_paint))],
+            lambda item: item.back),
+        Row("Back texture", "An image, or a built-in texture",
+            [Field("back.texture", ButtonEditor(texture_title, browse), on_back(with_texture))],
+            lambda item: item.back),
+        *rows_for(Back, ["texture_size"], "back.", lambda item: item.back and item.back.texture),
         Row("Behaviour", applies=_is_seen),
         Row("Collider", "A box that stands in for its shape. The resize tool has handles for it",
             [Field("collider", FlagEditor("A custom box"), with_collider)], _is_seen),
@@ -173,14 +208,35 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
 
 
 def _kind(item: LevelObject) -> Hashable:
-    return type(item), item.role, item.texture is None, item.collider is None, item.motion is None
+    back = item.back and item.back.texture is None
+    return type(item), item.role, item.texture is None, item.collider is None, item.motion is None, back
 
 
-def _heading(selected: list[LevelObject], document: Document) -> str:
-    pawn, group = document.pawn, selected[0].group if selected else ""
-    if group and len(selected) > 1 and document.by_group[group] == document.selection:
-        name = next((each.name for each in document.settings.groups if each.id == group), "")
-        return f"{name[:60] or 'Group'}  ·  {described(selected)}"
+def _link_note(workspace: Workspace) -> str:
+    """Says that an edit here will reach further than the selection."""
+    tree = workspace.document.groups
+    copies = copies_among(workspace.document, workspace.units) if tree.copies else []
+    count = len(tree.copies[copies[0].part]) if len({copy.part for copy in copies}) == 1 else 0
+    return f'Part "{copies[0].stem[:60]}": {counted(count, "linked copy", "linked copies")}' if count else ""
+
+
+def _steep_stairs_warning(selected: list[LevelObject], document: Document) -> str:
+    stairs = [
+        item for item in selected[:_MAX_FOLLOWED] if isinstance(item, Stairs) and is_too_steep(item, document.pawn)
+    ]
+    if not stairs:
+        return ""
+    rise, pawn = step_rise(stairs[0]), document.pawn
+    return f"Each step is {metres(rise)} high, and the pawn steps {metres(pawn.step_height)}. Add more steps."
+
+
+def _heading(selected: list[LevelObject], workspace: Workspace) -> str:
+    pawn, units = workspace.document.pawn, workspace.units
+    if opening := workspace.opening:
+        return f"{opening.kind.capitalize()}  ·  in a {kind_of(opening.owner)}"
+    if units.groups and not units.objects:
+        title = units.groups[0].title[:60] if len(units.groups) == 1 else counted(len(units.groups), "group")
+        return f"{title}  ·  {described(selected)}"
     if len(selected) == 1:
         kind, shape = kind_of(selected[0]), selected[0].shape.replace("_", " ")
         return kind.capitalize() if shape == kind else f"{kind.capitalize()}  ·  {shape}"
@@ -215,18 +271,23 @@ class Inspector(QWidget):
         self._shown: frozenset[str] = frozenset()
         self._changed: set[str] | None = None
         self.heading, self.warning = label(style="heading", wraps=True), label(wraps=True)
-        for text in (self.heading, self.warning):
+        self.link_note = label(style="faint", wraps=True)
+        for text in (self.heading, self.link_note, self.warning):
             text.setContentsMargins(8, 0, 8, 2)
         self.form = Form(_rows(workspace, self, script_rows), self._apply, _kind)
-        self.setLayout(column(self.heading, self.warning, self.form, None))
+        self.group_form, self.opening_form = GroupForm(self._document), OpeningForm(workspace)
+        self.forms = self.group_form, self.opening_form, self.form
+        self.setLayout(column(self.heading, self.link_note, self.warning, *self.forms, None))
         later = debounced(self, self.refresh)
         self._document.changed.connect(self._note)
         self._document.changed.connect(later)
         self._document.selection_changed.connect(later)
         interaction.changed.connect(lambda: later() if self._shows_drag or self._follows_drag else None)
-        self.form.refused.connect(workspace.said.emit)
-        self.form.refused.connect(lambda _: self._note(Change()))
-        self.form.refused.connect(later)
+        workspace.opening_changed.connect(later)
+        for form in self.forms:
+            form.refused.connect(workspace.said.emit)
+            form.refused.connect(lambda _: self._note(Change()))
+            form.refused.connect(later)
         self.refresh()
 
     @property
@@ -236,9 +297,23 @@ class Inspector(QWidget):
     def refresh(self) -> None:
         self._shows_drag = self._follows_drag
         selected = self._interaction.previewed_selection(_MAX_FOLLOWED) if self._shows_drag else self._document.selected
-        self.heading.setText(_heading(selected, self._document))
+        workspace, opening = self._interaction.workspace, self._interaction.workspace.opening
+        self.heading.setText(_heading(selected, workspace))
+        self.link_note.setText(_link_note(workspace))
+        self.link_note.setVisible(bool(self.link_note.text()))
+        self.opening_form.show_targets([opening] if opening else [])
+        self.group_form.show_units(
+            workspace.units if not opening and len(workspace.units.holders) <= _MAX_READ_WHOLE else Units([], [])
+        )
+        self.opening_form.setVisible(opening is not None)
+        self.group_form.setVisible(bool(workspace.units.groups) and not opening)
+        self.form.setVisible(opening is None)
         self.heading.setToolTip(plain_tip(f"id {selected[0].id}") if len(selected) == 1 else "")
-        set_note(self.warning, _unmatched_key_warning(self._document), is_error=True)
+        set_note(
+            self.warning,
+            _unmatched_key_warning(self._document) or _steep_stairs_warning(selected, self._document),
+            is_error=True,
+        )
         self.warning.setVisible(bool(self.warning.text()))
         is_same = self._shown is self._document.selection and len(selected) > _MAX_READ_WHOLE
         self.form.show_targets(selected, self._changed if is_same else None)
@@ -252,6 +327,9 @@ class Inspector(QWidget):
 
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
         stopped = [item for item in objects if self._document.objects[item.id].motion and item.blocks]
+        old = self._document.get(item.id for item in objects)
+        if not DIMENSION_FIELDS.isdisjoint(differing_fields(old, objects) or ()):
+            objects = standing_as_before(old, objects, self._document.pawn)
         if not self._document.apply(Edit(objects), step, gesture=gesture):
             self._changed = None  # Nothing changed, so the real value must replace what was typed.
         if stopped:

@@ -140,7 +140,9 @@ class GeneratorDialog(FormDialog[MazeSettings]):
         except LevelError as error:
             self._refuse(str(error))
         else:
-            self._workspace.document.apply(edit, "Generate maze", select=not self.value.replaces)
+            self._workspace.document.apply(
+                edit, "Generate maze", select=not self.value.replaces, exact=self.value.replaces
+            )
             super().accept()
 
     def _maze(self) -> Level:

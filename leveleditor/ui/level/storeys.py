@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
+from leveleditor.editing.building.storey_edits import Copied, storey_added, storey_removed
 from leveleditor.editing.marks import metres
-from leveleditor.editing.operations.organise import Copied, storey_added, storey_removed
 from leveleditor.editing.workspace import Workspace
 from leveleditor.model import values
 from leveleditor.ui.commands import Action, MenuEntries, section
@@ -41,7 +41,7 @@ class StoreyDialog(FormDialog[NewStorey]):
             ),
         ]
         saved = self._document.settings.storeys
-        height = max([self._storeys.height, *saved]) + self._storeys.wall_height
+        height = max([self._storeys.height, *saved]) + self._storeys.storey_height
         super().__init__(parent, "Add a Storey", "Add", NewStorey(round(height, values.DECIMALS)), rows)
 
     def preview(self) -> str:

@@ -8,10 +8,11 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QAbstractItemView, QTreeWidgetItem, QWidget
 
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.operations.organise import layer_removed, layer_renamed, layer_set, unused_name
+from leveleditor.editing.operations.organise import layer_removed, layer_renamed, layer_set
 from leveleditor.editing.visibility import layers_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.model.errors import LevelError
+from leveleditor.model.groups import unused_names
 from leveleditor.model.settings import Layer
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.widgets import theme
@@ -126,7 +127,7 @@ def layer_actions(panel: LayersPanel, workspace: Workspace) -> MenuEntries:
     document = workspace.document
 
     def add() -> None:
-        name = unused_name("Layer", {layer.name for layer in layers_of(document)})
+        name = next(unused_names("Layer", {layer.name for layer in layers_of(document)}))
         document.apply(layer_set(document, Layer(name=name)), "Add layer")
         workspace.set_options(layer=name)
         workspace.said.emit("What you draw now goes on the new layer. Click another layer to draw on that.")

@@ -6,7 +6,7 @@ Groups come first, by name, then the rest by role, kind and id. So a level is al
 
 from bisect import bisect_left
 from collections import ChainMap, defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import chain, compress, count
 from typing import Any
@@ -16,13 +16,15 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistent
 from PySide6.QtGui import QColor
 
 from leveleditor.editing.edit import Change, Edit
-from leveleditor.editing.operations.organise import group_renamed
+from leveleditor.editing.marks import LINKED
+from leveleditor.editing.operations.grouping import renamed
 from leveleditor.editing.tools.catalogue import icon_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.images import overall_color
+from leveleditor.model.groups import Group
 from leveleditor.model.roles import ROLES, SCENERY_ROLES
 from leveleditor.model.shapes import LevelObject
-from leveleditor.model.words import kind_of
+from leveleditor.model.words import counted, kind_of
 from leveleditor.ui.widgets import theme
 
 Index = QModelIndex | QPersistentModelIndex
@@ -51,7 +53,8 @@ class OutlinerModel(QAbstractListModel):
         self._group_rows: dict[Entry, int] = {}
         self._unfolded: set[str] = set()
         self._words: list[str] = []
-        self._group_names: dict[str, str] = {}
+        # The name and the parent of each group.
+        self._outline: dict[str, tuple[str, str]] = {}
         self._document.changed.connect(self._follow)
         workspace.visibility.changed.connect(self._repaint)
         self._rebuild()
@@ -80,12 +83,14 @@ class OutlinerModel(QAbstractListModel):
             if isinstance(entry, str):
                 ids.add(entry)
             else:
-                ids.update(self._document.by_group[entry.id])
+                ids.update(self._document.ids_in(entry.id))
         return ids
 
-    def is_member(self, row: int) -> bool:
-        entry = self.entries[row]
-        return isinstance(entry, str) and bool(self._document.objects[entry].group) and not self._words
+    def depth(self, row: int) -> int:
+        """How many groups a row is shown under."""
+        entry, tree = self.entries[row], self._document.groups
+        holder = self._document.objects[entry].group if isinstance(entry, str) else tree[entry.id].parent
+        return 0 if self._words else len(tree.chain(holder))
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.entries)
@@ -120,14 +125,21 @@ class OutlinerModel(QAbstractListModel):
             return False
         entry, document = self.entries[index.row()], self._document
         if isinstance(entry, GroupRow):
-            return document.apply(group_renamed(document, entry.id, str(value)), "Rename group")
+            return document.apply(renamed(document, entry.id, str(value)), "Rename group")
         return document.apply(Edit([replace(document.objects[entry], name=str(value))]), "Rename")
 
     def _group_data(self, group: GroupRow, role: int) -> Any:
-        name = self._group_names.get(group.id) or group.id
+        record = self._document.groups[group.id]
+        name = record.title
         match role:
             case ItemRole.DisplayRole:
-                return f"{name}  ({len(self._document.by_group[group.id]):,})"
+                return f"{name}  ({len(self._document.ids_in(group.id)):,})"
+            case ItemRole.ForegroundRole if record.part:
+                return QColor(theme.legible(LINKED))
+            case ItemRole.ToolTipRole if record.part:
+                return (
+                    f"One of {counted(len(self._document.groups.copies[record.part]), 'linked copy', 'linked copies')}"
+                )
             case ItemRole.EditRole:
                 return name
             case ItemRole.DecorationRole:
@@ -135,19 +147,23 @@ class OutlinerModel(QAbstractListModel):
         return None
 
     def _follow(self, change: Change) -> None:
-        groups = self._document.settings.groups
-        if change.reset or (change.settings and self._group_names != {group.id: group.name for group in groups}):
+        old_outline = self._outline
+        if change.settings:
+            self._outline = {group.id: (group.name, group.parent) for group in self._document.settings.groups}
+        if change.reset or (self._words and self._outline != old_outline):
             self._rebuild()
+        elif self._outline is not old_outline and self._outline != old_outline:
+            self._place(change, regroups=True)
         elif not self._words and not change.touches(["group", "role", "rotation", "open"]):
             self._repaint()
         else:
             self._place(change)
 
-    def _place(self, change: Change) -> None:
+    def _place(self, change: Change, regroups: bool = False) -> None:
         """Removes and inserts a few rows, without visiting the other objects."""
         removed = {_order(item) for item in self._top_level(change.old)}
         added = {_order(item) for item in self._top_level(change.new)}
-        regroups = not self._words and _members(change.old) != _members(change.new)
+        regroups |= not self._words and _members(change.old) != _members(change.new)
         if removed == added and not regroups:
             self._repaint()
         elif len(removed ^ added) > _MAX_PLACED:
@@ -184,7 +200,6 @@ class OutlinerModel(QAbstractListModel):
             self.dataChanged.emit(self.index(0), self.index(len(self.entries) - 1))
 
     def _rebuild(self) -> None:
-        self._group_names = {group.id: group.name for group in self._document.settings.groups}
         # Objects go into buckets first, because sorting bare ids is several times as fast as sorting tuples.
         buckets: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
         for item in self._top_level(self._document.objects.values()):
@@ -205,15 +220,29 @@ class OutlinerModel(QAbstractListModel):
 
     def _matches(self, item: LevelObject) -> bool:
         """A colour must be typed from its #, and an id in full, or any letter would find everything."""
-        group = self._group_names.get(item.group, item.group)
+        tree = self._document.groups
+        group = " ".join(tree[key].title for key in tree.chain(item.group))
         text = f"{item.name} {kind_of(item)} {item.shape} {item.role} {item.layer} {group} {item.texture or ''}"
         text = f"{text} {' '.join(item.key_names)}".casefold()
         return all(word in text or item.color.startswith(word) or word == item.id.casefold() for word in self._words)
 
     def _heads(self) -> list[Entry]:
-        members = self._document.by_group
-        groups = sorted(members.keys() - {""}, key=lambda group: (self._group_names.get(group, group), group))
-        return [entry for g in groups for entry in (GroupRow(g), *(sorted(members[g]) if g in self._unfolded else ()))]
+        tree, members = self._document.groups, self._document.by_group
+        used = tree.in_use(members)
+
+        def rows(groups: Iterable[str]) -> Iterator[Entry]:
+            for key in sorted(used.intersection(groups), key=lambda key: _name_order(tree[key])):
+                yield GroupRow(key)
+                if key in self._unfolded:
+                    yield from rows(tree.children.get(key, ()))
+                    yield from sorted(members.get(key, ()))
+
+        return list(rows(key for key in used if not tree[key].parent))
+
+
+def _name_order(group: Group) -> tuple[str, int, str, str]:
+    """Pillar 9 comes before Pillar 10."""
+    return group.stem, len(group.title), group.title, group.id
 
 
 def _order(item: LevelObject) -> Order:

@@ -1,5 +1,7 @@
 """The outliner: a list of the level's objects, with search."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMargins, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QMouseEvent
@@ -30,8 +32,8 @@ class _Indenting(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         model = index.model()
-        if isinstance(model, OutlinerModel) and model.is_member(index.row()):
-            option.decorationSize = option.decorationSize.grownBy(QMargins(_INDENT, 0, 0, 0))
+        if isinstance(model, OutlinerModel) and (depth := model.depth(index.row())):
+            option.decorationSize = option.decorationSize.grownBy(QMargins(_INDENT * depth, 0, 0, 0))
             option.decorationAlignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -41,7 +43,11 @@ class _List(QTableView):
         """A click on a group's arrow folds or unfolds it."""
         model, row = self.model(), self.rowAt(round(event.position().y()))
         assert isinstance(model, OutlinerModel)
-        if row >= 0 and isinstance(entry := model.entries[row], GroupRow) and event.position().x() < _INDENT + 6:
+        if (
+            row >= 0
+            and isinstance(entry := model.entries[row], GroupRow)
+            and 0 <= event.position().x() - _INDENT * model.depth(row) < _INDENT + 6
+        ):
             model.toggle(entry.id)
         else:
             super().mousePressEvent(event)
@@ -82,6 +88,12 @@ class Outliner(QWidget):
         self.model.modelReset.connect(later)
         self._document.selection_changed.connect(later)
 
+    def listed_ids(self) -> Iterable[str]:
+        """All ids, but while the list has the keyboard, only those that its search has found."""
+        self._search()
+        is_filtered = self.model.is_searching and self.view.hasFocus()
+        return self.model.ids_in(self.model.entries) if is_filtered else self._document.objects
+
     def _ids_in(self, selection: QItemSelection) -> set[str]:
         spans = (selection.at(place) for place in range(selection.count()))
         return self.model.ids_in(
@@ -116,8 +128,8 @@ class Outliner(QWidget):
         self.view.viewport().update()
         if self._ids_in(self.view.selectionModel().selection()) == chosen:
             return
-        groups = {item.group for item in document.selected} - {""}
-        heads = [GroupRow(group) for group in groups if document.by_group[group] <= chosen]
+        groups = document.groups.in_use({item.group for item in document.selected})
+        heads = [GroupRow(group) for group in groups if document.ids_in(group) <= chosen]
         rows = model.rows_of(chosen.union(heads) if heads else chosen)
         firsts = np.flatnonzero(np.diff(rows, prepend=-2) > 1).tolist()
         selection = QItemSelection()

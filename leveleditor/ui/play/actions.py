@@ -74,7 +74,7 @@ def play_actions(
             Action("minimap", "Minimap", "Show a map round the player", play.toggle_minimap, "N",
                 checked=lambda: play.shows_minimap, works_in_play=True),
             Action("note", "Pin a Note",
-                "Pause, and pin some words to this spot and view · Its key is in Play Settings", play.begin_note,
+                "Pause, and pin some words to this spot and view · Its key is in Preferences", play.begin_note,
                 icon="note-plus-outline", enabled=has_game, works_in_play=True),
         ),
         *section("Play",
@@ -85,10 +85,6 @@ def play_actions(
             Action("edit_here", "Leave and Edit Here",
                 "Go back to the editor with this view · Selects what is aimed at", play.edit_here, "F10", "crosshairs",
                 has_game, works_in_play=True),
-        ),
-        *section("Play",
-            Action("play_settings", "Play Settings…", "Your preferences for the mouse, field of view and keys",
-                play.edit_settings, icon="tune", works_in_play=True),
         ),
     ]
     # fmt: on

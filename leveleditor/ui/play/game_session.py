@@ -24,7 +24,7 @@ from leveleditor.ui.play.menu import Heading
 from leveleditor.ui.play.mouse_look import MouseLook
 from leveleditor.ui.play.player_input import PlayerInput
 from leveleditor.ui.play.recorder import Recorder
-from leveleditor.ui.play.settings import PLAYER_ACTIONS, PlaySettings, SettingsDialog, load_settings
+from leveleditor.ui.play.settings import PLAYER_ACTIONS, PlaySettings, SettingsDialog, SettingsPage, load_settings
 from leveleditor.ui.views.viewport import Viewport
 
 _ENDINGS = {"playing": ("Paused", GUIDE), "finished": ("Finished!", GOOD), "failed": ("Game Over", BAD)}
@@ -123,9 +123,12 @@ class GameSession(QObject):
             self.hud.note_box.open()
             self.hud.arrange()
 
-    def edit_settings(self) -> None:
+    def settings_page(self) -> SettingsPage:
         self.pause()
-        SettingsDialog(self._viewport.window(), self.player_input.settings, self._apply).open()
+        return SettingsPage(self.player_input.settings, self._apply)
+
+    def edit_settings(self) -> None:
+        SettingsDialog(self._viewport.window(), self.settings_page()).open()
 
     def controls(self) -> list[tuple[str, str]]:
         return self.player_input.settings.controls(self.mouse.can_warp)

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.operations.transform import positions_of
-from leveleditor.formats.images import paint_of
 from leveleditor.geometry.arrays import Floats, norm, vector
 from leveleditor.geometry.projection import Projection
-from leveleditor.ui.views.plan_painter import BACKGROUND, view_from_above
+from leveleditor.model.presets import paint_of
+from leveleditor.ui.views.plan_painter import view_from_above
+from leveleditor.ui.views.plan_symbols import DARK
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
 from leveleditor.ui.widgets.handlers import safe_handlers
 
@@ -71,7 +72,7 @@ class Minimap(QWidget):
         document, ratio = self._document, self.devicePixelRatioF()
         picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
         picture.setDevicePixelRatio(ratio)
-        picture.fill(BACKGROUND)
+        picture.fill(DARK.paper)
         unseen = unseen.union(document.offsets_at(0)[0])  # Movers are drawn over it, where they are now.
         band = self._floor - 1.5 * document.pawn.step_height - 0.1, self._floor + 0.95 * document.pawn.height
         with QPainter(picture) as painter:
@@ -99,6 +100,6 @@ class Minimap(QWidget):
             painter.restore()
             painter.setPen(QPen(QColor("#8b93a3"), 2))
             painter.drawEllipse(rim)
-            painter.setPen(QPen(QColor(BACKGROUND), 1))
+            painter.setPen(QPen(QColor(DARK.paper), 1))
             painter.setBrush(QColor("white"))
             painter.drawPolygon(_ARROW)

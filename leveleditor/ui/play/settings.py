@@ -1,4 +1,4 @@
-"""A player's own settings, for play in the editor and for the game alone, and the dialog that edits them."""
+"""A player's own settings, for play in the editor and for the game alone, and the page that edits them."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QSlider, QWidget
 
 from leveleditor.ui.preferences import Preferences
-from leveleditor.ui.widgets.basics import column, deleted_on_close, label, row
+from leveleditor.ui.widgets.basics import close_button, column, label, row
+from leveleditor.ui.widgets.dialogs import Dialog
 from leveleditor.ui.widgets.handlers import safe_handlers
 from leveleditor.ui.widgets.keyboard import key_name, with_key_names
 
@@ -88,12 +89,12 @@ def save_settings(settings: PlaySettings) -> None:
 
 
 @safe_handlers
-class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget, settings: PlaySettings, apply: Callable[[PlaySettings], None]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Play Settings")
+class SettingsPage(QWidget):
+    def __init__(self, settings: PlaySettings, apply: Callable[[PlaySettings], None]) -> None:
+        super().__init__()
         self._settings, self._apply = settings, apply
         self._awaited: str | None = None
+        self._first = settings
         self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in _SLIDERS}
         self._values = {name: label() for name in _SLIDERS}
         self.invert = QCheckBox("Invert up and down")
@@ -113,16 +114,14 @@ class SettingsDialog(QDialog):
         for action, button in self.keys.items():
             button.clicked.connect(partial(self._await_key, action))
             form.addRow(PLAYER_ACTIONS[action][0], button)
-        kinds = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(kinds.RestoreDefaults | kinds.Close)
-        self.buttons.button(kinds.RestoreDefaults).clicked.connect(lambda: self._show(PlaySettings()))
-        self.buttons.button(kinds.RestoreDefaults).setAutoDefault(False)
-        self.buttons.button(kinds.Close).setDefault(True)
-        self.buttons.rejected.connect(self.reject)
-        self.setLayout(column(form, self.advice, self.buttons, margin=12, spacing=10))
-        self.finished.connect(lambda: save_settings(self._settings))
-        deleted_on_close(self)
+        self.defaults = QPushButton("Restore Defaults", autoDefault=False)
+        self.defaults.clicked.connect(lambda: self._show(PlaySettings()))
+        self.setLayout(column(form, row(self.advice, None, self.defaults), None, margin=12, spacing=10))
         self._show(settings)
+
+    def save(self) -> None:
+        if self._settings != self._first:
+            save_settings(self._settings)
 
     def event(self, event: QEvent) -> bool:
         action = getattr(self, "_awaited", None)  # Events arrive before __init__ has finished.
@@ -159,3 +158,13 @@ class SettingsDialog(QDialog):
             button.setText(settings.keys[action].label.replace("&", "&&"))
         self.advice.setText(_ADVICE)
         self._apply(settings)
+
+
+class SettingsDialog(Dialog):
+    """The page alone, for the pause menu. The editor has it among its preferences."""
+
+    def __init__(self, parent: QWidget, page: SettingsPage) -> None:
+        super().__init__(parent, "Play Settings")
+        self.page = page
+        self.setLayout(column(page, close_button(self), margin=6))
+        self.finished.connect(page.save)

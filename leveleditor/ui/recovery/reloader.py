@@ -108,7 +108,7 @@ class Reloader(QObject):
         """Replaces the level with the one in the file, as one undo step."""
         if origin := self._files.origin:
             opened, edit = self._read(origin, origin)
-            changed = self._document.apply(edit, "Reload from disk")
+            changed = self._document.apply(edit, "Reload from disk", exact=True)
             self._files.mark_saved(digest_of(opened.data))
             self._alerts.clear(_TOPIC)
             self._files.said.emit(f"Reloaded {origin.name}." + (" Undo brings back what was here." if changed else ""))
@@ -117,7 +117,9 @@ class Reloader(QObject):
     def restore(self, version: Path, when: str) -> None:
         with errors_shown(self._window):
             assert self._files.origin is not None
-            changed = self._document.apply(self._read(version, self._files.origin)[1], f"Restore version of {when}")
+            changed = self._document.apply(
+                self._read(version, self._files.origin)[1], f"Restore version of {when}", exact=True
+            )
             told = "Restored the version of {}. Save to keep it." if changed else "The version of {} is the same."
             self._files.said.emit(told.format(when))
 

@@ -1,24 +1,34 @@
-"""The colour panel: the current colour, a palette, and the level's own colours."""
+"""The colour panel: the current colour and texture, a palette, the level's own colours, and textures."""
 
+import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from pathlib import Path
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PIL import Image
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from leveleditor.editing.edit import Change, Edit
-from leveleditor.editing.operations.appearance import has_image, painted
-from leveleditor.editing.workspace import Workspace
+from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.operations.appearance import has_image, painted, with_finish
+from leveleditor.formats.images import builtin_textures, decode, file_of, placeholder_tint
+from leveleditor.model.presets import is_picture
+from leveleditor.model.roles import BUILTIN
 from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.model.words import described
 from leveleditor.ui.commands import Action, MenuEntries
+from leveleditor.ui.tools.textures import TextureBrowser
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import column, debounced, label, row
 from leveleditor.ui.widgets.editors import ColorEditor, Update, ValuesBeforeGesture
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 _COLUMNS = 12
+# It stands in the strip of textures for the button that opens the browser. No path has this character.
+MORE_TEXTURES = "\0"
 # These are in pixels.
 _MARGIN, _ROW_HEIGHT = 6, 20
 # fmt: off
@@ -47,43 +57,86 @@ class Swatches(QWidget):
         width = self.width() / _COLUMNS
         return QRectF(place % _COLUMNS * width, place // _COLUMNS * _ROW_HEIGHT, width, _ROW_HEIGHT).toRect()
 
+    def brush(self, color: str, cell: QRect) -> QBrush:
+        return QBrush(QColor(color))
+
+    def tip(self, color: str) -> str:
+        return f"{color}\nClick: paint the selection, and draw in it\nRight-click: select by this colour"
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             for place, color in enumerate(self.colors):
                 is_current = color == self.current
                 painter.setPen(
                     QPen(QColor(theme.current().text if is_current else "#40000000"), 2 if is_current else 1)
                 )
-                painter.setBrush(QColor(color))
+                painter.setBrush(self.brush(color, self.cell(place)))
                 painter.drawRoundedRect(QRectF(self.cell(place)).adjusted(1.5, 1.5, -1.5, -1.5), 3, 3)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent | QMouseEvent):
             spot = event.pos() if isinstance(event, QHelpEvent) else event.position().toPoint()
             color = next((each for place, each in enumerate(self.colors) if self.cell(place).contains(spot)), None)
-            if color and isinstance(event, QHelpEvent):
-                tip = f"{color}\nClick: paint the selection, and draw in it\nRight-click: select by this colour"
-                QToolTip.showText(event.globalPos(), tip, self)
+            if color is not None and isinstance(event, QHelpEvent):
+                QToolTip.showText(event.globalPos(), theme.plain_tip(self.tip(color)), self)
                 return True
-            if color and isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            if color is not None and isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
                 (self.right_clicked if event.button() == Qt.MouseButton.RightButton else self.chosen).emit(color)
                 return True
         return super().event(event)
 
 
+class TextureSwatches(Swatches):
+    """No texture, the built-in surfaces, the level's own tiled images, and a way to all others."""
+
+    def __init__(self, folder: Callable[[], Path]) -> None:
+        super().__init__((), 1)
+        self._folder = folder
+
+    def show_textures(self, images: Sequence[str], current: str) -> None:
+        surfaces = [name for name in builtin_textures() if not is_picture(name)]
+        listed = dict.fromkeys(["", *surfaces, current, *sorted(images)])
+        self.colors, self.current = [*list(listed)[: 2 * _COLUMNS - 1], MORE_TEXTURES], current
+        self.setFixedHeight(math.ceil(len(self.colors) / _COLUMNS) * _ROW_HEIGHT)
+        self.update()
+
+    def brush(self, color: str, cell: QRect) -> QBrush:
+        icon = {"": "cancel", MORE_TEXTURES: "dots-horizontal"}.get(color)
+        picture = theme.icon(icon).pixmap(QSize(32, 32), 1) if icon else _small_picture(color, self._folder())
+        brush = QBrush(picture)
+        brush.setTransform(
+            QTransform(cell.width() / picture.width(), 0, 0, cell.height() / picture.height(), cell.x(), cell.y())
+        )
+        return brush
+
+    def tip(self, color: str) -> str:
+        name = {"": "No texture", MORE_TEXTURES: "Other textures…"}.get(color, color.removeprefix(BUILTIN))
+        return f"{name}\nClick: put it on the selection, and draw with it"
+
+
+@lru_cache(maxsize=64)
+def _small_picture(texture: str, folder: Path) -> QImage:
+    image = decode(file_of(texture, folder), 32) or Image.new("RGBA", (1, 1), placeholder_tint(texture))
+    return QImage(image.tobytes(), *image.size, QImage.Format.Format_RGBA8888).copy()
+
+
 class ColorPanel(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, interaction: Interaction) -> None:
         super().__init__()
-        self._workspace, self._document = workspace, workspace.document
+        workspace = interaction.workspace
+        self._interaction, self._workspace, self._document = interaction, workspace, workspace.document
+        self._images: Counter[str] = Counter()
         self._counts: Counter[str] = Counter()
         self._originals: ValuesBeforeGesture[tuple[list[LevelObject], str | None]] = ValuesBeforeGesture()
         self.editor = ColorEditor()
         self.editor.setToolTip("The current colour: type any CSS colour, or click the swatch for the picker")
         self.standard, self.own = Swatches(PALETTE, len(PALETTE) // _COLUMNS), Swatches((), 2)
         self._own_title = label(style="faint")
+        self.textures = TextureSwatches(lambda: self._document.folder)
+        self.textures.chosen.connect(self._choose_texture)
         current = row(label("Current"), self.editor, spacing=8)
-        self.setLayout(column(current, self.standard, self._own_title, self.own, None, margin=_MARGIN))
+        self.setLayout(column(current, self.standard, self.textures, self._own_title, self.own, None, margin=_MARGIN))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.editor.edited.connect(self._edited)
         for swatches in (self.standard, self.own):
@@ -101,7 +154,7 @@ class ColorPanel(QWidget):
     def _edited(self, update: Update | None, gesture: Hashable | None) -> None:
         """Paints the selection, and makes the colour the current one. An update of None reverts the gesture."""
         workspace = self._workspace
-        originals, before = self._originals.of(gesture, lambda: (self._document.selected, workspace.options.color))
+        originals, before = self._originals.of(gesture, lambda: (self._painted_objects(), workspace.options.color))
         color = update(None) if update else before
         workspace.set_options(color=color)
         objects = painted(originals, color) if update and color else originals
@@ -113,9 +166,30 @@ class ColorPanel(QWidget):
         elif update and any(item.key_names for item in originals):
             workspace.said.emit("Paint changes only the look. What opens what is set in the inspector.")
 
+    def _painted_objects(self) -> list[LevelObject]:
+        """While a tool draws, what it drew last is selected, but a colour is meant for what it will draw next."""
+        return self._document.selected if self._interaction.tool.selects else []
+
+    def browse_textures(self) -> None:
+        browser = TextureBrowser(self.window(), self._workspace, self._workspace.options.texture or None)
+        browser.chosen.connect(lambda texture: self._choose_texture(texture or ""))
+        browser.open()
+
+    def _choose_texture(self, texture: str) -> None:
+        if texture == MORE_TEXTURES:
+            self.browse_textures()
+            return
+        self._workspace.set_options(texture=texture)
+        objects = [with_finish(item, None, texture) for item in self._painted_objects()]
+        self._document.apply(Edit(objects), f"Texture {described(objects)}")
+
     def _count(self, change: Change) -> None:
         if change.reset:
             self._counts.clear()
+            self._images.clear()
+        if change.touches(["texture"]):
+            for objects, count in ((change.old, self._images.subtract), (change.new, self._images.update)):
+                count([item.texture for item in objects if item.texture_size and item.texture and has_image(item)])
         if change.touches(["color", "texture"]):
             self._counts.subtract(_plain_colors(change.old))
             self._counts.update(_plain_colors(change.new))
@@ -127,6 +201,8 @@ class ColorPanel(QWidget):
         self.own.colors = sorted(commonest, key=lambda color: (QColor(color).hsvHue(), color))
         self._own_title.setText("In this level" if self.own.colors else "")
         self.editor.show_value(self._workspace.wall_color)
+        chosen, usual = self._workspace.options.texture, self._workspace.storeys.wall_paint.texture
+        self.textures.show_textures(list(+self._images), usual or "" if chosen is None else chosen)
         for swatches in (self.standard, self.own):
             swatches.current = self._workspace.wall_color
             swatches.update()
@@ -143,6 +219,8 @@ def color_actions(panel: ColorPanel) -> MenuEntries:
     # fmt: off
     return [
         Action("choose_color", "Choose Colour…", "Pick the current colour, and paint the selection in it",
-            panel.editor.choose, "Ctrl+K", "palette-outline", context=True, after="ungroup"),
+            panel.editor.choose, "Ctrl+K", "palette-outline", context=True, after="add_to_group"),
+        Action("choose_texture", "Choose Texture…", "Pick the current texture, and put it on the selection",
+            panel.browse_textures, "Ctrl+Shift+K", "texture", after="choose_color", aliases="material image picture"),
     ]
     # fmt: on

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
+from leveleditor.editing.building.site import MAX_THICKNESS
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import degrees, metres
 from leveleditor.editing.snapping import GRID_SIZES
@@ -50,6 +51,9 @@ class OptionsBar(QToolBar):
         def length(value: float) -> float:
             return values.number(value, "This", *_LENGTHS)
 
+        def thickness(value: float) -> float:
+            return values.number(value, "This", 0, MAX_THICKNESS)
+
         # fmt: off
         self._add("storey", "Storey", "The storey to work on: the grid lies at its height",
             ChoiceEditor(self._storeys), lambda: storeys.height, go_to_storey, 96)
@@ -69,6 +73,16 @@ class OptionsBar(QToolBar):
         self._always = set(self._slots)
         self._add("wall_height", "Height", "Of new walls, in metres; at first, that of the storey's other walls",
             NumberEditor(0.05, _LENGTHS), lambda: storeys.wall_height, lambda v: storeys.set_wall_height(length(v)))
+        self._add("block_height", "Height", "Of new boxes, cylinders and upright rectangles, in metres",
+            NumberEditor(0.05, _LENGTHS), lambda: workspace.block_height, option("block_height", length)[1])
+        self._add("wall_thickness", "Thick", "The thickness of new walls, in metres; 0 for plain rectangles",
+            NumberEditor(0.05, (0, MAX_THICKNESS)), *option("wall_thickness", thickness), 46)
+        self._add("floor_thickness", "Slab", "The thickness of new floors, in metres; 0 for plain rectangles",
+            NumberEditor(0.05, (0, MAX_THICKNESS)), *option("floor_thickness", thickness), 46)
+        self._add("upright", "", "Stand the rectangle on the point pressed", FlagEditor("Upright"),
+            *option("upright"), 0)
+        self._add("both_sides", "", "Paint a wall whole, whichever side is clicked", FlagEditor("Both sides"),
+            *option("both_sides"), 0)
         self._add("ceiling", "", "Roof the room over", FlagEditor("Ceiling"), *option("ceiling"), 0)
         self._add("stair_width", "Width", "In metres", NumberEditor(0.05, _LENGTHS), *option("stair_width", length))
         self._add("key_name", "Key", "Keys open the doors of their name. Type other names in the inspector",

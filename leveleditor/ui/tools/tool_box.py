@@ -1,18 +1,27 @@
 """The Tools menu, and the tool box beside the views."""
 
+import math
 from collections.abc import Mapping
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QToolBar
+from PySide6.QtGui import QAction, QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QToolBar, QToolButton
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.tools.catalogue import TOOLS
 from leveleditor.ui.commands import Action, MenuEntries, section
-from leveleditor.ui.widgets.basics import button_for, widget_with
+from leveleditor.ui.widgets import theme
+from leveleditor.ui.widgets.basics import widget_with
+from leveleditor.ui.widgets.handlers import safe_handlers
 
 _SUBMENUS = {"Shapes": "Tools/Shapes", "Game": "Tools/Game Pieces"}
+
+
+# The height of the letters under an icon.
+_NAME_PIXELS = 9
+# What the title, the menus, the bars and the separators take of the screen's height.
+_OTHER_BARS_PIXELS = 190
 
 
 def tool_actions(interaction: Interaction) -> MenuEntries:
@@ -27,6 +36,7 @@ def tool_actions(interaction: Interaction) -> MenuEntries:
             tool.icon,
             checked=lambda: interaction.tool_name == name,
             keeps_icon=True,
+            aliases=tool.aliases,
         )
 
     return [
@@ -36,20 +46,56 @@ def tool_actions(interaction: Interaction) -> MenuEntries:
     ]
 
 
-def tool_box(actions: Mapping[str, QAction], screen_height: int) -> QToolBar:
-    """Uses as many columns as it takes for every tool to fit on the screen."""
-    columns = 2 if screen_height >= 720 else 3 if screen_height >= 600 else 4
-    bar = QToolBar("Tools", orientation=Qt.Orientation.Vertical, movable=False)
-    bar.setObjectName("tools")
-    for _, names in groupby(TOOLS, lambda name: TOOLS[name].section):
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(1)
-        for place, name in enumerate(names):
-            button = button_for(actions[f"tool_{name}"])
-            button.setIconSize(QSize(20, 20))
-            grid.addWidget(button, place // columns, place % columns)
-        if bar.actions():
-            bar.addSeparator()
-        bar.addWidget(widget_with(grid))
-    return bar
+@safe_handlers
+class _ToolButton(QToolButton):
+    """Shows its tool's key in a corner, where that is a single key."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        keys = self.defaultAction().shortcut().toString().replace("Shift+", "⇧")
+        if self.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly and len(keys) <= 2:
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.current().link))
+                painter.drawText(self.rect().adjusted(0, 2, -4, 0), Qt.AlignmentFlag.AlignRight, keys)
+
+
+class ToolBox(QToolBar):
+    def __init__(self, actions: Mapping[str, QAction], screen_height: int, shows_names: bool) -> None:
+        super().__init__("Tools", orientation=Qt.Orientation.Vertical, movable=False)
+        self.setObjectName("tools")
+        self._screen_height = screen_height
+        self._sections: list[tuple[QGridLayout, list[QToolButton]]] = []
+        for _, names in groupby(TOOLS, lambda name: TOOLS[name].section):
+            grid, buttons = QGridLayout(), list[QToolButton]()
+            grid.setContentsMargins(0, 0, 0, 0)
+            grid.setSpacing(0)
+            for name in names:
+                buttons.append(button := _ToolButton())
+                button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                button.setIconSize(QSize(20, 20))
+                button.setDefaultAction(actions[f"tool_{name}"])
+            if self._sections:
+                self.addSeparator()
+            self.addWidget(widget_with(grid))
+            self._sections.append((grid, buttons))
+        self.show_names(shows_names)
+
+    def show_names(self, shown: bool) -> None:
+        """Uses as many columns as it takes for every tool to fit on the screen."""
+        self.shows_names, font = shown, self.font()
+        font.setPixelSize(_NAME_PIXELS)
+        metrics = QFontMetrics(font)
+        widest = max(metrics.horizontalAdvance(tool.title) for tool in TOOLS.values())
+        size = QSize(widest + 4, metrics.height() + 22) if shown else QSize(29, 29)
+        room, counts = self._screen_height - _OTHER_BARS_PIXELS, [len(buttons) for _, buttons in self._sections]
+        columns = next(
+            (n for n in (2, 3, 4) if sum(math.ceil(count / n) for count in counts) * size.height() <= room), 5
+        )
+        for grid, buttons in self._sections:
+            for place, button in enumerate(buttons):
+                button.setStyleSheet(f"padding: 0; font-size: {_NAME_PIXELS}px")
+                button.setToolButtonStyle(
+                    Qt.ToolButtonStyle.ToolButtonTextUnderIcon if shown else Qt.ToolButtonStyle.ToolButtonIconOnly
+                )
+                button.setFixedSize(size)
+                grid.addWidget(button, place // columns, place % columns)

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Signal
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import QPoint, QPointF, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from leveleditor.editing.interaction import Interaction
+from leveleditor.editing.picking import Pointer
 from leveleditor.formats.images import forget_images
 from leveleditor.geometry.arrays import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.render.frame import Display
 from leveleditor.ui.views.editing_view import EditingView
-from leveleditor.ui.views.mouse_input import MouseInput
+from leveleditor.ui.views.mouse_input import MouseInput, View
 from leveleditor.ui.views.viewport import Viewport
 
 if TYPE_CHECKING:
@@ -58,6 +59,15 @@ class ViewArea(QSplitter):
     def focused_view(self) -> Projection:
         """Returns the view that keys such as the arrows act in."""
         return self.plan.projection if self.plan is not None and self.plan.hasFocus() else self.editing.projection
+
+    def pointer_at(self, place: QPointF) -> Pointer | None:
+        """The pointer for a place on the screen, if that is over a view."""
+        views: list[tuple[QWidget, View]] = [(self.viewport, self.editing)] * self.is_editing
+        views += [(self.plan.viewport(), self.plan)] if self.plan is not None and self.shows_plan else []
+        for widget, view in views:
+            if widget.rect().contains((spot := widget.mapFromGlobal(place)).toPoint()):
+                return view.pointer_at(spot)
+        return None
 
     def show_plan(self, shown: bool) -> None:
         if shown and self.plan is None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -26,7 +27,8 @@ from leveleditor.render.grid import MAJOR_EVERY, shown_step
 from leveleditor.ui.views.labels import Labels
 from leveleditor.ui.views.mouse_input import CameraDrag, MouseInput
 from leveleditor.ui.views.overlay_picture import OverlayPicture
-from leveleditor.ui.views.plan_painter import BACKGROUND, paint_marks, paint_objects, view_from_above
+from leveleditor.ui.views.plan_painter import paint_marks, paint_objects, view_from_above
+from leveleditor.ui.views.plan_symbols import DARK, LIGHT
 from leveleditor.ui.views.storey_picture import (
     MAX_IN_DETAIL,
     CachedPicture,
@@ -36,6 +38,7 @@ from leveleditor.ui.views.storey_picture import (
     slots_in_view,
     walls_and_pieces,
 )
+from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 NAME = "plan"
@@ -76,7 +79,7 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
 @safe_handlers
 class Plan(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, interaction: Interaction, display: Callable[[], Display], eye: Callable[[], Projection]) -> None:
-        super().__init__(background=BACKGROUND, enableMenu=False)
+        super().__init__(enableMenu=False)
         self._interaction, self._workspace, self._display, self._eye = interaction, interaction.workspace, display, eye
         self._box, self._ruler_step = self.getPlotItem().getViewBox(), 0.0
         self._box.setAspectLocked(True)
@@ -88,9 +91,6 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().hideButtons()
         # pyqtgraph leaves out a number that does not fit.
         self.getPlotItem().getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("-100.5") + 6)
-        for side in ("left", "bottom"):
-            self.getPlotItem().getAxis(side).setPen("#4a5160")
-            self.getPlotItem().getAxis(side).setTextPen("#8b93a3")
         # The underlay lies between the two.
         ground, self._canvas = _Canvas(lambda painter: self._paint_still(painter, self._ground)), _Canvas(self._paint)
         for canvas, depth in ((ground, -1), (self._canvas, 1)):
@@ -98,7 +98,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
             self.addItem(canvas, ignoreBounds=True)
         self._overlays = OverlayPicture(self, self.refresh)
         self._underlay: pg.GraphicsObject | None = None
-        self._ground = CachedPicture(self._paint_storey, QColor(BACKGROUND))
+        self._ground = CachedPicture(self._paint_storey, Qt.GlobalColor.transparent)
         self._thin_things = CachedPicture(self._paint_thin_things, Qt.GlobalColor.transparent)
         self._is_sketched = False
         # During a replay, these are the objects that have moved or vanished, and the movers as they are now.
@@ -117,6 +117,16 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         workspace.document.changed.connect(lambda change: self.frame_ids(None) if change.reset else self._redraw())
         for signal in (workspace.visibility.changed, workspace.storeys.changed, workspace.options_changed):
             signal.connect(self._redraw)
+        self.restyle()
+
+    def restyle(self) -> None:
+        self._sheet = LIGHT if theme.is_light() else DARK
+        self._ground.background = QColor(self._sheet.paper)
+        self.setBackground(self._sheet.paper)
+        for side in ("left", "bottom"):
+            self.getPlotItem().getAxis(side).setPen(theme.current().border)
+            self.getPlotItem().getAxis(side).setTextPen(theme.current().faint)
+        self._redraw()
 
     @property
     def projection(self) -> Projection:
@@ -230,10 +240,11 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]
         if self._underlay is not None:
             self._paint_still(painter, self._thin_things)
-        self._overlays.paint(painter, [each for each in workspace.overlays if each.in_plan], view, storeys.span)
+        overlays = [*overlapping.regions, *(each for each in workspace.overlays if each.in_plan)]
+        self._overlays.paint(painter, overlays, view, storeys.span)
         for tint, ids, objects in (
             (None, frozenset[str](), [item for _, item in shown]),
-            (marks.GUIDE, proposal.hovered, []),
+            (self._sheet.ink, proposal.hovered, []),
             (marks.SELECTION, document.selection, [item for _, item in shown if item.id in document.selection]),
             (
                 marks.OVERLAP,
@@ -243,13 +254,25 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         ):
             if ids and (still := ids - self._drawn_elsewhere if self._drawn_elsewhere else ids):
                 paint_storey(
-                    painter, document, slots_among(document, still, view, storeys.band), view, storeys.height, tint
+                    painter,
+                    document,
+                    slots_among(document, still, view, storeys.band),
+                    view,
+                    storeys.height,
+                    tint,
+                    sheet=self._sheet,
                 )
             if objects:
-                paint_objects(painter, objects, view, storeys.height, document.pawn, document.folder, tint)
+                paint_objects(painter, objects, view, storeys.height, document.pawn, document.folder, tint, self._sheet)
         drawn = self._interaction.marks(view, NAME)
-        paint_marks(painter, [*self._camera_marks(view), *drawn], view)
+        paint_marks(painter, [*self._camera_marks(view), *map(self._in_ink, drawn)], view)
         self.labels.show(drawn, view, self.corner.toPoint())
+
+    def _in_ink(self, mark: Mark) -> Mark:
+        """The tools' white guides would not show on white paper."""
+        if isinstance(mark, Lines | Fill) and mark.color.startswith(marks.GUIDE):
+            return replace(mark, color=self._sheet.ink + mark.color[7:])
+        return mark
 
     def _paint_still(self, painter: QPainter, picture: CachedPicture) -> None:
         """Paints what changes far less often than the things that are drawn over it."""
@@ -265,7 +288,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
 
     def _paint_storey(self, painter: QPainter, view: Projection) -> None:
         storeys = self._workspace.storeys
-        paint = partial(paint_storey, painter, self._workspace.document, sketched=self._is_sketched)
+        paint = partial(paint_storey, painter, self._workspace.document, sketched=self._is_sketched, sheet=self._sheet)
         if storeys.below is not None:
             painter.setOpacity(_BELOW_OPACITY)
             paint(self._shown_in(view, (storeys.below + 2 * SLACK, storeys.height - 2 * SLACK)), view, storeys.below)
@@ -277,7 +300,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
     def _paint_thin_things(self, painter: QPainter, view: Projection) -> None:
         document, storeys = self._workspace.document, self._workspace.storeys
         walls, pieces = walls_and_pieces(document, self._shown_in(view, storeys.band))
-        paint_storey(painter, document, walls, view, storeys.height, marks.GUIDE, self._is_sketched)
+        paint_storey(painter, document, walls, view, storeys.height, self._sheet.ink, self._is_sketched)
         paint_storey(painter, document, pieces, view, storeys.height, sketched=self._is_sketched)
 
     def _grid_marks(self, view: Projection) -> list[Mark]:
@@ -289,7 +312,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
             ends = np.outer(view.eye[along] + np.array([-reach, reach]), AXES[along])
             lines = np.outer(numbers * step, AXES[across])[:, None] + ends
             major = numbers % MAJOR_EVERY == 0
-            found += [Lines(lines[~major], "#ffffff10", 1), Lines(lines[major], "#ffffff22", 1)]
+            found += [Lines(lines[~major], self._sheet.ink + "10", 1), Lines(lines[major], self._sheet.ink + "22", 1)]
             found.append(Lines(lines[numbers == 0], marks.AXIS_COLORS[along] + "60", 1))
         return found
 
@@ -299,4 +322,4 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         ahead = np.cross(AXES[1], eye.axes[:, 0]) * 22 * view.pixel_size(view.eye)
         side = np.cross(AXES[1], ahead) / 2
         wedge = np.array([[eye.eye, eye.eye + ahead + side, eye.eye + ahead - side]])
-        return [] if eye.is_orthographic else [Fill(wedge, "#ffffff50")]
+        return [] if eye.is_orthographic else [Fill(wedge, self._sheet.ink + "50")]

@@ -1,6 +1,5 @@
 """Paints objects as seen from above. The plan, the minimap and the generator's preview share it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -9,19 +8,23 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
+from leveleditor.editing.building.wall import Wall, wall_of
+from leveleditor.editing.edit import with_field
 from leveleditor.editing.marks import Dots, Fill, Lines, Mark
-from leveleditor.formats.images import builtin_textures, overall_color, paint_of
+from leveleditor.formats.images import builtin_textures, overall_color
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, vector
 from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.outlines import shadows
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.presets import mixed, paint_of
 from leveleditor.model.roles import BADGED_ROLES, BUILTIN
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.model.words import kind_of
+from leveleditor.ui.views.plan_symbols import DARK, Sheet, Symbols
 
-BACKGROUND = "#1b1f27"
 # The eye is this many metres up, so that all of any level is in front of it.
 _EYE_HEIGHT = 2e6
 _ICON_METRES = 0.9
@@ -39,6 +42,7 @@ def view_from_above(x: float, z: float, width: float, height: float, metres_per_
     return Projection(vector([x, _EYE_HEIGHT, z]), axes, max(width, 1), max(height, 1), span=span, near=0)
 
 
+@lru_cache(maxsize=4096)
 def qcolor(color: str) -> QColor:
     """Reads #rrggbb or #rrggbbaa. Qt's own format has the alpha first."""
     return QColor("#" + color[7:] + color[1:7])
@@ -71,56 +75,55 @@ def paint_objects(
     pawn: Pawn,
     folder: Path | None,
     tint: str | None = None,
+    sheet: Sheet = DARK,
 ) -> None:
-    """Paints floors dim, other things brighter the higher they stand, walls as lines, and game pieces as icons.
+    """Paints floors faint, other things stronger the higher they stand, walls solid, and game pieces as icons.
 
     With a `tint`, they are only outlined in it.
     """
+    scale = 1 / float(view.pixel_size(view.eye))
+    walls = {row: wall for row, item in enumerate(objects) if (wall := _as_wall(item))}
     volumes = volumes_of(objects, pawn, colliders=False)
     corners, area, spine = _outlines(volumes, view)
-    (low, high), scale = volumes.bounds(), 1 / float(view.pixel_size(view.eye))
-    colors = [tint or overall_color(item, folder) for item in objects]
-    # What the pawn walks under, such as a lintel, is faint, so that a doorway reads as a gap.
+    (low, high), colors = volumes.bounds(), [tint or overall_color(item, folder) for item in objects]
     overhead = low[:, 1] >= floor + pawn.height
-    wall_width = min(max(scale * 0.12, 1.2), 4)
-    walls: defaultdict[tuple[str, bool, bool], list[int]] = defaultdict(list)
     compound = np.bincount(volumes.owner)[volumes.owner] > 1
     for row in np.lexsort((-area, high[:, 1].round(3))).tolist():
         item, color = objects[volumes.owner[row]], colors[volumes.owner[row]]
-        if item.role in BADGED_ROLES and item.shape in ("sprite", "marker") and not tint:
+        if volumes.owner[row] in walls or (
+            item.role in BADGED_ROLES and item.shape in ("sprite", "marker") and not tint
+        ):
             continue
-        if area[row] < 1e-6 and not volumes.radius[row]:
-            walls[color, bool(overhead[row]), item.role == "door"].append(row)
-            continue
-        strength = 0.38 + 0.55 * min(max(high[row, 1] - floor, 0) / pawn.height, 1) if item.role == "solid" else 0.9
-        fill = _mixed(color, round(strength, 2), 70 if tint or overhead[row] else 255)
+        rise = min(max(high[row, 1] - floor, 0) / pawn.height, 1)
+        strength = round(0.38 + 0.55 * rise if item.role == "solid" else 0.9, 2)
+        fill = qcolor(mixed(sheet.paper, color, strength) + ("46" if tint or overhead[row] else ""))
         if volumes.radius[row]:
             painter.setPen(_pen(fill, 2 * volumes.radius[row] * scale, cap=Qt.PenCapStyle.RoundCap))
             painter.drawLine(QLineF(*spine[row, 0], *spine[row, 1] + 1e-3))
             continue
-        edge = qcolor(tint) if tint else fill if compound[row] else _mixed(color, round(strength, 2) * 0.6, 255)
-        painter.setPen(_pen(edge, 2 if tint else 1))
+        is_sheet = area[row] < 1e-6
+        edge = tint or (sheet.legible(color) if is_sheet else mixed(mixed(sheet.paper, color, strength), _INK, 0.4))
+        painter.setPen(
+            _pen(fill if compound[row] and not (tint or is_sheet) else qcolor(edge), 2 if tint or is_sheet else 1)
+        )
         painter.setBrush(Qt.BrushStyle.NoBrush if tint else fill)
         painter.drawPolygon(_polygon(corners[row]))
-    for (color, is_overhead, is_door), rows in sorted(walls.items(), key=lambda entry: entry[0][2]):
-        shade = qcolor(color + "90") if is_overhead else _legible(color)
-        painter.setPen(_pen(shade, 1 if is_overhead else wall_width * (1.8 if is_door else 1), is_overhead))
-        painter.drawLines(_lines(spine[rows]))
+    symbols = Symbols(floor, pawn, scale, sheet, folder, tint)
+    for row, item in enumerate(objects):
+        symbols.add(item, walls.get(row))
+    for (_, color, width, dashed), ends in sorted(symbols.lines.items()):
+        painter.setPen(_pen(qcolor(color), width, dashed, Qt.PenCapStyle.FlatCap))
+        points = np.array(ends)
+        painter.drawLines(_lines(view.project(np.stack([points.real, np.zeros(points.shape), points.imag], axis=-1))))
     if not tint:
         _paint_icons(painter, [item for item in objects if item.role in BADGED_ROLES], view, scale)
 
 
-@lru_cache(maxsize=4096)
-def _mixed(color: str, strength: float, alpha: int) -> QColor:
-    paper, ink = bytes.fromhex(BACKGROUND[1:]), bytes.fromhex(color[1:7])
-    red, green, blue = (round(a + (b - a) * strength) for a, b in zip(paper, ink, strict=True))
-    return QColor(red, green, blue, alpha)
-
-
-def _legible(color: str) -> QColor:
-    """A dark wall is lightened until it shows on the background."""
-    shade = qcolor(color)
-    return QColor.fromHsv(shade.hsvHue(), shade.hsvSaturation(), max(shade.value(), 140))
+def _as_wall(item: LevelObject) -> Wall | None:
+    """A door has the form of a wall too."""
+    if item.role == "door":
+        return wall_of(with_field(item, "role", "solid"))
+    return wall_of(item) if kind_of(item) == "wall" else None
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,8 @@ from leveleditor.geometry.arrays import Bounds
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.progress import Progress
 from leveleditor.ui.background import LatestTask
-from leveleditor.ui.views.plan_painter import BACKGROUND, view_from_above
+from leveleditor.ui.views.plan_painter import view_from_above
+from leveleditor.ui.views.plan_symbols import DARK
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 CAPTION_COLOR = "#8b93a3"
@@ -57,7 +58,7 @@ class Preview(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(BACKGROUND))
+            painter.fillRect(self.rect(), QColor(DARK.paper))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.stage:
                 painter.setPen(QColor("white"))

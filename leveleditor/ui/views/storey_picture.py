@@ -12,6 +12,7 @@ from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.roles import BADGED_ROLES
 from leveleditor.ui.views.plan_painter import paint_objects, view_from_above
+from leveleditor.ui.views.plan_symbols import DARK, Sheet
 
 # With more objects than this in view, each is a few pixels, and its bounds draw it well enough.
 MAX_IN_DETAIL = 5000
@@ -68,12 +69,13 @@ def paint_storey(
     floor: float,
     tint: str | None = None,
     sketched: bool = False,
+    sheet: Sheet = DARK,
 ) -> None:
     """Very many objects are drawn only as their bounds. `sketched` forces that, to match the rest of a picture."""
 
     def in_detail(chosen: Ints) -> None:
         objects = document.in_slots(chosen[:MAX_IN_DETAIL])
-        paint_objects(painter, objects, view, floor, document.pawn, document.folder, tint)
+        paint_objects(painter, objects, view, floor, document.pawn, document.folder, tint, sheet)
 
     if len(slots) <= MAX_IN_DETAIL and not sketched:
         in_detail(slots)
@@ -81,12 +83,14 @@ def paint_storey(
     low, high = document.index.bounds(slots)
     standing = high[:, 1] > floor + document.pawn.step_height
     in_detail(slots[~standing])
-    painter.drawImage(0, 0, _sketch(low[standing, ::2], high[standing, ::2], view, tint))
+    painter.drawImage(
+        0, 0, _sketch(low[standing, ::2], high[standing, ::2], view, tint or sheet.legible(_SKETCH_COLOR))
+    )
     ends = document.index.slots_of(item.id for item in document.with_role("start", "finish"))
     in_detail(ends[np.isin(ends, slots, kind="table")])
 
 
-def _sketch(low: Floats, high: Floats, view: Projection, tint: str | None) -> QImage:
+def _sketch(low: Floats, high: Floats, view: Projection, tint: str) -> QImage:
     """Fills rectangles in X and Z by scanlines in numpy, which is far faster than asking Qt for each."""
     width, height = int(view.width), int(view.height)
     scale = view.pixel_size(view.eye)
@@ -100,7 +104,7 @@ def _sketch(low: Floats, high: Floats, view: Projection, tint: str | None) -> QI
     edges = np.bincount(rows + np.repeat(left, counts), minlength=height * (width + 1))
     edges -= np.bincount(rows + np.repeat(right + 1, counts), minlength=height * (width + 1))
     covered = edges.reshape(height, width + 1).cumsum(axis=1)[:, :width]
-    color = QColor(tint or _SKETCH_COLOR).rgb() & 0xFFFFFF
+    color = QColor(tint).rgb() & 0xFFFFFF
     pixels = (np.minimum(covered * 110, 255) << 24 | color).astype(np.uint32)
     return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
 
@@ -115,7 +119,7 @@ class CachedPicture:
     """When the view pans, the picture slides, and only its new edges are painted."""
 
     def __init__(self, paint: Callable[[QPainter, Projection], None], background: QColor | Qt.GlobalColor) -> None:
-        self._paint, self._background = paint, background
+        self._paint, self.background = paint, background
         self._kept: tuple[object, Projection, QPixmap] | None = None
 
     def forget(self) -> None:
@@ -141,7 +145,7 @@ class CachedPicture:
                 return picture
         picture = QPixmap(round(view.width * ratio), round(view.height * ratio))
         picture.setDevicePixelRatio(ratio)
-        picture.fill(self._background)
+        picture.fill(self.background)
         self._paint_part(picture, picture.rect(), view)
         self._kept = key, view, picture
         return picture
@@ -156,7 +160,7 @@ class CachedPicture:
         with QPainter(picture) as painter:
             painter.setClipRect(shown)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-            painter.fillRect(shown, self._background)
+            painter.fillRect(shown, self.background)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(area.topLeft())

@@ -12,7 +12,7 @@ from leveleditor.ui.commands import Commands
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.files.opening import samples, templates
 from leveleditor.ui.preferences import Preferences
-from leveleditor.ui.welcome.thumbnails import Thumbnails
+from leveleditor.ui.thumbnails import Thumbnails
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import column, label, row, widget_with
 from leveleditor.ui.widgets.handlers import safe_handlers

@@ -11,7 +11,6 @@ from leveleditor.ui.commands import Action, Commands, MenuEntries, section
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.views.area import ViewArea
-from leveleditor.ui.welcome.guide import Guide
 from leveleditor.ui.welcome.page import Page
 from leveleditor.ui.widgets.handlers import safe_handlers
 
@@ -83,11 +82,9 @@ class Welcome(QObject):
         QTimer.singleShot(0, self, lambda: self.show() if self._is_due else None)
 
 
-def welcome_actions(welcome: Welcome, guide: Guide) -> MenuEntries:
+def welcome_actions(welcome: Welcome) -> MenuEntries:
     # fmt: off
     return section("Help",
         Action("welcome", "Welcome", "Samples, templates and recent files", welcome.show, icon="hand-wave-outline"),
-        Action("guide", "Hints on New Levels", "Say over the 3D view what a new level needs next", guide.toggle,
-            checked=lambda: guide.is_on),
     )
     # fmt: on

@@ -81,6 +81,13 @@ def ok_and_cancel(dialog: QDialog, ok_text: str) -> QDialogButtonBox:
     return buttons
 
 
+def close_button(dialog: QDialog) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.button(QDialogButtonBox.StandardButton.Close).setDefault(True)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
 def deleted_on_close(dialog: DialogT) -> DialogT:
     """Makes a dialog delete itself on closing, and reactivate its window, which needs no window manager."""
     if parent := dialog.parentWidget():

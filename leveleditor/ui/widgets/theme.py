@@ -68,6 +68,10 @@ QFrame#notice {{ background: {notice}; }}
 _current = THEMES["dark"]
 
 
+def is_light() -> bool:
+    return _current is THEMES["light"]
+
+
 def current() -> Theme:
     return _current
 

@@ -1,6 +1,6 @@
 """The docks around the views, their default layout, and the Window menu."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWi
 
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.tools.colors import ColorPanel
-from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import debounced, reveal
-from leveleditor.ui.widgets.theme import THEMES
 
 PANELS = {
     "outliner": "Outliner",
+    "parts": "Parts",
     "layers": "Layers",
     "history": "History",
     "colors": "Colours",
@@ -72,7 +71,12 @@ class Docks(dict[str, QDockWidget]):
             dock.setFloating(False)
             window.addDockWidget(Area.RightDockWidgetArea if name in _ON_THE_RIGHT else Area.LeftDockWidgetArea, dock)
             dock.show()
-        for first, second in (("outliner", "layers"), ("layers", "history"), *pairwise(_ON_THE_RIGHT)):
+        for first, second in (
+            ("outliner", "parts"),
+            ("parts", "layers"),
+            ("layers", "history"),
+            *pairwise(_ON_THE_RIGHT),
+        ):
             window.tabifyDockWidget(self[first], self[second])
         for name in ("outliner", "inspector"):
             self[name].raise_()
@@ -81,18 +85,12 @@ class Docks(dict[str, QDockWidget]):
         window.resizeDocks([self["outliner"], self["colors"]], [2000, 1], Qt.Orientation.Vertical)
 
 
-def window_actions(docks: Docks, set_theme: Callable[[str], None]) -> MenuEntries:
+def window_actions(docks: Docks) -> MenuEntries:
     def panel_action(name: str) -> Action:
         title, tip = PANELS[name], f"Show or hide the {PANELS[name].lower()} panel"
         return Action(
             f"panel_{name}", title, tip, lambda: docks.toggle(name), checked=lambda: not docks[name].isHidden()
         )
 
-    def theme_action(name: str) -> Action:
-        title, tip = f"{name.capitalize()} Theme", f"Set your preferences to {name} colours"
-        return Action(
-            f"theme_{name}", title, tip, lambda: set_theme(name), checked=lambda: theme.current() is THEMES[name]
-        )
-
     reset = Action("reset_layout", "Reset Layout", "Put the panels back where they began", docks.reset)
-    return [*section("Window", *map(panel_action, PANELS), reset), *section("Window", *map(theme_action, THEMES))]
+    return section("Window", *map(panel_action, PANELS), reset)

@@ -1,5 +1,7 @@
 """The main window. It creates the features, connects their signals, and saves the layout."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
@@ -8,8 +10,10 @@ from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.images import is_missing
+from leveleditor.formats.texture_paths import textures_of
 from leveleditor.render.frame import Display
 from leveleditor.ui.arrange.actions import arrange_actions
+from leveleditor.ui.building.actions import building_actions
 from leveleditor.ui.checks.actions import check_actions
 from leveleditor.ui.checks.checker import Checker
 from leveleditor.ui.checks.panel import ProblemsPanel, VerdictButton
@@ -27,6 +31,8 @@ from leveleditor.ui.level.settings_panel import LevelSettings, level_settings_ac
 from leveleditor.ui.level.storeys import storey_actions
 from leveleditor.ui.outliner.layers import LayersPanel, layer_actions
 from leveleditor.ui.outliner.panel import Outliner, outliner_actions
+from leveleditor.ui.parts.actions import part_actions
+from leveleditor.ui.parts.panel import PartsPanel
 from leveleditor.ui.play.actions import play_actions
 from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
@@ -37,7 +43,7 @@ from leveleditor.ui.review.review import Review
 from leveleditor.ui.script_maps.script_maps import ScriptMaps, script_map_actions
 from leveleditor.ui.tools.colors import ColorPanel, color_actions
 from leveleditor.ui.tools.options_bar import OptionsBar
-from leveleditor.ui.tools.tool_box import tool_actions, tool_box
+from leveleditor.ui.tools.tool_box import ToolBox, tool_actions
 from leveleditor.ui.views.actions import view_actions
 from leveleditor.ui.views.area import PLAN_SHARE, ViewArea
 from leveleditor.ui.welcome.guide import Guide
@@ -45,8 +51,9 @@ from leveleditor.ui.welcome.welcome import Welcome, welcome_actions
 from leveleditor.ui.widgets.alerts import Alerts
 from leveleditor.ui.widgets.basics import column, reveal, widget_with
 from leveleditor.ui.widgets.handlers import safe_handlers
-from leveleditor.ui.widgets.theme import apply_theme
+from leveleditor.ui.widgets.theme import THEMES, apply_theme
 from leveleditor.ui.window.docks import PANELS, Docks, window_actions
+from leveleditor.ui.window.preferences_dialog import PreferencesDialog, Setting, preferences_actions
 from leveleditor.ui.window.status_bar import StatusBar
 
 # In pixels. On a larger screen, the window first opens at this size.
@@ -99,6 +106,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.welcome.shut_down()
+        self.parts.thumbnails.stop()
         self.checker.client.stop()
         self.review.shut_down()
         self.recovery.close()
@@ -135,9 +143,10 @@ class MainWindow(QMainWindow):
 
     def _create_panels(self) -> None:
         self.outliner = Outliner(self.workspace)
+        self.parts = PartsPanel(self.interaction, self.views)
         self.layers = LayersPanel(self.workspace)
         self.history = HistoryPanel(self.document)
-        self.colors = ColorPanel(self.workspace)
+        self.colors = ColorPanel(self.interaction)
         self.inspector = Inspector(self.interaction, self.script_maps.game_numbers.rows())
         self.level = LevelSettings(self.workspace)
         self.problems = ProblemsPanel(self.checker, self.workspace, self.views)
@@ -153,22 +162,25 @@ class MainWindow(QMainWindow):
             *export_actions(self.exporter),
             *quit_actions(self),
             *edit_actions(interaction),
+            *part_actions(workspace, self.parts.save_part),
             *color_actions(self.colors),
             *layer_actions(self.layers, workspace),
-            *select_actions(interaction),
+            *preferences_actions(lambda: self._show_preferences(self)),
+            *select_actions(interaction, self.outliner.listed_ids),
             *outliner_actions(self.outliner),
             *arrange_actions(self, interaction, views),
             *tool_actions(interaction),
             *generator_actions(self, workspace, files, views),
             *level_settings_actions(self.level),
             *storey_actions(self, workspace, views),
+            *building_actions(self, interaction),
             *view_actions(views, workspace),
             *check_actions(self.checker, self.problems, self.review.watch),
             *play_actions(self.play, interaction, views, files, self.commands),
             *review_actions(self.review, files),
-            *window_actions(self.docks, self._set_theme),
-            *welcome_actions(self.welcome, self.guide),
-            *help_actions(self, self.commands),
+            *window_actions(self.docks),
+            *welcome_actions(self.welcome),
+            *help_actions(self, self.commands, partial(self._show_preferences, on_keys=True)),
         ]
 
     def _create_bars(self) -> None:
@@ -182,7 +194,9 @@ class MainWindow(QMainWindow):
         self.addToolBarBreak()
         self.options_bar = OptionsBar(self.interaction, commands, self.views.go_to_storey)
         self.addToolBar(self.options_bar)
-        self.tool_box = tool_box(commands, self.screen().availableGeometry().height())
+        self.tool_box = ToolBox(
+            commands, self.screen().availableGeometry().height(), self.preferences.get("tool_names", True)
+        )
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
         for panel in (self.layers, self.problems, self.review.panel):
             panel.add_buttons(commands)
@@ -193,6 +207,7 @@ class MainWindow(QMainWindow):
         for signal in (
             self.document.selection_changed,
             workspace.options_changed,
+            workspace.opening_changed,
             workspace.storeys.changed,
             workspace.visibility.changed,
             self.interaction.tool_changed,
@@ -215,7 +230,7 @@ class MainWindow(QMainWindow):
             lambda place: self._show_context_menu(self.outliner.view.viewport().mapToGlobal(place))
         )
         self.outliner.frame_requested.connect(commands["frame"].trigger)
-        for editor in (self.inspector.form, self.level.form, self.colors.editor, self.options_bar):
+        for editor in (*self.inspector.forms, self.level.form, self.colors.editor, self.options_bar):
             editor.done.connect(views.viewport.setFocus)
         self.checker.changed.connect(lambda: self.review.show_route_time(self.checker.route_seconds))
         self.verdict.clicked.connect(lambda: reveal(self.problems))
@@ -235,18 +250,48 @@ class MainWindow(QMainWindow):
             if name in saved:
                 restore(QByteArray(saved[name]))
 
+    def _show_preferences(self, parent: QWidget, on_keys: bool = False) -> PreferencesDialog:
+        preferences, checker, guide = self.preferences, self.checker, self.guide
+
+        def show_tool_names(shown: bool) -> None:
+            preferences.set("tool_names", shown)
+            self.tool_box.show_names(shown)
+
+        # fmt: off
+        general = [
+            Setting("Theme", "The colours of the window and the plan", lambda: preferences.get("theme", "dark"),
+                self._set_theme, list(THEMES)),
+            Setting("Show the tools' names and keys", "Without them, the tool box is half as wide",
+                lambda: self.tool_box.shows_names, show_tool_names),
+            Setting("Show the welcome at the start", "Samples, templates and recent files",
+                lambda: preferences.get("welcome", True), partial(preferences.set, "welcome")),
+            Setting("Show hints on new levels", "Say over the 3D view what a new level needs next",
+                lambda: guide.is_on, lambda _: guide.toggle()),
+            Setting("Check while editing", "Look for a route and for problems after every edit",
+                lambda: checker.switches["live"], partial(checker.switch, "live")),
+        ]
+        # fmt: on
+        dialog = PreferencesDialog(parent, general, self.play.settings_page(), self.commands)
+        if on_keys:
+            dialog.tabs.setCurrentWidget(dialog.keys)
+        dialog.open()
+        return dialog
+
     def _set_theme(self, name: str) -> None:
         self.preferences.set("theme", name)
         apply_theme(name)
         self.commands.repaint_icons()
         self.layers.refresh()
+        self.parts.refresh()
+        if self.views.plan is not None:
+            self.views.plan.restyle()
         self.problems.refresh()
         self.verdict.refresh()
 
     def _opened(self, warnings: list[str]) -> None:
         self.alerts.warn(without_folder(warnings, self.files.origin) if self.files.origin else warnings)
-        textures = {item.texture for item in self.document.objects.values() if item.texture}
-        missing = sorted(name for name in textures if is_missing(name, self.document.folder))
+        textures = textures_of(self.document.objects.values())
+        missing = [name for name in textures if is_missing(name, self.document.folder)]
         remarks = []
         if self.workspace.storeys.above is not None:
             remarks.append("Cut Away Above, in the View menu, looks inside.")

@@ -123,7 +123,7 @@ def test_another_editors_file_and_stray_files_are_neither_offered_nor_touched(de
     (folder / "folder.recovery").mkdir()
     os.mkfifo(folder / "pipe.recovery")
     (folder / "link.recovery").symlink_to("nowhere")
-    newer = b'{"format": "leveleditor-recovery", "version": 2, "name": "", "folder": ""}\n'
+    newer = b'{"format": "leveleditor-recovery", "version": 3, "name": "", "folder": ""}\n'
     for number, data in enumerate([b"", b"\xff\0" * 99, b"[1]", b"7", b"[" * 99_999, newer, saved(designer.document)]):
         (folder / f"{number}.recovery").write_bytes(data)
     before, other = set(folder.iterdir()), open_window()

@@ -4,21 +4,22 @@ They are known by their shape, so those that were imported, generated or built b
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import compress, islice
+from itertools import islice
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
+from leveleditor.editing.building.stairs import Flight, landing, opened, well_bounds
 from leveleditor.editing.document import Document
-from leveleditor.editing.operations.cutting import MIN_PIECE, half_size, to_local, to_world
-from leveleditor.editing.operations.stairs import Flight, landing, opened, well_bounds
+from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, vector
 from leveleditor.geometry.floors import SLACK, floor_top
+from leveleditor.geometry.pieces import half_size, to_local, to_world
 from leveleditor.geometry.rays import floor_below
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.shapes import Box, LevelObject, Rectangle, Stairs
 
 # Two boxes of different heights are too common to be taken for stairs.
 _MIN_STEPS = 3
@@ -45,7 +46,10 @@ def flights_under(document: Document, floors: Sequence[LevelObject]) -> list[Fou
     is_broad = (most - least)[:, ::2].min(axis=1) > SLACK
     slopes = document.in_slots(np.sort(slots[is_broad & (least[:, 1] < low[1] - SLACK)]))
     found = [each for item in slopes if isinstance(item, Rectangle) for each in _as_ramp(document, item)]
-    # Every flight of stairs has a step that ends just under the floor, where few other boxes do.
+    found += [
+        _as_flight(item) for item in slopes if isinstance(item, Stairs) and item.blocks and item.rotation[::2] == (0, 0)
+    ]
+    # Every flight of loose steps has a step that ends just under the floor, where few other boxes do.
     _, alike, counts = np.unique(most[:, 1].round(3), return_inverse=True, return_counts=True)
     is_step = is_broad & (most[:, 1] < high[1] - SLACK) & (counts[alike] <= _MAX_FLIGHTS)
     for item in islice(filter(_is_block, document.in_slots(np.sort(slots[is_step]))), _MAX_TRIED):
@@ -70,22 +74,18 @@ def with_stairwells(document: Document, objects: Sequence[LevelObject]) -> list[
 def _with_wells(floors: list[LevelObject], flights: Sequence[Flight], pawn: Pawn) -> list[LevelObject]:
     if not flights:
         return floors
-    pieces, landings = list(floors), list[LevelObject]()
+    left, landings = dict(enumerate(floors)), list[LevelObject]()
     low, high = volumes_of(floors, pawn, colliders=False).owner_bounds()
-    whole, is_cut = (low.min(axis=0), high.max(axis=0)), np.zeros(len(floors), bool)
     for flight in flights:
         least, most = well_bounds(flight, pawn)
-        near = np.flatnonzero(~is_cut & np.all((low <= most) & (high >= least), axis=1)).tolist()
-        cuts = {row: parts for row in near if (parts := opened(pieces[row], flight, pawn)) is not None}
-        is_cut[list(cuts)] = True
-        if np.all(((whole[0] <= flight.head) & (flight.head <= whole[1]))[::2]):
-            landings += landing([pieces[row] for row in cuts], flight)
-        if new := [part for parts in cuts.values() for part in parts]:
-            pieces += new
-            bounds = volumes_of(new, pawn, colliders=False).owner_bounds()
-            low, high = np.vstack([low, bounds[0]]), np.vstack([high, bounds[1]])
-            is_cut = np.append(is_cut, np.zeros(len(new), bool))
-    return [*compress(pieces, ~is_cut), *landings]
+        cut = []
+        for row in left.keys() & np.flatnonzero(np.all((low <= most) & (high >= least), axis=1)).tolist():
+            if (result := opened(left[row], flight, pawn)) is not left[row]:
+                cut.append(left.pop(row))
+                left |= {row: result} if result else {}
+        if np.all(((low.min(axis=0) <= flight.head) & (flight.head <= high.max(axis=0)))[::2]):
+            landings += landing(cut, flight)
+    return [*(left[row] for row in sorted(left)), *landings]
 
 
 def _can_be_entered(document: Document, flight: Flight) -> bool:
@@ -101,6 +101,11 @@ def _as_ramp(document: Document, item: Rectangle) -> Iterator[FoundFlight]:
     if item.role == "solid" and not roll % 180 and 0 < 90 - abs(pitch) <= document.pawn.max_slope:
         foot, head = sorted(to_world(item, np.outer([-1, 1], UP) * half_size(item)), key=lambda end: end[1])
         yield FoundFlight(Flight(foot, head, item.size[0]), frozenset([item.id]))
+
+
+def _as_flight(stairs: Stairs) -> FoundFlight:
+    foot, head = to_world(stairs, np.array([[0, -1, 1], [0, 1, -1]]) * half_size(stairs))
+    return FoundFlight(Flight(foot, head, stairs.size[0]), frozenset([stairs.id]))
 
 
 def _stairs_through(document: Document, step: Box) -> Iterator[FoundFlight]:

@@ -7,17 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.operations.cutting import MIN_PIECE, Cuttable, cut_through, half_size, replaced_by
+from leveleditor.editing.operations.cutting import MIN_PIECE, cut_through, replaced_by
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
+from leveleditor.geometry.flights import STEP_RISE, steps_for
 from leveleditor.geometry.floors import floor_top
+from leveleditor.geometry.pieces import half_size
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.shapes import Box, LevelObject, Rectangle, Stairs
 
-# In metres: the rise of a comfortable step.
-_STEP_RISE = 0.2
-# Each step is an object, so a very tall flight gets taller steps instead of more.
-_MAX_STEPS = 200
 # Over the pawn's head, so that it neither scrapes going up nor bumps coming down.
 _SPARE_HEADROOM = 0.3
 # A landing overlaps the floor, and would flicker in its plane.
@@ -61,29 +59,14 @@ class Flight:
         )
 
 
-def steps(flight: Flight, pawn: Pawn, color: str) -> list[LevelObject]:
-    tallest = max(min(_STEP_RISE, pawn.step_height * 0.9), flight.rise / _MAX_STEPS)
-    count = math.ceil(flight.rise / tallest - 1e-9)
-    tread, rise = flight.run / count, flight.rise / count
-    return [
-        Box(
-            name=f"Step {step}",
-            position=as_vec3(flight.foot + flight.ahead * tread * (step - 0.5) + UP * rise * step / 2),
-            rotation=(0, flight.yaw, 0),
-            size=(flight.width, rise * step, tread),
-            color=color,
-        )
-        for step in range(1, count + 1)
-    ]
+def steps(flight: Flight, pawn: Pawn) -> Stairs:
+    centre, size = as_vec3((flight.foot + flight.head) / 2), (flight.width, flight.rise, flight.run)
+    return Stairs(position=centre, rotation=(0, flight.yaw, 0), size=size, steps=steps_for(flight.rise, pawn))
 
 
-def ramp(flight: Flight, pawn: Pawn, color: str) -> list[LevelObject]:
+def ramp(flight: Flight, pawn: Pawn) -> Rectangle:
     centre, length = as_vec3((flight.foot + flight.head) / 2), math.hypot(flight.run, flight.rise)
-    return [
-        Rectangle(
-            position=centre, rotation=(flight.slope - 90, flight.yaw, 0), size=(flight.width, length), color=color
-        )
-    ]
+    return Rectangle(position=centre, rotation=(flight.slope - 90, flight.yaw, 0), size=(flight.width, length))
 
 
 def well_bounds(flight: Flight, pawn: Pawn) -> tuple[Floats, Floats]:
@@ -93,21 +76,21 @@ def well_bounds(flight: Flight, pawn: Pawn) -> tuple[Floats, Floats]:
 
 def well(nearby: Sequence[LevelObject], flight: Flight, pawn: Pawn) -> Edit:
     """Opens each floor or ceiling over the flight, and adds a landing if it needs one."""
-    cuts = [(item, pieces) for item in nearby if (pieces := opened(item, flight, pawn)) is not None]
+    cuts = [(item, result) for item in nearby if (result := opened(item, flight, pawn)) is not item]
     return sum((replaced_by(*cut) for cut in cuts), Edit(landing([item for item, _ in cuts], flight)))
 
 
-def opened(item: LevelObject, flight: Flight, pawn: Pawn) -> list[Cuttable] | None:
-    """The pieces of a floor that is cut from where the pawn's head would reach it; None if it is not in the way."""
+def opened(item: LevelObject, flight: Flight, pawn: Pawn) -> LevelObject | None:
+    """A floor, cut from where the pawn's head would reach it, or as it is if it is not in the way. None if all goes."""
     if not isinstance(item, Rectangle | Box) or (top := floor_top(item)) is None:
-        return None
-    through = 2 if isinstance(item, Rectangle) else 1
+        return item
+    through = 2 if item.rotation[0] else 1
     underside = top[0] - 2 * half_size(item)[through]
     clear_rise = underside - flight.foot[1] - pawn.height - _SPARE_HEADROOM
     if underside <= flight.foot[1] + MIN_PIECE or clear_rise >= flight.rise:
-        return None
+        return item
     # The pawn is on a step while its middle is still a radius short of it.
-    start = max((clear_rise - _STEP_RISE) / flight.rise * flight.run, 0) - 2 * pawn.radius
+    start = max((clear_rise - STEP_RISE) / flight.rise * flight.run, 0) - 2 * pawn.radius
     return cut_through(item, flight.footprint(start, flight.run, top[0]), through)
 
 

@@ -1,0 +1,1 @@
+"""Walls, rooms and floors: drawing them, and reworking them afterwards."""

@@ -1,0 +1,1 @@
+"""Commands that rework walls and rooms."""

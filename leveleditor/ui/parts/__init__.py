@@ -1,0 +1,1 @@
+"""Groups and parts: their commands, and the Parts panel."""

@@ -1,0 +1,297 @@
+"""Reworking walls and rooms with the tools, in the plan."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from leveleditor import Box, Level, Rectangle, Stairs, check, generate
+from leveleditor.editing.building.drawing import thickened
+from leveleditor.editing.building.joining import joined
+from leveleditor.editing.building.rooms import Room
+from leveleditor.editing.document import Document
+from leveleditor.editing.edit import Edit
+from leveleditor.editing.openings import openings_of
+from leveleditor.editing.operations.transform import mirrored, quarter_turned, shifted, stretched
+from leveleditor.editing.picking import Pointer
+from leveleditor.editing.workspace import Workspace
+from leveleditor.geometry.arrays import AXES, vector
+from leveleditor.geometry.pieces import plain_pieces
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.words import kind_of
+from tests.editing.plan import PLAN, Plan
+from tests.levels import saved, wall
+
+THICKNESSES = pytest.mark.parametrize("thickness", [0, 0.3])
+
+
+def house(thickness=0, ceiling=True):
+    """Two rooms side by side: x from -6 to 0 and from 0 to 6, and z from -3 to 3."""
+    plan = Plan(ground=False)
+    plan.workspace.set_options(wall_thickness=thickness, floor_thickness=thickness, ceiling=ceiling)
+    plan.draw("room", (-6, -3), (0, 3))
+    plan.draw("room", (0, -3), (6, 3))
+    return plan
+
+
+def of_kind(plan, kind):
+    return [item for item in plan.document.level.objects if kind_of(item) == kind]
+
+
+def area_of(plan, x, z):
+    room = Room.around(plan.workspace.site_around(0), complex(x, z))
+    return room and round(sum((side.start.conjugate() * side.end).imag for side in room.sides) / 2, 4)
+
+
+def is_solid(objects, *points):
+    volumes = volumes_of(list(objects), Level().pawn)
+    return (volumes.distances(vector(points)) < 1e-6).any(axis=0).tolist()
+
+
+def flaws(plan):
+    return [
+        each.message
+        for each in check(plan.document.level, route=False)
+        if each.code in ("flicker", "duplicate", "stray-hole")
+    ]
+
+
+def test_thick_walls_meet_with_no_gap_and_no_overlap():
+    plan = house(0.3, ceiling=False)
+    walls = of_kind(plan, "wall")
+    assert len(walls) == 5
+    assert sum(item.size[0] * item.size[2] for item in walls) == pytest.approx(12.3 * 6.3 - 2 * 5.7 * 5.7)
+    assert is_solid(walls, (-6.14, 1, -3.14), (6.14, 1, 3.14), (0, 1, 2.9), (-6.16, 1, 0)) == [True, True, True, False]
+    assert not plan.workspace.overlaps.pairs
+
+
+@pytest.mark.parametrize("end", [(4, 3), (4, -1), (-3, 3), (0, 4)])
+def test_thick_walls_leave_no_gap_at_a_slant(end):
+    plan = Plan(ground=False)
+    plan.workspace.set_options(wall_thickness=0.4)
+    plan.draw("wall", (-4, 0), (0, 0))
+    plan.draw("wall", (0, 0), end)
+    around = [(0.19 * np.cos(turn), 1, 0.19 * np.sin(turn)) for turn in np.linspace(0, 6.28, 40)]
+    assert all(is_solid(plan.document.objects.values(), *around))
+    thin = thickened(plan.document, plan.document.level.objects, 0, None)
+    assert sorted(round(item.size[0], 4) for item in thin.put) == sorted([4, round(np.hypot(*end), 4)])
+
+
+def test_thickening_and_thinning_again_gives_the_same_walls():
+    plan = house()
+    plan.draw("door", (0, 0), (0, 0))
+    before = saved(plan.document)
+    for thickness in (0.4, 0.2, 0):
+        plan.document.apply(thickened(plan.document, plan.document.level.objects, thickness, thickness), "Thickness")
+        assert (area_of(plan, -3, 0), plan.floor_area(0), flaws(plan)) == (36, 72, [])
+        assert is_solid(of_kind(plan, "wall"), (thickness / 2, 1, 0), (thickness / 2, 1, 1)) == [False, True]
+    assert saved(plan.document) == before
+
+
+@THICKNESSES
+@pytest.mark.parametrize("distance", [4, -2])
+def test_pushing_moves_only_this_rooms_stretch_and_pushing_back_undoes_it(thickness, distance):
+    plan = house(thickness)
+    before = len(plan.document.objects)
+    plan.draw("push", (3, 3), (3, 3 + distance))
+    assert (area_of(plan, -3, 0), area_of(plan, 3, 0)) == (36, 36 + 6 * distance)
+    assert plan.floor_area(0) == plan.floor_area(2.5) == 72 + 6 * distance
+    assert is_solid(of_kind(plan, "wall"), (-3, 1, 3), (3, 1, 3)) == [True, False]
+    assert flaws(plan) == []
+    plan.draw("push", (3, 3 + distance), (3, 3))
+    assert (area_of(plan, 3, 0), plan.floor_area(0), len(plan.document.objects)) == (36, 72, before)
+
+
+@THICKNESSES
+def test_a_wall_between_rooms_takes_its_door_and_moves_both_floors(thickness):
+    plan = house(thickness)
+    plan.draw("door", (0, 1), (0, 1))
+    plan.draw("push", (0, -1.5), (2, -1.5))
+    assert sorted(item.size[0] for item in of_kind(plan, "floor")) == [4, 4, 8, 8]
+    assert of_kind(plan, "door")[0].position == (2, 1.05, 1)
+    assert is_solid(of_kind(plan, "wall"), (2, 1, 1), (2, 1, -1)) == [False, True]
+
+
+@THICKNESSES
+def test_a_corner_is_dragged(thickness):
+    plan = house(thickness)
+    plan.draw("push", (6, 3), (8, 6))
+    assert (area_of(plan, -3, 0), area_of(plan, 3, 0), plan.floor_area(0)) == (36, 72, 108)
+    assert plan.document.history.last_done.label == "Move corner"
+
+
+def test_a_shared_floor_gains_only_the_rooms_strip_and_keeps_to_the_walls_upstairs():
+    plan = house(ceiling=False)
+    plan.draw("floor", (-6, -3), (6, 3), 2.5)
+    plan.draw("wall", (-6, 3), (6, 3), 2.5)
+    plan.draw("push", (3, 3), (3, 5))
+    assert plan.floor_area(2.5) == 72 + 12
+    plan.draw("push", (3, 5), (3, 1))
+    assert (plan.floor_area(0), plan.floor_area(2.5)) == (60, 72)
+
+
+def test_a_wall_is_not_pushed_through_the_far_side_of_its_room():
+    plan = house()
+    before = saved(plan.document)
+    plan.draw("push", (6, 0), (-9, 0))
+    assert saved(plan.document) == before
+
+
+@THICKNESSES
+@pytest.mark.parametrize("seed", range(6))
+def test_rooms_stay_closed_and_floored_through_any_pushes(thickness, seed):
+    plan, rng = house(thickness), np.random.default_rng(seed)
+    for _ in range(8):
+        side = rng.choice(Room.around(plan.workspace.site_around(0), complex(rng.choice([-3, 3]), 0.1)).sides)
+        grip = (side.start + side.end) / 2 + side.inward * 0.05
+        to = grip + side.inward * rng.choice([-2, -1, 1])
+        if (
+            min(abs(((each - to) / side.inward).real) for each in (-3, 3)) > 1.2
+            and abs(side.end - side.start) > 1.5
+            and abs(to) < 11
+        ):
+            plan.draw("push", (grip.real, grip.imag), (to.real, to.imag))
+        areas = area_of(plan, -3, 0.1), area_of(plan, 3, 0.1)
+        assert all(areas)
+        assert sum(areas) == plan.floor_area(0) == plan.floor_area(2.5)
+        assert flaws(plan) == []
+
+
+def test_a_free_end_is_dragged():
+    plan = Plan(wall(length=4))
+    plan.draw("push", (2, 0), (5, 0))
+    assert (plan.document.objects["wall"].position[0], plan.document.objects["wall"].size[0]) == (1.5, 7)
+
+
+@THICKNESSES
+def test_a_rooms_inside_is_painted_and_the_next_room_is_not(thickness):
+    plan = house(thickness)
+    plan.workspace.set_options(color="#ff0000")
+    plan.draw("paint", (3, 0), (3, 0), shift=True)
+    painted = [item for item in plan.document.level.objects if item.back]
+    assert sorted(map(kind_of, painted)) == ["floor"] * 2 + ["wall"] * 4
+    for item in painted:
+        front = volumes_of([item], Level().pawn).axes[0, :, 2]
+        inside = item if front @ (vector([3, 1, 0]) - item.position) > 0 else item.back
+        assert (inside.color, item.color != item.back.color) == ("#ff0000", True)
+    assert (area_of(plan, -3, 0), area_of(plan, 3, 0), flaws(plan)) == (36, 36, [])
+
+
+def test_a_double_click_on_a_floor_selects_its_room():
+    plan = house()
+    plan.draw("coin", (3, 1), (3, 1))
+    plan.draw("coin", (-3, 1), (-3, 1))
+    plan.interaction.use("select")
+    plan.interaction.double_click(Pointer(PLAN, 580, 460, band=plan.workspace.storeys.band))
+    assert sorted(map(kind_of, plan.document.selected)) == ["coin", "floor", "floor", "wall", "wall", "wall", "wall"]
+    assert all(item.position[0] >= 0 for item in plan.document.selected)
+
+
+def with_door():
+    plan = Plan(wall(length=8))
+    plan.draw("door", (2, 0), (2, 0))
+    return plan, plan.document, plan.document.selected[0].id
+
+
+def is_in_its_opening(document, door):
+    (opening,) = openings_of(document.objects["wall"])
+    item = document.objects[door]
+    return (
+        np.allclose(opening.centre, item.position)
+        and np.allclose(opening.size, item.size)
+        and opening.is_in_plane(item)
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda objects: shifted(objects, vector([1, 2, 3])),
+        lambda objects: quarter_turned(objects, 1, 1),
+        lambda objects: mirrored(objects, 0),
+        lambda objects: stretched(objects, vector([-4, 0, 0]), AXES[0], 0.5),
+        lambda objects: stretched(objects, vector([-4, 0, 0]), AXES[1], 2),
+    ],
+)
+def test_a_door_and_its_opening_follow_their_wall_and_keep_their_size(change):
+    _, document, door = with_door()
+    document.apply(Edit(change([document.objects["wall"]])), "Change")
+    assert is_in_its_opening(document, door)
+    assert document.objects[door].size == (1, 2.1)
+
+
+def test_an_opening_follows_its_door_along_the_wall_but_not_out_of_it():
+    plan, document, door = with_door()
+    plan.draw("move", (2, 0), (-1, 2))
+    assert document.objects[door].position == (-1, 1.05, 0)
+    assert is_in_its_opening(document, door)
+    before = document.objects["wall"]
+    document.apply(Edit(shifted([document.objects[door]], vector([1, 0, 3]))), "Move")
+    assert document.objects["wall"] == before
+
+
+def test_the_wall_pen_walls_up_an_empty_doorway_only():
+    plan, document, _ = with_door()
+    plan.draw("hole", (-2, 0), (-2, 0))
+    plan.draw("wall", (-4, 0), (4, 0))
+    assert [hole.offset[0] for hole in document.objects["wall"].holes] == [2]
+    assert len(document.objects) == 3
+
+
+@pytest.mark.parametrize("yaw", [0, 37])
+def test_joining_gives_back_the_objects_that_pieces_came_from(yaw):
+    holes = [{"size": (1, 2.1, 1), "offset": (-2, -0.2, 0)}, {"size": (2, 1, 1), "offset": (1, 0.25, 0)}]
+    wholes = [
+        wall(length=8, yaw=yaw, holes=holes),
+        Box(position=(0, 1.25, 9), rotation=(0, yaw, 0), size=(8, 2.5, 0.2), holes=holes),
+        Rectangle(position=(20, 0, 0), rotation=(-90, yaw, 0), size=(8, 8), holes=holes[1:]),
+        Stairs(position=(-20, 1, 0), rotation=(0, yaw, 0), size=(2, 2, 4), steps=12),
+    ]
+    workspace = Workspace(
+        Document(Level(objects=[replace(piece, id="") for item in wholes for piece in plain_pieces(item)]))
+    )
+    document, before = workspace.document, workspace.document.level.objects
+    document.apply(joined(document, workspace.storeys, before), "Join")
+    assert sorted((item.shape, len(item.holes)) for item in document.objects.values()) == sorted(
+        (item.shape, len(item.holes)) for item in wholes
+    )
+    volumes = [volumes_of(list(each), document.pawn) for each in (before, document.objects.values())]
+    assert np.allclose(*(np.sort(each.corners().reshape(-1, 3), axis=0) for each in volumes), atol=1e-4)
+
+
+def test_joining_a_generated_maze_leaves_what_the_pawn_meets():
+    workspace = Workspace(Document(generate(6, 6, seed=2, storeys=2, keys=1)))
+    document, before = workspace.document, workspace.document.level.objects
+    document.apply(joined(document, workspace.storeys, before), "Join")
+    assert sum(isinstance(item, Stairs) for item in document.objects.values()) == 1
+    points = np.random.default_rng(0).uniform((0, 0, 0), (12, 5, 12), (3000, 3))
+    old, new = (
+        volumes_of(list(each), document.pawn).distances(points).min(axis=0)
+        for each in (before, document.objects.values())
+    )
+    assert np.allclose(old, new, atol=1e-4)
+
+
+def test_a_low_box_or_wall_changes_neither_the_storeys_height_nor_the_plans_cut():
+    plan = Plan()
+    plan.workspace.set_options(block_height=0.3)
+    plan.draw("box", (0, 0), (2, 2))
+    plan.workspace.storeys.set_wall_height(0.5)
+    assert [box.size[1] for box in plan.boxes] == [0.3]
+    assert (plan.workspace.storeys.storey_height, plan.workspace.storeys.band[1]) == (2.5, 2.48)
+
+
+def test_new_walls_take_the_storeys_texture_until_another_is_chosen():
+    plan = Plan(wall(texture="builtin:brick", texture_size=3))
+    for texture, z in ((None, 2), ("builtin:stone", 4), ("", 6)):
+        plan.workspace.set_options(texture=texture)
+        plan.draw("wall", (0, z), (3, z))
+        assert plan.document.selected[0].texture == ("builtin:brick" if texture is None else texture or None)
+
+
+def test_the_collision_view_shows_just_where_objects_overlap():
+    plan = Plan(wall(length=12), wall("across", 3, length=12, yaw=45), Box(position=(-4, 0.5, 0.25), size=(1, 1, 1)))
+    found = plan.workspace.overlaps.find(plan.interaction.proposal, everywhere=True)
+    corners = found.regions[0].marks[0].triangles.reshape(-1, 3)
+    assert not found.ids
+    assert np.all(np.minimum(abs(corners[:, 0] - 3), abs(corners[:, 0] + 4) - 0.5) < 0.05)
+    assert np.ptp(corners[:, 0]) > 7
