@@ -17,7 +17,7 @@ STONE = {"color": "#d8d2c4", "texture": "builtin:stone", "texture_size": 2}
 BRICK = {"color": "#b9775a", "texture": "builtin:brick", "texture_size": 2}
 WOOD = {"color": "#a87c4f", "texture": "builtin:planks", "texture_size": 2}
 LEAVES = {"color": "#4f9a4a", "texture": "builtin:hedge", "texture_size": 2}
-IRON = {"color": "#3a3f47"}
+IRON = {"color": "#7d8590"}
 
 
 def block(width, height, depth, x=0.0, base=0.0, z=0.0, **more):

@@ -120,11 +120,17 @@ def added_to_group(document: Document, objects: Sequence[LevelObject]) -> Edit:
 
 
 def renamed(document: Document, group_id: str, name: str) -> Edit:
-    """A name that another group has gets a number."""
-    group = replace(document.groups[group_id], name=name)
-    if name and any(each.name == name and each.id != group_id for each in document.settings.groups):
-        group = replace(group, name=next(_names(document, group.stem)))
-    return Edit(settings=with_groups(document, [group]))
+    """A name that another group has gets a number. Copies of a part that were named alike stay so."""
+    tree = document.groups
+    old, new = tree[group_id], replace(tree[group_id], name=name)
+    family = [each for each in map(tree.__getitem__, tree.copies.get(old.part, ())) if each.stem == old.stem]
+    if name and len(family) > 1 and new.stem == name != old.stem:
+        family.sort(key=lambda each: (each is not old, len(each.name), each.name))
+        titles = zip(family, _names(document, name), strict=False)
+        return Edit(settings=with_groups(document, (replace(each, name=title) for each, title in titles)))
+    if name and any(each.name == name and each.id != group_id for each in tree.by_id.values()):
+        new = replace(new, name=next(_names(document, new.stem)))
+    return Edit(settings=with_groups(document, [new]))
 
 
 def made_part(document: Document, objects: Sequence[LevelObject]) -> Edit:

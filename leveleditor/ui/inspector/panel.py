@@ -217,7 +217,7 @@ def _link_note(workspace: Workspace) -> str:
     tree = workspace.document.groups
     copies = copies_among(workspace.document, workspace.units) if tree.copies else []
     count = len(tree.copies[copies[0].part]) if len({copy.part for copy in copies}) == 1 else 0
-    return f'Part "{copies[0].stem[:60]}": {counted(count, "linked copy", "linked copies")}' if count else ""
+    return f'Part "{copies[0].stem[:60]}": {counted(count, "copy", "linked copies")}' if count else ""
 
 
 def _steep_stairs_warning(selected: list[LevelObject], document: Document) -> str:

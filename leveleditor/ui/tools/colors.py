@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -117,7 +117,10 @@ class TextureSwatches(Swatches):
 
 @lru_cache(maxsize=64)
 def _small_picture(texture: str, folder: Path) -> QImage:
-    image = decode(file_of(texture, folder), 32) or Image.new("RGBA", (1, 1), placeholder_tint(texture))
+    image = decode(file_of(texture, folder), 64) or Image.new("RGBA", (1, 1), placeholder_tint(texture))
+    if texture.startswith(BUILTIN):  # These are pale, since a colour tints them, and would be all alike at this size.
+        corner = image.convert("L").crop((0, 0, image.width // 2, image.height // 2))
+        image = ImageOps.autocontrast(corner).point(lambda value: 70 + value * 0.6).convert("RGBA")
     return QImage(image.tobytes(), *image.size, QImage.Format.Format_RGBA8888).copy()
 
 

@@ -86,7 +86,7 @@ class ToolBox(QToolBar):
         font.setPixelSize(_NAME_PIXELS)
         metrics = QFontMetrics(font)
         widest = max(metrics.horizontalAdvance(tool.title) for tool in TOOLS.values())
-        size = QSize(widest + 4, metrics.height() + 22) if shown else QSize(29, 29)
+        size = QSize(widest + 4, metrics.height() + 26) if shown else QSize(29, 29)
         room, counts = self._screen_height - _OTHER_BARS_PIXELS, [len(buttons) for _, buttons in self._sections]
         columns = next(
             (n for n in (2, 3, 4) if sum(math.ceil(count / n) for count in counts) * size.height() <= room), 5

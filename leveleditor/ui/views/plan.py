@@ -17,7 +17,7 @@ from leveleditor.editing.marks import Fill, Lines, Mark
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.editing.picking import Pointer
 from leveleditor.geometry.arrays import AXES, Bounds, Floats, Ints, vector
-from leveleditor.geometry.floors import SLACK
+from leveleditor.geometry.floors import SLACK, floor_top
 from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
@@ -241,9 +241,17 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         if self._underlay is not None:
             self._paint_still(painter, self._thin_things)
         overlays = [*overlapping.regions, *(each for each in workspace.overlays if each.in_plan)]
+        # A proposed floor must not hide what stands on it, which is painted already.
+        modes = QPainter.CompositionMode
+        painter.setCompositionMode(
+            modes.CompositionMode_Darken if self._sheet is LIGHT else modes.CompositionMode_Lighten
+        )
+        if floors := [item for _, item in shown if floor_top(item)]:
+            paint_objects(painter, floors, view, storeys.height, document.pawn, document.folder, sheet=self._sheet)
+        painter.setCompositionMode(modes.CompositionMode_SourceOver)
         self._overlays.paint(painter, overlays, view, storeys.span)
         for tint, ids, objects in (
-            (None, frozenset[str](), [item for _, item in shown]),
+            (None, frozenset[str](), [item for _, item in shown if not floor_top(item)]),
             (self._sheet.ink, proposal.hovered, []),
             (marks.SELECTION, document.selection, [item for _, item in shown if item.id in document.selection]),
             (

@@ -17,6 +17,9 @@ from leveleditor.model.errors import LevelError
 from leveleditor.ui.widgets import basics
 from leveleditor.ui.widgets.editors import MIXED, Editor, TextEditor, Update, ValuesBeforeGesture
 
+# Titles are at least this wide, so that forms above each other line up.
+_TITLE_PIXELS = 68
+
 
 @dataclass(frozen=True)
 class Field:
@@ -119,6 +122,7 @@ class Form(QWidget):
         title = basics.label(row.title)
         self._layout.addRow(title, basics.widget_with(basics.row(*(field.editor for field in row.fields), spacing=3)))
         title.setToolTip(row.tip)
+        title.setMinimumWidth(_TITLE_PIXELS)
         for field in row.fields:
             field.editor.setToolTip(row.tip)
             field.editor.setAccessibleName(field.path)
