@@ -21,8 +21,6 @@ from leveleditor.model.shapes import LevelObject, Stairs, back_side
 # In metres. A wall with no thickness is drawn as if it had this, within the range of pixels below.
 _LEAST_THICKNESS = 0.2
 _SHEET_PIXELS = (1.5, 7.0)
-# Walls are shown as if cut through at this share of the pawn's height.
-_CUT = 0.8
 # With fewer pixels to a metre, symbols would be blots, and only the walls are drawn.
 _DETAIL_SCALE = 6
 # From the bottom up.
@@ -83,7 +81,7 @@ class Symbols:
 
     def _wall(self, wall: Wall) -> None:
         width = max(wall.thickness * self._scale, self._least_width)
-        out, cut = wall.along * 1j * width / self._scale / 2, min(self._floor + _CUT * self._pawn.height, wall.top)
+        out, cut = wall.along * 1j * width / self._scale / 2, min(self._floor + self._pawn.height, wall.top)
         # What stands in each stretch along the wall: from how low to how high.
         stretches: defaultdict[tuple[float, float], list[tuple[float, float]]] = defaultdict(list)
         if wall.item.holes:
@@ -95,7 +93,7 @@ class Symbols:
             stretches[-wall.length / 2, wall.length / 2].append((wall.base, wall.top))
         for span, heights in stretches.items():
             start, end = (wall.start + wall.along * (wall.length / 2 + each) for each in span)
-            if any(low < cut <= high + TOUCH for low, high in heights):
+            if any(low < self._floor + self._pawn.height / 2 and cut <= high + TOUCH for low, high in heights):
                 self._solid(wall, start, end, width, out)
             elif any(low < cut and high > self._floor + self._pawn.step_height for low, high in heights):
                 for side in (-out, 0j, out):  # A window.
