@@ -16,12 +16,15 @@ from pathlib import Path
 
 import numpy as np
 from _harness import LARGE, MEDIUM, SIZES, SMALL, Table, clock, maze_file, milliseconds, opened_window
+from msgspec.structs import replace
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from leveleditor.core.records import INPUT
 from leveleditor.editing.edit import Edit
+from leveleditor.editing.operations.copies import copies
 from leveleditor.editing.operations.transform import shifted
+from leveleditor.editing.part_library import SHIPPED_PARTS, read_part
 from leveleditor.play.game import Game
 
 REPEATS = 21
@@ -29,9 +32,11 @@ REPEATS = 21
 ROUNDS = 5
 WALKS, INPUTS_A_WALK, TICKS_AN_INPUT = 50, 40, 50
 BYTES_AN_OBJECT = 2000
+COPIES = 200
 TARGETS = {
     "Hover": 2,
     "Click": 2,
+    "Hover, with Push Wall": 2,
     "A step of a drag, with overlap shown": 2,
     "Undo, of a nudge": 2,
     "Undo, of a duplicate": 2,
@@ -60,6 +65,9 @@ class Designer:
         times = {"Hover": self._timed(lambda turn: interaction.move(on_walls[turn]))}
         times["Click"] = self._timed(lambda n: (interaction.press(on_walls[n]), interaction.release(on_walls[n])))
         times["A step of a drag, with overlap shown"] = self._drag(next(wall for wall in walls if not wall.rotation[1]))
+        interaction.use("push")
+        times["Hover, with Push Wall"] = self._timed(lambda turn: interaction.move(on_walls[turn]))
+        interaction.use("move")
         for name, command in (("Nudge", "nudge_right_fine"), ("Duplicate", "duplicate")):
             times[name] = self._timed(self._command(command))
             times[f"Undo, of a {name.lower()}"] = self._timed(self._command("undo"))
@@ -87,6 +95,21 @@ class Designer:
         self.document.select(())
         editing.set_display(fog=True)
         return times
+
+    def part_edits(self):
+        """Moves one member of a part, and so one in each copy; then as many objects that are in no group."""
+        document, pillar = self.document, read_part(SHIPPED_PARTS / "pillar.json", self.document.folder)
+        places = [np.array([2.0 * (n % 20), 3, 2.0 * (n // 20)]) for n in range(COPIES)]
+        document.apply(copies(document, [shifted(pillar.objects, at) for at in places], source=pillar), "Place")
+        member = next(item for item in document.objects.values() if item.member)
+        plain = [replace(item, id="", group="") for at in places for item in shifted([pillar.objects[0]], at + 1)]
+        self.bench.look((20, 0, 10), 40, -50)
+        document.apply(Edit(plain), "Place", select=True)
+        unlinked = self._timed(self._command("nudge_right_fine"))
+        document.select([member.id])
+        linked = self._timed(self._command("nudge_right_fine"))
+        document.go_to(0)
+        return linked, unlinked
 
     def plays(self):
         self.document.select([self.document.with_role("coin")[0].id])
@@ -220,11 +243,13 @@ def main():
                 designer.small_edits()  # This compiles the shaders.
             small[count] = designer.small_edits()
             ticks[count], steps[count] = tick(designer.document.level), designer.bytes_a_step()
+        linked, unlinked = designer.part_edits()
         whole = designer.plays() | designer.whole_edits()
     table = Table()
     for count in (MEDIUM, LARGE):
         for name, time in small[count].items():
             table.row(f"{name}, at {count:,}", time, "at 1,000", small[SMALL][name], TARGETS.get(name))
+    table.row(f"Moving a member of a part with {COPIES} copies", linked, f"moving {COPIES} objects", unlinked, 2)
     for name, time in whole.items():
         table.row(name, time, "`json.loads`", loads, TARGETS.get(name))
     table.row("The longest stall while opening", stalls[LARGE], "`json.loads`", loads)

@@ -21,13 +21,16 @@ import numpy as np
 from PIL import Image
 
 import leveleditor
+from leveleditor import Level
+from leveleditor.editing.part_library import SHIPPED_PARTS, read_part
 from leveleditor.formats.runs.files import write_run
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
+from leveleditor.model import presets
 from leveleditor.play.runs.replay import record
 from leveleditor.play.runs.run import Note
 from leveleditor.ui.graphics import start_application
 from leveleditor.ui.window.main_window import MainWindow
-from tests.ui.designer import Designer, pixels_of, settle, wait_until
+from tests.ui.designer import SHIFT, Designer, pixels_of, settle, wait_until
 from tests.ui.first_level import build, verdict
 
 IMAGES = ROOT / "docs" / "images"
@@ -41,6 +44,37 @@ def editor(designer, folder):
     designer.document.select([next(item.id for item in designer.document.objects.values() if item.role == "door")])
     designer.keys("Q")
     designer.camera.distance *= 0.78
+
+
+def reworking(designer, folder):
+    """Builds a hall and a yard with the tools, and is caught pushing a wall."""
+    designer.open(Level(objects=[presets.start((-5, 0, 3), -90), presets.finish((6, 0, -2))]))
+    workspace = designer.workspace
+    designer.use_plan()
+    designer.window.views.frame_box((np.array([-9, 0, -6]), np.array([10, 2, 8])))
+    workspace.set_options(wall_thickness=0.3, texture="builtin:brick")
+    for tool, *points in (
+        ("room", (-8, 0, -5), (2, 0, 5)),
+        ("room", (2, 0, -5), (9, 0, 3)),
+        ("door", (2, 0, -1), (2, 0, 0.5)),
+        ("hole", (-4, 0, 5), (-2, 0, 5)),
+    ):
+        designer.tool(tool)
+        designer.drag(*points)
+    designer.tool("key")
+    designer.click((-6.5, 0, -3.5))
+    designer.tool("paint")
+    for color, spot in (("#efe0a3", (-1, 0, 3.5)), ("#a9cde6", (4, 0, 1))):
+        workspace.set_options(color=color, texture="builtin:stone")
+        designer.click(spot, SHIFT)
+    workspace.part = read_part(SHIPPED_PARTS / "pillar.json", designer.document.folder)
+    designer.tool("part")
+    for spot in [(x, 0, z) for x in (-5.5, -3, -0.5) for z in (-2, 1.5)]:
+        designer.click(spot)
+    designer.window.parts.refresh()
+    wait_until(lambda: not designer.window.parts.thumbnails.process.is_running)
+    designer.tool("push")
+    designer.drag((6, 0, 3), (6, 0, 7), release=False)
 
 
 def first_level(designer, folder):
@@ -109,7 +143,7 @@ def take(scene, folder):
 if __name__ == "__main__":
     application = start_application()
     application.setQuitOnLastWindowClosed(False)
-    for scene in (editor, first_level, play, runs):
+    for scene in (editor, reworking, first_level, play, runs):
         if scene.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 take(scene, Path(folder))

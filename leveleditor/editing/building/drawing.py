@@ -14,6 +14,7 @@ from leveleditor.editing.operations.cutting import MIN_PIECE, cut_through
 from leveleditor.geometry.arrays import UP, Floats, as_vec3
 from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.pieces import Panel
+from leveleditor.model.progress import reporting
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 from leveleditor.model.values import MAX_LENGTH
 from leveleditor.model.words import is_panel
@@ -102,7 +103,7 @@ def thickened(
 ) -> Edit:
     """Walls grow about their centre lines, and floors downwards. None leaves the walls, or the floors, as they are."""
     site = Site(document, -MAX_LENGTH, MAX_LENGTH, locked)
-    for item in objects:
+    for item in reporting("Finding the walls", objects, len(objects)):
         if walls is not None and (wall := site.line_of(item.id)):
             site.put(Wall.of(with_thickness(wall.item, walls)))
         elif floors is not None and isinstance(item, Rectangle | Box) and is_flat_panel(item):

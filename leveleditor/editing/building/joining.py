@@ -21,6 +21,7 @@ from leveleditor.geometry.pairs import components, meeting_pairs
 from leveleditor.geometry.pieces import Panel, to_local, to_world
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.errors import LevelError
+from leveleditor.model.progress import reporting
 from leveleditor.model.roles import SCENERY_ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import MAX_STEPS, Box, LevelObject, Rectangle, Stairs, as_shape
@@ -39,7 +40,7 @@ def joined(document: Document, storeys: Storeys, objects: Sequence[LevelObject])
     taken = {item.id for _, steps in results for item in steps}
     walls: defaultdict[Hashable, list[Panel]] = defaultdict(list)
     floors: defaultdict[Hashable, list[Panel]] = defaultdict(list)
-    for item in (each for each in pieces if each.id not in taken):
+    for item in reporting("Sorting the pieces", (each for each in pieces if each.id not in taken), len(pieces)):
         if not is_flat_panel(item) and (wall := wall_of(item, any_box=True)):
             yaw = wall.item.rotation[1]
             walls[finish_of(wall.item), round(yaw if item.back else yaw % 180, 3), storeys.storey_at(wall.base)].append(
@@ -83,7 +84,7 @@ def _unions(alike: Sequence[Panel], belong: Callable[[Floats, Floats], bool]) ->
     sets: defaultdict[int, list[Panel]] = defaultdict(list)
     for item, label in zip(alike, components(len(alike), *linked.T).tolist(), strict=True):
         sets[label].append(item)
-    for pieces in (each for each in sets.values() if len(each) > 1):
+    for pieces in reporting("Joining the pieces", (each for each in sets.values() if len(each) > 1), len(sets)):
         largest = max(pieces, key=lambda item: item.size[0] * item.size[1])
         with suppress(LevelError):  # It would have more holes than one object may.
             if (whole := outlined(largest, boxes_in(largest, pieces))) and is_panel(whole):

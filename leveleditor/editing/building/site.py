@@ -5,9 +5,10 @@ that it butts against its neighbour with no gap and no overlap. `Site` finds the
 boxes again at the end.
 """
 
-from collections.abc import Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,12 +21,16 @@ from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, Floats, as_vec3
 from leveleditor.geometry.pieces import to_local
 from leveleditor.model.holes import NothingLeft
+from leveleditor.model.progress import reporting
 from leveleditor.model.shapes import Box, LevelObject
 
 # In metres: the thickest wall that the tools make. A centre line ends no further than this from its box.
 MAX_THICKNESS = 1.0
 # The ids of new objects begin with this until the edit is made.
 _NEW = "\0"
+# In metres: the grid by which changed walls are found.
+_SQUARE = 8.0
+_MAX_SQUARES, _EVERYWHERE = 1000, (1 << 40, 0)
 
 
 class Site:
@@ -36,6 +41,8 @@ class Site:
         self._boxes: dict[str, Wall | None] = {}
         self._lines: dict[str, Wall | None] = {}
         self._changed: dict[str, Wall | None] = {}
+        # The ids of the changed walls in each square of a grid, since the document's index has only their old places.
+        self._changed_in: defaultdict[tuple[int, int], dict[str, None]] = defaultdict(dict)
         self._others: dict[str, LevelObject | None] = {}
         self._new_ids = (f"{_NEW}{number}" for number in count())
 
@@ -56,7 +63,9 @@ class Site:
     def walls_near(self, *points: complex) -> list[Wall]:
         """At least all those that meet the box round the points."""
         low, high = _bounds(points, self.base, self.top, MAX_THICKNESS)
-        ids = dict.fromkeys([*(item.id for item in self.document.in_box(low, high)), *self._changed])
+        ids = dict.fromkeys(item.id for item in self.document.in_box(low, high))
+        for square in _squares(low, high, self._changed_in):
+            ids |= self._changed_in.get(square, {})
         return [wall for wall in map(self.line_of, ids) if wall and wall.shares_height(self.base, self.top)]
 
     def walls_at(self, point: complex) -> list[Wall]:
@@ -92,6 +101,9 @@ class Site:
         if not wall.item.id:
             wall = Wall.of(replace(wall.item, id=next(self._new_ids)))
         self._changed[wall.item.id] = wall
+        squares = _squares(*_bounds((wall.start, wall.end), 0, 0, 0), None)
+        for square in squares:
+            self._changed_in[square][wall.item.id] = None
         return wall
 
     def add(self, wall: Wall) -> Wall:
@@ -146,12 +158,15 @@ class Site:
         old = (self._lines.get(key) for key in self._changed)
         touched = [wall for wall in (*self._changed.values(), *old) if wall]
         walls = dict(self._changed)
-        for wall in touched:
+        for wall in reporting("Finding the corners", touched, len(touched)):
             for other in self.walls_near(wall.start, wall.end):
                 meets = wall.touches(other.start) or wall.touches(other.end) or other.ends_at(wall.start)
                 if meets and other.item.id not in self.locked and (wall.thickness or other.thickness):
                     walls.setdefault(other.item.id, other)
-        items = {key: wall and self._butted(wall).item for key, wall in walls.items()}
+        items = {
+            key: wall and self._butted(wall).item
+            for key, wall in reporting("Joining the corners", walls.items(), len(walls))
+        }
         changes = {key: item for key, item in items.items() if item != ((box := self._boxes.get(key)) and box.item)}
         changes |= self._others  # type: ignore[arg-type]
         put = [with_field(item, "id", "") if key.startswith(_NEW) else item for key, item in changes.items() if item]
@@ -219,6 +234,14 @@ class Site:
 def _bounds(points: Iterable[complex], base: float, top: float, margin: float) -> tuple[Floats, Floats]:
     xs, zs = zip(*((point.real, point.imag) for point in points), strict=True)
     return np.array([min(xs) - margin, base, min(zs) - margin]), np.array([max(xs) + margin, top, max(zs) + margin])
+
+
+def _squares(low: Floats, high: Floats, among: Collection[tuple[int, int]] | None) -> list[tuple[int, int]]:
+    """The squares that a box meets. A wall that is too long for that goes into one square which every box meets."""
+    xs, zs = (range(int(low[axis] // _SQUARE), int(high[axis] // _SQUARE) + 1) for axis in (0, 2))
+    if len(xs) * len(zs) > _MAX_SQUARES:
+        return [_EVERYWHERE] if among is None else list(among)
+    return [*product(xs, zs), *([] if among is None else [_EVERYWHERE])]
 
 
 def _precedence(wall: Wall) -> tuple[float, ...]:

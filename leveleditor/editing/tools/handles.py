@@ -10,6 +10,8 @@ from leveleditor.editing.picking import Pointer
 from leveleditor.editing.tools.base import Drag
 from leveleditor.geometry.arrays import Floats
 
+LINE_REACH, KNOB_REACH = 9.0, 11.0
+
 
 @dataclass(frozen=True)
 class Handle:
@@ -19,8 +21,8 @@ class Handle:
     color: str
     draw: Callable[[str], list[Mark]]
     begin: Callable[[Pointer], Drag | None]
-    # Pixels by which it reaches further than a thin line does.
-    bulk: float = 0.0
+    # From how many pixels away it is grabbed.
+    reach: float = LINE_REACH
 
 
 def travel_of(press: Pointer, pointer: Pointer, anchor: Floats, axes: Sequence[Floats]) -> Floats | None:

@@ -12,7 +12,7 @@ from leveleditor.editing.openings import Opening, openings_of
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag
-from leveleditor.editing.tools.handles import Handle, travel_of
+from leveleditor.editing.tools.handles import KNOB_REACH, Handle, travel_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, TOUCH, Floats
@@ -71,11 +71,10 @@ def opening_handles(workspace: Workspace, opening: Opening, view: Projection) ->
         knob = to_world(opening.owner, np.where(AXES[axis] > 0, opening.bounds[end], opening.bounds.mean(axis=0)))
         if not (view.is_orthographic and abs(opening.direction(which) @ view.forward) > 0.98):
             begin = partial(_resize, workspace, opening, which, end, knob)
-            handles.append(
-                Handle(
-                    np.array([[knob, knob]]), AXIS_COLORS[which], partial(dot_mark, view, knob, pixels=5.5), begin, 2
-                )
-            )
+            # The middle of a small opening stays free, to slide it by.
+            reach = min(KNOB_REACH, float(opening.size[which] / view.pixel_size(knob)) / 4)
+            draw = partial(dot_mark, view, knob, pixels=5.5)
+            handles.append(Handle(np.array([[knob, knob]]), AXIS_COLORS[which], draw, begin, reach))
     return handles
 
 

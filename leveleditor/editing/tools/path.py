@@ -11,7 +11,7 @@ from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import sliding_axes
-from leveleditor.editing.tools.handles import Handle, travel_of
+from leveleditor.editing.tools.handles import KNOB_REACH, Handle, travel_of
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, stacked, vector
 from leveleditor.geometry.projection import Projection
@@ -47,7 +47,7 @@ class PathTool(SelectTool):
             return dot_mark(view, point, color, 5.5)
 
         return [
-            Handle(np.array([[point, point]]), TRIGGER, partial(draw, point), partial(self._begin, place), bulk=2)
+            Handle(np.array([[point, point]]), TRIGGER, partial(draw, point), partial(self._begin, place), KNOB_REACH)
             for place, point in enumerate(stacked(self._path, 3) + self._mover.position)
         ]
 

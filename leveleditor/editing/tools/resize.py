@@ -15,7 +15,7 @@ from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import END_ON, GizmoTool, sight_line
-from leveleditor.editing.tools.handles import Handle
+from leveleditor.editing.tools.handles import KNOB_REACH, Handle
 from leveleditor.geometry.arrays import AXES, Floats
 from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.outlines import outlines
@@ -101,7 +101,7 @@ class ResizeTool(GizmoTool):
             return [Lines(np.array([[side.middle, knob]]), color), *dot_mark(view, knob, color, 5.5)]
 
         color = VOLUME if side.is_collider else AXIS_COLORS[side.axis]
-        return Handle(np.array([[knob, knob]]), color, draw, partial(self._begin, side), bulk=2)
+        return Handle(np.array([[knob, knob]]), color, draw, partial(self._begin, side), KNOB_REACH)
 
     def _begin(self, side: _Side, press: Pointer) -> Drag:
         face = boxes(side.box.half * (1 - AXES[side.axis]), 0.0, side.middle, side.box.axes)

@@ -15,8 +15,6 @@ from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.outlines import polyline
 from leveleditor.geometry.projection import Projection
 
-# A handle can be grabbed from this far away.
-_GRAB_PIXELS = 9
 # In a level larger than this, a rubber band shows what it takes only once it is released.
 _LIVE_BAND_OBJECTS = 20_000
 
@@ -74,8 +72,8 @@ class SelectTool(Tool):
 
     def handle_at(self, pointer: Pointer) -> Handle | None:
         handles = self._shown_handles(pointer.view)
-        gaps = [pointer.pixels_to(handle.segments) - handle.bulk for handle in handles]
-        return handles[int(np.argmin(gaps))] if min(gaps, default=np.inf) <= _GRAB_PIXELS else None
+        gaps = [pointer.pixels_to(handle.segments) - handle.reach for handle in handles]
+        return handles[int(np.argmin(gaps))] if min(gaps, default=np.inf) <= 0 else None
 
     def _shown_handles(self, view: Projection) -> list[Handle]:
         if opening := self.workspace.opening:

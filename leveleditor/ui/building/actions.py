@@ -1,6 +1,7 @@
 """The commands that join pieces, thicken walls and floors, and paint a room."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +22,7 @@ from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import counted
+from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.widgets.dialogs import FormDialog
 from leveleditor.ui.widgets.form import Field, Row
@@ -29,7 +31,7 @@ from leveleditor.ui.widgets.number_editor import NumberEditor
 # In metres: what the dialog suggests for walls that have no thickness yet.
 _USUAL_THICKNESS = 0.2
 # With more objects than this, the dialog shows nothing until it is accepted.
-_MAX_PREVIEWED = 1000
+_MAX_PREVIEWED = 300
 
 
 def pointed_or_selected(interaction: Interaction) -> Hit | None:
@@ -82,10 +84,11 @@ class ThicknessDialog(FormDialog[Thickness]):
         return f"For the walls and floors {where}, and for those that you draw next. 0 gives plain rectangles."
 
     def accept(self) -> None:
-        self._workspace.document.apply(self._edit(), "Change thickness")
-        chosen = zip(("wall_thickness", "floor_thickness"), self._checked(), strict=True)
-        self._workspace.set_options(**{name: value for name, value in chosen if value is not None})
-        super().accept()
+        with errors_shown(self):
+            self._workspace.document.apply(run_task(self, "Thickening", self._edit), "Change thickness")
+            chosen = zip(("wall_thickness", "floor_thickness"), self._checked(), strict=True)
+            self._workspace.set_options(**{name: value for name, value in chosen if value is not None})
+            super().accept()
 
     def _checked(self) -> list[float | None]:
         given = self.value.walls, self.value.floors
@@ -100,7 +103,7 @@ def building_actions(parent: QWidget, interaction: Interaction) -> MenuEntries:
     workspace, document = interaction.workspace, interaction.workspace.document
 
     def join() -> None:
-        edit = joined(document, workspace.storeys, _chosen(workspace))
+        edit = run_task(parent, "Joining", partial(joined, document, workspace.storeys, _chosen(workspace)))
         if document.apply(edit, "Join pieces"):
             pieces = counted(len(edit.put) + len(edit.remove), "piece")
             workspace.said.emit(f"Joined {pieces} into {counted(len(edit.put), 'object')}.")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QToolBar, QToolButton
 
 from leveleditor.editing.interaction import Interaction
@@ -16,12 +16,10 @@ from leveleditor.ui.widgets.basics import widget_with
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 _SUBMENUS = {"Shapes": "Tools/Shapes", "Game": "Tools/Game Pieces"}
-
-
 # The height of the letters under an icon.
 _NAME_PIXELS = 9
-# What the title, the menus, the bars and the separators take of the screen's height.
-_OTHER_BARS_PIXELS = 190
+# A separator and its margins.
+_SECTION_GAP_PIXELS = 12
 
 
 def tool_actions(interaction: Interaction) -> MenuEntries:
@@ -59,11 +57,11 @@ class _ToolButton(QToolButton):
                 painter.drawText(self.rect().adjusted(0, 2, -4, 0), Qt.AlignmentFlag.AlignRight, keys)
 
 
+@safe_handlers
 class ToolBox(QToolBar):
-    def __init__(self, actions: Mapping[str, QAction], screen_height: int, shows_names: bool) -> None:
+    def __init__(self, actions: Mapping[str, QAction], shows_names: bool) -> None:
         super().__init__("Tools", orientation=Qt.Orientation.Vertical, movable=False)
         self.setObjectName("tools")
-        self._screen_height = screen_height
         self._sections: list[tuple[QGridLayout, list[QToolButton]]] = []
         for _, names in groupby(TOOLS, lambda name: TOOLS[name].section):
             grid, buttons = QGridLayout(), list[QToolButton]()
@@ -81,21 +79,29 @@ class ToolBox(QToolBar):
         self.show_names(shows_names)
 
     def show_names(self, shown: bool) -> None:
-        """Uses as many columns as it takes for every tool to fit on the screen."""
         self.shows_names, font = shown, self.font()
         font.setPixelSize(_NAME_PIXELS)
         metrics = QFontMetrics(font)
         widest = max(metrics.horizontalAdvance(tool.title) for tool in TOOLS.values())
-        size = QSize(widest + 4, metrics.height() + 26) if shown else QSize(29, 29)
-        room, counts = self._screen_height - _OTHER_BARS_PIXELS, [len(buttons) for _, buttons in self._sections]
-        columns = next(
-            (n for n in (2, 3, 4) if sum(math.ceil(count / n) for count in counts) * size.height() <= room), 5
-        )
+        self._cell = QSize(widest + 4, metrics.height() + 26) if shown else QSize(29, 29)
+        for button in self.findChildren(_ToolButton):
+            button.setStyleSheet(f"padding: 0; font-size: {_NAME_PIXELS}px")
+            button.setToolButtonStyle(
+                Qt.ToolButtonStyle.ToolButtonTextUnderIcon if shown else Qt.ToolButtonStyle.ToolButtonIconOnly
+            )
+            button.setFixedSize(self._cell)
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().height() != event.oldSize().height():
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """Uses as many columns as it takes for every tool to show."""
+        counts = [len(buttons) for _, buttons in self._sections]
+        rows = (self.height() - _SECTION_GAP_PIXELS * len(counts)) // self._cell.height()
+        columns = next((n for n in (2, 3, 4) if sum(math.ceil(count / n) for count in counts) <= rows), 5)
         for grid, buttons in self._sections:
             for place, button in enumerate(buttons):
-                button.setStyleSheet(f"padding: 0; font-size: {_NAME_PIXELS}px")
-                button.setToolButtonStyle(
-                    Qt.ToolButtonStyle.ToolButtonTextUnderIcon if shown else Qt.ToolButtonStyle.ToolButtonIconOnly
-                )
-                button.setFixedSize(size)
                 grid.addWidget(button, place // columns, place % columns)

@@ -194,9 +194,7 @@ class MainWindow(QMainWindow):
         self.addToolBarBreak()
         self.options_bar = OptionsBar(self.interaction, commands, self.views.go_to_storey)
         self.addToolBar(self.options_bar)
-        self.tool_box = ToolBox(
-            commands, self.screen().availableGeometry().height(), self.preferences.get("tool_names", True)
-        )
+        self.tool_box = ToolBox(commands, self.preferences.get("tool_names", True))
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
         for panel in (self.layers, self.problems, self.review.panel):
             panel.add_buttons(commands)
