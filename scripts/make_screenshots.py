@@ -73,7 +73,9 @@ def reworking(designer, folder):
         designer.click(spot)
     designer.window.parts.refresh()
     wait_until(lambda: not designer.window.parts.thumbnails.process.is_running)
+    designer.window.guide.toggle()
     designer.tool("push")
+    designer.camera.distance *= 0.8
     designer.drag((6, 0, 3), (6, 0, 7), release=False)
 
 

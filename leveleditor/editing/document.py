@@ -164,7 +164,10 @@ class Document:
         draft = Draft(self, objects, edit.settings)
         if not exact:
             follow_doors(draft)
+            count = len(draft.changes)
             follow_groups(draft)
+            if len(draft.changes) > count:  # The other copies of a part may have doors of their own.
+                follow_doors(draft)
         return draft, put
 
     def apply(

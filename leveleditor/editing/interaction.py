@@ -170,10 +170,12 @@ class Interaction:
         return self.workspace.overlays.pin_at(pointer) if self.tool.selects else None
 
     def _within_limits(self, propose: Callable[[Pointer], Proposal], pointer: Pointer) -> Proposal:
-        """Towards the horizon, a drag can ask for more than a level may hold; it then stays where it was."""
+        """A drag that asks for what cannot be done stays where it was, and says why."""
         try:
             return propose(pointer)
-        except LevelError:
+        except LevelError as error:
+            if self._drag:
+                self.workspace.said.emit(str(error))
             return self._proposed
 
     def _commit(self, proposal: Proposal) -> None:

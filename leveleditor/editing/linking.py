@@ -155,11 +155,20 @@ def _link(draft: Draft, part: str, touched: list[Group]) -> None:
     copies = [draft.groups[key] for key in draft.groups.copies[part] if _holds_objects(draft, key)]
     fresh = {copy.id for copy in touched if old_tree[copy.id].part != part}
     for source, changed in updates:
-        if changed:
+        if changed and len(copies) > 1:
+            _require_no_member_taken_out(draft, source)
+            parts.require_distinct_names(draft.groups, filter(None, changed.values()), source, copies)
             _carry(draft, changed, source, [copy for copy in copies if copy.id != source.id])
     # A copy that is pasted or dragged in becomes what the level's part is now.
     older = [copy for copy in copies if copy.id not in fresh]
     _make_alike(draft, [*older[:1], *(copy for copy in copies if copy.id in fresh)])
+
+
+def _require_no_member_taken_out(draft: Draft, copy: Group) -> None:
+    """Its twins would be deleted, which nobody who regroups a thing expects."""
+    for item in (item for key in draft.before.groups.subtree(copy.id) for item in draft.old_objects_in(key)):
+        if (now := draft.get(item.id)) and now.group != item.group and copy.id not in draft.groups.chain(now.group):
+            raise LevelError(f'That would take a member out of every "{copy.stem}". Unlink this copy first.')
 
 
 def _make_alike(draft: Draft, copies: Sequence[Group]) -> None:

@@ -1,6 +1,6 @@
 """Openings: the holes in walls and floors, and the doors that fill them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from leveleditor.editing.draft import Draft
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, TOUCH, Floats, as_vec3, norm
+from leveleditor.geometry.arrays import AXES, TOUCH, Floats, as_vec3
 from leveleditor.geometry.pieces import Panel, half_size, hole_between, hole_bounds, to_local, to_world, with_hole_at
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -167,16 +167,19 @@ def _form(item: LevelObject) -> tuple[object, ...]:
     return item.position, item.rotation, item.holes, getattr(item, "size", None)
 
 
-def _counterparts(old: LevelObject, new: Panel) -> Iterator[tuple[Opening, Opening]]:
+def _counterparts(old: LevelObject, new: Panel) -> Iterable[tuple[Opening, Opening]]:
     """Each opening that has moved or changed its size, as it was and as it is."""
     olds, news = openings_of(old), openings_of(new)
-    for was, now in zip(olds, news, strict=True) if len(olds) == len(news) else ():
-        if not any(
-            norm(was.centre - each.centre) + norm(was.size - each.size) < TOUCH
-            and abs(was.direction(2) @ each.direction(2)) > 1 - 1e-9
-            for each in news
-        ):
-            yield was, now
+    if len(olds) != len(news):
+        return ()
+    if old.holes != new.holes:  # Cutting a hole again changes its place in the list.
+        same = set(map(_place_of, olds)).intersection(map(_place_of, news))
+        olds, news = ([each for each in openings if _place_of(each) not in same] for openings in (olds, news))
+    return zip(olds, news, strict=False)
+
+
+def _place_of(opening: Opening) -> tuple[float, ...]:
+    return tuple(np.concatenate([opening.centre, opening.size, np.abs(opening.direction(2))]).round(4).tolist())
 
 
 def _follow_door(draft: Draft, opening: Opening, old: Any, new: Panel) -> None:

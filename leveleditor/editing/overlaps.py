@@ -71,9 +71,14 @@ class Overlaps:
             objects = with_volumes(proposal.edit.put)
             volumes = volumes_of(objects, document.pawn)
         hits, _, others = self._collisions(volumes, away)
-        rows = volumes.owner[hits].tolist()
-        ids = frozenset([*others, *(objects[row].id for row in rows)]) - {""}
-        hit = {id(objects[row]) for row in rows}
+        met = [(objects[row], other) for row, other in zip(volumes.owner[hits].tolist(), others, strict=True)]
+        if met and not proposal.move:  # A wall that stretches has not run into what stood in it all along.
+            olds = with_volumes(document.get(away & document.objects.keys()))
+            hits, _, others = self._collisions(before := volumes_of(olds, document.pawn), away)
+            known = {(olds[row].id, other) for row, other in zip(before.owner[hits].tolist(), others, strict=True)}
+            met = [(item, other) for item, other in met if (item.id, other) not in known]
+        ids = frozenset(key for item, other in met for key in (item.id, other)) - {""}
+        hit = {id(item) for item, _ in met}
         proposed = frozenset(n for n, item in enumerate(proposal.edit.put) if id(item) in hit)
         return Overlapping(ids, proposed, self._shown_regions(away) if everywhere else ())
 
@@ -91,8 +96,8 @@ class Overlaps:
             regions = self._regions[rows]
             corners = replace(regions, half=regions.half + _SPREAD).corners()
             marks = (
-                Fill(corners[:, _BOX_TRIANGLES].reshape(-1, 3, 3), OVERLAP + "c0"),
-                Lines(corners[:, BOX_EDGES].reshape(-1, 2, 3), OVERLAP, 2),
+                Fill(corners[:, _BOX_TRIANGLES].reshape(-1, 3, 3), OVERLAP + "90"),
+                Lines(corners[:, BOX_EDGES].reshape(-1, 2, 3), OVERLAP, 3),
             )
             self._static = away, (Overlay(marks, through_walls=True),) * bool(len(rows))
         return self._static[1]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from msgspec import structs
 
 from leveleditor.editing import picking
-from leveleditor.editing.building.rooms import Room, side_through
+from leveleditor.editing.building.rooms import Room, sides_of
 from leveleditor.editing.building.site import Site
 from leveleditor.editing.building.wall import on_plan, wall_of
 from leveleditor.editing.document import Document
@@ -162,23 +162,25 @@ class Workspace:
                 return hit.point.round(DECIMALS)
         return pointer.on_level(self.storeys.height)
 
-    def site_around(self, height: float, top: float = -math.inf) -> Site:
+    def site_around(self, height: float, top: float = -math.inf, beside: LevelObject | None = None) -> Site:
         """The walls of the storey that a height belongs to, and at least up to `top`."""
         storeys = self.storeys
         base = storeys.storey_at(height)
         ceiling = next((each for each in storeys.heights if each > base + SLACK), base + storeys.storey_height)
         if not base - SLACK <= height < ceiling - SLACK:
             base, ceiling = height, height + storeys.storey_height
-        return Site(self.document, base, max(ceiling, top), self.visibility.untouchable)
+        return Site(self.document, base, max(ceiling, top), self.visibility.untouchable, beside)
 
     def room_at(self, hit: Hit) -> Room | None:
         """The room that a point on a wall faces, or that stands on a point of a floor, or that a ceiling covers."""
         if wall := wall_of(hit.item):
-            site, place = self.site_around(wall.base, wall.top), wall.measure(on_plan(hit.point + hit.normal * SLACK))
-            along = wall.along if place.imag > 0 else -wall.along
-            return Room.beside(site, side_through(site, wall.start + wall.along * place.real, along))
+            site, beside = self.site_around(wall.base, wall.top, hit.item), on_plan(hit.point + hit.normal * SLACK)
+            line = site.line_of(hit.item.id)
+            return Room.beside(site, sides_of(site, line, beside)[0]) if line else None
         below = self.document.pawn.height if hit.normal[1] < 0 else 0
-        return Room.around(self.site_around(round(float(hit.point[1]) - below, DECIMALS)), on_plan(hit.point))
+        return Room.around(
+            self.site_around(round(float(hit.point[1]) - below, DECIMALS), beside=hit.item), on_plan(hit.point)
+        )
 
     def editable_in_box(self, low: Floats, high: Floats) -> list[LevelObject]:
         return self.visibility.touchable(self.document.in_box(low, high))

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, Floats, as_vec3, stacked
+from leveleditor.model.errors import LevelError
 from leveleditor.model.groups import Group, GroupTree
 from leveleditor.model.presets import with_keys
 from leveleditor.model.shapes import SHAPES, LevelObject
@@ -147,6 +148,14 @@ def _name_in(tree: GroupTree, name: str, source: Group, target: Group) -> str:
     for copy in tree.copies_around(target.id):
         name = next((each.own for each in copy.own_names if each.shared == name), name)
     return name
+
+
+def require_distinct_names(tree: GroupTree, members: Iterable[Member], source: Group, copies: Sequence[Group]) -> None:
+    """Raises `LevelError` for a name in one copy that another could not tell from a name of its own."""
+    for name in {name for each in members if isinstance(each, LevelObject) for name in each.key_names}:
+        for copy in copies:
+            if _name_in(tree, _name_in(tree, name, source, copy), copy, source) != name:
+                raise LevelError(f'The copies of "{source.stem}" use "{name}" for their own names. Choose another.')
 
 
 def unlike(tree: GroupTree, objects_in: ObjectsIn, model: Group, others: Sequence[Group]) -> list[Group]:

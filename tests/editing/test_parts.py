@@ -244,3 +244,19 @@ def test_a_part_is_kept_unturned_at_the_origin_and_any_level_will_do_as_one(tmp_
         document.apply(copies(document, [part.objects], source=part), "Place")
     assert [document.groups[key].stem for key in document.groups.copies["shed"]] == ["shed", "shed"]
     assert is_linked(document)
+
+
+def test_a_member_is_not_ungrouped_out_of_every_copy():
+    document = with_copies()
+    with pytest.raises(LevelError, match="Unlink this copy first"):
+        document.apply(grouping.ungrouped(document, named(document, "Knob")[:1]), "Ungroup")
+    assert len(named(document, "Knob")) == 3
+
+
+def test_a_name_that_is_one_copys_own_is_not_given_to_another_member():
+    document = with_copies(2, (BASE, replace(presets.key((0, 0, 0), "gold"), name="Key")))
+    (copy,) = grouping.units_of(document, copy_at(document, 1)).groups
+    document.apply(grouping.with_own_keys(document, [copy]), "Own names")
+    with pytest.raises(LevelError, match='"red"'):
+        document.apply(Edit([replace(named(document, "Base")[0], role="key", key="red")]), "Change")
+    assert is_linked(document)

@@ -1,5 +1,7 @@
 """Reworking walls and rooms with the tools, in the plan."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -11,15 +13,20 @@ from leveleditor.editing.building.rooms import Room
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.openings import openings_of
+from leveleditor.editing.operations.arrange import line_array
+from leveleditor.editing.operations.cutting import cut_through
+from leveleditor.editing.operations.grouping import made_part
 from leveleditor.editing.operations.transform import mirrored, quarter_turned, shifted, stretched
 from leveleditor.editing.picking import Pointer
+from leveleditor.editing.proposal import Proposal
+from leveleditor.editing.snapping import Snap
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import AXES, vector
 from leveleditor.geometry.pieces import plain_pieces
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.words import kind_of
 from tests.editing.plan import PLAN, Plan
-from tests.levels import saved, wall
+from tests.levels import floor, saved, wall
 
 THICKNESSES = pytest.mark.parametrize("thickness", [0, 0.3])
 
@@ -295,3 +302,87 @@ def test_the_collision_view_shows_just_where_objects_overlap():
     assert not found.ids
     assert np.all(np.minimum(abs(corners[:, 0] - 3), abs(corners[:, 0] + 4) - 0.5) < 0.05)
     assert np.ptp(corners[:, 0]) > 7
+
+
+@pytest.mark.parametrize("thickness", [0, 0.3, 0.6])
+@pytest.mark.parametrize("grip", [(3, 3), (0, 1), (6, 3), (0, 3)])
+def test_a_short_or_a_wild_drag_leaves_both_rooms_closed(thickness, grip):
+    plan = house(thickness, ceiling=False)
+    plan.workspace.set_options(snap=Snap(grid=0.25))
+    for x, z in [(0.25, 0.25), (-0.25, -0.25), (0.5, -0.5), (-0.75, 0.75), (0, -6), (-6, -6), (-6, 0), (-12, 0)]:
+        steps = plan.document.history.position
+        plan.draw("push", grip, (grip[0] + x, grip[1] + z))
+        assert area_of(plan, -5.5, -2.5)
+        assert area_of(plan, 5.5, -2.5) or area_of(plan, 0.6, -2.5)
+        plan.document.go_to(steps)
+
+
+def test_a_wall_is_not_shortened_until_its_doorways_run_together():
+    plan = house()
+    for x in (1, 5):
+        plan.draw("hole", (x, 3), (x, 3))
+    before = saved(plan.document)
+    plan.draw("push", (6, 0), (2, 0))
+    assert saved(plan.document) == before
+
+
+def test_a_picture_follows_its_wall_and_what_stood_in_a_stretched_wall_is_not_marked():
+    plan = house()
+    post = Box(id="post", position=(2, 1, 3), size=(1, 2, 1))
+    plan.document.apply(Edit([wall("picture", 5.99, length=1, yaw=90, height=1, base=1), post]), "Add")
+    plan.draw("push", (6, 2), (8, 2))
+    assert plan.document.objects["picture"].position == (7.99, 1.5, 0)
+    longer = [replace(item, size=(30, 2.5)) for item in of_kind(plan, "wall") if item.position[2] == 3]
+    assert not plan.workspace.overlaps.find(Proposal(edit=Edit(longer)), everywhere=False).ids
+
+
+@pytest.mark.parametrize("to", [(2, 2), (3.7, 3.7)])
+def test_a_slanting_wall_leaves_the_floor_under_it_alone(to):
+    plan = Plan(floor(0, (8, 8), holes=[{"size": (1, 1, 1), "offset": (2.5, -2.5, 0)}]), ground=False)
+    for start, end in pairwise([(-4, -4), (4, -4), (4, 2), (2, 4), (-4, 4), (-4, -4)]):
+        plan.draw("wall", start, end)
+    before = of_kind(plan, "floor")
+    plan.draw("push", (3, 3), to)
+    assert plan.document.history.last_done.label == "Push wall"
+    assert of_kind(plan, "floor") == before
+
+
+def test_a_slanting_wall_that_leaves_its_floor_gets_a_strip_of_floor():
+    plan = Plan(floor(0, (8, 8)), ground=False)
+    for start, end in pairwise([(0, -4), (4, 0), (0, 4), (-4, 0), (0, -4)]):
+        plan.draw("wall", start, end)
+    plan.draw("push", (2, 2), (4, 4))
+    assert plan.height_after_walking((0, 0), (5, 2)) == pytest.approx(0, abs=0.01)
+
+
+def test_a_room_is_painted_from_anywhere_on_a_thick_wall():
+    plan = house(0.4)
+    for spot in [(6.15, 3.15), (-6.19, -3.1), (0.1, 3.1)]:
+        plan.draw("paint", spot, spot, shift=True)
+    assert area_of(plan, 3, 0) == 36
+
+
+def test_pushing_a_wall_of_a_part_changes_each_copy_alike_and_not_as_a_neighbour():
+    plan = Plan(ground=False)
+    plan.draw("room", (-6, -3), (0, 3))
+    document = plan.document
+    document.apply(made_part(document, document.level.objects), "Make part")
+    document.apply(line_array(document, document.level.objects, 2, vector([6, 0, 0])), "Array")
+    plan.draw("push", (3, 3), (3, 5))
+    assert sorted(item.size[0] for item in of_kind(plan, "wall")) == [6] * 4 + [8] * 4
+    assert plan.floor_area(0) == 96
+
+
+def test_a_door_stays_in_its_doorway_when_that_is_cut_wider():
+    plan, document, door = with_door()
+    plan.draw("hole", (-2, 0), (-2, 0))
+    document.apply(Edit([cut_through(document.objects["wall"], vector([[1, 0, 0], [3, 2.2, 0]]))]), "Cut")
+    assert (document.objects[door].position[0], document.objects[door].size) == (2, (2, 2.2))
+
+
+def test_doors_follow_their_openings_in_every_copy_of_a_part():
+    _, document, _ = with_door()
+    document.apply(made_part(document, [document.objects["wall"]]), "Make part")
+    document.apply(line_array(document, document.level.objects, 2, vector([0, 0, 30])), "Array")
+    document.apply(Edit([openings_of(document.objects["wall"])[0].slid(vector([-3, 0, 0])).owner]), "Slide")
+    assert [item.position[0] for item in document.with_role("door")] == [-1, -1]

@@ -1,7 +1,7 @@
 """Openings, rooms, groups and parts, worked in the real window."""
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QToolButton
 
 from leveleditor import Box, Cylinder, Level, Marker, Stairs, load
@@ -245,7 +245,8 @@ def test_the_plan_draws_walls_solid_and_doorways_open_in_both_themes(own_window,
 
 def test_the_tools_show_their_names_until_that_is_turned_off(own_window, designer):
     tools = designer.window.tool_box
-    wide = tools.width()
+    wide, button = tools.width(), tools.findChildren(QToolButton)[-1]
+    assert button.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonTextUnderIcon
     box = designer.preferences()
     designer.click_on(tick := box.general.editor("Show the tools' names and keys"), QPoint(6, tick.height() // 2))
     box.accept()

@@ -1,12 +1,15 @@
 """Pushes one side of a room, and stretches the walls, the floor and the ceiling that meet it."""
 
-from collections.abc import Iterable, Iterator
+import cmath
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 import numpy as np
 
-from leveleditor.editing.building.rooms import Side
+from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side
 from leveleditor.editing.building.site import Site, ways_from
+from leveleditor.editing.building.stairs import UNDER_THE_FLOOR
 from leveleditor.editing.building.wall import Wall, in_space, wall_along
 from leveleditor.editing.operations.cutting import (
     MIN_PIECE,
@@ -23,6 +26,10 @@ from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.boxes import CORNER_SIGNS
 from leveleditor.geometry.pieces import Panel, half_size, to_local, to_world
 from leveleditor.model.errors import LevelError
+from leveleditor.model.shapes import Rectangle, as_shape
+
+# In metres: how far from a wall's face a panel may hang.
+_MOUNTING_GAP = 0.05
 
 
 def push(site: Site, side: Side, distance: float) -> Side:
@@ -42,12 +49,13 @@ def push(site: Site, side: Side, distance: float) -> Side:
         (min(wall.base for wall in moving), max(wall.top for wall in moving)),
         model.thickness / 2 + 2 * MIN_PIECE,
     )
+    _require_depth(site, side if distance > 0 else Side(side.end, side.start), abs(distance) + model.thickness)
     doors = [
         door
         for door, low, high in site.doors_in_line(side.start, side.end, reach)
         if 0 < (low + high) / 2 < abs(side.end - side.start)
     ]
-    for wall in moving:
+    for wall in [*moving, *(mounted := _mounted_on(site, side, model))]:
         site.remove(wall)
     moved = Side(*(_follow_corner(site, corner, side, shift, model) for corner in (side.start, side.end)))
     if ((moved.end - moved.start) / side.along).real < MIN_PIECE:
@@ -64,11 +72,35 @@ def push(site: Site, side: Side, distance: float) -> Side:
     for wall in placed:
         if site.line_of(wall.item.id) is wall:
             site.merge(wall)
+    for wall in mounted:
+        site.put(wall.shifted(shift))
     for door in shifted(doors, in_space(shift, 0)):
         site.put_other(door.id, door)
     for height, beyond in zip(heights, (-1, 1), strict=True):
         _follow_floors(site, side, moved, height, reach, _free_depth(site, side, shift, height, beyond))
     return moved
+
+
+def _require_depth(site: Site, side: Side, depth: float) -> None:
+    """The side must stay clear of those across the room that it faces."""
+    room = Room.beside(site, side, FEW_SIDES)
+    for other in room.sides if room else ():
+        start, end = ((point - side.start) / side.along for point in (other.start, other.end))
+        is_opposite = min(start.real, abs(side.end - side.start)) - max(end.real, 0) > MIN_PIECE
+        if is_opposite and min(start.imag, end.imag) > MIN_PIECE and max(start.imag, end.imag) < depth + MIN_PIECE:
+            raise LevelError("The room would be left with no depth.")
+
+
+def _mounted_on(site: Site, side: Side, model: Wall) -> list[Wall]:
+    """The panels that lie on either face of a side, such as pictures."""
+    found = []
+    for wall in site.walls_near(side.start, side.end):
+        middle = ((wall.start + wall.end) / 2 - side.start) / side.along
+        is_on_face = MIN_PIECE < abs(middle.imag) < (model.thickness + wall.thickness) / 2 + _MOUNTING_GAP
+        is_within = wall.length / 2 - MIN_PIECE < middle.real < abs(side.end - side.start) - wall.length / 2 + MIN_PIECE
+        if wall.is_parallel(side.along) and is_on_face and is_within and wall.item.id not in site.locked:
+            found.append(wall)
+    return found
 
 
 def _follow_corner(site: Site, corner: complex, side: Side, shift: complex, model: Wall) -> complex:
@@ -161,7 +193,8 @@ def _free_depth(site: Site, side: Side, shift: complex, height: float, beyond: i
         depth = ((wall.start - side.start) / shift).real * abs(shift)
         low, high = sorted(((end - side.start) / side.along).real for end in (wall.start, wall.end))
         is_beside = min(high, abs(side.end - side.start)) - max(low, 0) > MIN_PIECE
-        depths += [depth] * (wall.is_parallel(side.along) and is_beside and depth > -MIN_PIECE)
+        if wall.is_parallel(side.along) and is_beside and depth > -MIN_PIECE:
+            depths.append(depth)
     return min(depths)
 
 
@@ -170,7 +203,11 @@ def _follow_floors(site: Site, old: Side, new: Side, height: float, reach: float
     corners = np.array([in_space(point, height) for point in (old.start, old.end, new.start, new.end)])
     near = site.others_in(corners.min(axis=0) - reach, corners.max(axis=0) + reach)
     floors = {item.id: item for item in floors_at(near, height) if item.id not in site.locked}
-    strip, before = _Strip(old, new, height, reach), dict(floors)
+    strip = _Strip(old, new, height, reach)
+    slanting = [floors.pop(key) for key, floor in list(floors.items()) if not strip.lies_square_to(floor)]
+    if patch := strip.patch(slanting):
+        site.add_other(patch)
+    before = dict(floors)
     if free_depth >= MIN_PIECE:
         for key, floor in before.items():
             if len(lost := strip.boxes(floor, strip.edges(floor, 1), free_depth)):
@@ -205,7 +242,28 @@ class _Strip:
         self._along, self._onward, self._depth = old.along, old.inward * np.sign(shift), abs(shift)
         self._span = 0.0, abs(old.end - old.start)
         ends = [((point - old.start) / old.along).real for point in (new.start, new.end)]
+        self._new_span = ends
         self._widest = min(ends[0], 0), max(ends[1], self._span[1])
+
+    def lies_square_to(self, floor: Panel) -> bool:
+        return bool(np.abs(in_space(self._along, 0) @ rotation.matrix(floor.rotation)).max() > 1 - 1e-9)
+
+    def patch(self, floors: Sequence[Panel]) -> Panel | None:
+        """Floors at a slant cannot gain the strip, so it is a piece of its own if the side leaves them."""
+
+        def holding(along: float, onward: float) -> list[Panel]:
+            point = in_space(self._start + self._along * along + self._onward * onward, self._height)
+            return [each for each in floors if np.all(np.abs(to_local(each, point)) < half_size(each) + MIN_PIECE)]
+
+        (low, high), behind = self._widest, holding(self._span[1] / 2, -self._reach)
+        if not behind or all(holding(along, self._depth) for along in self._new_span):
+            return None
+        middle = self._start + self._along * (low + high) / 2 + self._onward * self._depth / 2
+        position, yaw = in_space(middle, self._height - UNDER_THE_FLOOR), -math.degrees(cmath.phase(self._along))
+        size = (high - low, self._depth)
+        return as_shape(
+            Rectangle, behind[0], position=position, rotation=(-90, yaw, 0), size=size, holes=(), collider=None
+        )
 
     def edges(self, floor: Panel, way: int, whole: bool = False) -> Iterator[tuple[float, float, float]]:
         """Where a floor lies against the side, ahead of it (1) or behind it (-1): from, to, and how far its edge is on.
@@ -222,11 +280,10 @@ class _Strip:
             [span for span in spans if span[0, 1] < probe < span[1, 1]]
             for probe in (way * self._reach, -way * self._reach)
         )
-        is_square = np.abs(in_space(self._along, 0) @ rotation.matrix(floor.rotation)).max() > 1 - 1e-9
         for (low, near), (high, far) in here:
             low, high = max(low, self._span[0]), min(high, self._span[1])
             runs_under = any(each[0, 0] < high - MIN_PIECE and each[1, 0] > low + MIN_PIECE for each in opposite)
-            if high - low < MIN_PIECE or (way > 0 and (runs_under or not is_square)):
+            if high - low < MIN_PIECE or (way > 0 and runs_under):
                 continue
             low, high = (
                 (
@@ -236,7 +293,7 @@ class _Strip:
                 if self._widest != self._span
                 else (low, high)
             )
-            yield low, high, 0.0 if runs_under or not is_square else near if way > 0 else far
+            yield low, high, 0.0 if runs_under else near if way > 0 else far
 
     def boxes(self, floor: Panel, edges: Iterable[tuple[float, float, float]], most: float = np.inf) -> Floats:
         """The strip along each edge, in a floor's frame, and at `most` so deep."""

@@ -16,6 +16,8 @@ from leveleditor.model.shapes import LevelObject
 
 # A maze is one room with a great many walls. Past this many, the walk is given up.
 _MAX_SIDES = 300
+# This is the limit for what is asked at each move of the mouse.
+FEW_SIDES = 40
 # In metres: how far off the first wall is looked for.
 _MAX_ROOM = 200.0
 
@@ -44,29 +46,34 @@ def next_corner(site: Site, point: complex, along: complex, inward: complex) -> 
         for wall in site.walls_near(point, point + along * reach):
             if not wall.is_parallel(along) and wall.touches(at := wall.crossing(point, along)):
                 leads_in = any((way / inward).real > PARALLEL for way, _ in ways_from([wall], at))
-                stops += (
-                    [distance]
-                    if leads_in and MIN_PIECE < (distance := ((at - point) / along).real) < reach + MIN_PIECE
-                    else []
-                )
+                if leads_in and MIN_PIECE < (distance := ((at - point) / along).real) < reach + MIN_PIECE:
+                    stops.append(distance)
         if stops:
             return point + along * min(stops)
         point += along * reach
     return point
 
 
-def side_through(site: Site, point: complex, along: complex) -> Side:
-    """The side through a point on a wall. Of the wall's two directions, `along` chooses the room."""
-    end = next_corner(site, point, along, along * 1j)
-    start = next_corner(site, end, -along, along * 1j)
-    # A thick wall's box may stand out past its line, and then the point is on no wall.
-    return Side(start, end if abs(end - start) >= MIN_PIECE else start + along * MIN_PIECE / 2)
+def sides_of(site: Site, wall: Wall, beside: complex) -> tuple[Side, Side]:
+    """The side along a wall's centre line that faces a point, and the one that faces away."""
+    place, sides = wall.measure(beside), []
+    # A thick wall's box may stand out past its line.
+    point = wall.start + wall.along * min(max(place.real, 2 * MIN_PIECE), wall.length - 2 * MIN_PIECE)
+    for along in (wall.along * math.copysign(1, sign * place.imag) for sign in (1, -1)):
+        end = next_corner(site, point, along, along * 1j)
+        start = next_corner(site, end, -along, along * 1j)
+        sides.append(Side(start, end if abs(end - start) >= MIN_PIECE else start + along * MIN_PIECE / 2))
+    return sides[0], sides[1]
 
 
 def _following(site: Site, side: Side) -> Side:
     """The side that turns most towards the room. At a free end, that is the other face of the same wall."""
     ways = [way for way, _ in ways_from(site.walls_at(side.end), side.end)]
-    along = max(ways, key=lambda way: -math.pi if abs(way + side.along) < MIN_PIECE else cmath.phase(way / side.along))
+    along = max(
+        ways,
+        key=lambda way: -math.pi if abs(way + side.along) < MIN_PIECE else cmath.phase(way / side.along),
+        default=side.along,
+    )
     return Side(side.end, next_corner(site, side.end, along, along * 1j))
 
 
@@ -97,8 +104,7 @@ class Room:
             if wall.touches(at := wall.crossing(point, way)) and ((at - point) / way).real > 0
         ]
         for at, wall in sorted(met, key=lambda each: abs(each[0] - point))[:8]:
-            along = wall.along if wall.measure(point).imag > 0 else -wall.along
-            if (room := cls.beside(site, side_through(site, at, along))) and room.holds(point):
+            if (room := cls.beside(site, sides_of(site, wall, at - way * MIN_PIECE)[0])) and room.holds(point):
                 return room
         return None
 

@@ -15,11 +15,13 @@ from msgspec.structs import replace
 
 from leveleditor.editing.building.wall import Wall, finish_of, in_space, wall_of, with_thickness
 from leveleditor.editing.document import Document
+from leveleditor.editing.draft import ObjectsById
 from leveleditor.editing.edit import Edit, with_field
 from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, Floats, as_vec3
-from leveleditor.geometry.pieces import to_local
+from leveleditor.geometry.pieces import Panel, hole_bounds, to_local
+from leveleditor.model.errors import LevelError
 from leveleditor.model.holes import NothingLeft
 from leveleditor.model.progress import reporting
 from leveleditor.model.shapes import Box, LevelObject
@@ -34,10 +36,21 @@ _MAX_SQUARES, _EVERYWHERE = 1000, (1 << 40, 0)
 
 
 class Site:
-    """Holds what stands between two heights. It reads the document only around the places that it is asked about."""
+    """Holds what stands between two heights. It reads the document only around the places that it is asked about.
 
-    def __init__(self, document: Document, base: float, top: float, locked: Container[str] = ()) -> None:
+    With `beside`, it holds only what is in the same copy of a part as that object, or like it in none.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        base: float,
+        top: float,
+        locked: Container[str] = (),
+        beside: LevelObject | None = None,
+    ) -> None:
         self.document, self.base, self.top, self.locked = document, base, top, locked
+        self._copy = beside and document.groups.copies_around(beside.group)[:1]
         self._boxes: dict[str, Wall | None] = {}
         self._lines: dict[str, Wall | None] = {}
         self._changed: dict[str, Wall | None] = {}
@@ -52,7 +65,7 @@ class Site:
             return self._changed[object_id]
         if object_id not in self._lines:
             box = self._box_of(self.document.objects[object_id])
-            self._lines[object_id] = box and self._centre_line(box)
+            self._lines[object_id] = box and _centre_line(box, self._boxes_by(box))
         return self._lines[object_id]
 
     def as_sheets(self, objects: list[LevelObject]) -> list[LevelObject]:
@@ -63,7 +76,7 @@ class Site:
     def walls_near(self, *points: complex) -> list[Wall]:
         """At least all those that meet the box round the points."""
         low, high = _bounds(points, self.base, self.top, MAX_THICKNESS)
-        ids = dict.fromkeys(item.id for item in self.document.in_box(low, high))
+        ids = dict.fromkeys(item.id for item in self._in_box(low, high))
         for square in _squares(low, high, self._changed_in):
             ids |= self._changed_in.get(square, {})
         return [wall for wall in map(self.line_of, ids) if wall and wall.shares_height(self.base, self.top)]
@@ -88,12 +101,13 @@ class Site:
         for item in self.others_in(*_bounds((start, end), self.base + 2 * MIN_PIECE, self.top - 2 * MIN_PIECE, reach)):
             if item.role == "door" and (door := wall_of(with_field(item, "role", "solid"))) and door.is_parallel(along):
                 first, second = (door.start - start) / along, (door.end - start) / along
-                found += [(item, *sorted((first.real, second.real)))] * (abs(first.imag) <= reach)
-        return found  # type: ignore[return-value]
+                if abs(first.imag) <= reach:
+                    found.append((item, min(first.real, second.real), max(first.real, second.real)))
+        return found
 
     def others_in(self, low: Floats, high: Floats) -> list[LevelObject]:
         """The objects in a box, as `put_other` has left them."""
-        now = {item.id: item for item in self.document.in_box(low, high)} | self._others
+        now = {item.id: item for item in self._in_box(low, high)} | self._others
         return list(filter(None, now.values()))
 
     def put(self, wall: Wall) -> Wall:
@@ -116,6 +130,10 @@ class Site:
     def put_other(self, object_id: str, item: LevelObject | None) -> None:
         """Changes or removes something that is no wall."""
         self._others[object_id] = item
+
+    def add_other(self, item: LevelObject) -> None:
+        key = next(self._new_ids)
+        self._others[key] = replace(item, id=key, member="", source=None)
 
     def split(self, wall: Wall, first: complex, second: complex) -> Wall | None:
         """Cuts a wall where it runs on past two points on its line. Returns the piece between them, if there is one."""
@@ -154,7 +172,8 @@ class Site:
                 return self.merge(self.put(_with_holes_of(kept.between(*ends), gone)))
         return wall
 
-    def edit(self) -> Edit:
+    def edit(self, *, checked: bool = False) -> Edit:
+        """If `checked`, it raises `LevelError` for walls that could not be worked on again as they would be left."""
         old = (self._lines.get(key) for key in self._changed)
         touched = [wall for wall in (*self._changed.values(), *old) if wall]
         walls = dict(self._changed)
@@ -164,35 +183,47 @@ class Site:
                 if meets and other.item.id not in self.locked and (wall.thickness or other.thickness):
                     walls.setdefault(other.item.id, other)
         items = {
-            key: wall and self._butted(wall).item
+            key: self._butted(wall).item if wall else None
             for key, wall in reporting("Joining the corners", walls.items(), len(walls))
         }
-        changes = {key: item for key, item in items.items() if item != ((box := self._boxes.get(key)) and box.item)}
-        changes |= self._others  # type: ignore[arg-type]
+        if checked:
+            self._require_sound(walls, items)
+        changes: ObjectsById = {
+            key: item for key, item in items.items() if item != ((box := self._boxes.get(key)) and box.item)
+        }
+        changes |= self._others
         put = [with_field(item, "id", "") if key.startswith(_NEW) else item for key, item in changes.items() if item]
         return Edit(put, [key for key, item in changes.items() if item is None and not key.startswith(_NEW)])
+
+    def _require_sound(self, lines: dict[str, Wall | None], items: dict[str, Panel | None]) -> None:
+        boxes = {key: item and wall_of(item) for key, item in items.items()}
+        for key, line in lines.items():
+            if line is None:
+                continue
+            box, old = boxes[key], self._boxes.get(key)
+            near = (
+                boxes.get(each.item.id, self._boxes.get(each.item.id)) for each in self.walls_near(line.start, line.end)
+            )
+            found = box and _centre_line(box, [each for each in near if each and each is not box])
+            if not found or not (found.ends_at(line.start) and found.ends_at(line.end)):
+                raise LevelError("That would leave a piece of wall that is too short for its thickness.")
+            if old and line.length < old.length and _count_crowded(line.item) > _count_crowded(old.item):
+                raise LevelError("A wall would be left too short for its openings.")
+
+    def _in_box(self, low: Floats, high: Floats) -> list[LevelObject]:
+        near, tree = self.document.in_box(low, high), self.document.groups
+        return (
+            near if self._copy is None else [item for item in near if tree.copies_around(item.group)[:1] == self._copy]
+        )
+
+    def _boxes_by(self, box: Wall) -> list[Wall]:
+        near = self._in_box(*_bounds((box.start, box.end), box.base, box.top, box.thickness + MIN_PIECE))
+        return [wall for wall in map(self._box_of, near) if wall and wall is not box]
 
     def _box_of(self, item: LevelObject) -> Wall | None:
         if item.id not in self._boxes:
             self._boxes[item.id] = wall_of(item)
         return self._boxes[item.id]
-
-    def _centre_line(self, box: Wall) -> Wall | None:
-        """None for a box that has another flat against it, as a step has."""
-        near = self.document.in_box(*_bounds((box.start, box.end), box.base, box.top, box.thickness + MIN_PIECE))
-        others = [
-            wall
-            for wall in map(self._box_of, near)
-            if wall and wall is not box and wall.shares_height(box.base, box.top)
-        ]
-        if box.thickness and any(_lies_against(box, other) for other in others):
-            return None
-        start, end = (
-            min(_joins(box, point, others), key=lambda at: abs(at - point), default=point)
-            for point in (box.start, box.end)
-        )
-        is_same = abs(start - box.start) + abs(end - box.end) < TOUCH or ((end - start) / box.along).real < MIN_PIECE
-        return box if is_same else _respanned(box, start, end)
 
     def _butted(self, line: Wall) -> Wall:
         before, after = self._overrun(line, line.start, -line.along), self._overrun(line, line.end, line.along)
@@ -210,7 +241,7 @@ class Site:
         crossing = [each for each in others if not each.is_parallel(outward)]
         if not crossing:
             return 0.0
-        ways = [way for each in crossing for way in _ways_from(each, point)]
+        ways = [way for way, _ in ways_from(crossing, point)]
         runs_past = any(abs(a + b) < MIN_PIECE for a in ways for b in ways)
         other = max(crossing, key=_precedence)
         if len(crossing) < len(others):  # Its own line goes on. Of two such lines that cross, one gives way.
@@ -221,7 +252,7 @@ class Site:
                 > max(map(_precedence, (wall, *(each for each in others if each not in crossing))))
             ):
                 return 0.0
-        turn = _ways_from(other, point)[0] / -outward
+        turn = ways_from([other], point)[0][0] / -outward
         sin, cos = abs(turn.imag), turn.real
         if runs_past:
             return -max(other.thickness - wall.thickness * abs(cos), 0) / 2 / sin
@@ -249,14 +280,33 @@ def _precedence(wall: Wall) -> tuple[float, ...]:
     return round(wall.top, 3), wall.thickness, round(abs(wall.along.real), 6), round((wall.along**2).imag, 6)
 
 
-def _ways_from(wall: Wall, point: complex) -> list[complex]:
-    place = wall.measure(point).real
-    return [wall.along] * (place < wall.length - MIN_PIECE) + [-wall.along] * (place > MIN_PIECE)
+def _centre_line(box: Wall, near: Iterable[Wall]) -> Wall | None:
+    """None for a box that has another flat against it, as a step has."""
+    others = [wall for wall in near if wall.shares_height(box.base, box.top)]
+    if box.thickness and any(_lies_against(box, other) for other in others):
+        return None
+    start, end = (
+        min(_joins(box, point, others), key=lambda at: abs(at - point), default=point) for point in (box.start, box.end)
+    )
+    is_same = abs(start - box.start) + abs(end - box.end) < TOUCH or ((end - start) / box.along).real < MIN_PIECE
+    return box if is_same else _respanned(box, start, end)
+
+
+def _count_crowded(item: Panel) -> int:
+    """How many pairs of holes overlap."""
+    ends = np.reshape([hole_bounds(hole) for hole in item.holes], (-1, 2, 3))
+    shared = np.minimum(ends[:, None, 1], ends[:, 1]) - np.maximum(ends[:, None, 0], ends[:, 0])
+    return int(np.triu(np.all(shared > MIN_PIECE, axis=2), 1).sum())
 
 
 def ways_from(walls: Iterable[Wall], point: complex) -> list[tuple[complex, Wall]]:
     """Each direction in which a wall leads away from a point that it touches."""
-    return [(way, wall) for wall in walls for way in _ways_from(wall, point)]
+    return [
+        (way, wall)
+        for wall in walls
+        for way, end in ((wall.along, wall.end), (-wall.along, wall.start))
+        if ((end - point) / way).real > MIN_PIECE
+    ]
 
 
 def _joins(box: Wall, end: complex, others: Iterable[Wall]) -> Iterator[complex]:

@@ -19,7 +19,7 @@ from leveleditor.model.shapes import Box, LevelObject, Rectangle, Stairs
 # Over the pawn's head, so that it neither scrapes going up nor bumps coming down.
 _SPARE_HEADROOM = 0.3
 # A landing overlaps the floor, and would flicker in its plane.
-_UNDER_THE_FLOOR = 0.003
+UNDER_THE_FLOOR = 0.003
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def landing(floors: Sequence[LevelObject], flight: Flight) -> list[LevelObject]:
     for item in floors:
         turn, top = flight.yaw - item.rotation[1], floor_top(item)
         if min(turn % 90, -turn % 90) > 1e-3 and top and abs(top[0] - flight.head[1]) < MIN_PIECE:
-            centre = as_vec3(flight.head + flight.ahead * flight.width / 2 - UP * _UNDER_THE_FLOOR)
+            centre = as_vec3(flight.head + flight.ahead * flight.width / 2 - UP * UNDER_THE_FLOOR)
             turned, size = (-90, flight.yaw, 0), (flight.width, flight.width)
             return [Rectangle(position=centre, rotation=turned, size=size, color=item.color, layer=item.layer)]
     return []

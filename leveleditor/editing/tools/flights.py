@@ -53,7 +53,10 @@ class FlightTool(Tool):
         ray = Ray(start, unit((head - start) * (1 - UP)))
         blocks = [item for item in self.document.in_box(head - UP * SLACK, head) if item.role == "solid"]
         volumes = volumes_of(blocks, self.document.pawn)
-        distance = cast(ray, volumes[volumes.bounds()[1][:, 1] < head[1] + SLACK])[0].min(initial=np.inf)
+        bottom, top = (corner[:, 1] for corner in volumes.bounds())
+        # A slab overhead gets a stairwell instead.
+        in_the_way = volumes[(top < head[1] + SLACK) & (bottom < foot[1] + self.document.pawn.height)]
+        distance = cast(ray, in_the_way)[0].min(initial=np.inf)
         return ray.at(distance) + UP * SLACK if distance < norm(head - start) else head
 
     def _flight(self, start: Floats, pointer: Pointer) -> Proposal:

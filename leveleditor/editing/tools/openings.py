@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from leveleditor.editing.doorways import doorway_at
-from leveleditor.editing.edit import Edit
+from leveleditor.editing.edit import Edit, with_field
 from leveleditor.editing.marks import GUIDE, Fill, Label, Lines, fan, metres
 from leveleditor.editing.openings import Opening, opening_around, openings_of
 from leveleditor.editing.operations.cutting import MIN_PIECE, hole
@@ -225,7 +225,9 @@ class OpeningTool(Tool):
         door = presets.door(
             as_vec3((ring[0] + ring[2]) / 2 + face.inward), turn, (width, height), self.workspace.options.key_name
         )
-        edit += Edit([self.workspace.on_current_layer(door)])
+        # In the wall of a part, each copy gets the door with the opening.
+        group = next((item.group for item in edit.put if self.document.groups.copies_around(item.group)), "")
+        edit += Edit([self.workspace.on_current_layer(with_field(door, "group", group))])
         return Proposal("Place door", edit, select_result=True, marks=marks, finish=self._select_the_door)
 
     def _select_the_door(self) -> None:

@@ -1,7 +1,6 @@
 """The push tool: drag a wall or a corner, and the room stretches."""
 
 import cmath
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from leveleditor.editing.building.pushing import push
-from leveleditor.editing.building.rooms import Room, Side, next_corner, side_through
+from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side, next_corner, sides_of
 from leveleditor.editing.building.site import Site, ways_from
 from leveleditor.editing.building.wall import Wall, in_space, on_plan, wall_of
 from leveleditor.editing.marks import GUIDE, SELECTION, Fill, Label, Lines, Mark, dot_mark, fan, metres
@@ -26,8 +25,6 @@ from leveleditor.model.errors import LevelError
 
 # A corner is grabbed from this near.
 _CORNER_PIXELS = 11
-# Hovering asks whether a wall has a room beside it, and must not walk round a whole maze to tell.
-_MAX_SIDES = 40
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ class PushTool(Tool):
             sides = _moved(site, grip, shift)
             text = metres(abs(shift)) if grip.corner is None else f"{metres(shift.real)},  {metres(shift.imag)}"
             marks = [*_marks(grip, sides, press, SELECTION, shift), Label(grip.point + in_space(shift, 0), text)]
-            return Proposal("Push wall" if grip.corner is None else "Move corner", site.edit(), marks=marks)
+            return Proposal("Push wall" if grip.corner is None else "Move corner", site.edit(checked=True), marks=marks)
 
         def follow(pointer: Pointer) -> Proposal:
             if (travel := travel_of(press, pointer, grip.point, axes)) is None:
@@ -70,7 +67,7 @@ class PushTool(Tool):
         return follow
 
     def _site(self, wall: Wall) -> Site:
-        return self.workspace.site_around(wall.base, wall.top)
+        return self.workspace.site_around(wall.base, wall.top, wall.item)
 
     def _grip(self, pointer: Pointer) -> _Grip | None:
         hit = self.workspace.target(pointer)
@@ -81,14 +78,12 @@ class PushTool(Tool):
         if (wall := site.line_of(box.item.id)) is None:
             return None
         beside = on_plan(hit.point + hit.normal * 0.02)
-        place = wall.measure(beside)
-        at = wall.start + wall.along * min(max(place.real, MIN_PIECE), wall.length - 2 * MIN_PIECE)
-        facing, other = (side_through(site, at, wall.along * math.copysign(1, sign * place.imag)) for sign in (1, -1))
+        facing, other = sides_of(site, wall, beside)
         corner = min(facing.start, facing.end, other.start, other.end, key=lambda each: abs(each - beside))
         edge = np.array([[in_space(corner, wall.base), in_space(corner, wall.top)]])
         if pointer.pixels_to(edge) < _CORNER_PIXELS or abs(corner - beside) < wall.thickness * 0.75:
             return _Grip(wall, in_space(corner, hit.point[1]), _sides_at(site, corner, beside), corner)
-        is_outside = not Room.beside(site, facing, _MAX_SIDES) and Room.beside(site, other, _MAX_SIDES)
+        is_outside = not Room.beside(site, facing, FEW_SIDES) and Room.beside(site, other, FEW_SIDES)
         return _Grip(wall, hit.point, [other if is_outside else facing])
 
 
@@ -110,6 +105,8 @@ def _sides_at(site: Site, corner: complex, beside: complex) -> list[Side]:
 def _moved(site: Site, grip: _Grip, shift: complex) -> list[Side]:
     first = push(site, grip.sides[0], (shift / grip.sides[0].inward).real)
     if len(grip.sides) == 2:
+        if ((grip.sides[1].end - first.end) / grip.sides[1].along).real < MIN_PIECE:
+            raise LevelError("The corner would pass the next one.")
         second = Side(first.end, grip.sides[1].end)
         second = push(site, second, (shift / second.inward).real)
         return [Side(first.start, second.start), second]

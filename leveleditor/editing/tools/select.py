@@ -61,7 +61,7 @@ class SelectTool(Tool):
         if inner := self.workspace.one_deeper(hit.item):
             return Proposal(selection=inner)
         room = floor_top(hit.item) and self.workspace.room_at(hit)
-        return Proposal(selection=frozenset([hit.item.id, *room.ids()])) if room else None
+        return Proposal(selection=frozenset(room.ids())) if room else None
 
     def drag(self, press: Pointer) -> Drag | None:
         if handle := self.handle_at(press):

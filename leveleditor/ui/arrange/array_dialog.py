@@ -13,6 +13,7 @@ from leveleditor.editing.proposal import Proposal
 from leveleditor.geometry.arrays import as_vec3, vector
 from leveleditor.model import values
 from leveleditor.model.values import Vec3
+from leveleditor.model.words import counted
 from leveleditor.ui.widgets.dialogs import FormDialog
 from leveleditor.ui.widgets.editors import FlagEditor
 from leveleditor.ui.widgets.form import Field, Row
@@ -70,7 +71,7 @@ class ArrayDialog(FormDialog[Array]):
     def preview(self) -> str:
         count, size = self._count(), len(self._document.selection)
         self._interaction.preview(Proposal(edit=self._edit() if count * size <= _MAX_PREVIEWED else Edit()))
-        return f"Adds {(count - 1) * size:,} objects."
+        return f"Adds {counted((count - 1) * size, 'object')}."
 
     def accept(self) -> None:
         self._document.apply(self._edit(), "Array", select=True)

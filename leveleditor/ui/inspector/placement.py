@@ -62,16 +62,15 @@ class GroupForm(Form):
 
     def show_units(self, units: Units) -> None:
         self._is_one = len(units.holders) == 1
-        self.show_targets(
-            [_placed(self._document, unit) for unit in (*units.groups, *units.objects)] if units.groups else []
-        )
+        shown: list[Group | LevelObject] = [*units.groups, *units.objects] if units.groups else []
+        self.show_targets([_placed(self._document, unit) for unit in shown])
 
     def _change(self, targets: list[Placed], step: str, gesture: Hashable | None) -> None:
         document, edit = self._document, Edit()
         for wanted in targets:
             key, is_group = wanted.unit.id, isinstance(wanted.unit, Group)
-            now = _placed(document, document.groups[key]) if is_group else _placed(document, document.objects[key])
-            unit = now.unit
+            unit: Group | LevelObject = document.groups[key] if is_group else document.objects[key]
+            now = _placed(document, unit)
             turn = (
                 rotation.matrix(wanted.rotation) @ rotation.matrix(now.rotation).T
                 if wanted.rotation != now.rotation

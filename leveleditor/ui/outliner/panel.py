@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from leveleditor.editing.workspace import Workspace
+from leveleditor.model.words import counted
 from leveleditor.ui.commands import Action, MenuEntries
 from leveleditor.ui.outliner.model import GroupRow, Index, OutlinerModel
 from leveleditor.ui.widgets.basics import column, debounced, label, reveal
@@ -124,7 +125,7 @@ class Outliner(QWidget):
         is_new, self._shown = chosen is not self._shown, chosen
         found = f"{len(model.entries):,} of " if model.is_searching else ""
         selected = f", {len(chosen):,} selected" if chosen else ""
-        self.count.setText(f"{found}{len(document.objects):,} objects{selected}")
+        self.count.setText(f"{found}{counted(len(document.objects), 'object')}{selected}")
         self.view.viewport().update()
         if self._ids_in(self.view.selectionModel().selection()) == chosen:
             return

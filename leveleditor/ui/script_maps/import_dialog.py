@@ -21,6 +21,7 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.errors import LevelError
 from leveleditor.model.roles import ROLES
 from leveleditor.model.shapes import Marker
+from leveleditor.model.words import counted
 from leveleditor.ui.background import LatestTask
 from leveleditor.ui.views.plan_painter import qcolor
 from leveleditor.ui.views.preview import CAPTION_COLOR, Preview, view_of_all
@@ -292,4 +293,4 @@ def _described(document: Document) -> str:
     roles = ", ".join(f"{role} {counts[role]:,}" for role in ROLES if counts[role])
     extent = document.index.extent()
     size = "" if extent is None else " × ".join(f"{round(length, 1):,g}" for length in (extent[1] - extent[0])[::2])
-    return f"{counts.total():,} objects on {size} m: {roles}"
+    return f"{counted(counts.total(), 'object')} on {size} m: {roles}"

@@ -84,7 +84,7 @@ class ToolBox(QToolBar):
         metrics = QFontMetrics(font)
         widest = max(metrics.horizontalAdvance(tool.title) for tool in TOOLS.values())
         self._cell = QSize(widest + 4, metrics.height() + 26) if shown else QSize(29, 29)
-        for button in self.findChildren(_ToolButton):
+        for button in (button for _, buttons in self._sections for button in buttons):
             button.setStyleSheet(f"padding: 0; font-size: {_NAME_PIXELS}px")
             button.setToolButtonStyle(
                 Qt.ToolButtonStyle.ToolButtonTextUnderIcon if shown else Qt.ToolButtonStyle.ToolButtonIconOnly
