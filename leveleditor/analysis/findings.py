@@ -36,6 +36,15 @@ class Obstacle(msgspec.Struct, frozen=True):
     cut: Cut | None = None
 
 
+class Step(msgspec.Struct, frozen=True):
+    """One thing that a route does, with when and where."""
+
+    text: str
+    seconds: float
+    position: Vec3
+    object_id: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Solution:
     """`inputs` finish the level with no life lost, if it is solved; if not, `reason` says why."""
@@ -45,6 +54,9 @@ class Solution:
     # There is a row for the feet at each tick.
     positions: Floats = field(default_factory=lambda: np.zeros((0, 3)), repr=False)
     obstacle: Obstacle | None = field(default=None, repr=False)
+    steps: tuple[Step, ...] = field(default=(), repr=False)
+    # The ticks at which the pawn is teleported.
+    teleports: tuple[int, ...] = field(default=(), repr=False)
 
     def __bool__(self) -> bool:
         """Makes `assert solve(level)` mean what it says."""
@@ -57,7 +69,12 @@ class Solution:
     @property
     def length(self) -> float:
         """The route's length in metres, seen from above."""
-        return float(norm(np.diff(self.positions[:, ::2], axis=0)).sum())
+        return float(sum(norm(np.diff(part[:, ::2], axis=0)).sum() for part in self.stretches))
+
+    @property
+    def stretches(self) -> list[Floats]:
+        """The positions, split at each teleport."""
+        return np.split(self.positions, self.teleports)
 
     @property
     def seconds(self) -> float:

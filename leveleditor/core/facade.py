@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from leveleditor.core.instance import Contents, Instance, compiled_module, copy_bytes
 from leveleditor.core.records import NONE, PLAYING, Bits, Records, Run, World
-from leveleditor.core.survey_records import GROWING_TABLES, Attempt, Graph, Tables
+from leveleditor.core.survey_records import GROWING_TABLES, MAX_FLOORS, Attempt, Graph, Tables
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 
 # One call takes at most this many ticks or points. They cost a hundred times more than the call itself.
@@ -19,12 +19,14 @@ _FIXED_TABLES = {
     "tried": 1 << 16,
     "goals": 8,
     "seen": 128,
-    "heights": 3,
+    "floors": 3 * MAX_FLOORS,
+    "choices": 256,
+    "movers": 64,
     "points": _BATCH_ROWS,
     "found": _BATCH_ROWS,
 }
-# These are the fields of a `MOVE`: via, aim and jump_at.
-MoveFields = tuple[ArrayLike, ArrayLike, int]
+# These are the fields of a `MOVE`.
+MoveFields = tuple[ArrayLike, ArrayLike, int, int, int, int]
 
 
 def load_module() -> None:
@@ -67,23 +69,29 @@ class Simulator:
             if played == len(feet) or used == len(inputs) or state["outcome"][0] != PLAYING:
                 return played
 
+    def take_events(self) -> Records:
+        """Returns the `EVENT`s since the last call, as far as the log could hold them."""
+        events = self.world.log[: self.world.scratch["events"][0]].copy()
+        self.world.scratch["events"] = 0
+        return events
+
     def touching(self, state: Records, bits: Bits) -> Records:
         """Returns a `TOUCHING` for each box that the pawn touches."""
         self._call("touching", state, bits)
         return self._run.touching[: self._run.head["rows"][0]].copy()
 
     def attempt(
-        self, state: Records, bits: Bits, move: MoveFields, must_stop: bool, min_ticks: int, pawn: Records | None = None
+        self, state: Records, bits: Bits, move: MoveFields, must_stop: bool, pawn: Records | None = None
     ) -> MoveResult:
-        """Steers through a move that lasts at least `min_ticks`. If `pawn` is given, it replaces the world's."""
+        """Steers through a move. If `pawn` is given, it replaces the world's."""
         head, own = self._attempt.head, self.world.pawn.tobytes()
-        self._attempt.move[0], head[0] = move, (min_ticks, must_stop, False, 0, 0, 0)
+        self._attempt.move[0], head[0] = move, (must_stop, False, 0, 0, 0)
         if pawn is not None:
             self.world.pawn[:] = pawn
         self._call("attempt", state, bits)
         if pawn is not None:
             self.world.pawn[:] = np.frombuffer(own, pawn.dtype)
-        _, _, left_ground, end, ticks, work = head.item()
+        _, left_ground, end, ticks, work = head.item()
         return MoveResult(end, work, left_ground, self._attempt.input_log[:ticks].tobytes())
 
     def _call(self, entry_point: str, state: Records, bits: Bits) -> None:
@@ -96,9 +104,9 @@ class Simulator:
 class Explorer:
     """Fills the tables of a survey of one world."""
 
-    def __init__(self, world: World, rows: dict[str, int], bit_bytes: int) -> None:
-        """`rows` has a size for each of the `GROWING_TABLES`."""
-        self._load(world, {**_FIXED_TABLES, "bits": bit_bytes}, rows)
+    def __init__(self, world: World, rows: dict[str, int], given: Contents) -> None:
+        """`rows` has a size for each of the `GROWING_TABLES`, and `given` the tables that depend on the world."""
+        self._load(world, {**_FIXED_TABLES, **given}, rows)
         self.tables.joined[:] = NONE
 
     def _load(self, world: World, tables: Contents, rows: dict[str, int]) -> None:
@@ -152,10 +160,15 @@ class PathFinder:
     def edges_from(self, node: int) -> Records:
         return self._graph.edges[self._graph.firsts[node] : self._graph.firsts[node + 1]]
 
-    def search(self, sources: Ints | Bools | int, costs: Floats) -> tuple[Floats, Records]:
-        """Returns each node's least cost from any source, and the edge that it is reached by (or NONE)."""
+    def search(
+        self, sources: Ints | Bools | int, costs: Floats, initial: Floats | float = 0.0, limit: float = np.inf
+    ) -> tuple[Floats, Records]:
+        """Returns each node's least cost from any source, and the edge that it is reached by (or NONE).
+
+        The sources begin at their `initial` costs. No edge is begun at a cost above the limit.
+        """
         graph = self._graph
         graph.costs[:], graph.best[:], graph.parent_edge[:] = costs, np.inf, NONE
-        graph.best[sources] = 0
+        graph.best[sources], graph.limit[0] = initial, limit
         self._core.call("dijkstra")
         return graph.best.copy(), graph.parent_edge.copy()

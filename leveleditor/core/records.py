@@ -22,6 +22,14 @@ NONE = -1
 
 PLAYING, FINISHED, FAILED = range(3)
 CHECKPOINT, COIN, KEY, DOOR, HAZARD, FINISH = range(6)
+SOLID, SWITCH, TELEPORTER, SPRING, ARRIVAL = range(6, 11)
+# This is the code of an actor whose role does nothing, such as decor with a message.
+INERT = -1
+# These are a switch's actions.
+ON, OFF, TOGGLE = range(3)
+# These are the kinds of event. An actor has vanished; a switch is newly touched; a teleporter or a spring has acted;
+# the pawn has stepped onto a moving solid; or, in a survey, the pawn has come near something that depends on a bit.
+VANISHED, PRESSED, THROWN, BOARDED, READ = range(5)
 
 
 def record(**fields: Any) -> np.dtype[np.void]:
@@ -42,7 +50,15 @@ PAWN = record(
     min_floor_y=float,  # the least Y of a walkable normal
     max_grade=float,  # the rise of the steepest walkable slope over one metre
 )
-RULES = record(grace_ticks=np.int64, kill_height=float)
+RULES = record(
+    grace_ticks=np.int64,
+    kill_height=float,
+    first_signal=np.int32,  # the bit of signal 0
+    signals=np.int32,
+    first_word=np.int32,  # the byte at which the bits end and the words begin
+    has_movers=bool,  # whether any solid moves
+    is_survey=bool,
+)
 
 BOX = record(
     centre=VECTOR,
@@ -54,24 +70,39 @@ BOX = record(
     top=float,  # the height that the pawn must clear to get over it
     owner=np.int32,  # the index of its object in the level
     actor=np.int32,  # NONE for a plain solid
+    frame=np.int32,  # that of its actor
+    home=np.int32,  # its row in `homes`, if it has a frame
     seamed=bool,  # its X faces are seams inside its object, as a cylinder's are
 )
+# The box of a moving solid is moved to where it is at the time. This is where it is with no offset.
+HOME = record(centre=VECTOR, top=float)
 # A complete binary tree: the root is row 1, and row n has the children 2n and 2n + 1. Only leaves have a box.
 NODE = record(low=VECTOR, high=VECTOR, box=np.int64)
 
-# An actor is an object that reacts to a touch.
+# An actor is an object that reacts to a touch, or a solid that moves or is not always there.
 ACTOR = record(
-    position=VECTOR,
+    position=VECTOR,  # of a teleporter: under its middle, at its base
     yaw=float,
     speed=float,
     cycle=float,  # the length of its route; 0 if it stands still
+    start=float,  # how far along its route it is at tick 0
+    launch_speed=float,
+    frame=np.int32,  # for a solid or a mechanism that moves: the first of those with the same motion; else NONE
     first_stop=np.int32,  # its route is stops[first_stop:end_stop]
     end_stop=np.int32,
-    first_key=np.int32,  # the keys that it gives or needs are keys[first_key:end_key]
+    first_when=np.int32,  # it is there while terms[first_when:first_key] hold
+    first_key=np.int32,  # the keys that it gives or needs are terms[first_key:end_key]
     end_key=np.int32,
+    coins=np.int32,  # how many it needs
     gone_bit=np.int32,  # NONE if it never vanishes
+    word=np.int32,  # the word that tells when it was last touched, or NONE
+    signal=np.int32,  # NONE if it acts on none
+    timer_ticks=np.int32,  # 0 if the signal stays on
+    target=np.int32,  # an actor, or NONE
     role=np.int8,
+    action=np.int8,
     marker=bool,
+    has_message=bool,
 )
 # A stop is a corner of a motion's route. `geometry.motion.Motions` lays them out.
 STOP = record(offset=VECTOR, travelled=float)
@@ -79,11 +110,14 @@ STOP = record(offset=VECTOR, travelled=float)
 # A yaw of NaN keeps the pawn's heading.
 INPUT = record(ticks=np.int64, right=float, forward=float, yaw=float, jump=bool, run=bool)
 
-# This record and a row of bits are all that changes in play. The bits are the keys held, and then the actors gone.
+# This record and a row of bits are all that changes in play. The bits are the keys held, the signals that are on and
+# the actors gone. After them come words of four bytes: for each signal the tick at which it lapses (or 0), and then
+# the words of the actors.
 STATE = record(
     feet=VECTOR,
     velocity=VECTOR,  # horizontally it is the wished velocity, even if a wall blocks it
     yaw=float,
+    drift=VECTOR,  # the velocity of the solid that carries the pawn, or that it last left
     ground_normal=VECTOR,
     ground_height=float,  # of the last walkable contact; steps are measured from it
     stood=VECTOR,  # the last position on the ground that was outside a hazard
@@ -93,11 +127,20 @@ STATE = record(
     ticks=np.int64,
     safe_until=np.int64,  # the last tick of grace
     checkpoint_tick=np.int64,  # when the checkpoint was last touched
+    next_lapse=np.int64,  # no signal lapses before this tick; 0 if none will
+    message_tick=np.int64,
+    message=np.int32,  # the last actor with a message that was touched
+    carrier=np.int32,  # the frame of the last ground, or NONE
     checkpoint=np.int32,
     lives=np.int32,
     coins=np.int32,
     vanished=np.int32,
     respawns=np.int32,
+    presses=np.int32,  # touches of a switch that have begun
+    flips=np.int32,  # changes of a signal by a switch
+    lapses=np.int32,
+    teleports=np.int32,
+    launches=np.int32,
     outcome=np.int8,
     on_ground=bool,
     on_step=bool,  # on an edge or a steep face, where height changes faster than on a slope
@@ -113,10 +156,17 @@ SCRATCH = record(
     cached=np.int64,  # how many slots hold each kind of entry
     solids=np.int64,
     triggers=np.int64,
+    clock=float,  # in seconds: where `gather` puts the moving solids
+    coins=np.int64,  # which doors `gather` counts as unlocked
+    fastest=float,  # the speed of the fastest moving solid that was gathered
+    events=np.int64,  # how many there are in the log; the caller clears it
+    is_reading=bool,  # whether `gather` logs the bits that the pawn's way depends on
     planes=(np.float64, (MAX_PLANES, 4)),
 )
 # Each field of the slots is a separate list. `when` is the share of a move at which a trigger was touched.
 SLOT = record(cached=np.int32, solid=np.int32, trigger=np.int32, when=float)
+# `subject` is an actor, or for READ a bit.
+EVENT = record(tick=np.int64, subject=np.int32, kind=np.int8)
 
 TOUCHING = record(point=VECTOR, normal=VECTOR, gap=float, owner=np.int32, blocks=bool)
 # A call takes the number of inputs and the most rows to write. It leaves the inputs used up and the rows written.
@@ -124,7 +174,7 @@ RUN_HEAD = record(inputs=np.int64, rows=np.int64)
 
 
 class World(NamedTuple):
-    """A level as the kernels see it. They write only to `scratch` and `slots`.
+    """A level as the kernels see it. They write only to `scratch`, `slots`, `log` and the boxes that have homes.
 
     Here and in the other parts, Python holds a `Record` as an array of one row.
     """
@@ -136,8 +186,10 @@ class World(NamedTuple):
     boxes: Annotated[Records, BOX]
     actors: Annotated[Records, ACTOR]
     stops: Annotated[Records, STOP]
-    keys: Annotated[Records, np.int32]
+    terms: Annotated[Records, np.int32]  # n holds if bit n is set, and ~n if it is clear
     slots: Annotated[Records, SLOT]
+    homes: Annotated[Records, HOME]
+    log: Annotated[Records, EVENT]
 
 
 class Run(NamedTuple):

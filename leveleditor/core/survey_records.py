@@ -6,8 +6,8 @@ import numpy as np
 
 from leveleditor.core.records import INPUT, STATE, VECTOR, Bits, Record, Records, record
 
-# These are the ways that a move can end.
-ARRIVED, STOPPED, MISSED, HARMED, FELL, FINISHED = range(6)
+# These are the ways that a move can end. LAUNCHED is by a spring or a teleporter.
+ARRIVED, STOPPED, LAUNCHED, MISSED, HARMED, FELL, FINISHED = range(7)
 # `locate` gives this for a point where the pawn does not fit.
 NO_ROOM = -2
 # This is the `jump_at` of a move that has no jump.
@@ -27,17 +27,26 @@ SPARE_ROWS = 2048
 ROWS_PER_TRIAL = 4
 # One probe lists at most this many floors above one another.
 MAX_FLOORS = 32
-# In a survey every door takes the key of bit 0, and actor n vanishes into bit FIRST_ACTOR_BIT + n when touched.
-FIRST_ACTOR_BIT = 8
+# In a survey, this bit is set while moving solids and mechanisms are really there. Otherwise, sensors mark their ways.
+TIMED_BIT = 0
+# A move is played for at most this many combinations of the doors and the conditions that it comes near.
+MAX_VARIANTS = 64
+# Moves from one moving solid to another are tried on at most this many of its laps.
+MAX_LAPS = 32
 
 # The pawn heads for `via` and then for `aim`. It jumps `jump_at` ticks after it sets off, or before if that is
-# negative. The move has missed if the pawn falls below `aim`.
-MOVE = record(via=VECTOR, aim=VECTOR, jump_at=np.int64)
+# negative. The move has missed if the pawn falls below `aim`. Both points move with `frame`. The move lasts at least
+# `wait` ticks, and was played from the tick `moment`, which is NONE if nothing that moves was there.
+MOVE = record(via=VECTOR, aim=VECTOR, jump_at=np.int64, frame=np.int32, wait=np.int32, moment=np.int64)
+# This is a time at which moves are tried to, or from, a moving solid. At a stop, it rests or is about to.
+MOMENT = record(seconds=float, is_stop=bool)
 
 PLACE = record(
-    feet=VECTOR,
+    feet=VECTOR,  # on a moving solid, as if that had no offset
     ground_normal=VECTOR,
     ground_height=float,
+    rising=np.float32,  # the upward speed of a pawn that a spring has thrown
+    owner=np.int32,  # the frame that carries it, or NONE; in the air, NONE less 1 and the actor that put it there
     travelled=np.float32,  # metres from the start, along the path by which it was found
     column=(np.int32, 2),
     next=np.int32,  # in the same bucket
@@ -48,24 +57,34 @@ PLACE = record(
     jumpable=np.uint8,  # headings in which a jump may lead somewhere
     on_ground=bool,
     wedged=bool,
-    in_door=bool,
+    in_door=bool,  # or in any solid that is not always there
     falls=bool,  # a walk from here leaves the world
     harms=bool,  # a walk from here touches a hazard
+    can_die=bool,  # a walk from here does one of those whatever doors and signals are
 )
 # An edge with no `move` is a straight walk. One with no `target` ends in death, but touches something first.
 EDGE = record(source=np.int32, target=np.int32, move=np.int32, length=np.float32)
-TOUCH = record(edge=np.int32, actor=np.int32)
+# These are an edge's events, in order. For READ, `subject` is a term that must hold, as in `World.terms`.
+TOUCH = record(edge=np.int32, subject=np.int32, kind=np.int8)
 NEAR_MISS = record(point=VECTOR, heading=VECTOR, size=float, place=np.int32, box=np.int32, other=np.int32, kind=np.int8)
 QUEUED = record(priority=float, place=np.int64)
 # This counts the jumps from one region and side to one landing, and keeps the most range that any had to spare.
 TRIED = record(key=np.int64, count=np.int64, slack=float)
 # This is a box near the place that is being explored.
 SEEN = record(gap=float, normal=VECTOR, box=np.int64, blocks=bool)
+# This is a height at which the pawn can stand. `tag` is an actor that the pawn would stand on or touch there, or NONE.
+FLOOR = record(height=float, frame=np.int32, tag=np.int32)
 
 HEAD = record(
     cell=float,  # the grid's spacing, in metres
     speed=float,
+    # These describe the place that is being explored, at the moment that is being tried.
+    moment=np.int64,
+    feet=VECTOR,
+    frame=np.int64,
+    takeoff=float,  # the upward speed that the pawn can leave with
     jump_height=float,
+    boost=float,  # the sideways speed of its floor
     lowest=float,  # of anything that can be stood on
     ticks=np.int64,  # played so far; a probe counts as one
     until=np.int64,  # past this many, no more places are explored
@@ -82,11 +101,12 @@ HEAD = record(
     seen=np.int64,
     goals=np.int64,
     points=np.int64,
+    is_cut_short=bool,  # a move had more than MAX_VARIANTS
     fine_pass=bool,  # whether places get the fine pass
 )
 GROWING_TABLES = ("places", "edges", "moves", "touches", "near_misses", "queue")
-# The first two fields go in, and the rest come out.
-ATTEMPT_HEAD = record(min_ticks=np.int64, must_stop=bool, left_ground=bool, end=np.int64, ticks=np.int64, work=np.int64)
+# The first field goes in, and the rest come out.
+ATTEMPT_HEAD = record(must_stop=bool, left_ground=bool, end=np.int64, ticks=np.int64, work=np.int64)
 
 
 class Tables(NamedTuple):
@@ -95,6 +115,11 @@ class Tables(NamedTuple):
     head: Annotated[Record, HEAD]
     state: Annotated[Record, STATE]
     bits: Annotated[Bits, np.uint8]
+    probe_bits: Annotated[Bits, np.uint8]  # for probes, to which every door is shut and every condition holds
+    choices: Annotated[Records, np.int32]  # the bits that the move being tried has read
+    moments: Annotated[Records, MOMENT]
+    first_moments: Annotated[Records, np.int32]  # those of frame n are moments[first_moments[n] : first_moments[n + 1]]
+    movers: Annotated[Records, np.int32]  # the moving boxes near the place that is being explored
     input_log: Annotated[Records, INPUT]
     places: Annotated[Records, PLACE]
     edges: Annotated[Records, EDGE]
@@ -107,7 +132,7 @@ class Tables(NamedTuple):
     tried: Annotated[Records, TRIED]  # a lossy hash table
     goals: Annotated[Records, VECTOR]
     seen: Annotated[Records, SEEN]
-    heights: Annotated[Records, (float, MAX_FLOORS)]
+    floors: Annotated[Records, FLOOR]  # three lists of up to MAX_FLOORS
     points: Annotated[Records, VECTOR]  # to be located
     found: Annotated[Records, np.int64]
 
@@ -127,6 +152,7 @@ class Graph(NamedTuple):
     edges: Annotated[Records, np.int32]
     ends: Annotated[Records, np.int32]
     costs: Annotated[Records, float]
+    limit: Annotated[Records, float]  # one row: no edge is begun at a higher cost
     heap: Annotated[Records, QUEUED]
     best: Annotated[Records, float]
     parent_edge: Annotated[Records, np.int32]  # the edge that each node is best reached by

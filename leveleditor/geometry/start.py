@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, as_vec3, dot, matmul, norm
+from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, as_vec3, dot, matmul, norm, stacked
 from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.volumes import volumes_of
@@ -193,3 +193,12 @@ def _lattices(middle: Floats, inner: Floats, spacing: float) -> Iterator[Floats]
     while covered < 2 * inner.max():
         yield np.unique(np.clip(middle + square * spacing, -inner, inner), axis=0)
         covered, spacing = spacing * _LATTICE_STEPS, spacing * _LATTICE_GROWTH
+
+
+def arrival_points(targets: Sequence[LevelObject], pawn: Pawn) -> Floats:
+    """Where a teleport puts the feet: at a marker, or under the middle of any other target, at its base."""
+    points = stacked([item.position for item in targets], 3)
+    if targets:
+        bases = volumes_of(targets, pawn).owner_bounds()[0][:, 1].round(DECIMALS)
+        points[:, 1] = np.where([isinstance(item, Marker) for item in targets], points[:, 1], bases)
+    return points

@@ -45,13 +45,14 @@ def about(
     title: str = "",
     unset: str = "",
     since: int = 1,
+    roles: tuple[str, ...] = (),
 ) -> Any:
     """The check follows from the field's type unless one is given, and the title from its name.
 
     `unset` is what the inspector shows in an optional field that has no value. `since` is the first version of
-    the level file that has the field.
+    the level file that has the field. If `roles` are given, only objects with one of them may set it.
     """
-    extra = {"limits": limits, "check": check, "title": title, "unset": unset, "since": since}
+    extra = {"limits": limits, "check": check, "title": title, "unset": unset, "since": since, "roles": roles}
     return msgspec.Meta(description=description, extra=extra)
 
 
@@ -65,6 +66,7 @@ class Field(NamedTuple):
     check: Check
     unset: str
     since: int
+    roles: tuple[str, ...]
 
     @property
     def tip(self) -> str:
@@ -100,19 +102,11 @@ def fields_of(kind: type[msgspec.Struct]) -> dict[str, Field]:
     for each in msgspec.structs.fields(kind):
         if get_origin(each.type) is Annotated:
             inner, meta = get_args(each.type)
-            limits, title = meta.extra["limits"], meta.extra["title"] or each.name.replace("_", " ").capitalize()
-            check = meta.extra["check"] or _check_for(inner, limits or COORDINATE)
-            fields[each.name] = Field(
-                each.name,
-                inner,
-                each.default,
-                title,
-                meta.description,
-                limits,
-                check,
-                meta.extra["unset"],
-                meta.extra["since"],
-            )
+            known = meta.extra | {
+                "title": meta.extra["title"] or each.name.replace("_", " ").capitalize(),
+                "check": meta.extra["check"] or _check_for(inner, meta.extra["limits"] or COORDINATE),
+            }
+            fields[each.name] = Field(each.name, inner, each.default, description=meta.description, **known)
     return fields
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from leveleditor.model.roles import BADGED_ROLES, BUILTIN, ROLES, SCENERY_ROLES, Role
-from leveleditor.model.shapes import DEFAULT_COLOR, DEFAULT_KEY, SHAPES, LevelObject, Marker, Rectangle
+from leveleditor.model.shapes import DEFAULT_COLOR, DEFAULT_KEY, DEFAULT_SIGNAL, SHAPES, LevelObject, Marker, Rectangle
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
 KEY_COLORS = {
@@ -22,6 +22,17 @@ KEY_COLORS = {
     "cyan": "#2cc5d8",
     "pink": "#f06fb5",
     "white": "#f2f2f2",
+}
+# New signals take these names. None is that of a key, so that "amber" can only mean one thing.
+SIGNAL_COLORS = {
+    "amber": "#ffb020",
+    "teal": "#14b8a6",
+    "violet": "#8b6cff",
+    "lime": "#9bd628",
+    "rose": "#fb6f92",
+    "sky": "#4cc2ff",
+    "coral": "#ff7452",
+    "mint": "#7ee8b5",
 }
 
 
@@ -47,10 +58,19 @@ def key_color(name: str) -> str:
     return KEY_COLORS.get(name) or (ROLES["key"].color if name == DEFAULT_KEY else tint_of(name))
 
 
+def signal_color(name: str) -> str:
+    return SIGNAL_COLORS.get(name) or (ROLES["switch"].color if name == DEFAULT_SIGNAL else tint_of(name))
+
+
 def with_keys(item: LevelObject, names: Sequence[str]) -> LevelObject:
     """A key or a door that has its key's colour takes the new key's."""
     result = replace(item, key=tuple(names) if len(names) > 1 else next(iter(names), None))
-    if ROLES[item.role].key != "may need" and item.key_names and item.color == key_color(item.key_names[0]):
+    if (
+        ROLES[item.role].key != "may need"
+        and item.key_names
+        and result.key_names
+        and item.color == key_color(item.key_names[0])
+    ):
         return replace(result, color=key_color(result.key_names[0]))
     return result
 
@@ -94,6 +114,8 @@ def paint_of(item: LevelObject) -> str:
     """An object's colour, or its role's if it has none of its own."""
     if item.color != DEFAULT_COLOR or item.role in SCENERY_ROLES:
         return item.color
+    if item.role == "switch":
+        return signal_color(item.signal)
     return (
         key_color(item.key_names[0])
         if ROLES[item.role].key in ("gives", "needs") and item.key_names

@@ -14,6 +14,8 @@ class RoleSpec:
     name: str
     # That of an object which has no colour of its own.
     color: str
+    # The first version of the level file that has the role.
+    since: int = 1
 
     # In play. A role that `acts` needs a code in `core/records.py`, and its effect in the kernels.
     blocks: bool = False
@@ -23,6 +25,7 @@ class RoleSpec:
     # Whether it gives the key that it names, needs it, or needs one only if it names one.
     key: Literal["gives", "needs", "may need"] | None = None
     on_markers: bool = False
+    only_on_markers: bool = False
     # A level with no start must not begin against it.
     is_unsafe_start: bool = False
 
@@ -97,6 +100,33 @@ _SPECS = (
         has_badge=True, pattern="chequer",
         symbol="M0-1.2.32-.44 1.14-.37.52.17.71.97 0 .55-.71.97-.52.17-1.14-.37-.32-.44Z",
     ),
+    RoleSpec(
+        name="switch", color="#ff8a3d", since=2, acts=True,
+        piece={"shape": "cylinder", "position": (0, CLEARANCE + 0.04, 0), "radius": 0.45, "height": 0.08, "sides": 16},
+        icon="gesture-tap-button", shortcut="Shift+W", rank=3,
+        hint="Click: place a switch · drag onto a gate, or anything else: wire the switch to it",
+        has_badge=True, pattern="glow", symbol="M-.95.7V.2H-.55V-.5H.55V.2H.95V.7Z",
+    ),
+    RoleSpec(
+        name="teleporter", color="#c65bff", since=2, acts=True, is_unsafe_start=True,
+        piece={"shape": "cylinder", "position": (0, CLEARANCE + 1, 0), "radius": 0.55, "height": 2, "sides": 16,
+               "open": True, "effect": "wave"},
+        icon="swap-horizontal-circle", shortcut="Shift+T", rank=4,
+        hint="Drag from one place to another: a pair of teleporters · Shift: one way only",
+        has_badge=True, pattern="glow",
+        symbol="M0-1a1 1 0 1 0 0 2a1 1 0 1 0 0-2ZM0-.55a.55.55 0 1 1 0 1.1a.55.55 0 1 1 0-1.1Z",
+    ),
+    RoleSpec(
+        name="arrival", color="#c65bff", since=2, acts=True, on_markers=True, only_on_markers=True, rank=4,
+        has_badge=True, symbol="M0 1-.9 0H-.35V-1H.35V0H.9Z",
+    ),
+    RoleSpec(
+        name="spring", color="#2fd6c3", since=2, acts=True, is_unsafe_start=True,
+        piece={"shape": "cylinder", "position": (0, CLEARANCE + 0.05, 0), "radius": 0.55, "height": 0.1, "sides": 8},
+        icon="chevron-triple-up", shortcut="Shift+U", rank=5,
+        hint="Click: place a spring · drag onto a ledge: make it throw that high",
+        has_badge=True, pattern="glow", symbol="M0-1 .9-.1V.35L0-.5-.9.35V-.1ZM0-.1.9.7V1.1L0 .35-.9 1.1V.7Z",
+    ),
 )
 # fmt: on
 ROLES: dict[str, RoleSpec] = {spec.name: spec for spec in _SPECS}
@@ -112,6 +142,7 @@ def roles_where(test: Callable[[RoleSpec], object]) -> tuple[Role, ...]:
 
 
 BLOCKING_ROLES = roles_where(lambda spec: spec.blocks)
+PASSABLE_ROLES = roles_where(lambda spec: not spec.blocks)
 MARKER_ROLES = roles_where(lambda spec: spec.on_markers)
 LOCKED_ROLES = roles_where(lambda spec: spec.key in ("needs", "may need"))
 KEYED_ROLES = roles_where(lambda spec: spec.key)

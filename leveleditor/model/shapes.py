@@ -1,6 +1,7 @@
 """The objects of a level. Each class is also the definition of its JSON, its rows in the inspector and its tools."""
 
 from collections.abc import Callable
+from copy import copy
 from itertools import compress
 from operator import attrgetter, is_not
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar, Union
@@ -12,21 +13,26 @@ from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.fields import COORDINATE, LENGTH, SHARE, Limits, Record, about, check_fields, count, fields_of
 from leveleditor.model.holes import Hole, cells_of
-from leveleditor.model.roles import BLOCKING_ROLES, BUILTIN, LOCKED_ROLES, MARKER_ROLES, ROLES, Role
+from leveleditor.model.roles import BLOCKING_ROLES, BUILTIN, LOCKED_ROLES, MARKER_ROLES, PASSABLE_ROLES, ROLES, Role
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
 MotionMode = Literal["bounce", "loop", "restart"]
 Effect = Literal["wave"]
+SwitchAction = Literal["on", "off", "toggle"]
 # Left, bottom, right and top, as shares of an image.
 Crop = tuple[float, float, float, float]
 
 
 DEFAULT_COLOR = ROLES["solid"].color
 DEFAULT_KEY = "key"
+DEFAULT_SIGNAL = "switch"
+# In `when`, this goes before a signal that must be off.
+NOT = "!"
 WHOLE_IMAGE: Crop = (0.0, 0.0, 1.0, 1.0)
 _MAX_SIDES = 4096
 MAX_STEPS = 1000
 _NO_TEXT = ""
+_DURATION = Limits(0, unit="s", step=0.1)
 
 
 class Collider(Record, frozen=True, kw_only=True):
@@ -48,6 +54,10 @@ class Motion(Record, frozen=True, kw_only=True):
             title="At the end",
         ),
     ] = "bounce"
+    pause: Annotated[float, about("Seconds of rest at the position and at each point.", _DURATION, since=2)] = 0.0
+    phase: Annotated[
+        float, about("Seconds into the cycle when play begins.", _DURATION._replace(low=COORDINATE.low), since=2)
+    ] = 0.0
 
 
 def _texture(value: Any, what: str) -> str | None:
@@ -78,6 +88,26 @@ def _keys(value: Any, what: str) -> str | tuple[str, ...]:
     if isinstance(value, str):
         return values.text(value, what)
     return tuple(values.text(name, what) for name in values.items(value, what))
+
+
+def _signal(value: Any, what: str) -> str:
+    if not (name := values.text(value, what)) or name.startswith(NOT):
+        raise LevelError(f'{what} must be a name that does not begin with "{NOT}", not {values.quoted(value)}')
+    return name
+
+
+def _conditions(value: Any, what: str) -> tuple[str, ...]:
+    terms = tuple(values.text(term, what) for term in values.items(value, what))
+    for term in terms:
+        if term.removeprefix(NOT)[:1] in ("", NOT):
+            raise LevelError(f'{what} must list signals, as "a" for on and "{NOT}a" for off, not {values.quoted(term)}')
+    return terms
+
+
+def _coins(value: Any, what: str) -> int | str:
+    if isinstance(value, str) and value != "all":
+        raise LevelError(f'{what} must be a count or "all", not {values.quoted(value)}')
+    return value if value == "all" else values.whole(value, what, 0, values.MAX_LENGTH)
 
 
 class ShapePreset(NamedTuple):
@@ -123,8 +153,33 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
         "The key that a key gives, or that a door or a finish needs. Of a list, all are needed.", check=_keys,
     )] = None
     collider: Annotated[Collider | None, about("A box in the object's frame that stands in for its shape.")] = None
-    motion: Annotated[Motion | None, about("A path to follow, for roles that do not block.")] = None
+    motion: Annotated[Motion | None, about("A path to follow. A solid that moves carries, pushes and crushes.")] = None
     fragile: Annotated[bool, about("A hazard that vanishes when it is hit.")] = False
+    coins: Annotated[int | Literal["all"] | None, about(
+        'How many coins a door or a finish needs, or "all". A door that has this and no key needs no key.',
+        count(0, 10**6), check=_coins, since=2, roles=LOCKED_ROLES,
+    )] = None
+    signal: Annotated[str, about(
+        "The signal that a switch acts on.", check=_signal, since=2, roles=("switch",),
+    )] = DEFAULT_SIGNAL
+    action: Annotated[SwitchAction, about("What a touch does to the signal.", since=2, roles=("switch",))] = "on"
+    seconds: Annotated[float | None, about(
+        "How long after the last touch the signal goes off again.", _DURATION._replace(low=0.01),
+        title="Timer", unset="stays on", since=2, roles=("switch",),
+    )] = None
+    target: Annotated[str, about(
+        "The id of the arrival marker, or of the other teleporter, that a teleporter leads to.",
+        since=2, roles=("teleporter",),
+    )] = ""
+    launch: Annotated[float, about(
+        "How far a spring makes the pawn's feet rise.", Limits(0.01, 10_000, step=0.25), since=2, roles=("spring",),
+    )] = 4.0
+    when: Annotated[tuple[str, ...], about(
+        f'It is there only while all these hold: "a" for a signal that is on, and "{NOT}a" for one that is off.',
+        check=_conditions, title="Only when", since=2,
+    )] = ()
+    message: Annotated[str, about("Shown to the player on touching it.", since=2, roles=PASSABLE_ROLES)] = ""
+    required: Annotated[bool, about("The claim that no route to a finish avoids touching it.", since=2)] = False
     layer: Annotated[str, about("A layer's name.")] = ""
     group: Annotated[str, about("A group's id.")] = ""
     member: Annotated[str, about("In a part: the id that it shares with its twin in each copy.", since=2)] = ""
@@ -156,8 +211,28 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
         """The key that this gives, or all the keys that it needs."""
         use = ROLES[self.role].key
         if use is None or self.key is None:
-            return (DEFAULT_KEY,) if use in ("gives", "needs") else ()
+            return (DEFAULT_KEY,) if use in ("gives", "needs") and self.coins is None else ()
         return (self.key,) if isinstance(self.key, str) else self.key
+
+    @property
+    def signal_names(self) -> tuple[str, ...]:
+        """The signal that this sets, and then those that it depends on."""
+        return (self.signal,) * (self.role == "switch") + tuple(term.removeprefix(NOT) for term in self.when)
+
+    @property
+    def is_fixed_solid(self) -> bool:
+        """Whether it always blocks, and always in the same place."""
+        return self.role == "solid" and not self.when and self.motion is None
+
+    def refusal_of(self, field: str) -> str:
+        """Why this object cannot have a field, or nothing if it can."""
+        roles = fields_of(LevelObject)[field].roles
+        if roles and self.role not in roles:
+            allowed = "what does not block" if roles is PASSABLE_ROLES else " or ".join(f"a {role}" for role in roles)
+            return f'{field} may be only on {allowed}, and this is a "{self.role}"; remove it, or change the role'
+        if field == "seconds" and self.action != "on":
+            return f'seconds is for the action "on", not "{self.action}"; remove it, or change the action'
+        return "when cannot be on a marker; remove it" if field == "when" and isinstance(self, Marker) else ""
 
     def __post_init__(self) -> None:
         # Loading runs this for every object. Most repeat a few rotations, colours and sizes, and set little else.
@@ -187,8 +262,14 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
             and self.motion is None
             and self.source is None
             and self.properties is None
-            and self.name is self.layer is self.group is self.member is _NO_TEXT
-            and self.fragile is False
+            and self.coins is None
+            and self.seconds is None
+            and self.name is self.layer is self.group is self.member is self.target is self.message is _NO_TEXT
+            and self.fragile is self.required is False
+            and self.signal is DEFAULT_SIGNAL
+            and self.action == "on"
+            and self.launch == 4.0
+            and self.when == ()
             and self.opacity == 1.0
             and self.role == "solid"
             and self.ignore == ()
@@ -208,18 +289,22 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
 
     def _check_details(self) -> None:
         for name, check in compress(_DETAIL_CHECKS, map(is_not, _get_details(self), _DETAIL_DEFAULTS)):
-            put(self, name, check(getattr(self, name), name))
+            put(self, name, value := check(getattr(self, name), name))
+            if name in RESTRICTED_FIELDS and value != RESTRICTED_FIELDS[name] and (why := self.refusal_of(name)):
+                raise LevelError(why)
+        spec = ROLES[self.role]
+        if spec.only_on_markers and not isinstance(self, Marker):
+            raise LevelError(f'role "{self.role}" may be only on a marker, not on a {self.shape}; change one of them')
         if self.holes or self.back:
             self._check_building_fields()
         if self.key is None and self.motion is None:
             return
-        spec = ROLES[self.role]
-        if self.key == DEFAULT_KEY and spec.key in ("gives", "needs"):
+        if self.key == DEFAULT_KEY and spec.key in ("gives", "needs") and self.coins is None:
             put(self, "key", None)
         elif isinstance(self.key, tuple) and self.role not in LOCKED_ROLES:
             raise LevelError(f'key may be a list only on a door or a finish; give this "{self.role}" one name')
-        if self.motion is not None and spec.blocks:
-            raise LevelError(f'motion is for roles that do not block, and "{self.role}" does; change the role')
+        if self.motion is not None and self.motion.mode == "restart" and spec.blocks:
+            raise LevelError(f'motion of a "{self.role}" cannot jump back with "restart"; use "bounce" or "loop"')
 
 
 _SIZE = about("Along the object's own X, Y and, if it has depth, Z.", LENGTH)
@@ -334,7 +419,7 @@ class Sprite(LevelObject, frozen=True, kw_only=True, tag="sprite"):
 
 
 class Marker(LevelObject, frozen=True, kw_only=True, tag="marker"):
-    """A start or a checkpoint, unseen in play: `position` is the pawn's feet and yaw its heading."""
+    """A start, a checkpoint or an arrival, unseen in play: `position` is the pawn's feet and yaw its heading."""
 
     role: Annotated[Role, about("What the marker stands for.")] = "start"
 
@@ -367,6 +452,19 @@ _DETAILS = [
 ]
 _DETAIL_CHECKS, _DETAIL_DEFAULTS = [(each.name, each.check) for each in _DETAILS], [each.default for each in _DETAILS]
 _get_details = attrgetter(*(each.name for each in _DETAILS))
+# The fields that only some objects can have, with their defaults.
+RESTRICTED_FIELDS = {each.name: each.default for each in _DETAILS if each.roles or each.name == "when"}
+
+
+def with_changes(item: LevelObject, **changes: Any) -> LevelObject:
+    """As `replace`, but it drops what the changed object can no longer have."""
+    probe = copy(item)
+    for name in changes.keys() & {"role", "action"}:
+        put(probe, name, changes[name])
+    dropped = {name: default for name, default in RESTRICTED_FIELDS.items() if probe.refusal_of(name)}
+    if item.motion and item.motion.mode == "restart" and probe.blocks:
+        dropped["motion"] = replace(item.motion, mode="loop")
+    return replace(item, **changes | dropped)
 
 
 def back_side(item: LevelObject) -> LevelObject:

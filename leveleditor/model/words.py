@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from leveleditor.model.roles import (
     SCENERY_ROLES,
 )
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
 
 # A plain box is called a wall only if it is this many times as long as it is thick, which a step is not.
 _SLENDER = 6
@@ -30,10 +30,29 @@ def is_panel(item: LevelObject) -> bool:
     return (bool(item.back or item.holes) and depth <= min(width, height)) or depth < min(width, height / 2)
 
 
+def is_flat(item: LevelObject) -> bool:
+    """Whether it is wider than it is high, like something to stand on."""
+    if isinstance(item, Cylinder):
+        return not item.open and item.height < 2 * item.radius
+    if not isinstance(item, Rectangle | Box):
+        return False
+    width, height, depth = (*item.size, 0.0)[:3]
+    return depth < min(width, height) if abs(item.rotation[0]) > 45 else height < min(width, depth)
+
+
+def _kind_of_mechanism(item: LevelObject) -> str:
+    if item.motion is None:
+        return "bridge" if is_flat(item) else "gate"
+    rises = any(abs(y) > abs(x) + abs(z) for x, y, z in item.motion.path)
+    return ("lift" if rises else "ferry") if is_flat(item) else "crusher" if rises else "pusher"
+
+
 def kind_of(item: LevelObject) -> str:
     """What a designer would call an object."""
     if item.role not in SCENERY_ROLES:
         return item.role
+    if item.role == "solid" and not item.is_fixed_solid:
+        return _kind_of_mechanism(item)
     if isinstance(item, Rectangle):
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
     if isinstance(item, Box) and is_panel(item) and (item.back or item.holes or item.size[0] > _SLENDER * item.size[2]):

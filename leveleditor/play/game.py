@@ -13,7 +13,9 @@ from leveleditor.geometry.start import Start, start_of
 from leveleditor.model.errors import enough_memory
 from leveleditor.model.level import Level
 from leveleditor.model.roles import LOCKED_ROLES, Role
+from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
+from leveleditor.model.wiring import coins_needed
 from leveleditor.play.inputs import TICK, Controls, Outcome
 from leveleditor.play.world import CompiledLevel
 
@@ -22,6 +24,7 @@ _OUTCOMES: dict[int, Outcome] = {records.PLAYING: "playing", records.FINISHED: "
 _SAME_FACE = 0.9
 # No-clip flies this many times faster than the pawn walks or runs.
 _NO_CLIP_SPEED_FACTOR = 2
+_EVENT_COUNTERS = ("vanished", "lives", "respawns", "teleports", "flips", "lapses", "outcome")
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,6 @@ class Game:
     @enough_memory()
     def __init__(self, level: Level, start: Start | None = None) -> None:
         self._compiled = CompiledLevel(level, start or start_of(level.objects, level.pawn))
-        self._coin_total = int((self._compiled.actors.table["role"] == records.COIN).sum())
         self._held = np.zeros(1, records.INPUT)
         self._last_tick = np.zeros((1, 3)), np.zeros(1, bool)
         self.restart()
@@ -47,7 +49,7 @@ class Game:
     def restart(self) -> None:
         self._states, self._bits = self._compiled.new_state()
         self._state = self._states[0]
-        self._names: tuple[int, frozenset[str], frozenset[str]] = 0, frozenset(), frozenset()
+        self._known: tuple[object, tuple[frozenset[str], ...]] = None, ()
         self.play(self._held[:0], *self._last_tick)
 
     def step(self, controls: Controls) -> None:
@@ -70,7 +72,8 @@ class Game:
         feet = np.cumsum(strides, axis=0)
         state["feet"] = feet[-1]
         state["ticks"] += ticks
-        state["yaw"], state["jump_held"], state["velocity"] = controls.yaw, controls.jump, 0.0
+        state["yaw"], state["jump_held"] = controls.yaw, controls.jump
+        state["velocity"] = state["drift"] = 0.0
         # The next step frees it from whatever it has stopped in.
         state["on_ground"], state["spawned"] = False, True
         return feet
@@ -80,7 +83,7 @@ class Game:
 
     def restore(self, saved: tuple[Records, Bits]) -> None:
         self._states[:], self._bits[:] = saved
-        self._names = 0, frozenset(), frozenset()
+        self._known = None, ()
 
     def play(self, inputs: Records, feet: Floats, on_ground: Bools) -> int:
         """Consumes `INPUT`s and writes a row a tick, until either runs out or the run ends.
@@ -88,6 +91,11 @@ class Game:
         Returns the rows written.
         """
         return self._compiled.simulator.play(self._states, self._bits, inputs, feet, on_ground)
+
+    def take_events(self) -> list[tuple[int, int, LevelObject]]:
+        """Returns the tick, the kind and the object of each `records.EVENT` since the last call."""
+        actors = self._compiled.actors.objects
+        return [(tick, kind, actors[row]) for tick, row, kind in self._compiled.simulator.take_events().tolist()]
 
     @property
     def level(self) -> Level:
@@ -125,7 +133,7 @@ class Game:
 
     @property
     def coin_total(self) -> int:
-        return self._coin_total
+        return self._compiled.actors.coin_count
 
     @property
     def outcome(self) -> Outcome:
@@ -136,9 +144,37 @@ class Game:
         return int(self._state["respawns"])
 
     @property
+    def relocations(self) -> int:
+        """How often the pawn has been put somewhere else, by a respawn or a teleporter."""
+        return self.respawns + int(self._state["teleports"])
+
+    @property
     def events(self) -> tuple[int, ...]:
-        """Counters that change whenever something vanishes, a life is lost, the pawn respawns or the run ends."""
-        return tuple(int(self._state[name]) for name in ("vanished", "lives", "respawns", "outcome"))
+        """Counters of what has vanished, of lives, relocations and changes of signals, and the outcome."""
+        return tuple(int(self._state[name]) for name in _EVENT_COUNTERS)
+
+    @property
+    def ground_velocity(self) -> Floats:
+        """That of the solid that the pawn stands on."""
+        return self._state["drift"] * (self.on_ground and self._state["carrier"] != records.NONE)
+
+    @property
+    def signals(self) -> frozenset[str]:
+        """Those that are on."""
+        return self._names()[1]
+
+    @property
+    def timers(self) -> dict[str, float]:
+        """The seconds that are left of each signal that will lapse."""
+        lapses = self._compiled.actors.lapses_in(self._bits) if self._state["next_lapse"] else {}
+        return {name: (tick - self.ticks) * TICK for name, tick in lapses.items()}
+
+    @property
+    def message(self) -> tuple[str, float] | None:
+        """The last message that the pawn has touched, and how many seconds ago that was."""
+        row = int(self._state["message"])
+        age = (self.ticks - int(self._state["message_tick"])) * TICK
+        return None if row == records.NONE else (self._compiled.actors.objects[row].message, age)
 
     @property
     def is_about_to_fall_out(self) -> bool:
@@ -153,12 +189,12 @@ class Game:
 
     @property
     def keys(self) -> frozenset[str]:
-        return self._keys_and_gone()[0]
+        return self._names()[0]
 
     @property
     def gone(self) -> frozenset[str]:
         """The ids of the pickups taken, hazards broken and doors opened. It is the same set until one more goes."""
-        return self._keys_and_gone()[1]
+        return self._names()[2]
 
     @property
     def contacts(self) -> list[Contact]:
@@ -172,22 +208,21 @@ class Game:
         return [contact for some in contacts.values() for contact in some]
 
     @property
-    def missing_keys(self) -> tuple[Role, tuple[str, ...]] | None:
-        """The role of a locked door or finish that the pawn touches, and the keys that it still needs for it."""
+    def lock(self) -> tuple[Role, tuple[str, ...], int] | None:
+        """The role of a locked door or finish that the pawn touches, and the keys and the coins that it still needs."""
         for owner in self._touched()["owner"].tolist():
             item = self.level.objects[owner]
-            missing = tuple(name for name in dict.fromkeys(item.key_names) if name not in self.keys)
-            if missing and item.role in LOCKED_ROLES:
-                return item.role, missing
+            keys = tuple(name for name in dict.fromkeys(item.key_names) if name not in self.keys)
+            coins = max(coins_needed(item, self.coin_total) - self.coins, 0)
+            if (keys or coins) and item.role in LOCKED_ROLES:
+                return item.role, keys, coins
         return None
 
     def _touched(self) -> Records:
         return self._compiled.simulator.touching(self._states, self._bits)
 
-    def _keys_and_gone(self) -> tuple[frozenset[str], frozenset[str]]:
-        vanished, actors = int(self._state["vanished"]), self._compiled.actors
-        if vanished != self._names[0]:
-            bits = np.flatnonzero(np.unpackbits(self._bits, bitorder="little")).tolist()
-            keys = frozenset(actors.bit_names[bit] for bit in bits if bit < actors.key_count)
-            self._names = vanished, keys, frozenset(actors.bit_names[bit] for bit in bits[len(keys) :])
-        return self._names[1:]
+    def _names(self) -> tuple[frozenset[str], ...]:
+        changes = tuple(int(self._state[name]) for name in ("vanished", "flips", "lapses"))
+        if changes != self._known[0]:
+            self._known = changes, self._compiled.actors.names_in(self._bits)
+        return self._known[1]

@@ -76,17 +76,17 @@ class Playback:
 
     def _tick(self, controls: Controls) -> None:
         game, pawn = self.game, self.game.level.pawn
-        height, on_ground, on_step, respawns = game.feet[1], game.on_ground, game.on_step, game.respawns
+        height, on_ground, on_step, relocations = game.feet[1], game.on_ground, game.on_step, game.relocations
         (self._recording or game).step(replace(controls, jump=self._jump(controls), yaw=self._yaw(controls)))
         self._lag *= _EASING
-        respawned = game.respawns != respawns
-        if respawned:
+        is_relocated = game.relocations != relocations
+        if is_relocated:
             self._lag, self._stale_yaw = 0.0, controls.yaw
         elif on_ground and game.on_ground and (on_step or game.on_step):
-            most = max(pawn.step_height, pawn.radius)
-            self._lag = min(max(self._lag + height - game.feet[1], -most, -pawn.eye_height / 2), most)
+            most, lift = max(pawn.step_height, pawn.radius), game.ground_velocity[1] * TICK
+            self._lag = min(max(self._lag + height + lift - game.feet[1], -most, -pawn.eye_height / 2), most)
         eye = self._eased_eye()
-        self._eye_before, self._eye_after = eye if respawned else self._eye_after, eye
+        self._eye_before, self._eye_after = eye if is_relocated else self._eye_after, eye
 
     def _jump(self, controls: Controls) -> bool:
         if self._jump_pressed and self._jump_held:
@@ -97,7 +97,7 @@ class Playback:
         return self._jump_held
 
     def _yaw(self, controls: Controls) -> float:
-        """A respawn's heading holds until the caller looks elsewhere, or the rest of a frame would undo it."""
+        """A relocation's heading holds until the caller looks elsewhere, or the rest of a frame would undo it."""
         if controls.yaw == self._stale_yaw:
             return self.game.yaw
         self._stale_yaw = None

@@ -31,6 +31,7 @@ class Simulation:
     lives: int
     coins: int
     keys: frozenset[str]
+    signals: frozenset[str] = frozenset()
 
 
 @enough_memory()
@@ -40,9 +41,12 @@ def simulate(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
         raise LevelError(f"simulate takes a Level, such as load() gives, not {type(level).__name__}")
     if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable):
         raise LevelError(f'inputs must be a list such as [{{"ticks": 100}}], not {type(inputs).__name__}')
+    return played_through(Game(level), inputs)
+
+
+def played_through(game: Game, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
     # A list is checked whole, so a mistake in it shows however soon the run ends. A generator may be endless.
     batches = list(_batches(inputs)) if isinstance(inputs, Sized) else _batches(inputs)
-    game = Game(level)
     positions, on_ground = [game.feet[None]], [np.array([game.on_ground])]
     for batch in batches:
         while game.outcome == "playing" and (ticks := min(int(batch["ticks"].sum()), _TICKS_PER_BATCH)):
@@ -55,7 +59,7 @@ def simulate(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
         if game.outcome != "playing":
             break
     trace = np.concatenate(positions), np.concatenate(on_ground)
-    return Simulation(*trace, game.outcome, game.lives, game.coins, game.keys)
+    return Simulation(*trace, game.outcome, game.lives, game.coins, game.keys, game.signals)
 
 
 def _batches(inputs: Iterable[object]) -> Iterator[Records]:

@@ -7,22 +7,23 @@ import numpy as np
 
 from leveleditor.core import records
 from leveleditor.core.facade import Simulator
-from leveleditor.core.records import ACTOR, NONE, STOP, Bits, Records, World
-from leveleditor.geometry.arrays import Floats, stacked
+from leveleditor.core.records import NONE, Bits, Records, World
+from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.boxes import Volumes
-from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.start import Start
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
-from leveleditor.model.roles import ROLES
 from leveleditor.model.settings import KILL_DEPTH, Pawn
-from leveleditor.model.shapes import Cylinder, LevelObject, Marker
+from leveleditor.model.shapes import Cylinder, LevelObject
+from leveleditor.play.actors import Actors, is_actor
 from leveleditor.play.tree import tree_of
 
 # In degrees. A slope of just `max_slope` must stay walkable however it is turned and rounded.
 _SLOPE_TOLERANCE = 0.01
 _BOXES_PER_BATCH = 2048
+# The log has room for an event of each actor, and for this many more.
+_SPARE_EVENTS = 4096
 
 
 class CompiledLevel:
@@ -31,46 +32,63 @@ class CompiledLevel:
     def __init__(self, level: Level, start: Start) -> None:
         self.level, self.start = level, start
         objects = level.objects
-        is_solid = np.fromiter([item.role == "solid" for item in objects], bool, len(objects))
-        is_actor = ~is_solid
-        is_actor[is_actor] = [ROLES[objects[row].role].acts for row in np.flatnonzero(is_actor).tolist()]
-        self.actors = actors = Actors([objects[row] for row in np.flatnonzero(is_actor).tolist()])
+        # Most objects are plain solids, and are passed over quickly.
+        is_solid = np.fromiter(
+            [item.role == "solid" and not (item.when or item.motion) for item in objects], bool, len(objects)
+        )
+        acts = ~is_solid
+        acts[acts] = [is_actor(objects[row]) for row in np.flatnonzero(acts).tolist()]
+        self.actors = actors = Actors([objects[row] for row in np.flatnonzero(acts).tolist()], level.pawn)
 
         volumes = volumes_of(objects, level.pawn)
         low, high = volumes.bounds()
-        rules = _rules_of(level, float(low[:, 1].min()) if objects else 0.0)
-        in_play = np.flatnonzero((is_actor | is_solid)[volumes.owner])
+        lowest = float(low[:, 1].min()) if objects else 0.0
+        in_play = np.flatnonzero((acts | is_solid)[volumes.owner])
         volumes, low, high = volumes[in_play], low.take(in_play, axis=0), high.take(in_play, axis=0)
         boxes = boxes_of(objects, volumes, high[:, 1])
-        is_actor_box = is_actor[volumes.owner]
-        rows = (np.cumsum(is_actor) - 1)[volumes.owner[is_actor_box]]
-        boxes["actor"][is_actor_box] = rows
+        is_actor_box = acts[volumes.owner]
+        rows = (np.cumsum(acts) - 1)[volumes.owner[is_actor_box]]
+        boxes["actor"][is_actor_box], boxes["frame"][is_actor_box] = rows, actors.table["frame"][rows]
+        homes = give_homes(boxes)
         # A moving object is indexed by all the space that it ever sweeps, so the tree never changes.
         low[is_actor_box] += actors.motions.low[rows]
         high[is_actor_box] += actors.motions.high[rows]
 
-        nodes, slots = tree_of(low, high), np.zeros(len(boxes), records.SLOT)
+        # A lift that goes down is no fall.
+        rules = _rules_of(level, float(low[boxes["frame"] != NONE, 1].min(initial=lowest)))
+        rules["first_signal"], rules["signals"] = len(actors.key_names), len(actors.signal_names)
+        rules["first_word"], rules["has_movers"] = actors.first_word, len(homes) > 0
         world = World(
             pawn_record(level.pawn),
             rules,
             empty_scratch(),
-            nodes,
+            tree_of(low, high),
             boxes,
             actors.table,
             actors.stops,
-            actors.keys,
-            slots,
+            actors.terms,
+            np.zeros(len(boxes), records.SLOT),
+            homes,
+            np.zeros(len(actors.table) + _SPARE_EVENTS, records.EVENT),
         )
-        self._bit_bytes = math.ceil(len(actors.bit_names) / 8)
-        self.simulator = Simulator(world, self._bit_bytes)
+        self.simulator = Simulator(world, actors.byte_count)
         self.world = self.simulator.world
 
     def new_state(self) -> tuple[Records, Bits]:
         """Returns one `STATE` and its bits, as they are before the first tick."""
         states = np.zeros(1, records.STATE)
         states["respawn"], states["respawn_yaw"] = self.start.position, self.start.yaw
-        states["lives"], states["checkpoint"] = self.level.rules.lives, NONE
-        return states, np.zeros(self._bit_bytes, np.uint8)
+        states["lives"] = self.level.rules.lives
+        states["checkpoint"] = states["carrier"] = states["message"] = NONE
+        return states, np.zeros(self.actors.byte_count, np.uint8)
+
+
+def give_homes(boxes: Records) -> Records:
+    """Returns a `HOME` for each box that moves, and points the box to it."""
+    rows = np.flatnonzero(boxes["frame"] != NONE)
+    homes = np.zeros(len(rows), records.HOME)
+    homes["centre"], homes["top"], boxes["home"][rows] = boxes["centre"][rows], boxes["top"][rows], np.arange(len(rows))
+    return homes
 
 
 def empty_scratch() -> Records:
@@ -105,7 +123,7 @@ def boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> 
         part, some = boxes[rows], volumes[rows]
         part["centre"], part["half"], part["radius"], part["top"] = some.centre, some.half, some.radius, tops[rows]
         part["x"], part["y"], part["z"] = np.moveaxis(some.axes, 2, 0)
-        part["owner"], part["actor"] = some.owner, NONE
+        part["owner"], part["actor"], part["frame"] = some.owner, NONE, NONE
     # The facets of a lying cylinder are one curved surface, not a flight of steps. Four sides make a plain box.
     faceted, closed = np.zeros((2, len(objects)), bool)
     for row in np.flatnonzero(np.bincount(volumes.owner) > 1).tolist():
@@ -116,46 +134,3 @@ def boxes_of(objects: Sequence[LevelObject], volumes: Volumes, tops: Floats) -> 
     boxes["seamed"][faceted[volumes.owner]] = True
     boxes["top"][capped] = object_top[volumes.owner[capped]]
     return boxes
-
-
-# The kernels know a role by the constant of its name in capitals.
-ROLE_CODES = {name: code for name in ROLES if (code := getattr(records, name.upper(), None)) is not None}
-
-
-class Actors:
-    """`table`, `stops` and `keys` are for the kernels.
-
-    `bit_names` has the key names, and then the ids that can vanish.
-    """
-
-    def __init__(self, objects: Sequence[LevelObject]) -> None:
-        self.objects = objects
-        self.table = np.zeros(len(objects), ACTOR)
-        self.table["position"] = stacked([item.position for item in objects], 3)
-        self.table["yaw"] = [item.rotation[1] for item in objects]
-        self.table["role"] = [ROLE_CODES[item.role] for item in objects]
-        self.table["marker"] = [type(item) is Marker for item in objects]
-
-        names = [item.key_names for item in objects]
-        key_bits = {name: bit for bit, name in enumerate(sorted(set().union(*names)))}
-        self.keys = np.array([key_bits[name] for some in names for name in some], dtype=np.int32)
-        counts = [len(some) for some in names]
-        self.table["end_key"] = np.cumsum(counts)
-        self.table["first_key"] = self.table["end_key"] - counts
-
-        vanishing = [row for row, item in enumerate(objects) if _can_vanish(item)]
-        self.key_count = len(key_bits)
-        self.table["gone_bit"] = NONE
-        self.table["gone_bit"][vanishing] = self.key_count + np.arange(len(vanishing))
-        self.bit_names = [*key_bits, *(objects[row].id for row in vanishing)]
-
-        self.motions = motions = Motions([item.motion for item in objects])
-        self.table["first_stop"], self.table["end_stop"] = motions.first_stop, motions.end_stop
-        self.table["speed"], self.table["cycle"] = motions.speed, motions.cycle
-        self.stops = np.zeros(len(motions.offsets), STOP)
-        self.stops["offset"], self.stops["travelled"] = motions.offsets, motions.travelled
-
-
-def _can_vanish(item: LevelObject) -> bool:
-    spec = ROLES[item.role]
-    return spec.vanishes or (spec.may_be_fragile and item.fragile)

@@ -14,7 +14,7 @@ from leveleditor.analysis.checks.problems import SEVERITIES, Problem
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
 from leveleditor.analysis.checks.surfaces import duplicates, flicker, left_out_of_exports, missing_textures
 from leveleditor.analysis.checks.traps import falls, traps
-from leveleditor.analysis.graph.budget import DEFAULT_TICKS
+from leveleditor.analysis.graph.budget import DEFAULT_TICKS, BudgetExhausted
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.model import progress
@@ -62,8 +62,14 @@ def check(level: Level, *, route: bool = True, budget: int = DEFAULT_TICKS) -> l
 def all_problems(reach: Reach, static: list[Problem]) -> list[Problem]:
     """Runs the checks that need the reach, and reports their problems together with the static ones."""
     found = [replace(each, fix=farthest_finish(reach)) if each is _NO_FINISH else each for each in static]
+    is_cut_short = False
     for run_check in REACH_CHECKS:
-        found += run_check(reach)
+        try:
+            found += run_check(reach)
+        except BudgetExhausted:
+            is_cut_short = True
+    if is_cut_short and not any(each.code == "undecided" for each in found):
+        found.append(Problem("undecided", "Keys and signals combine in too many ways to check them all for traps."))
     return reported(reach.level, found)
 
 

@@ -1,11 +1,13 @@
 """The figures that describe a level as a maze: its route, its reachable floor and its dead ends."""
 
 import math
+from contextlib import suppress
 
 import msgspec
 import numpy as np
 
 from leveleditor.analysis.findings import Figures
+from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import HUGE_COST, START
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
@@ -52,7 +54,10 @@ def _jumps_needed(reach: Reach) -> int:
     graph, inputs = reach.graph, reach.solution.inputs
     begins = np.cumsum([0, *(held["ticks"] for held in inputs)])[:-1]
     takeoffs = reach.solution.positions[begins[[bool(held.get("jump")) for held in inputs]]]
-    if not len(takeoffs) or not (legs := Planner(graph, jump_penalty=HUGE_COST).plan()):
+    legs = None
+    with suppress(BudgetExhausted):
+        legs = Planner(graph, jump_penalty=HUGE_COST).plan() if len(takeoffs) else None
+    if not legs:
         return len(takeoffs)
     edges = np.array([edge for leg in legs for edge in leg.edges], np.int64)
     needed = int(graph.jumps[edges].sum())

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from leveleditor.analysis.checks.problems import Problem, ids_of
+from leveleditor.analysis.explain.barriers import barrier_on, way_to_finish
 from leveleditor.analysis.findings import key_words, named, place
-from leveleditor.analysis.graph.nav_graph import NO_KEYS, START, Keys
+from leveleditor.analysis.graph.nav_graph import START
+from leveleditor.analysis.route.dead_states import DeadStates, Trap
 from leveleditor.analysis.route.reach import Reach
-from leveleditor.geometry.arrays import Bools, Floats, Ints, as_vec3, norm
-
-# This many sets of keys are searched. Beyond that, a set is searched only to show that a place is not a trap.
-_MAX_KEY_SETS = 48
+from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm
+from leveleditor.model.shapes import LevelObject
 
 
 def falls(reach: Reach) -> Iterator[Problem]:
@@ -34,95 +34,84 @@ def falls(reach: Reach) -> Iterator[Problem]:
 
 
 def traps(reach: Reach) -> Iterator[Problem]:
-    graph, has_finish = reach.graph, bool(reach.graph.finishes)
-    if not reach.is_complete or (has_finish and reach.solution.verdict != "solved"):
+    graph = reach.graph
+    if not reach.is_complete or (graph.finishes and reach.solution.verdict != "solved"):
         return
-    search = _TrapSearch(reach)
-    if has_finish:
-        search.can_finish(np.array([START]), NO_KEYS)
-    else:
-        search.find_one_way_areas()
-    for cluster in reach.clusters(reach.unless_silenced(search.trapped, "trap")):
-        middle = _middle(graph.feet[cluster])
-        if not has_finish and 2 * len(cluster) > reach.reached.sum():
-            continue  # This is the level itself, and only the start is outside it.
-        if not has_finish:
-            message = f"The pawn can get to {place(middle)}, but never leave."
-        elif not search.with_every_key[cluster].all():
-            message = f"The pawn can get to {place(middle)}, but never finish from there."
-        else:
-            lacking = sorted(graph.all_keys - next(keys for keys, lost in search.by_keys if lost[cluster].any()))
-            wanted = key_words(lacking) if len(lacking) == 1 else "all the keys that it needs"
-            message = f"The pawn can get to {place(middle)} without {wanted}, and then never finish."
-        yield Problem("trap", message, ids_of(reach.floors_under(cluster)), as_vec3(middle))
+    if not graph.finishes:
+        yield from _one_way_areas(reach)
+        return
+    can_die = reach.level.rules.lives > 1 and bool(graph.places["can_die"].any() or graph.is_deadly.any())
+    search = DeadStates(graph, may_die=False)
+    found = list(search.traps())
+    # With no signals, a respawn leaves the pawn as well off as it was there before, so dying makes no new trap.
+    if can_die and (found or search.facts.signals):
+        found = list((search := DeadStates(graph, may_die=True)).traps())
+    by_switch = {trap.switches[-1]: trap for trap in reversed(found) if trap.switches}
+    for row, trap in sorted(by_switch.items()):
+        switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()))
+        now = "on" if trap.state.node.facts & search.facts.signals[switch.signal] else "off"
+        message = f'The pawn can turn "{switch.signal}" {now} with {named(switch)}, and then never finish{why[0]}.'
+        yield Problem("trap", message, ids_of([switch, *why[1]]), switch.position)
+    entered = [trap for trap in found if not trap.switches]
+    trapped = np.any([np.zeros(len(reach.reached), bool), *(trap.places for trap in entered)], axis=0)
+    for cluster in reach.clusters(reach.unless_silenced(trapped, "trap")):
+        middle, trap = _middle(graph.feet[cluster]), next(each for each in entered if each.places[cluster].any())
+        words, objects = _stuck(search, trap, cluster)
+        yield Problem(
+            "trap",
+            f"The pawn can get to {place(middle)}{words}.",
+            ids_of([*reach.floors_under(cluster), *objects]),
+            as_vec3(middle),
+        )
 
 
-class _TrapSearch:
-    """Follows each set of keys that the pawn can come to hold, and notes where it is stuck with them."""
-
-    def __init__(self, reach: Reach) -> None:
-        self._reach = reach
-        self._graph = graph = reach.graph
-        self._known: dict[Keys, tuple[Bools, Bools]] = {}
-        self._sets_left = _MAX_KEY_SETS
-        # With a life to spare, the pawn can leave by losing it, and begin again with its keys.
-        can_die = np.append(graph.places["falls"] | graph.places["harms"], False)
-        can_die[graph.source[graph.is_swept]] = True
-        self._escapes = np.flatnonzero(can_die & (reach.level.rules.lives > 1))
-        self._escapes = np.append(np.setdiff1d(self._escapes, self._past_trapped_checkpoints()), graph.death_node)
-        self.trapped = np.zeros(graph.death_node + 1, bool)
-        self.by_keys: list[tuple[Keys, Bools]] = []
-        self.with_every_key = self._leading_to(self._finishing_from(graph.all_keys), graph.costs(graph.all_keys))
-
-    def _past_trapped_checkpoints(self) -> Ints:
-        """Returns the places where dying is no escape, because it leads back to a checkpoint in a trap."""
-        graph, costs = self._graph, self._graph.costs(self._graph.all_keys)
-        goals = self._finishing_from(graph.all_keys) if graph.finishes else START
-        is_free = graph.dijkstra(goals, costs, backwards=True).reached
+def _one_way_areas(reach: Reach) -> Iterator[Problem]:
+    """In a level with no finish, these are the places from which the pawn cannot get back to the start."""
+    graph, costs = reach.graph, reach.graph.lengths(reach.usable)
+    is_free = graph.dijkstra(START, costs, backwards=True).reached
+    if reach.level.rules.lives > 1:
+        can_die = np.append(graph.places["can_die"], False)
+        can_die[graph.source[reach.usable & graph.is_deadly]] = True
+        # Past a checkpoint that is itself cut off, dying only leads back to that.
         spots = (
             np.setdiff1d(graph.target[graph.touching(row)], [graph.death_node])
             for row, _ in graph.with_role("checkpoint")
         )
-        trapped = [place for places in spots if not is_free[places].any() for place in places.tolist()]
-        return np.flatnonzero(graph.dijkstra(np.array(trapped, np.int64), costs).reached)
+        cut_off = [place for places in spots if not is_free[places].any() for place in places.tolist()]
+        can_die &= ~graph.dijkstra(np.array(cut_off, np.int64), costs).reached
+        is_free = graph.dijkstra(is_free | can_die, costs, backwards=True).reached
+    for cluster in reach.clusters(reach.unless_silenced(reach.reached & ~is_free, "trap")):
+        if (
+            2 * len(cluster) <= reach.reached.sum()
+        ):  # A larger one is the level itself, and only the start is outside it.
+            middle = _middle(graph.feet[cluster])
+            message = f"The pawn can get to {place(middle)}, but never leave."
+            yield Problem("trap", message, ids_of(reach.floors_under(cluster)), as_vec3(middle))
 
-    def find_one_way_areas(self) -> None:
-        costs = self._graph.lengths(self._reach.usable)
-        self.trapped = self._reach.reached & ~self._leading_to(np.array([START]), costs)
 
-    def can_finish(self, entries: Ints, keys: Keys) -> Bools:
-        """Marks the places that lead to the finish, among those reached from `entries` with these keys."""
-        graph = self._graph
-        if keys in self._known and self._known[keys][0][entries].all():
-            return self._known[keys][1]
-        self._sets_left -= 1
-        if self._sets_left < -_MAX_KEY_SETS - len(graph.keys):
-            return np.ones(graph.death_node + 1, bool)
-        costs = graph.costs(keys)
-        wanted = {name: edges[np.isfinite(costs[edges])] for name, edges in graph.keys.items() if name not in keys}
-        goals = [self._finishing_from(keys)]
-        for edges in (graph.finishing(keys), *wanted.values()):
-            costs[edges] = np.inf
-        reached = graph.dijkstra(entries, costs).reached
-        good = self._leading_to(goals[0], costs)
-        for name, edges in wanted.items():
-            edges = edges[reached[graph.source[edges]]]
-            is_settled = self._sets_left < 0 and good[reached & self.with_every_key].all()
-            if len(edges) and not is_settled:
-                onward = self.can_finish(graph.target[edges], keys | {name})
-                goals.append(graph.source[edges[onward[graph.target[edges]]]])
-                good = self._leading_to(np.concatenate(goals), costs)
-        self._known[keys] = reached, good
-        self.trapped |= reached & ~good
-        self.by_keys.append((keys, reached & ~good))
-        return good
+def _barred(search: DeadStates, trap: Trap, start: int) -> tuple[str, list[LevelObject]]:
+    """Returns the end of a sentence about the gate or the bridge that keeps the pawn in a trap, if one does."""
+    usable = search.usable_in(trap.state)
+    path = way_to_finish(search.graph, usable, start)
+    barrier = None if path is None else barrier_on(search.graph, path, usable)
+    return (f": {named(barrier.item)} {barrier.state}", [barrier.item]) if barrier else ("", [])
 
-    def _finishing_from(self, keys: Keys) -> Ints:
-        edges = self._graph.finishing(keys)
-        return self._graph.source[edges[np.isfinite(self._graph.costs(keys)[edges])]].astype(np.int64)
 
-    def _leading_to(self, places: Ints, costs: Floats) -> Bools:
-        return self._graph.dijkstra(np.concatenate([places, self._escapes]), costs, backwards=True).reached
+def _stuck(search: DeadStates, trap: Trap, cluster: Ints) -> tuple[str, list[LevelObject]]:
+    """Returns the end of a sentence about why some places are a trap, and the objects that it names."""
+    graph, facts, held = search.graph, search.facts, trap.state.node.facts
+    costs, goals = graph.costs(graph.all_keys), graph.finishing(graph.all_keys)
+    goals = graph.source[goals[np.isfinite(costs[goals])]].astype(np.int64)
+    if not graph.dijkstra(goals, costs, backwards=True).reached[cluster].all():
+        return ", but never finish from there", []
+    why, objects = _barred(search, trap, int(cluster[trap.places[cluster]][0]))
+    lacking = sorted(graph.all_keys - facts.keys_in(held))
+    if why or not (lacking or (held & facts.coin_mask).bit_count() < facts.most_coins):
+        return f", and then never finish{why}", objects
+    wanted = (
+        "enough coins" if not lacking else key_words(lacking) if len(lacking) == 1 else "all the keys that it needs"
+    )
+    return f" without {wanted}, and then never finish", []
 
 
 def _middle(points: Floats) -> Floats:

@@ -4,15 +4,18 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from leveleditor.analysis.explain.barriers import barrier_on, too_few_coins, way_to_finish, why_barred
 from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_before
 from leveleditor.analysis.findings import Cut, Obstacle, key_words, metres, named
-from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, Keys, NavGraph, Reachable
-from leveleditor.geometry.arrays import UP, Bools, Floats, as_vec3, norm
+from leveleditor.analysis.graph.nav_graph import START, Keys, NavGraph, Reachable
+from leveleditor.core.records import NONE
+from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, as_vec3, norm
 from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
+from leveleditor.model.wiring import coins_needed
 
 # Exact distances are measured to this many objects, each from this many of the nearest places.
 _SHORT_LIST = 64
@@ -22,6 +25,8 @@ _SPINE_SAMPLES = 9
 _MAX_KEYS_TRIED = 3
 # In metres. A smaller gap rounds to 0 in a message, so it is not mentioned.
 MIN_REPORTED_GAP = 0.05
+# In pawn heights. A spring or a teleporter that is this near to where the way ends is mentioned.
+_NEAR_MECHANISM = 2
 
 
 def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) -> Obstacle:
@@ -32,22 +37,35 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
     objects: list[LevelObject]
     cut = None
     hazards = _hazards_by(graph, nearest)
-    kill_height = graph.level.rules.kill_height
+    kill_height, path = graph.level.rules.kill_height, way_to_finish(graph, reachable.usable)
+    lock = None if path is None else _first_lock(graph, reachable, path)
     if not graph.places["on_ground"].any() or (len(graph.places) == 1 and graph.places["harms"][0]):
         objects = hazards
         cause = f"The pawn touches {named(hazards[0])}" if hazards else "The pawn falls"
         cause += " from the start, before it finds anywhere to stand"
     elif kill_height is not None and volumes_of(finishes, graph.level.pawn).bounds()[1][:, 1].max() < kill_height:
         cause, objects = f"The finish lies under the level's kill height, {metres(kill_height)}", []
-    elif lock := _first_lock(graph, reachable):
+    elif path is not None and (barrier := barrier_on(graph, path, reachable.usable)):
+        cause, objects = why_barred(graph, reachable, barrier, path)
+        cut = Cut(
+            cause,
+            "Shut" if barrier.must_go else "Missing",
+            as_vec3(graph.feet[graph.source[barrier.edge]].round(3)),
+            barrier.item.position,
+        )
+    elif lock and (lacking := too_few_coins(graph, reachable, lock)):
+        cause, objects = lacking
+    elif lock:
         cause, objects = _locked(graph, reachable, lock)
         cut = _cut_from_key(graph, reachable, lock, objects[1:])
         cause += f". {cut.message}" if cut else ""
         cut = cut or Cut(cause, "Locked", nearest_approach(graph, reachable.reached, [lock])[1], lock.position)
     elif movers:
         objects = [graph.actors[row] for row in sorted(movers)]
-        verb = "gets past" if objects[0].role == "hazard" else "catches"
-        cause = f"No timing {verb} {named(objects[0], 'the moving')}"
+        verb = "gets past" if objects[0].role == "hazard" or objects[0].blocks else "catches"
+        cause = f"No timing {verb} {named(objects[0], 'the' if objects[0].role == 'solid' else 'the moving')}"
+    elif path is not None and (absent := [item for item in finishes if item.when]):
+        cause, objects = f"{named(absent[0], 'The')} is never there when the pawn is", []
     elif hazards:
         cause, objects = f"{named(hazards[0], 'The')} is in the way", hazards
     else:
@@ -57,7 +75,9 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
             if distance >= MIN_REPORTED_GAP
             else "The pawn gets right up to the finish, but cannot touch it unharmed"
         )
-        if cut := cut_between(graph, graph.places[reachable.reached[:-1]], leading_to(graph, finish)):
+        if short := _mechanism_by(graph, reachable, nearest):
+            cause, objects = f"{cause}. {short[0]}", [short[1]]
+        if cut := cut_between(graph, graph.standing(reachable.reached), leading_to(graph, finish)):
             cause += f". {cut.message}"
     ids = tuple(dict.fromkeys([*(cut.object_ids if cut else ()), *(item.id for item in (*objects, finish))]))
     return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3), cut)
@@ -65,7 +85,7 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
 
 def nearest_approach(graph: NavGraph, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:
     """Returns the object that the standing pawn comes nearest to, where it does, and the gap that is left."""
-    pawn, feet = graph.level.pawn, graph.feet[reached[:-1]]
+    pawn, feet = graph.level.pawn, graph.standing(reached)["feet"]
     bottom, top = UP * pawn.radius, UP * (pawn.height - pawn.radius)
     best = items[0], as_vec3(feet[0]), np.inf
     for item in items[:_SHORT_LIST]:
@@ -101,27 +121,33 @@ def gaps_to(volumes: Volumes, pawn: Pawn, feet: Floats) -> Floats:
     return distances.reshape(len(volumes), len(feet), len(spine)).min(axis=2) - pawn.radius
 
 
-def _first_lock(graph: NavGraph, reachable: Reachable) -> LevelObject | None:
-    """Returns the first door or finish that can never be opened, on the route that a pawn with every key would take."""
-    costs = graph.costs(graph.all_keys)
-    # The route goes through as few unopened locks as it can.
-    costs[~reachable.usable] += HUGE_COST
-    paths, goals = graph.dijkstra(START, costs), graph.finishing(graph.all_keys)
-    totals = paths.cost[graph.source[goals]] + costs[goals]
-    if not np.isfinite(totals).any():
-        return None
-    last = goals[totals.argmin()]
-    path = np.array([*graph.path(paths, graph.source[last]), last])
+def _mechanism_by(graph: NavGraph, reachable: Reachable, feet: Vec3) -> tuple[str, LevelObject] | None:
+    """Tells of the lift, the spring or the teleporter at which the pawn's way ends, if there is one."""
+    places = graph.standing(reachable.reached)
+    if (frame := int(places["owner"][norm(places["feet"] - feet).argmin()])) > NONE:
+        return f"{named(graph.actors[frame], 'The')} goes no nearer", graph.actors[frame]
+    for row, item in graph.with_role("spring", "teleporter"):
+        around = graph.feet[graph.source[graph.touching(row)]]
+        if norm(around - feet).min(initial=np.inf) < _NEAR_MECHANISM * graph.level.pawn.height:
+            what = f"throws it only {metres(item.launch, 1)} up" if item.role == "spring" else "does not lead on"
+            return f"{named(item, 'The')} {what}", item
+    return None
+
+
+def _first_lock(graph: NavGraph, reachable: Reachable, path: Ints) -> LevelObject | None:
+    """Returns the first door or finish that can never be opened, on the `way_to_finish`."""
     locks = [
         (int(met.argmax()), row)
         for row, item in graph.with_role("door", "finish")
-        if item.key_names and (met := np.isin(path, graph.touching(row))).any()
+        if (item.key_names or item.coins) and (met := np.isin(path, graph.touching(row))).any()
     ]
     ordered = [(graph.actors[row], path[step]) for step, row in sorted(locks)]
     shut = (
         item
         for item, edge in ordered
-        if not reachable.usable[edge] or not reachable.keys_found.issuperset(item.key_names)
+        if not reachable.usable[edge]
+        or not reachable.keys_found.issuperset(item.key_names)
+        or reachable.most_coins < coins_needed(item, len(graph.with_role("coin")))
     )
     return next(shut, ordered[-1][0] if ordered else None)
 

@@ -14,6 +14,8 @@ class BudgetExhausted(Exception):
 class Budget:
     def __init__(self, ticks: int = DEFAULT_TICKS) -> None:
         self.limit, self.used = ticks, 0
+        # Searches of keys and signals may be exponential, so they stop here even if `limit` is lifted.
+        self.search_limit = ticks
 
     @property
     def left(self) -> int:

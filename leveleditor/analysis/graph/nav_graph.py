@@ -1,4 +1,4 @@
-"""The nav graph: a survey's places and edges, with the keys that each edge needs or gives."""
+"""The nav graph: a survey's places and edges, with what each edge needs and what it touches."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from leveleditor.analysis.graph.budget import Budget
+from leveleditor.analysis.graph.static_world import Condition, Lock
 from leveleditor.analysis.graph.survey import Survey
 from leveleditor.core.facade import PathFinder
-from leveleditor.core.records import HAZARD, NONE, Records
+from leveleditor.core.records import HAZARD, NONE, READ, Records
 from leveleditor.core.survey_records import NO_JUMP
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 from leveleditor.model.shapes import LevelObject
@@ -17,11 +18,14 @@ from leveleditor.model.shapes import LevelObject
 Keys = frozenset[str]
 NO_KEYS: Keys = frozenset()
 START = 0
+_NO_EDGES = np.zeros(0, np.int64)
 # In metres, added to an edge's length. A player prefers to walk straight, and away from walls, drops and hazards.
 _JUMP_PENALTY = 1.5
 _INDIRECT_PENALTY = 0.3
 _DANGER_PENALTY = 0.25
 _WALL_PENALTY = 0.01
+# Getting on or off a mover takes a wait.
+_BOARDING_PENALTY = 5.0
 # In metres. It is more than any detour, so an edge with this cost is a last resort.
 HUGE_COST = 1e6
 # Relaxing this many edges takes about as long as a tick, and a search has an overhead in ticks too.
@@ -43,20 +47,23 @@ class ShortestPaths:
 
 @dataclass
 class Reachable:
-    """The places, the edges and the keys that the pawn can get to, over every order of taking keys."""
+    """What the pawn can get to, over every order of taking things and pressing switches."""
 
     reached: Bools
     usable: Bools
-    keys_found: Keys
+    keys_found: Keys = NO_KEYS
+    signals_found: frozenset[str] = frozenset()
+    most_coins: int = 0
 
 
 class NavGraph:
     """A node is a place, and an edge is a move that the survey played. A fatal edge leads to an extra node,
     `death_node`.
 
-    `locks`, `finishes` and `trapdoors` map a set of keys to the edges that depend on it, and `keys` maps a key to the
-    edges that pick it up. The driver marks as `banned` the edges that it fails to play. A graph of a survey that has
-    grown takes over what was learnt in the `earlier` one.
+    An edge may need terms to hold: n or ~n for a bit n of the survey's `variables`. `locks` and `finishes` map a set of
+    keys to the edges that touch what needs them, and `keys` maps a key to the edges that pick it up. The driver marks
+    as `banned` the edges that it fails to play. A graph of a survey that has grown takes over what was learnt in the
+    `earlier` one.
     """
 
     def __init__(self, survey: Survey, budget: Budget, earlier: "NavGraph | None" = None) -> None:
@@ -64,50 +71,78 @@ class NavGraph:
         self.places, self.edges = survey["places"], survey["edges"]
         self.feet = np.ascontiguousarray(self.places["feet"])
         self.death_node = len(self.places)
+        self.frame = np.append(np.maximum(self.places["owner"], NONE), NONE)
         self.source = np.ascontiguousarray(self.edges["source"])
         self.target = np.where(self.edges["target"] == NONE, self.death_node, self.edges["target"]).astype(np.int32)
         self.is_straight = self.edges["move"] == NONE
         self.jumps = np.append(survey["moves"]["jump_at"] != NO_JUMP, False)[self.edges["move"]]
+        # These were played with the moving solids there, at one moment.
+        self.is_timed = np.append(survey["moves"]["moment"] != NONE, False)[self.edges["move"]]
         self.banned = np.zeros(len(self.edges), bool)
-        self.actors = survey.compiled.actors.objects
+        self.actors, self.variables = survey.compiled.actors.objects, survey.static.variables
         touches = survey["touches"]
-        touches = touches[np.argsort(touches["actor"], kind="stable")]
-        self._touching = touches["edge"].astype(np.int64)
-        self._firsts = np.searchsorted(touches["actor"], np.arange(len(self.actors) + 1))
-        self.locks, self.finishes, keys = (
-            _by_keys((item, self.touching(actor)) for actor, item in self.with_role(role))
-            for role in ("door", "finish", "key")
+        self._touching = _edges_by_subject(touches[touches["kind"] != READ])
+        self._needing = _edges_by_subject(touches[touches["kind"] == READ])
+        # For each moving actor, the edges that cross its way but never meet it.
+        self.missed: dict[int, Ints] = {}
+        if earlier:
+            self.banned[: len(earlier.banned)], self.missed = earlier.banned, earlier.missed
+        self.locks = _by_keys((item, self.touching(actor)) for actor, item in self.with_role("door"))
+        self._find_goals()
+
+    def _find_goals(self) -> None:
+        self.finishes, keys = (
+            _by_keys(
+                (item, np.setdiff1d(self.touching(row), self.missed.get(row, ()))) for row, item in self.with_role(role)
+            )
+            for role in ("finish", "key")
         )
         # Only keys that something needs are worth fetching.
-        self.all_keys: Keys = NO_KEYS.union(*self.locks, *self.finishes, *self.trapdoors)
+        self.all_keys: Keys = NO_KEYS.union(*self.locks, *self.finishes)
         self.keys = {name: edges for (name,), edges in sorted(keys.items(), key=str) if name in self.all_keys}
-        self._dropped: list[tuple[str | None, Ints]] = []
-        if earlier:
-            self.banned[: len(earlier.banned)] = earlier.banned
-            for key, edges in earlier._dropped:
-                self.drop_goal_edges(key, edges)
 
-    def drop_goal_edges(self, key: str | None, edges: Ints) -> None:
-        """Forgets that these edges take a moving key (or a finish, for None), because it is never there in time."""
-        self._dropped.append((key, edges))
-        if key is None:
-            self.finishes = {needed: np.setdiff1d(found, edges) for needed, found in self.finishes.items()}
-        else:
-            self.keys[key] = np.setdiff1d(self.keys[key], edges)
+    def forget_touches(self, actors: Iterable[int], edges: Ints) -> None:
+        """Notes that these edges do not get to these moving actors, which are never there in time."""
+        for actor in actors:
+            self.missed[actor] = np.union1d(self.missed.get(actor, edges), edges)
+        self._find_goals()
+
+    def needing(self, term: int) -> Ints:
+        return self._needing.get(term, _NO_EDGES)
+
+    def terms_of(self, edge: int) -> list[int]:
+        touches = self.survey["touches"]
+        own = touches[slice(*np.searchsorted(touches["edge"], [edge, edge + 1]))]
+        return own["subject"][own["kind"] == READ].tolist()
+
+    def crossing(self, mover: int) -> Ints:
+        """Returns the edges that a moving actor crosses at some time."""
+        return self.touching(self.survey.static.sensor_of[mover])
 
     def touching(self, actor: int) -> Ints:
-        return self._touching[self._firsts[actor] : self._firsts[actor + 1]]
+        return self._touching.get(actor, _NO_EDGES)
 
     def with_role(self, *roles: str) -> list[tuple[int, LevelObject]]:
         return [(row, item) for row, item in enumerate(self.actors) if item.role in roles]
 
     @cached_property
-    def trapdoors(self) -> dict[Keys, Ints]:
-        """The edges that end on top of a door. They are gone once its keys are held."""
-        boxes, floors = self.survey.world.boxes, self.places["floor"]
-        under = np.append(np.append(boxes["actor"], NONE)[floors], NONE)[self.target]
-        doors = np.unique(under[under != NONE]).tolist()
-        return _by_keys((self.actors[actor], np.flatnonzero(under == actor)) for actor in doors)
+    def floor_bits(self) -> set[int]:
+        """The variables of the doors and the conditional solids that the pawn can stand on."""
+        world = self.survey.world
+        under = np.append(world.boxes["actor"], NONE)[self.places["floor"]]
+        actors = world.actors[np.unique(under[under != NONE])]
+        return {
+            max(term, ~term) for each in actors for term in world.terms[each["first_when"] : each["end_key"]].tolist()
+        }
+
+    @cached_property
+    def is_conditional(self) -> Bools:
+        """The edges that depend on signals."""
+        found = np.zeros(len(self.edges), bool)
+        for variable, bit in self.variables.items():
+            if isinstance(variable, Condition):
+                found[self.needing(bit)] = found[self.needing(~bit)] = True
+        return found
 
     @cached_property
     def movers(self) -> Ints:
@@ -115,11 +150,19 @@ class NavGraph:
 
     @cached_property
     def is_swept(self) -> Bools:
-        """The edges that a moving hazard crosses at some time."""
-        swept = np.zeros(len(self.edges), bool)
-        for actor in self.movers[self.survey.compiled.actors.table["role"][self.movers] == HAZARD].tolist():
-            swept[self.touching(actor)] = True
+        """The edges that may work only at some times, because of a moving hazard, solid or mechanism."""
+        swept, table = self.is_timed.copy(), self.survey.compiled.actors.table[self.movers]
+        for actor in self.movers[(table["role"] == HAZARD) | (table["frame"] != NONE)].tolist():
+            swept[self.crossing(actor)] = True
         return swept
+
+    @cached_property
+    def is_deadly(self) -> Bools:
+        """The edges on which the pawn can lose a life: the fatal ones, and those that a moving hazard crosses."""
+        deadly = self.target == self.death_node
+        for actor in self.movers[self.survey.compiled.actors.table["role"][self.movers] == HAZARD].tolist():
+            deadly[self.crossing(actor)] = True
+        return deadly
 
     @cached_property
     def is_exposed(self) -> Bools:
@@ -127,21 +170,22 @@ class NavGraph:
         return np.bincount(self.source[~self.is_swept], minlength=self.death_node + 1) == 0
 
     @cached_property
-    def _base_costs(self) -> Floats:
+    def base_costs(self) -> Floats:
         by_wall = np.append(self.places["blocked"] != 0, False)[self.target]
         in_danger = np.append(self.places["drops"] != 0, False)[self.target] | self.is_swept
         penalties = _JUMP_PENALTY * self.jumps + _INDIRECT_PENALTY * ~self.is_straight + _DANGER_PENALTY * in_danger
+        if self.is_timed.any():
+            penalties += _BOARDING_PENALTY * (self.frame[self.source] != self.frame[self.target])
         return self.edges["length"] + penalties + _WALL_PENALTY * by_wall
 
     def costs(self, keys: Keys) -> Floats:
-        """Returns the cost of each edge, which is infinite if these keys do not allow it."""
-        costs = np.where(self.banned, np.inf, self._base_costs)
-        for needed, edges in self.locks.items():
-            if not needed <= keys:
-                costs[edges] = np.inf
-        for needed, edges in self.trapdoors.items():
-            if needed <= keys:
-                costs[edges] = np.inf
+        """Returns the cost of each edge, which is infinite if these keys do not allow it. Coins and signals all do."""
+        costs = np.where(self.banned, np.inf, self.base_costs)
+        for variable, bit in self.variables.items():
+            if isinstance(variable, Lock) and not variable.keys <= keys:
+                costs[self.needing(bit)] = np.inf
+            elif isinstance(variable, Lock) and bit in self.floor_bits and not variable.coins:
+                costs[self.needing(~bit)] = np.inf
         return costs
 
     def lengths(self, is_open: Bools) -> Floats:
@@ -160,10 +204,32 @@ class NavGraph:
     def _backwards(self) -> PathFinder:
         return PathFinder(self.death_node + 1, self.target, self.source)
 
-    def dijkstra(self, sources: Ints | Bools | int, costs: Floats, *, backwards: bool = False) -> ShortestPaths:
-        found = ShortestPaths(*(self._backwards if backwards else self._forwards).search(sources, costs))
+    def dijkstra(
+        self,
+        sources: Ints | Bools | int,
+        costs: Floats,
+        *,
+        backwards: bool = False,
+        initial: Floats | float = 0.0,
+        limit: float = np.inf,
+    ) -> ShortestPaths:
+        """The sources begin at their `initial` costs. No edge is begun at a cost above the limit."""
+        found = ShortestPaths(
+            *(self._backwards if backwards else self._forwards).search(sources, costs, initial, limit)
+        )
         self.budget.spend(len(costs) // _EDGES_PER_TICK + _SEARCH_TICKS, "Planning a route")
         return found
+
+    def standing(self, reached: Bools) -> Records:
+        """Returns the reached places. One on a moving solid is listed where it is at each of that one's stops."""
+        motions, places = self.survey.compiled.actors.motions, self.places[reached[:-1]]
+        parts = [places[places["owner"] <= NONE]]
+        for frame in np.unique(places["owner"][places["owner"] > NONE]).tolist():
+            for offset in np.unique(motions.offsets[motions.first_stop[frame] : motions.end_stop[frame]], axis=0):
+                parts.append(places[places["owner"] == frame])
+                parts[-1]["feet"] += offset
+                parts[-1]["ground_height"] += offset[1]
+        return np.concatenate(parts, dtype=places.dtype)
 
     def leaving(self, place: int) -> Records:
         return self._forwards.edges_from(place)
@@ -192,6 +258,12 @@ class NavGraph:
         return edges[::-1]
 
 
+def _edges_by_subject(touches: Records) -> dict[int, Ints]:
+    order = np.argsort(touches["subject"], kind="stable")
+    subjects, firsts = np.unique(touches["subject"][order], return_index=True)
+    return dict(zip(subjects.tolist(), np.split(touches["edge"][order].astype(np.int64), firsts[1:]), strict=False))
+
+
 def _by_keys(edges_of: Iterable[tuple[LevelObject, Ints]]) -> dict[Keys, Ints]:
     found: dict[Keys, list[Ints]] = {}
     for item, edges in edges_of:
@@ -200,4 +272,4 @@ def _by_keys(edges_of: Iterable[tuple[LevelObject, Ints]]) -> dict[Keys, Ints]:
 
 
 def _concatenated(parts: Iterable[Ints]) -> Ints:
-    return np.concatenate([np.zeros(0, np.int64), *parts])
+    return np.concatenate([_NO_EDGES, *parts])

@@ -1,18 +1,18 @@
 """Finds the places where the pawn can stand and the moves between them, by playing those moves.
 
-Doors are tried both closed and open, so one survey serves whatever keys are held.
+Doors are tried shut and open, and other objects there and absent, so one survey serves all keys and signals.
 """
 
-import math
 from functools import cached_property
 
 import numpy as np
 
 from leveleditor.analysis.graph.budget import Budget, BudgetExhausted
-from leveleditor.analysis.graph.static_world import static_world, volumes_in
+from leveleditor.analysis.graph.moments import moments_of
+from leveleditor.analysis.graph.static_world import StaticWorld, volumes_in
 from leveleditor.core.facade import Explorer
-from leveleditor.core.records import FINISH, KEY, NONE, Records, World
-from leveleditor.core.survey_records import FIRST_ACTOR_BIT, GROWING_TABLES, SPARE_ROWS
+from leveleditor.core.records import FINISH, KEY, NONE, READ, SWITCH, Records, World
+from leveleditor.core.survey_records import GROWING_TABLES, ROWS_PER_TRIAL, SPARE_ROWS
 from leveleditor.geometry.arrays import Floats, Ints, norm
 from leveleditor.geometry.boxes import Volumes
 from leveleditor.model.errors import OutOfMemory
@@ -35,27 +35,31 @@ _FIRST_ROWS = {
 }
 _GROWTH = 3
 # The search is guided towards the actors with these roles.
-_GOAL_ROLES = (KEY, FINISH)
+_GOAL_ROLES = (KEY, FINISH, SWITCH)
 
 
 class Survey:
     def __init__(self, compiled: CompiledLevel) -> None:
         self.compiled = compiled
-        world, pawn = static_world(compiled), compiled.level.pawn
+        self.static = StaticWorld(compiled)
+        world, pawn, bits = self.static.world, compiled.level.pawn, self.static.start_bits
         self.cell = _CELL * pawn.radius
         self.speed = max(pawn.walk_speed, pawn.run_speed)
         self._spare = dict.fromkeys(GROWING_TABLES, 2 * SPARE_ROWS)
-        self._spare["touches"] += 4 * len(world.actors)  # The kernel `has_room` keeps this many back.
+        self._spare["touches"] += ROWS_PER_TRIAL * len(world.log)  # The kernel `has_room` keeps this many back.
+        moments, first_moments = moments_of(compiled.actors, 2 * self.cell)
         self._explorer = Explorer(
             world,
             {name: rows + self._spare[name] for name, rows in _FIRST_ROWS.items()},
-            bit_bytes=math.ceil((FIRST_ACTOR_BIT + len(world.actors)) / 8),
+            {"bits": bits, "probe_bits": len(bits), "moments": moments, "first_moments": first_moments},
         )
         head, lowest = self._head, min(world.nodes[1]["low"][1], compiled.start.position[1])
-        head["cell"], head["speed"], head["jump_height"] = self.cell, self.speed, pawn.jump_height
+        head["cell"], head["speed"] = self.cell, self.speed
         head["lowest"] = max(lowest, world.rules["kill_height"][0])
         self._explorer.tables.state["respawn"] = compiled.start.position
-        self._is_unvisited_goal = np.isin(compiled.actors.table["role"], _GOAL_ROLES)
+        roles = compiled.actors.table["role"]
+        self._is_unvisited_goal = np.zeros(len(world.actors), bool)
+        self._is_unvisited_goal[: len(roles)] = np.isin(roles, _GOAL_ROLES)
 
     def __getitem__(self, table: str) -> Records:
         """Returns the rows in use of one of the `GROWING_TABLES`."""
@@ -73,9 +77,14 @@ class Survey:
     def ticks(self) -> int:
         return int(self._head["ticks"][0])
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether some place had more doors, conditions or movers near it than are tried."""
+        return bool(self._head["is_cut_short"][0])
+
     @cached_property
     def solids(self) -> Volumes:
-        """Everything that blocks the pawn, except doors."""
+        """Everything that always blocks the pawn, in the same place."""
         boxes = self.world.boxes
         return volumes_in(boxes[boxes["actor"] == NONE])
 
@@ -93,7 +102,8 @@ class Survey:
             before, touches = self.ticks, len(self["touches"])
             pause, limit = before + min(_TICKS_PER_BATCH, budget.left), before + budget.left
             self._explorer.explore(pause, limit, fine_pass, self._goals())
-            self._is_unvisited_goal[self["touches"]["actor"][touches:]] = False
+            new = self["touches"][touches:]
+            self._is_unvisited_goal[new["subject"][new["kind"] != READ]] = False
             budget.spend(self.ticks - before, "Exploring the level")
             if len(self["places"]) > MAX_PLACES:
                 raise BudgetExhausted(

@@ -10,14 +10,16 @@ import numpy as np
 from leveleditor.analysis.graph.budget import Budget
 from leveleditor.analysis.graph.nav_graph import NavGraph
 from leveleditor.core.facade import MoveFields
-from leveleditor.core.records import INPUT, NONE, Bits, Records
-from leveleditor.core.survey_records import ARRIVED, FINISHED, NO_JUMP, STOPPED
-from leveleditor.geometry.arrays import Floats
+from leveleditor.core.records import INPUT, NONE, TICK, Bits, Records
+from leveleditor.core.survey_records import ARRIVED, FINISHED, LAUNCHED, NO_JUMP, STOPPED
+from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.model.settings import Pawn
 from leveleditor.play.world import CompiledLevel, pawn_record
 
 # A call from Python costs about as much as this many ticks.
 _CALL_TICKS = 50
+# In ticks. A longer wait is played in parts, because the length of one move is limited.
+_LONGEST_WAIT = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +42,19 @@ class Snapshot:
         return int(self.states["ticks"][0])
 
     @property
+    def flips(self) -> int:
+        return int(self.states["flips"][0])
+
+    def has_bit(self, bit: int) -> bool:
+        return bool(self.bits[bit >> 3] >> (bit & 7) & 1)
+
+    @property
     def is_finished(self) -> bool:
         return self.end == FINISHED
 
     @property
     def is_alive(self) -> bool:
-        return self.end in (ARRIVED, STOPPED, FINISHED)
+        return self.end in (ARRIVED, STOPPED, LAUNCHED, FINISHED)
 
     def inputs(self) -> list[dict[str, Any]]:
         """Returns all the inputs since the start, in the form that `simulate` takes."""
@@ -60,7 +69,6 @@ class Bot:
     def __init__(self, compiled: CompiledLevel, budget: Budget, pawn: Pawn | None = None) -> None:
         self.compiled, self._budget = compiled, budget
         self._pawn = None if pawn is None else pawn_record(pawn)
-        self._key_bits = {name: bit for bit, name in enumerate(compiled.actors.bit_names[: compiled.actors.key_count])}
 
     def at(self, feet: Floats | None = None) -> Snapshot:
         """Returns a new game, at the level's start or with the feet somewhere else."""
@@ -71,37 +79,63 @@ class Bot:
         states["feet"] = states["respawn"]
         return Snapshot(states, bits)
 
-    def holds(self, snapshot: Snapshot, key: str) -> bool:
-        bit = self._key_bits[key]
-        return bool(snapshot.bits[bit >> 3] >> (bit & 7) & 1)
-
     def go(
-        self, snapshot: Snapshot, aim: Floats, *, must_stop: bool = True, jump_at: int = NO_JUMP, min_ticks: int = 0
+        self,
+        snapshot: Snapshot,
+        aim: Floats,
+        frame: int = NONE,
+        *,
+        must_stop: bool = True,
+        jump_at: int = NO_JUMP,
+        wait: int = 0,
     ) -> Snapshot:
+        """Heads for a point that moves with a frame, and takes at least `wait` ticks."""
         point = aim[0], -math.inf, aim[2]
-        return self.play(snapshot, (point, point, jump_at), must_stop, min_ticks)
+        return self.play(snapshot, (point, point, jump_at, frame, wait, NONE), must_stop)
 
-    def arrived_at(self, snapshot: Snapshot, feet: Floats) -> Snapshot | None:
+    def feet_in(self, snapshot: Snapshot, frame: int) -> Floats:
+        if frame == NONE:
+            return snapshot.feet
+        return snapshot.feet - self.compiled.actors.motions.track(frame, np.array(snapshot.ticks * TICK))
+
+    def arrived_at(self, snapshot: Snapshot, feet: Floats, frame: int = NONE) -> Snapshot | None:
         """Returns the snapshot if its move finished the game or arrived at about that height."""
-        is_there = snapshot.end == ARRIVED and abs(snapshot.feet[1] - feet[1]) < self.compiled.level.pawn.radius
+        is_there = (
+            snapshot.end == ARRIVED
+            and abs(self.feet_in(snapshot, frame)[1] - feet[1]) < self.compiled.level.pawn.radius
+        )
         return snapshot if is_there or snapshot.is_finished else None
+
+    def go_to(
+        self, snapshot: Snapshot, graph: NavGraph, place: int, *, must_stop: bool = True, wait: int = 0
+    ) -> Snapshot | None:
+        """Returns None unless going straight for a place gets there."""
+        feet, frame = graph.feet[place], int(graph.frame[place])
+        for _ in range(wait // _LONGEST_WAIT):
+            snapshot = self.go(snapshot, feet, frame, wait=_LONGEST_WAIT)
+        return self.arrived_at(
+            self.go(snapshot, feet, frame, must_stop=must_stop, wait=wait % _LONGEST_WAIT), feet, frame
+        )
 
     def take(self, snapshot: Snapshot, graph: NavGraph, edge: int, must_stop: bool) -> Snapshot | None:
         """Plays one edge, from at or near its source. Returns None if that does not lead to its target."""
         source, target, move = graph.source[edge], graph.target[edge], graph.edges["move"][edge]
         if (must_stop or move != NONE) and graph.places["on_ground"][source]:
-            snapshot = self.go(snapshot, graph.feet[source])
+            snapshot = self.go(snapshot, graph.feet[source], int(graph.frame[source]))
         if move != NONE:
             snapshot = self.play(snapshot, graph.survey["moves"][move].item())
-        if target == graph.death_node:
+        if target == graph.death_node or snapshot.is_finished:
             return snapshot if snapshot.is_finished else None
-        return self.arrived_at(self.go(snapshot, graph.feet[target], must_stop=must_stop), graph.feet[target])
+        if not graph.places["on_ground"][target]:
+            is_near = norm(snapshot.feet - graph.feet[target]) < 3 * graph.survey.cell
+            return snapshot if snapshot.end == LAUNCHED and is_near else None
+        return self.go_to(snapshot, graph, target, must_stop=must_stop)
 
-    def play(self, snapshot: Snapshot, move: MoveFields, must_stop: bool = True, min_ticks: int = 0) -> Snapshot:
-        if snapshot.end not in (ARRIVED, STOPPED):
+    def play(self, snapshot: Snapshot, move: MoveFields, must_stop: bool = True) -> Snapshot:
+        if snapshot.end not in (ARRIVED, STOPPED, LAUNCHED):
             return snapshot
         states, bits = snapshot.states.view(np.uint8).copy().view(snapshot.states.dtype), snapshot.bits.copy()
-        played = self.compiled.simulator.attempt(states, bits, move, must_stop, min_ticks, self._pawn)
+        played = self.compiled.simulator.attempt(states, bits, move, must_stop, self._pawn)
         self._budget.spend(played.work + _CALL_TICKS, "Playing the route")
         return Snapshot(states, bits, snapshot, played.input_log, played.end, played.left_ground)
 

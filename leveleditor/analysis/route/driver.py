@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
+from typing import NoReturn
 
 import numpy as np
 
+from leveleditor.analysis.graph.facts import bits_in
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.bot import Bot, Snapshot
 from leveleditor.analysis.route.planner import Leg
-from leveleditor.analysis.route.timing import Cycles, TimedSearch
+from leveleditor.analysis.route.states import StateSpace
+from leveleditor.analysis.route.timing import Cycles, TimedSearch, waits_for
 from leveleditor.core.records import TICK
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 
@@ -23,8 +28,17 @@ _LONGEST_RUN = 1024
 _TIME_STEPS = (20, 6)
 
 
+# In ticks: how far apart the waits are that are tried before a spring, and before a race past movers.
+_SPRING_STEP, _RACE_STEP = 10, 40
+_MAX_RACES = 60
+
+
 class _PlanFailed(Exception):
     """The plan cannot be played. The edge that failed is banned from the next plan."""
+
+
+class TooSlow(Exception):
+    """A timer has run out too soon. No edge is to blame, so none is banned."""
 
 
 @dataclass
@@ -45,57 +59,170 @@ class Driver:
     def _cycles(self) -> Cycles:
         return Cycles(self.graph)
 
-    def drive(self, legs: Sequence[Leg]) -> Snapshot | None:
-        """Returns the finished game.
+    def drive(self, legs: Sequence[Leg], space: StateSpace) -> Snapshot | None:
+        """Returns the finished game, or raises `TooSlow`.
 
         If the plan fails, it returns None and changes the graph so that the next differs.
         """
+        self._space, self._game_bits = space, space.facts.game_bits()
         snapshot, place = self._bot.at(), START
+        firsts = [row for row, leg in enumerate(legs) if not leg.is_race]
         try:
-            for leg in legs:
-                if not self._has_done(snapshot, leg):
-                    snapshot, place = self._drive_leg(snapshot, leg, self._edges_from(place, leg))
+            for first, end in pairwise([*firsts, len(legs)]):
+                snapshot, place = self._drive_race(snapshot, place, legs[first:end])
         except _PlanFailed:
             return None
         return snapshot
 
-    def _has_done(self, snapshot: Snapshot, leg: Leg) -> bool:
-        return snapshot.is_finished or (leg.key is not None and self._bot.holds(snapshot, leg.key))
+    def _drive_race(self, start: Snapshot, first: int, legs: Sequence[Leg]) -> tuple[Snapshot, int]:
+        """Plays a leg, and those that race against the timer that it starts. Past movers, it may pay to press later."""
+        graph, raced = self.graph, [edge for leg in legs[1:] for edge in leg.edges]
+        period = self._cycles.ticks[graph.source[raced]].max() if graph.is_swept[raced].any() else 1
+        for delay in range(0, math.ceil(period), max(_RACE_STEP, math.ceil(period / _MAX_RACES))):
+            snapshot, place = start, first
+            with suppress(TooSlow):
+                for leg in legs:
+                    if not self._has_gained(snapshot, leg):
+                        edges = self._edges_from(place, leg)
+                        snapshot, place = self._drive_leg(snapshot, leg, edges, delay if leg is legs[0] else 0)
+                return snapshot, place
+        raise TooSlow
+
+    def _facts_in(self, snapshot: Snapshot, among: int) -> int:
+        return sum(bit for bit in bits_in(among) if snapshot.has_bit(self._game_bits[bit]))
+
+    def _has_gained(self, snapshot: Snapshot, leg: Leg) -> bool:
+        """Checks whether a leg is no longer needed: the game is finished, or the pawn has what it was to fetch."""
+        if snapshot.is_finished or leg.effect is None or leg.effect.finishes or leg.effect.switches:
+            return snapshot.is_finished
+        gained = leg.effect.facts & ~leg.node.facts
+        return self._facts_in(snapshot, gained) == gained
+
+    def _ends_leg(self, snapshot: Snapshot, leg: Leg) -> bool:
+        """Checks whether the leg's last edge has had its effect."""
+        if leg.effect is None or not leg.effect.switches:
+            return leg.effect is None or self._has_gained(snapshot, leg)
+        facts = self._space.facts
+        # Timers are left out unless the leg starts them, since the plan only estimates when they end.
+        watched = (
+            (facts.signal_mask & ~facts.timed) | (leg.effect.facts ^ leg.node.facts) | sum(dict(leg.effect.timers))
+        )
+        return snapshot.is_finished or self._facts_in(snapshot, watched) == leg.effect.facts & watched
+
+    def _costs(self, leg: Leg) -> Floats:
+        return self._space.costs(leg.node, self._space.options(leg.node))
+
+    def _forget(self, leg: Leg, edges: Ints) -> None:
+        """Makes sure that no plan counts on these edges for the leg's effect again."""
+        graph = self.graph
+        touched = [row for row in graph.movers.tolist() if np.isin(graph.touching(row), edges).any()]
+        moving = [row for row in touched if graph.actors[row].role in ("key", "coin", "finish")]
+        if moving and not (leg.effect and leg.effect.switches):
+            graph.forget_touches(moving, edges)
+        else:
+            graph.banned[edges] = True
 
     def _edges_from(self, place: int, leg: Leg) -> Ints:
         """Returns the leg's edges, or a new path to its last edge if the previous leg ended somewhere else."""
         graph, last = self.graph, leg.edges[-1]
         if graph.source[leg.edges[0]] == place:
             return np.array(leg.edges)
-        paths = graph.dijkstra(place, graph.costs(leg.held))
+        paths = graph.dijkstra(place, self._costs(leg))
         if not paths.reached[graph.source[last]]:
             self.is_certain = False
-            graph.drop_goal_edges(leg.key, np.array([last]))
+            graph.banned[last] = True
             raise _PlanFailed
         return np.array([*graph.path(paths, graph.source[last]), last])
 
-    def _drive_leg(self, snapshot: Snapshot, leg: Leg, edges: Ints) -> tuple[Snapshot, int]:
+    def _drive_leg(self, snapshot: Snapshot, leg: Leg, edges: Ints, delay: int) -> tuple[Snapshot, int]:
+        """The pawn waits for `delay` ticks before the last edge."""
         graph, done, last = self.graph, 0, len(edges) - 1
+        is_on_deck = (graph.frame[graph.source[edges]] == graph.frame[graph.target[edges]]) & graph.is_timed[edges]
+        is_plain = (graph.is_straight[edges] & ~graph.is_swept[edges]) | (is_on_deck & ~graph.jumps[edges])
         # The last edge is played as it was found, for the sake of what it touches.
-        stops = np.append(np.flatnonzero(~graph.is_straight[edges] | graph.is_swept[edges]), last)
-        while True:
-            stop, edge = int(stops[np.searchsorted(stops, done)]), int(edges[done])
+        stops = np.append(np.flatnonzero(~is_plain), last + (leg.effect is None))
+        while done <= last:
+            stop = int(stops[np.searchsorted(stops, done)])
             after, count = self._run_straight(snapshot, edges[done : min(stop, done + _LONGEST_RUN)])
-            if after is None and not graph.is_swept[edge]:
-                after, count = self._bot.take(snapshot, graph, edge, must_stop=True), 1
-            if after and (done + count <= last or self._has_done(after, leg)):
-                snapshot, done = after, done + count
-                place = int(graph.target[edges[done - 1]])
-            elif self._cycles.ticks[graph.source[edge]]:
+            if after is None:
+                if done == last and delay:
+                    snapshot = self._bot.go_to(snapshot, graph, graph.source[edges[done]], wait=delay) or snapshot
+                snapshot = self._wait_for_timers(snapshot, leg, int(edges[done]))
+                after, count = self._take(snapshot, leg, edges[done:])
+            if after is not None:
+                snapshot, place = after, int(graph.target[edges[done + count - 1]])
+            elif self._cycles.ticks[graph.source[edges[done]]]:
                 snapshot, place, count = self._pass_movers(snapshot, leg, edges[done:])
-                done += count
             else:
-                graph.banned[edge] = True
-                if not self._is_deadly(snapshot, edge):
-                    self.unreproduced.append(edge)
-                raise _PlanFailed
-            if self._has_done(snapshot, leg):
-                return snapshot, place
+                self._give_up(snapshot, leg, int(edges[done]))
+            done += count
+            if self._has_gained(snapshot, leg):
+                break
+        return snapshot, place
+
+    def _give_up(self, snapshot: Snapshot, leg: Leg, edge: int) -> NoReturn:
+        if leg.is_race and self.graph.is_conditional[edge]:
+            raise TooSlow
+        self.graph.banned[edge] = True
+        if not self._is_deadly(snapshot, edge):
+            self.unreproduced.append(edge)
+        raise _PlanFailed
+
+    def _lapses(self, snapshot: Snapshot) -> list[tuple[int, int]]:
+        """Returns the tick at which each running timer ends, with its signal, the soonest first."""
+        signals = self._space.facts.signals
+        lapses = self.graph.survey.compiled.actors.lapses_in(snapshot.bits)
+        return sorted((tick, signals[name]) for name, tick in lapses.items() if name in signals)
+
+    def _wait_for_timers(self, snapshot: Snapshot, leg: Leg, edge: int) -> Snapshot:
+        """Waits at the start of an edge, if the plan has a timer run out before that and the edge needs it to."""
+        graph, facts = self.graph, self._space.facts
+        if not facts.timed:
+            return snapshot
+        # A toggle that is pressed while its signal's timer still runs would do the opposite of what is planned.
+        toggled = (
+            sum(bit for bit, seconds in leg.effect.timers if not seconds) if leg.effect and edge in leg.goals else 0
+        )
+        overdue = [(tick, bit) for tick, bit in self._lapses(snapshot) if not bit & leg.node.facts]
+        now = leg.node.facts | sum(bit for _, bit in overdue)
+        terms = [term for term in graph.terms_of(edge) if facts.holds(term, leg.node.facts)]
+        for tick, bit in overdue:
+            if all(facts.holds(term, now) for term in terms) and not bit & toggled:
+                break
+            wait = max(tick - snapshot.ticks, 0) + 1
+            snapshot, now = self._bot.go_to(snapshot, graph, graph.source[edge], wait=wait) or snapshot, now & ~bit
+        return snapshot
+
+    def _take(self, snapshot: Snapshot, leg: Leg, edges: Ints) -> tuple[Snapshot | None, int]:
+        """Plays the first edge, and any that follow in the air, after a wait if need be. Also returns how many."""
+        graph, first = self.graph, int(edges[0])
+        is_grounded = np.append(graph.places["on_ground"], True)[graph.target[edges]]
+        chain = edges[: int(is_grounded.argmax()) + 1 if is_grounded.any() else len(edges)]
+        if graph.is_swept[first] and not graph.is_timed[first]:
+            return None, 0
+
+        def played(start: Snapshot, must_stop: bool = True) -> Snapshot | None:
+            after: Snapshot | None = start
+            for edge in chain.tolist():
+                after = after and self._bot.take(after, graph, edge, must_stop)
+            if after is None or after.is_finished:
+                return after
+            is_right = self._ends_leg(after, leg) if len(chain) == len(edges) else after.flips == start.flips
+            return after if is_right else None
+
+        hurried = played(snapshot, must_stop=False) if leg.is_race and graph.is_straight[first] else None
+        after, waited, source = hurried or played(snapshot), snapshot, int(graph.source[first])
+        if after is None and graph.is_swept[chain].any() and graph.places["on_ground"][source]:
+            period = math.ceil(self._cycles.ticks[graph.source[chain]].max())
+            waits = waits_for(graph, first, snapshot.ticks) if graph.is_timed[first] else range(0, period, _SPRING_STEP)
+            for wait in waits:
+                there = self._bot.go_to(waited, graph, source, wait=max(snapshot.ticks + wait - waited.ticks, 0))
+                if there is None or there.flips != snapshot.flips or (after := played(waited := there)):
+                    break
+        if after is None and len(chain) > 1 and not graph.is_swept[chain].any():
+            # One edge at a time shows which has failed.
+            return self._bot.take(snapshot, graph, first, must_stop=True), 1
+        return after, len(chain)
 
     def _is_deadly(self, snapshot: Snapshot, edge: int) -> bool:
         """Checks whether the edge kills the pawn before it finishes, even from exactly where the survey played it."""
@@ -108,61 +235,70 @@ class Driver:
         graph, best, good, bad = self.graph, None, 0, len(edges) + 1
         while bad - good > 1:
             count = min(max(2 * good, 4), len(edges)) if bad > len(edges) else (good + bad) // 2
-            aim = graph.feet[graph.target[edges[count - 1]]]
-            after = self._bot.arrived_at(self._bot.go(snapshot, aim, must_stop=False), aim)
+            place = int(graph.target[edges[count - 1]])
+            after = self._bot.go_to(snapshot, graph, place, must_stop=False)
             # It must still be able to brake, in case the next move has to begin at rest.
             if (
                 after
                 and not after.left_ground
-                and after.ticks - snapshot.ticks <= self._ticks_to(snapshot, aim)
-                and self._can_stop_at(after, aim)
+                and after.ticks - snapshot.ticks <= self._ticks_to(snapshot, place)
+                and self._can_stop_at(after, place, snapshot)
             ):
                 best, good = after, count
             else:
                 bad = count
         return best, good
 
-    def _ticks_to(self, snapshot: Snapshot, aim: Floats) -> float:
+    def _ticks_to(self, snapshot: Snapshot, place: int) -> float:
         """Returns the most ticks that a run takes if it does not scrape along a wall."""
-        (x, _, z), (across_x, _, across_z) = snapshot.states["velocity"][0].tolist(), (aim - snapshot.feet).tolist()
+        across = self.graph.feet[place] - self._bot.feet_in(snapshot, int(self.graph.frame[place]))
+        (x, _, z), (across_x, _, across_z) = snapshot.states["velocity"][0].tolist(), across.tolist()
         distance, speed = max(_length(across_x, across_z), 1e-9), max(self.graph.survey.speed, 1e-9)
         change = _length(across_x / distance - x / speed, across_z / distance - z / speed)
         return distance / (speed * TICK) + _STARTING_TICKS * change * change + _CORNER_TICKS
 
-    def _can_stop_at(self, snapshot: Snapshot, feet: Floats) -> bool:
-        return self._bot.arrived_at(self._bot.go(snapshot, feet), feet) is not None
+    def _can_stop_at(self, snapshot: Snapshot, place: int, since: Snapshot) -> bool:
+        """Checks that the pawn can come to rest there, with no switch having changed a signal since a snapshot."""
+        stopped = self._bot.go_to(snapshot, self.graph, place)
+        return stopped is not None and (stopped.flips == since.flips or stopped.is_finished)
 
     def _pass_movers(self, snapshot: Snapshot, leg: Leg, edges: Ints) -> tuple[Snapshot, int, int]:
-        """Gets to the leg's end, or to a safe place on the way.
-
-        Returns the snapshot, its place and the edges passed.
-        """
+        """Gets to the leg's end, or to a safe place on the way. Also returns that place, and the edges passed."""
         graph, first = self.graph, int(self.graph.source[edges[0]])
-        costs, goals = graph.costs(leg.held), np.zeros(len(graph.edges), bool)
-        goals[graph.keys[leg.key] if leg.key is not None else graph.finishing(leg.held)] = True
+        costs, goals = self._costs(leg), np.zeros(len(graph.edges), bool)
+        goals[leg.goals if leg.effect else edges[-1:]] = True
+        goals &= ~graph.banned
         targets = enumerate(graph.target[edges[:-1]].tolist(), 1)
         safe = {place: count for count, place in targets if not graph.is_exposed[place]}
-        ends = np.array([*safe, *graph.source[goals & np.isfinite(costs)]], np.int64)
+        ends = np.array([*safe, *graph.source[goals]], np.int64)
         to_go = graph.dijkstra(ends, costs, backwards=True).cost
+        goal_places = set(graph.target[goals].tolist())
+        to_go[[place for place in goal_places if np.isinf(to_go[place])]] = 0
+        deadline = max((tick for tick, _ in self._lapses(snapshot)), default=0) if leg.is_race else math.inf
         for time_step in _TIME_STEPS:
-            search = TimedSearch(graph, self._bot, self._cycles, time_step, np.isfinite(costs), to_go)
+            search = TimedSearch(graph, self._bot, self._cycles, time_step, np.isfinite(costs) | goals, to_go, deadline)
             for after, place in search.snapshots(snapshot, first, goals):
-                if self._has_done(after, leg) or (place in safe and self._can_stop_at(after, graph.feet[place])):
-                    return after, place, safe.get(place, 0)
+                if self._has_gained(after, leg) or (place in goal_places and self._ends_leg(after, leg)):
+                    return after, place, len(edges)
+                if place in safe and self._can_stop_at(after, place, snapshot):
+                    return after, place, safe[place]
+        if leg.is_race:
+            raise TooSlow
         self._ban_what_failed(search, leg, edges, goals)
         raise _PlanFailed
 
     def _ban_what_failed(self, search: TimedSearch, leg: Leg, edges: Ints, goals: Bools) -> None:
         """Changes the graph after a timed search has failed, so that the next plan is a different one."""
         graph = self.graph
-        self.is_certain &= bool(self._cycles.is_exact[graph.source[search.tried]].all())
+        # The survey keeps only some of the moves onto and off a moving solid, so their failure proves nothing.
+        self.is_certain &= (
+            bool(self._cycles.is_exact[graph.source[search.tried]].all()) and not graph.is_timed[edges].any()
+        )
         self.obstacles.update(self._cycles.movers_at(int(graph.source[edges[0]])))
         failed = search.tried & ~search.passed
         graph.banned |= failed
         self.unreproduced += np.flatnonzero(failed & ~graph.is_swept & (graph.target != graph.death_node)).tolist()
-        graph.drop_goal_edges(leg.key, np.flatnonzero(search.tried & goals))
-        if len(edges) == 1:
-            graph.drop_goal_edges(leg.key, edges)
+        self._forget(leg, np.union1d(np.flatnonzero(search.tried & goals), edges if len(edges) == 1 else edges[:0]))
         # Each edge may be passable at some time, although no one timing suits them all.
         if len(edges) > 1 and not graph.banned[edges].any():
             graph.banned[edges[0]] = True

@@ -1,24 +1,33 @@
 """Finds a route from the start to the finish, and proves it by playing it."""
 
+import math
 from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
 from leveleditor.analysis.explain.obstacles import obstacle_in
 from leveleditor.analysis.findings import Obstacle, Solution, place
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, Budget, BudgetExhausted
-from leveleditor.analysis.graph.nav_graph import NavGraph
+from leveleditor.analysis.graph.nav_graph import NavGraph, Reachable
+from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.bot import Snapshot
-from leveleditor.analysis.route.driver import Driver
+from leveleditor.analysis.route.driver import Driver, TooSlow
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
-from leveleditor.geometry.arrays import as_vec3
+from leveleditor.analysis.route.states import PACES
+from leveleditor.analysis.route.steps import steps_of
+from leveleditor.core.records import NONE, TICK
+from leveleditor.core.survey_records import MAX_LAPS
+from leveleditor.geometry.arrays import Floats, as_vec3, norm
 from leveleditor.geometry.start import start_of
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
-from leveleditor.play.simulation import simulate
+from leveleditor.play.game import Game
+from leveleditor.play.simulation import played_through
 from leveleditor.play.world import CompiledLevel
 
 # The first round explores for this many ticks. That covers a small level whole, so its route is the shortest.
@@ -27,7 +36,18 @@ _FIRST_TICKS = 2_000_000
 _MAX_PLACES_TO_CHECK = 420_000
 _TICKS_PER_BATCH = 200_000
 _UNLIMITED = 10**18
+_MIN_SEARCH_TICKS = 3_000_000
 _NO_FINISH = Obstacle("The level has no finish.")
+
+
+@dataclass
+class _Doubts:
+    """What the failed plans leave open."""
+
+    is_certain: bool = True
+    is_timer_close: bool = False
+    movers: set[int] = field(default_factory=set)
+    unreproduced: list[int] = field(default_factory=list)
 
 
 @enough_memory()
@@ -79,57 +99,80 @@ class RouteFinder:
                 and budget.used < most
             ):
                 survey.explore(budget, _TICKS_PER_BATCH, fine_pass=True)
-        # The work that remains is bounded by the size of the survey.
-        budget.limit = _UNLIMITED
+        if budget.limit < _UNLIMITED:
+            # Apart from the searches of keys and signals, the work that remains is bounded by the size of the survey.
+            budget.search_limit, budget.limit = budget.used + max(budget.limit // 2, _MIN_SEARCH_TICKS), _UNLIMITED
         return self.graph
 
     def _search(self) -> Solution:
         """Alternates surveying, planning and driving. Each round about doubles the survey."""
         if not any(item.role == "finish" for item in self.survey.compiled.actors.objects):
             return Solution("no-route", obstacle=_NO_FINISH)
-        is_certain, movers, unreproduced, fine_pass = True, set[int](), list[int](), False
+        doubts, fine_pass = _Doubts(), False
         while True:
             # A quarter of the budget is kept back, to plan and drive whatever has been found.
             affordable = max(self.budget.left * 3 // 4, self.budget.limit // 50, 1)
             self.survey.explore(self.budget, min(max(self.survey.ticks, _FIRST_TICKS), affordable), fine_pass)
-            graph = self.graph
-            driver = Driver(graph)
-            while len(graph.finishing(graph.all_keys)) and (legs := Planner(graph).plan()):
-                if solution := self._proved(driver.drive(legs)):
-                    return solution
-            is_certain, movers = is_certain and driver.is_certain, movers | driver.obstacles
-            unreproduced += driver.unreproduced
+            if finished := self._plan_and_drive(doubts):
+                return self._proved(finished)
             if self.survey.is_done(fine_pass=True):
-                break
+                return self._unsolved(doubts)
             fine_pass = self.survey.is_done(fine_pass=False)
-        return self._unsolved(is_certain, movers, unreproduced)
 
-    def _unsolved(self, is_certain: bool, movers: set[int], unreproduced: list[int]) -> Solution:
+    def _plan_and_drive(self, doubts: _Doubts) -> Snapshot | None:
+        """Tries plans until one finishes or none is left. Against timers, the least hurried come first."""
+        graph, doubts.is_timer_close = self.graph, False
+        driver, has_timers = Driver(graph), any(item.seconds for item in graph.actors)
+        for pace in PACES if has_timers else PACES[-1:]:
+            try:
+                while len(graph.finishing(graph.all_keys)) and (legs := (planner := Planner(graph, pace)).plan()):
+                    if finished := driver.drive(legs, planner.space):
+                        return finished
+            except TooSlow:
+                doubts.is_timer_close = True
+        doubts.is_certain &= driver.is_certain
+        doubts.movers |= driver.obstacles
+        doubts.unreproduced += driver.unreproduced
+        return None
+
+    def _unsolved(self, doubts: _Doubts) -> Solution:
         """Chooses between "undecided" and "no-route", when the survey is complete and no plan is left."""
         graph = self.graph
-        if not is_certain:
-            message = "No timing was found for the moving objects, but they do not repeat soon enough to rule one out."
-            ids = tuple(graph.actors[row].id for row in sorted(movers))
+        if doubts.is_timer_close:
+            timers = tuple(item.id for item in graph.actors if item.seconds)
+            message = "A timer may leave just enough time for a perfect run, but none was found. Give it a little more."
+            return Solution("undecided", obstacle=Obstacle(message, timers))
+        if not doubts.is_certain:
+            message = "No timing was found for the moving objects, but the search cannot rule one out."
+            ids = tuple(graph.actors[row].id for row in sorted(doubts.movers))
             return Solution("undecided", obstacle=Obstacle(message, ids))
-        if (edge := _needed_among(graph, unreproduced)) is not None:
+        if (edge := _needed_among(graph, doubts.unreproduced)) is not None:
             feet = as_vec3(graph.feet[graph.source[edge]].round(3))
             message = f"A way was found, but its move from {place(feet)} is too precise to be reproduced."
             return Solution("undecided", obstacle=Obstacle(message, nearest=feet))
-        if doors := _doors_on_trapdoors(graph):
-            message = (
-                "No route was found, but a door stands on a door with other keys, and those are only tried together."
-            )
-            return Solution("undecided", obstacle=Obstacle(message, doors))
-        return Solution("no-route", obstacle=obstacle_in(graph, Planner(graph).reachable(), movers))
+        reachable = Planner(graph).reachable()
+        if self.survey.is_cut_short:
+            message = "No route was found, but in one place more gates, doors or movers meet than are tried together."
+            return Solution("undecided", obstacle=Obstacle(message))
+        if ids := _unsampled_movers(graph, reachable):
+            message = "No route was found, but these moving objects do not repeat soon enough to try every meeting."
+            return Solution("undecided", obstacle=Obstacle(message, ids))
+        return Solution("no-route", obstacle=obstacle_in(graph, reachable, doubts.movers))
 
-    def _proved(self, snapshot: Snapshot | None) -> Solution | None:
-        if snapshot is None:
-            return None
-        inputs = snapshot.inputs()
-        played = simulate(self.level, inputs)
+    def _proved(self, snapshot: Snapshot) -> Solution:
+        inputs, game = snapshot.inputs(), Game(self.level)
+        played = played_through(game, inputs)
         if (played.outcome, played.lives) != ("finished", self.level.rules.lives):
             raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
-        return Solution("solved", inputs, played.positions)
+        events = game.take_events()
+        teleports = tuple(tick for tick, _, item in events if item.role == "teleporter")
+        return Solution(
+            "solved",
+            inputs,
+            played.positions,
+            steps=steps_of(self.level, events, played.positions),
+            teleports=teleports,
+        )
 
 
 def _needed_among(graph: NavGraph, banned: list[int]) -> int | None:
@@ -144,11 +187,33 @@ def _needed_among(graph: NavGraph, banned: list[int]) -> int | None:
     return next((edge for leg in legs for edge in leg.edges if graph.banned[edge]), None)
 
 
-def _doors_on_trapdoors(graph: NavGraph) -> tuple[str, ...]:
-    """The survey opens all doors or none, so it cannot walk through one while it stands on another."""
-    for trapdoor_keys, onto in graph.trapdoors.items():
-        for row, door in graph.with_role("door"):
-            stands_on_it = np.isin(graph.source[graph.touching(row)], graph.target[onto]).any()
-            if stands_on_it and frozenset(door.key_names) != trapdoor_keys:
-                return (door.id,)
+def _unsampled_movers(graph: NavGraph, reachable: Reachable) -> tuple[str, ...]:
+    """Returns movers that the survey has not tried at all the times that matter.
+
+    Those are the moving target of a teleporter, and a mover within a jump of a ridden one that it is out of step with.
+    """
+    actors, pawn, boxes = graph.survey.compiled.actors, graph.level.pawn, graph.survey.world.boxes
+    for row, _ in graph.with_role("teleporter"):
+        target = actors.table["target"][row]
+        if target != NONE and actors.table["cycle"][target] and reachable.usable[graph.touching(row)].any():
+            return (graph.actors[target].id,)
+    ridden = np.setdiff1d(graph.frame[reachable.reached], [NONE])
+    others = np.setdiff1d(boxes["frame"], [NONE, *ridden])
+
+    def sweep(frame: int) -> tuple[Floats, Floats]:
+        sensors = [
+            graph.survey.static.sensor_of[row] for row in np.flatnonzero(actors.table["frame"] == frame).tolist()
+        ]
+        low, high = volumes_in(boxes[np.isin(boxes["actor"], sensors)]).bounds()
+        return low.min(axis=0), high.max(axis=0)
+
+    sweeps = {frame: sweep(frame) for frame in (*ridden.tolist(), *others.tolist())} if len(ridden) else {}
+    for frame, other in product(ridden.tolist(), others.tolist()):
+        (low, high), (least, most) = sweeps[frame], sweeps[other]
+        fall = max(high[1] + pawn.jump_height - least[1], 0) + pawn.jump_height
+        reach = (graph.survey.speed + actors.table["speed"][frame]) * 2 * math.sqrt(2 * fall / pawn.gravity)
+        laps = np.arange(1, MAX_LAPS + 1) * actors.motions.period(frame) + TICK / 2
+        is_in_step = (laps % actors.motions.period(other) < TICK).any()
+        if not is_in_step and norm(np.maximum(np.maximum(low - most, least - high), 0)) < reach:
+            return graph.actors[frame].id, graph.actors[other].id
     return ()

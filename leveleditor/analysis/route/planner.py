@@ -1,13 +1,18 @@
-"""Chooses the order in which to fetch keys, and the edges from each to the next."""
+"""Chooses the order in which to fetch keys and coins and to press switches, and the edges from each to the next."""
 
+import heapq
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
 
 import numpy as np
 
-from leveleditor.analysis.graph.nav_graph import NO_KEYS, START, Keys, NavGraph, Reachable
-from leveleditor.geometry.arrays import Bools, Floats, Ints
+from leveleditor.analysis.graph.facts import Effect, Facts
+from leveleditor.analysis.graph.nav_graph import Keys, NavGraph, Reachable
+from leveleditor.analysis.route.states import PACES, START_NODE, Expansion, Node, Pace, StateSpace
+from leveleditor.geometry.arrays import Floats, Ints
 
 # After the first plan is found, this many more nodes are expanded in search of a shorter one.
 _EXTRA_EXPANSIONS = 24
@@ -15,108 +20,111 @@ _EXTRA_EXPANSIONS = 24
 
 @dataclass(frozen=True)
 class Leg:
-    """The path to a key, or to the finish if `key` is None. Its last edge touches that."""
+    """A path in one state. Its last edge has the `effect`; with none, the leg ends when a timer is no longer needed."""
 
     edges: list[int]
-    held: Keys
-    key: str | None
-
-
-@dataclass(frozen=True)
-class _Node:
-    place: int
-    keys: Keys
-    cost: float
-    legs: tuple[Leg, ...]
+    node: Node
+    effect: Effect | None
+    # All the edges that have the same effect.
+    goals: Ints
+    # Whether it, or a later leg, must be played before a timer that is running runs out.
+    is_race: bool = False
 
 
 class Planner:
-    """A depth-first search over (place, keys held) that takes the nearest key first.
+    """A best-first search over (places, facts, timers).
 
-    Holding another key never hurts, unless it opens a trapdoor. So a node is pruned if an earlier search with at least
-    its keys reached its place. A level with no one-way drops then needs one search for each key, and not one for each
-    set of keys. Doors that need exactly the keys in `shut` never open.
+    It prefers more keys and coins, then fewer presses since the last that led anywhere new, and then the shortest way.
+    A place is not searched from again with fewer keys or coins, so a level with no one-way drops needs one search for
+    each of them, and not one for each set. Doors that need exactly the keys in `shut` never open.
     """
 
-    def __init__(self, graph: NavGraph, *, shut: Keys | None = None, jump_penalty: float = 0.0) -> None:
-        self._graph, self._shut, self._jump_penalty = graph, shut, jump_penalty
-        self._trapdoor_keys = NO_KEYS.union(*graph.trapdoors)
-        self._searched: list[tuple[Keys, Bools]] = []
-        self._best: _Node | None = None
-        self._found = Reachable(np.zeros(graph.death_node + 1, bool), np.zeros(len(graph.edges), bool), NO_KEYS)
+    def __init__(
+        self, graph: NavGraph, pace: Pace = PACES[-1], *, shut: Keys | None = None, jump_penalty: float = 0.0
+    ) -> None:
+        self._graph, self._pace, self.facts = graph, pace, Facts(graph)
+        self._penalties = jump_penalty * graph.jumps
+        if shut is not None:
+            self._penalties[graph.locks[shut]] = np.inf
+        # Each entry ends with a function that makes its node, since most are never needed.
+        self._heap: list[tuple[int, int, float, int, Callable[[], Node]]] = []
+        self._order = count()
+        self._best: tuple[float, Node, Effect, Ints] | None = None
+        self.found = Reachable(np.zeros(graph.death_node + 1, bool), np.zeros(len(graph.edges), bool))
 
     def plan(self) -> tuple[Leg, ...] | None:
         """Returns a short route to the finish, if there is any."""
         self._search(to_finish=True)
-        return self._best.legs if self._best else None
+        return self._legs(*self._best[1:]) if self._best else None
 
     def reachable(self) -> Reachable:
-        """Searches the whole graph, as if no finish ended the run."""
+        """Searches the whole graph, as if no finish ended the run. If the budget runs out, `found` has a part."""
         self._search(to_finish=False)
-        return self._found
+        return self.found
 
     def _search(self, to_finish: bool) -> None:
-        stack, expansions_left = [iter([_Node(START, NO_KEYS, 0.0, ())])], _EXTRA_EXPANSIONS
-        while stack and expansions_left:
-            node = next(stack[-1], None)
-            if node is None:
-                stack.pop()
-            elif self._best is None:
-                if not self._is_dominated(node):
-                    stack.append(self._expand(node, to_finish))
-            elif node.cost < self._best.cost:
-                expansions_left -= 1
-                stack.append(self._expand(node, to_finish))
-
-    def _is_dominated(self, node: _Node) -> bool:
-        return any(
-            reached[node.place] and node.keys <= keys and not (keys - node.keys) & self._trapdoor_keys
-            for keys, reached in self._searched
+        self.space = space = StateSpace(
+            self._graph, self.facts, self._pace, penalties=self._penalties, finishes=to_finish
         )
+        self._push(0, 0, 0.0, lambda: START_NODE)
+        expansions_left = _EXTRA_EXPANSIONS
+        while self._heap and expansions_left:
+            _, stale, cost, _, make = heapq.heappop(self._heap)
+            if cost >= (self._best[0] if self._best else math.inf):
+                continue
+            node = make() if self._best else space.unseen(make())
+            if node is None or not len(node.places):
+                continue
+            expansions_left -= bool(self._best)
+            space.note(expansion := space.expand(node))
+            is_new = bool((expansion.paths.reached & ~self.found.reached).any())
+            self._note_reach(expansion, to_finish)
+            self._push_children(expansion, 0 if is_new else stale + 1)
 
-    def _expand(self, node: _Node, to_finish: bool) -> Iterator[_Node]:
-        """Notes the best finish from a node, and yields a child for each key that can be taken, the nearest first."""
-        graph = self._graph
-        costs = graph.costs(node.keys) + self._jump_penalty * graph.jumps
-        if self._shut is not None:
-            costs[graph.locks[self._shut]] = np.inf
-        finishing = graph.finishing(node.keys) if to_finish else np.zeros(0, np.int64)
-        wanted = {name: edges for name, edges in graph.keys.items() if name not in node.keys}
-        passing_costs = costs.copy()
-        # A path cannot pass through a finish, nor through a trapdoor's key without taking it.
-        for edges in (finishing, *(edges for name, edges in wanted.items() if name in self._trapdoor_keys)):
-            passing_costs[edges] = np.inf
-        paths = graph.dijkstra(node.place, passing_costs)
-        total = node.cost + paths.cost[graph.source] + costs
-        self._searched.append((node.keys, paths.reached))
-        self._found.reached |= paths.reached
-        self._found.usable |= np.isfinite(total)
-        self._found.keys_found |= node.keys
+    def _push(self, facts: int, stale: int, cost: float, make: Callable[[], Node]) -> None:
+        heapq.heappush(self._heap, (-(facts & self.facts.monotone).bit_count(), stale, cost, next(self._order), make))
 
-        def node_after(edge: int, key: str | None) -> _Node:
-            leg = Leg([*graph.path(paths, graph.source[edge]), edge], node.keys, key)
-            keys = node.keys if key is None else node.keys | {key}
-            return _Node(int(graph.target[edge]), keys, total[edge], (*node.legs, leg))
+    def _note_reach(self, expansion: Expansion, to_finish: bool) -> None:
+        found, facts = self.found, expansion.node.facts
+        found.reached |= expansion.paths.reached
+        if not to_finish:
+            found.usable |= self.space.usable(expansion)
+            found.keys_found |= self.facts.keys_in(facts)
+            found.signals_found |= self.facts.signals_in(facts)
+            found.most_coins = max(found.most_coins, (facts & self.facts.coin_mask).bit_count())
 
-        for edge in _cheapest_first(finishing, total)[:1].tolist():
-            if total[edge] < (self._best.cost if self._best else math.inf):
-                self._best = node_after(edge, None)
-        total[graph.target == graph.death_node] = np.inf
-        choices = {name: found for name, edges in wanted.items() if len(found := _cheapest_first(edges, total))}
-        names = sorted(choices, key=lambda name: total[choices[name][0]])
-        for name in names:
-            if not self._is_dead_end(int(choices[name][0]), node.keys | {name}):
-                yield node_after(int(choices[name][0]), name)
-        # Taking the same key from another side may lead somewhere new.
-        for name in names:
-            for edge in choices[name][1:].tolist():
-                if self._best is None and not self._is_dead_end(edge, node.keys | {name}):
-                    yield node_after(edge, name)
+    def _push_children(self, expansion: Expansion, stale: int) -> None:
+        node, totals = expansion.node, expansion.totals
+        for cost, effect, scripts in self.space.events(expansion):
+            if not effect.finishes:
+                self._push(effect.facts, stale, cost, partial(self._child, node, effect, totals, scripts))
+            elif cost < (self._best[0] if self._best else math.inf):
+                self._best = cost, node, effect, self.space.entries(totals, scripts)[0]
+        for child in self.space.lapses(expansion):
+            self._push(child.facts, stale, float(child.costs.min()), partial(replace, child))
 
-    def _is_dead_end(self, edge: int, keys: Keys) -> bool:
-        return self._best is None and self._is_dominated(_Node(int(self._graph.target[edge]), keys, 0.0, ()))
+    def _child(self, parent: Node, effect: Effect, totals: Floats, scripts: list[int]) -> Node:
+        return self.space.after(parent, effect, *self.space.entries(totals, scripts))
 
-
-def _cheapest_first(edges: Ints, total: Floats) -> Ints:
-    edges = edges[np.isfinite(total[edges])]
-    return edges[np.argsort(total[edges], kind="stable")]
+    def _legs(self, last: Node, finish: Effect, goals: Ints) -> tuple[Leg, ...]:
+        """Follows the nodes back to the start. Their paths were not kept, so each is expanded once more."""
+        graph, legs = self._graph, list[Leg]()
+        node: Node | None = last
+        effect: Effect | None = finish
+        ending, place, is_race = [int(goals[0])], int(graph.source[goals[0]]), False
+        while node is not None:
+            expansion = self.space.expand(node)
+            edges = [*graph.path(expansion.paths, place), *ending]
+            place = int(graph.source[edges[0]]) if edges else place
+            if effect is None:
+                # What is left after the last edge that needs the timer can be played at leisure.
+                needed = max((row + 1 for row, edge in enumerate(edges) if graph.is_conditional[edge]), default=0)
+                legs[-1], edges = replace(legs[-1], edges=edges[needed:] + legs[-1].edges), edges[:needed]
+            else:
+                goals = np.concatenate([self.facts.edges[each] for each in expansion.options.events[effect]])
+            is_race = bool(node.deadlines) and (is_race or bool(graph.is_conditional[edges].any()))
+            if edges:
+                legs.append(Leg(edges, node, effect, goals, is_race))
+            ending = [] if node.entries is None else [int(node.entries[node.places == place][0])]
+            node, effect, place = node.parent, node.effect, int(graph.source[ending[0]]) if ending else place
+        return tuple(reversed(legs))

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from leveleditor.analysis.findings import Solution
+from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, NavGraph, ShortestPaths
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.route.planner import Planner
@@ -19,7 +20,12 @@ class Reach:
         self.graph, self.solution, self.level = graph, solution, graph.level
         # In an incomplete survey, a place that was not found may still be reachable.
         self.is_complete = graph.survey.is_done(fine_pass=True)
-        reachable = Planner(graph).reachable()
+        planner = Planner(graph)
+        try:
+            planner.reachable()
+        except BudgetExhausted:
+            self.is_complete = False
+        reachable = planner.found
         self.reached, self.usable, self.keys = reachable.reached, reachable.usable, reachable.keys_found
         self.reached[graph.death_node] = False
 
@@ -49,7 +55,7 @@ class Reach:
     @cached_property
     def is_open_floor(self) -> Bools:
         """The reached places that a fix can put something on: on a floor, and clear of walls if any are."""
-        grounded = self.reached & np.append(self.graph.places["on_ground"], False)
+        grounded = self.reached & np.append(self.graph.places["on_ground"], False) & (self.graph.frame == NONE)
         clear = grounded & np.append(self.graph.places["blocked"] == 0, False)
         return clear if clear.any() else grounded
 

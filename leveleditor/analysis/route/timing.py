@@ -1,4 +1,4 @@
-"""Gets past moving hazards and catches moving pickups, by an A* search over place and time in the real level."""
+"""Gets past, onto and hold of things that move: by waiting for the right moment, or by an A* search over time."""
 
 import heapq
 import math
@@ -11,8 +11,8 @@ from leveleditor.analysis.graph.nav_graph import NavGraph
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.route.bot import Bot, Snapshot
 from leveleditor.core.records import HAZARD, NONE, TICK
-from leveleditor.core.survey_records import HEADINGS
-from leveleditor.geometry.arrays import Bools, Floats, stacked
+from leveleditor.core.survey_records import HEADINGS, MAX_LAPS
+from leveleditor.geometry.arrays import Bools, Floats, Ints, norm, stacked
 
 # Motions with no common period within this many ticks are searched for this long. A failure then proves nothing.
 _MAX_CYCLE_TICKS = 6000
@@ -25,8 +25,14 @@ _HEURISTIC_WEIGHT = 2.0
 _HOPS = np.concatenate([np.zeros((1, 3)), *(stacked([(x, 0, z) for x, z in HEADINGS], 3) * cells for cells in (3, 7))])
 # In ticks. A hop is tried only after every walk that is at most this much slower.
 _HOP_PENALTY = 150
-# The timing of a moving actor matters to a route only if it has one of these roles.
-_TIMED_ROLES = ("hazard", "key", "finish")
+# The timing of a moving actor with one of these roles never matters to a route.
+_IDLE_ROLES = ("checkpoint", "decor", "start", "arrival")
+# In metres. Movers are as they were at a moment if they are this near to where they were, then and 0.3 s later.
+_SAME_OFFSET, _LATER_TICKS = 0.15, 30
+# Of the ticks at which they are, every fifth is tried, and at most this many.
+_WAIT_STEP, _MAX_WAITS = 5, 40
+# No wait for a moment is longer than this many ticks.
+_MAX_WAIT = 200_000
 
 
 class Cycles:
@@ -40,8 +46,14 @@ class Cycles:
     def __init__(self, graph: NavGraph) -> None:
         compiled = graph.survey.compiled
         table, boxes = compiled.actors.table, compiled.world.boxes
-        movers = [actor for actor in graph.movers.tolist() if compiled.actors.objects[actor].role in _TIMED_ROLES]
-        self._places = {actor: np.unique(graph.source[graph.touching(actor)]) for actor in movers}
+        idle = _IDLE_ROLES if table["coins"].any() else (*_IDLE_ROLES, "coin")
+        movers = [actor for actor in graph.movers.tolist() if compiled.actors.objects[actor].role not in idle]
+        self._places = {actor: np.unique(graph.source[graph.crossing(actor)]) for actor in movers}
+        timed = np.flatnonzero(graph.is_timed)
+        involved = frames_of(graph, timed)
+        for frame in np.unique(involved[involved != NONE]).tolist():
+            self._places[frame] = np.union1d(self._places[frame], graph.source[timed[(involved == frame).any(axis=0)]])
+        self._places = {actor: places for actor, places in self._places.items() if len(places)}
         label = np.full(graph.death_node + 1, NONE)
         clusters: dict[int, list[int]] = {}
         for actor, places in self._places.items():
@@ -57,7 +69,7 @@ class Cycles:
         low_top = np.full(len(label), np.inf)
         for members in clusters.values():
             places = np.concatenate([self._places[member] for member in members])
-            self.ticks[places], self.is_exact[places] = _common_period(
+            self.ticks[places], self.is_exact[places] = common_period(
                 table["cycle"][members] / table["speed"][members] / TICK
             )
             low_top[places] = lowest_tops[members].min()
@@ -67,7 +79,33 @@ class Cycles:
         return [actor for actor, places in self._places.items() if place in places]
 
 
-def _common_period(periods: Floats) -> tuple[float, bool]:
+def frames_of(graph: NavGraph, edges: Ints) -> Ints:
+    """Returns (3, n): the frames that timed edges begin on, aim for and end on."""
+    aims = graph.survey["moves"]["frame"][graph.edges["move"][edges]]
+    return np.array([graph.frame[graph.source[edges]], aims, graph.frame[graph.target[edges]]], np.int64)
+
+
+def waits_for(graph: NavGraph, edge: int, now: int) -> list[int]:
+    """Returns waits, in ticks, after which the movers of a timed edge are as they were when the survey played it."""
+    motions, moment = graph.survey.compiled.actors.motions, graph.survey["moves"]["moment"][graph.edges["move"][edge]]
+    if not (frames := sorted(set(frames_of(graph, np.array([edge])).ravel().tolist()) - {NONE})):
+        return []
+    laps = MAX_LAPS if len(frames) > 1 else 3
+    span = min(math.ceil(laps * max(map(motions.period, frames)) / TICK), _MAX_WAIT)
+    graph.budget.spend(span // 10, "Playing the route")
+    errors = np.zeros(span)
+    for frame in frames:
+        track = motions.track(frame, (now + np.arange(span + _LATER_TICKS)) * TICK)
+        for later in (0, _LATER_TICKS):
+            wanted = motions.track(frame, np.array((moment + later) * TICK))
+            errors = np.maximum(errors, norm(track[later : later + span] - wanted))
+    # Each time that the movers come by, the nearest tick is tried too.
+    is_least = (errors < np.append(np.inf, errors[:-1])) & (errors <= np.append(errors[1:], np.inf))
+    is_tried = (errors < _SAME_OFFSET) & (is_least | (np.arange(span) % _WAIT_STEP == 0))
+    return np.flatnonzero(is_tried)[:_MAX_WAITS].tolist()
+
+
+def common_period(periods: Floats) -> tuple[float, bool]:
     """Returns the number of ticks after which all the motions repeat, and whether they really do."""
     longest = float(periods.max())
     for laps in range(1, min(max(int(_MAX_CYCLE_TICKS / longest), 1), _MAX_CYCLE_TICKS) + 1):
@@ -78,16 +116,20 @@ def _common_period(periods: Floats) -> tuple[float, bool]:
 
 
 class TimedSearch:
-    """Searches all that open edges, waits and hops can reach. Times within a `time_step` of ticks count as one."""
+    """Searches all that open edges, waits and hops can reach. Times within a `time_step` of ticks count as one.
+
+    It does not go on after a switch has changed a signal, or after the tick `deadline`.
+    """
 
     def __init__(
-        self, graph: NavGraph, bot: Bot, cycles: Cycles, time_step: int, is_open: Bools, to_go: Floats
+        self, graph: NavGraph, bot: Bot, cycles: Cycles, time_step: int, is_open: Bools, to_go: Floats, deadline: float
     ) -> None:
+        self._deadline = deadline
         self._graph, self._bot, self._cycles, self._time_step = graph, bot, cycles, time_step
         self._is_open, self._to_go = is_open, to_go
         self._ticks_per_metre = 1 / max(graph.survey.speed * TICK, 1e-9)
         self._heap: list[tuple[float, int, Snapshot, int, bool]] = []
-        self._order = count()
+        self._order, self._flips = count(), 0
         self._seen: set[tuple[int, int]] = set()
         self._steps: dict[int, list[tuple[int, int, float]]] = {}
         self._landings: dict[int, list[int]] = {}
@@ -98,6 +140,7 @@ class TimedSearch:
 
         The `goals` edges are played even if they lead nowhere new.
         """
+        self._flips = start.flips
         self._add(start, first)
         while self._heap:
             rank, _, snapshot, place, hops = heapq.heappop(self._heap)
@@ -112,9 +155,10 @@ class TimedSearch:
                     self.tried[edge] = True
                     self.passed[edge] |= after is not None
                     yield from self._offer(after, target, snapshot.ticks + ticks)
-            if self._cycles.ticks[place] and self._is_new(place, snapshot.ticks + self._time_step):
-                after = self._bot.go(snapshot, self._graph.feet[place], min_ticks=self._time_step)
-                yield from self._offer(after if after.is_alive else None, place, snapshot.ticks + self._time_step)
+            can_wait = self._cycles.ticks[place] and self._graph.places["on_ground"][place]
+            if can_wait and self._is_new(place, snapshot.ticks + self._time_step):
+                after = self._bot.go_to(snapshot, self._graph, place, wait=self._time_step)
+                yield from self._offer(after, place, snapshot.ticks + self._time_step)
 
     def _hop(self, snapshot: Snapshot, place: int) -> Iterator[tuple[Snapshot, int]]:
         graph, pawn = self._graph, self._graph.level.pawn
@@ -148,7 +192,7 @@ class TimedSearch:
     def _offer(self, after: Snapshot | None, place: int, expected: float) -> Iterator[tuple[Snapshot, int]]:
         if after is not None:
             yield after, place
-            if self._is_new(place, expected):
+            if self._is_new(place, expected) and after.flips == self._flips and after.ticks <= self._deadline:
                 self._seen.add(self._key(place, expected))
                 self._add(after, place)
 

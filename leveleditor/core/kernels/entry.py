@@ -2,18 +2,30 @@
 
 import math
 
-from leveleditor.core.kernels.play.actors import offset_at
+from leveleditor.core.kernels.play.actors import offset_at, synchronise
 from leveleditor.core.kernels.play.collision import gather, separation
 from leveleditor.core.kernels.play.spawn import spawn
 from leveleditor.core.kernels.play.step import step
 from leveleditor.core.kernels.play.vectors import ZERO, along, at_height, get, put, sub
+from leveleditor.core.kernels.survey.edges import has_room
 from leveleditor.core.kernels.survey.jumps import jump_from, refine
-from leveleditor.core.kernels.survey.places import column_of, index_places, place_in, pop, priority_of, push, requeue
+from leveleditor.core.kernels.survey.places import (
+    begin_at,
+    column_of,
+    frame_of,
+    index_places,
+    place_in,
+    pop,
+    priority_of,
+    push,
+    requeue,
+)
 from leveleditor.core.kernels.survey.probes import find_floors
+from leveleditor.core.kernels.survey.rides import board_from, refine_ride, ride_from
 from leveleditor.core.kernels.survey.steering import Move, play_move
-from leveleditor.core.kernels.survey.trials import add_start, has_room
+from leveleditor.core.kernels.survey.trials import add_start
 from leveleditor.core.kernels.survey.walks import walk_from
-from leveleditor.core.records import PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Run, World
+from leveleditor.core.records import NONE, PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Run, World
 from leveleditor.core.survey_records import NO_ROOM, ROWS_PER_TRIAL, SPARE_ROWS, Attempt, Graph, Tables
 
 
@@ -39,6 +51,7 @@ def play(world: World, run: Run) -> None:
 def touching(world: World, run: Run) -> None:
     """Lists the boxes that the pawn touches now."""
     feet, count = get(run.state.feet), 0
+    synchronise(world, run.state)
     gather(world, run.bits, feet, 0.0, 0.0)
     solids = world.scratch.solids
     for index in range(solids + world.scratch.triggers):
@@ -57,10 +70,11 @@ def touching(world: World, run: Run) -> None:
 
 def attempt(world: World, run: Run, attempt: Attempt) -> None:
     """Plays one move from the run's state."""
-    head, move = attempt.head, Move(get(attempt.move.via), get(attempt.move.aim), attempt.move.jump_at)
+    head, given = attempt.head, attempt.move
+    move = Move(get(given.via), get(given.aim), given.jump_at, given.frame + 0, given.wait + 0)
     if run.state.ticks == 0:
         spawn(world, run.state, run.bits)
-    played = play_move(world, run.state, run.bits, move, head.must_stop, head.min_ticks, attempt.input_log)
+    played = play_move(world, run.state, run.bits, move, head.must_stop, attempt.input_log)
     head.end, head.ticks, head.work, head.left_ground = played.end, played.ticks, played.work, played.left_ground
 
 
@@ -81,12 +95,21 @@ def explore(world: World, tables: Tables) -> None:
         if head.queue:
             row = pop(tables.queue, head.queue)
             head.queue -= 1
-            walk_from(world, tables, row)
-            jump_from(world, tables, row)
+            if frame_of(tables.places[row]) != NONE:
+                ride_from(world, tables, row)
+            else:
+                begin_at(world, tables, row, NONE)
+                walk_from(world, tables, row)
+                jump_from(world, tables, row)
+                if world.rules.has_movers:
+                    board_from(world, tables, row)
             if not has_room(world, tables, ROWS_PER_TRIAL):
                 requeue(tables, row)
         elif head.fine_pass and head.refined < head.places:
-            if tables.places[head.refined].jumpable:
+            if tables.places[head.refined].jumpable and frame_of(tables.places[head.refined]) != NONE:
+                refine_ride(world, tables, head.refined)
+            elif tables.places[head.refined].jumpable:
+                begin_at(world, tables, head.refined, NONE)
                 refine(world, tables, head.refined)
             head.refined += has_room(world, tables, ROWS_PER_TRIAL)
         else:
@@ -101,18 +124,18 @@ def locate(world: World, tables: Tables) -> None:
     """Finds the place at each point on a floor. It is NONE if there is none, and NO_ROOM if the pawn does not fit."""
     within = world.pawn.radius + tables.head.cell * min(world.pawn.max_grade, 1.0) / 2
     index_places(tables)
-    points, found = tables.points, tables.found
+    points, found, tables.probe_bits[0] = tables.points, tables.found, 0
     for row in range(tables.head.points):
         point = points[row, 0], points[row, 1], points[row, 2]
         found[row] = NO_ROOM
         if find_floors(world, tables, at_height(point, point[1] + within), point[1] - within, 0):
             column = column_of(tables.head, point)
-            found[row] = place_in(tables, column, tables.heights[0, 0], within, tables.head.places)
+            found[row] = place_in(tables, NONE, column, tables.floors[0].height, within, tables.head.places)
 
 
 def dijkstra(graph: Graph) -> None:
     """Searches from the nodes that have a finite `best`."""
-    firsts, edges, ends, costs, heap, best, parent_edge = graph
+    firsts, edges, ends, costs, limit, heap, best, parent_edge = graph
     count = 0
     for row in range(len(best)):
         if best[row] < math.inf:
@@ -121,6 +144,8 @@ def dijkstra(graph: Graph) -> None:
     while count:
         cost, row = heap[0].priority, pop(heap, count)
         count -= 1
+        if cost > limit[0]:
+            break
         if cost != best[row]:
             continue  # A cheaper path to this node was found after it was queued.
         for index in range(firsts[row], firsts[row + 1]):

@@ -11,7 +11,6 @@ from leveleditor.geometry.volumes import local_volumes
 from leveleditor.model import values
 from leveleditor.model.presets import is_picture
 from leveleditor.model.roles import (
-    BLOCKING_ROLES,
     BUILTIN,
     LOCKED_ROLES,
     MARKER_ROLES,
@@ -19,7 +18,7 @@ from leveleditor.model.roles import (
     Role,
 )
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import DEFAULT_COLOR, Back, Collider, LevelObject, Marker
+from leveleditor.model.shapes import DEFAULT_COLOR, Back, Collider, LevelObject, Marker, with_changes
 
 # In metres: the tile size that the built-in surfaces are drawn for.
 _BUILTIN_TILE = 2.0
@@ -45,14 +44,14 @@ def with_role(item: LevelObject, role: Role) -> LevelObject:
     """Drops what the new role cannot have. An object that has only its old role's colour takes the new one's."""
     if isinstance(item, Marker):
         return replace(item, role=role) if role in MARKER_ROLES else item
+    if ROLES[role].only_on_markers:
+        return item
     fields: dict[str, Any] = {"role": role, "fragile": item.fragile and ROLES[role].may_be_fragile}
-    if role in BLOCKING_ROLES:
-        fields["motion"] = None
     if role not in LOCKED_ROLES:
         fields["key"] = next(iter(item.key_names), None) if ROLES[role].key else None
     if item.color in (DEFAULT_COLOR, ROLES[item.role].color):
         fields["color"] = ROLES[role].color
-    return replace(item, **fields)
+    return with_changes(item, **fields)
 
 
 def with_texture(item: LevelObject, texture: str | None) -> LevelObject:

@@ -1,5 +1,6 @@
 """JSON Schemas, made from the classes that define the files."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -12,10 +13,10 @@ from leveleditor.model.groups import Group, OwnName
 from leveleditor.model.holes import Hole
 from leveleditor.model.level import Settings
 from leveleditor.model.roles import (
-    BLOCKING_ROLES,
     LOCKED_ROLES,
     MARKER_ROLES,
-    ROLES,
+    PASSABLE_ROLES,
+    roles_where,
 )
 from leveleditor.model.settings import Environment, Pawn, Rules
 from leveleditor.model.shapes import SHAPES, AnyShape, Collider, LevelObject, Motion
@@ -25,6 +26,7 @@ Schema = dict[str, Any]
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
+_MARKERS_ONLY = list(roles_where(lambda spec: spec.only_on_markers))
 _SHAPE_NOTE = "Decides which dimensions the object has."
 
 
@@ -36,7 +38,7 @@ def _limits_of(field: Field) -> Schema:
         return {}
     least = {"exclusiveMinimum": 0} if field.limits.low == values.MIN_LENGTH else {"minimum": field.limits.low}
     rule = least | {"maximum": field.limits.high}
-    return rule if field.kind in (float, int, float | None) else {"allOf": [{"items": rule}]}
+    return rule if field.kind in (float, int, float | None) or field.name == "coins" else {"allOf": [{"items": rule}]}
 
 
 def _has(**rules: Schema) -> Schema:
@@ -45,11 +47,20 @@ def _has(**rules: Schema) -> Schema:
 
 def _object_rules(shape: str) -> list[Schema]:
     """What one field asks of another."""
-    free = {"role": {"enum": [role for role in ROLES if role not in BLOCKING_ROLES]}}
+    default_role = fields_of(SHAPES[shape])["role"].default
+
+    def needs(roles: Sequence[str]) -> Schema:
+        return _has(role={"enum": list(roles)}) | ({"required": []} if default_role in roles else {})
+
     rules = [
-        {"if": _has(motion={"type": "object"}), "then": {"properties": free} if shape == "marker" else _has(**free)},
-        {"if": _has(key={"type": "array"}), "then": _has(role={"enum": list(LOCKED_ROLES)})},
+        {"if": _has(motion={"type": "object", **_has(mode={"const": "restart"})}), "then": needs(PASSABLE_ROLES)},
+        {"if": _has(key={"type": "array"}), "then": needs(LOCKED_ROLES)},
+        {"if": _has(seconds={"type": "number"}), "then": {"properties": {"action": {"const": "on"}}}},
+        {"properties": {"when": {"maxItems": 0}} if shape == "marker" else {"role": {"not": {"enum": _MARKERS_ONLY}}}},
     ]
+    for name, field in fields_of(LevelObject).items():
+        if field.roles:
+            rules.append({"if": _has(**{name: {"not": {"const": field.default}}}), "then": needs(field.roles)})
     if shape not in ("rectangle", "box"):
         rules.append({"properties": {"holes": {"maxItems": 0}, "back": {"type": "null"}}})
     if shape == "cylinder":

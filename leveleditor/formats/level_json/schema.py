@@ -14,6 +14,7 @@ import msgspec
 from msgspec.structs import FieldInfo
 
 from leveleditor.model.fields import Field, fields_of
+from leveleditor.model.roles import ROLES
 from leveleditor.model.shapes import LevelObject
 
 FORMAT_NAME = "leveleditor"
@@ -119,6 +120,12 @@ def by_shape(objects: Sequence[LevelObject]) -> dict[type[LevelObject], list[Lev
 def lowest_version(kind: RecordType, records: Sequence[Any]) -> int:
     """Returns the first version of the file that can hold these records of one type."""
     version = getattr(kind, "since", 1) if records else 1
+    if issubclass(kind, LevelObject):
+        # In version 1, nothing that blocks could move.
+        moves_a_solid = any(item.blocks for item in filter(attrgetter("motion"), records))
+        version = max(
+            version, 1 + moves_a_solid, *(ROLES[role].since for role in set(map(attrgetter("role"), records)))
+        )
     for field, inner in _later_fields(kind):
         if given := [value for value in set(map(attrgetter(field.name), records)) if value != field.default]:
             nested = [each for value in given for each in (value if isinstance(value, tuple) else [value])]

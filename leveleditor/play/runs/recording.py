@@ -23,7 +23,7 @@ class Log:
         self.respawns: list[int] = []
         self._game = game
         self._feet = self._stood = game.feet
-        self._lives, self._respawns = game.lives, game.respawns
+        self._lives, self._respawns = game.lives, game.relocations
         self._points: list[tuple[float, ...]] = [(0, *rounded(game.feet))]
 
     def follow(self, feet: Floats, on_ground: Bools, fell: bool) -> None:
@@ -31,7 +31,7 @@ class Log:
         game = self._game
         first = game.ticks - len(feet) + 1
         before = feet[-2] if len(feet) > 1 else self._feet
-        respawned = game.respawns != self._respawns
+        respawned = game.relocations != self._respawns
         walked = len(feet) - respawned
         for row in range(-first % TRAIL_TICKS, walked, TRAIL_TICKS):
             self._mark(first + row, feet[row])
@@ -46,7 +46,7 @@ class Log:
             self._mark(game.ticks, self._feet)
             self.respawns.append(game.ticks)
             self._stood = self._feet
-        self._lives, self._respawns = game.lives, game.respawns
+        self._lives, self._respawns = game.lives, game.relocations
 
     def trail(self, after: int = -1, *, closed: bool = True) -> Trail:
         """Returns the points after a tick. A closed trail ends where the pawn is now."""
@@ -86,7 +86,7 @@ class Recording:
         game = self.game
         if game.outcome != "playing":
             return
-        held, respawns, falls = self._held(controls), game.respawns, game.is_about_to_fall_out
+        held, respawns, falls = self._held(controls), game.relocations, game.is_about_to_fall_out
         if not self._inputs or held != self._inputs[-1][1]:
             self._inputs.append((game.ticks, held))
         if self.no_clip != len(self._switches) % 2:
@@ -95,7 +95,7 @@ class Recording:
             game.fly(held)
         else:
             game.step(held)
-        self._must_look = game.respawns != respawns
+        self._must_look = game.relocations != respawns
         self._log.follow(game.feet[None], np.array([game.on_ground]), falls)
 
     def pin(self, text: str, eye: Floats, yaw: float, pitch: float) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from operator import attrgetter
@@ -11,11 +12,12 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import force_setattr
 
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm
 from leveleditor.geometry.start import Start
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import SHAPES, LevelObject, dimension_fields
+from leveleditor.model.shapes import SHAPES, LevelObject, Marker, dimension_fields
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of, steps_of
 from leveleditor.play.runs.recording import Log
@@ -103,7 +105,7 @@ class _Replayer:
             if count > 1:
                 game.restore(before)
                 return False
-            self.scores.append(Score(game.ticks, game.lives, game.coins, game.keys))
+            self.scores.append(Score(game.ticks, game.lives, game.coins, game.keys, game.signals))
             self.vanished |= dict.fromkeys(game.gone - self.vanished.keys(), game.ticks)
         # An input with no yaw keeps the one before.
         given = np.concatenate([self.yaw[first - 1 : first], steps["yaw"]])
@@ -132,8 +134,17 @@ _HASHED_FIELDS = (
     *("color", "opacity", "gradient", "texture_size", "texture_crop", "effect"),
 )
 _GETTERS = {kind: (name, attrgetter(*_HASHED_FIELDS, *dimension_fields(kind))) for name, kind in SHAPES.items()}
+_mechanism_fields = attrgetter("coins", "signal", "action", "seconds", "target", "launch", "when", "message")
+_NO_MECHANISM = _mechanism_fields(Marker())
 # Hashing in batches lets other threads run, and avoids a second copy of a large level.
 _OBJECTS_PER_BATCH = 2048
+
+
+def _with_plain_motion(item: LevelObject) -> LevelObject:
+    """With only those fields of its motion that version 1 has. The result is fit only for hashing."""
+    plain = copy(item)
+    force_setattr(plain, "motion", {name: getattr(item.motion, name) for name in ("path", "speed", "mode")})
+    return plain
 
 
 def _building_fields(item: LevelObject) -> tuple[object, ...]:
@@ -148,10 +159,14 @@ def fingerprint(level: Level) -> str:
         rows = []
         for item in level.objects[begin : begin + _OBJECTS_PER_BATCH]:
             shape, fields_of = _GETTERS[type(item)]
-            rows.append((shape, file_name(item.texture), fields_of(item)))
+            rows.append((shape, file_name(item.texture), fields_of(_with_plain_motion(item) if item.motion else item)))
             # These count only where they are set, so that a level of version 1 keeps its hash.
             if item.holes or item.back:
                 rows.append(("building", item.back and file_name(item.back.texture), _building_fields(item)))
+            if (mechanism := _mechanism_fields(item)) != _NO_MECHANISM:
+                rows.append(("mechanism", None, mechanism))
+            if item.motion and (item.motion.pause or item.motion.phase):
+                rows.append(("timing", None, (item.motion.pause, item.motion.phase)))
         # A whole number may be held as 1 or as 1.0.
         digest.update(msgspec.json.encode(rows).replace(b".0,", b","))
     return digest.hexdigest()[:16]

@@ -77,7 +77,7 @@ class Place(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Trail:
-    """The feet at some ticks, in order, to the millimetre. `respawns` are the ticks at which the pawn respawned."""
+    """The feet at some ticks, in order, to the millimetre. `respawns` are the ticks of respawns and teleports."""
 
     ticks: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     feet: Floats = field(default_factory=lambda: np.zeros((0, 3)))
@@ -88,7 +88,7 @@ class Trail:
 
     @cached_property
     def walked(self) -> Bools:
-        """For each point but the first, whether the pawn moved there from the one before, and did not respawn."""
+        """For each point but the first, whether the pawn moved there from the one before, and was not put there."""
         return ~np.isin(self.ticks[1:], self.respawns)
 
     @property
@@ -145,6 +145,7 @@ class Score:
     lives: int
     coins: int
     keys: frozenset[str]
+    signals: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

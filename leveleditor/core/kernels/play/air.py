@@ -3,10 +3,10 @@
 from leveleditor.core.kernels.play.ground import FLOOR, NOTHING, Footing, stand_on, trace_down
 from leveleditor.core.kernels.play.slide import CEILING_Y, slide
 from leveleditor.core.kernels.play.vectors import Vector, add, dot, get, length, put, scale, sub
-from leveleditor.core.records import SLOP, Nearby, Record
+from leveleditor.core.records import NONE, SLOP, Nearby, Record
 
 # In metres a second. It is above any jump's speed, and bounds the number of sub-steps in a tick.
-_TERMINAL_SPEED = 2000.0
+TERMINAL_SPEED = 2000.0
 # A wedged pawn is pressed down into its crease by this share of its stride, and by at least `_MIN_PRESS` metres.
 _PRESS = 0.1
 _MIN_PRESS = 100 * SLOP
@@ -39,7 +39,7 @@ def _fall(near: Nearby, state: Record, depth: float) -> None:
     press = (0.0, -_MIN_PRESS, 0.0)
     for support in (sub(slide(near, get(state.feet), press), press), push):
         if support[1] > near.pawn.min_floor_y * length(support):
-            stand_on(state, Footing(FLOOR, state.feet[1], state.feet[1], scale(support, 1 / length(support))))
+            stand_on(state, Footing(FLOOR, state.feet[1], state.feet[1], scale(support, 1 / length(support)), NONE))
             state.wedged = True
             return
 
@@ -50,7 +50,7 @@ def air_move(near: Nearby, state: Record, stride: Vector, seconds: float) -> Non
     wedged = state.on_ground and state.wedged
     state.on_ground = False
     speed = state.velocity[1]
-    state.velocity[1] = max(speed - pawn.gravity * seconds, -_TERMINAL_SPEED)
+    state.velocity[1] = max(speed - pawn.gravity * seconds, -TERMINAL_SPEED)
     # The mean speed makes the flight an exact parabola, so a jump is as high as the pawn's settings say.
     climb = (speed + state.velocity[1]) / 2 * seconds
     if wedged:

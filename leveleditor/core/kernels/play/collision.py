@@ -1,14 +1,18 @@
 """Collision queries: the exact distance from the pawn to a rounded box, and the broad phase that finds boxes."""
 
-from leveleditor.core.kernels.play.actors import holds_keys, is_gone
+from leveleditor.core.kernels.play.actors import is_gone, is_there, is_unlocked, log_event, offset_at
 from leveleditor.core.kernels.play.vectors import ZERO, Vector, add, along, dot, get, length, put, scale, sub
-from leveleditor.core.records import DOOR, NONE, SLOP, TOUCH_DISTANCE, Bits, Nearby, Record, Records, World
+from leveleditor.core.records import DOOR, NONE, READ, SLOP, SOLID, TOUCH_DISTANCE, Bits, Nearby, Record, Records, World
 
 # In metres. Closer than this to a box's core, the direction of the normal is only rounding error.
 _PIERCED = 1e-9
 
 # In pawn radii. The tree is searched this far beyond a query, and the result is reused until the pawn leaves it.
 _CACHE_MARGIN = 3.0
+# In pawn radii: just over a sub-step. Whatever is farther off cannot change the pawn's way before the next one.
+_READING_REACH = 0.52
+
+_ABSENT, _TRIGGER, _BLOCKS = range(3)
 
 
 def to_local(box: Record, point: Vector) -> Vector:
@@ -99,6 +103,41 @@ def _search(nodes: Records, slots: Records, low: Vector, high: Vector) -> int:
     return count
 
 
+def _place(world: World, box: Record, offset: Vector) -> None:
+    home = world.homes[box.home]
+    put(box.centre, add(get(home.centre), offset))
+    box.top = home.top + offset[1]
+
+
+def _log_reading(world: World, first: int, end: int) -> None:
+    for index in range(first, end):
+        bit, is_new = max(world.terms[index], ~world.terms[index]), True
+        for row in range(world.scratch.events):
+            is_new &= world.log[row].kind != READ or world.log[row].subject != bit
+        if is_new:
+            log_event(world, READ, bit, 0)
+
+
+def _sort_actor(world: World, bits: Bits, box: Record, feet: Vector) -> int:
+    """Returns how an actor's box counts now. That of a moving solid is put where it is."""
+    scratch, actor = world.scratch, world.actors[box.actor]
+    if is_gone(actor, bits):
+        return _ABSENT
+    kind = _TRIGGER if is_there(world, actor, bits) else _ABSENT
+    # A door stops blocking before it is touched, so that it does not cost a running pawn its speed.
+    if kind == _TRIGGER and (actor.role == SOLID or (actor.role == DOOR and not is_unlocked(world, actor, bits))):
+        kind = _BLOCKS
+    if box.frame != NONE:
+        # A trigger stays at home, since the rules apply its motion themselves.
+        _place(world, box, offset_at(actor, world.stops, scratch.clock) if kind == _BLOCKS else ZERO)
+        scratch.fastest = max(scratch.fastest, actor.speed if kind == _BLOCKS else 0.0)
+    if scratch.is_reading and actor.first_when < actor.end_key:
+        own = feet if kind == _BLOCKS else sub(feet, offset_at(actor, world.stops, scratch.clock))
+        if separation(world.pawn, own, box)[0] < _READING_REACH * world.pawn.radius + TOUCH_DISTANCE:
+            _log_reading(world, actor.first_when, actor.first_key if kind == _ABSENT else actor.end_key)
+    return kind
+
+
 def gather(world: World, bits: Bits, feet: Vector, sideways: float, vertical: float) -> None:
     """Lists the solids and the triggers that the pawn could touch if it moved that far from `feet`."""
     pawn, scratch, slots = world.pawn, world.scratch, world.slots
@@ -110,22 +149,19 @@ def gather(world: World, bits: Bits, feet: Vector, sideways: float, vertical: fl
         put(scratch.high, add(high, (margin, margin, margin)))
         scratch.cached = _search(world.nodes, slots, get(scratch.low), get(scratch.high))
     solids = triggers = 0
+    scratch.fastest = 0.0
     for index in range(scratch.cached):
         leaf = world.nodes[slots[index].cached]
         if not _overlaps(leaf, low, high):
             continue
-        row = world.boxes[leaf.box].actor
-        if row != NONE:
-            actor = world.actors[row]
-            if is_gone(actor, bits):
-                continue
-            # A door stops blocking before it is touched, so that it does not cost a running pawn its speed.
-            if actor.role != DOOR or holds_keys(actor, world.keys, bits):
-                slots[triggers].trigger = leaf.box
-                triggers += 1
-                continue
-        slots[solids].solid = leaf.box
-        solids += 1
+        box = world.boxes[leaf.box]
+        kind = _BLOCKS if box.actor == NONE else _sort_actor(world, bits, box, feet)
+        if kind == _BLOCKS:
+            slots[solids].solid = leaf.box
+            solids += 1
+        elif kind == _TRIGGER:
+            slots[triggers].trigger = leaf.box
+            triggers += 1
     scratch.solids, scratch.triggers = solids, triggers
 
 

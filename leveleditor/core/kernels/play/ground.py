@@ -40,6 +40,7 @@ class Footing(NamedTuple):
     feet: float  # the height of the feet
     contact: float  # the height of the point that carries them
     normal: Vector
+    frame: int  # of the box, if that moves
 
 
 def grade_of(normal: Vector) -> float:
@@ -81,16 +82,16 @@ def cast_down(pawn: Record, box: Record, feet: Vector, bottom: float) -> Footing
         if gap < _CAST_TOLERANCE:
             away = scale(away, 1 / distance)
             contact = height + pawn.radius * (1 - closing)
-            return Footing(_contact_kind(pawn, box, away), height, contact, rotate_to_world(box, away))
+            return Footing(_contact_kind(pawn, box, away), height, contact, rotate_to_world(box, away), box.frame + 0)
         height -= gap / closing
         if height < bottom:
             break
-    return Footing(NOTHING, bottom, bottom, UP)
+    return Footing(NOTHING, bottom, bottom, UP, NONE)
 
 
 def trace_down(near: Nearby, feet: Vector, depth: float) -> Footing:
     """Returns the first thing that the pawn would hit in falling straight down."""
-    first = Footing(NOTHING, feet[1] - depth, feet[1] - depth, UP)
+    first = Footing(NOTHING, feet[1] - depth, feet[1] - depth, UP, NONE)
     for index in range(near.scratch.solids):
         found = cast_down(near.pawn, near.boxes[near.slots[index].solid], feet, first.feet)
         if found.kind != NOTHING:
@@ -106,6 +107,7 @@ def stand_on(state: Record, footing: Footing) -> None:
     if footing.kind != STEEP:
         state.ground_height = footing.contact
     state.on_ground, state.on_step, state.wedged = True, footing.kind != FLOOR, False
+    state.carrier = footing.frame
 
 
 def vertical_reach(pawn: Record, stride: float) -> float:
@@ -142,12 +144,17 @@ def _can_step_to(pawn: Record, state: Record, box: Record, footing: Footing, pla
     return not overhead or (footing.kind != FLOOR and separation(pawn, place, box)[0] < 0)
 
 
+def _rank(footing: Footing) -> float:
+    """Of a moving and a fixed floor at one height, the moving one carries the pawn, however they are rounded."""
+    return footing.feet + (footing.frame != NONE) * SLOP / 2
+
+
 def _ground_at(near: Nearby, state: Record, place: Vector, stride: float) -> tuple[Footing, float]:
     """Returns the highest footing within a stride, and the lowest walkable contact that is at most a step down."""
     pawn = near.pawn
     reach = vertical_reach(pawn, stride)
     above = at_height(place, place[1] + reach)
-    best, lowest = Footing(NOTHING, place[1], place[1], UP), math.inf
+    best, lowest = Footing(NOTHING, place[1], place[1], UP, NONE), math.inf
     for index in range(near.scratch.solids):
         box = near.boxes[near.slots[index].solid]
         footing = cast_down(pawn, box, above, place[1] - reach)
@@ -156,7 +163,7 @@ def _ground_at(near: Nearby, state: Record, place: Vector, stride: float) -> tup
         if footing.kind >= RIM and footing.contact >= state.ground_height - pawn.step_height - SAME_HEIGHT:
             lowest = min(lowest, footing.contact)
         if (
-            (best.kind == NOTHING or footing.feet > best.feet)
+            (best.kind == NOTHING or _rank(footing) > _rank(best))
             and _can_step_to(pawn, state, box, footing, place, stride)
             and _is_shaft_clear(near, get(state.feet), at_height(place, footing.feet))
         ):

@@ -2,8 +2,18 @@
 
 import math
 
-from leveleditor.core.kernels.play.actors import holds_keys, is_gone, leg_at, offset_at, offset_on, set_bit
+from leveleditor.core.kernels.play.actors import (
+    is_gone,
+    is_unlocked,
+    leg_at,
+    log_event,
+    offset_at,
+    offset_on,
+    set_bit,
+    travelled_at,
+)
 from leveleditor.core.kernels.play.collision import separation
+from leveleditor.core.kernels.play.mechanisms import begins_touch, is_waiting, launch, press, teleport
 from leveleditor.core.kernels.play.vectors import Vector, add, along, dot, get, put, sub
 from leveleditor.core.records import (
     CHECKPOINT,
@@ -14,13 +24,16 @@ from leveleditor.core.records import (
     HAZARD,
     KEY,
     NONE,
+    SPRING,
+    SWITCH,
+    TELEPORTER,
     TOUCH_DISTANCE,
+    VANISHED,
     Bits,
     Record,
     Records,
     World,
 )
-from leveleditor.geometry.portable import modulo
 
 NEVER = math.inf
 # A sweep takes at most this many Newton steps, and has arrived when it is within the tolerance, in metres.
@@ -54,7 +67,7 @@ def first_touch(
     """
     if actor.cycle == 0:
         return _sweep(pawn, box, start, end)
-    travelled = modulo(actor.speed * since, actor.cycle)
+    travelled = travelled_at(actor, since)
     leg, move = leg_at(actor, stops, travelled), sub(end, start)
     # An actor that laps its route within one move has been everywhere after one lap.
     total = remaining = min(actor.speed * seconds, actor.cycle)
@@ -87,9 +100,10 @@ def lose_life(rules: Record, state: Record) -> bool:
     return True
 
 
-def _vanish(state: Record, bits: Bits, actor: Record) -> None:
-    set_bit(bits, actor.gone_bit)
+def _vanish(world: World, state: Record, bits: Bits, row: int) -> None:
+    set_bit(bits, world.actors[row].gone_bit)
     state.vanished += 1
+    log_event(world, VANISHED, row, state.ticks)
 
 
 def _reach_checkpoint(state: Record, actors: Records, stops: Records, row: int, now: float) -> None:
@@ -104,33 +118,59 @@ def _reach_checkpoint(state: Record, actors: Records, stops: Records, row: int, 
     state.checkpoint, state.checkpoint_tick = row, state.ticks
 
 
+def _find_touches(
+    world: World, state: Record, bits: Bits, start: Vector, since: float, seconds: float
+) -> tuple[int, float]:
+    """Gives each gathered trigger its `when`. Returns the first teleporter that acts (or NONE), and when it does."""
+    teleporter, leaves = NONE, NEVER
+    for index in range(world.scratch.triggers):
+        box = world.boxes[world.slots[index].trigger]
+        actor = world.actors[box.actor]
+        when = first_touch(world.pawn, box, actor, world.stops, start, get(state.feet), since, seconds)
+        world.slots[index].when = when
+        if when == NEVER or actor.role != TELEPORTER:
+            continue
+        if is_waiting(world, state, bits, actor):
+            begins_touch(world, state, bits, actor)
+        elif when < leaves and actor.target != NONE:
+            teleporter, leaves = box.actor + 0, when
+    return teleporter, leaves
+
+
 def touch_triggers(world: World, state: Record, bits: Bits, start: Vector, since: float, seconds: float) -> bool:
     """Applies everything that the pawn touched on its way from `start`. Returns True if it must respawn."""
-    slots, actors, feet = world.slots, world.actors, get(state.feet)
-    checkpoint, harm, deadly = NONE, NEVER, NEVER
+    slots, actors = world.slots, world.actors
+    teleporter, leaves = _find_touches(world, state, bits, start, since, seconds)
+    checkpoint, spring, harm, deadly = NONE, NONE, NEVER, NEVER
     # Pickups come first, so that a key opens what is touched together with it.
     for index in range(world.scratch.triggers):
-        box = world.boxes[slots[index].trigger]
-        actor = actors[box.actor]
-        when = slots[index].when = first_touch(world.pawn, box, actor, world.stops, start, feet, since, seconds)
-        if when == NEVER or is_gone(actor, bits):
+        row = world.boxes[slots[index].trigger].actor + 0
+        actor, when = actors[row], slots[index].when
+        if when == NEVER or when > leaves or is_gone(actor, bits):
             continue
         if actor.role == COIN:
             state.coins += 1
+            world.scratch.coins = state.coins
         elif actor.role == KEY:
-            set_bit(bits, world.keys[actor.first_key])
+            set_bit(bits, world.terms[actor.first_key])
         elif actor.role == HAZARD:
             harm = min(harm, when)
             if actor.gone_bit == NONE:
                 deadly = min(deadly, when)
         elif actor.role == CHECKPOINT and (checkpoint == NONE or not actors[checkpoint].marker):
-            checkpoint = box.actor
+            checkpoint = row
+        elif actor.role == SWITCH:
+            press(world, state, bits, row)
+        elif actor.role == SPRING and (begins_touch(world, state, bits, actor) or state.velocity[1] <= 0):
+            spring = row if spring == NONE or actor.launch_speed > actors[spring].launch_speed else spring
+        if actor.has_message:
+            state.message, state.message_tick = row, state.ticks
         if actor.gone_bit != NONE:
-            _vanish(state, bits, actor)
+            _vanish(world, state, bits, row)
 
-    # A position inside a hazard must never become a respawn point.
-    if state.on_ground and deadly == NEVER:
-        put(state.stood, feet)
+    # A position inside a hazard, or on a floor that moves away, must never become a respawn point.
+    if state.on_ground and deadly == NEVER and state.carrier == NONE:
+        put(state.stood, get(state.feet))
         state.stood_yaw = state.yaw
     if checkpoint != NONE:
         _reach_checkpoint(state, actors, world.stops, checkpoint, since + seconds)
@@ -138,10 +178,14 @@ def touch_triggers(world: World, state: Record, bits: Bits, start: Vector, since
     finish = NEVER
     for index in range(world.scratch.triggers):
         actor = actors[world.boxes[slots[index].trigger].actor]
-        if actor.role == FINISH and holds_keys(actor, world.keys, bits):
+        if actor.role == FINISH and slots[index].when <= leaves and is_unlocked(world, actor, bits):
             finish = min(finish, slots[index].when)
     if harm < finish and lose_life(world.rules, state) and (deadly < finish or state.outcome == FAILED):
         return True
     if finish != NEVER:
         state.outcome = FINISHED
+    elif teleporter != NONE:
+        teleport(world, state, bits, teleporter)
+    elif spring != NONE:
+        launch(world, state, spring)
     return False

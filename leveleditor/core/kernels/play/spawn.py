@@ -2,6 +2,7 @@
 
 import math
 
+from leveleditor.core.kernels.play.actors import synchronise
 from leveleditor.core.kernels.play.collision import deepest_overlap, gather
 from leveleditor.core.kernels.play.ground import NOTHING, stand_on, trace_down
 from leveleditor.core.kernels.play.slide import clip_move
@@ -18,7 +19,7 @@ _GROWTH = 1.2
 _BISECTIONS = 30
 
 
-def _overlap(world: World, bits: Bits, feet: Vector) -> tuple[int, float, Vector]:
+def overlap_at(world: World, bits: Bits, feet: Vector) -> tuple[int, float, Vector]:
     gather(world, bits, feet, 0.0, 0.0)
     return deepest_overlap(Nearby(world.pawn, world.scratch, world.boxes, world.slots), feet)
 
@@ -31,7 +32,7 @@ def _search_for_free_space(world: World, bits: Bits, feet: Vector) -> Vector:
             direction = (sin, 0.0, cos) if heading < _HEADINGS else UP
             inside, free, trial = 0.0, math.inf, distance
             for _ in range(_BISECTIONS):
-                if _overlap(world, bits, along(feet, direction, trial))[0] == NONE:
+                if overlap_at(world, bits, along(feet, direction, trial))[0] == NONE:
                     free = trial
                 elif free == math.inf:
                     break
@@ -48,7 +49,7 @@ def _depenetrate(world: World, bits: Bits, feet: Vector) -> Vector:
     """Returns the nearest position at which the pawn overlaps nothing."""
     move = ZERO
     for count in range(MAX_PLANES):
-        row, gap, normal = _overlap(world, bits, add(feet, move))
+        row, gap, normal = overlap_at(world, bits, add(feet, move))
         if row == NONE:
             return add(feet, move)
         move = clip_move(world.scratch, count, normal, dot(normal, move) - gap, ZERO)
@@ -72,10 +73,12 @@ def settle(world: World, state: Record, bits: Bits) -> None:
 def spawn(world: World, state: Record, bits: Bits) -> None:
     """Puts the pawn exactly at its respawn point. The next tick settles it."""
     place = get(state.respawn)
+    synchronise(world, state)
     put(state.feet, place)
     settle(world, state, bits)  # This only finds out whether it is on the ground.
     put(state.feet, place)
     put(state.stood, place)
     put(state.velocity, ZERO)
+    put(state.drift, ZERO)
     state.yaw = state.stood_yaw = state.respawn_yaw
     state.spawned = True

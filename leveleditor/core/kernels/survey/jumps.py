@@ -3,7 +3,7 @@
 import math
 
 from leveleditor.core.kernels.play.vectors import Vector, along, at_height, get, horizontal, length
-from leveleditor.core.kernels.survey.places import are_joined, column_of, hash_slot, place_in, region_of
+from leveleditor.core.kernels.survey.places import are_joined, column_of, hash_slot, in_frame, place_in, region_of
 from leveleditor.core.kernels.survey.probes import (
     find_floors,
     highest_ledge,
@@ -12,11 +12,11 @@ from leveleditor.core.kernels.survey.probes import (
     look_around,
     nearest_on,
 )
-from leveleditor.core.kernels.survey.steering import Move, walk_to
-from leveleditor.core.kernels.survey.trials import try_move
+from leveleditor.core.kernels.survey.steering import Move
+from leveleditor.core.kernels.survey.trials import FAILS, MISSES_AIM, TRIGGERS, try_move
 from leveleditor.core.kernels.survey.walks import is_nearest_of_pickup
 from leveleditor.core.records import NONE, TICK, World
-from leveleditor.core.survey_records import ARRIVED, HEADINGS, NO_JUMP, STOPPED, Tables
+from leveleditor.core.survey_records import HEADINGS, MAX_FLOORS, NO_JUMP, Tables
 from leveleditor.geometry.portable import atan2, sin_cos
 
 # The pawn takes off this long before the edge, in shares of the time that a jump takes to rise.
@@ -32,8 +32,8 @@ _MAX_BOXES_PER_OBJECT = 2
 _RAYS_PER_HEADING = 4
 # A ray is sampled once a pawn radius, or more sparsely if that would take more samples than this.
 _MAX_SAMPLES_PER_RAY = 400
-# A ray uses rows 0 and 1 of `heights` in turn, and this row is for all other probes.
-_SPARE_ROW = 2
+# A ray uses the first two lists of `floors` in turn. The one that begins at this row is for all other probes.
+_SPARE_ROW = 2 * MAX_FLOORS
 # This makes a key overflow in plain Python as it does in compiled code.
 _KEY_MASK = (1 << 63) - 1
 # These primes pack a landing's column, its height and the kind of jump into one key. Each exceeds the usual range of
@@ -41,25 +41,29 @@ _KEY_MASK = (1 << 63) - 1
 _COLUMN_PRIME, _HEIGHT_PRIME, _KIND_PRIME = 1_000_003, 1009, 1_000_000_007
 
 
-def _range_to(world: World, tables: Tables, feet: Vector, height: float) -> float:
+def range_to(world: World, tables: Tables, feet: Vector, height: float) -> float:
     """Returns slightly more than the farthest that a jump can go before it comes down to a height."""
     pawn, head = world.pawn, tables.head
     fall = max(highest_ledge(world, tables, feet) - height, 0.0)
-    return head.speed * (pawn.jump_speed + math.sqrt(2 * pawn.gravity * fall)) / pawn.gravity + head.cell + pawn.radius
+    seconds = (head.takeoff + math.sqrt(2 * pawn.gravity * fall)) / pawn.gravity
+    return (head.speed + head.boost) * seconds + head.cell + pawn.radius
 
 
-def _is_already_joined(world: World, tables: Tables, row: int, landing: Vector) -> bool:
-    there = place_in(tables, column_of(tables.head, landing), landing[1], world.pawn.radius, tables.head.places)
+def _is_already_joined(world: World, tables: Tables, row: int, landing: Vector, frame: int) -> bool:
+    own = in_frame(world, tables, frame, landing)
+    there = place_in(tables, frame, column_of(tables.head, own), own[1], world.pawn.radius, tables.head.places)
     return there != NONE and are_joined(tables, row, there)
 
 
-def _slot_of_jump(world: World, tables: Tables, row: int, via: Vector, landing: Vector, effort: int) -> int:
+def _slot_of_jump(world: World, tables: Tables, row: int, via: Vector, landing: Vector, frame: int, effort: int) -> int:
     """Returns the row of `tried` for jumps like this one, and clears it if it held another kind."""
-    offset, (column_x, column_z) = horizontal(via, landing), column_of(tables.head, landing)
+    offset, own = horizontal(via, landing), in_frame(world, tables, frame, landing)
+    column_x, column_z = column_of(tables.head, own)
     side = int(atan2(offset[2], offset[0]) / math.tau * len(HEADINGS) + len(HEADINGS) + 0.5) % len(HEADINGS)
-    is_bent = length(horizontal(get(tables.places[row].feet), via)) > 0
+    is_bent = length(horizontal(get(tables.head.feet), via)) > 0
     how = ((region_of(tables.places, row) * len(HEADINGS) + side) * 3 + effort) * 2 + is_bent
-    where = (column_x * _COLUMN_PRIME + column_z) * _HEIGHT_PRIME + math.floor(landing[1] / world.pawn.radius)
+    where = (column_x * _COLUMN_PRIME + column_z) * _HEIGHT_PRIME + math.floor(own[1] / world.pawn.radius)
+    how += (frame + 1) << 40
     slot, key = hash_slot(where, how, len(tables.tried)), (where * _KIND_PRIME + how + 1) & _KEY_MASK
     tried = tables.tried[slot]
     if tried.key != key:
@@ -67,7 +71,7 @@ def _slot_of_jump(world: World, tables: Tables, row: int, via: Vector, landing: 
     return slot
 
 
-def _try_takeoffs(world: World, tables: Tables, row: int, via: Vector, aim: Vector, effort: int) -> bool:
+def _try_takeoffs(world: World, tables: Tables, row: int, via: Vector, aim: Vector, frame: int, effort: int) -> bool:
     """Tries to reach `aim` with no jump, and then with each take-off lead. Returns True if the pawn landed there."""
     pawn, place = world.pawn, tables.places[row]
     can_jump = pawn.jump_speed > 0 and place.on_ground
@@ -75,40 +79,37 @@ def _try_takeoffs(world: World, tables: Tables, row: int, via: Vector, aim: Vect
     for index in range((2 if effort == _QUICK else len(_TAKEOFF_LEADS)) * can_jump + 1):
         if index:
             jump_at = clear_ticks - int(_TAKEOFF_LEADS[index - 1] * pawn.jump_speed / pawn.gravity / TICK)
-        shut, opened = try_move(world, tables, row, Move(via, aim, jump_at))
-        clear_ticks = clear_ticks if index else shut.clear_ticks
-        # `try_move` leaves the pawn where its last try ended, which is the only one unless a door is near.
-        feet = get(tables.state.feet)
-        is_near = length(horizontal(feet, aim)) < 2 * tables.head.cell and abs(feet[1] - aim[1]) < pawn.radius
-        landed = opened.end <= STOPPED and is_near and (shut.end == opened.end or shut.end == ARRIVED)
-        if landed and effort != _EXHAUSTIVE and (opened.end == ARRIVED or index):
+        trial = try_move(world, tables, row, Move(via, aim, jump_at, frame, 0))
+        clear_ticks = clear_ticks if index else trial.clear_ticks
+        landed = not trial.flags & (MISSES_AIM | TRIGGERS)
+        if landed and effort != _EXHAUSTIVE and (not trial.flags & FAILS or index):
             return True
     return landed
 
 
-def _try_landing(world: World, tables: Tables, row: int, via: Vector, landing: Vector, effort: int) -> bool:
+def _try_landing(world: World, tables: Tables, row: int, via: Vector, landing: Vector, frame: int, effort: int) -> bool:
     """Jumps for a landing, unless it is clearly out of range. A `via` at the place itself means a straight jump."""
-    feet = get(tables.places[row].feet)
+    feet = get(tables.head.feet)
     first, second = length(horizontal(feet, via)), length(horizontal(via, landing))
     reach = highest_ledge(world, tables, feet)
-    slack = _range_to(world, tables, feet, landing[1]) - first - second
+    slack = range_to(world, tables, feet, landing[1]) - first - second
     if slack < 0 or first + second < world.pawn.radius / 2:
         return False
     # In clutter, hundreds of places would each try for the same landing. Only a better chance gets another try.
-    tried = tables.tried[_slot_of_jump(world, tables, row, via, landing, effort)]
+    tried = tables.tried[_slot_of_jump(world, tables, row, via, landing, frame, effort)]
     if tried.count >= _TRIES_PER_LANDING and slack < tried.slack + world.pawn.radius / 4:
         return False
     if is_walled_off(world, tables, via, landing, reach) or is_walled_off(world, tables, feet, via, reach):
         return False
     tried.count, tried.slack = tried.count + 1, max(slack, tried.slack)
-    if _try_takeoffs(world, tables, row, via if first else landing, landing, effort):
+    if _try_takeoffs(world, tables, row, via if first else landing, landing, frame, effort):
         tried.count = _TRIES_PER_LANDING
         return True
     if effort == _QUICK or first:
         return False
     # At the end of its range, the pawn cannot afford to slow down for the landing.
     beyond = along(landing, horizontal(via, landing), 2 * world.pawn.radius / second)
-    return _try_takeoffs(world, tables, row, beyond, beyond, _QUICK)
+    return _try_takeoffs(world, tables, row, beyond, beyond, frame, _QUICK)
 
 
 def _direction(angle: float) -> Vector:
@@ -118,20 +119,22 @@ def _direction(angle: float) -> Vector:
 
 def _scan_ray(world: World, tables: Tables, row: int, via: Vector, angle: float, effort: int) -> None:
     """Jumps for the near edge of every surface along a ray."""
-    pawn, feet = world.pawn, get(tables.places[row].feet)
+    pawn, feet = world.pawn, get(tables.head.feet)
     top, bottom = at_height(via, highest_ledge(world, tables, feet)), tables.head.lowest - pawn.radius
-    reach = _range_to(world, tables, feet, bottom) - length(horizontal(feet, via))
+    reach = range_to(world, tables, feet, bottom) - length(horizontal(feet, via))
     spacing, heading = max(pawn.radius, reach / _MAX_SAMPLES_PER_RAY), _direction(angle)
     within = max(pawn.step_height, spacing * min(pawn.max_grade, 1.0))
     before = find_floors(world, tables, top, bottom, 0)
     for sample in range(1, int(reach / spacing) + 1):
         point = along(top, heading, sample * spacing)
-        count = find_floors(world, tables, point, bottom, sample & 1)
-        for index in range(count):
-            landing = at_height(point, tables.heights[sample & 1, index])
-            is_new = not is_listed(tables, 1 - (sample & 1), before, landing[1], within)
-            if is_new and not (effort == _THOROUGH and _is_already_joined(world, tables, row, landing)):
-                _try_landing(world, tables, row, via, landing, effort)
+        first = (sample & 1) * MAX_FLOORS
+        count = find_floors(world, tables, point, bottom, first)
+        for index in range(first, first + count):
+            floor = tables.floors[index]
+            landing = at_height(point, floor.height)
+            is_new = not is_listed(tables, MAX_FLOORS - first, before, floor.height, within, floor.tag)
+            if is_new and not (effort == _THOROUGH and _is_already_joined(world, tables, row, landing, floor.frame)):
+                _try_landing(world, tables, row, via, landing, floor.frame, effort)
         before = count
 
 
@@ -139,59 +142,62 @@ def _angle_of(heading: float) -> float:
     return heading * math.tau / len(HEADINGS)
 
 
-def _out_from(tables: Tables, row: int, heading: int, cells: int) -> Vector:
-    return along(get(tables.places[row].feet), _direction(_angle_of(float(heading))), cells * tables.head.cell)
+def _out_from(tables: Tables, heading: int, cells: int) -> Vector:
+    return along(get(tables.head.feet), _direction(_angle_of(float(heading))), cells * tables.head.cell)
 
 
 def jump_from(world: World, tables: Tables, row: int) -> None:
     place = tables.places[row]
     for heading in range(len(HEADINGS)):
         if place.jumpable >> heading & 1:
-            _scan_ray(world, tables, row, get(place.feet), _angle_of(float(heading)), _QUICK)
+            _scan_ray(world, tables, row, get(tables.head.feet), _angle_of(float(heading)), _QUICK)
 
 
-def _jump_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
+def jump_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
     """Jumps for whatever can be stood on at a point: straight, or else out over the edge and back."""
     place = tables.places[row]
-    feet = get(place.feet)
+    feet = get(tables.head.feet)
     top = at_height(point, min(point[1] + 2 * world.pawn.radius, highest_ledge(world, tables, feet)))
     for index in range(find_floors(world, tables, top, point[1] - 2 * world.pawn.radius, _SPARE_ROW)):
-        landing = at_height(point, tables.heights[_SPARE_ROW, index])
-        if _is_already_joined(world, tables, row, landing) or _try_landing(
-            world, tables, row, feet, landing, _THOROUGH
-        ):
+        landing, frame = (
+            at_height(point, tables.floors[_SPARE_ROW + index].height),
+            tables.floors[_SPARE_ROW + index].frame,
+        )
+        if _is_already_joined(world, tables, row, landing, frame):
+            continue
+        if _try_landing(world, tables, row, feet, landing, frame, _THOROUGH):
             continue
         is_under = landing[1] < feet[1] - world.pawn.height
         if not (is_under or is_walled_off(world, tables, feet, landing, highest_ledge(world, tables, feet))):
             continue
         for bend in range(2 * len(HEADINGS)):
             heading = bend >> 1
-            via = _out_from(tables, row, heading, 2 + 2 * (bend & 1))
-            if place.drops >> heading & 1 and _try_landing(world, tables, row, via, landing, _QUICK):
+            via = _out_from(tables, heading, 2 + 2 * (bend & 1))
+            if place.drops >> heading & 1 and _try_landing(world, tables, row, via, landing, frame, _QUICK):
                 break
 
 
 def _jump_through(world: World, tables: Tables, row: int, point: Vector) -> None:
     """Jumps through a pickup that has no floor under it, and on to any landing."""
-    feet = get(tables.places[row].feet)
+    feet = get(tables.head.feet)
     lowest = point[1] - world.pawn.height - tables.head.jump_height
-    if find_floors(world, tables, point, lowest, _SPARE_ROW):
+    if tables.places[row].on_ground and find_floors(world, tables, point, lowest, _SPARE_ROW):
         return
-    via = at_height(point, feet[1])
-    if length(horizontal(feet, via)) > _range_to(world, tables, feet, point[1] - world.pawn.height):
+    via, anywhere = at_height(point, feet[1]), at_height(point, -math.inf)
+    if length(horizontal(feet, via)) > range_to(world, tables, feet, point[1] - world.pawn.height):
         return
     if not is_walled_off(
         world, tables, feet, at_height(point, min(point[1], feet[1])), point[1] + tables.head.jump_height
     ):
-        _try_takeoffs(world, tables, row, walk_to(via).aim, walk_to(via).aim, _EXHAUSTIVE)
-        _try_takeoffs(world, tables, row, via, feet, _EXHAUSTIVE)
+        _try_takeoffs(world, tables, row, anywhere, anywhere, NONE, _EXHAUSTIVE)
+        _try_takeoffs(world, tables, row, via, feet, tables.head.frame, _EXHAUSTIVE)
         _scan_ray(world, tables, row, via, atan2(via[2] - feet[2], via[0] - feet[0]), _EXHAUSTIVE)
 
 
 def refine(world: World, tables: Tables, row: int) -> None:
     """Runs the fine pass on one place: more headings, every box in range, and more take-offs."""
     place, pawn = tables.places[row], world.pawn
-    feet = get(place.feet)
+    feet = get(tables.head.feet)
     for ray in range(_RAYS_PER_HEADING * len(HEADINGS)):
         if place.jumpable >> (ray + _RAYS_PER_HEADING // 2) // _RAYS_PER_HEADING % len(HEADINGS) & 1:
             _scan_ray(world, tables, row, feet, _angle_of(ray / _RAYS_PER_HEADING), _THOROUGH)
@@ -199,9 +205,9 @@ def refine(world: World, tables: Tables, row: int) -> None:
     for bend in range(len(HEADINGS)):
         if place.blocked != place.drops and place.drops >> bend & 1:
             for turn in range(-3, 4, 2):
-                _scan_ray(world, tables, row, _out_from(tables, row, bend, 2), _angle_of(float(bend + turn)), _THOROUGH)
+                _scan_ray(world, tables, row, _out_from(tables, bend, 2), _angle_of(float(bend + turn)), _THOROUGH)
     lowest = tables.head.lowest if place.drops else feet[1]
-    look_around(world, tables, feet, _range_to(world, tables, feet, lowest), max(feet[1] - lowest, 0.0) + pawn.height)
+    look_around(world, tables, feet, range_to(world, tables, feet, lowest), max(feet[1] - lowest, 0.0) + pawn.height)
     world.scratch.low[0] = math.inf  # This drops the broad phase's cache, which now holds far too much.
     reach = highest_ledge(world, tables, feet)
     for index in range(tables.head.seen):
@@ -215,8 +221,8 @@ def refine(world: World, tables: Tables, row: int) -> None:
             point = at_height(point, point[1] + box.radius)
             distance = length(horizontal(feet, point))
             if point[1] < reach:
-                _jump_onto(world, tables, row, point)
+                jump_onto(world, tables, row, point)
                 # On a shelf against a wall, the pawn has room only by the edge.
-                _jump_onto(
+                jump_onto(
                     world, tables, row, along(point, horizontal(point, feet), 0.6 * pawn.radius / max(distance, 1e-9))
                 )

@@ -2,10 +2,11 @@
 
 import math
 
+from leveleditor.core.kernels.play.actors import frame_offset, frame_velocity, synchronise
 from leveleditor.core.kernels.play.collision import gather, separation
-from leveleditor.core.kernels.play.vectors import ZERO, Vector, get, horizontal, length, put
-from leveleditor.core.records import NONE, PLAYING, TOUCH_DISTANCE, Record, Records, World
-from leveleditor.core.survey_records import Tables
+from leveleditor.core.kernels.play.vectors import ZERO, Vector, add, at_height, get, horizontal, length, put, sub
+from leveleditor.core.records import NONE, PLAYING, SLOP, TICKS_PER_SECOND, TOUCH_DISTANCE, Record, Records, World
+from leveleditor.core.survey_records import TIMED_BIT, Tables
 
 # The queue is ordered as in weighted A*. A path on the grid is up to 1.083 times as long as a straight line, so a
 # weight just above that makes the search cross an open floor without filling it.
@@ -49,18 +50,18 @@ def hash_slot(first: int, second: int, size: int) -> int:
 def index_places(tables: Tables) -> None:
     for row in range(tables.head.indexed, tables.head.places):
         place = tables.places[row]
-        if place.on_ground:
+        if place.on_ground or place.owner != NONE:
             slot = hash_slot(place.column[0], place.column[1], len(tables.buckets))
             place.next, tables.buckets[slot] = tables.buckets[slot], row
     tables.head.indexed = tables.head.places
 
 
-def place_in(tables: Tables, column: tuple[int, int], height: float, within: float, before: int) -> int:
+def place_in(tables: Tables, owner: int, column: tuple[int, int], height: float, within: float, before: int) -> int:
     """Returns the newest place in a column that is older than `before` and `within` of a height, or NONE."""
     row = tables.buckets[hash_slot(column[0], column[1], len(tables.buckets))]
     while row != NONE:
         place = tables.places[row]
-        is_here = place.column[0] == column[0] and place.column[1] == column[1]
+        is_here = place.column[0] == column[0] and place.column[1] == column[1] and place.owner == owner
         if is_here and row < before and abs(place.feet[1] - height) <= within:
             break
         row = place.next
@@ -74,14 +75,26 @@ def priority_of(place: Record, tables: Tables) -> float:
     return place.travelled + _HEURISTIC_WEIGHT * nearest
 
 
-def add_place(world: World, tables: Tables, travelled: float, floor: int) -> int:
-    """Adds a place where the pawn stands now, and queues it. If `floor` is NONE, it is looked up."""
-    head, state, row = tables.head, tables.state, tables.head.places
-    place, feet = tables.places[row], get(state.feet)
-    put(place.feet, feet)
+def frame_of(place: Record) -> int:
+    return max(place.owner + 0, NONE)
+
+
+def store(world: World, tables: Tables, place: Record, owner: int) -> None:
+    """Notes in a place where the pawn is now."""
+    state = tables.state
+    offset = frame_offset(world, max(owner, NONE), state.ticks / TICKS_PER_SECOND)
+    put(place.feet, sub(get(state.feet), offset))
     put(place.ground_normal, get(state.ground_normal))
-    place.ground_height, place.on_ground, place.wedged = state.ground_height, state.on_ground, state.wedged
-    place.column[0], place.column[1] = column_of(head, feet)
+    place.ground_height, place.on_ground, place.wedged = state.ground_height - offset[1], state.on_ground, state.wedged
+    place.owner, place.rising = owner, state.velocity[1]
+    place.column[0], place.column[1] = column_of(tables.head, get(place.feet))
+
+
+def add_place(world: World, tables: Tables, travelled: float, floor: int, owner: int) -> int:
+    """Adds a place where the pawn is now, and queues it. If `floor` is NONE, it is looked up."""
+    head, row = tables.head, tables.head.places
+    place = tables.places[row]
+    store(world, tables, place, owner)
     place.travelled, place.region, place.floor = travelled, row, floor
     if floor == NONE:
         _find_contacts(world, tables, place)
@@ -101,27 +114,50 @@ def requeue(tables: Tables, row: int) -> None:
 
 
 def _find_contacts(world: World, tables: Tables, place: Record) -> None:
-    """Notes which box carries a place, and whether the place is inside a closed door."""
-    feet, flattest, keys = get(place.feet), 0.0, tables.bits[0]
-    tables.bits[0] = 0
-    gather(world, tables.bits, feet, 0.0, 0.0)
-    tables.bits[0] = keys
+    """Notes which box carries the pawn, and whether it is inside a solid that is not always there."""
+    feet, flattest, is_reading = get(tables.state.feet), 0.0, world.scratch.is_reading
+    world.scratch.is_reading = False
+    gather(world, tables.probe_bits, feet, 0.0, 0.0)
+    world.scratch.is_reading = is_reading
     for index in range(world.scratch.solids):
         row = world.slots[index].solid
-        gap, normal, _ = separation(world.pawn, feet, world.boxes[row])
-        if world.boxes[row].actor != NONE and gap < -TOUCH_DISTANCE / 20:
+        box = world.boxes[row]
+        gap, normal, _ = separation(world.pawn, feet, box)
+        # Of two floors in one plane, the fixed one counts.
+        flatness = normal[1] - (box.actor != NONE) * SLOP
+        if box.actor != NONE and gap < -TOUCH_DISTANCE / 20:
             place.in_door = True
-        elif gap < TOUCH_DISTANCE and normal[1] > flattest:
-            place.floor, flattest = row, normal[1]
+        elif gap < TOUCH_DISTANCE and flatness > flattest and box.frame == frame_of(place):
+            place.floor, flattest = row, flatness
 
 
-def stand_at(state: Record, place: Record) -> None:
-    put(state.feet, get(place.feet))
+def stand_at(world: World, state: Record, place: Record, tick: int) -> None:
+    offset = frame_offset(world, frame_of(place), tick / TICKS_PER_SECOND)
+    put(state.feet, add(get(place.feet), offset))
     put(state.ground_normal, get(place.ground_normal))
-    put(state.velocity, ZERO)
-    state.ground_height, state.on_ground, state.wedged = place.ground_height, place.on_ground, place.wedged
-    state.lives, state.outcome, state.safe_until, state.vanished = 1, PLAYING, 0, 0
+    put(state.velocity, (0.0, place.rising + 0.0, 0.0))
+    put(state.drift, ZERO)
+    state.ground_height, state.on_ground, state.wedged = place.ground_height + offset[1], place.on_ground, place.wedged
+    state.lives, state.outcome, state.safe_until, state.ticks, state.carrier = 1, PLAYING, 0, tick, frame_of(place)
     state.jump_held = state.spawned = False
+    synchronise(world, state)
+
+
+def begin_at(world: World, tables: Tables, row: int, moment: int) -> None:
+    """Makes a place the one that probes and moves start from. At the moment NONE, nothing that moves is there."""
+    head, place, pawn = tables.head, tables.places[row], world.pawn
+    seconds = max(moment, 0) / TICKS_PER_SECOND
+    head.moment, head.frame, world.scratch.clock = moment, frame_of(place), seconds
+    put(head.feet, add(get(place.feet), frame_offset(world, head.frame, seconds)))
+    velocity = frame_velocity(world, head.frame, seconds)
+    head.takeoff = max(pawn.jump_speed + max(velocity[1], 0.0), place.rising + 0.0)
+    head.jump_height, head.boost = head.takeoff * head.takeoff / (2 * pawn.gravity), length(at_height(velocity, 0.0))
+    tables.bits[0] = tables.probe_bits[0] = (moment != NONE) << TIMED_BIT
+
+
+def in_frame(world: World, tables: Tables, frame: int, point: Vector) -> Vector:
+    """Returns where a point of the present moment is when a frame has no offset."""
+    return sub(point, frame_offset(world, frame, max(tables.head.moment, 0) / TICKS_PER_SECOND))
 
 
 def region_of(places: Records, row: int) -> int:
@@ -148,6 +184,6 @@ def note_joined(tables: Tables, source: int, target: int) -> None:
 
 
 def are_joined(tables: Tables, source: int, target: int) -> bool:
-    """Checks whether a path with no door on it is known from the source's region to the target's."""
+    """Checks whether a path with no conditions and no effects is known from the source's region to the target's."""
     slot, pair, same = _pair(tables, source, target)
     return same or tables.joined[slot] == pair

@@ -3,7 +3,6 @@
 import math
 
 from leveleditor.core.kernels.play.collision import (
-    deepest_overlap,
     gather,
     local_up,
     outside,
@@ -13,8 +12,8 @@ from leveleditor.core.kernels.play.collision import (
 )
 from leveleditor.core.kernels.play.ground import NOTHING, SAME_HEIGHT, cast_down
 from leveleditor.core.kernels.play.vectors import Vector, along, at_height, dot, get, horizontal, length, put, sub
-from leveleditor.core.records import HAZARD, NONE, TOUCH_DISTANCE, Nearby, Record, World
-from leveleditor.core.survey_records import BOXES_PER_TICK, Tables
+from leveleditor.core.records import HAZARD, NONE, SLOP, TOUCH_DISTANCE, Record, World
+from leveleditor.core.survey_records import BOXES_PER_TICK, MAX_FLOORS, NO_ROOM, Tables
 
 # At most this many floors are tested in one column. In a pile, each of thousands would be tested against all others.
 _MAX_FLOORS_TESTED = 64
@@ -45,7 +44,7 @@ def look_around(world: World, tables: Tables, feet: Vector, sideways: float, bel
     """Lists in `seen` the boxes within that distance, up to jump height. Returns False if they did not all fit."""
     head, scratch = tables.head, world.scratch
     above = highest_ledge(world, tables, feet) - feet[1]
-    gather(world, tables.bits, at_height(feet, feet[1] + (above - below) / 2), sideways, (above + below) / 2)
+    gather(world, tables.probe_bits, at_height(feet, feet[1] + (above - below) / 2), sideways, (above + below) / 2)
     head.seen = 0
     head.ticks += 1 + (scratch.solids + scratch.triggers) // BOXES_PER_TICK
     for index in range(scratch.solids + scratch.triggers):
@@ -64,37 +63,55 @@ def look_around(world: World, tables: Tables, feet: Vector, sideways: float, bel
     return head.seen == scratch.solids + scratch.triggers
 
 
-def find_floors(world: World, tables: Tables, top: Vector, bottom: float, row: int) -> int:
-    """Lists in a row of `heights` where the pawn can stand unharmed under a point, and returns the count."""
+def is_avoidable(world: World, box: Record) -> bool:
+    """Checks whether a route may have to keep clear of a box: a hazard, a switch, a teleporter or a spring."""
+    return box.actor != NONE and (world.actors[box.actor].role == HAZARD or world.actors[box.actor].word != NONE)
+
+
+def _tag_at(world: World, feet: Vector, floor: Record) -> int:
+    """Returns an actor that matters to a pawn standing there, or NONE. It is NO_ROOM if the pawn never can."""
+    tag = floor.actor if floor.frame == NONE else floor.frame
+    for index in range(world.scratch.solids + world.scratch.triggers):
+        blocks = index < world.scratch.solids
+        box = world.boxes[world.slots[index].solid if blocks else world.slots[index - world.scratch.solids].trigger]
+        if (blocks or is_avoidable(world, box)) and separation(world.pawn, feet, box)[0] < (
+            -SLOP if blocks else TOUCH_DISTANCE
+        ):
+            if box.actor == NONE or (blocks and box.frame != NONE):
+                return NO_ROOM
+            actor = world.actors[box.actor]
+            if actor.role == HAZARD and actor.first_when == actor.first_key:
+                return NO_ROOM
+            tag = box.actor
+    return tag + 0
+
+
+def find_floors(world: World, tables: Tables, top: Vector, bottom: float, first: int) -> int:
+    """Lists in `floors`, from the row `first`, where the pawn can stand unharmed under a point. Returns the count."""
     pawn, count, tried = world.pawn, 0, 0
-    gather(world, tables.bits, at_height(top, (top[1] + bottom) / 2), 0.0, (top[1] - bottom) / 2)
-    near = Nearby(pawn, world.scratch, world.boxes, world.slots)
+    gather(world, tables.probe_bits, at_height(top, (top[1] + bottom) / 2), 0.0, (top[1] - bottom) / 2)
     tables.head.ticks += 1 + world.scratch.solids // BOXES_PER_TICK
     for index in range(world.scratch.solids):
-        footing = cast_down(pawn, world.boxes[world.slots[index].solid], top, bottom)
-        feet = at_height(top, footing.feet)
-        if footing.kind == NOTHING or footing.normal[1] < pawn.min_floor_y or count == tables.heights.shape[1]:
+        box = world.boxes[world.slots[index].solid]
+        footing = cast_down(pawn, box, top, bottom)
+        if footing.kind == NOTHING or footing.normal[1] < pawn.min_floor_y or count == MAX_FLOORS:
             continue
-        if tried == _MAX_FLOORS_TESTED or is_listed(tables, row, count, feet[1], SAME_HEIGHT):
+        if tried == _MAX_FLOORS_TESTED or is_listed(tables, first, count, footing.feet, SAME_HEIGHT, box.actor):
             continue
         tried += 1
         tables.head.ticks += world.scratch.solids // BOXES_PER_TICK
-        is_safe = deepest_overlap(near, feet)[0] == NONE
-        for other in range(world.scratch.triggers):
-            box = world.boxes[world.slots[other].trigger]
-            is_safe = is_safe and not (
-                world.actors[box.actor].role == HAZARD and separation(pawn, feet, box)[0] <= TOUCH_DISTANCE
-            )
-        if is_safe:
-            tables.heights[row, count] = feet[1]
+        tag = _tag_at(world, at_height(top, footing.feet), box)
+        if tag != NO_ROOM:
+            found = tables.floors[first + count]
+            found.height, found.frame, found.tag = footing.feet, box.frame, tag
             count += 1
     return count
 
 
-def is_listed(tables: Tables, row: int, count: int, height: float, within: float) -> bool:
+def is_listed(tables: Tables, first: int, count: int, height: float, within: float, tag: int) -> bool:
     found = False
-    for index in range(count):
-        found |= abs(tables.heights[row, index] - height) <= within
+    for row in range(first, first + count):
+        found |= abs(tables.floors[row].height - height) <= within and tables.floors[row].tag == tag
     return found
 
 
@@ -104,7 +121,7 @@ def is_walled_off(world: World, tables: Tables, start: Vector, end: Vector, reac
     steps, lowest = math.ceil(length(offset) / pawn.radius), min(start[1], end[1])
     for index in range(1, steps):
         feet = along(start, offset, index / steps)
-        gather(world, tables.bits, feet, 0.0, 0.0)
+        gather(world, tables.probe_bits, feet, 0.0, 0.0)
         tables.head.ticks += 1 + world.scratch.solids // BOXES_PER_TICK
         for slot in range(world.scratch.solids):
             box = world.boxes[world.slots[slot].solid]

@@ -4,10 +4,21 @@ import math
 from typing import NamedTuple
 
 from leveleditor.core import records as play
+from leveleditor.core.kernels.play.actors import frame_offset, frame_velocity
 from leveleditor.core.kernels.play.step import max_velocity_change, step
-from leveleditor.core.kernels.play.vectors import ZERO, Vector, at_height, dot, get, horizontal, length, sub
-from leveleditor.core.records import NONE, TICK, Bits, Record, Records, World
-from leveleditor.core.survey_records import ARRIVED, BOXES_PER_TICK, FELL, FINISHED, HARMED, MISSED, NO_JUMP, STOPPED
+from leveleditor.core.kernels.play.vectors import ZERO, Vector, along, at_height, dot, get, horizontal, length, sub
+from leveleditor.core.records import NONE, TICK, TICKS_PER_SECOND, Bits, Record, Records, World
+from leveleditor.core.survey_records import (
+    ARRIVED,
+    BOXES_PER_TICK,
+    FELL,
+    FINISHED,
+    HARMED,
+    LAUNCHED,
+    MISSED,
+    NO_JUMP,
+    STOPPED,
+)
 from leveleditor.geometry.portable import atan2, modulo, sin_cos
 
 # In metres. A pawn that stops this close to its aim has arrived.
@@ -27,37 +38,47 @@ class Move(NamedTuple):
     via: Vector
     aim: Vector
     jump_at: int
+    frame: int  # that the two points move with, or NONE
+    wait: int  # the least number of ticks that it lasts
 
 
 class MoveReport(NamedTuple):
     end: int
     ticks: int
-    clear_ticks: int  # the ticks before the pawn first left the ground, was held back or came to harm
+    clear_ticks: (
+        int  # the ticks before the pawn first left the ground, was held back, or touched what it may have to avoid
+    )
     left_ground: bool
-    met_door: bool
+    last_feet: Vector  # before the last tick, which may have teleported it
     work: int  # the cost in ticks, where a tick among many boxes counts as several
 
 
-def walk_to(aim: Vector) -> Move:
+def walk_to(aim: Vector, frame: int) -> Move:
     """Returns the move that goes straight to a point, at whatever height the ground leads to."""
     anywhere = at_height(aim, -math.inf)
-    return Move(anywhere, anywhere, NO_JUMP)
+    return Move(anywhere, anywhere, NO_JUMP, frame, 0)
 
 
 def _wrapped(degrees: float) -> float:
     return modulo(degrees + 180, 360.0) - 180
 
 
-def _steer(pawn: Record, state: Record, held: Record, offset: Vector, must_stop: bool) -> None:
-    """Sets the input that heads for a point. If the pawn `must_stop` there, it brakes just in time."""
+def _steer(pawn: Record, state: Record, held: Record, offset: Vector, lead: Vector, must_stop: bool) -> None:
+    """Sets the input that heads for a point. If the pawn `must_stop` there, it brakes just in time.
+
+    `lead` is the velocity that it takes just to keep up with the point.
+    """
     held.ticks, held.yaw, held.right, held.forward = 1, state.yaw, 0.0, 0.0
     held.run = pawn.run_speed > pawn.walk_speed
     distance, top, change = length(offset), max(pawn.run_speed, pawn.walk_speed), max_velocity_change(pawn)
-    if distance < EXACT / 2 or top == 0:
+    if (distance < EXACT / 2 and length(lead) == 0) or top == 0:
         return
     speed = min(top, distance / TICK)
     if must_stop:
         speed = min(speed, change * (math.sqrt(0.25 + 2 * distance / (TICK * change)) - 0.5))
+    if length(lead) > 0:
+        offset = along(lead, offset, speed / max(distance, EXACT))
+        speed = min(top, length(offset))
     off = _wrapped(math.degrees(atan2(-offset[0], -offset[2])) - state.yaw)
     if abs(off) < _STRAIGHT:
         off = 0.0
@@ -70,76 +91,86 @@ def _steer(pawn: Record, state: Record, held: Record, offset: Vector, must_stop:
 
 
 def _tick_limit(world: World, state: Record, move: Move) -> int:
-    pawn, feet = world.pawn, get(state.feet)
+    pawn, feet = world.pawn, sub(get(state.feet), frame_offset(world, move.frame, state.ticks / TICKS_PER_SECOND))
+    rising = max(pawn.jump_speed, state.velocity[1])
     way = length(horizontal(feet, move.via)) + length(horizontal(move.via, move.aim))
-    fall = math.sqrt(2 * max(feet[1] - world.rules.kill_height, 0.0) / pawn.gravity)
-    seconds = 3 * way / max(pawn.run_speed, pawn.walk_speed, 1e-9) + 2 * pawn.jump_speed / pawn.gravity + 3 * fall
+    fall = math.sqrt(2 * max(state.feet[1] - world.rules.kill_height, 0.0) / pawn.gravity)
+    seconds = 3 * way / max(pawn.run_speed, pawn.walk_speed, 1e-9) + 2 * rising / pawn.gravity + 3 * fall
     return int(min(seconds / TICK + 100, _MAX_TICKS))
 
 
-def _is_by_door(world: World) -> bool:
-    found = False
-    for index in range(world.scratch.solids):
-        found |= world.boxes[world.slots[index].solid].actor != NONE
-    return found
+def _lead(world: World, state: Record, frame: int) -> Vector:
+    """Returns the sideways velocity of a frame, less that of the pawn's floor or of the floor that it has left."""
+    if not world.rules.has_movers:
+        return ZERO
+    now = state.ticks / TICKS_PER_SECOND
+    own = frame_velocity(world, state.carrier, now) if state.on_ground else get(state.drift)
+    return horizontal(own, frame_velocity(world, frame, now))
 
 
-def play_move(
-    world: World, state: Record, bits: Bits, move: Move, must_stop: bool, min_ticks: int, input_log: Records
-) -> MoveReport:
+def _ending(world: World, state: Record, throws: int, floor: float) -> int:
+    """Returns how the last tick has ended a move early, or NONE."""
+    if state.outcome == play.FINISHED:
+        return FINISHED
+    if state.outcome == play.FAILED:
+        return FELL if state.feet[1] < world.rules.kill_height else HARMED
+    if state.launches + state.teleports != throws:
+        return LAUNCHED
+    return MISSED if state.velocity[1] < 0 and state.feet[1] < floor - world.pawn.radius else NONE
+
+
+def play_move(world: World, state: Record, bits: Bits, move: Move, must_stop: bool, input_log: Records) -> MoveReport:
     """Plays a move with one life left, and writes each tick's input to `input_log` while that has room.
 
-    Unless it `must_stop`, the pawn is still running when it reaches the aim. The move lasts at least `min_ticks`.
+    Unless it `must_stop`, the pawn is still running when it reaches the aim.
     """
-    pawn, takeoff = world.pawn, state.feet[1]
+    pawn, last, carrier = world.pawn, get(state.feet), state.carrier + 0
     stride = max(pawn.run_speed, pawn.walk_speed) * TICK
     delay = 0 if move.jump_at == NO_JUMP else max(-move.jump_at, 0)
     jump_tick = NONE if move.jump_at == NO_JUMP else max(move.jump_at, 0)
     to_via = length(horizontal(move.via, move.aim)) > 0
     # To get in under its own floor, the pawn must first sink past the edge.
-    turn_below = takeoff - 2 * pawn.radius if -math.inf < move.aim[1] < takeoff - pawn.height else math.inf
-    end, clear_ticks, stalled, left_ground, met_door, work = NONE, NONE, 0, False, False, 0
-    limit = _tick_limit(world, state, move) + delay + min_ticks
+    turn_below = last[1] - 2 * pawn.radius if -math.inf < move.aim[1] < last[1] - pawn.height else math.inf
+    throws, presses = state.launches + state.teleports, state.presses + 0
+    end, clear_ticks, stalled, left_ground, work = NONE, NONE, 0, False, 0
+    limit = _tick_limit(world, state, move) + delay + move.wait
     for tick in range(limit):
-        feet = get(state.feet)
+        shift = frame_offset(world, move.frame, state.ticks / TICKS_PER_SECOND)
+        feet = sub(get(state.feet), shift)
         # On foot, the pawn stops at `via`, or it would swing wide of a narrow lane.
         turn_within = 2 * EXACT if state.on_ground and move.jump_at == NO_JUMP else stride
-        is_at_bend = length(horizontal(feet, move.via)) <= turn_within and feet[1] < turn_below
+        is_at_bend = length(horizontal(feet, move.via)) <= turn_within and state.feet[1] < turn_below
         if to_via and (stalled >= _STALL_TICKS or is_at_bend):
             to_via, stalled = False, 0
         offset = horizontal(feet, move.via if to_via else move.aim)
-        if state.on_ground and tick > max(jump_tick, 0) and tick >= min_ticks and not to_via:
-            if not must_stop and length(offset) <= stride:
-                return MoveReport(
-                    ARRIVED, tick, tick if clear_ticks == NONE else clear_ticks, left_ground, met_door, work
-                )
-            if end == NONE and (length(offset) < EXACT or stalled >= _STALL_TICKS):
-                end = ARRIVED if length(offset) < EXACT else STOPPED
+        if state.on_ground and tick > max(jump_tick, 0) and tick >= move.wait and not to_via:
+            clear = tick if clear_ticks == NONE else clear_ticks
+            is_astray = state.carrier != move.frame and (left_ground or state.carrier != carrier)
+            if not must_stop and length(offset) <= stride and state.carrier == move.frame:
+                return MoveReport(ARRIVED, tick, clear, left_ground, last, work)
+            if end == NONE and (length(offset) < EXACT or stalled >= _STALL_TICKS or is_astray):
+                end = ARRIVED if length(offset) < EXACT and state.carrier == move.frame else STOPPED
             if end != NONE and length(get(state.velocity)) == 0:
-                return MoveReport(end, tick, tick if clear_ticks == NONE else clear_ticks, left_ground, met_door, work)
-        held = input_log[min(tick, len(input_log) - 1)]
-        _steer(pawn, state, held, ZERO if end != NONE or tick < delay else offset, must_stop or not state.on_ground)
+                return MoveReport(end, tick, clear, left_ground, last, work)
+        held, last = input_log[min(tick, len(input_log) - 1)], get(state.feet)
+        if end != NONE or tick < delay:
+            _steer(pawn, state, held, ZERO, ZERO, True)
+        else:
+            _steer(pawn, state, held, offset, _lead(world, state, move.frame), must_stop or not state.on_ground)
         held.jump = tick == jump_tick
         step(world, state, bits, held)
 
-        wanted = dot(get(state.velocity), offset) * TICK
-        is_held_back = wanted >= 0 and dot(sub(get(state.feet), feet), offset) <= _MIN_PROGRESS * wanted
+        wanted, own = (
+            dot(get(state.velocity), offset) * TICK,
+            along(sub(get(state.feet), last), get(state.drift), -TICK),
+        )
+        is_held_back = wanted >= 0 and dot(own, offset) <= _MIN_PROGRESS * wanted
         stalled = stalled + 1 if is_held_back and state.on_ground else 0
         work += 1 + (world.scratch.solids + world.scratch.triggers) // BOXES_PER_TICK
         left_ground |= not state.on_ground
-        met_door |= _is_by_door(world)
-        if clear_ticks == NONE and (left_ground or stalled or state.outcome == play.FAILED):
+        ending = _ending(world, state, throws, move.aim[1] + shift[1])
+        if clear_ticks == NONE and (left_ground or stalled or ending != NONE or state.presses != presses):
             clear_ticks = tick
-        if state.outcome != play.PLAYING:
-            death = FELL if state.feet[1] < world.rules.kill_height else HARMED
-            return MoveReport(
-                FINISHED if state.outcome == play.FINISHED else death,
-                tick + 1,
-                clear_ticks,
-                left_ground,
-                met_door,
-                work,
-            )
-        if state.velocity[1] < 0 and state.feet[1] < move.aim[1] - pawn.radius:
-            return MoveReport(MISSED, tick + 1, clear_ticks, left_ground, met_door, work)
-    return MoveReport(MISSED, limit, max(clear_ticks, 0), left_ground, met_door, work)
+        if ending != NONE:
+            return MoveReport(ending, tick + 1, clear_ticks, left_ground, last, work)
+    return MoveReport(MISSED, limit, max(clear_ticks, 0), left_ground, last, work)

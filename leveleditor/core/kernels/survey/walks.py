@@ -3,6 +3,8 @@
 It also notes near misses, which are obstacles that the pawn only just fails to pass. The checks judge them later.
 """
 
+import math
+
 from leveleditor.core.kernels.play.ground import SAME_HEIGHT
 from leveleditor.core.kernels.play.vectors import (
     Vector,
@@ -15,16 +17,22 @@ from leveleditor.core.kernels.play.vectors import (
     length,
     put,
     scale,
+    sub,
 )
+from leveleditor.core.kernels.survey.edges import add_edge
 from leveleditor.core.kernels.survey.places import add_place, merge_regions, place_in, push, stand_at
-from leveleditor.core.kernels.survey.probes import bottom_of, highest_ledge, is_upright, look_around, nearest_on
+from leveleditor.core.kernels.survey.probes import (
+    bottom_of,
+    highest_ledge,
+    is_avoidable,
+    is_upright,
+    look_around,
+    nearest_on,
+)
 from leveleditor.core.kernels.survey.steering import Move, walk_to
-from leveleditor.core.kernels.survey.trials import add_edge, try_move
-from leveleditor.core.records import COIN, HAZARD, NONE, SLOP, TOUCH_DISTANCE, Record, World
+from leveleditor.core.kernels.survey.trials import ARRIVES, DROPS, FAILS, FALLS, HARMS, TRIGGERS, try_move
+from leveleditor.core.records import COIN, NONE, SLOP, TOUCH_DISTANCE, Record, World
 from leveleditor.core.survey_records import (
-    ARRIVED,
-    FELL,
-    HARMED,
     HEADINGS,
     HIGH_LEDGE,
     HIGH_STEP,
@@ -37,7 +45,7 @@ from leveleditor.core.survey_records import (
 )
 
 # In cells. No walk aims farther than this from its place, along either axis.
-_NEIGHBOURHOOD = 2.0
+NEIGHBOURHOOD = 2.0
 # Gaps are sought between each pair of this many of the nearest solids and hazards.
 _MAX_PAIRED = 8
 # In metres. A walk that skirts a hazard keeps this far from it.
@@ -51,7 +59,7 @@ _MAX_NEARBY_SOLIDS, _POSTPONED = 500, 1e7
 def _note_near_miss(
     tables: Tables, kind: int, row: int, box: int, other: int, point: Vector, heading: Vector, size: float
 ) -> None:
-    if tables.head.near_misses < len(tables.near_misses):
+    if tables.head.near_misses < len(tables.near_misses) and tables.head.moment == NONE:
         miss = tables.near_misses[tables.head.near_misses]
         miss.kind, miss.place, miss.box, miss.other, miss.size = kind, row, box, other, size
         put(miss.point, point)
@@ -68,7 +76,7 @@ def _note_gap(
 
 def _note_heights(world: World, tables: Tables, row: int, seen: Record) -> None:
     pawn, place, box, jump = world.pawn, tables.places[row], world.boxes[seen.box], tables.head.jump_height
-    feet = get(place.feet)
+    feet = get(tables.head.feet)
     rise, headroom = box.top - place.ground_height, bottom_of(box) - feet[1]
     if NEAR_MISS_CLEARANCE * pawn.height <= headroom < pawn.height - SAME_HEIGHT:
         kind, size = LOW_CEILING, headroom
@@ -90,7 +98,7 @@ def _is_over(box: Record, point: Vector) -> bool:
 
 def _is_clear_flat_walk(world: World, tables: Tables, place: Record, aim: Vector) -> bool:
     """Checks that a walk stays on one level floor and touches nothing, so that it need not be played."""
-    feet, floor = get(place.feet), world.boxes[place.floor]
+    feet, floor = get(tables.head.feet), world.boxes[place.floor]
     is_level = abs(floor.top - feet[1]) < SAME_HEIGHT and abs(aim[1] - feet[1]) < SAME_HEIGHT and is_upright(floor)
     can_walk = tables.head.speed > 0 and feet[1] >= world.rules.kill_height
     if not (can_walk and is_level and floor.actor == NONE and _is_over(floor, feet) and _is_over(floor, aim)):
@@ -136,7 +144,7 @@ def _find_jump_targets(world: World, tables: Tables, feet: Vector) -> tuple[bool
 
 def _follow_edge(world: World, tables: Tables, row: int, aim: Vector, harmed: bool) -> None:
     """Retries a failed walk towards the nearest safe point. This follows beams, and lanes between hazards."""
-    feet, nearest, least = get(tables.places[row].feet), aim, tables.head.cell
+    feet, nearest, least = get(tables.head.feet), aim, tables.head.cell
     if harmed:
         nearest, least = _clear_of_hazards(world, tables, feet, aim), 0.0
     for index in range(tables.head.seen):
@@ -146,11 +154,7 @@ def _follow_edge(world: World, tables: Tables, row: int, aim: Vector, harmed: bo
         if tables.seen[index].blocks and is_floor and 0 < length(horizontal(aim, point)) < least:
             nearest, least = point, length(horizontal(aim, point))
     if least < tables.head.cell and length(horizontal(feet, nearest)) > tables.head.cell / 2:
-        try_move(world, tables, row, walk_to(nearest))
-
-
-def _is_hazard(world: World, box: Record) -> bool:
-    return box.actor != NONE and world.actors[box.actor].role == HAZARD
+        try_move(world, tables, row, walk_to(nearest, tables.head.frame))
 
 
 def _clear_of_hazards(world: World, tables: Tables, feet: Vector, aim: Vector) -> Vector:
@@ -161,51 +165,52 @@ def _clear_of_hazards(world: World, tables: Tables, feet: Vector, aim: Vector) -
             seen = tables.seen[index]
             away = at_height(get(seen.normal), 0.0)
             lacking = min(seen.gap, _HAZARD_CLEARANCE) - seen.gap - dot(away, move)
-            if lacking > 0 and length(away) > 0 and _is_hazard(world, world.boxes[seen.box]):
+            if lacking > 0 and length(away) > 0 and is_avoidable(world, world.boxes[seen.box]):
                 move = along(move, away, lacking / dot(away, away))
     return add(feet, move)
 
 
 def _walk_to_neighbours(world: World, tables: Tables, row: int, sees_all: bool) -> None:
     head, place = tables.head, tables.places[row]
-    feet = get(place.feet)
+    feet, own = get(head.feet), get(place.feet)
     beside, overhead = _find_jump_targets(world, tables, feet)
     beside |= not sees_all  # The box that stops a walk may be one that did not fit in the list.
-    climb = world.pawn.step_height + _NEIGHBOURHOOD * head.cell * min(world.pawn.max_grade, 1.0)
+    climb = world.pawn.step_height + NEIGHBOURHOOD * head.cell * min(world.pawn.max_grade, 1.0)
     for heading in range(len(HEADINGS)):
         column = place.column[0] + HEADINGS[heading][0], place.column[1] + HEADINGS[heading][1]
-        target = place_in(tables, column, feet[1], SAME_HEIGHT, head.places)
+        target = place_in(tables, head.frame, column, own[1], SAME_HEIGHT, head.places)
         if target == NONE:
-            target = place_in(tables, column, feet[1], min(climb, world.pawn.height / 2), head.places)
-        middle = (column[0] + 0.5) * head.cell, feet[1], (column[1] + 0.5) * head.cell
-        aim = middle if target == NONE else get(tables.places[target].feet)
+            target = place_in(tables, head.frame, column, own[1], min(climb, world.pawn.height / 2), head.places)
+        middle = (column[0] + 0.5) * head.cell, own[1], (column[1] + 0.5) * head.cell
+        aim = add(middle if target == NONE else get(tables.places[target].feet), sub(feet, own))
         place.jumpable |= overhead << heading
         head.ticks += 1
-        if sees_all and place.floor != NONE and _is_clear_flat_walk(world, tables, place, aim):
+        if sees_all and place.on_ground and place.floor != NONE and _is_clear_flat_walk(world, tables, place, aim):
             distance = length(horizontal(feet, aim))
             if target == NONE:
-                stand_at(tables.state, place)
+                stand_at(world, tables.state, place, 0)
                 put(tables.state.feet, aim)
-                target = add_place(world, tables, place.travelled + distance, place.floor)
+                target = add_place(world, tables, place.travelled + distance, place.floor, NONE)
             add_edge(tables, row, target, NONE, distance)
             merge_regions(tables.places, row, target)
-        elif _faces_wall(world, tables, feet, aim):
+        elif place.on_ground and _faces_wall(world, tables, feet, aim):
             place.blocked |= 1 << heading
         else:
-            shut, opened = try_move(world, tables, row, walk_to(aim))
-            is_drop = shut.left_ground or opened.left_ground or shut.end == HARMED or opened.end == HARMED
-            place.falls |= opened.end == FELL
-            place.harms |= opened.end == HARMED
+            flags = try_move(world, tables, row, walk_to(aim, head.frame)).flags
+            is_drop = flags & (DROPS | HARMS) != 0
+            is_barred = is_drop or flags & TRIGGERS != 0
+            place.falls |= flags & FALLS != 0
+            place.harms |= flags & HARMS != 0
             place.drops |= is_drop << heading
-            place.blocked |= (is_drop or opened.end != ARRIVED) << heading
-            place.jumpable |= (is_drop or (beside and shut.end != ARRIVED)) << heading
-            if is_drop:
-                _follow_edge(world, tables, row, aim, shut.end == HARMED)
+            place.blocked |= (is_barred or not flags & ARRIVES) << heading
+            place.jumpable |= (is_barred or (beside and flags & FAILS != 0)) << heading
+            if is_barred:
+                _follow_edge(world, tables, row, aim, flags & (HARMS | TRIGGERS) != 0)
 
 
 def _try_gap(world: World, tables: Tables, row: int, first: int, second: int) -> None:
     """Aims for the exact middle of the gap between two boxes, if the grid is too coarse to find it."""
-    pawn, cell, feet = world.pawn, tables.head.cell, get(tables.places[row].feet)
+    pawn, cell, feet = world.pawn, tables.head.cell, get(tables.head.feet)
     one, other = world.boxes[first], world.boxes[second]
     near = nearest_on(one, at_height(feet, feet[1] + pawn.height / 2))
     for _ in range(2):
@@ -213,13 +218,13 @@ def _try_gap(world: World, tables: Tables, row: int, first: int, second: int) ->
     span = horizontal(near, nearest_on(other, near))
     width = length(span) - one.radius - other.radius
     # The pawn's round foot fits a lane between low hazards that its body would not.
-    is_lane = _is_hazard(world, one) or _is_hazard(world, other)
+    is_lane = is_avoidable(world, one) or is_avoidable(world, other)
     if not pawn.radius / 2 < width < 2 * pawn.radius + cell:
         return
     middle = along(at_height(near, feet[1]), span, (one.radius + width / 2) / length(span))
     through = scale((span[2], 0.0, -span[0]), 1 / length(span))
     ahead = dot(horizontal(feet, middle), through)
-    if length(horizontal(feet, middle)) > _NEIGHBOURHOOD * cell:
+    if length(horizontal(feet, middle)) > NEIGHBOURHOOD * cell:
         return
     for sign in (1.0, -1.0):
         if sign * ahead < -pawn.radius / 2:
@@ -227,41 +232,41 @@ def _try_gap(world: World, tables: Tables, row: int, first: int, second: int) ->
         if width < 2 * pawn.radius - SLOP and not is_lane:
             _note_gap(world, tables, row, first, second, middle, scale(through, sign), width)
         else:
-            aim = walk_to(along(middle, through, sign * 1.5 * cell)).aim
+            aim = at_height(along(middle, through, sign * 1.5 * cell), -math.inf)
             # Walls guide the pawn in. For a lane it must line up first.
             via = along(middle, through, -ahead) if is_lane else middle
-            try_move(world, tables, row, Move(at_height(via, aim[1]), aim, NO_JUMP))
+            try_move(world, tables, row, Move(at_height(via, aim[1]), aim, NO_JUMP, tables.head.frame, 0))
 
 
 def _is_obstacle(world: World, tables: Tables, index: int, feet: Vector) -> bool:
     seen = tables.seen[index]
     box = world.boxes[seen.box]
     is_in_way = box.top > feet[1] + world.pawn.step_height and bottom_of(box) < feet[1] + world.pawn.height
-    return _is_hazard(world, box) or (is_in_way and seen.blocks and abs(seen.normal[1]) < world.pawn.min_floor_y)
+    return is_avoidable(world, box) or (is_in_way and seen.blocks and abs(seen.normal[1]) < world.pawn.min_floor_y)
 
 
 def is_nearest_of_pickup(world: World, tables: Tables, index: int) -> bool:
-    """Checks whether a box in `seen` is the nearest box of an actor that the survey treats as a pickup."""
+    """Checks whether a box in `seen` is the nearest box of something that a route may have to touch."""
     actor = world.boxes[tables.seen[index].box].actor
-    is_first = not tables.seen[index].blocks and world.actors[actor].role == COIN
+    is_first = not tables.seen[index].blocks and (world.actors[actor].role == COIN or world.actors[actor].word != NONE)
     for earlier in range(index):
         is_first = is_first and world.boxes[tables.seen[earlier].box].actor != actor
     return is_first
 
 
 def _try_pickup(world: World, tables: Tables, row: int, box: Record, gap: float) -> None:
-    feet = get(tables.places[row].feet)
-    move = walk_to(nearest_on(box, add(feet, (0.0, world.pawn.height / 2, 0.0))))
+    feet = get(tables.head.feet)
+    move = walk_to(nearest_on(box, add(feet, (0.0, world.pawn.height / 2, 0.0))), tables.head.frame)
     if bottom_of(box) > feet[1] + world.pawn.height - world.pawn.radius:
-        try_move(world, tables, row, Move(move.via, move.aim, 0))
+        try_move(world, tables, row, Move(move.via, move.aim, 0, move.frame, 0))
     elif gap < tables.head.cell:
         try_move(world, tables, row, move)
 
 
 def walk_from(world: World, tables: Tables, row: int) -> None:
     head, place = tables.head, tables.places[row]
-    feet = get(place.feet)
-    sees_all = look_around(world, tables, feet, _NEIGHBOURHOOD * head.cell, world.pawn.step_height)
+    feet = get(tables.head.feet)
+    sees_all = look_around(world, tables, feet, NEIGHBOURHOOD * head.cell, world.pawn.step_height)
     if world.scratch.solids > _MAX_NEARBY_SOLIDS and place.travelled < _POSTPONED:
         place.travelled += _POSTPONED
         push(tables.queue, head.queue, place.travelled, row)
@@ -280,4 +285,4 @@ def walk_from(world: World, tables: Tables, row: int) -> None:
                 if _is_obstacle(world, tables, other, feet):
                     _try_gap(world, tables, row, tables.seen[other].box, seen.box)
         # Pickups do not count, or the many boxes of one ring would hide the gap that it hangs in.
-        nearer += seen.blocks or _is_hazard(world, world.boxes[seen.box])
+        nearer += seen.blocks or is_avoidable(world, world.boxes[seen.box])

@@ -1,0 +1,113 @@
+"""Finds the lock or the conditional object that stops a pawn, and says why it never gives way."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from leveleditor.analysis.findings import named
+from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, NavGraph, Reachable
+from leveleditor.analysis.graph.static_world import Condition
+from leveleditor.geometry.arrays import Bools, Ints, norm
+from leveleditor.model.shapes import NOT, LevelObject
+from leveleditor.model.words import counted, kind_of
+
+# The grid's paths are about this many times as long as a runner's.
+_GRID_EXCESS = 1.04
+
+
+class Barrier(NamedTuple):
+    """An object that depends on signals, and an edge that needs it to be absent, or else to be there."""
+
+    item: LevelObject
+    edge: int
+    must_go: bool
+
+    @property
+    def state(self) -> str:
+        """What is wrong with it, such as "is shut"."""
+        return "is not there" if not self.must_go else "is shut" if kind_of(self.item) == "gate" else "is in the way"
+
+    def wanted(self) -> list[tuple[str, bool]]:
+        """Each signal, and whether it should be on. All are needed to bring the object, and any one takes it away."""
+        return [(term.removeprefix(NOT), term.startswith(NOT) == self.must_go) for term in self.item.when]
+
+
+def way_to_finish(graph: NavGraph, usable: Bools, start: int = START) -> Ints | None:
+    """Returns the path of a pawn for which every lock and condition gives way, through as few others as it can."""
+    costs = graph.costs(graph.all_keys)
+    costs[~usable] += HUGE_COST
+    paths, goals = graph.dijkstra(start, costs), graph.finishing(graph.all_keys)
+    totals = paths.cost[graph.source[goals]] + costs[goals]
+    if not np.isfinite(totals).any():
+        return None
+    last = goals[totals.argmin()]
+    return np.array([*graph.path(paths, graph.source[last]), last])
+
+
+def barrier_on(graph: NavGraph, path: Ints, usable: Bools) -> Barrier | None:
+    """Returns the barrier at the first edge of a path that cannot be used, if that is for want of a signal."""
+    conditions = {bit: each for each, bit in graph.variables.items() if isinstance(each, Condition)}
+    for edge in path[~usable[path]][:1].tolist():
+        terms = [term for term in graph.terms_of(edge) if max(term, ~term) in conditions]
+        # Of several, the likeliest is one that no usable edge has.
+        for term in sorted(terms, key=lambda term: bool(usable[graph.needing(term)].any()))[:1]:
+            alike = [item for item in graph.actors if frozenset(item.when) == conditions[max(term, ~term)].terms]
+            nearest = min(alike, key=lambda item: float(norm(graph.feet[graph.source[edge]] - item.position)))
+            return Barrier(nearest, edge, term >= 0)
+    return None
+
+
+def why_barred(graph: NavGraph, reachable: Reachable, barrier: Barrier, path: Ints) -> tuple[str, list[LevelObject]]:
+    """Returns a sentence, and the objects that it is about."""
+    item, wanted = barrier.item, barrier.wanted()
+    opening = f"{named(item, 'The')} {barrier.state}"
+    for name in (name for name, is_on in wanted if is_on and name not in reachable.signals_found):
+        switches = [
+            (row, each) for row, each in graph.with_role("switch") if each.signal == name and each.action != "off"
+        ]
+        if not switches:
+            return f'{opening} until "{name}" is on, and no switch turns that on', [item]
+        row, switch = switches[0]
+        where = "lies beyond a barrier" if len(graph.touching(row)) else "is out of reach"
+        return f'{opening} until "{name}" is on, and {named(switch)} {where}', [item, switch]
+    for name in (name for name, is_on in wanted if is_on):
+        if late := _lateness(graph, name, barrier, path):
+            seconds, switch = late
+            verb = "goes" if not barrier.must_go else "shuts" if kind_of(item) == "gate" else "is back"
+            aim = "reach it" if barrier.must_go else "get over it"
+            return f"{named(item, 'The')} {verb} {seconds:.1f} s before the pawn can {aim}", [item, switch]
+    joiner = " or " if barrier.must_go else " and "
+    needs = joiner.join(f'"{name}" {"on" if is_on else "off"}' for name, is_on in wanted)
+    switches = [(row, each) for row, each in graph.with_role("switch") if each.signal in dict(wanted)]
+    return f"{opening}, and the pawn cannot get there with {needs}", [item, *(each for _, each in switches)]
+
+
+def _lateness(graph: NavGraph, signal: str, barrier: Barrier, path: Ints) -> tuple[float, LevelObject] | None:
+    """By how many seconds the best of a signal's timers is too short for the stretch of a path that needs it."""
+    switches = [
+        (row, item) for row, item in graph.with_role("switch") if item.signal == signal and item.action != "off"
+    ]
+    if not all(item.seconds for _, item in switches):
+        return None
+    bit = graph.variables[Condition(frozenset(barrier.item.when))]
+    needing = path[np.isin(path, graph.needing(bit if barrier.must_go else ~bit))]
+    end, found = graph.source[barrier.edge if barrier.must_go else needing[-1]], []
+    for row, item in switches:
+        pads = np.setdiff1d(graph.target[graph.touching(row)], [graph.death_node]).astype(np.int64)
+        way = graph.dijkstra(pads, graph.lengths(np.isfinite(graph.costs(graph.all_keys)))).cost[end]
+        found.append((float(way / _GRID_EXCESS / graph.survey.speed - (item.seconds or 0)), item))
+    best = min(found, key=lambda each: each[0], default=None)
+    return best if best and 0.05 <= best[0] < np.inf else None
+
+
+def too_few_coins(graph: NavGraph, reachable: Reachable, lock: LevelObject) -> tuple[str, list[LevelObject]] | None:
+    needed = int(graph.survey.compiled.actors.table["coins"][graph.actors.index(lock)])
+    if not needed or not reachable.keys_found.issuperset(lock.key_names):
+        return None
+    opening, coins = f"{named(lock, 'The')} needs {counted(needed, 'coin')}", graph.with_role("coin")
+    if needed > len(coins):
+        return f"{opening}, but the level has only {len(coins):,}", [lock]
+    if needed <= reachable.most_coins:
+        return f"{opening}, but once the pawn has them, no way leads back there", [lock]
+    lost = [item for row, item in coins if not reachable.usable[graph.touching(row)].any()]
+    return f"{opening}, but the pawn can take only {reachable.most_coins:,}", [lock, *lost]

@@ -1,0 +1,42 @@
+"""Tells a route as a list of steps, from the events of playing it."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from leveleditor.analysis.findings import Step, named
+from leveleditor.core.records import BOARDED, TICK
+from leveleditor.geometry.arrays import Floats, as_vec3
+from leveleditor.model.level import Level
+from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import counted
+
+_VERBS = {"key": "Take", "door": "Open", "switch": "Press", "teleporter": "Go through", "spring": "Bounce on"}
+
+
+def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], positions: Floats) -> tuple[Step, ...]:
+    """Coins are mentioned only if something counts them, and the same thing is not mentioned twice in a row."""
+    roles = {*_VERBS, *(["coin"] if any(item.coins for item in level.objects) else [])}
+    told = [(tick, kind == BOARDED, item) for tick, kind, item in events if kind == BOARDED or item.role in roles]
+    steps = []
+    for _, group in groupby(told, _subject):
+        (tick, rides, item), *rest = group
+        if item.role == "coin":
+            text = f"Collect {counted(len(rest) + 1, 'coin')}"
+        else:
+            text = f"{'Ride' if rides else _VERBS[item.role]} {named(item)}" + _purpose(item)
+        steps.append(Step(text, round(tick * TICK, 2), as_vec3(positions[tick - 1].round(3)), item.id))
+    end = len(positions) - 1
+    return (*steps, Step("Reach the finish", round(end * TICK, 2), as_vec3(positions[end].round(3))))
+
+
+def _subject(event: tuple[int, bool, LevelObject]) -> object:
+    tick, _, item = event
+    return "coin" if item.role == "coin" else (item.id, tick if item.action == "toggle" else None)
+
+
+def _purpose(item: LevelObject) -> str:
+    if item.role != "switch":
+        return ""
+    if item.action == "toggle":
+        return f', to toggle "{item.signal}"'
+    return f', to turn "{item.signal}" {item.action}' + (f" for {item.seconds:g} s" if item.seconds else "")
