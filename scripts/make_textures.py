@@ -124,11 +124,33 @@ def finish(pen):
             pen.rectangle((320 + column * 105, 270 + row * 104, 425 + column * 105, 374 + row * 104), fill=INK)
 
 
+def switch(pen):
+    disc(pen)
+    pen.polygon([(560, 200), (320, 550), (480, 550), (440, 800), (680, 440), (520, 440)], fill=INK)
+
+
+def teleporter(pen):
+    disc(pen)
+    for inset in (240, 390):
+        pen.ellipse((inset, inset, 1000 - inset, 1000 - inset), outline=INK, width=70)
+
+
+def arrival(pen):
+    disc(pen)
+    pen.polygon([(420, 220), (580, 220), (580, 480), (730, 480), (500, 780), (270, 480), (420, 480)], fill=INK)
+
+
+def spring(pen):
+    disc(pen)
+    for top in (270, 490):
+        pen.line([(290, top + 210), (500, top), (710, top + 210)], fill=INK, width=100, joint="curve")
+
+
 def main():
     for surface in (brick, tiles, planks, stone, hedge, grass, rock, water, metal, checker):
         grey = (np.clip(surface(), 0, 1) * 255).round().astype(np.uint8)
         Image.fromarray(grey).save(FOLDER / f"{surface.__name__}.png", optimize=True)
-    for icon in (coin, key, start, checkpoint, finish):
+    for icon in (coin, key, start, checkpoint, finish, switch, teleporter, arrival, spring):
         grey = Image.new("L", (1000, 1000))
         icon(ImageDraw.Draw(grey))
         alpha = grey.point(lambda value: 255 * (value > 0)).filter(ImageFilter.SMOOTH)

@@ -1,20 +1,20 @@
 """Marks that explain the selection, whatever the tool: paths, keys and their locks, steps, and linked copies."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.marks import LINKED, TRIGGER, Label, Lines, Mark, metres
+from leveleditor.editing.marks import LINKED, Label, Lines, Mark, metres
 from leveleditor.editing.operations.grouping import copies_among
 from leveleditor.editing.proposal import Proposal
+from leveleditor.editing.wire_marks import arc, path_marks, spring_marks
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.arrays import UP, Floats, norm, vector
+from leveleditor.geometry.arrays import Floats, vector
 from leveleditor.geometry.flights import is_too_steep, step_rise
-from leveleditor.geometry.motion import waypoints
-from leveleditor.geometry.outlines import box_outlines, outlines, polyline
-from leveleditor.geometry.volumes import volumes_of
+from leveleditor.geometry.outlines import box_outlines
 from leveleditor.model.presets import key_color
 from leveleditor.model.roles import (
     LOCKED_ROLES,
@@ -24,7 +24,6 @@ from leveleditor.model.words import counted
 
 # Objects that get paths and links. More would hide the level, and slow each frame.
 _MAX_ANNOTATED = 200
-_ARC = np.linspace(0, 1, 25)
 
 
 class Annotations:
@@ -44,7 +43,7 @@ class Annotations:
         proposed = (
             item
             for item in proposal.edit.put
-            if item.id in self._document.selection and (item.role != "solid" or isinstance(item, Stairs))
+            if item.id in self._document.selection and (item.role != "solid" or item.motion or isinstance(item, Stairs))
         )
         shown = {item.id: item for item in (*self._annotated, *proposed)}
         return [*self._siblings, *_marks(self._document, list(shown.values())[:_MAX_ANNOTATED], proposal)]
@@ -64,7 +63,11 @@ def _sibling_marks(workspace: Workspace) -> list[Mark]:
 
 
 def _has_annotations(item: LevelObject) -> bool:
-    return (item.role != "solid" and bool(item.motion or item.key_names)) or type(item) is Stairs
+    return (
+        bool(item.motion)
+        or (item.role != "solid" and bool(item.key_names or item.role == "spring"))
+        or type(item) is Stairs
+    )
 
 
 def _marks(document: Document, selected: Sequence[LevelObject], proposal: Proposal) -> list[Mark]:
@@ -73,19 +76,17 @@ def _marks(document: Document, selected: Sequence[LevelObject], proposal: Propos
 
     marks: list[Mark] = []
     for item in selected:
-        if item.motion and item.motion.path:
-            stops = waypoints(item.motion)
-            marks.append(Lines(polyline(placed(item, stops + item.position)), TRIGGER, 2, dashed=True))
-            ghost = outlines(volumes_of([item], document.pawn))[0] + item.motion.path[-1]
-            marks.append(Lines(placed(item, ghost), TRIGGER + "80", 1))
+        own = path_marks(item, document.pawn) + (
+            spring_marks(item, document.pawn, True) if item.role == "spring" else []
+        )
+        marks += [replace(mark, segments=placed(item, mark.segments)) for mark in own]
         if isinstance(item, Stairs) and len(document.selection) == 1:
             text = f"{counted(item.steps, 'step')} of {metres(step_rise(item))}"
             warning = ": too high for the pawn" * is_too_steep(item, document.pawn)
             marks.append(Label(placed(item, vector(item.position)), text + warning, below=True))
     for key, lock in _links(document, selected):
         start, end = (placed(item, vector(item.position)) for item in (key, lock))
-        arc = start + np.outer(_ARC, end - start) + np.outer(_ARC * (1 - _ARC), UP) * norm(end - start) / 2
-        marks.append(Lines(polyline(arc), key_color(key.key_names[0]), 2.5, dashed=True))
+        marks.append(Lines(arc(start, end), key_color(key.key_names[0]), 2.5, dashed=True))
     return marks
 
 

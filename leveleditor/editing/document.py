@@ -26,15 +26,16 @@ from leveleditor.model import progress
 from leveleditor.model.groups import GroupTree
 from leveleditor.model.level import Level, Settings, random_id
 from leveleditor.model.roles import (
-    BLOCKING_ROLES,
+    KEYED_ROLES,
     MARKER_ROLES,
-    ROLES,
 )
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.model.wiring import TARGET_ROLES
 
 # Objects indexed between two reports of progress, which is also where Cancel acts.
 _OBJECTS_PER_REPORT = 10_000
+_WIRED_ROLES = (*KEYED_ROLES, *TARGET_ROLES, "spring")
 
 
 class Document:
@@ -65,6 +66,8 @@ class Document:
         self.by_layer: defaultdict[str, set[str]] = defaultdict(set)
         self.by_group: defaultdict[str, set[str]] = defaultdict(set)
         self.by_role: defaultdict[str, set[str]] = defaultdict(set)
+        # The ids of the objects that move, or that set or depend on a signal.
+        self.dynamic: set[str] = set()
         self._add_to_lookups(self.objects.values())
         self.changed.emit(Change(added=list(self.objects), new=list(self.objects.values()), settings=True, reset=True))
         self.selection_changed.emit()
@@ -120,13 +123,21 @@ class Document:
         first = self.with_role("start")[:1]
         return start_of(first if first and isinstance(first[0], Marker) else self.level.objects, self.pawn)
 
+    @property
+    def wired(self) -> list[LevelObject]:
+        """At least all the objects that have keys, signals, targets or motion."""
+        return self.get(sorted(self.dynamic.union(*(self.by_role.get(role, ()) for role in _WIRED_ROLES))))
+
     def offsets_at(self, seconds: float) -> tuple[list[str], Floats]:
         """The ids of the objects that move, and how far each is from its position at this time."""
+        return self.movers[0], self.movers[1].offsets_at(seconds)
+
+    @property
+    def movers(self) -> tuple[list[str], Motions]:
         if self._movers is None:
-            free = self.with_role(*set(ROLES) - set(BLOCKING_ROLES))
-            motions = {item.id: item.motion for item in free if item.motion}
+            motions = {item.id: item.motion for item in self.get(sorted(self.dynamic)) if item.motion}
             self._movers = list(motions), Motions(list(motions.values()))
-        return self._movers[0], self._movers[1].offsets_at(seconds)
+        return self._movers
 
     def get(self, ids: Iterable[str]) -> list[LevelObject]:
         return list(map(self.objects.__getitem__, ids))
@@ -151,7 +162,9 @@ class Document:
         """The edit with all that follows from it: doors keep to their openings, and the copies of a part alike."""
         draft = self._draft(edit, exact=False)[0]
         put = [
-            item if key in self.objects else with_field(item, "id", "") for key, item in draft.changes.items() if item
+            item if key in self.objects or item.role in TARGET_ROLES else with_field(item, "id", "")
+            for key, item in draft.changes.items()
+            if item
         ]
         return Edit(put, [key for key, item in draft.changes.items() if item is None], draft.settings)
 
@@ -313,9 +326,12 @@ class Document:
             self.by_layer[item.layer].add(item.id)
             self.by_group[item.group].add(item.id)
             self.by_role[item.role].add(item.id)
+            if item.motion or item.when or item.role == "switch":
+                self.dynamic.add(item.id)
 
     def _remove_from_lookups(self, objects: Iterable[LevelObject]) -> None:
         for item in objects:
+            self.dynamic.discard(item.id)
             for table, key in ((self.by_layer, item.layer), (self.by_group, item.group), (self.by_role, item.role)):
                 table[key].remove(item.id)
                 if not table[key]:

@@ -19,6 +19,7 @@ class State(Protocol):
 
     objects: dict[str, LevelObject]
     by_group: defaultdict[str, set[str]]
+    dynamic: set[str]
     settings: Settings
 
     @property

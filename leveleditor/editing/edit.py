@@ -57,7 +57,7 @@ DIMENSION_FIELDS = frozenset(field for kind in SHAPES.values() for field in dime
 GEOMETRY_FIELDS = DIMENSION_FIELDS | {"position", "rotation", "collider", "holes"}
 PHYSICAL_FIELDS = GEOMETRY_FIELDS | {"role"}
 # The document keeps a table of ids for each of these.
-LOOKUP_FIELDS = frozenset({"role", "layer", "group"})
+LOOKUP_FIELDS = frozenset({"role", "layer", "group", "motion", "when"})
 
 
 def differing_fields(old: Sequence[LevelObject], new: Sequence[LevelObject]) -> frozenset[str] | None:

@@ -13,10 +13,10 @@ from leveleditor.geometry import parts
 from leveleditor.geometry.arrays import TOUCH
 from leveleditor.geometry.parts import Key, Member
 from leveleditor.model.errors import LevelError
-from leveleditor.model.groups import Group, OwnName, unused_names
+from leveleditor.model.groups import NAME_KINDS, Group, unused_names
 from leveleditor.model.level import random_id
-from leveleditor.model.presets import with_keys
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.wiring import inverted, names_of, unused, with_names
 
 _PLACE = attrgetter("id", "group")
 
@@ -157,6 +157,7 @@ def _link(draft: Draft, part: str, touched: list[Group]) -> None:
     for source, changed in updates:
         if changed and len(copies) > 1:
             _require_no_member_taken_out(draft, source)
+            _give_own_signals(draft, source, changed.values(), copies)
             parts.require_distinct_names(draft.groups, filter(None, changed.values()), source, copies)
             _carry(draft, changed, source, [copy for copy in copies if copy.id != source.id])
     # A copy that is pasted or dragged in becomes what the level's part is now.
@@ -183,27 +184,48 @@ def _make_alike(draft: Draft, copies: Sequence[Group]) -> None:
 
 
 def _follow_own_names(draft: Draft, copy: Group, old: dict[Key, Member]) -> None:
-    """Renaming a key that is the copy's own renames it throughout that copy, and in no other."""
-    own = {each.own: each.shared for each in copy.own_names}
-    objects = [item for item in old.values() if isinstance(item, LevelObject) and item.key_names] if own else []
-    pairs = [(item, now) for item in objects if (now := draft.get(item.id))]
-    renamed = {
-        was: name
-        for item, now in pairs
-        if len(item.key_names) == len(now.key_names)
-        for was, name in zip(item.key_names, now.key_names, strict=True)
-        if was in own and name not in own
-    }
-    if renamed:
-        draft.put(replace(copy, own_names=[OwnName(shared=own[name], own=renamed.get(name, name)) for name in own]))
-        for _, now in pairs:
-            draft.put(with_keys(now, [renamed.get(name, name) for name in now.key_names]))
+    """Renaming a key or a signal that is the copy's own renames it throughout that copy, and in no other."""
+    objects = [item for item in old.values() if isinstance(item, LevelObject)] if copy.own_names else []
+    for kind in NAME_KINDS:
+        own = inverted(draft.groups[copy.id].names(kind))
+        pairs = [(item, now) for item in objects if names_of(item, kind) and (now := draft.get(item.id))]
+        renamed = {
+            was: name
+            for item, now in pairs
+            if len(names_of(item, kind)) == len(names_of(now, kind))
+            for was, name in zip(names_of(item, kind), names_of(now, kind), strict=True)
+            if was in own and name not in own
+        }
+        if renamed:
+            draft.put(draft.groups[copy.id].with_names(kind, {own[name]: renamed.get(name, name) for name in own}))
+            for _, now in pairs:
+                draft.put(with_names(now, kind, renamed))
+
+
+def _give_own_signals(draft: Draft, source: Group, changed: Iterable[Member | None], copies: Sequence[Group]) -> None:
+    """A switch that is new to a part, and wired to nothing outside it, gets a signal of its own in each other copy."""
+    signals = {each.signal for each in changed if isinstance(each, LevelObject) and each.role == "switch"}
+    if not signals:
+        return
+    everything = [item for key in draft.before.dynamic | draft.changes.keys() if (item := draft.get(key))]
+    outside = [item for item in everything if source.id not in draft.groups.chain(item.group)]
+    signals.difference_update(*(item.signal_names for item in outside), source.names("signal").values())
+    signals.difference_update(*(copy.names("signal") for copy in copies))
+    free = unused("signal", everything)
+    for copy in (draft.groups[each.id] for each in copies if each.id != source.id and signals):
+        draft.put(copy.with_names("signal", copy.names("signal") | dict(zip(sorted(signals), free, strict=False))))
 
 
 def _carry(draft: Draft, changed: dict[Key, Member | None], source: Group, targets: Sequence[Group]) -> None:
     """Puts the changed members into the other copies. Each twin keeps its id, its layer and its row in a script."""
     kept = {key: member for key in sorted(changed, key=len) if (member := changed[key])}
     gone = changed.keys() - kept
+    leading = {key: each.target for key, each in kept.items() if isinstance(each, LevelObject) and each.target}
+    keys = (
+        {each.id: key for key, each in parts.contents(draft.groups, draft.objects_in, source.id).items()}
+        if leading
+        else {}
+    )
     for target, twins in zip(
         targets, parts.for_copies(draft.groups, list(kept.values()), source, targets), strict=True
     ):
@@ -224,6 +246,10 @@ def _carry(draft: Draft, changed: dict[Key, Member | None], source: Group, targe
             else:
                 own[key] = with_fields(twin, id=draft.fresh_id(), group=holder.id, layer=layer, source=None)
             draft.put(own[key])
+        # A teleporter that leads to another member leads to that one's twin.
+        for key, to in leading.items():
+            if isinstance(teleporter := own.get(key), LevelObject) and to in keys and keys[to] in own:
+                draft.put(with_field(teleporter, "target", own[keys[to]].id))
 
 
 def _new_group(draft: Draft, like: Group) -> Group:

@@ -1,4 +1,4 @@
-"""Openings: the holes in walls and floors, and the doors that fill them."""
+"""Openings: the holes in walls and floors, and the doors and gates that fill them."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -103,7 +103,7 @@ class Opening:
     def doors(self, in_box: InBox) -> list[Panel]:
         near = in_box(self.corners.min(axis=0) - _DOOR_SLACK, self.corners.max(axis=0) + _DOOR_SLACK)
         return [
-            item for item in near if item.role == "door" and isinstance(item, Rectangle | Box) and self._holds(item)
+            item for item in near if item.is_door_or_gate and isinstance(item, Rectangle | Box) and self._holds(item)
         ]
 
     def _holds(self, door: Panel) -> bool:
@@ -129,7 +129,7 @@ def openings_of(item: LevelObject | None) -> list[Opening]:
 
 
 def opening_around(door: LevelObject, in_box: InBox) -> Opening | None:
-    if door.role != "door":
+    if not door.is_door_or_gate:
         return None
     centre = np.array(door.position)
     near = (each for item in in_box(centre - _DOOR_SLACK, centre + _DOOR_SLACK) for each in openings_of(item))
@@ -151,7 +151,7 @@ def follow_doors(draft: Draft) -> None:
     """A door follows its opening, and an opening the door that fills it, unless the edit names both."""
     before, named = draft.before, set(draft.changes)
     olds = filter(None, map(before.objects.get, named))
-    for old in sorted((item for item in olds if item.holes or item.role == "door"), key=lambda item: item.id):
+    for old in sorted((item for item in olds if item.holes or item.is_door_or_gate), key=lambda item: item.id):
         new = draft.changes[old.id]
         if not isinstance(new, Rectangle | Box) or _form(new) == _form(old):
             continue

@@ -14,9 +14,9 @@ from leveleditor.formats.texture_paths import moved_to
 from leveleditor.geometry.parts import carried, frames_of
 from leveleditor.locations import RESOURCES
 from leveleditor.model.errors import LevelError
-from leveleditor.model.groups import Group
+from leveleditor.model.groups import NAME_KINDS, Group
 from leveleditor.model.level import Level
-from leveleditor.model.presets import with_keys
+from leveleditor.model.wiring import inverted, with_names
 
 SHIPPED_PARTS = RESOURCES / "parts"
 
@@ -27,13 +27,11 @@ def own_parts_folder() -> Path:
 
 
 def part_level(document: Document, copy: Group) -> Level:
-    """The part alone, unturned at the origin, and with the key names that its copies share."""
+    """The part alone, unturned at the origin, and with the names that its copies share."""
     level, home = as_level(document, objects_of(document, copy)), np.linalg.inv(frames_of([copy])).astype(float)
-    shared = {each.own: each.shared for each in copy.own_names}
-    objects = [
-        replace(with_keys(item, [shared.get(name, name) for name in item.key_names]), layer="", source=None)
-        for item in carried(level.objects, home)[0]
-    ]
+    objects = [replace(item, layer="", source=None) for item in carried(level.objects, home)[0]]
+    for kind in NAME_KINDS:
+        objects = [with_names(item, kind, inverted(copy.names(kind))) for item in objects]
     groups = [
         replace(each, name=f"{copy.stem} 1", own_names=()) if each.id == copy.id else each
         for each in carried(level.groups, home)[0]

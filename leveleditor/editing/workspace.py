@@ -22,11 +22,13 @@ from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.overlays import Overlays
 from leveleditor.editing.picking import Hit, Pointer
+from leveleditor.editing.preview import Preview
 from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.signal import Signal
 from leveleditor.editing.snapping import Snap, Snapper, point_volume
 from leveleditor.editing.storeys import Storeys
 from leveleditor.editing.visibility import Visibility, layers_of
+from leveleditor.editing.wire_marks import WireOverlay
 from leveleditor.geometry.arrays import AXES, UP, Floats
 from leveleditor.geometry.floors import SLACK
 from leveleditor.model.level import Level
@@ -57,6 +59,9 @@ class ToolOptions:
     ceiling: bool = False
     stair_width: float = 2.0
     key_name: str = "red"
+    # "timer" is the action "on" with `timer_seconds`.
+    switch_kind: str = "on"
+    timer_seconds: float = 5.0
 
 
 class Workspace:
@@ -66,6 +71,9 @@ class Workspace:
         self.storeys = Storeys(self.document)
         self.overlaps = Overlaps(self.document)
         self.overlays = Overlays()
+        self.preview = Preview(self.document)
+        self.wires = WireOverlay(self.document, self.overlays, lambda: self.visibility.hidden)
+        self.visibility.changed.connect(self.wires.refresh)
         self.options = ToolOptions()
         self.options_changed: Signal[[]] = Signal()
         # What the ruler and the ghost leave in the views, by tool.
@@ -243,7 +251,7 @@ class Workspace:
         document = self.document
         objects = document.selected if proposal.move else proposal.edit.put
         if len(objects) > _MAX_COMPLETED or not any(
-            item.holes or item.member or item.role == "door" for item in objects
+            item.holes or item.member or item.is_door_or_gate for item in objects
         ):
             return proposal
         edit = Edit(moved(objects, proposal.move)) if proposal.move else proposal.edit

@@ -62,7 +62,7 @@ class WriteOptions:
     format: str | None = None
     copy_textures: bool = False
     all_layers: bool = False
-    route: Sequence[Vec3] = ()
+    route: Sequence[Sequence[Vec3]] = ()
     force: bool = False
 
 
@@ -88,7 +88,7 @@ def export(
     A plan draws `route`, such as the `positions` of `simulate`. What a format cannot hold is a `LevelWarning`.
     """
     points = [values.vec3(point, "route") for point in values.items(() if route is None else route, "route")]
-    options = WriteOptions(format, copy_textures, all_layers, points, force)
+    options = WriteOptions(format, copy_textures, all_layers, [points] if points else (), force)
     _export_or_warn(level, Path(path), options, "choose another name, or pass force=True")
 
 

@@ -30,7 +30,7 @@ def _with_pauses(motion: Motion) -> tuple[Floats, Floats]:
         return points, np.zeros(len(points))
     # A route that ends at the position rests there only once, when the next cycle begins.
     count = 2 * len(points) - (motion.mode != "restart")
-    return points.repeat(2, axis=0)[:count], np.arange(count) % 2 * (motion.pause * motion.speed)
+    return points.repeat(2, axis=0)[:count], np.arange(count, dtype=float) % 2 * (motion.pause * motion.speed)
 
 
 class Motions:

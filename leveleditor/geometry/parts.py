@@ -10,15 +10,15 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, Floats, as_vec3, stacked
 from leveleditor.model.errors import LevelError
-from leveleditor.model.groups import Group, GroupTree
-from leveleditor.model.presets import with_keys
+from leveleditor.model.groups import NAME_KINDS, Group, GroupTree, NameKind
 from leveleditor.model.shapes import SHAPES, LevelObject
 from leveleditor.model.values import ZERO
+from leveleditor.model.wiring import inverted, names_of, with_names
 
 Member = LevelObject | Group
 Key = tuple[str, ...]
@@ -31,7 +31,7 @@ _FLIP = np.array([-1.0, 1.0, 1.0])
 # In metres. Rounding moves the members of a copy by a micrometre each time that it is turned.
 _DRIFT = 1e-3
 # These belong to one copy, or follow from its frame. All other fields are the part's.
-_OWN_FIELDS = ("id", "group", "layer", "source", "position", "rotation", "motion")
+_OWN_FIELDS = ("id", "group", "layer", "source", "position", "rotation", "motion", "target")
 _SHARED_FIELDS = {
     kind: attrgetter("__class__", *(name for name in kind.__struct_fields__ if name not in _OWN_FIELDS))
     for kind in SHAPES.values()
@@ -120,7 +120,7 @@ def are_alike(first: Sequence[Member], second: Sequence[Member]) -> bool:
 def shared_fields(member: Member) -> tuple[Any, ...]:
     if isinstance(member, Group):
         return Group, member.part, member.mirrored, member.own_names
-    motion = member.motion and (len(member.motion.path), member.motion.speed, member.motion.mode)
+    motion = member.motion and (len(member.motion.path), *astuple(member.motion)[1:])
     return *_SHARED_FIELDS[type(member)](member), motion
 
 
@@ -134,27 +134,33 @@ def for_copies(
 ) -> Iterator[list[Member]]:
     """What each of the other copies should have in place of these members of one."""
     moves = frames_of(targets) @ np.linalg.inv(frames_of([source]))
-    keyed = [place for place, each in enumerate(members) if isinstance(each, LevelObject) and each.key_names]
+    named = [(place, kind) for place, each in enumerate(members) for kind in NAME_KINDS if _names_in(each, kind)]
     for target, twins in zip(targets, carried(members, moves), strict=True):
-        for place in keyed:
+        for place, kind in named:
             twin: Any = twins[place]
-            twins[place] = with_keys(twin, [_name_in(tree, name, source, target) for name in twin.key_names])
+            names = {name: _name_in(tree, kind, name, source, target) for name in names_of(twin, kind)}
+            twins[place] = with_names(twin, kind, names)
         yield twins
 
 
-def _name_in(tree: GroupTree, name: str, source: Group, target: Group) -> str:
+def _names_in(member: Member, kind: NameKind) -> tuple[str, ...]:
+    return names_of(member, kind) if isinstance(member, LevelObject) else ()
+
+
+def _name_in(tree: GroupTree, kind: NameKind, name: str, source: Group, target: Group) -> str:
     for copy in reversed(tree.copies_around(source.id)):
-        name = next((each.shared for each in copy.own_names if each.own == name), name)
+        name = inverted(copy.names(kind)).get(name, name)
     for copy in tree.copies_around(target.id):
-        name = next((each.own for each in copy.own_names if each.shared == name), name)
+        name = copy.names(kind).get(name, name)
     return name
 
 
 def require_distinct_names(tree: GroupTree, members: Iterable[Member], source: Group, copies: Sequence[Group]) -> None:
     """Raises `LevelError` for a name in one copy that another could not tell from a name of its own."""
-    for name in {name for each in members if isinstance(each, LevelObject) for name in each.key_names}:
+    named = {(kind, name) for each in members for kind in NAME_KINDS for name in _names_in(each, kind)}
+    for kind, name in sorted(named):
         for copy in copies:
-            if _name_in(tree, _name_in(tree, name, source, copy), copy, source) != name:
+            if _name_in(tree, kind, _name_in(tree, kind, name, source, copy), copy, source) != name:
                 raise LevelError(f'The copies of "{source.stem}" use "{name}" for their own names. Choose another.')
 
 

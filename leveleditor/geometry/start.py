@@ -9,7 +9,7 @@ from operator import attrgetter
 import numpy as np
 
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, as_vec3, dot, matmul, norm, stacked
-from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.boxes import Volumes, capsule
 from leveleditor.geometry.portable import sin_cos
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.roles import (
@@ -70,7 +70,7 @@ class _FloorFinder:
         volumes = volumes_of(standing, pawn)
         self._volumes = replace(volumes, centre=volumes.centre - origin)
         self._low, self._high = self._volumes.bounds()
-        self._solid = np.array([item.role == "solid" for item in standing], dtype=bool)[self._volumes.owner]
+        self._solid = np.array([item.is_fixed_solid for item in standing], dtype=bool)[self._volumes.owner]
         self._floors = top_faces(self._volumes[self._solid], pawn.max_slope)
 
     def foot_of(self, item: LevelObject) -> Floats:
@@ -202,3 +202,9 @@ def arrival_points(targets: Sequence[LevelObject], pawn: Pawn) -> Floats:
         bases = volumes_of(targets, pawn).owner_bounds()[0][:, 1].round(DECIMALS)
         points[:, 1] = np.where([isinstance(item, Marker) for item in targets], points[:, 1], bases)
     return points
+
+
+def body_at(pawn: Pawn, feet: Floats) -> Volumes:
+    """The pawn at each point, a third thinner. Play pushes it out of a shallower overlap, and nobody notices."""
+    body = capsule(pawn, feet)
+    return Volumes(body.centre, body.axes, body.half, body.radius * 2 / 3, body.owner)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import count
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
@@ -14,14 +14,17 @@ from leveleditor.model.values import ZERO, Vec3
 
 # Far deeper than any level needs, and shallow enough to walk by recursion.
 MAX_DEPTH = 64
+NameKind = Literal["key", "signal"]
+NAME_KINDS: tuple[NameKind, ...] = ("key", "signal")
 _NUMBER_AT_END = re.compile(r" \d{1,9}$")
 
 
 class OwnName(Record, frozen=True, kw_only=True):
-    """A key's name that one copy of a part has in place of the part's."""
+    """The name of a key or a signal that one copy of a part has in place of the part's."""
 
     shared: Annotated[str, about("The name in the part.")]
     own: Annotated[str, about("The name in this copy.")]
+    kind: Annotated[NameKind, about("What it names.")] = "key"
 
 
 class Group(Record, frozen=True, kw_only=True):
@@ -38,7 +41,7 @@ class Group(Record, frozen=True, kw_only=True):
     mirrored: Annotated[bool, about("Whether its own X axis is reversed.", since=2)] = False
     part: Annotated[str, about("Groups with the same part are linked copies.", since=2)] = ""
     member: Annotated[str, about("In a part: the id that it shares with its twin in each copy.", since=2)] = ""
-    own_names: Annotated[tuple[OwnName, ...], about("The key names that are this copy's own.", since=2)] = ()
+    own_names: Annotated[tuple[OwnName, ...], about("The keys and signals that are this copy's own.", since=2)] = ()
     # fmt: on
 
     @property
@@ -49,6 +52,15 @@ class Group(Record, frozen=True, kw_only=True):
     def stem(self) -> str:
         """Its title with no number: "Pillar" for "Pillar 3"."""
         return _NUMBER_AT_END.sub("", self.title)
+
+    def names(self, kind: NameKind) -> dict[str, str]:
+        """The copy's own name for each shared one."""
+        return {each.shared: each.own for each in self.own_names if each.kind == kind}
+
+    def with_names(self, kind: NameKind, names: Mapping[str, str]) -> "Group":
+        own = [OwnName(shared=shared, own=name, kind=kind) for shared, name in names.items() if shared != name]
+        own += [each for each in self.own_names if each.kind != kind]
+        return replace(self, own_names=sorted(own, key=lambda each: (each.kind, each.shared)))
 
     def unlinked(self) -> "Group":
         return replace(self, part="", position=None, own_names=())

@@ -97,6 +97,10 @@ def checkpoint(feet: Vec3, yaw: float = 0.0) -> Marker:
     return piece("checkpoint", feet, rotation=(0, yaw, 0))
 
 
+def arrival(feet: Vec3, yaw: float, object_id: str, color: str = DEFAULT_COLOR) -> Marker:
+    return Marker(id=object_id, role="arrival", position=feet, rotation=(0, yaw, 0), color=color)
+
+
 def key(feet: Vec3, name: str, role: Role = "key") -> LevelObject:
     return piece(role, feet, key=name, color=key_color(name))
 

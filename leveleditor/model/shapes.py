@@ -13,7 +13,16 @@ from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.fields import COORDINATE, LENGTH, SHARE, Limits, Record, about, check_fields, count, fields_of
 from leveleditor.model.holes import Hole, cells_of
-from leveleditor.model.roles import BLOCKING_ROLES, BUILTIN, LOCKED_ROLES, MARKER_ROLES, PASSABLE_ROLES, ROLES, Role
+from leveleditor.model.roles import (
+    BLOCKING_ROLES,
+    BUILTIN,
+    LOCKED_ROLES,
+    MARKER_ROLES,
+    PASSABLE_ROLES,
+    ROLES,
+    SCENERY_ROLES,
+    Role,
+)
 from leveleditor.model.values import ZERO, Vec2, Vec3
 
 MotionMode = Literal["bounce", "loop", "restart"]
@@ -223,6 +232,16 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
     def is_fixed_solid(self) -> bool:
         """Whether it always blocks, and always in the same place."""
         return self.role == "solid" and not self.when and self.motion is None
+
+    @property
+    def is_fixed_scenery(self) -> bool:
+        """Whether it is a part of the building that is always there, in the same place."""
+        return self.role in SCENERY_ROLES and not self.when and self.motion is None
+
+    @property
+    def is_door_or_gate(self) -> bool:
+        """Whether it blocks only at times, as what fills an opening does."""
+        return self.role == "door" or (self.role == "solid" and bool(self.when))
 
     def refusal_of(self, field: str) -> str:
         """Why this object cannot have a field, or nothing if it can."""

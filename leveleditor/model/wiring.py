@@ -1,17 +1,18 @@
 """How objects refer to each other: by the names of keys and signals, and by the ids of teleporters' targets."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from itertools import chain
+from typing import Any
 
 from msgspec.structs import replace
 
-from leveleditor.model.presets import key_color, signal_color, with_keys
+from leveleditor.model.groups import NameKind, unused_names
+from leveleditor.model.presets import KEY_COLORS, SIGNAL_COLORS, key_color, signal_color, with_keys
 from leveleditor.model.roles import ROLES
 from leveleditor.model.shapes import NOT, LevelObject
 
 TARGET_ROLES = ("arrival", "teleporter")
-NameKind = Literal["key", "signal"]
 
 
 def is_present(item: LevelObject, signals: Collection[str]) -> bool:
@@ -57,6 +58,17 @@ def with_names(item: LevelObject, kind: NameKind, names: Mapping[str, str]) -> L
 
 def names_of(item: LevelObject, kind: NameKind) -> tuple[str, ...]:
     return item.signal_names if kind == "signal" else item.key_names
+
+
+def unused(kind: NameKind, objects: Iterable[LevelObject]) -> Iterator[str]:
+    """Names that none of the objects has. Those that bring a colour come first."""
+    taken = {name for item in objects for name in names_of(item, kind)}
+    colored = KEY_COLORS if kind == "key" else SIGNAL_COLORS
+    return chain((name for name in colored if name not in taken), unused_names(kind, taken))
+
+
+def inverted(names: Mapping[str, str]) -> dict[str, str]:
+    return {new: old for old, new in names.items()}
 
 
 @dataclass

@@ -55,7 +55,8 @@ class CompiledLevel:
         high[is_actor_box] += actors.motions.high[rows]
 
         # A lift that goes down is no fall.
-        rules = _rules_of(level, float(low[boxes["frame"] != NONE, 1].min(initial=lowest)))
+        rides = np.flatnonzero(is_actor_box)[np.isin(actors.table["role"][rows], (records.SOLID, records.DOOR))]
+        rules = _rules_of(level, float(low[rides, 1].min(initial=lowest)))
         rules["first_signal"], rules["signals"] = len(actors.key_names), len(actors.signal_names)
         rules["first_word"], rules["has_movers"] = actors.first_word, len(homes) > 0
         world = World(

@@ -24,6 +24,7 @@ class Display:
     volumes_alone: bool = False
     cutaway: bool = False
     animate: bool = False
+    wires: bool = True
     frame_rate: bool = False
 
     @property

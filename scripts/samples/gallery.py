@@ -99,7 +99,8 @@ def lasers():
     yield ray(-2.2, 0.3)
     yield swinging(ray(0, 0.2), (0, 3, 0), 4)
     yield swinging(ray(4.4, 3.2), (0, -3, 0), 4)
-    yield ray(6.6, 0.3)
+    yield replace(ray(6.6, 0.3), when=["!alarm"])
+    yield presets.piece("switch", (-3.6, 0, 5.6), name="Alarm switch", signal="alarm", seconds=8)
     for z in (-6.6, 6.6):
         bar = Cylinder(name="Scanner", position=(2.2, 1.5, z), radius=0.1, height=3, **LIGHT)
         yield swinging(bar, (0, 0, -z * 0.9), 4)
@@ -131,6 +132,10 @@ def vault():
         yield drum("Lamp", (17.3, 0, z), 0.3, 2.4, 32, color="#ffffff", gradient="#3e7bfa")
         yield flame((17.3, 2.4, z), "#ffd98a")
         yield presets.coin((14.3, 0, z))
+    yield presets.piece("teleporter", (17.6, 0, 2.6), name="Staff exit", target="lobby")
+    yield presets.arrival((-17.6, 0, 2.5), -90, "lobby")
+    yield presets.piece("spring", (11.2, 0, 5.4), launch=1.8)
+    yield presets.coin((11.2, 2.2, 5.4))
     yield Stairs(name="Library steps", position=(11, 0.4, -SIDE + 0.6), size=(0.9, 0.8, 1.2), steps=4, **MARBLE)
     yield Sprite(name="Sign", role="decor", position=(9, 4.4, 0), size=(1.1, 1.1), texture="builtin:finish")
 

@@ -158,7 +158,7 @@ def test_a_copy_has_key_names_of_its_own():
     ]
     document = with_copies(2, lock)
     second = document.groups[copy_at(document, 1)[0].group]
-    document.apply(grouping.with_own_keys(document, [second]), "Own keys")
+    document.apply(grouping.with_own_names(document, [second]), "Own keys")
     document.apply(Edit(shifted(named(document, "Key")[:1], UP)), "Move")
     assert [(item.key, item.color, item.position[1]) for item in named(document, "Key")] == [
         (name, presets.key_color(name), 1.9) for name in ("red", "blue")
@@ -256,7 +256,7 @@ def test_a_member_is_not_ungrouped_out_of_every_copy():
 def test_a_name_that_is_one_copys_own_is_not_given_to_another_member():
     document = with_copies(2, (BASE, replace(presets.key((0, 0, 0), "gold"), name="Key")))
     (copy,) = grouping.units_of(document, copy_at(document, 1)).groups
-    document.apply(grouping.with_own_keys(document, [copy]), "Own names")
+    document.apply(grouping.with_own_names(document, [copy]), "Own names")
     with pytest.raises(LevelError, match='"red"'):
         document.apply(Edit([replace(named(document, "Base")[0], role="key", key="red")]), "Change")
     assert is_linked(document)

@@ -45,7 +45,7 @@ def test_the_keys_that_an_object_gives_or_needs(role, key, names):
         (lambda: Marker(role="coin"), 'role must be "start" or "checkpoint"'),
         (lambda: Sphere(radius=1, role="hazzard"), 'the nearest known role is "hazard"'),
         (lambda: Sphere(radius=1, role="key", key=["a"]), "key may be a list only on a door or a finish"),
-        (lambda: Sphere(radius=1, motion={"path": []}), "motion is for roles that do not block"),
+        (lambda: Sphere(radius=1, motion={"path": [], "mode": "restart"}), "cannot jump back"),
         (lambda: Sphere(radius=1, collider={"sise": [1, 1, 1]}), 'the nearest known key is "size"'),
         (lambda: Pawn(radius=1), "height must be at least twice the radius"),
         (lambda: Level(objects=[{"shape": "marker"}]), "objects must be shapes"),

@@ -38,7 +38,7 @@ def test_a_game_and_simulate_agree_to_the_bit():
         for _ in range(held["ticks"]):
             game.step(Controls(held["move"], held.get("yaw", game.yaw), jump=held["jump"], run=held["run"]))
             # Looking must not disturb the run.
-            assert game.contacts is not None and game.missing_keys is None
+            assert game.contacts is not None and game.lock is None
             feet.append(game.feet)
             on_ground.append(game.on_ground)
     run = simulate(level, inputs)
@@ -93,9 +93,9 @@ def test_contacts_are_on_what_blocks():
 @pytest.mark.parametrize("role", ["door", "finish"])
 def test_missing_keys_are_told_only_while_touching(role):
     game = Game(level_of(floor(), token("key", -1, key="b"), barrier(-3, role=role, key=["c", "b", "a"])))
-    assert stepped(game, 50).missing_keys is None
-    assert stepped(game, 22).missing_keys == (role, ("c", "a"))
-    assert stepped(game, 50, Controls((0, -1))).missing_keys is None
+    assert stepped(game, 50).lock is None
+    assert stepped(game, 22).lock == (role, ("c", "a"), 0)
+    assert stepped(game, 50, Controls((0, -1))).lock is None
 
 
 def test_an_ended_run_stays_as_it_is():

@@ -101,6 +101,6 @@ def test_the_compiled_distance_agrees_with_brute_force():
                 middle = (low + high) / 2
                 low, high = (middle, high) if oracle.gaps(finish, pawn, middle[None], 151) < gap else (low, middle)
             game = Game(Level(objects=[finish]), Start(tuple(low), 0))
-            assert (game.missing_keys is not None) == (gap < 0.02), (finish, low)
+            assert (game.lock is not None) == (gap < 0.02), (finish, low)
             verdicts.append(gap < 0.02)
     assert len(verdicts) > 150

@@ -9,6 +9,12 @@ from leveleditor.analysis.checks.building import steep_stairs, stray_holes
 from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
 from leveleditor.analysis.checks.leaks import leaks
 from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
+from leveleditor.analysis.checks.mechanisms import (
+    buried_targets,
+    loose_signals,
+    loose_teleporters,
+    movers_through_markers,
+)
 from leveleditor.analysis.checks.near_misses import near_misses, slopes_and_jumps
 from leveleditor.analysis.checks.problems import SEVERITIES, Problem
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
@@ -25,7 +31,11 @@ from leveleditor.model.level import Level
 STATIC_CHECKS: tuple[Callable[[Level], Iterable[Problem]], ...] = (
     start_problems,
     spawns_in_hazards,
+    movers_through_markers,
     missing_keys,
+    loose_signals,
+    loose_teleporters,
+    buried_targets,
     steep_stairs,
     stray_holes,
     duplicates,

@@ -21,7 +21,13 @@ SEVERITIES: dict[str, Severity] = {
     "extra-start": "warning",
     "no-finish": "warning",
     "spawn-in-hazard": "warning",
+    "mover-in-spawn": "warning",
     "missing-key": "warning",
+    "unset-signal": "warning",
+    "unused-signal": "warning",
+    "no-target": "warning",
+    "target-in-wall": "warning",
+    "unused-arrival": "warning",
     "unreachable-key": "warning",
     "unreachable-checkpoint": "warning",
     "unreachable-coin": "warning",
@@ -46,6 +52,7 @@ SEVERITIES: dict[str, Severity] = {
 STATIC_CODES = frozenset(
     {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
     | {"missing-key", "duplicate", "flicker", "missing-texture", "not-exported", "steep-stairs", "stray-hole"}
+    | {"mover-in-spawn", "unset-signal", "unused-signal", "no-target", "target-in-wall", "unused-arrival"}
 )
 
 

@@ -7,21 +7,18 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
 from leveleditor.analysis.findings import named
-from leveleditor.analysis.graph.static_world import sweeps
 from leveleditor.core.records import TOUCH_DISTANCE
 from leveleditor.geometry.arrays import UP, as_vec3, vector
-from leveleditor.geometry.boxes import Volumes, capsule, joined
-from leveleditor.geometry.motion import Motions
+from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.proximity import fall_distance, overlapping_owners
 from leveleditor.geometry.rays import floor_below
-from leveleditor.geometry.start import free_spot_near, start_of
+from leveleditor.geometry.start import body_at, free_spot_near, start_of
+from leveleditor.geometry.sweeps import swept_volumes
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import presets
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject, Marker
-
-# In pawn radii. Play pushes the pawn out of an overlap, and nobody notices one that is shallower than this.
-_UNNOTICED = 1 / 3
+from leveleditor.model.wiring import is_present
 
 
 def start_problems(level: Level) -> Iterator[Problem]:
@@ -34,9 +31,11 @@ def start_problems(level: Level) -> Iterator[Problem]:
         message = f"Play begins at another start, so {named(extra)} is never used."
         yield Problem("extra-start", message, (extra.id,), fix=Fix("Delete it", remove=(extra.id,)))
 
-    feet, blocking = vector(start.position), [item for item in level.objects if item.blocks]
-    solids, body = volumes_of(blocking, level.pawn), capsule(level.pawn, feet[None])
-    body = Volumes(body.centre, body.axes, body.half, body.radius * (1 - _UNNOTICED), body.owner)
+    feet, blocking = (
+        vector(start.position),
+        [item for item in level.objects if item.blocks and (not item.when or is_present(item, ()))],
+    )
+    solids, body = volumes_of(blocking, level.pawn), body_at(level.pawn, feet[None])
     if walls := [blocking[row] for row in np.unique(overlapping_owners(body, solids)[1]).tolist()]:
         code, message = "start-in-wall", f"The start is inside {named(walls[0])}."
     elif not _lands(level, body, solids):
@@ -50,15 +49,9 @@ def start_problems(level: Level) -> Iterator[Problem]:
 def spawns_in_hazards(level: Level) -> Iterator[Problem]:
     markers = [item for item in level.objects if type(item) is Marker and not item.motion]
     hazards = [item for item in level.objects if item.role == "hazard" and not item.fragile] if markers else []
-    volumes, parts, owners = volumes_of(hazards, level.pawn), [], []
-    motions = Motions([item.motion for item in hazards])
-    for row in np.flatnonzero(motions.cycle).tolist():
-        for leg in sweeps(motions.legs(row), volumes[np.flatnonzero(volumes.owner == row)]):
-            parts.append(leg)
-            owners.append(np.full(len(leg), row))
     bodies = volumes_of(markers, level.pawn)
     bodies = Volumes(bodies.centre, bodies.axes, bodies.half, bodies.radius + TOUCH_DISTANCE, bodies.owner)
-    rows, others = overlapping_owners(bodies, joined([volumes, *parts], [volumes.owner, *owners]))
+    rows, others = overlapping_owners(bodies, swept_volumes(hazards, level.pawn))
     for row, other in sorted(dict(zip(rows.tolist(), others.tolist(), strict=True)).items()):
         marker, hazard = markers[row], hazards[other]
         where = f"in the path of {named(hazard)}" if hazard.motion else f"in {named(hazard)}"

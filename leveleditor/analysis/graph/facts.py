@@ -5,6 +5,8 @@ A fact is a key that is held, a signal that is on, or a coin that has been taken
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +47,16 @@ def bits_in(facts: int) -> Iterator[int]:
         facts ^= lowest
 
 
+def _split(script: Script) -> tuple[int, int, Script]:
+    """Returns the terms before the first touch, as a mask of bits and their values, and the rest of the script."""
+    terms = [term for _, term in takewhile(itemgetter(0), script)]
+    return (
+        sum(1 << max(term, ~term) for term in terms),
+        sum(1 << term for term in terms if term >= 0),
+        script[len(terms) :],
+    )
+
+
 class Facts:
     """`keys` and `signals` map names to bits, and `coins` actors. Facts that nothing depends on are left out.
 
@@ -80,7 +92,8 @@ class Facts:
             row: self._test_of(Lock(frozenset(item.key_names), int(table["coins"][row])))
             for row, item in graph.with_role("finish")
         }
-        self.scripts, self.edges = self._scripts(rows)
+        scripts, self.edges = self._scripts(rows)
+        self._split = list(map(_split, scripts))
 
     def _test_of(self, variable: Lock | Condition) -> Test:
         if isinstance(variable, Lock):
@@ -106,7 +119,7 @@ class Facts:
         return found
 
     def _scripts(self, actors: list[int]) -> tuple[list[Script], list[Ints]]:
-        """Returns each distinct script, and the edges that have it."""
+        """Returns each distinct script, and the edges that have it. A script is known by its number in these lists."""
         graph = self._graph
         touches = graph.survey["touches"]
         # An edge that a shut door has held back also serves when that is open, since the pawn can stop anywhere.
@@ -132,8 +145,20 @@ class Facts:
         bit = max(term, ~term)
         return (self.passes(self.tests[bit], facts) == self._is_lock[bit]) == (term >= 0)
 
-    def effect_of(self, script: Script, facts: int) -> Effect | None:
-        """Returns None if an edge with this script cannot be played."""
+    def effects(self, facts: int) -> tuple[list[int], list[tuple[int, Effect]]]:
+        """Returns the numbers of the scripts that cannot be played, and the effects of those that touch anything."""
+        bits = sum(1 << bit for bit in self.tests if self.holds(bit, facts))
+        impossible, effects = [], []
+        for number, (mask, wanted, rest) in enumerate(self._split):
+            if bits & mask != wanted:
+                impossible.append(number)
+            elif rest and (effect := self._effect_of(rest, facts)):
+                effects.append((number, effect))
+            elif rest:
+                impossible.append(number)
+        return impossible, effects
+
+    def _effect_of(self, script: Script, facts: int) -> Effect | None:
         effect = Effect(facts)
         for is_term, subject in script:
             if is_term and not self.holds(subject, effect.facts):

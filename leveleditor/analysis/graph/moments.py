@@ -6,6 +6,7 @@ import numpy as np
 
 from leveleditor.core.records import TICK, Records
 from leveleditor.core.survey_records import MOMENT
+from leveleditor.geometry.arrays import norm
 from leveleditor.play.actors import Actors
 
 # A long route is sampled more sparsely, so that it has about this many moments. None has more than twice as many.
@@ -28,7 +29,7 @@ def moments_of(actors: Actors, spacing: float) -> tuple[Records, Records]:
 def _of_frame(actors: Actors, row: int, spacing: float) -> Records:
     motions = actors.motions
     own, speed, period = slice(motions.first_stop[row], motions.end_stop[row]), motions.speed[row], motions.period(row)
-    times, rests = (motions.travelled[own] / speed).tolist(), ~np.diff(motions.offsets[own], axis=0).any(axis=1)
+    times, rests = (motions.travelled[own] / speed).tolist(), norm(np.diff(motions.offsets[own], axis=0)) == 0
     step, found = max(spacing / speed, period / _USUAL_COUNT), []
     for begin, end, is_rest in zip(times, times[1:], rests.tolist(), strict=False):
         count = math.ceil((end - begin) / (_PAUSE_STEP if is_rest else step))

@@ -1,7 +1,6 @@
 """The world that the survey plays in. Every touch is logged, and each lock and each condition is one bit."""
 
 import math
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +8,15 @@ import numpy as np
 from leveleditor.core import records
 from leveleditor.core.records import NONE, Bits, Records, World
 from leveleditor.core.survey_records import TIMED_BIT
-from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, dot, matmul, norm, unit
-from leveleditor.geometry.boxes import Volumes, boxes, joined
+from leveleditor.geometry.arrays import Ints, dot
+from leveleditor.geometry.boxes import Volumes, joined
+from leveleditor.geometry.sweeps import sweeps
 from leveleditor.model.shapes import NOT
 from leveleditor.play.tree import tree_of
 from leveleditor.play.world import CompiledLevel, boxes_of, empty_scratch, give_homes
 
 # The dot product with these irrational weights hashes a point to one number.
 _SCATTER = np.sqrt([2.0, 3.0, 5.0])
-# In metres. It is added to each half size when fits are compared, so that flat boxes do not all have no volume.
-_FIT_PADDING = 0.1
 # The first byte holds `TIMED_BIT`.
 _FIRST_VARIABLE = 8
 # The log has room for an event of each actor, and for this many more.
@@ -155,32 +152,3 @@ def _with_sensors(compiled: CompiledLevel, sensor_of: dict[int, int]) -> Records
         part["owner"], part["actor"] = own.owner[0], sensor_of[actor]
         parts.append(part)
     return np.concatenate(parts, dtype=records.BOX)
-
-
-def sweeps(legs: Iterable[tuple[Floats, Floats]], volumes: Volumes) -> Iterator[Volumes]:
-    """Yields boxes that hold the volumes all the way along each leg of a motion."""
-    for start, end in legs:
-        if len(volumes) == 1 and not volumes.half.any():
-            # A sphere sweeps an exact capsule.
-            half = np.array([[0, norm(end - start) / 2, 0]])
-            yield boxes(
-                half, volumes.radius, volumes.centre + (start + end) / 2, rotation.frame_along(unit(end - start)[None])
-            )
-            continue
-        # Anything else gets the smaller of two boxes: one aligned with the object, and one with the leg.
-        fits = [_fitted(volumes, axes, start, end) for axes in (volumes.axes[0], _upright_frame(end - start))]
-        yield min(fits, key=lambda fit: float(np.prod(fit.half + _FIT_PADDING)))
-
-
-def _upright_frame(heading: Floats) -> Floats:
-    """Returns axes with Z along the heading and X horizontal."""
-    forward, right = unit(heading), unit(np.cross(UP, heading))
-    right = right if right.any() else AXES[0]
-    return np.stack([right, np.cross(forward, right), forward], axis=1)
-
-
-def _fitted(volumes: Volumes, axes: Floats, start: Floats, end: Floats) -> Volumes:
-    corners, margin = volumes.corners().reshape(-1, 3), volumes.radius.max()
-    points = matmul(np.concatenate([corners + start, corners + end]), axes)
-    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-    return boxes((high - low)[None] / 2, 0.0, dot(axes, low + high) / 2, axes)

@@ -117,13 +117,16 @@ class Bot:
             self.go(snapshot, feet, frame, must_stop=must_stop, wait=wait % _LONGEST_WAIT), feet, frame
         )
 
-    def take(self, snapshot: Snapshot, graph: NavGraph, edge: int, must_stop: bool) -> Snapshot | None:
-        """Plays one edge, from at or near its source. Returns None if that does not lead to its target."""
-        source, target, move = graph.source[edge], graph.target[edge], graph.edges["move"][edge]
+    def begin(self, snapshot: Snapshot, graph: NavGraph, edge: int, must_stop: bool) -> Snapshot:
+        """Plays all of an edge but the last walk to its target."""
+        source, move = graph.source[edge], graph.edges["move"][edge]
         if (must_stop or move != NONE) and graph.places["on_ground"][source]:
             snapshot = self.go(snapshot, graph.feet[source], int(graph.frame[source]))
-        if move != NONE:
-            snapshot = self.play(snapshot, graph.survey["moves"][move].item())
+        return snapshot if move == NONE else self.play(snapshot, graph.survey["moves"][move].item())
+
+    def take(self, snapshot: Snapshot, graph: NavGraph, edge: int, must_stop: bool) -> Snapshot | None:
+        """Plays one edge, from at or near its source. Returns None if that does not lead to its target."""
+        snapshot, target = self.begin(snapshot, graph, edge, must_stop), graph.target[edge]
         if target == graph.death_node or snapshot.is_finished:
             return snapshot if snapshot.is_finished else None
         if not graph.places["on_ground"][target]:

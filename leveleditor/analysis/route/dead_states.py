@@ -10,7 +10,7 @@ import numpy as np
 from leveleditor.analysis.graph.facts import Facts
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.states import PACES, START_NODE, Expansion, Node, StateSpace
-from leveleditor.core.records import NONE
+from leveleditor.core.records import NONE, Bits
 from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
 
 # This many sets of keys and latches are searched one by one. After that, as with coins from the start, a pawn that
@@ -37,7 +37,7 @@ class State:
     # The places from which the pawn can finish.
     good: Bools
     # The edges that stay in the state, as packed bits.
-    inner: Ints
+    inner: Bits
     finishing: list[Ints] = field(default_factory=list)
     exits: list[Exit] = field(default_factory=list)
 

@@ -151,6 +151,8 @@ class Driver:
                 after, count = self._take(snapshot, leg, edges[done:])
             if after is not None:
                 snapshot, place = after, int(graph.target[edges[done + count - 1]])
+            elif done == last and (displaced := self._press_and_follow(snapshot, leg, int(edges[done]))):
+                return displaced
             elif self._cycles.ticks[graph.source[edges[done]]]:
                 snapshot, place, count = self._pass_movers(snapshot, leg, edges[done:])
             else:
@@ -159,6 +161,16 @@ class Driver:
             if self._has_gained(snapshot, leg):
                 break
         return snapshot, place
+
+    def _press_and_follow(self, snapshot: Snapshot, leg: Leg, edge: int) -> tuple[Snapshot, int] | None:
+        """A switch may take the floor away, or bring a solid that pushes. Also returns where that leaves the pawn."""
+        graph = self.graph
+        if not (leg.effect and leg.effect.switches) or graph.is_swept[edge] or graph.target[edge] == graph.death_node:
+            return None
+        after = self._bot.go(self._bot.begin(snapshot, graph, edge, must_stop=True), graph.feet[graph.target[edge]])
+        place = int(graph.survey.places_at(after.feet[None])[0])
+        stopped = self._bot.go_to(after, graph, place) if 0 <= place < graph.death_node else None
+        return (stopped, place) if stopped and self._ends_leg(stopped, leg) else None
 
     def _give_up(self, snapshot: Snapshot, leg: Leg, edge: int) -> NoReturn:
         if leg.is_race and self.graph.is_conditional[edge]:

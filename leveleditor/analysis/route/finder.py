@@ -1,9 +1,11 @@
 """Finds a route from the start to the finish, and proves it by playing it."""
 
 import math
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -114,7 +116,7 @@ class RouteFinder:
             affordable = max(self.budget.left * 3 // 4, self.budget.limit // 50, 1)
             self.survey.explore(self.budget, min(max(self.survey.ticks, _FIRST_TICKS), affordable), fine_pass)
             if finished := self._plan_and_drive(doubts):
-                return self._proved(finished)
+                return solution_from(self.level, finished.inputs())
             if self.survey.is_done(fine_pass=True):
                 return self._unsolved(doubts)
             fine_pass = self.survey.is_done(fine_pass=False)
@@ -159,20 +161,19 @@ class RouteFinder:
             return Solution("undecided", obstacle=Obstacle(message, ids))
         return Solution("no-route", obstacle=obstacle_in(graph, reachable, doubts.movers))
 
-    def _proved(self, snapshot: Snapshot) -> Solution:
-        inputs, game = snapshot.inputs(), Game(self.level)
-        played = played_through(game, inputs)
-        if (played.outcome, played.lives) != ("finished", self.level.rules.lives):
-            raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
-        events = game.take_events()
-        teleports = tuple(tick for tick, _, item in events if item.role == "teleporter")
-        return Solution(
-            "solved",
-            inputs,
-            played.positions,
-            steps=steps_of(self.level, events, played.positions),
-            teleports=teleports,
-        )
+
+def solution_from(level: Level, inputs: Sequence[Mapping[str, Any]]) -> Solution:
+    """Plays a route again, in a game of its own, which is the proof."""
+    game = Game(level)
+    played = played_through(game, inputs)
+    if (played.outcome, played.lives) != ("finished", level.rules.lives):
+        raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
+    events = game.take_events()
+    steps, teleports = (
+        steps_of(level, events, played.positions),
+        tuple(tick for tick, _, item in events if item.role == "teleporter"),
+    )
+    return Solution("solved", list(map(dict, inputs)), played.positions, steps=steps, teleports=teleports)
 
 
 def _needed_among(graph: NavGraph, banned: list[int]) -> int | None:

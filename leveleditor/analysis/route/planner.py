@@ -126,5 +126,6 @@ class Planner:
             if edges:
                 legs.append(Leg(edges, node, effect, goals, is_race))
             ending = [] if node.entries is None else [int(node.entries[node.places == place][0])]
-            node, effect, place = node.parent, node.effect, int(graph.source[ending[0]]) if ending else place
+            effect, place = node.effect, int(graph.source[ending[0]]) if ending else place
+            node = node.parent
         return tuple(reversed(legs))

@@ -14,13 +14,13 @@ import numpy as np
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.facts import Effect, Facts
 from leveleditor.analysis.graph.nav_graph import START, NavGraph, ShortestPaths
-from leveleditor.core.records import NONE
+from leveleditor.core.records import NONE, Records
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 
 # In seconds. A way to a place is new only if it leaves this much more on a timer than an earlier way did.
 _TIME_GAIN = 0.1
-# In ticks: what it costs to work out one script, and to make one node.
-_SCRIPT_TICKS, _NODE_TICKS = 3, 40
+# In ticks: what it costs to work out one effect, and to make one node.
+_SCRIPT_TICKS, _NODE_TICKS = 8, 40
 # A node with timers keeps a number for each place. This many count as a tick, so the budget bounds the memory too.
 _PLACES_PER_TICK = 4
 
@@ -110,7 +110,7 @@ class StateSpace:
         self._script_of, self._ends = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts)
         self._firsts = self._ends - counts
         self._sources, self._targets = graph.source[self.event_edges], graph.target[self.event_edges]
-        self._searched: defaultdict[tuple[int, int, int], list[tuple[Node, Floats | Bools]]] = defaultdict(list)
+        self._searched: defaultdict[tuple[int, int, int], list[tuple[Node, Records]]] = defaultdict(list)
 
     def spend(self, ticks: int) -> None:
         budget = self.graph.budget
@@ -119,13 +119,10 @@ class StateSpace:
             raise BudgetExhausted("There are too many combinations of keys and signals to try them all.")
 
     def options(self, node: Node) -> Options:
-        found, running = Options([], [], [], defaultdict(list)), node.running
+        impossible, effects = self.facts.effects(node.facts)
+        found, running = Options([*impossible], impossible, [], defaultdict(list)), node.running
         started = node.effect.timers if node.effect else ()
-        for number, script in enumerate(self.facts.scripts):
-            if (effect := self.facts.effect_of(script, node.facts)) is None:
-                found.closed.append(number)
-                found.impossible.append(number)
-                continue
+        for number, effect in effects:
             changed, finishes = effect.facts ^ node.facts, effect.finishes and self._finishes
             timers = tuple((bit, seconds) for bit, seconds in effect.timers if seconds or bit & running)
             checkpoint = NONE if effect.checkpoint == node.checkpoint else effect.checkpoint
@@ -137,7 +134,7 @@ class StateSpace:
                 found.closed.append(number)
             elif is_renewal:
                 found.free.append(number)
-        self.spend(_SCRIPT_TICKS * len(self.facts.scripts) + _NODE_TICKS * len(found.events))
+        self.spend(len(impossible) // 4 + _SCRIPT_TICKS * len(effects) + _NODE_TICKS * len(found.events))
         return found
 
     def _among(self, scripts: list[int]) -> Bools:

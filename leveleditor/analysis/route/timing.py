@@ -95,7 +95,7 @@ def waits_for(graph: NavGraph, edge: int, now: int) -> list[int]:
     graph.budget.spend(span // 10, "Playing the route")
     errors = np.zeros(span)
     for frame in frames:
-        track = motions.track(frame, (now + np.arange(span + _LATER_TICKS)) * TICK)
+        track = motions.track(frame, (now + np.arange(span + _LATER_TICKS, dtype=float)) * TICK)
         for later in (0, _LATER_TICKS):
             wanted = motions.track(frame, np.array((moment + later) * TICK))
             errors = np.maximum(errors, norm(track[later : later + span] - wanted))

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from leveleditor.analysis.checks.problems import Problem
-from leveleditor.analysis.findings import Figures, Obstacle, Verdict
+from leveleditor.analysis.findings import Figures, Obstacle, Step, Verdict
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import AnyShape
@@ -39,7 +39,9 @@ class Decided(Answer):
     verdict: Verdict
     obstacle: Obstacle | None
     inputs: list[dict[str, Any]]
-    route: bytes
+    # The points of each stretch from one teleport to the next.
+    route: list[bytes]
+    steps: tuple[Step, ...]
     length: float
     seconds: float
 

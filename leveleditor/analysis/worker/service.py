@@ -81,10 +81,13 @@ class Service:
         yield StaticChecked(number, reported(level, static))
         finder = RouteFinder(level)
         found = finder.solve()
-        route = found.positions[
-            simplified_mask(found.positions, _ROUTE_TOLERANCE, np.zeros(len(found.positions), bool))
+        route = [
+            part[simplified_mask(part, _ROUTE_TOLERANCE, np.zeros(len(part), bool))].tobytes()
+            for part in found.stretches
         ]
-        yield Decided(number, found.verdict, found.obstacle, found.inputs, route.tobytes(), found.length, found.seconds)
+        yield Decided(
+            number, found.verdict, found.obstacle, found.inputs, route, found.steps, found.length, found.seconds
+        )
         reach = finder.reach()
         problems = all_problems(reach, static)
         yield Surveyed(number, problems, figures_of(reach), reachable_floor(reach).tobytes())

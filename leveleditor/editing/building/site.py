@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from leveleditor.editing.building.wall import Wall, finish_of, in_space, wall_of, with_thickness
 from leveleditor.editing.document import Document
 from leveleditor.editing.draft import ObjectsById
-from leveleditor.editing.edit import Edit, with_field
+from leveleditor.editing.edit import Edit, with_field, with_fields
 from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, Floats, as_vec3
@@ -99,7 +99,11 @@ class Site:
         """As `in_line`, for the doors that are within reach of the line."""
         along, found = (end - start) / abs(end - start), []
         for item in self.others_in(*_bounds((start, end), self.base + 2 * MIN_PIECE, self.top - 2 * MIN_PIECE, reach)):
-            if item.role == "door" and (door := wall_of(with_field(item, "role", "solid"))) and door.is_parallel(along):
+            if (
+                item.is_door_or_gate
+                and (door := wall_of(with_fields(item, role="solid", when=())))
+                and door.is_parallel(along)
+            ):
                 first, second = (door.start - start) / along, (door.end - start) / along
                 if abs(first.imag) <= reach:
                     found.append((item, min(first.real, second.real), max(first.real, second.real)))

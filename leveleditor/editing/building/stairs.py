@@ -82,7 +82,7 @@ def well(nearby: Sequence[LevelObject], flight: Flight, pawn: Pawn) -> Edit:
 
 def opened(item: LevelObject, flight: Flight, pawn: Pawn) -> LevelObject | None:
     """A floor, cut from where the pawn's head would reach it, or as it is if it is not in the way. None if all goes."""
-    if not isinstance(item, Rectangle | Box) or (top := floor_top(item)) is None:
+    if not isinstance(item, Rectangle | Box) or item.motion or (top := floor_top(item)) is None:
         return item
     through = 2 if item.rotation[0] else 1
     underside = top[0] - 2 * half_size(item)[through]

@@ -18,7 +18,6 @@ from leveleditor.editing.operations.cutting import MIN_PIECE, with_openings_of
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, as_vec3
 from leveleditor.geometry.pieces import Panel, half_size, piece
-from leveleditor.model.roles import SCENERY_ROLES
 from leveleditor.model.shapes import Back, Box, LevelObject, Rectangle, as_shape
 from leveleditor.model.values import MAX_LENGTH
 from leveleditor.model.words import is_panel
@@ -117,7 +116,7 @@ def wall_of(item: LevelObject, *, any_box: bool = False) -> Wall | None:
 
     With `any_box`, it may be as squat as a lintel or a sill.
     """
-    if item.role not in SCENERY_ROLES or not isinstance(item, Rectangle | Box):
+    if not item.is_fixed_scenery or not isinstance(item, Rectangle | Box):
         return None
     if item.rotation[::2] == (0, 0) and is_panel(item):
         return Wall.of(item)

@@ -19,6 +19,7 @@ from leveleditor.geometry.parts import carried, move_between
 from leveleditor.model.groups import Group, GroupTree, unused_names
 from leveleditor.model.level import Level, Settings, random_id
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.wiring import inverted, unused, wires_of, with_signals
 
 # In the copied level's `source`: the folder that its texture paths start from.
 _FOLDER = "copied_from"
@@ -35,7 +36,8 @@ def copies(
     """Adds each set anew. Its objects have the ids of their originals, in `source` or else in the document.
 
     A group that is wholly in a set is copied too, and stays linked if it is a part. With `stay_in_groups`, whatever
-    is copied without its group joins that group. `settings` take the place of the document's.
+    is copied without its group joins that group. A set that has both ends of a wire, or of a teleporter's link, gets
+    its own. `settings` take the place of the document's.
     """
     tree, originals = (
         (GroupTree(source.groups), {o.id: o for o in source.objects}) if source else (document.groups, document.objects)
@@ -45,7 +47,9 @@ def copies(
     names = cache(lambda stem: unused_names(stem, taken))
     put: list[LevelObject] = []
     groups: list[Group] = []
+    free_signals = unused("signal", document.wired)
     for objects in sets:
+        signals = _own_signals(objects, free_signals, document if source else None)
         counts = Counter(item.group for item in objects)
         whole = whole_groups(
             tree, counts, sizes.__getitem__ if sizes else lambda key: len(document.by_group.get(key, ()))
@@ -60,14 +64,47 @@ def copies(
             )
             taken.add(name)
             member = group.member if group.parent in whole else ""
+            if group.part and signals and not any(each.id in whole for each in tree.copies_around(group.parent)):
+                group = _with_own_signals(
+                    group, signals, [each for each in objects if group.id in tree.chain(each.group)]
+                )
             groups.append(replace(group, id=renamed[group.id], name=name, parent=holders[group.parent], member=member))
+        targets = {item.target for item in objects if item.target}
+        ids = {item.id: random_id() for item in objects if item.id in targets} if targets else {}
+        if signals or ids:
+            objects = [
+                with_fields(with_signals(item, signals), target=ids.get(item.target, item.target)) for item in objects
+            ]
         # A copy has no row in a script to go back to.
         put += [
-            with_fields(item, id="", group=holders[item.group], member=item.member * (item.group in whole), source=None)
+            with_fields(
+                item,
+                id=ids.get(item.id, ""),
+                group=holders[item.group],
+                member=item.member * (item.group in whole),
+                source=None,
+            )
             for item in objects
         ]
     base = settings or document.settings
     return Edit(put, settings=replace(base, groups=(*base.groups, *groups)) if groups else settings)
+
+
+def _own_signals(objects: Sequence[LevelObject], free: Iterator[str], pasted_into: Document | None) -> dict[str, str]:
+    """New names for the signals that the objects both set and use. In a level that lacks one, it needs no new name."""
+    wires = wires_of(item for item in objects if item.when or item.role == "switch")
+    whole = [wire.name for wire in wires if wire.kind == "signal" and wire.sources and wire.users]
+    if whole and pasted_into:
+        known = {name for item in pasted_into.wired for name in item.signal_names}
+        whole = [name for name in whole if name in known]
+    present = {wire.name for wire in wires}
+    return dict(zip(whole, (name for name in free if name not in present), strict=False))
+
+
+def _with_own_signals(copy: Group, renamed: Mapping[str, str], members: Sequence[LevelObject]) -> Group:
+    own, used = copy.names("signal"), {name for item in members for name in item.signal_names}
+    shared = inverted(own)
+    return copy.with_names("signal", own | {shared.get(old, old): new for old, new in renamed.items() if old in used})
 
 
 def _with_frames(

@@ -17,7 +17,6 @@ from leveleditor.geometry.floors import floor_top
 from leveleditor.geometry.pieces import Panel, PanelT, half_size, hole_between, hole_bounds, piece, to_local, to_world
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.holes import Hole, NothingLeft, cells_of
-from leveleditor.model.roles import SCENERY_ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 
@@ -64,7 +63,7 @@ def hole(objects: Sequence[LevelObject], corners: Floats, reach: float = MIN_PIE
     normal = np.cross(corners[1] - corners[0], corners[3] - corners[0])
     edit = Edit()
     for item in objects:
-        if isinstance(item, Rectangle | Box) and item.role in SCENERY_ROLES:
+        if isinstance(item, Rectangle | Box) and item.is_fixed_scenery:
             facing = np.abs(normal @ rotation.matrix(item.rotation)) / max(np.linalg.norm(normal), 1e-12)
             through = 2 if isinstance(item, Rectangle) else int(facing.argmax())
             depth = abs(to_local(item, corners[0])[through])
@@ -151,7 +150,7 @@ def less_floors(floor: PanelT, boxes: Floats, others: Sequence[LevelObject]) -> 
 
 def floors_at(objects: Iterable[LevelObject], height: float) -> list[Panel]:
     """The floors among the objects whose tops are at this height."""
-    tops = ((item, floor_top(item)) for item in objects if isinstance(item, Rectangle | Box))
+    tops = ((item, floor_top(item)) for item in objects if isinstance(item, Rectangle | Box) and item.is_fixed_scenery)
     return [item for item, top in tops if top and abs(top[0] - height) < MIN_PIECE]
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -15,12 +14,11 @@ from leveleditor.geometry import parts, rotation
 from leveleditor.geometry.arrays import Floats, as_vec3, norm, stacked, vector
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.errors import LevelError
-from leveleditor.model.groups import Group, GroupTree, OwnName, unused_names
+from leveleditor.model.groups import NAME_KINDS, Group, GroupTree, unused_names
 from leveleditor.model.level import Settings, random_id
-from leveleditor.model.presets import KEY_COLORS, with_keys
-from leveleditor.model.roles import KEYED_ROLES
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
+from leveleditor.model.wiring import inverted, names_of, unused, with_names
 
 # In metres. Objects of two groups that are this near, once one group is laid on the other, may be twins.
 _SAME_PLACE = 2e-3
@@ -209,20 +207,20 @@ def unlinked(document: Document, copies: Sequence[Group]) -> Edit:
     return Edit(settings=with_groups(document, (copy.unlinked() for copy in copies)))
 
 
-def with_own_keys(document: Document, copies: Sequence[Group]) -> Edit:
-    """Gives the keys and locks of each copy names that nothing else has. Copies that have their own give them up."""
-    taken = {name for item in document.with_role(*KEYED_ROLES) for name in item.key_names}
-    free = chain((name for name in KEY_COLORS if name not in taken), unused_names("key", taken))
+def with_own_names(document: Document, copies: Sequence[Group]) -> Edit:
+    """Gives the keys and signals of each copy names that nothing else has. Copies that have their own give them up."""
     is_undoing, groups, put = all(copy.own_names for copy in copies), [], []
-    for copy in (each for each in copies if is_undoing or not each.own_names):
-        keyed = [item for item in objects_of(document, copy) if item.key_names]
-        if is_undoing:
-            names = {each.own: each.shared for each in copy.own_names}
-        else:
-            names = dict(zip(sorted({name for item in keyed for name in item.key_names}), free, strict=False))
-        own = [] if is_undoing else [OwnName(shared=shared, own=name) for shared, name in names.items()]
-        groups.append(replace(copy, own_names=own))
-        put += [with_keys(item, [names.get(name, name) for name in item.key_names]) for item in keyed]
+    free = {kind: unused(kind, document.wired) for kind in NAME_KINDS}
+    for copy in copies:
+        objects = [item for item in objects_of(document, copy) if item.key_names or item.signal_names]
+        for kind in NAME_KINDS:
+            own = copy.names(kind)
+            shared = sorted({name for item in objects for name in names_of(item, kind)}.difference(own.values()))
+            names = inverted(own) if is_undoing else dict(zip(shared, free[kind], strict=False))
+            objects = [with_names(item, kind, names) for item in objects]
+            copy = copy.with_names(kind, {} if is_undoing else own | names)
+        groups.append(copy)
+        put += objects
     if not put:
-        raise LevelError("This part has no keys and no doors.")
+        raise LevelError("This part has no keys and no signals.")
     return Edit(put, settings=with_groups(document, groups))

@@ -14,12 +14,14 @@ from leveleditor.editing.tools.openings import OpeningTool
 from leveleditor.editing.tools.paint import Eyedropper, PaintBrush
 from leveleditor.editing.tools.path import PathTool
 from leveleditor.editing.tools.placing import PartTool, PieceTool, ShapeTool
+from leveleditor.editing.tools.platforms import FerryTool, LiftTool
 from leveleditor.editing.tools.push import PushTool
 from leveleditor.editing.tools.rectangle import RectangleTool
 from leveleditor.editing.tools.resize import ResizeTool
 from leveleditor.editing.tools.rotate import RotateTool
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.editing.tools.walls import WallBrush, WallPen
+from leveleditor.editing.tools.wires import SpringTool, SwitchTool, TeleporterTool, WireTool
 from leveleditor.editing.workspace import Workspace
 from leveleditor.model.roles import ROLES, RoleSpec
 from leveleditor.model.shapes import SHAPES, LevelObject, ShapePreset
@@ -47,7 +49,13 @@ _SIZING = "Click: place · drag: set the radius"
 _FLIGHT = "Drag from the foot to the head: to the surface there, or else up a storey · Shift: down a storey"
 _WALLS, _HEIGHT = ("wall_height", "wall_thickness"), ("block_height",)
 # Roles whose objects are not simply stood on a floor.
-_ROLE_TOOLS = {"door": partial(OpeningTool, with_door=True)}
+_ROLE_TOOLS: dict[str, Callable[[Workspace], Tool]] = {
+    "door": partial(OpeningTool, filling="door"),
+    "switch": SwitchTool,
+    "teleporter": TeleporterTool,
+    "spring": SpringTool,
+}
+_MECHANISMS, _SWITCH_OPTIONS = ("switch", "teleporter", "spring"), ("switch_kind", "timer_seconds")
 
 
 _ALIASES = {
@@ -59,7 +67,10 @@ _ALIASES = {
     "start": "spawn player",
     "checkpoint": "respawn save point",
     "coin": "pickup collectible gem",
-    "door": "gate lock",
+    "door": "lock",
+    "switch": "button lever trigger plate toggle timer",
+    "teleporter": "portal warp arrival",
+    "spring": "jump pad bounce launcher trampoline",
     "hazard": "lava trap enemy spikes kill",
     "finish": "goal exit end",
 }
@@ -80,10 +91,11 @@ def _shape_tool(kind: type[LevelObject], preset: ShapePreset) -> ToolEntry:
 
 
 def _role_tool(spec: RoleSpec) -> ToolEntry:
-    make = partial(PieceTool, role=spec.name) if spec.piece else _ROLE_TOOLS[spec.name]
-    options = ("key_name",) if spec.key in ("gives", "needs") else ()
+    make = _ROLE_TOOLS.get(spec.name) or partial(PieceTool, role=spec.name)
+    options = ("key_name",) if spec.key in ("gives", "needs") else _SWITCH_OPTIONS * (spec.name == "switch")
+    section = "Mechanisms" if spec.name in _MECHANISMS else "Game"
     return ToolEntry(
-        spec.name.capitalize(), "Game", spec.icon, spec.shortcut, make, spec.hint, options, _ALIASES.get(spec.name, "")
+        spec.name.capitalize(), section, spec.icon, spec.shortcut, make, spec.hint, options, _ALIASES.get(spec.name, "")
     )
 
 
@@ -129,9 +141,20 @@ TOOLS: dict[str, ToolEntry] = {
     "part": ToolEntry("Part", "Shapes", "puzzle-outline", "", PartTool,
         "Click: place the part that is chosen in the Parts panel · drag: turn it",
         aliases="prefab instance asset prop"),
-    **{name: _role_tool(spec) for name, spec in ROLES.items() if not spec.is_scenery},
-    "path": ToolEntry("Motion Path", "Game", "vector-polyline", "", PathTool,
-        "Click a hazard or a pickup, then each point of its path · drag a point: move it · Shift: up and down"
+    **{name: _role_tool(spec) for name, spec in ROLES.items() if spec.hint},
+    "gate": ToolEntry("Gate", "Mechanisms", "gate", "Shift+A", partial(OpeningTool, filling="gate"),
+        "Click a wall or a doorway: a gate, and a switch that opens it · drag: set its width", _SWITCH_OPTIONS,
+        "portcullis barrier door"),
+    "lift": ToolEntry("Lift", "Mechanisms", "elevator", "L", LiftTool,
+        "Drag from a floor to a ledge: a lift beside it · click: a lift up to the next storey", ("stair_width",),
+        "elevator moving platform"),
+    "ferry": ToolEntry("Ferry", "Mechanisms", "ferry", "Shift+L", FerryTool,
+        "Drag across a gap, from one side to the other", ("stair_width",), "moving platform raft shuttle"),
+    "wire": ToolEntry("Wire", "Mechanisms", "transit-connection-variant", "Y", WireTool,
+        "Drag from a switch, a key or a teleporter to what it works · again: disconnect · Shift: the other way round",
+        aliases="connect link signal bridge logic"),
+    "path": ToolEntry("Motion Path", "Mechanisms", "vector-polyline", "", PathTool,
+        "Click a thing or a group, then each point of its path · drag a point: move it · Shift: up and down"
         " · double-click a point: remove it"),
     "paint": ToolEntry("Paint Brush", "Aids", "brush", "B", PaintBrush,
         "Click or drag: paint that side · Shift+click: the room's inside · Ctrl+click: pick a look up",
@@ -146,9 +169,12 @@ TOOLS: dict[str, ToolEntry] = {
 }
 # fmt: on
 DEFAULT_TOOL = "move"
+# The tools for the kinds of object that have none of their own name.
+_MADE_BY = {"slope": "ramp", "arrival": "teleporter", "bridge": "wire", "crusher": "path", "pusher": "path"}
 
 
 def icon_of(item: LevelObject) -> str:
     """That of the tool which makes such objects."""
     kind = kind_of(item)
-    return TOOLS[kind].icon if kind in TOOLS else TOOLS["ramp"].icon if kind == "slope" else item.presets[0].icon
+    kind = _MADE_BY.get(kind, kind)
+    return TOOLS[kind].icon if kind in TOOLS else item.presets[0].icon

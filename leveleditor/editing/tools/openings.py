@@ -1,8 +1,10 @@
 """The hole tool, and the door tool, which fills the hole that it cuts."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
+from msgspec import structs
 
 from leveleditor.editing.doorways import doorway_at
 from leveleditor.editing.edit import Edit, with_field
@@ -13,6 +15,7 @@ from leveleditor.editing.picking import Hit, Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
 from leveleditor.editing.tools.opening_handles import opening_at
+from leveleditor.editing.tools.wires import new_switch
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, as_vec3, norm, unit, vector
@@ -22,7 +25,8 @@ from leveleditor.model import presets
 from leveleditor.model.roles import (
     SCENERY_ROLES,
 )
-from leveleditor.model.shapes import Box, LevelObject, Rectangle
+from leveleditor.model.shapes import NOT, Box, LevelObject, Rectangle
+from leveleditor.model.wiring import wires_of
 from leveleditor.model.words import is_panel
 
 # In metres: a doorway is this much wider, and this much taller, than the pawn.
@@ -42,6 +46,10 @@ def _is_flooring(item: LevelObject, thickness: float) -> bool:
         return True
     height = item.size[np.abs(rotation.matrix(item.rotation)[1]).argmax()]
     return bool(height <= max(thickness, min(item.size)) + MIN_PIECE)
+
+
+# In metres: how far in front of a new gate its switch lies.
+_SWITCH_DISTANCE = 2.0
 
 
 @dataclass(frozen=True)
@@ -104,9 +112,10 @@ def _corners_of(opening: Opening) -> Floats:
 class OpeningTool(Tool):
     """A click cuts a doorway in a wall, or a pit of one cell in a floor. A drag cuts any rectangle."""
 
-    def __init__(self, workspace: Workspace, with_door: bool = False) -> None:
+    def __init__(self, workspace: Workspace, filling: Literal["door", "gate"] | None = None) -> None:
         super().__init__(workspace)
-        self._with_door = with_door
+        self._filling, self._with_door = filling, filling is not None
+        self._eye = np.zeros(3)
         advice = "Nothing was cut. Drag across one wall, or across the floor, from corner to corner of the opening."
         self._missed = Proposal(finish=lambda: workspace.said.emit(advice))
 
@@ -114,7 +123,7 @@ class OpeningTool(Tool):
         return replace(self.click(pointer), edit=Edit())
 
     def click(self, pointer: Pointer) -> Proposal:
-        opening = self._opening_at(pointer) if self._with_door else None
+        opening, self._eye = self._opening_at(pointer) if self._with_door else None, pointer.ray.origin
         if opening and opening.doors(self.document.in_box):
             return Proposal(finish=lambda: self.workspace.said.emit("This doorway has a door already."))
         if (
@@ -138,7 +147,7 @@ class OpeningTool(Tool):
     def drag(self, press: Pointer) -> Drag | None:
         if (found := self._face_to_drag_on(press)) is None:
             return None
-        face, start = found[0], self._snapped(*found, press)
+        face, start, self._eye = found[0], self._snapped(*found, press), press.ray.origin
         edge_on = abs(face.normal @ press.ray.direction) < 0.05
 
         def follow(pointer: Pointer) -> Proposal:
@@ -213,7 +222,7 @@ class OpeningTool(Tool):
         if abs(face.normal[1]) > 0.99:
             nearby = [item for item in nearby if _is_flooring(item, face.thickness)]
         edit = hole(nearby, ring[:4], reach)
-        color = presets.key_color(self.workspace.options.key_name) if self._with_door else GUIDE
+        color = presets.key_color(self.workspace.options.key_name) if self._filling == "door" else GUIDE
         marks = [
             Fill(fan(ring[:4]), color + "50"),
             Lines(polyline(ring), color, 2.5),
@@ -227,8 +236,22 @@ class OpeningTool(Tool):
         )
         # In the wall of a part, each copy gets the door with the opening.
         group = next((item.group for item in edit.put if self.document.groups.copies_around(item.group)), "")
-        edit += Edit([self.workspace.on_current_layer(with_field(door, "group", group))])
-        return Proposal("Place door", edit, select_result=True, marks=marks, finish=self._select_the_door)
+        fillings = [door] if self._filling == "door" else self._gate_and_switch(door, face.normal)
+        edit += Edit([self.workspace.on_current_layer(with_field(item, "group", group)) for item in fillings])
+        return Proposal(f"Place {self._filling}", edit, select_result=True, marks=marks, finish=self._select_the_door)
+
+    def _gate_and_switch(self, door: Rectangle, normal: Floats) -> list[LevelObject]:
+        """It takes the signal of a switch that works nothing yet. Failing that, it gets a switch on the near side."""
+        idle = [wire.sources[0] for wire in wires_of(self.document.wired) if wire.kind == "signal" and not wire.users]
+        foot = door.position - UP * door.size[1] / 2
+        near_side = normal if (self._eye - foot) @ normal >= 0 else -normal
+        added = [] if idle else [new_switch(self.workspace, foot + near_side * _SWITCH_DISTANCE)]
+        switch = min(idle or added, key=lambda item: float(norm(foot - item.position)))
+        term, color = NOT * (switch.action != "off") + switch.signal, presets.signal_color(switch.signal)
+        gate = structs.replace(
+            door, role="solid", key=None, when=(term,), color=color, texture="builtin:metal", texture_size=1.0
+        )
+        return [gate, *added]
 
     def _select_the_door(self) -> None:
-        self.document.select(item.id for item in self.document.selected if item.role == "door")
+        self.document.select(item.id for item in self.document.selected if item.is_door_or_gate)

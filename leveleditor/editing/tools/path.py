@@ -1,4 +1,4 @@
-"""The path tool: the points that a moving hazard or pickup passes through."""
+"""The path tool: the points that a moving thing, or a whole group, passes through."""
 
 from functools import partial
 
@@ -18,13 +18,12 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.model.shapes import LevelObject, Marker, Motion
 from leveleditor.model.values import ZERO, Vec3
 
-
-def _can_move(item: LevelObject) -> bool:
-    return not item.blocks and not isinstance(item, Marker)
+_MAX_MOVED = 1000
 
 
-def _with_path(item: LevelObject, path: list[Vec3]) -> Edit:
-    return Edit([replace(item, motion=replace(item.motion or Motion(path=()), path=path) if path else None)])
+def _is_picked(item: LevelObject) -> bool:
+    """While a path is drawn, a click on the building adds a point."""
+    return not item.is_fixed_solid and not isinstance(item, Marker)
 
 
 class PathTool(SelectTool):
@@ -33,7 +32,15 @@ class PathTool(SelectTool):
     @property
     def _mover(self) -> LevelObject | None:
         selected = self.document.selected
-        return selected[0] if len(selected) == 1 and _can_move(selected[0]) else None
+        is_one = len(selected) == 1 or (len(selected) < _MAX_MOVED and len(self.workspace.units.holders) == 1)
+        return selected[0] if is_one and not any(isinstance(item, Marker) for item in selected) else None
+
+    def _with_path(self, mover: LevelObject, path: list[Vec3]) -> Edit:
+        """All the members of a group get the same motion."""
+        motion, selected = replace(mover.motion or Motion(path=()), path=path), self.document.selected
+        if motion.mode == "restart" and any(item.blocks for item in selected):
+            motion = replace(motion, mode="loop")
+        return Edit([replace(item, motion=motion if path else None) for item in selected])
 
     @property
     def _path(self) -> list[Vec3]:
@@ -62,9 +69,7 @@ class PathTool(SelectTool):
         if not self._picks(pointer):
             return self._extended(pointer)
         hit = self.workspace.target(pointer)
-        if hit and hit.item.blocks:
-            self.workspace.said.emit("Only things that do not block can move. Give it another role first.")
-        return Proposal(selection=frozenset([hit.item.id] if hit else []))
+        return Proposal(selection=self.workspace.with_groups([hit.item] if hit else []))
 
     def double_click(self, pointer: Pointer) -> Proposal | None:
         handle, mover = self.handle_at(pointer), self._mover
@@ -72,7 +77,7 @@ class PathTool(SelectTool):
             return None
         path = self._path
         del path[int(norm(stacked(path, 3) + mover.position - handle.segments[0, 0]).argmin())]
-        return Proposal("Remove path point", _with_path(mover, path))
+        return Proposal("Remove path point", self._with_path(mover, path))
 
     def drag(self, press: Pointer) -> Drag | None:
         return super().drag(press) if self.handle_at(press) else None
@@ -80,7 +85,7 @@ class PathTool(SelectTool):
     def _picks(self, pointer: Pointer) -> bool:
         """Whether a click here chooses the thing to move, rather than adding a point."""
         hit = self.workspace.target(pointer)
-        return self._mover is None or (hit is not None and _can_move(hit.item))
+        return self._mover is None or (hit is not None and _is_picked(hit.item))
 
     def _extended(self, pointer: Pointer) -> Proposal:
         mover = self._mover
@@ -92,7 +97,7 @@ class PathTool(SelectTool):
         snap = self.workspace.snap(pointer)
         offset = last + [snap.length(value) for value in point - mover.position - last]
         marks = [*dot_mark(pointer.view, offset + mover.position, GUIDE), self._note(mover, offset, last)]
-        edit = _with_path(mover, [*self._path, as_vec3(offset)]) if norm(offset - last) else Edit()
+        edit = self._with_path(mover, [*self._path, as_vec3(offset)]) if norm(offset - last) else Edit()
         return Proposal("Add path point", edit, local_marks=marks)
 
     def _begin(self, place: int, press: Pointer) -> Drag:
@@ -106,7 +111,7 @@ class PathTool(SelectTool):
             if travel is None:
                 return NOTHING
             offset = start + [self.workspace.snap(pointer).length(value) for value in travel]
-            edit = _with_path(mover, [*path[:place], as_vec3(offset), *path[place + 1 :]])
+            edit = self._with_path(mover, [*path[:place], as_vec3(offset), *path[place + 1 :]])
             return Proposal("Move path point", edit, marks=[self._note(mover, offset, vector([ZERO, *path][place]))])
 
         return follow

@@ -26,7 +26,7 @@ from leveleditor.formats.images import builtin_textures
 from leveleditor.formats.texture_paths import textures_of
 from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.geometry.meshes import CUBE
-from leveleditor.geometry.motion import route
+from leveleditor.geometry.motion import Motions, route
 from leveleditor.geometry.pieces import plain_pieces
 from leveleditor.geometry.rotation import quaternions
 from leveleditor.geometry.shapes import GEOMETRIES, back_mesh, mesh_and_scale
@@ -81,7 +81,9 @@ def head_of(level: Level) -> BakedLevel:
     objects, rules = level.objects, level.rules
     low, high = volumes_of(objects, level.pawn, colliders=False).bounds()
     met = volumes_of(objects, level.pawn).bounds()[0] if any(item.collider for item in objects) else low
-    depth = rounded((met[:, 1].min() if objects else np.zeros(())) - KILL_DEPTH)
+    movers = [item for item in objects if item.motion and item.blocks]
+    sunk = volumes_of(movers, level.pawn).owner_bounds()[0][:, 1] + Motions([item.motion for item in movers]).low[:, 1]
+    depth = rounded(sunk.min(initial=met[:, 1].min() if objects else 0.0) - KILL_DEPTH)
     start = start_of(objects, level.pawn)
     return BakedLevel(
         name=level.name,
@@ -173,7 +175,6 @@ def _uv_ranges(mapping: Mapping) -> Any:
 
 def baked_motion(item: LevelObject, motion: Motion) -> BakedMotion:
     points = route(motion) + item.position
-    seconds = float(norm(np.diff(points, axis=0)).sum()) / motion.speed if motion.speed else 0.0
-    return BakedMotion(
-        path=motion.path, speed=motion.speed, mode=motion.mode, points=rounded(points), seconds=round(seconds, DECIMALS)
-    )
+    length, rests = float(norm(np.diff(points, axis=0)).sum()), len(points) - (motion.mode != "restart")
+    seconds = length / motion.speed + rests * motion.pause if motion.speed and length else 0.0
+    return BakedMotion(**asdict(motion), points=rounded(points), seconds=round(seconds, DECIMALS))

@@ -52,8 +52,10 @@ class BakedMotion(Baked, kw_only=True):
     path: tuple[Vec3, ...]
     speed: float
     mode: MotionMode
+    pause: float
+    phase: float
     points: Annotated[list[Vec3], _note("The positions in the world of one whole cycle, in order.")]
-    seconds: Annotated[float, _note("How long a cycle takes; 0 if the object stands still.")]
+    seconds: Annotated[float, _note("How long a cycle takes, with its pauses; 0 if the object stands still.")]
 
 
 class BakedBack(Baked, kw_only=True):

@@ -16,8 +16,10 @@ from leveleditor.geometry.meshes import MeshKey, mesh_for
 from leveleditor.geometry.rotation import quaternions
 from leveleditor.geometry.shapes import back_mesh, mesh_and_scale
 from leveleditor.geometry.volumes import frames
+from leveleditor.model.fields import fields_of
 from leveleditor.model.groups import GroupTree
 from leveleditor.model.progress import reporting
+from leveleditor.model.roles import ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import SHAPES, LevelObject, Marker, back_side, dimension_fields
 from leveleditor.model.values import ZERO, Vec3
@@ -30,7 +32,14 @@ _PLACED = (
     *("id", "name", "role", "position", "rotation", "color", "opacity", "gradient", "texture", "texture_size"),
     *("texture_crop", "back", "key", "motion", "properties"),
 )
-_IF_SET = [name for name in LevelObject.__struct_fields__ if name not in (*_PLACED, "ignore", "source")]
+_IF_SET = {
+    role: [
+        name
+        for name, field in fields_of(LevelObject).items()
+        if name not in (*_PLACED, "ignore", "source") and role in (field.roles or ROLES)
+    ]
+    for role in ROLES
+}
 # A still picture of the wave effect: how opaque it is at its top and at its foot.
 _WAVE_ALPHA = (0.05, 0.75)
 
@@ -66,7 +75,7 @@ def write(job: Job) -> bytes:
 
 def _extras(item: LevelObject) -> Entry:
     extras = {name: getattr(item, name) for name in _ALWAYS[item.shape]}
-    extras.update({name: value for name in _IF_SET if (value := getattr(item, name))})
+    extras.update({name: value for name in _IF_SET[item.role] if (value := getattr(item, name))})
     if item.key_names:
         extras["keys"] = item.key_names
     if item.motion:

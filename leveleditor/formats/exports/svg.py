@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from leveleditor.formats.exports import svg_marks as svg
 from leveleditor.formats.exports.svg_marks import FAINT, INK, PAPER, ROUTE
 from leveleditor.formats.exports.svg_storey import Panel, drawn_shapes, drawn_symbols
 from leveleditor.formats.exports.writer import Job
-from leveleditor.geometry.arrays import Floats, Ints, norm, stacked, unit, vector
+from leveleditor.geometry.arrays import Floats, norm, stacked, unit, vector
 from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
@@ -47,7 +47,10 @@ class Layout:
 
 
 def write(job: Job) -> bytes:
-    level, route = job.level, stacked(job.route, 3)
+    level, stretches = job.level, [stacked(part, 3) for part in job.route]
+    route = np.concatenate([np.zeros((0, 3)), *stretches])
+    targets = dict.fromkeys(item.target for item in level.objects if item.target)
+    numbers = {target: number for number, target in enumerate(targets, 1)}
     low, high = volumes_of(level.objects, level.pawn, colliders=False).owner_bounds()
     storeys = _storeys(level, low[:, 1], high[:, 1])
     paths = [vector(item.motion.path).reshape(-1, 3) + item.position for item in level.objects if item.motion]
@@ -56,7 +59,6 @@ def write(job: Job) -> bytes:
     layout = _layout(np.maximum(size, 1), len(storeys))
     # A step below a storey's floor is on that storey already.
     floors = vector([storey.height for storey in storeys[1:]]) - level.pawn.step_height
-    route_storeys = np.searchsorted(floors, route[:, 1], side="right")
     parts = [svg.element("title", svg.plain(level.name or "Level"))]
     parts += [svg.element("rect", width=layout.page[0], height=layout.page[1], fill=PAPER)]
     for index, storey in enumerate(storeys):
@@ -65,15 +67,15 @@ def write(job: Job) -> bytes:
         panel = Panel(centre - middle * layout.scale, layout.scale)
         drawing = [
             *drawn_shapes(storey.objects, storey.height, level.pawn, panel),
-            *_drawn_route(route, route_storeys, index, panel),
-            *drawn_symbols(storey.objects, panel),
+            *(line for part in stretches for line in _drawn_route(part, floors, index, panel)),
+            *drawn_symbols(storey.objects, panel, numbers),
         ]
         if len(storeys) > 1:
             x, y = centre - size * layout.scale / 2
             caption, tall = f"Storey {index + 1}, at {storey.height:g} m", (layout.border[1] - layout.border[0]) / 2
             drawing.append(svg.text(caption, x, y - tall * 0.6, tall, fill=INK))
         parts.append(svg.element("g", "\n" + "".join(drawing), id=f"storey-{index + 1}"))
-    parts += _margins(level, size, route, layout)
+    parts += _margins(level, size, stretches, layout)
     width, height = map(svg.number, layout.page)
     parts.insert(1, svg.element("style", f"@page {{ size: {width}mm {height}mm; margin: 0 }}"))
     page = {"width": f"{width}mm", "height": f"{height}mm", "viewBox": f"0 0 {width} {height}"}
@@ -113,8 +115,9 @@ def _layout(size: Floats, count: int) -> Layout:
     return max(layouts, key=lambda layout: round(layout.scale, 9))
 
 
-def _drawn_route(route: Floats, storeys: Ints, index: int, panel: Panel) -> Iterator[str]:
+def _drawn_route(route: Floats, floors: Sequence[float] | Floats, index: int, panel: Panel) -> Iterator[str]:
     """Each stretch on this storey, and where it goes on."""
+    storeys = np.searchsorted(floors, route[:, 1], side="right")
     changes = [0, *(np.flatnonzero(np.diff(storeys)) + 1).tolist(), len(route)] if len(route) else []
     for first, last in pairwise(changes):
         if storeys[first] == index:
@@ -134,14 +137,14 @@ def _corners_of(line: Floats) -> Floats:
     return line[np.r_[True, bends, True]] if len(line) > 2 else line
 
 
-def _margins(level: Level, size: Floats, route: Floats, layout: Layout) -> Iterator[str]:
+def _margins(level: Level, size: Floats, route: list[Floats], layout: Layout) -> Iterator[str]:
     """The title above; the key, the scale and the axes below."""
     right, bottom = layout.page[0] - _MARGIN, layout.page[1] - _MARGIN
     title = svg.shortened(level.name or "Level", _MAX_TITLE)
     yield svg.text(title, _MARGIN, _MARGIN + 4, min(6, 190 / len(title)), fill=INK, font_weight="bold")
     facts = [f"{size[0]:,.1f} × {size[1]:,.1f} m", "+X to the right, +Z down the page"]
     if len(route):
-        facts.append(f"route {norm(np.diff(route[:, ::2], axis=0)).sum():,.1f} m on the plan")
+        facts.append(f"route {sum(norm(np.diff(part[:, ::2], axis=0)).sum() for part in route):,.1f} m on the plan")
     yield svg.text(" · ".join(facts), _MARGIN, _MARGIN + 9.5, 3, fill=FAINT)
     yield from _legend({item.role for item in level.objects}, route, bottom - 9)
     room = _MAX_SCALE_BAR / layout.scale
@@ -152,12 +155,12 @@ def _margins(level: Level, size: Floats, route: Floats, layout: Layout) -> Itera
     yield svg.text(f"{metres:,.7g} m", (left + right) / 2, bottom - 1.3, 3, fill=INK, text_anchor="middle")
 
 
-def _legend(roles: Collection[str], route: Floats, y: float) -> Iterator[str]:
+def _legend(roles: Collection[str], route: list[Floats], y: float) -> Iterator[str]:
     x = _MARGIN + 2
     for role, spec in ROLES.items():
         if role in roles and role in svg.SYMBOLS:
             yield svg.symbol(role, spec.color, x, y, 3.6) + svg.text(role.title(), x + 3, y + 1, 3, fill=INK)
-            x += 11 + 1.7 * len(role)
+            x += 7 + 1.4 * len(role)
     if len(route):
         yield svg.element("path", d=svg.path_through(vector([[x - 2, y], [x + 2, y]])), stroke=ROUTE, stroke_width=0.7)
         yield svg.text("Route", x + 4, y + 1, 3, fill=INK)

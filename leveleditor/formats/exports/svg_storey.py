@@ -1,7 +1,7 @@
 """Draws one storey of a printed plan: floors pale, things darker the higher they stand, and walls as lines."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -18,6 +18,7 @@ from leveleditor.model.presets import mixed, paint_of
 from leveleditor.model.progress import reporting
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import DEFAULT_KEY, LevelObject, Marker, Sprite
+from leveleditor.model.words import counted, kind_of
 
 # In millimetres: the thinnest line that prints.
 _HAIRLINE = 0.15
@@ -62,9 +63,9 @@ def drawn_shapes(objects: Sequence[LevelObject], floor: float, pawn: Pawn, panel
         item, own, is_overhead = objects[index], slice(*rows[index]), bool(low[index] >= pawn.height)
         radius = float(volumes.radius[own][0]) * panel.scale
         if areas[index] < 1e-6 and not radius:
-            color = INK if item.role == "solid" else FAINT if item.role == "decor" else paint_of(item)
+            color = INK if item.is_fixed_solid else FAINT if item.role == "decor" else paint_of(item)
             is_slight = is_overhead or item.role == "decor" or (item.blocks and high[index] <= pawn.step_height)
-            walls[not is_slight, item.role != "solid", color] += map(svg.path_through, spines[own])
+            walls[not is_slight, not item.is_fixed_solid, color] += map(svg.path_through, spines[own])
             continue
         fill = _shade(item, float(high[index]) / pawn.height)
         if radius:
@@ -90,7 +91,7 @@ def _distinct(polygon: Floats) -> Floats:
 
 
 def _shade(item: LevelObject, pawns_high: float) -> str:
-    if item.role != "solid":
+    if not item.is_fixed_solid:
         return mixed(PAPER, paint_of(item), 0.3 if item.role == "decor" else 0.5)
     rise = min(max(pawns_high, 0), 1.3) / 1.3
     return mixed(mixed(PAPER, paint_of(item), 0.14 + 0.6 * rise), INK, 0.55 * rise * rise)
@@ -115,8 +116,8 @@ def _rounded(line: str, radius: float, fill: str, is_overhead: bool, edge: float
     yield svg.element("path", d=line, stroke=fill, stroke_width=2 * radius, opacity=0.25 if is_overhead else 1)
 
 
-def drawn_symbols(objects: Sequence[LevelObject], panel: Panel) -> Iterator[str]:
-    """The paths of what moves, then a symbol for each game piece, with the keys that it gives or needs."""
+def drawn_symbols(objects: Sequence[LevelObject], panel: Panel, numbers: Mapping[str, int]) -> Iterator[str]:
+    """The paths of what moves, then a symbol for each game piece, and captions. `numbers` are of targets."""
     size = panel.symbol_size
     for item in objects:
         if item.motion:
@@ -128,6 +129,22 @@ def drawn_symbols(objects: Sequence[LevelObject], panel: Panel) -> Iterator[str]
         if item.role in svg.SYMBOLS:
             x, y = panel.place(vector(item.position)).tolist()
             yield svg.symbol(item.role, paint_of(item), x, y, size, -item.rotation[1] if item.role == "start" else 0)
-            if item.key_names not in ((), (DEFAULT_KEY,)):
-                names = svg.shortened(", ".join(item.key_names), _MAX_LABEL)
-                yield svg.label(names, x, y + 1.1 * size, 0.6 * size)
+    for item in objects:
+        if not item.is_fixed_solid and (words := _caption(item, numbers)):
+            x, y = panel.place(vector(item.position)).tolist()
+            yield svg.label(svg.shortened(words, _MAX_LABEL), x, y + 1.1 * size, 0.6 * size)
+
+
+def _caption(item: LevelObject, numbers: Mapping[str, int]) -> str:
+    """What an object gives, needs or does. Teleporters and their targets go by number."""
+    words = [] if item.key_names == (DEFAULT_KEY,) else list(item.key_names)
+    if item.coins:
+        words.append("all coins" if item.coins == "all" else counted(int(item.coins), "coin"))
+    if item.role == "switch":
+        words.append(f"{item.signal} {item.seconds:g} s" if item.seconds else f"{item.signal} {item.action}")
+    elif item.role == "spring":
+        words.append(f"{item.launch:g} m")
+    elif item.blocks and item.motion:
+        words.append(kind_of(item))
+    words += [f"{lead}{numbers[key]}" for lead, key in (("", item.id), ("to ", item.target)) if key in numbers]
+    return ", ".join([*words, *(f"if {term}" for term in item.when)])

@@ -24,7 +24,7 @@ class Job:
     # How the output names each texture that it does not name as the level does.
     texture_names: Mapping[str, str] = field(default_factory=dict)
     # Places of the pawn's feet, in order.
-    route: Sequence[Vec3] = ()
+    route: Sequence[Sequence[Vec3]] = ()  # its stretches, from one teleport to the next
     warn: Callable[[str], None] = lambda _: None
 
     @property

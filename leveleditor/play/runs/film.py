@@ -23,6 +23,7 @@ class FilmFrame:
     yaw: float
     pitch: float
     gone: frozenset[str]
+    signals: frozenset[str]
     # The score is None after the replay has diverged, because only the trail is known then.
     score: Score | None
     # After the replay has diverged, this is where the inputs take the pawn in this version of the level.
@@ -46,6 +47,7 @@ class Film:
         self._gone: frozenset[str] = frozenset()
         self._notes: dict[float, Note] = {note.tick: note for note in self.run.notes}
         self._respawns = frozenset(self.run.trail.respawns)
+        self._breaks = np.array(self.replay.run.trail.respawns, np.int64)
         self._input_ends = np.cumsum(run.inputs["ticks"])
 
     def at(self, tick: float) -> FilmFrame:
@@ -60,7 +62,13 @@ class Film:
         has_diverged = self.parting is not None and tick >= self.parting.tick
         replayed_feet = self.replay.feet[min(int(tick), len(self.replay.feet) - 1)] if has_diverged else None
         return FilmFrame(
-            feet, eye, *look, self._gone, self.replay.score_at(tick) if is_replayed else None, replayed_feet
+            feet,
+            eye,
+            *look,
+            self._gone,
+            self.replay.score_at(min(tick, max(self.true_until, 0))).signals,
+            self.replay.score_at(tick) if is_replayed else None,
+            replayed_feet,
         )
 
     def _easing(self, tick: int, feet: Floats) -> float:
@@ -71,7 +79,9 @@ class Film:
     def _replayed_look(self, tick: float) -> tuple[float, float]:
         """Smooths the look. A recording samples it less often than each tick, so it would turn in jerks."""
         rows = np.clip(np.arange(-_EASING_TICKS, _EASING_TICKS + 1) + int(tick), 0, len(self.replay.yaw) - 1)
-        weights = np.maximum(_EASING_TICKS - np.abs(rows - tick), 0)
+        # A relocation turns the view at once.
+        is_unbroken = np.searchsorted(self._breaks, rows, "right") == np.searchsorted(self._breaks, int(tick), "right")
+        weights = np.maximum(_EASING_TICKS - np.abs(rows - tick), 0) * is_unbroken
         yaw = self.replay.yaw[int(tick)]
         turns = (self.replay.yaw[rows] - yaw + 180) % 360 - 180
         turn, pitch = np.average([turns, self.replay.pitch[rows]], axis=1, weights=weights)
@@ -79,7 +89,7 @@ class Film:
 
     def _feet_at(self, tick: float) -> Floats:
         whole = int(tick)
-        # A respawn is a teleport, so it is not interpolated.
+        # A respawn or a teleport is not interpolated.
         share = 0.0 if whole + 1 in self._respawns else tick - whole
         if tick > self.true_until:
             return self.run.trail.feet_at(whole + share)

@@ -159,9 +159,11 @@ class Checker(QObject):
 
 def show_route(overlays: Overlays, decided: Decided | None) -> None:
     marks: list[Mark] = []
-    if decided and len(points := points_in(decided.route) + _LIFT * UP) > 1:
-        marks = [Lines(polyline(points), GOOD, 3), Dots(points[[0, -1]], GOOD, 8)]
-        marks.append(Label(points[-1], f"{decided.length:,.0f} m · {decided.seconds:,.1f} s", below=True))
+    stretches = [points_in(part) + _LIFT * UP for part in decided.route if part] if decided else []
+    if decided and sum(map(len, stretches)) > 1:
+        ends = np.concatenate([part[[0, -1]] for part in stretches])
+        marks = [Lines(np.concatenate(list(map(polyline, stretches))), GOOD, 3), Dots(ends, GOOD, 8)]
+        marks.append(Label(ends[-1], f"{decided.length:,.0f} m · {decided.seconds:,.1f} s", below=True))
     elif decided and decided.obstacle and (cut := decided.obstacle.cut):
         ends = np.array([cut.start, cut.end]) + _LIFT * UP
         marks = [Lines(ends[None], BAD, 3, dashed=True), Dots(ends[:1], BAD, 11), Label(ends[0], cut.label, below=True)]

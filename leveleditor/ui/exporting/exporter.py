@@ -27,7 +27,6 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.progress import Cancelled
 from leveleditor.model.values import Vec3
-from leveleditor.play.simulation import simulate
 from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.checks.checker import Checker
 from leveleditor.ui.commands import Action, MenuEntries, section
@@ -204,15 +203,10 @@ def _export(level: Level, target: Target, origin: Path | None, force: bool, prov
     return [f"{target.path}: {line}" for line in said] + export_level(level, Path(target.path), options, origin)
 
 
-def _route(level: Level, proved: Inputs | None, warn: Callable[[str], None]) -> list[Vec3]:
-    """`proved` holds inputs that are known to finish the whole level, which saves a search.
-
-    They are simulated again, because the line that the views draw is simplified and would export differently.
-    """
+def _route(level: Level, proved: Inputs | None, warn: Callable[[str], None]) -> list[list[Vec3]]:
+    """A proof of the whole level is played again, because the line that the views draw is simplified."""
     part = exported_part(level)
-    if proved is None or len(part.objects) != len(level.objects):
-        return route_through(part, warn)
-    return simulate(level, proved).positions.tolist()
+    return route_through(part, warn, proved if len(part.objects) == len(level.objects) else None)
 
 
 def _without_flags(message: str) -> str:

@@ -28,7 +28,7 @@ from leveleditor.geometry.proximity import least_distance
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.fields import fields_of
 from leveleditor.model.presets import KEY_COLORS, with_keys
-from leveleditor.model.roles import LOCKED_ROLES, MARKER_ROLES, ROLES
+from leveleditor.model.roles import LOCKED_ROLES, MARKER_ROLES, ROLES, roles_where
 from leveleditor.model.shapes import (
     SHAPES,
     Back,
@@ -43,6 +43,7 @@ from leveleditor.model.shapes import (
     dimension_fields,
 )
 from leveleditor.model.words import counted, described, kind_of
+from leveleditor.ui.inspector.mechanisms import NamesEditor, behaviour_rows, mechanism_rows
 from leveleditor.ui.inspector.placement import GroupForm, OpeningForm
 from leveleditor.ui.tools.textures import TextureBrowser
 from leveleditor.ui.widgets.basics import column, debounced, label, set_note
@@ -58,20 +59,10 @@ _MAX_FOLLOWED = 200
 # For a larger selection, only the values that an edit has changed are read again.
 _MAX_READ_WHOLE = 1000
 # A change to one of these fields can change which rows show, so every row is read again.
-_STRUCTURAL = ("role", "key", "texture", "collider", "motion", "back")
+_STRUCTURAL = ("role", "key", "texture", "collider", "motion", "back", "action")
 # The gap between two objects is measured only up to this many pairs of volumes, which keeps selecting quick.
 _MAX_PAIRS_MEASURED = 1100
 _FIRST_PATH = Motion(path=((0, 0, -4),))
-
-
-class _KeysEditor(TextEditor):
-    """Edits key names with commas between them."""
-
-    def text_of(self, value: Any) -> str:
-        return ", ".join(value)
-
-    def update_for(self, text: str) -> Update:
-        return lambda _: tuple(filter(None, map(str.strip, text.split(","))))
 
 
 def _dimension_rows(is_loose: Callable[[LevelObject], bool]) -> list[Row]:
@@ -151,9 +142,8 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
         return replace(item, motion=(item.motion or _FIRST_PATH) if wanted else None)
 
     def roles() -> list[tuple[str, str]]:
-        return [
-            (role.capitalize(), role) for role in (ROLES if any(map(_is_seen, document.selected)) else MARKER_ROLES)
-        ]
+        seen = roles_where(lambda spec: not spec.only_on_markers)
+        return [(role.capitalize(), role) for role in (seen if any(map(_is_seen, document.selected)) else MARKER_ROLES)]
 
     def texture_title(name: str | None) -> str:
         if not name:
@@ -167,9 +157,10 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
         Row("Name", "Shown in the outliner", [Field("name", TextEditor())], is_loose),
         Row("Role", "What it does in play", [Field("role", ChoiceEditor(roles), with_role)]),
         Row("Key", f"The name of the key that it gives: any, but these bring a colour: {', '.join(KEY_COLORS)}",
-            [Field("key_names", _KeysEditor("key"), with_keys)], lambda item: ROLES[item.role].key == "gives"),
+            [Field("key_names", NamesEditor("key"), with_keys)], lambda item: ROLES[item.role].key == "gives"),
         Row("Needs", "The keys that open it, with commas between",
-            [Field("key_names", _KeysEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
+            [Field("key_names", NamesEditor("no key"), with_keys)], lambda item: item.role in LOCKED_ROLES),
+        *mechanism_rows(document),
         *rows_for(LevelObject, ["fragile"], applies=lambda item: ROLES[item.role].may_be_fragile),
         *rows_for(LevelObject, ["position"], applies=is_loose),
         Row("Rotation", "Pitch, yaw and roll, in degrees",
@@ -192,13 +183,14 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
             [Field("back.texture", ButtonEditor(texture_title, browse), on_back(with_texture))],
             lambda item: item.back),
         *rows_for(Back, ["texture_size"], "back.", lambda item: item.back and item.back.texture),
-        Row("Behaviour", applies=_is_seen),
+        Row("Behaviour"),
         Row("Collider", "A box that stands in for its shape. The resize tool has handles for it",
             [Field("collider", FlagEditor("A custom box"), with_collider)], _is_seen),
         *rows_for(Collider, prefix="collider.", applies=lambda item: item.collider),
         Row("Motion", "Edit the path with the Motion Path tool", [Field("motion", FlagEditor("Moves"), with_motion)],
-            lambda item: _is_seen(item) and not item.blocks),
-        *rows_for(Motion, ["speed", "mode"], "motion.", lambda item: item.motion),
+            _is_seen),
+        *rows_for(Motion, ["speed", "mode", "pause", "phase"], "motion.", lambda item: item.motion),
+        *behaviour_rows(),
         Row("More"),
         Row("Layer", "The layer that it is on", [Field("layer", layers)]),
         Row("Ignores", "Problems that are not reported for it", [Field("ignore", _ignore_editor())]),
@@ -209,7 +201,7 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
 
 def _kind(item: LevelObject) -> Hashable:
     back = item.back and item.back.texture is None
-    return type(item), item.role, item.texture is None, item.collider is None, item.motion is None, back
+    return type(item), item.role, item.texture is None, item.collider is None, item.motion is None, item.action, back
 
 
 def _link_note(workspace: Workspace) -> str:
@@ -326,13 +318,10 @@ class Inspector(QWidget):
             self._changed |= change.fields
 
     def _apply(self, objects: list[LevelObject], step: str, gesture: Hashable | None) -> None:
-        stopped = [item for item in objects if self._document.objects[item.id].motion and item.blocks]
         old = self._document.get(item.id for item in objects)
         if not DIMENSION_FIELDS.isdisjoint(differing_fields(old, objects) or ()):
             objects = standing_as_before(old, objects, self._document.pawn)
         if not self._document.apply(Edit(objects), step, gesture=gesture):
             self._changed = None  # Nothing changed, so the real value must replace what was typed.
-        if stopped:
-            self._interaction.workspace.said.emit("What blocks cannot move, so its path is gone. Undo brings it back.")
         if gesture is None:  # It refreshes at once, because the next key may edit again.
             self.refresh()

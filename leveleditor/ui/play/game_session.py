@@ -189,7 +189,8 @@ class GameSession(QObject):
         view, seconds = self._view(self.playback), self.playback.seconds
         marks = [*dot_mark(view, view.eye + view.forward, GUIDE + "c0", 1.5), *self._feedback.flash(view, seconds)]
         ratio, hidden = self._viewport.devicePixelRatioF(), self._feedback.unseen(self.playback.game)
-        return Frame(view, Display(), ratio, seconds, hidden=hidden, in_motion=True, marks=marks)
+        overlays = self._feedback.signals(self.playback.game).overlays
+        return Frame(view, Display(), ratio, seconds, hidden=hidden, in_motion=True, overlays=overlays, marks=marks)
 
     def _new_run(self, playback: Playback) -> None:
         self._close_run()

@@ -1,5 +1,6 @@
 """What is shown over a game: the score, hints, the minimap, the menu, and a flash for a lost life."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -8,10 +9,14 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import Fill, Mark, fan
+from leveleditor.editing.signal_display import Shown, SignalDisplay
 from leveleditor.geometry.projection import Projection
-from leveleditor.model.presets import key_color
+from leveleditor.model.presets import key_color, signal_color
 from leveleditor.model.roles import ROLES
+from leveleditor.model.wiring import is_present
+from leveleditor.model.words import counted, kind_of
 from leveleditor.play.game import Game
+from leveleditor.play.inputs import TICK
 from leveleditor.play.playback import Playback
 from leveleditor.ui.play.menu import Menu, NoteBox, game_panel
 from leveleditor.ui.play.minimap import Minimap
@@ -23,6 +28,13 @@ from leveleditor.ui.widgets.theme import icon
 _MARGIN, _NOTE_BOX_WIDTH = 12, 620
 # More keys than this are shown as a count.
 _MAX_KEYS_SHOWN = 6
+# The timers that will end soonest are shown.
+_MAX_TIMERS_SHOWN = 3
+_PLURALS = {"ferry": "ferries", "switch": "switches", "finish": "finishes"}
+# What a switch has changed is outlined for this many seconds.
+_CHANGE_SECONDS = 1.5
+# A message stays for this much longer for each of its letters.
+_SECONDS_PER_LETTER = 0.04
 _FLASH_SECONDS = 0.45
 _HINT_SECONDS = 2.0
 
@@ -33,8 +45,22 @@ def clock_text(seconds: float) -> str:
     return f"{minutes:.0f}:{rest:04.1f}"
 
 
-def lock_hint(role: str, keys: tuple[str, ...]) -> str:
+def change_hint(document: Document, before: frozenset[str], now: frozenset[str]) -> str:
+    """Says what a change of signals has done, such as "A gate opens"."""
+    changed = [
+        item for item in document.get(sorted(document.dynamic)) if is_present(item, before) != is_present(item, now)
+    ]
+    counts = Counter((kind_of(item), is_present(item, now)) for item in changed if item.role != "decor")
+    parts = []
+    for (kind, is_there), count in counts.most_common(2):
+        verb = ("shut" if is_there else "open") if kind in ("gate", "door") else "appear" if is_there else "disappear"
+        parts.append(f"a {kind} {verb}s" if count == 1 else f"{counted(count, kind, _PLURALS.get(kind, ''))} {verb}")
+    return ", and ".join(parts).capitalize()
+
+
+def lock_hint(role: str, keys: tuple[str, ...], coins: int) -> str:
     names = [f"the {name} key" if name != "key" else "a key" for name in keys]
+    names += [counted(coins, "more coin")] * bool(coins)
     listed = names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
     return f"{'This door' if role == 'door' else 'The finish'} needs {listed}"
 
@@ -48,7 +74,7 @@ class Hud:
         self.hint = overlay_label(parent, "font-size: 15px; padding: 7px 14px")
         self.score = game_panel(parent)
         self.score.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._slots = [(QLabel(), label()) for _ in range(3 + _MAX_KEYS_SHOWN)]
+        self._slots = [(QLabel(), label()) for _ in range(3 + _MAX_KEYS_SHOWN + _MAX_TIMERS_SHOWN)]
         self.score.setLayout(row(*(widget for slot in self._slots for widget in slot), margin=8, spacing=5))
         self._shown: list[tuple[str, str, str]] = []
         self.menu = Menu(parent, commands)
@@ -69,6 +95,8 @@ class Hud:
             entries.append(("key-variant", ROLES["key"].color, f"{len(keys)} keys"))
         else:
             entries += [("key-variant", key_color(name), name[:16]) for name in keys]
+        timers = sorted(game.timers.items(), key=lambda each: each[1])[:_MAX_TIMERS_SHOWN]
+        entries += [("timer-sand", signal_color(name), f"{left:.1f} s") for name, left in timers]
         if entries == self._shown:
             return
         for place, (picture, text) in enumerate(self._slots):
@@ -84,7 +112,11 @@ class Hud:
 
     def show_hint(self, text: str) -> None:
         if text != self.hint.text() or self.hint.isHidden() == bool(text):
+            self.hint.setWordWrap(False)
             set_overlay_text(self.hint, text)
+            if self.hint.width() > (room := min(self._parent.width() - 2 * _MARGIN, _NOTE_BOX_WIDTH)):
+                self.hint.setWordWrap(True)
+                self.hint.resize(room, self.hint.heightForWidth(room))
             self.arrange()
 
     def show_badge(self, text: str) -> None:
@@ -102,7 +134,7 @@ class Hud:
         width, height = self._parent.width(), self._parent.height()
         self.score.move(_MARGIN, _MARGIN)
         self.minimap.move(width - self.minimap.width() - _MARGIN, _MARGIN)
-        self.hint.move((width - self.hint.width()) // 2, height * 3 // 4)
+        self.hint.move((width - self.hint.width()) // 2, min(height * 3 // 4, height - self.hint.height() - _MARGIN))
         self.badge.move((width - self.badge.width()) // 2, _MARGIN)
         self.menu.move((width - self.menu.width()) // 2, max(height - self.menu.height(), 0) // 2)
         self.note_box.setFixedWidth(min(_NOTE_BOX_WIDTH, width))
@@ -112,13 +144,14 @@ class Hud:
 
 class Feedback:
     def __init__(self, hud: Hud, document: Document) -> None:
-        self._hud, self._document = hud, document
+        self._hud, self._document, self._display = hud, document, SignalDisplay(document)
 
     def reset(self, game: Game) -> None:
         self._lives, self._checkpoint = game.lives, game.checkpoint_id
         self._hurt_at = -np.inf
         self._hint = "", -np.inf
-        self._unseen: tuple[frozenset[str] | None, frozenset[str]] = None, frozenset()
+        self._signals, self._changed = game.signals, (frozenset[str](), -np.inf)
+        self._unseen: tuple[object, object, frozenset[str]] = None, None, frozenset()
 
     def say(self, text: str, seconds: float) -> None:
         self._hint = text, seconds
@@ -127,22 +160,35 @@ class Feedback:
         game, seconds, hud = playback.game, playback.seconds, self._hud
         if game.lives < self._lives:
             self._hurt_at = seconds
-        if missing := game.missing_keys:
-            self.say(lock_hint(*missing), seconds)
+        if game.signals != self._signals:
+            self.say(change_hint(self._document, self._signals, game.signals), seconds)
+            self._signals, self._changed = game.signals, (game.signals ^ self._signals, seconds)
+        elif lock := game.lock:
+            self.say(lock_hint(*lock), seconds)
         elif game.checkpoint_id != self._checkpoint:
             self.say("Checkpoint", seconds)
         self._lives, self._checkpoint = game.lives, game.checkpoint_id
         hud.show_score(game, seconds)
-        hud.show_hint(self._hint[0] if seconds - self._hint[1] < _HINT_SECONDS else "")
+        message, age = game.message or ("", np.inf)
+        lines = [message] if age < _HINT_SECONDS + _SECONDS_PER_LETTER * len(message) else []
+        lines += [self._hint[0]] if seconds - self._hint[1] < _HINT_SECONDS else []
+        hud.show_hint("\n".join(filter(None, lines)))
         hud.minimap.setVisible(shows_minimap)
         if shows_minimap:
             hud.minimap.follow(game.feet, yaw, game.on_ground, self.unseen(game), seconds)
 
     def unseen(self, game: Game) -> frozenset[str]:
         """Returns the ids that are not drawn. It is the same object until they change, so `is` can compare it."""
-        if self._unseen[0] is not game.gone:
-            self._unseen = game.gone, game.gone.union(item.id for item in self._document.markers)
-        return self._unseen[1]
+        absent = self.signals(game).absent
+        if self._unseen[0] is not game.gone or self._unseen[1] is not absent:
+            self._unseen = game.gone, absent, game.gone.union(absent, (item.id for item in self._document.markers))
+        return self._unseen[2]
+
+    def signals(self, game: Game) -> Shown:
+        changed, since = self._changed
+        return self._display.at(
+            game.signals, game.timers, changed if game.ticks * TICK - since < _CHANGE_SECONDS else frozenset()
+        )
 
     def flash(self, view: Projection, seconds: float) -> list[Mark]:
         """The view goes red for a moment when a life is lost."""

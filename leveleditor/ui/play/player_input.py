@@ -46,9 +46,9 @@ class PlayerInput:
         rise = held.axis("look down", "look up") * turn - moved.y()
         yaw = self.yaw + held.axis("look right", "look left") * turn - moved.x()
         self.look(yaw, self.pitch + (-rise if self.settings.inverts_look else rise))
-        move, respawns = (held.axis("left", "right"), held.axis("back", "forward")), playback.game.respawns
+        move, relocations = (held.axis("left", "right"), held.axis("back", "forward")), playback.game.relocations
         playback.advance(seconds, Controls(move, self.yaw, self.pitch, "jump" in held, "run" in held))
-        if playback.game.respawns != respawns:
+        if playback.game.relocations != relocations:
             self.look(playback.game.yaw, 0.0)
 
     def _action_of(self, key: str | None) -> str | None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from leveleditor.editing.marks import GUIDE, Dots, Fill, Lines, Mark
+from leveleditor.editing.signal_display import SignalDisplay
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats
@@ -65,6 +66,7 @@ class Replayer(QObject):
         self._clock = self._storey_before = 0.0
         self._pointer = QPointF()
         self._unseen: tuple[frozenset[str] | None, frozenset[str]] = None, frozenset()
+        self._signals = SignalDisplay(self._workspace.document)
         self._keys: dict[int, Callable[[], None]] = {
             Key.Key_Escape: self.leave,
             Key.Key_Space: self.toggle,
@@ -149,7 +151,7 @@ class Replayer(QObject):
             return self._above.projection(*size)
         document, eye, look = self._workspace.document, moment.eye, (moment.yaw, moment.pitch)
         if self.camera_name == BEHIND:
-            eye = behind(document, eye, *look, self._unseen_ids(moment.gone))
+            eye = behind(document, eye, *look, self._unseen_ids(moment))
         return first_person(eye, *look, document.pawn, *size)
 
     @property
@@ -188,10 +190,10 @@ class Replayer(QObject):
             self._viewport.devicePixelRatioF(),
             self.tick * TICK,
             cut_height=ceilings[0] - _SLAB if above and ceilings else None,
-            hidden=self._unseen_ids(moment.gone),
+            hidden=self._unseen_ids(moment),
             in_motion=True,
             proposed=() if self.camera_name == FIRST_PERSON else body(moment.feet, moment.yaw, pawn, view.eye),
-            overlays=tuple(self._workspace.overlays) if above else (),
+            overlays=(*(self._workspace.overlays if above else ()), *self._signals.at(moment.signals, {}).overlays),
             marks=marks,
         )
 
@@ -216,7 +218,7 @@ class Replayer(QObject):
     def _redraw(self) -> None:
         self._viewport.update()
         if self._views.plan is not None:
-            seconds, gone = (self.tick * TICK, self.moment.gone) if self.moment else (None, frozenset[str]())
+            seconds, gone = (self.tick * TICK, self._gone(self.moment)) if self.moment else (None, frozenset[str]())
             self._views.plan.show_moment(seconds, gone)
 
     def _follow_in_plan(self, moment: FilmFrame) -> None:
@@ -232,7 +234,11 @@ class Replayer(QObject):
             if abs(floor - storeys.height) > SLACK:
                 storeys.work_at(floor)
 
-    def _unseen_ids(self, gone: frozenset[str]) -> frozenset[str]:
-        if self._unseen[0] is not gone:
+    def _gone(self, moment: FilmFrame) -> frozenset[str]:
+        absent = self._signals.at(moment.signals, {}).absent
+        return moment.gone | absent if absent else moment.gone
+
+    def _unseen_ids(self, moment: FilmFrame) -> frozenset[str]:
+        if self._unseen[0] != (gone := self._gone(moment)):
             self._unseen = gone, gone.union(item.id for item in self._workspace.document.markers)
         return self._unseen[1]

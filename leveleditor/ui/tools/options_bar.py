@@ -23,6 +23,8 @@ from leveleditor.ui.widgets.number_editor import NumberEditor
 
 # These are the angles to snap to, in degrees, and the range of the tools' lengths, in metres.
 _ANGLES = (1.0, 5.0, 10.0, 15.0, 22.5, 30.0, 45.0, 90.0)
+_SECONDS = (0.1, 3600.0)
+_SWITCH_KINDS = [("Turns on", "on"), ("Toggles", "toggle"), ("Timer", "timer"), ("Turns off", "off")]
 _LENGTHS = (0.05, 1000)
 
 
@@ -87,6 +89,11 @@ class OptionsBar(QToolBar):
         self._add("stair_width", "Width", "In metres", NumberEditor(0.05, _LENGTHS), *option("stair_width", length))
         self._add("key_name", "Key", "Keys open the doors of their name. Type other names in the inspector",
             ChoiceEditor(self._key_names), *option("key_name"), 90)
+        self._add("switch_kind", "Switch", "What a touch of a new switch does to its signal",
+            ChoiceEditor(lambda: _SWITCH_KINDS), *option("switch_kind"), 100)
+        self._add("timer_seconds", "Seconds", "How long a new timer stays on after the last touch",
+            NumberEditor(0.5, _SECONDS),
+            *option("timer_seconds", lambda value: values.number(value, "Seconds", *_SECONDS)))
         # fmt: on
         later = debounced(self, self._refresh)
         for signal in (workspace.options_changed, storeys.changed, interaction.tool_changed):

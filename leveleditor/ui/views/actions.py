@@ -67,6 +67,7 @@ def view_actions(views: ViewArea, workspace: Workspace) -> MenuEntries:
             switch("fog", "Fog", "Show the level's fog while editing"),
             switch("animate", "Animate", "Let waves ripple and movers move while editing", "F4", "motion-play-outline",
                 toolbar=True),
+            switch("wires", "Wires and Paths", "Show what switches work, where teleporters lead and how things move"),
             switch("frame_rate", "Frame Rate", "Show how fast frames are drawn", "F12"),
         ),
         *section("View",

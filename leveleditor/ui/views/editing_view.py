@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.picking import EVERY_HEIGHT, Pointer
 from leveleditor.editing.signal import Signal
+from leveleditor.editing.signal_display import Shown, SignalDisplay
 from leveleditor.geometry.arrays import UP, Bounds, Floats, norm, unit
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.values import wrapped
@@ -40,14 +41,22 @@ class EditingView:
         self.mouse_input = MouseInput(viewport, self, interaction)
         self._viewport, self._interaction, self._workspace = viewport, interaction, interaction.workspace
         self._held = HeldKeys()
-        self._flying = False
+        self._flying, self._was_moving = False, display.animate
         self._fly_speed = 1.0
-        self._clock = self._began = time.perf_counter()
+        self._clock = time.perf_counter()
+        self._signals = SignalDisplay(interaction.workspace.document)
         # Until the designer moves the camera or edits, the level stays framed as the window finds its size.
         self._keeps_framed = True
         workspace = interaction.workspace
-        for signal in (interaction.changed, workspace.visibility.changed, workspace.options_changed):
+        for signal in (
+            interaction.changed,
+            workspace.visibility.changed,
+            workspace.options_changed,
+            workspace.preview.changed,
+        ):
             signal.connect(viewport.refresh)
+        workspace.wires.set_on(display.wires)
+        interaction.tool_changed.connect(self._stop_clock)
         viewport.resized.connect(lambda: self.frame_all() if self._keeps_framed else None)
         workspace.document.changed.connect(lambda _: self.stop_framing())
         viewport.controller = self
@@ -57,8 +66,16 @@ class EditingView:
 
     def set_display(self, **changes: bool) -> None:
         self.display = replace(self.display, **changes)
+        self._workspace.wires.set_on(self.display.wires)
+        self._stop_clock()
         self.display_changed.emit()
         self._viewport.refresh()
+
+    def _stop_clock(self) -> None:
+        """When motion stops being shown, things go back to their positions, where they can be edited."""
+        if self._was_moving and not self._shows_motion:
+            self._workspace.preview.seek(None)
+        self._was_moving = self._shows_motion
 
     @property
     def projection(self) -> Projection:
@@ -134,6 +151,8 @@ class EditingView:
     def advance(self) -> None:
         now = time.perf_counter()
         seconds, self._clock = min(now - self._clock, _MAX_STEP_SECONDS), now
+        if self._shows_motion:
+            self._workspace.preview.seek((self._workspace.preview.seconds or 0.0) + seconds)
         heading = np.array([self._held.axis("a", "d"), self._held.axis("q", "e"), self._held.axis("s", "w")])
         if heading.any():
             speed = max(self.camera.distance / 2, 4) * self._fly_speed * (_FAST_FLIGHT if "shift" in self._held else 1)
@@ -163,13 +182,14 @@ class EditingView:
     def frame(self) -> Frame:
         workspace, interaction, display = self._workspace, self._interaction, self.display
         document, proposal, view = workspace.document, interaction.proposal, self.projection
-        replaced = proposal.edit.displaced
-        seconds = time.perf_counter() - self._began if self._shows_motion else 0.0
+        preview = workspace.preview
+        shown = Shown() if preview.signals is None else self._signals.at(preview.signals, {})
+        replaced = proposal.edit.displaced | shown.absent if shown.absent else proposal.edit.displaced
         return Frame(
             view,
             display,
             self._viewport.devicePixelRatioF(),
-            seconds,
+            preview.seconds or 0.0,
             Grid(workspace.storeys.height, workspace.options.snap.grid, self._grid_focus(view)),
             clear_distance=2 * self.camera.distance,
             cut_height=workspace.storeys.band[1] if display.cutaway else None,
@@ -178,9 +198,9 @@ class EditingView:
             hovered=proposal.hovered,
             overlapping=workspace.overlaps.find(proposal, everywhere=display.shows_volumes),
             move=proposal.move,
-            in_motion=self._shows_motion,
+            in_motion=preview.seconds is not None,
             proposed=proposal.edit.put,
-            overlays=tuple(workspace.overlays),
+            overlays=(*workspace.overlays, *shown.overlays),
             marks=interaction.marks(view, NAME),
         )
 

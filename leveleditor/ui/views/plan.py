@@ -22,6 +22,7 @@ from leveleditor.geometry.index import shows_between
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.wiring import is_present
 from leveleditor.render.frame import Display
 from leveleditor.render.grid import MAJOR_EVERY, shown_step
 from leveleditor.ui.views.labels import Labels
@@ -117,7 +118,18 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         workspace.document.changed.connect(lambda change: self.frame_ids(None) if change.reset else self._redraw())
         for signal in (workspace.visibility.changed, workspace.storeys.changed, workspace.options_changed):
             signal.connect(self._redraw)
+        workspace.preview.changed.connect(self._show_preview)
+        workspace.document.changed.connect(lambda _: self._show_preview())
         self.restyle()
+
+    def _show_preview(self) -> None:
+        preview, document = self._workspace.preview, self._workspace.document
+        is_previewed = preview.seconds is not None or preview.signals is not None
+        if (is_previewed and self.isVisible()) or self._changed_in_replay:
+            objects = [] if preview.signals is None else document.get(document.dynamic)
+            self.show_moment(
+                preview.seconds, frozenset(item.id for item in objects if not is_present(item, preview.signals or ()))
+            )
 
     def restyle(self) -> None:
         self._sheet = LIGHT if theme.is_light() else DARK
@@ -234,7 +246,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         workspace, proposal, view = self._workspace, self._interaction.proposal, self.projection
         document, storeys = workspace.document, workspace.storeys
         proposed = self._interaction.previewed_selection(MAX_IN_DETAIL) if proposal.move else proposal.edit.put
-        proposed = self._movers or proposed
+        proposed = [*proposed, *(item for item in self._movers if item.id not in proposal.edit.displaced)]
         overlapping = workspace.overlaps.find(proposal, everywhere=self._display().shows_volumes)
         low, high = volumes_of(proposed, document.pawn).owner_bounds()
         shown = [(n, proposed[n]) for n in np.flatnonzero(shows_between(low, high, *storeys.band)).tolist()]

@@ -19,8 +19,9 @@ PANELS = {
     "inspector": "Inspector",
     "level": "Level",
     "problems": "Problems",
+    "wiring": "Wiring",
 }
-_ON_THE_RIGHT = ("inspector", "level", "problems")
+_ON_THE_RIGHT = ("inspector", "level", "problems", "wiring")
 # These panels scroll, or they would push the window off a small screen. Each has its minimum width in pixels.
 _SCROLLING = {"inspector": 250, "level": 250, "problems": 250, "colors": 190}
 _TALL_SCREEN_PIXELS = 700

@@ -29,6 +29,7 @@ from leveleditor.ui.inspector.panel import Inspector
 from leveleditor.ui.level.generator import generator_actions
 from leveleditor.ui.level.settings_panel import LevelSettings, level_settings_actions
 from leveleditor.ui.level.storeys import storey_actions
+from leveleditor.ui.mechanisms.panel import WiringPanel, wiring_actions
 from leveleditor.ui.outliner.layers import LayersPanel, layer_actions
 from leveleditor.ui.outliner.panel import Outliner, outliner_actions
 from leveleditor.ui.parts.actions import part_actions
@@ -150,6 +151,7 @@ class MainWindow(QMainWindow):
         self.inspector = Inspector(self.interaction, self.script_maps.game_numbers.rows())
         self.level = LevelSettings(self.workspace)
         self.problems = ProblemsPanel(self.checker, self.workspace, self.views)
+        self.wiring = WiringPanel(self.workspace, self.views)
         self.docks = Docks(self, {name: getattr(self, name) for name in PANELS}, self.review.dock)
 
     def _menu_entries(self) -> MenuEntries:
@@ -175,6 +177,7 @@ class MainWindow(QMainWindow):
             *storey_actions(self, workspace, views),
             *building_actions(self, interaction),
             *view_actions(views, workspace),
+            *wiring_actions(self.wiring, workspace),
             *check_actions(self.checker, self.problems, self.review.watch),
             *play_actions(self.play, interaction, views, files, self.commands),
             *review_actions(self.review, files),
@@ -196,7 +199,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.options_bar)
         self.tool_box = ToolBox(commands, self.preferences.get("tool_names", True))
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.tool_box)
-        for panel in (self.layers, self.problems, self.review.panel):
+        for panel in (self.layers, self.problems, self.wiring, self.review.panel):
             panel.add_buttons(commands)
 
     def _connect(self) -> None:
@@ -206,6 +209,7 @@ class MainWindow(QMainWindow):
             self.document.selection_changed,
             workspace.options_changed,
             workspace.opening_changed,
+            workspace.preview.signals_changed,
             workspace.storeys.changed,
             workspace.visibility.changed,
             self.interaction.tool_changed,

@@ -39,7 +39,7 @@ def move_solids(world: World, state: Record, bits: Bits, until: float, has_walke
     A pawn that has only just landed has had its sideways motion in the air.
     """
     carried = ZERO
-    if state.on_ground:
+    if state.on_ground or has_walked:
         carried = sub(
             frame_offset(world, state.carrier, until), frame_offset(world, state.carrier, world.scratch.clock)
         )

@@ -1,5 +1,6 @@
 """Tries a move from a place, for each way that nearby doors and conditions can be, and makes edges of the results."""
 
+import math
 from typing import NamedTuple
 
 from leveleditor.core.kernels.play.actors import flip_bit, frame_offset, is_set
@@ -18,7 +19,7 @@ from leveleditor.core.kernels.survey.edges import (
     merge_variants,
     note_connection,
 )
-from leveleditor.core.kernels.survey.places import add_place, begin_at, in_frame, place_in, stand_at, store
+from leveleditor.core.kernels.survey.places import add_place, are_joined, begin_at, in_frame, place_in, stand_at, store
 from leveleditor.core.kernels.survey.steering import EXACT, Move, MoveReport, play_move, walk_to
 from leveleditor.core.records import NONE, READ, SOLID, THROWN, TICK, TICKS_PER_SECOND, VANISHED, Record, World
 from leveleditor.core.survey_records import (
@@ -37,6 +38,8 @@ from leveleditor.core.survey_records import (
 
 # A column keeps at most this many unconnected places at one height. More than that only occur in rubble.
 _MAX_IN_COLUMN = 4
+# In pawn heights. Between gates that all appear at once, the only way out may be over their tops, which is no route.
+_MAX_LIFT = 2
 # These are the flags of a `Trial`. Each is set if any variant of the move did so.
 ARRIVES, FAILS, DROPS, HARMS, FALLS, TRIGGERS, MISSES_AIM = (1 << bit for bit in range(7))
 
@@ -83,6 +86,8 @@ def _snap_to_place(world: World, tables: Tables, travelled: float) -> int:
         there, events, presses = get(tables.places[row].feet), world.scratch.events, state.presses + 0
         if not here.on_ground or length(sub(there, get(here.feet))) < 2 * EXACT:
             return row
+        if tables.places[row].in_door and owner == NONE and overlap_at(world, tables.bits, there)[0] != NONE:
+            continue
         played = play_move(world, state, tables.bits, walk_to(there, owner), True, tables.input_log)
         head.ticks += played.work
         height = state.feet[1] - frame_offset(world, owner, state.ticks / TICKS_PER_SECOND)[1]
@@ -113,6 +118,10 @@ def _record_edge(world: World, tables: Tables, source: int, move: Move, played: 
     if not is_eventful and (target == source or (target == NONE and not is_fatal)):
         return
     is_walk = not played.left_ground and move.jump_at == NO_JUMP and played.end != LAUNCHED
+    # A jump that depends on something is of no use where the pawn can always walk.
+    is_joined = target != NONE and are_joined(tables, source, target)
+    if is_joined and move.jump_at != NO_JUMP and not is_eventful and world.scratch.events > is_timed:
+        return
     has_rest = target != NONE and not is_timed and played.end != LAUNCHED
     rest = length(sub(get(tables.places[target].feet), end)) if has_rest else 0.0
     is_straight = is_walk and played.end == ARRIVED and not bent and rest < 2 * EXACT and not is_timed
@@ -126,15 +135,18 @@ def _record_edge(world: World, tables: Tables, source: int, move: Move, played: 
         note_connection(world, tables, is_walk)
 
 
-def _can_begin(world: World, tables: Tables, place: Record) -> bool:
-    """Pushes the pawn out of a solid that has appeared. A door or a moving solid could not have got into it."""
+def _can_begin(world: World, tables: Tables, place: Record, move: Move) -> bool:
+    """Pushes the pawn out of a solid that has appeared, if it is to walk. No door or mover could have got into it."""
     if not place.in_door and tables.head.moment == NONE:
         return True
     row = overlap_at(world, tables.bits, get(tables.state.feet))[0]
     if row == NONE or world.boxes[row].actor == NONE:
         return row == NONE or tables.head.moment == NONE
     box = world.boxes[row]
-    return box.frame == NONE and world.actors[box.actor].role == SOLID and make_room(world, tables.state, tables.bits)
+    if move.jump_at != NO_JUMP or move.aim[1] > -math.inf or box.frame != NONE or world.actors[box.actor].role != SOLID:
+        return False
+    is_free = make_room(world, tables.state, tables.bits)
+    return is_free and tables.state.feet[1] - tables.head.feet[1] < _MAX_LIFT * world.pawn.height
 
 
 def _flags_of(world: World, tables: Tables, move: Move, played: MoveReport, has_pressed: bool) -> int:
@@ -189,12 +201,13 @@ def try_move(world: World, tables: Tables, source: int, wanted: Move) -> Trial:
         if not has_room(world, tables, ROWS_PER_TRIAL) or head.ticks >= head.limit:
             break
         _restart(world, tables, place, max(head.moment, 0))
-        if _can_begin(world, tables, place):
+        if _can_begin(world, tables, place, move):
+            is_pushed = length(sub(get(state.feet), get(head.feet))) > EXACT
             presses = state.presses + 0
             played = play_move(world, state, tables.bits, move, True, tables.input_log)
             head.ticks += played.work
-            # A floor that has gone is no ledge to jump from.
-            if _has_floor(world, tables, place):
+            # A floor that has gone, or a gate that has thrown the pawn out, makes no ledge to jump from.
+            if not is_pushed and _has_floor(world, tables, place):
                 own = _flags_of(world, tables, move, played, state.presses != presses)
                 if clear_ticks == NONE or (own & DROPS and (not flags & DROPS or played.clear_ticks < clear_ticks)):
                     clear_ticks = played.clear_ticks

@@ -1,0 +1,1 @@
+"""The Wiring panel: the clock, and the level's keys and signals."""

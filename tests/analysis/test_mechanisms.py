@@ -1,0 +1,263 @@
+"""Routes, reasons and traps in levels with mechanisms. Each is a hall from z = 2 to z = -20."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from leveleditor import Level, Marker, check, simulate, solve
+from leveleditor.analysis.checks.catalogue import all_problems
+from leveleditor.analysis.route.finder import RouteFinder
+from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, placed, plateau
+
+
+def gate(z, *when, **more):
+    return barrier(z, when=when, **more)
+
+
+def pad(role, x, z, y=0.0, **more):
+    return box((x, y + 0.05, z), (0.8, 0.1, 0.8), role=role, **more)
+
+
+def switch(x, z, signal="a", **more):
+    return pad("switch", x, z, signal=signal, **more)
+
+
+def strip(z, signal="a", height=8.0, **more):
+    """A switch right across the hall."""
+    return box((0, height / 2, z), (8, height, 0.6), role="switch", signal=signal, **more)
+
+
+def deck(x, y, z, *path, size=2, when=(), **motion):
+    return box(
+        (x, y - 0.1, z), (size, 0.2, size), when=when, motion={"path": path, "pause": 1, **motion} if path else None
+    )
+
+
+def bridge(*when):
+    return box((0, -0.1, -10.5), (2, 0.2, 9), when=when)
+
+
+def arrival(x, y, z):
+    return Marker(id="there", role="arrival", position=(x, y, z))
+
+
+def pit(*objects, **settings):
+    """Nothing jumps from z = -6 to z = -15."""
+    return hall(*objects, gap=9, depth=4, **settings)
+
+
+def heights(*objects):
+    return hall(plateau(5), *objects, finish=(0, 5, -17))
+
+
+def needing(coins, level):
+    return replace(
+        level, objects=[replace(each, coins=coins) if each.role == "finish" else each for each in level.objects]
+    )
+
+
+LIFT, FERRY = deck(0, 0.05, -11, (0, 5, 0)), deck(0, 0, -7, (0, 0, -7))
+SOLVED = {
+    "gate": (hall(gate(-9, "!a"), switch(3, 1)), "Press"),
+    "switch to go round": (hall(gate(-9, "a"), box((-0.5, 4, -5), (7, 8, 1), role="switch", signal="a")), ""),
+    "switch to jump over": (hall(gate(-9, "a"), strip(-5, height=0.1)), ""),
+    "switch that is undone": (hall(gate(-12, "a"), strip(-4), switch(3, -8, action="off")), "Press Press"),
+    "airlock": (
+        hall(gate(-6, "!a"), gate(-12, "a"), switch(3, 1, action="toggle"), switch(3, -9, action="toggle")),
+        "Press Press",
+    ),
+    "switch that a switch brings": (hall(gate(-9, "!b"), switch(3, 1), switch(-3, -5, "b", when=["a"])), "Press Press"),
+    "timer": (hall(gate(-14, "!a"), switch(0, 1, seconds=2.4)), "Press"),
+    "two timers": (
+        hall(gate(-9, "!a"), gate(-11, "!b"), switch(3, 1, seconds=4), switch(-3, 1, "b", seconds=2.2)),
+        "Press Press",
+    ),
+    "timer to wait out": (hall(gate(-5, "!a"), gate(-9, "a"), switch(0, -2, seconds=3)), "Press"),
+    "bridge": (pit(bridge("a"), switch(3, 1)), "Press"),
+    "timed bridge": (pit(bridge("a"), switch(0, -3, seconds=2)), "Press"),
+    "floor that goes": (ledge_start(box((0, 2.9, -13), (8, 0.2, 14), when=["!a"]), switch(3, -12, y=3)), "Press"),
+    "lava to drain": (hall(replace(lava(9), when=("!a",)), switch(3, 1)), "Press"),
+    "crusher to stop": (
+        hall(box((0, 6, -9), (8, 12, 2), when=["!a"], motion={"path": [(0, 1, 0)]}), switch(3, 1)),
+        "Press",
+    ),
+    "finish to bring": (
+        replace(
+            level := hall(switch(3, 1)), objects=[replace(o, when=("a",) * (o.role == "finish")) for o in level.objects]
+        ),
+        "Press",
+    ),
+    "ferry": (pit(FERRY), "Ride"),
+    "fast ferry with no pause": (pit(deck(-3, 0, -10.5, (6, 0, 0), speed=7, pause=0)), "Ride"),
+    "ferry to call": (pit(replace(FERRY, when=("a",)), switch(3, 1)), "Press Ride"),
+    "key on the way of a ferry": (pit(FERRY, item("key", 0, 0, -10.5, key="k"), door(-16, "k")), "Ride Take Open"),
+    "ferry under a bar": (
+        pit(deck(0, 0, -7, (0, 0, -7), speed=1), box((0, 0.3, -10.5), (8, 0.2, 0.2), role="hazard")),
+        "Ride",
+    ),
+    "start on a ferry": (pit(FERRY, start=(0, 0.01, -7)), ""),
+    "lift": (heights(LIFT), "Ride"),
+    "lift and timer": (heights(LIFT, gate(-14, "!a"), switch(2, -9, seconds=5)), "Press Ride"),
+    "two lifts": (heights(deck(0, 0.05, -8, (0, 2.5, 0)), deck(0, 5, -11, (0, -2.5, 0), speed=1.3)), "Ride Ride"),
+    "crusher": (hall(box((0, 4, -9), (8, 8, 3), motion={"path": [(0, 3, 0)], "speed": 3, "pause": 1})), ""),
+    "teleporter": (hall(barrier(-9), pad("teleporter", 3, -4, target="there"), arrival(0, 0, -12)), "Go"),
+    "teleporter into the air": (hall(barrier(-9), pad("teleporter", 3, -4, target="there"), arrival(0, 4, -12)), "Go"),
+    "teleporter to jump over": (
+        hall(box((0, 0.05, -9), (8, 0.1, 1), role="teleporter", target="there"), arrival(0, 0, -2)),
+        "",
+    ),
+    "teleporter on a lift's way": (
+        hall(barrier(-14), LIFT, pad("teleporter", 0, -11, 5.5, target="there"), arrival(2, 0, -15)),
+        "Ride Go",
+    ),
+    "spring": (heights(pad("spring", 0, -10, launch=5.5)), "Bounce"),
+    "spring over a pit": (pit(pad("spring", 0, -5, launch=6)), "Bounce"),
+    "spring to a ferry": (heights(pad("spring", 3, -4, launch=5.2), deck(0, 5, -4, (0, 0, -7), pause=0.2)), "Bounce"),
+    "coins": (needing("all", hall(item("coin", 3, 0, 1), item("coin", -3, 1.5, -19))), "Collect"),
+    "door for coins": (
+        hall(barrier(-9, role="door", coins=2), *(item("coin", 3, 0, z) for z in (1, -4, -12))),
+        "Collect Open",
+    ),
+    "coin over a spring": (needing(1, hall(pad("spring", 3, -4), item("coin", 0, 4, -4))), "Bounce Collect"),
+}
+
+
+@pytest.mark.parametrize("name", SOLVED)
+def test_a_route_is_found_and_told(name):
+    level, verbs = SOLVED[name]
+    solution = solve(level)
+    assert solution.verdict == "solved", solution.reason
+    assert [step.text.split()[0] for step in solution.steps][: len(verbs.split())] == verbs.split()
+
+
+@pytest.mark.parametrize("name", ["airlock", "timer", "ferry", "lift", "spring", "teleporter"])
+def test_turning_and_shifting_change_no_verdict(name):
+    assert solve(placed(SOLVED[name][0], 61, (700, -30, 250)))
+
+
+UNSOLVED = {
+    "no switch": (hall(gate(-9, "!a")), 'is shut until "a" is on, and no switch turns that on'),
+    "switch behind its gate": (hall(gate(-9, "!a"), switch(3, -12)), "lies beyond a barrier"),
+    "switch in the way": (hall(gate(-9, "a"), strip(-5)), 'cannot get there with "a" off'),
+    "short timer": (hall(gate(-14, "!a"), switch(0, 1, seconds=1)), "shuts 0.8 s before the pawn can reach it"),
+    "short bridge": (pit(bridge("a"), switch(0, 1, seconds=0.5)), "before the pawn can get over it"),
+    "low lift": (heights(deck(0, 0.05, -11, (0, 2.5, 0))), "goes no nearer"),
+    "low crusher": (hall(box((0, 6, -9), (8, 12, 2), motion={"path": [(0, 1, 0)]})), "No timing gets past the crusher"),
+    "weak spring": (heights(pad("spring", 0, -10, launch=2)), "throws it only 2 m up"),
+    "too few coins": (needing(3, hall(item("coin", 3, 0, 1))), "needs 3 coins, but the level has only 1"),
+    "coin out of reach": (needing("all", hall(item("coin", 3, 0, 1), item("coin", 0, 4, -9))), "can take only 1"),
+}
+
+
+@pytest.mark.parametrize("name", UNSOLVED)
+def test_the_reason_speaks_of_the_mechanism(name):
+    level, words = UNSOLVED[name]
+    solution = solve(level)
+    assert (solution.verdict, words in solution.reason) == ("no-route", True), solution.reason
+
+
+@pytest.mark.parametrize("seconds", np.arange(1.6, 2.3, 0.1).round(1).tolist())
+def test_a_timer_that_a_runner_can_beat_is_never_called_too_short(seconds):
+    level = hall(gate(-14, "!a"), switch(0, 0, seconds=seconds))
+    is_beaten = simulate(level, [{"ticks": 400, "move": [0, 1], "run": True}]).outcome == "finished"
+    assert solve(level).verdict in (("solved", "undecided") if is_beaten else ("no-route", "undecided"))
+
+
+def traps_in(level):
+    finder = RouteFinder(level)
+    assert finder.solve()
+    return [each.message for each in all_problems(finder.reach(), []) if each.code in ("trap", "undecided")]
+
+
+CHECKPOINT = Marker(role="checkpoint", position=(0, 0, -10))
+TRAPS = {
+    "toggle that can be pressed again": (SOLVED["airlock"][0], None),
+    "timer with the finish behind it": (SOLVED["timer"][0], None),
+    "switch that shuts a gate for good": (SOLVED["switch to go round"][0], 'can turn "a" on with the switch'),
+    "toggle pressed once too often": (
+        hall(gate(-12, "!a"), switch(3, -4, action="toggle", when=["!b"]), switch(-3, -4, "b")),
+        'can turn "b" on with the switch',
+    ),
+    "gate that shuts behind the pawn": (
+        hall(gate(-6, "!a"), switch(0, -3, seconds=2), item("key", 3, 0, 1, key="k"), door(-12, "k")),
+        "and then never finish",
+    ),
+    "the same, with a hazard to leave by": (
+        hall(
+            gate(-6, "!a"),
+            switch(0, -3, seconds=2),
+            item("key", 3, 0, 1, key="k"),
+            door(-12, "k"),
+            pad("hazard", 3, -9),
+        ),
+        None,
+    ),
+    "the same, with a checkpoint inside": (
+        hall(
+            gate(-6, "!a"),
+            switch(0, -3, seconds=2),
+            item("key", 3, 0, 1, key="k"),
+            door(-12, "k"),
+            pad("hazard", 3, -9),
+            CHECKPOINT,
+        ),
+        "and then never finish",
+    ),
+    "respawn behind a gate that has shut": (hall(gate(-4, "a"), strip(-8), pad("hazard", 3, -12)), "is shut"),
+    "coin left above a drop": (needing("all", ledge_start(item("coin", 3, 3, 1))), "without enough coins"),
+    "one-way teleporter": (
+        hall(
+            barrier(-6),
+            pad("teleporter", 3, -4, target="there"),
+            arrival(0, 0, -9),
+            item("key", -3, 0, 1, key="k"),
+            door(-12, "k"),
+        ),
+        'without the key "k"',
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_traps_are_sought_over_keys_signals_and_checkpoints(name):
+    level, words = TRAPS[name]
+    found = traps_in(level)
+    assert found == [] if words is None else any(words in message for message in found), found
+
+
+def test_many_latches_and_coins_cost_one_search_each():
+    gates = [gate(-3 - row, f"!s{row}") for row in range(12)]
+    switches = [switch(-3.5 + 0.6 * row, 1.4 - row % 2 * 2.8, f"s{row}") for row in range(12)]
+    coins = [item("coin", x, 0, z) for x in range(-3, 4) for z in (-15.5, -18.5, -19.5)]
+    assert solve(needing("all", hall(*gates, *switches, *coins)), budget=12_000_000)
+
+
+def test_the_budget_bounds_a_search_of_many_toggles():
+    toggles = [switch(-3 + 2 * (row % 4), -2 - 2 * (row // 4), f"s{row}", action="toggle") for row in range(20)]
+    finder = RouteFinder(
+        hall(*toggles, barrier(-14), item("coin", 0, 0, 1, when=[f"s{row}" for row in range(20)])), 1_500_000
+    )
+    assert finder.solve().verdict in ("undecided", "no-route")
+    finder.reach()
+    assert finder.budget.used < 6_000_000
+
+
+LOOSE_ENDS = {
+    "unset-signal": hall(barrier(-9, height=0.5, when=["!a"])),
+    "unused-signal": hall(switch(3, 1)),
+    "no-target": hall(pad("teleporter", 3, -4, target="gone")),
+    "unused-arrival": hall(arrival(0, 0, -5)),
+    "target-in-wall": hall(pad("teleporter", 3, -4, target="there"), arrival(0, 0, -9), box((0, 1, -9), (1, 2, 1))),
+    "mover-in-spawn": hall(box((3, 1, 0), (1, 2, 1), motion={"path": [(-6, 0, 0)]})),
+}
+
+
+@pytest.mark.parametrize("code", LOOSE_ENDS)
+def test_a_loose_end_is_a_problem_and_its_fix_mends_it(code):
+    (problem,) = check(LOOSE_ENDS[code], route=False)
+    assert problem.code == code
+    assert code == "mover-in-spawn" or check(problem.fix(LOOSE_ENDS[code]), route=False) == []
+
+
+def test_a_start_on_a_lift_is_no_problem():
+    assert check(Level(objects=[deck(0, 0, 0, (0, 5, 0)), Marker(), item("finish", 0, 5, 0)]), route=False) == []
