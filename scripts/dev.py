@@ -152,7 +152,7 @@ def set_up(*extras: str, builds: bool = True) -> None:
     must_build = builds and is_core_stale()
     install_project([*extras, "core"] if must_build else extras)
     if must_build:
-        say("a kernel has changed, so the core is being built; this takes about a minute")
+        say("a kernel has changed, so the core is being built; this takes about two minutes")
         if call([in_venv("python"), ROOT / "scripts" / "build_core.py"], ROOT):
             raise SetUpError("the core could not be built; see above")
 

@@ -46,6 +46,11 @@ def editor(designer, folder):
     designer.camera.distance *= 0.78
 
 
+def mechanisms(designer, folder):
+    designer.window.files.new_from(TEMPLATES / "5_switches_and_gates.json")
+    designer.tool("lift")
+
+
 def reworking(designer, folder):
     """Builds a hall and a yard with the tools, and is caught pushing a wall."""
     designer.open(Level(objects=[presets.start((-5, 0, 3), -90), presets.finish((6, 0, -2))]))

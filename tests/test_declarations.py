@@ -15,7 +15,7 @@ from leveleditor.formats.images import builtin_textures
 from leveleditor.geometry.shapes import GEOMETRIES
 from leveleditor.model.roles import BUILTIN, ROLES
 from leveleditor.model.shapes import SHAPES
-from leveleditor.play.world import ROLE_CODES
+from leveleditor.play.actors import ROLE_CODES
 from tests.levels import example_of
 
 ROOT = Path(__file__).parents[1]
@@ -44,8 +44,13 @@ def test_a_role_has_all_its_parts(spec):
     kernels = "".join(path.read_text("utf-8") for path in (ROOT / "leveleditor/core/kernels/play").glob("*.py"))
     needs = {
         f"the code {spec.name.upper()} in core/records.py": not spec.acts or spec.name in ROLE_CODES,
-        "its effect in core/kernels/play": not spec.acts or spec.blocks or f"== {spec.name.upper()}" in kernels,
-        "an icon and a hint for its tool": spec.is_scenery or (TOOLS[spec.name].icon and TOOLS[spec.name].hint),
+        "its effect in core/kernels/play": not spec.acts
+        or spec.blocks
+        or spec.only_on_markers
+        or f"== {spec.name.upper()}" in kernels,
+        "an icon and a hint for its tool": spec.is_scenery
+        or spec.only_on_markers
+        or (spec.icon and spec.name in TOOLS),
         "a symbol for the printed plan": spec.is_scenery or spec.symbol,
         f"resources/textures/{spec.name}.png": not spec.has_badge or BUILTIN + spec.name in builtin_textures(),
     }

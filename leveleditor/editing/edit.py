@@ -56,6 +56,8 @@ DIMENSION_FIELDS = frozenset(field for kind in SHAPES.values() for field in dime
 # An object's volumes are made from these. With its role, they decide what the pawn meets.
 GEOMETRY_FIELDS = DIMENSION_FIELDS | {"position", "rotation", "collider", "holes"}
 PHYSICAL_FIELDS = GEOMETRY_FIELDS | {"role"}
+# What a designer calls an object depends on these.
+KIND_FIELDS = DIMENSION_FIELDS | {"role", "rotation", "holes", "back", "motion", "when"}
 # The document keeps a table of ids for each of these.
 LOOKUP_FIELDS = frozenset({"role", "layer", "group", "motion", "when"})
 

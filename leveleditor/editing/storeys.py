@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.edit import PHYSICAL_FIELDS, Change
+from leveleditor.editing.edit import KIND_FIELDS, PHYSICAL_FIELDS, Change
 from leveleditor.editing.signal import Signal
 from leveleditor.geometry.arrays import UP, Ints, vector
 from leveleditor.geometry.floors import SLACK, floor_top, is_one_storey, lies_flat, suggested_storeys
@@ -119,7 +119,9 @@ class Storeys:
         if change.reset:
             self._floor_areas.clear()
             self._slabs.clear()
-        for objects, sign in ((change.old, -1), (change.new, 1)) if change.touches(PHYSICAL_FIELDS) else ():
+        for objects, sign in (
+            ((change.old, -1), (change.new, 1)) if change.touches(PHYSICAL_FIELDS | KIND_FIELDS) else ()
+        ):
             for item in filter(floor_top, objects):
                 height, area = floor_top(item) or (0, 0)
                 self._floor_areas[height] += sign * round(area * 1e4)  # whole numbers cancel exactly

@@ -110,8 +110,8 @@ _SPECS = (
     RoleSpec(
         name="teleporter", color="#c65bff", since=2, acts=True, is_unsafe_start=True,
         piece={"shape": "cylinder", "position": (0, CLEARANCE + 1, 0), "radius": 0.55, "height": 2, "sides": 16,
-               "open": True, "effect": "wave"},
-        icon="swap-horizontal-circle", shortcut="Shift+T", rank=4,
+               "effect": "wave"},
+        icon="swap-horizontal-circle", shortcut="O", rank=4,
         hint="Drag from one place to another: a pair of teleporters · Shift: one way only",
         has_badge=True, pattern="glow",
         symbol="M0-1a1 1 0 1 0 0 2a1 1 0 1 0 0-2ZM0-.55a.55.55 0 1 1 0 1.1a.55.55 0 1 1 0-1.1Z",

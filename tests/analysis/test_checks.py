@@ -22,6 +22,7 @@ from tests.analysis.halls import (
     slit,
     slope_to_plateau,
 )
+from tests.analysis.test_mechanisms import LOOSE_ENDS
 from tests.analysis.test_solve import GALLERY, NO_ROUTE, SOLVED
 from tests.play.scenes import floor, level_of, wall
 
@@ -207,7 +208,7 @@ def test_each_fault_is_named_and_its_fixes_repair_it(name, turn):
 
 
 def test_every_code_has_a_case_and_a_line_in_the_manual(request):
-    assert {code for _, some, _ in FAULTY.values() for code in some} | {"undecided"} == set(SEVERITIES)
+    assert {code for _, some, _ in FAULTY.values() for code in some} | {"undecided", *LOOSE_ENDS} == set(SEVERITIES)
     manual = (request.config.rootpath / "docs" / "checks.md").read_text()
     assert [code for code in SEVERITIES if f"| `{code}` | {SEVERITIES[code]} |" not in manual] == []
 

@@ -176,7 +176,7 @@ def test_a_selected_key_is_linked_to_its_doors(designer):
     designer.click(key.position)
     assert count_near(designer.picture(), "#3e7bfa", 12) > before + 150
     (link,) = designer.window.interaction.marks(designer.view, "3D")
-    assert list(link.segments[-1, 1]) == list(doors[0].position)
+    assert list(link.segments[-3, 1]) == list(doors[0].position)
 
 
 def test_a_path_is_clicked_dragged_trimmed_and_previewed(designer):

@@ -46,7 +46,7 @@ def test_the_verdict_and_the_route_follow_each_edit(checking):
     checking.keys("Ctrl+1")
     assert verdict(checking) == f"Can be finished: 10 m, {window.checker.route_seconds:.1f} s"
     assert 10 / 7 < window.checker.route_seconds < 1.7
-    on_route = points_in(window.checker.decided.route)[-2:].mean(axis=0)
+    on_route = points_in(window.checker.decided.route[0])[-2:].mean(axis=0)
     assert os.getpriority(os.PRIO_PROCESS, window.checker.client.process.processId()) >= 10
     assert shows_route(checking, on_route)
 

@@ -107,9 +107,7 @@ def test_a_route_that_is_known_is_not_sought_again_and_gives_the_same_plan(own_w
     checker, sought = at_work.window.checker, []
     checker.begin()
     wait_until(lambda: checker.is_decided)
-    monkeypatch.setattr(
-        "leveleditor.ui.exporting.exporter.route_through", lambda level, warn: sought.append(level) or []
-    )
+    monkeypatch.setattr("leveleditor.analysis.route.finder.solve", sought.append)
     export(at_work, "known.svg")
     assert not sought
     assert len(routes_in(tmp_path / "known.svg")) == 1

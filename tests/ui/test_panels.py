@@ -101,7 +101,7 @@ def test_roles_bring_their_own_fields(designer):
     assert (designer["ball"].fragile, designer["ball"].motion.speed) == (True, 9)
     designer.choose(designer.field("role"), "Door")
     designer.fill(designer.field("key_names"), "red, blue")
-    assert (designer["ball"].motion, designer["ball"].key) == (None, ("red", "blue"))
+    assert (designer["ball"].motion.speed, designer["ball"].key) == (9, ("red", "blue"))
 
 
 def test_properties_are_edited_as_json_and_bad_json_is_kept_for_fixing(two_walls):

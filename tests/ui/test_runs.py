@@ -203,6 +203,7 @@ def test_scrubbing_shows_pickups_and_movers_as_they_were(reviewer):
 
 def test_the_plan_shows_pickups_and_movers_as_they_were_and_then_as_they_are(reviewer):
     reviewer.use_plan()
+    reviewer.command("Wires and Paths")
 
     def bird_at(x):
         red, green, blue = reviewer.color_at((x, 0, -7))
@@ -213,6 +214,7 @@ def test_the_plan_shows_pickups_and_movers_as_they_were_and_then_as_they_are(rev
     assert (bird_at(-3), bird_at(2)) == (False, True)
     reviewer.keys("Esc")
     assert (bird_at(-3), bird_at(2)) == (True, False)
+    reviewer.command("Wires and Paths")
 
 
 def test_the_chart_and_the_timeline_move_each_other(reviewer):

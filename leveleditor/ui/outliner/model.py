@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.edit import KIND_FIELDS, Change, Edit
 from leveleditor.editing.marks import LINKED
 from leveleditor.editing.operations.grouping import renamed
 from leveleditor.editing.tools.catalogue import icon_of
@@ -154,7 +154,7 @@ class OutlinerModel(QAbstractListModel):
             self._rebuild()
         elif self._outline is not old_outline and self._outline != old_outline:
             self._place(change, regroups=True)
-        elif not self._words and not change.touches(["group", "role", "rotation", "open"]):
+        elif not self._words and not change.touches(KIND_FIELDS | {"group"}):
             self._repaint()
         else:
             self._place(change)

@@ -15,7 +15,7 @@ from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import widget_with
 from leveleditor.ui.widgets.handlers import safe_handlers
 
-_SUBMENUS = {"Shapes": "Tools/Shapes", "Game": "Tools/Game Pieces"}
+_SUBMENUS = {"Shapes": "Tools/Shapes", "Game": "Tools/Game Pieces", "Mechanisms": "Tools/Mechanisms"}
 # The height of the letters under an icon.
 _NAME_PIXELS = 9
 # A separator and its margins.

@@ -101,7 +101,7 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self._underlay: pg.GraphicsObject | None = None
         self._ground = CachedPicture(self._paint_storey, Qt.GlobalColor.transparent)
         self._thin_things = CachedPicture(self._paint_thin_things, Qt.GlobalColor.transparent)
-        self._is_sketched = False
+        self._is_sketched = self._shows_preview = False
         # During a replay, these are the objects that have moved or vanished, and the movers as they are now.
         self._changed_in_replay, self._movers = frozenset[str](), list[LevelObject]()
         self._keeps_framed = True
@@ -125,7 +125,8 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
     def _show_preview(self) -> None:
         preview, document = self._workspace.preview, self._workspace.document
         is_previewed = preview.seconds is not None or preview.signals is not None
-        if (is_previewed and self.isVisible()) or self._changed_in_replay:
+        if (is_previewed and self.isVisible()) or self._shows_preview:
+            self._shows_preview = is_previewed
             objects = [] if preview.signals is None else document.get(document.dynamic)
             self.show_moment(
                 preview.seconds, frozenset(item.id for item in objects if not is_present(item, preview.signals or ()))
