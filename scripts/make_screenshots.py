@@ -9,6 +9,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from locations import TEMPLATES
+
+from leveleditor.ui.widgets.basics import reveal
+
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 # On a screen of its own, so that the pictures are of one size, and no window or pointer gets in the way.
@@ -47,8 +51,13 @@ def editor(designer, folder):
 
 
 def mechanisms(designer, folder):
-    designer.window.files.new_from(TEMPLATES / "5_switches_and_gates.json")
-    designer.tool("lift")
+    designer.window.files.open(TEMPLATES / "5_switches_and_gates.json")
+    designer.use_plan()
+    designer.window.checker.begin()
+    reveal(designer.window.problems)
+    designer.keys("Home")
+    verdict(designer)
+    designer.camera.distance *= 0.8
 
 
 def reworking(designer, folder):
@@ -150,7 +159,7 @@ def take(scene, folder):
 if __name__ == "__main__":
     application = start_application()
     application.setQuitOnLastWindowClosed(False)
-    for scene in (editor, reworking, first_level, play, runs):
+    for scene in (editor, reworking, mechanisms, first_level, play, runs):
         if scene.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 take(scene, Path(folder))

@@ -9,7 +9,7 @@ import numpy as np
 
 from leveleditor.core.records import TICK
 from leveleditor.geometry.arrays import Floats, norm
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import DEFAULT_SIGNAL, LevelObject
 from leveleditor.model.values import Vec3
 from leveleditor.model.words import kind_of
 
@@ -118,6 +118,7 @@ def named(item: LevelObject, article: str = "the") -> str:
     kind, name = kind_of(item), item.name[:_LONGEST_NAME]
     if name.lower() in ("", kind):
         kind = f'"{item.key_names[0][:_LONGEST_NAME]}" key' if kind == "key" and item.key else kind
+        kind = f'"{item.signal[:_LONGEST_NAME]}" switch' if kind == "switch" and item.signal != DEFAULT_SIGNAL else kind
         return f"{article} {kind} at {place(item.position)}"
     return f'{article} "{name}"' if name.lower().endswith(f" {kind}") else f'{article} {kind} "{name}"'
 

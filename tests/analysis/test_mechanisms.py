@@ -173,10 +173,13 @@ CHECKPOINT = Marker(role="checkpoint", position=(0, 0, -10))
 TRAPS = {
     "toggle that can be pressed again": (SOLVED["airlock"][0], None),
     "timer with the finish behind it": (SOLVED["timer"][0], None),
-    "switch that shuts a gate for good": (SOLVED["switch to go round"][0], 'can turn "a" on with the switch'),
+    "switch that shuts a gate for good": (
+        SOLVED["switch to go round"][0],
+        'can turn the "a" switch at (-0.5, 4, -5) on',
+    ),
     "toggle pressed once too often": (
         hall(gate(-12, "!a"), switch(3, -4, action="toggle", when=["!b"]), switch(-3, -4, "b")),
-        'can turn "b" on with the switch',
+        'can turn the "b" switch',
     ),
     "gate that shuts behind the pawn": (
         hall(gate(-6, "!a"), switch(0, -3, seconds=2), item("key", 3, 0, 1, key="k"), door(-12, "k")),

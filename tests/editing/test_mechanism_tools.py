@@ -224,3 +224,18 @@ def test_another_role_drops_the_fields_that_it_cannot_have():
     timer = replace(WIRED[0], seconds=2, message="Run", motion={"path": [(1, 0, 0)], "mode": "restart"})
     solid = with_role(timer, "solid")
     assert (solid.signal, solid.seconds, solid.message, solid.motion.mode) == ("switch", None, "", "loop")
+
+
+def test_a_ferry_floats_across_a_hazard():
+    plan = Plan()
+    plan.draw("hazard", (-8, 3), (8, -4))
+    plan.draw("ferry", (1, 7), (1, -7))
+    assert one(plan, "ferry").position[2] == pytest.approx(1.98, abs=2e-3)
+    assert steps_to(plan, 0, 0, -7) == ["Ride", "Reach"]
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_in_the_plan_a_gates_switch_goes_on_the_side_of_the_start(side):
+    plan = Plan(wall(length=16), Marker(position=(0, 0, 6 * side)))
+    plan.draw("gate", (2, 0), (2, 0))
+    assert one(plan, "switch").position[2] == 2 * side

@@ -45,7 +45,7 @@ def loose_signals(level: Level) -> Iterator[Problem]:
         message = f'{named(wire.users[0], "The")} depends on "{wire.name}", which no switch turns on.'
         yield Problem("unset-signal", message, ids_of(wire.users), fix=_source_for(level, wire, unused, count))
     for wire in unused:
-        message = f'{named(wire.sources[0], "The")} acts on "{wire.name}", which nothing depends on.'
+        message = f"Nothing depends on {named(wire.sources[0])}."
         yield Problem("unused-signal", message, ids_of(wire.sources), fix=Fix("Delete it", remove=ids_of(wire.sources)))
 
 

@@ -50,7 +50,7 @@ def traps(reach: Reach) -> Iterator[Problem]:
     for row, trap in sorted(by_switch.items()):
         switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()))
         now = "on" if trap.state.node.facts & search.facts.signals[switch.signal] else "off"
-        message = f'The pawn can turn "{switch.signal}" {now} with {named(switch)}, and then never finish{why[0]}.'
+        message = f"The pawn can turn {named(switch)} {now}, and then never finish{why[0]}."
         yield Problem("trap", message, ids_of([switch, *why[1]]), switch.position)
     entered = [trap for trap in found if not trap.switches]
     trapped = np.any([np.zeros(len(reach.reached), bool), *(trap.places for trap in entered)], axis=0)

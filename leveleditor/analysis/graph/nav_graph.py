@@ -24,8 +24,10 @@ _JUMP_PENALTY = 1.5
 _INDIRECT_PENALTY = 0.3
 _DANGER_PENALTY = 0.25
 _WALL_PENALTY = 0.01
-# Getting on or off a mover takes a wait.
+# Getting on or off a mover takes a wait. A jump counts twice, since it has a shorter time in which it works.
 _BOARDING_PENALTY = 5.0
+# Nobody rides with their heels over the edge.
+_RIM_PENALTY = 3.0
 # In metres. It is more than any detour, so an edge with this cost is a last resort.
 HUGE_COST = 1e6
 # Relaxing this many edges takes about as long as a tick, and a search has an overhead in ticks too.
@@ -175,7 +177,9 @@ class NavGraph:
         in_danger = np.append(self.places["drops"] != 0, False)[self.target] | self.is_swept
         penalties = _JUMP_PENALTY * self.jumps + _INDIRECT_PENALTY * ~self.is_straight + _DANGER_PENALTY * in_danger
         if self.is_timed.any():
-            penalties += _BOARDING_PENALTY * (self.frame[self.source] != self.frame[self.target])
+            is_on_rim = np.append(self.places["ground_normal"][:, 1] < 1 - 1e-6, False) & (self.frame != NONE)
+            changes = self.frame[self.source] != self.frame[self.target]
+            penalties += _BOARDING_PENALTY * changes * (1 + self.jumps) + _RIM_PENALTY * is_on_rim[self.target]
         return self.edges["length"] + penalties + _WALL_PENALTY * by_wall
 
     def costs(self, keys: Keys) -> Floats:

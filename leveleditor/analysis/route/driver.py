@@ -28,8 +28,8 @@ _LONGEST_RUN = 1024
 _TIME_STEPS = (20, 6)
 
 
-# In ticks: how far apart the waits are that are tried before a spring, and before a race past movers.
-_SPRING_STEP, _RACE_STEP = 10, 40
+# In ticks: how far apart the waits are that are tried for a move, and for a whole race past movers.
+_WAIT_STEP, _RACE_STEP = 10, 40
 _MAX_RACES = 60
 
 
@@ -222,11 +222,13 @@ class Driver:
             is_right = self._ends_leg(after, leg) if len(chain) == len(edges) else after.flips == start.flips
             return after if is_right else None
 
+        if graph.is_timed[first] and len(edges) == 1 and graph.source[first] == graph.target[first]:
+            return self._ride_until_done(snapshot, leg, int(graph.source[first])), 1
         hurried = played(snapshot, must_stop=False) if leg.is_race and graph.is_straight[first] else None
         after, waited, source = hurried or played(snapshot), snapshot, int(graph.source[first])
         if after is None and graph.is_swept[chain].any() and graph.places["on_ground"][source]:
             period = math.ceil(self._cycles.ticks[graph.source[chain]].max())
-            waits = waits_for(graph, first, snapshot.ticks) if graph.is_timed[first] else range(0, period, _SPRING_STEP)
+            waits = waits_for(graph, first, snapshot.ticks) if graph.is_timed[first] else range(0, period, _WAIT_STEP)
             for wait in waits:
                 there = self._bot.go_to(waited, graph, source, wait=max(snapshot.ticks + wait - waited.ticks, 0))
                 if there is None or there.flips != snapshot.flips or (after := played(waited := there)):
@@ -235,6 +237,15 @@ class Driver:
             # One edge at a time shows which has failed.
             return self._bot.take(snapshot, graph, first, must_stop=True), 1
         return after, len(chain)
+
+    def _ride_until_done(self, start: Snapshot, leg: Leg, place: int) -> Snapshot | None:
+        """Stands on a mover until that has carried the pawn into what the leg is to touch."""
+        snapshot: Snapshot | None = start
+        while snapshot and snapshot.ticks <= start.ticks + self._cycles.ticks[place]:
+            snapshot = self._bot.go_to(snapshot, self.graph, place, wait=_WAIT_STEP)
+            if snapshot and self._ends_leg(snapshot, leg):
+                return snapshot
+        return None
 
     def _is_deadly(self, snapshot: Snapshot, edge: int) -> bool:
         """Checks whether the edge kills the pawn before it finishes, even from exactly where the survey played it."""

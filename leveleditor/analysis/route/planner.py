@@ -73,7 +73,8 @@ class Planner:
             if cost >= (self._best[0] if self._best else math.inf):
                 continue
             node = make() if self._best else space.unseen(make())
-            if node is None or not len(node.places):
+            # Costs under a timer have no penalties, so a needless press could seem to be a short cut.
+            if node is None or not len(node.places) or (self._best and node.deadlines):
                 continue
             expansions_left -= bool(self._best)
             space.note(expansion := space.expand(node))

@@ -35,8 +35,6 @@ def _subject(event: tuple[int, bool, LevelObject]) -> object:
 
 
 def _purpose(item: LevelObject) -> str:
-    if item.role != "switch":
-        return ""
-    if item.action == "toggle":
-        return f', to toggle "{item.signal}"'
-    return f', to turn "{item.signal}" {item.action}' + (f" for {item.seconds:g} s" if item.seconds else "")
+    if item.seconds:
+        return f", which gives {item.seconds:g} s"
+    return ", to turn it off" if item.action == "off" else ""

@@ -50,6 +50,8 @@ def _is_flooring(item: LevelObject, thickness: float) -> bool:
 
 # In metres: how far in front of a new gate its switch lies.
 _SWITCH_DISTANCE = 2.0
+# A face is seen edge on if the cosine between its normal and the line of sight is less than this.
+_EDGE_ON = 0.05
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ class OpeningTool(Tool):
     def __init__(self, workspace: Workspace, filling: Literal["door", "gate"] | None = None) -> None:
         super().__init__(workspace)
         self._filling, self._with_door = filling, filling is not None
-        self._eye = np.zeros(3)
+        self._sight = -UP
         advice = "Nothing was cut. Drag across one wall, or across the floor, from corner to corner of the opening."
         self._missed = Proposal(finish=lambda: workspace.said.emit(advice))
 
@@ -123,7 +125,7 @@ class OpeningTool(Tool):
         return replace(self.click(pointer), edit=Edit())
 
     def click(self, pointer: Pointer) -> Proposal:
-        opening, self._eye = self._opening_at(pointer) if self._with_door else None, pointer.ray.origin
+        opening, self._sight = self._opening_at(pointer) if self._with_door else None, pointer.ray.direction
         if opening and opening.doors(self.document.in_box):
             return Proposal(finish=lambda: self.workspace.said.emit("This doorway has a door already."))
         if (
@@ -147,8 +149,8 @@ class OpeningTool(Tool):
     def drag(self, press: Pointer) -> Drag | None:
         if (found := self._face_to_drag_on(press)) is None:
             return None
-        face, start, self._eye = found[0], self._snapped(*found, press), press.ray.origin
-        edge_on = abs(face.normal @ press.ray.direction) < 0.05
+        face, start, self._sight = found[0], self._snapped(*found, press), press.ray.direction
+        edge_on = abs(face.normal @ press.ray.direction) < _EDGE_ON
 
         def follow(pointer: Pointer) -> Proposal:
             point = pointer.on_level(face.corner[1]) if edge_on else pointer.on_plane(face.corner, face.normal)
@@ -244,7 +246,10 @@ class OpeningTool(Tool):
         """It takes the signal of a switch that works nothing yet. Failing that, it gets a switch on the near side."""
         idle = [wire.sources[0] for wire in wires_of(self.document.wired) if wire.kind == "signal" and not wire.users]
         foot = door.position - UP * door.size[1] / 2
-        near_side = normal if (self._eye - foot) @ normal >= 0 else -normal
+        # From straight above, neither side is nearer to the eye, so it is the side of the start.
+        starts = [item.position - foot for item in self.document.with_role("start")]
+        towards = starts[0] if starts and abs(self._sight @ normal) < _EDGE_ON else -self._sight
+        near_side = normal if towards @ normal >= 0 else -normal
         added = [] if idle else [new_switch(self.workspace, foot + near_side * _SWITCH_DISTANCE)]
         switch = min(idle or added, key=lambda item: float(norm(foot - item.position)))
         term, color = NOT * (switch.action != "off") + switch.signal, presets.signal_color(switch.signal)

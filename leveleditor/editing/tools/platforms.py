@@ -1,6 +1,6 @@
 """The lift and ferry tools. Each finds the edges of the floors that it joins, and fits its platform to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -15,19 +15,23 @@ from leveleditor.editing.tools.base import Drag, Tool, cursor_marks
 from leveleditor.editing.tools.placing import standing_point
 from leveleditor.editing.wire_marks import path_marks
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
+from leveleditor.geometry.arrays import TOUCH, UP, Floats, as_vec3, norm, unit
 from leveleditor.geometry.boxes import CORNER_SIGNS
 from leveleditor.geometry.floors import SLACK, floor_top
 from leveleditor.geometry.pieces import half_size, to_world
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.shapes import Box, LevelObject, Motion, Rectangle
 
-# In metres. A platform stands a little proud of its floors, so that the two do not flicker, and clear of their edges.
-_THICKNESS, _PROUD, _CLEARANCE = 0.2, 0.03, 0.02
+# In metres. A platform lies on top of its floors, as a low step, and keeps clear of their edges.
+_THICKNESS, _CLEARANCE = 0.12, 0.02
 _LOOK: dict[str, Any] = {"color": "#e8b339", "texture": "builtin:metal", "texture_size": 2.0}
 _PAUSE_SECONDS = 1.5
 # An edge is first looked for at this many points of the drag, and then found by bisection.
 _SAMPLES, _BISECTIONS = 200, 16
+
+
+def _pools_in(objects: Iterable[LevelObject]) -> list[LevelObject]:
+    return [item for item in objects if item.role == "hazard" and not item.motion]
 
 
 class _PlatformTool(Tool):
@@ -51,17 +55,24 @@ class _PlatformTool(Tool):
     def _joined(self, start: Floats, end: Floats) -> Proposal:
         raise NotImplementedError
 
+    def _around(self, height: float, *points: Floats) -> list[LevelObject]:
+        """What lies between some points, from a floor at this height to a step above it."""
+        low, high = np.min(points, axis=0), np.max(points, axis=0)
+        low[1], high[1] = height - SLACK, height + self.document.pawn.step_height
+        return self.document.in_box(low, high)
+
     def _floor_test(self, height: float, *points: Floats) -> tuple[Callable[[Floats], bool], list[LevelObject]]:
-        """Returns a test of whether a point is over a floor at this height, and the solids that it looks at."""
-        low, high = (
-            np.where(UP > 0, height + side * SLACK, bound(points, axis=0))
-            for side, bound in ((-1, np.min), (1, np.max))
-        )
-        solids = [item for item in self.document.in_box(low, high) if item.is_fixed_solid]
-        volumes = volumes_of(solids, self.document.pawn)
-        volumes = volumes[np.abs(volumes.bounds()[1][:, 1] - height) < SLACK]
-        owners = [solids[row] for row in np.unique(volumes.owner).tolist()]
-        return lambda point: bool((volumes.distances(np.where(UP > 0, height, point)[None]) < 1e-4).any()), owners
+        """Returns a test of whether a point is over safe floor at this height, and the objects that it looks at."""
+        near, pawn = self._around(height, *points), self.document.pawn
+        solids, hazards = [item for item in near if item.is_fixed_solid], _pools_in(near)
+        floors, pools = volumes_of(solids, pawn), volumes_of(hazards, pawn)
+        floors = floors[np.abs(floors.bounds()[1][:, 1] - height) < SLACK]
+
+        def is_floor(point: Floats) -> bool:
+            is_over_pool = (pools.distances(np.where(UP > 0, pools.centre, point)).diagonal() < TOUCH).any()
+            return bool((floors.distances(np.where(UP > 0, height, point)[None]) < TOUCH).any() and not is_over_pool)
+
+        return is_floor, [*(solids[row] for row in np.unique(floors.owner).tolist()), *hazards]
 
     def _edge(self, inside: Floats, outside: Floats) -> tuple[Floats, Floats] | None:
         """Returns where the floor at one point ends on the way to another, and the way out, square to its edge."""
@@ -85,10 +96,10 @@ class _PlatformTool(Tool):
         ahead = unit(line[-1] - line[0])
         return on.round(3), max(ways, key=lambda way: float(way @ ahead), default=ahead)
 
-    def _platform(self, top: Floats, ahead: Floats, travel: Floats, speed: float) -> Box:
-        """`top` is the middle of its top, at the height of the floor."""
+    def _platform(self, base: Floats, ahead: Floats, travel: Floats, speed: float) -> Box:
+        """`base` is the middle of its underside."""
         motion = Motion(path=(as_vec3(travel),), speed=speed, pause=_PAUSE_SECONDS)
-        centre, yaw = top + UP * (_PROUD - _THICKNESS / 2), rotation.looking_along(ahead)[1] % 90
+        centre, yaw = base + UP * _THICKNESS / 2, rotation.looking_along(ahead)[1] % 90
         size = (self._width, _THICKNESS, self._width)
         return self.workspace.on_current_layer(
             Box(position=as_vec3(centre), rotation=(0, yaw, 0), size=size, motion=motion, **_LOOK)
@@ -137,7 +148,7 @@ class LiftTool(_PlatformTool):
 
 
 class FerryTool(_PlatformTool):
-    """Goes from the edge of the floor that the drag begins on to that of the floor that it ends on."""
+    """Goes from the edge of the floor that the drag begins on to that of the one that it ends on. A hazard is a gap."""
 
     def hover(self, pointer: Pointer) -> Proposal:
         feet = standing_point(self.workspace, pointer)
@@ -154,5 +165,10 @@ class FerryTool(_PlatformTool):
             first, last = start, end
         if norm(last - first) < SLACK:
             return NOTHING
+        # It floats on a hazard that it crosses, if the pawn can still step onto it.
+        pools = volumes_of(_pools_in(self._around(float(first[1]), first, last)), self.document.pawn)
+        depths = pools.bounds()[1][:, 1] - first[1]
+        rise = UP * depths[depths < self.document.pawn.step_height - _THICKNESS].max(initial=0)
+        first, last = first + rise, last + rise
         platform = self._platform(first, unit(end - start) if near is None else near[1], last - first, 2.5)
         return self._proposal("Place ferry", platform, last - first, Edit())

@@ -53,7 +53,8 @@ class WiringPanel(QWidget):
         self.time.setMinimumWidth(self.fontMetrics().horizontalAdvance("00.0 s"))
         self.list = QTreeWidget()
         self.list.setHeaderHidden(True)
-        self.list.setIndentation(12)
+        self.list.setIndentation(2 * self.fontMetrics().height())
+        self.list.setRootIsDecorated(False)
         self.list.setEditTriggers(
             QAbstractItemView.EditTrigger.DoubleClicked | QAbstractItemView.EditTrigger.EditKeyPressed
         )

@@ -144,6 +144,7 @@ class OptionsBar(QToolBar):
 
     def _refresh(self) -> None:
         wanted = self._always.union(TOOLS[self._interaction.tool_name].options)
+        wanted -= {"timer_seconds"} if self._workspace.options.switch_kind != "timer" else set()
         for name, editor in self.editors.items():
             self._slots[name].setVisible(name in wanted)
             if name in wanted:

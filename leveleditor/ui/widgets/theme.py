@@ -49,9 +49,12 @@ QToolButton:hover {{ background: {button}; border-color: {border}; }}
 QToolButton:checked {{ background: {tinted}; border-color: {accent}; }}
 QLineEdit {{ background: {base}; border: 1px solid {border}; border-radius: 3px; padding: 2px 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
-QCheckBox::indicator {{ width: 12px; height: 12px; background: {base}; border: 1px solid {faint}; border-radius: 3px; }}
-QCheckBox::indicator:checked {{ background: {accent}; border-color: {accent}; image: url("{icons}/check.svg"); }}
-QCheckBox::indicator:indeterminate {{ background: {faint}; image: url("{icons}/mixed.svg"); }}
+QCheckBox::indicator, QTreeView::indicator {{
+    width: 12px; height: 12px; background: {base}; border: 1px solid {faint}; border-radius: 3px; }}
+QCheckBox::indicator:checked, QTreeView::indicator:checked {{
+    background: {accent}; border-color: {accent}; image: url("{icons}/check.svg"); }}
+QCheckBox::indicator:indeterminate, QTreeView::indicator:indeterminate {{
+    background: {faint}; image: url("{icons}/mixed.svg"); }}
 QToolBarExtension {{ background: #aab0ba; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QDockWidget::title {{ padding: 5px; background: {window}; }}

@@ -101,8 +101,11 @@ def _snap_to_place(world: World, tables: Tables, travelled: float) -> int:
 def _record_edge(world: World, tables: Tables, source: int, move: Move, played: MoveReport, first_edge: int) -> None:
     head, state, place, target = tables.head, tables.state, tables.places[source], NONE
     is_timed, has_ended_still = head.moment != NONE, state.carrier == NONE or played.end > STOPPED
-    # Between places that stand still, the moves with nothing in motion are enough.
-    if played.end == MISSED or (is_timed and head.frame == NONE and has_ended_still and not has_touched(world)):
+    # Between places that stand still, the moves with nothing in motion are enough. And a move that has missed the
+    # mover that it was aimed at would depend on where that is, for no gain.
+    is_astray = move.frame != NONE and move.frame != head.frame and move.frame != state.carrier
+    is_idle = is_astray or (is_timed and head.frame == NONE and has_ended_still)
+    if played.end == MISSED or (is_idle and not has_touched(world)):
         return
     start, end = get(head.feet), played.last_feet if played.end == LAUNCHED else get(state.feet)
     bent = length(horizontal(move.via, move.aim)) > 0
