@@ -51,15 +51,28 @@ def heights(*objects):
 
 
 def needing(coins, level):
-    return replace(
-        level, objects=[replace(each, coins=coins) if each.role == "finish" else each for each in level.objects]
-    )
+    return changed(level, "finish", coins=coins)
+
+
+def changed(level, name, **fields):
+    return replace(level, objects=[replace(each, **fields) if each.id == name else each for each in level.objects])
+
+
+def booth(x, z, side=1.4):
+    """Four walls round a square."""
+    offsets = [(0, 1), (0, -1), (1, 0), (-1, 0)]
+    return [box((x + side * a, 4, z + side * b), (side, 8, side)) for a, b in offsets]
+
+
+def sent(*objects):
+    return hall(barrier(-9), pad("teleporter", 3, -4, target="there"), arrival(0, 0, -12), *objects)
 
 
 LIFT, FERRY = deck(0, 0.05, -11, (0, 5, 0)), deck(0, 0, -7, (0, 0, -7))
 SOLVED = {
     "gate": (hall(gate(-9, "!a"), switch(3, 1)), "Press"),
     "switch to go round": (hall(gate(-9, "a"), box((-0.5, 4, -5), (7, 8, 1), role="switch", signal="a")), ""),
+    "switch that works nothing": (hall(strip(-5, action="toggle")), ""),
     "switch to jump over": (hall(gate(-9, "a"), strip(-5, height=0.1)), ""),
     "switch that is undone": (hall(gate(-12, "a"), strip(-4), switch(3, -8, action="off")), "Press Press"),
     "airlock": (
@@ -81,11 +94,38 @@ SOLVED = {
         hall(box((0, 6, -9), (8, 12, 2), when=["!a"], motion={"path": [(0, 1, 0)]}), switch(3, 1)),
         "Press",
     ),
-    "finish to bring": (
-        replace(
-            level := hall(switch(3, 1)), objects=[replace(o, when=("a",) * (o.role == "finish")) for o in level.objects]
-        ),
+    "finish to bring": (changed(hall(switch(3, 1)), "finish", when=("a",)), "Press"),
+    "finish to wait for": (changed(pit(bridge("a"), switch(0, -3, seconds=9)), "finish", when=("!a",)), "Press"),
+    "key to wait for": (
+        pit(bridge("a"), switch(0, -3, seconds=9), item("key", 3, 0, -15.5, key="k", when=["!a"]), door(-16.3, "k")),
+        "Press Take",
+    ),
+    "floor that goes for a while": (
+        ledge_start(box((0, 2.9, -13), (8, 0.2, 14), when=["!a"]), switch(3, -12, y=3, seconds=2)),
         "Press",
+    ),
+    "start on a toggle": (hall(gate(-9, "!a"), switch(0, 0, action="toggle")), "Press"),
+    "start on a teleporter": (hall(barrier(-9), pad("teleporter", 0, 0, target="there"), arrival(0, 0, -12)), "Go"),
+    "arrival on a switch": (sent(switch(0, -12), gate(-14, "!a")), "Go Press"),
+    "arrival on a toggle": (sent(switch(0, -12, action="toggle"), gate(-14, "!a")), "Go Press"),
+    "arrival on a spring": (sent(pad("spring", 0, -12)), "Go Bounce"),
+    "teleporter that cannot be stepped off": (
+        hall(
+            barrier(-9),
+            pad("teleporter", 3, 1, target="booth"),
+            *booth(0, -5),
+            pad("teleporter", 0, -5, id="booth", target="there"),
+            arrival(0, 0, -12),
+        ),
+        "Go Go",
+    ),
+    "lift that rises through the whole floor": (
+        heights(box((0, -0.6, -5), (7.9, 0.2, 13.9), motion={"path": [(0, 5.5, 0)], "pause": 1})),
+        "Ride",
+    ),
+    "leap from a fast ferry": (
+        hall(deck(0, 0, -6, (0, 0, -4), speed=8), gap=12, depth=4, finish=(0, 0, -19)),
+        "Ride",
     ),
     "ferry": (pit(FERRY), "Ride"),
     "fast ferry with no pause": (pit(deck(-3, 0, -10.5, (6, 0, 0), speed=7, pause=0)), "Ride"),
@@ -195,6 +235,16 @@ TRAPS = {
         ),
         None,
     ),
+    "the same, with a crusher to leave by": (
+        hall(
+            gate(-6, "!a"),
+            switch(0, -3, seconds=2),
+            item("key", 3, 0, 1, key="k"),
+            door(-12, "k"),
+            deck(3, 3, -9, (0, -2.7, 0), size=1.9),
+        ),
+        None,
+    ),
     "the same, with a checkpoint inside": (
         hall(
             gate(-6, "!a"),
@@ -226,6 +276,12 @@ def test_traps_are_sought_over_keys_signals_and_checkpoints(name):
     level, words = TRAPS[name]
     found = traps_in(level)
     assert found == [] if words is None else any(words in message for message in found), found
+
+
+def test_a_pause_of_days_is_not_played_through():
+    finder = RouteFinder(pit(deck(0, 0, -7, (0, 0, -7), pause=1e6)), 100_000)
+    assert finder.solve().verdict == "undecided"
+    assert finder.budget.used < 200_000
 
 
 def test_many_latches_and_coins_cost_one_search_each():

@@ -48,7 +48,7 @@ def barrier_on(graph: NavGraph, path: Ints, usable: Bools) -> Barrier | None:
     """Returns the barrier at the first edge of a path that cannot be used, if that is for want of a signal."""
     conditions = {bit: each for each, bit in graph.variables.items() if isinstance(each, Condition)}
     for edge in path[~usable[path]][:1].tolist():
-        terms = [term for term in graph.terms_of(edge) if max(term, ~term) in conditions]
+        terms = [term for term in graph.events_of(edge)[0] if max(term, ~term) in conditions]
         # Of several, the likeliest is one that no usable edge has.
         for term in sorted(terms, key=lambda term: bool(usable[graph.needing(term)].any()))[:1]:
             alike = [item for item in graph.actors if frozenset(item.when) == conditions[max(term, ~term)].terms]

@@ -5,8 +5,9 @@ A fact is a key that is held, a signal that is on, or a coin that has been taken
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import takewhile
-from operator import itemgetter
+from operator import itemgetter, or_
 from typing import NamedTuple
 
 import numpy as np
@@ -184,6 +185,10 @@ class Facts:
         after = {"on": facts | bit, "off": facts & ~bit, "toggle": facts ^ bit}[item.action]
         timers = (*effect.timers, (bit, item.seconds or 0.0)) if bit & self.timed else effect.timers
         return Effect(after, timers, effect.checkpoint, False, (*effect.switches, row))
+
+    def hiding(self, actors: Iterable[int]) -> int:
+        """Returns the signals that must be off for these actors to be there."""
+        return reduce(or_, (self._presence[row].off for row in actors if row in self._presence), 0)
 
     def keys_in(self, facts: int) -> Keys:
         return frozenset(name for name, bit in self.keys.items() if facts & bit)

@@ -26,6 +26,8 @@ _DANGER_PENALTY = 0.25
 _WALL_PENALTY = 0.01
 # Getting on or off a mover takes a wait. A jump counts twice, since it has a shorter time in which it works.
 _BOARDING_PENALTY = 5.0
+# Going from one mover to another may take a wait of many laps.
+_TRANSFER_PENALTY = 25.0
 # Nobody rides with their heels over the edge.
 _RIM_PENALTY = 3.0
 # In metres. It is more than any detour, so an edge with this cost is a last resort.
@@ -112,10 +114,11 @@ class NavGraph:
     def needing(self, term: int) -> Ints:
         return self._needing.get(term, _NO_EDGES)
 
-    def terms_of(self, edge: int) -> list[int]:
+    def events_of(self, edge: int) -> tuple[list[int], list[int]]:
+        """Returns the terms that an edge needs, and the actors that it touches."""
         touches = self.survey["touches"]
         own = touches[slice(*np.searchsorted(touches["edge"], [edge, edge + 1]))]
-        return own["subject"][own["kind"] == READ].tolist()
+        return own["subject"][own["kind"] == READ].tolist(), own["subject"][own["kind"] != READ].tolist()
 
     def crossing(self, mover: int) -> Ints:
         """Returns the edges that a moving actor crosses at some time."""
@@ -179,7 +182,9 @@ class NavGraph:
         if self.is_timed.any():
             is_on_rim = np.append(self.places["ground_normal"][:, 1] < 1 - 1e-6, False) & (self.frame != NONE)
             changes = self.frame[self.source] != self.frame[self.target]
+            is_transfer = changes & (self.frame[self.source] != NONE) & (self.frame[self.target] != NONE)
             penalties += _BOARDING_PENALTY * changes * (1 + self.jumps) + _RIM_PENALTY * is_on_rim[self.target]
+            penalties += _TRANSFER_PENALTY * is_transfer
         return self.edges["length"] + penalties + _WALL_PENALTY * by_wall
 
     def costs(self, keys: Keys) -> Floats:

@@ -82,8 +82,7 @@ class Driver:
             snapshot, place = start, first
             with suppress(TooSlow):
                 for leg in legs:
-                    if not self._has_gained(snapshot, leg):
-                        edges = self._edges_from(place, leg)
+                    if not self._has_gained(snapshot, leg) and len(edges := self._edges_from(place, leg)):
                         snapshot, place = self._drive_leg(snapshot, leg, edges, delay if leg is legs[0] else 0)
                 return snapshot, place
         raise TooSlow
@@ -128,11 +127,13 @@ class Driver:
         if graph.source[leg.edges[0]] == place:
             return np.array(leg.edges)
         paths = graph.dijkstra(place, self._costs(leg))
-        if not paths.reached[graph.source[last]]:
-            self.is_certain = False
-            graph.banned[last] = True
-            raise _PlanFailed
-        return np.array([*graph.path(paths, graph.source[last]), last])
+        if paths.reached[graph.source[last]]:
+            return np.array([*graph.path(paths, graph.source[last]), last])
+        if leg.effect is None:
+            return np.zeros(0, np.int64)  # The pawn may be past it already. The next leg finds its own way.
+        self.unreproduced.append(last)
+        graph.banned[last] = True
+        raise _PlanFailed
 
     def _drive_leg(self, snapshot: Snapshot, leg: Leg, edges: Ints, delay: int) -> tuple[Snapshot, int]:
         """The pawn waits for `delay` ticks before the last edge."""
@@ -191,15 +192,15 @@ class Driver:
         graph, facts = self.graph, self._space.facts
         if not facts.timed:
             return snapshot
-        # A toggle that is pressed while its signal's timer still runs would do the opposite of what is planned.
-        toggled = (
-            sum(bit for bit, seconds in leg.effect.timers if not seconds) if leg.effect and edge in leg.goals else 0
-        )
+        (terms, touched), awaited = graph.events_of(edge), 0
+        if leg.effect and edge in leg.goals:
+            # A toggle that is pressed while its signal's timer still runs would do the opposite of what is planned.
+            awaited = sum({bit for bit, seconds in leg.effect.timers if not seconds}) | facts.hiding(touched)
         overdue = [(tick, bit) for tick, bit in self._lapses(snapshot) if not bit & leg.node.facts]
         now = leg.node.facts | sum(bit for _, bit in overdue)
-        terms = [term for term in graph.terms_of(edge) if facts.holds(term, leg.node.facts)]
+        terms = [term for term in terms if facts.holds(term, leg.node.facts)]
         for tick, bit in overdue:
-            if all(facts.holds(term, now) for term in terms) and not bit & toggled:
+            if all(facts.holds(term, now) for term in terms) and not bit & awaited:
                 break
             wait = max(tick - snapshot.ticks, 0) + 1
             snapshot, now = self._bot.go_to(snapshot, graph, graph.source[edge], wait=wait) or snapshot, now & ~bit
@@ -219,7 +220,8 @@ class Driver:
                 after = after and self._bot.take(after, graph, edge, must_stop)
             if after is None or after.is_finished:
                 return after
-            is_right = self._ends_leg(after, leg) if len(chain) == len(edges) else after.flips == start.flips
+            is_last = len(chain) == len(edges)
+            is_right = self._ends_leg(after, leg) if is_last else not self._bot.has_switched(start, after)
             return after if is_right else None
 
         if graph.is_timed[first] and len(edges) == 1 and graph.source[first] == graph.target[first]:
@@ -231,7 +233,7 @@ class Driver:
             waits = waits_for(graph, first, snapshot.ticks) if graph.is_timed[first] else range(0, period, _WAIT_STEP)
             for wait in waits:
                 there = self._bot.go_to(waited, graph, source, wait=max(snapshot.ticks + wait - waited.ticks, 0))
-                if there is None or there.flips != snapshot.flips or (after := played(waited := there)):
+                if there is None or self._bot.has_switched(snapshot, there) or (after := played(waited := there)):
                     break
         if after is None and len(chain) > 1 and not graph.is_swept[chain].any():
             # One edge at a time shows which has failed.
@@ -283,7 +285,7 @@ class Driver:
     def _can_stop_at(self, snapshot: Snapshot, place: int, since: Snapshot) -> bool:
         """Checks that the pawn can come to rest there, with no switch having changed a signal since a snapshot."""
         stopped = self._bot.go_to(snapshot, self.graph, place)
-        return stopped is not None and (stopped.flips == since.flips or stopped.is_finished)
+        return stopped is not None and (stopped.is_finished or not self._bot.has_switched(since, stopped))
 
     def _pass_movers(self, snapshot: Snapshot, leg: Leg, edges: Ints) -> tuple[Snapshot, int, int]:
         """Gets to the leg's end, or to a safe place on the way. Also returns that place, and the edges passed."""

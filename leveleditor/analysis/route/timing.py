@@ -129,7 +129,7 @@ class TimedSearch:
         self._is_open, self._to_go = is_open, to_go
         self._ticks_per_metre = 1 / max(graph.survey.speed * TICK, 1e-9)
         self._heap: list[tuple[float, int, Snapshot, int, bool]] = []
-        self._order, self._flips = count(), 0
+        self._order = count()
         self._seen: set[tuple[int, int]] = set()
         self._steps: dict[int, list[tuple[int, int, float]]] = {}
         self._landings: dict[int, list[int]] = {}
@@ -140,7 +140,7 @@ class TimedSearch:
 
         The `goals` edges are played even if they lead nowhere new.
         """
-        self._flips = start.flips
+        self._start = start
         self._add(start, first)
         while self._heap:
             rank, _, snapshot, place, hops = heapq.heappop(self._heap)
@@ -192,7 +192,8 @@ class TimedSearch:
     def _offer(self, after: Snapshot | None, place: int, expected: float) -> Iterator[tuple[Snapshot, int]]:
         if after is not None:
             yield after, place
-            if self._is_new(place, expected) and after.flips == self._flips and after.ticks <= self._deadline:
+            is_late = after.ticks > self._deadline
+            if self._is_new(place, expected) and not is_late and not self._bot.has_switched(self._start, after):
                 self._seen.add(self._key(place, expected))
                 self._add(after, place)
 

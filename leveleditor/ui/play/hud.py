@@ -72,6 +72,7 @@ class Hud:
         self.minimap = Minimap(parent, document)
         self.minimap.hide()
         self.hint = overlay_label(parent, "font-size: 15px; padding: 7px 14px")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.score = game_panel(parent)
         self.score.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._slots = [(QLabel(), label()) for _ in range(3 + _MAX_KEYS_SHOWN + _MAX_TIMERS_SHOWN)]

@@ -77,9 +77,12 @@ def lapse_signals(world: World, state: Record, bits: Bits) -> None:
             state.next_lapse = lapse
 
 
-def note_touches(world: World, state: Record, bits: Bits, is_arriving: bool) -> None:
-    """Counts the touches of a pawn that is put somewhere as begun already. On arrival, only teleporters count."""
-    feet = get(state.feet)
+def note_touches(world: World, state: Record, bits: Bits, is_arriving: bool) -> bool:
+    """Counts the touches of a pawn that is put somewhere as begun already, and returns whether there are any.
+
+    On arrival, only teleporters count.
+    """
+    feet, found = get(state.feet), False
     gather(world, bits, feet, 0.0, 0.0)
     for index in range(world.scratch.triggers):
         box = world.boxes[world.slots[index].trigger]
@@ -89,6 +92,8 @@ def note_touches(world: World, state: Record, bits: Bits, is_arriving: bool) -> 
             own = sub(feet, offset_at(actor, world.stops, world.scratch.clock))
             if separation(world.pawn, own, box)[0] <= TOUCH_DISTANCE:
                 begins_touch(world, state, bits, actor)
+                found = True
+    return found
 
 
 def teleport(world: World, state: Record, bits: Bits, row: int) -> None:

@@ -4,16 +4,19 @@ import math
 
 from leveleditor.core.kernels.play.actors import frame_offset
 from leveleditor.core.kernels.play.collision import gather, separation
-from leveleditor.core.kernels.play.vectors import add, along, at_height, get, horizontal, length, sub
+from leveleditor.core.kernels.play.vectors import Vector, add, along, at_height, get, horizontal, length, sub
 from leveleditor.core.kernels.survey.jumps import jump_from, jump_onto, range_to, refine
 from leveleditor.core.kernels.survey.places import begin_at
 from leveleditor.core.kernels.survey.probes import highest_ledge, nearest_on
 from leveleditor.core.kernels.survey.steering import Move, walk_to
 from leveleditor.core.kernels.survey.trials import try_move
 from leveleditor.core.kernels.survey.walks import NEIGHBOURHOOD, walk_from
-from leveleditor.core.records import NONE, TICK, TICKS_PER_SECOND, Record, World
+from leveleditor.core.records import NONE, TICK, TICKS_PER_SECOND, TOUCH_DISTANCE, Record, World
 from leveleditor.core.survey_records import MAX_LAPS, NO_JUMP, Tables
 from leveleditor.geometry.portable import modulo
+
+# In seconds: the longest that the pawn stands still in one move.
+_LONGEST_STAY = 60.0
 
 
 def _period(world: World, frame: int) -> float:
@@ -22,6 +25,26 @@ def _period(world: World, frame: int) -> float:
 
 def _tick_of(seconds: float) -> int:
     return math.floor(seconds * TICKS_PER_SECOND + 0.5)
+
+
+def _gap_after(world: World, tables: Tables, frame: int, moment: int) -> float:
+    """Returns the seconds from one of a frame's moments to the next."""
+    later = moment + 1 if moment + 1 < tables.first_moments[frame + 1] else tables.first_moments[frame] + 0
+    return modulo(tables.moments[later].seconds - tables.moments[moment].seconds, _period(world, frame))
+
+
+def _shift_of(world: World, box: Record, seconds: float) -> Vector:
+    """Returns the way from where a moving box was last put to where it is at a time."""
+    return sub(add(get(world.homes[box.home].centre), frame_offset(world, box.frame, seconds)), get(box.centre))
+
+
+def _stay(world: World, tables: Tables, row: int, seconds: float) -> None:
+    head = tables.head
+    head.is_cut_short |= seconds > _LONGEST_STAY and head.boost > 0
+    stay = walk_to(get(head.feet), head.frame)
+    try_move(
+        world, tables, row, Move(stay.via, stay.aim, NO_JUMP, stay.frame, _tick_of(min(seconds, _LONGEST_STAY)) + 1)
+    )
 
 
 def _gather_around(world: World, tables: Tables, sideways: float, below: float) -> None:
@@ -53,8 +76,7 @@ def _approach(world: World, tables: Tables, row: int, box: Record, tick: int) ->
     begin_at(world, tables, row, tick)
     head, pawn, feet = tables.head, world.pawn, get(tables.head.feet)
     head.ticks += 1
-    # The box is wherever it was last put.
-    shift = sub(add(get(world.homes[box.home].centre), frame_offset(world, box.frame, tick * TICK)), get(box.centre))
+    shift = _shift_of(world, box, tick * TICK)
     is_mechanism = world.actors[box.actor].word != NONE
     height = feet[1] + pawn.height / 2 if is_mechanism else min(box.top + shift[1], highest_ledge(world, tables, feet))
     point = add(nearest_on(box, sub(at_height(feet, height), shift)), shift)
@@ -101,7 +123,12 @@ def board_from(world: World, tables: Tables, row: int) -> None:
     for index in range(_list_movers(world, tables, row)):
         box = world.boxes[tables.movers[index]]
         for moment in range(tables.first_moments[box.frame], tables.first_moments[box.frame + 1]):
-            _approach(world, tables, row, box, _tick_of(tables.moments[moment].seconds))
+            seconds, gap = tables.moments[moment].seconds, _gap_after(world, tables, box.frame + 0, moment)
+            _approach(world, tables, row, box, _tick_of(seconds))
+            # A solid that comes into the place may pick the pawn up, or crush it.
+            later = sub(get(tables.head.feet), _shift_of(world, box, seconds + gap))
+            if world.actors[box.actor].word == NONE and separation(world.pawn, later, box)[0] < -TOUCH_DISTANCE:
+                _stay(world, tables, row, gap)
 
 
 def _change_movers(world: World, tables: Tables, row: int, seconds: float) -> None:
@@ -118,18 +145,15 @@ def _change_movers(world: World, tables: Tables, row: int, seconds: float) -> No
 def ride_from(world: World, tables: Tables, row: int) -> None:
     """Explores a place on a moving solid. After the first moment, that is only where something else is near."""
     head, place = tables.head, tables.places[row]
-    frame, speed = place.owner + 0, world.actors[place.owner].speed
-    first, end = tables.first_moments[frame], tables.first_moments[frame + 1]
-    for moment in range(first, end):
-        seconds = tables.moments[moment].seconds
-        gap = modulo(tables.moments[moment + 1 if moment + 1 < end else first].seconds - seconds, _period(world, frame))
+    frame, first = place.owner + 0, tables.first_moments[place.owner]
+    for moment in range(first, tables.first_moments[frame + 1]):
+        seconds, gap = tables.moments[moment].seconds, _gap_after(world, tables, frame, moment)
         begin_at(world, tables, row, _tick_of(seconds))
-        is_by_another = _is_by_another(world, tables, NEIGHBOURHOOD * head.cell + speed * gap)
+        is_by_another = _is_by_another(world, tables, NEIGHBOURHOOD * head.cell + world.actors[frame].speed * gap)
         if is_by_another or moment == first:
             walk_from(world, tables, row)
         if is_by_another:
-            stay = walk_to(get(head.feet), frame)
-            try_move(world, tables, row, Move(stay.via, stay.aim, NO_JUMP, frame, _tick_of(gap) + 1))
+            _stay(world, tables, row, gap)
         jump_from(world, tables, row)
         _change_movers(world, tables, row, seconds)
 

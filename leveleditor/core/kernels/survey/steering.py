@@ -45,9 +45,7 @@ class Move(NamedTuple):
 class MoveReport(NamedTuple):
     end: int
     ticks: int
-    clear_ticks: (
-        int  # the ticks before the pawn first left the ground, was held back, or touched what it may have to avoid
-    )
+    clear_ticks: int  # before the pawn first left the ground, was held back, or touched what it may have to avoid
     left_ground: bool
     last_feet: Vector  # before the last tick, which may have teleported it
     work: int  # the cost in ticks, where a tick among many boxes counts as several
@@ -73,7 +71,8 @@ def _steer(pawn: Record, state: Record, held: Record, offset: Vector, lead: Vect
     distance, top, change = length(offset), max(pawn.run_speed, pawn.walk_speed), max_velocity_change(pawn)
     if (distance < EXACT / 2 and length(lead) == 0) or top == 0:
         return
-    speed = min(top, distance / TICK)
+    # A floor that moves towards the point adds to the top speed.
+    speed = min(top + max(-dot(lead, offset), 0.0) / max(distance, EXACT), distance / TICK)
     if must_stop:
         speed = min(speed, change * (math.sqrt(0.25 + 2 * distance / (TICK * change)) - 0.5))
     if length(lead) > 0:
@@ -131,7 +130,7 @@ def play_move(world: World, state: Record, bits: Bits, move: Move, must_stop: bo
     to_via = length(horizontal(move.via, move.aim)) > 0
     # To get in under its own floor, the pawn must first sink past the edge.
     turn_below = last[1] - 2 * pawn.radius if -math.inf < move.aim[1] < last[1] - pawn.height else math.inf
-    throws, presses = state.launches + state.teleports, state.presses + 0
+    throws, teleports, presses = state.launches + state.teleports, state.teleports + 0, state.presses + 0
     end, clear_ticks, stalled, left_ground, work = NONE, NONE, 0, False, 0
     limit = _tick_limit(world, state, move) + delay + move.wait
     for tick in range(limit):
@@ -171,6 +170,13 @@ def play_move(world: World, state: Record, bits: Bits, move: Move, must_stop: bo
         ending = _ending(world, state, throws, move.aim[1] + shift[1])
         if clear_ticks == NONE and (left_ground or stalled or ending != NONE or state.presses != presses):
             clear_ticks = tick
+        if ending == LAUNCHED and state.teleports != teleports:
+            # What the pawn arrives on acts in the next tick, and belongs to this move.
+            held = input_log[min(tick + 1, len(input_log) - 1)]
+            _steer(pawn, state, held, ZERO, ZERO, True)
+            held.jump = False
+            step(world, state, bits, held)
+            return MoveReport(_ending(world, state, throws, -math.inf), tick + 2, clear_ticks, left_ground, last, work)
         if ending != NONE:
             return MoveReport(ending, tick + 1, clear_ticks, left_ground, last, work)
     return MoveReport(MISSED, limit, max(clear_ticks, 0), left_ground, last, work)

@@ -62,7 +62,8 @@ def _restart(world: World, tables: Tables, place: Record, tick: int) -> None:
     if world.rules.first_word < len(tables.bits):
         for byte in range(world.rules.first_word, len(tables.bits)):
             tables.bits[byte] = 0
-        note_touches(world, tables.state, tables.bits, False)
+        if place.on_ground or place.owner != NONE:
+            note_touches(world, tables.state, tables.bits, False)
 
 
 def _owner_now(world: World, state: Record) -> int:
@@ -234,6 +235,9 @@ def add_start(world: World, tables: Tables) -> None:
     state = tables.state
     spawn(world, state, tables.bits)
     settle(world, state, tables.bits)
+    # A mechanism acts on a pawn that starts on it, but not on one that stays. No move leads back to a start in the air.
+    if note_touches(world, state, tables.bits, False):
+        state.on_ground, state.carrier = False, NONE
     for byte in range(len(tables.bits)):
         tables.bits[byte] = 0
     tables.probe_bits[0] = 1 << TIMED_BIT

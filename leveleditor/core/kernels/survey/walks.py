@@ -31,7 +31,7 @@ from leveleditor.core.kernels.survey.probes import (
 )
 from leveleditor.core.kernels.survey.steering import Move, walk_to
 from leveleditor.core.kernels.survey.trials import ARRIVES, DROPS, FAILS, FALLS, HARMS, TRIGGERS, try_move
-from leveleditor.core.records import COIN, NONE, SLOP, TOUCH_DISTANCE, Record, World
+from leveleditor.core.records import COIN, NONE, SLOP, TELEPORTER, TOGGLE, TOUCH_DISTANCE, Record, World
 from leveleditor.core.survey_records import (
     HEADINGS,
     HIGH_LEDGE,
@@ -257,7 +257,12 @@ def is_nearest_of_pickup(world: World, tables: Tables, index: int) -> bool:
 def _try_pickup(world: World, tables: Tables, row: int, box: Record, gap: float) -> None:
     feet = get(tables.head.feet)
     move = walk_to(nearest_on(box, add(feet, (0.0, world.pawn.height / 2, 0.0))), tables.head.frame)
-    if bottom_of(box) > feet[1] + world.pawn.height - world.pawn.radius:
+    if gap <= TOUCH_DISTANCE:
+        # A jump on the spot makes a pad act again, even where there is no room to step off it.
+        if world.actors[box.actor].role == TELEPORTER or world.actors[box.actor].action == TOGGLE:
+            move = walk_to(feet, move.frame)
+            try_move(world, tables, row, Move(move.via, move.aim, 0, move.frame, 0))
+    elif bottom_of(box) > feet[1] + world.pawn.height - world.pawn.radius:
         try_move(world, tables, row, Move(move.via, move.aim, 0, move.frame, 0))
     elif gap < tables.head.cell:
         try_move(world, tables, row, move)
@@ -276,7 +281,7 @@ def walk_from(world: World, tables: Tables, row: int) -> None:
     nearer = 0
     for index in range(head.seen):
         seen = tables.seen[index]
-        if seen.gap > TOUCH_DISTANCE and is_nearest_of_pickup(world, tables, index):
+        if is_nearest_of_pickup(world, tables, index):
             _try_pickup(world, tables, row, world.boxes[seen.box], seen.gap)
         elif seen.blocks and place.blocked:
             _note_heights(world, tables, row, seen)
