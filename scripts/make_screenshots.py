@@ -9,10 +9,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from locations import TEMPLATES
-
-from leveleditor.ui.widgets.basics import reveal
-
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 # On a screen of its own, so that the pictures are of one size, and no window or pointer gets in the way.
@@ -28,11 +24,12 @@ import leveleditor
 from leveleditor import Level
 from leveleditor.editing.part_library import SHIPPED_PARTS, read_part
 from leveleditor.formats.runs.files import write_run
-from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
+from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.model import presets
 from leveleditor.play.runs.replay import record
 from leveleditor.play.runs.run import Note
 from leveleditor.ui.graphics import start_application
+from leveleditor.ui.widgets.basics import reveal
 from leveleditor.ui.window.main_window import MainWindow
 from tests.ui.designer import SHIFT, Designer, pixels_of, settle, wait_until
 from tests.ui.first_level import build, verdict

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import structs
 
 from leveleditor.editing.document import Document
 from leveleditor.geometry.arrays import TOUCH, UP, Floats, dot
@@ -13,7 +14,8 @@ from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.roles import BADGED_ROLES
+from leveleditor.model.shapes import Cylinder, LevelObject
 
 EVERY_HEIGHT = (-math.inf, math.inf)
 
@@ -93,13 +95,21 @@ def hits(document: Document, pointer: Pointer, ignored: Container[str]) -> Itera
     waiting: list[Hit] = []
     for begin in range(0, len(slots), _BATCH):
         objects = [item for item in document.in_slots(slots[begin : begin + _BATCH]) if item.id not in ignored]
-        waiting += _cast_at(objects, volumes_of(objects, document.pawn, colliders=False), pointer, ray, was_cut)
+        volumes = volumes_of(list(map(_as_picked, objects)), document.pawn, colliders=False)
+        waiting += _cast_at(objects, volumes, pointer, ray, was_cut)
         # Objects that have not been tried yet lie no nearer than this.
         horizon = entries[begin + _BATCH] if begin + _BATCH < len(slots) else np.inf
         while waiting and (nearest := min(hit.distance for hit in waiting) + _COPLANAR_DISTANCE) < horizon:
             on_top = min((hit for hit in waiting if hit.distance <= nearest), key=lambda hit: hit.area)
             waiting = [hit for hit in waiting if hit is not on_top]
             yield on_top
+
+
+def _as_picked(item: LevelObject) -> LevelObject:
+    """A ring with a badge in it, such as a finish, looks filled from above."""
+    if isinstance(item, Cylinder) and item.open and item.role in BADGED_ROLES:
+        return structs.replace(item, open=False, sides=max(item.sides, 4))
+    return item
 
 
 def _below_cut(pointer: Pointer) -> tuple[Ray | None, bool]:

@@ -127,6 +127,12 @@ def test_a_key_is_wired_to_a_door_and_a_teleporter_to_a_floor():
     assert (one(plan, "teleporter").target, one(plan, "arrival").position) == (one(plan, "arrival").id, (-4, 0, -6))
 
 
+def test_a_wire_may_end_in_the_middle_of_a_finish():
+    plan = Plan(presets.finish((0, 0, 0)), presets.key((3, 0, 4), "blue"))
+    plan.draw("wire", (3, 4), (0, 0))
+    assert one(plan, "finish").key_names == ("blue",)
+
+
 def test_a_whole_group_is_given_one_motion():
     plan = Plan(Box(position=(0, 0.1, 0), size=(2, 0.2, 2)), wall(z=1, length=2, height=1))
     plan.document.apply(

@@ -120,6 +120,9 @@ class NavGraph:
         own = touches[slice(*np.searchsorted(touches["edge"], [edge, edge + 1]))]
         return own["subject"][own["kind"] == READ].tolist(), own["subject"][own["kind"] != READ].tolist()
 
+    def ends_in_air(self, edge: int) -> bool:
+        return bool(self.target[edge] != self.death_node and not self.places["on_ground"][self.target[edge]])
+
     def crossing(self, mover: int) -> Ints:
         """Returns the edges that a moving actor crosses at some time."""
         return self.touching(self.survey.static.sensor_of[mover])

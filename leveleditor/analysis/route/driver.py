@@ -209,8 +209,7 @@ class Driver:
     def _take(self, snapshot: Snapshot, leg: Leg, edges: Ints) -> tuple[Snapshot | None, int]:
         """Plays the first edge, and any that follow in the air, after a wait if need be. Also returns how many."""
         graph, first = self.graph, int(edges[0])
-        is_grounded = np.append(graph.places["on_ground"], True)[graph.target[edges]]
-        chain = edges[: int(is_grounded.argmax()) + 1 if is_grounded.any() else len(edges)]
+        chain = edges[: next((count for count, edge in enumerate(edges, 1) if not graph.ends_in_air(edge)), None)]
         if graph.is_swept[first] and not graph.is_timed[first]:
             return None, 0
 
