@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import msgspec
 import numpy as np
@@ -27,6 +27,23 @@ class Cut(msgspec.Struct, frozen=True):
     object_ids: tuple[str, ...] = ()
 
 
+class Replay(msgspec.Struct, frozen=True):
+    """A run that shows what a message says. The inputs are kept as JSON, so that what holds them can be hashed."""
+
+    encoded: bytes
+
+    @classmethod
+    def of(cls, inputs: list[dict[str, Any]]) -> Self:
+        return cls(msgspec.json.encode(inputs))
+
+    @property
+    def inputs(self) -> list[dict[str, Any]]:
+        return msgspec.json.decode(self.encoded, type=list[dict[str, Any]])
+
+    def __repr__(self) -> str:
+        return "Replay(…)"
+
+
 class Obstacle(msgspec.Struct, frozen=True):
     message: str
     object_ids: tuple[str, ...] = ()
@@ -34,6 +51,8 @@ class Obstacle(msgspec.Struct, frozen=True):
     nearest: Vec3 | None = None
     distance: float | None = None
     cut: Cut | None = None
+    # If the level can be finished by losing a life, this run does so.
+    replay: Replay | None = None
 
 
 class Step(msgspec.Struct, frozen=True):

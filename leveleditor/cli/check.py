@@ -54,13 +54,15 @@ def check(
     errors, and 2 if a file cannot be read.
     """
     inputs = level_files(files, recursive)
-    reports: list[dict[str, Any]] = [unreadable(*refusal) | {"problems": []} for refusal in inputs.refused.items()]
+    reports: list[dict[str, Any]] = [
+        unreadable(*refusal) | {"verdict": None, "problems": []} for refusal in inputs.refused.items()
+    ]
     for file in inputs.files:
         try:
             report = _check_file(file, options, not no_route, budget, strict)
         except LevelError as error:
             warn(str(error))
-            report = unreadable(file, str(error)) | {"problems": []}
+            report = unreadable(file, str(error)) | {"verdict": None, "problems": []}
         reports.append(report)
         if not as_json:
             _print_problems(report, strict)
@@ -76,14 +78,14 @@ def check(
 
 
 def _check_file(file: Path, options: ReadOptions, route: bool, budget: int, strict: bool) -> dict[str, Any]:
-    from leveleditor.analysis.checks.catalogue import check as problems_of
+    from leveleditor.analysis.checks.catalogue import verdict_and_problems
 
     opened = read_file(file, options)
-    problems = with_progress(str(file), partial(problems_of, opened.level, route=route, budget=budget))
+    verdict, problems = with_progress(str(file), partial(verdict_and_problems, opened.level, route, budget))
     lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
     entries = [_entry(problem, lines, strict) for problem in problems]
     fails = any(entry["severity"] == "error" for entry in entries) or (strict and opened.warnings)
-    return {"ok": not fails, "file": str(file), "warnings": opened.warnings, "problems": entries}
+    return {"ok": not fails, "file": str(file), "verdict": verdict, "warnings": opened.warnings, "problems": entries}
 
 
 def _print_problems(report: dict[str, Any], strict: bool) -> None:
@@ -112,6 +114,7 @@ def _entry(problem: "Problem", lines: dict[str, int], strict: bool) -> dict[str,
         "line": next((lines[key] for key in problem.object_ids if key in lines), None),
         "position": problem.position,
         "fix": problem.fix.title if problem.fix else None,
+        "cause": problem.cause,
     }
 
 

@@ -46,7 +46,11 @@ def simulate(level: Level, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
 
 def played_through(game: Game, inputs: Iterable[Mapping[str, Any]]) -> Simulation:
     # A list is checked whole, so a mistake in it shows however soon the run ends. A generator may be endless.
-    batches = list(_batches(inputs)) if isinstance(inputs, Sized) else _batches(inputs)
+    return play_batches(game, list(_batches(inputs)) if isinstance(inputs, Sized) else _batches(inputs))
+
+
+def play_batches(game: Game, batches: Iterable[Records]) -> Simulation:
+    """Plays arrays of `INPUT`s, and uses them up."""
     positions, on_ground = [game.feet[None]], [np.array([game.on_ground])]
     for batch in batches:
         while game.outcome == "playing" and (ticks := min(int(batch["ticks"].sum()), _TICKS_PER_BATCH)):

@@ -63,11 +63,13 @@ FAULTY = {
     "the same, and no finish": (hall(*PIT, gap=2, depth=3, finish=None), ["no-finish", "trap"], "pit"),
     "drop without the key": (ledge_start(door(-14, "a"), item("key", 3, 3, 1, key="a")), ["trap"], "far"),
     "open edge": (hall(floor(0, -1, -7, (6, 2), id="it"), gap=2), ["fall-out"], "far"),
-    "door to jump": (hall(door(-9, "a", 0.9, id="it"), KEY), ["door-skipped"], "it"),
-    "door to walk round": (hall(door(-9, "a", right=2, id="it"), KEY), ["door-skipped"], "it"),
+    "fragile hazard": (hall(barrier(-9, role="hazard", fragile=True, id="it")), ["costs-a-life"], "it"),
+    "required coin": (hall(item("coin", 3, 0, -9, required=True, id="it")), ["required-skipped"], "it"),
+    "door to jump": (hall(door(-9, "a", 0.9, id="it"), KEY), ["door-skipped", "needless-key"], "it"),
+    "door to walk round": (hall(door(-9, "a", right=2, id="it"), KEY), ["door-skipped", "needless-key"], "it"),
     "door with a long way round": (
         hall(door(-3, "a", right=2, id="it"), wall((2, 1), (2, -18), 8), item("key", 0, 0, 1, key="a")),
-        ["door-skipped"],
+        ["door-skipped", "needless-key"],
         "it",
     ),
     "finish flush on an upper floor": (

@@ -168,7 +168,7 @@ NO_ROUTE = {
         'the key "z"',
     ),
     "lava too long": (hall(lava(8)), "The hazard at"),
-    "fragile hazard": (hall(barrier(-9, role="hazard", fragile=True)), "is in the way"),
+    "fragile hazard": (hall(barrier(-9, role="hazard", fragile=True)), "only by losing a life"),
     "finish inside a hazard": (hall(box((0, 1, -17), (0.62, 2, 0.62), role="hazard")), "is in the way"),
     "finish under the kill height": (hall(finish=(0, -5, -9), rules={"kill_height": -2}), "kill height"),
     "piston with no alcove": (

@@ -45,7 +45,8 @@ def test_check_sums_up_and_sets_its_status(run, arguments, status, summary):
 def test_check_names_the_line_of_the_object(run, tmp_path):
     (report,) = json.loads(run("check", "locked.json", "--json").stdout)["files"]
     problem = report["problems"][0]
-    assert set(problem) == {"code", "severity", "message", "object_ids", "line", "position", "fix"}
+    assert set(problem) == {"code", "severity", "message", "object_ids", "line", "position", "fix", "cause"}
+    assert report["verdict"] == "no-route"
     assert (problem["code"], problem["severity"], problem["object_ids"]) == ("no-route", "error", ["gate", "finish"])
     assert '"gate"' in (tmp_path / "locked.json").read_text().splitlines()[problem["line"] - 1]
     lines = run("check", "locked.json").stdout.splitlines()

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 
 from leveleditor import Level, simulate
@@ -72,6 +73,43 @@ def test_the_verdict_and_the_route_follow_each_edit(checking):
     checking.keys("Ctrl+F5")
     wait_until(lambda: window.review.replayer.film)
     assert window.views.viewport.controller is not window.views.editing
+
+
+def test_the_edit_that_breaks_the_route_is_named_and_can_be_taken_back(checking):
+    window = checking.window
+    checking.open(yard(*FENCE, FINISH, presets.coin((5, 0, -5))))
+    verdict(checking)
+    checking.use_plan()
+    checking.tool("wall")
+    checking.drag((-8, 0, 0), (8, 0, 0))
+    checking.keys("Esc", "Q")
+    assert verdict(checking) == "No route"
+    label, (problem,) = checking.steps[-1], window.checker.problems
+    assert problem.message.startswith(f'No route since "{label}". The last good route breaks at (-0.2, 0, 0.3).')
+    assert problem.message.endswith("Also out of reach: 1 coin.")
+
+    checking.tool("coin")
+    checking.click((4, 0, 4))
+    verdict(checking)
+    checking.click_on(window.verdict)
+    click_problem(checking, "no-route")
+    assert [item.shape for item in checking.document.selected] == ["rectangle"]
+    click_problem(checking, "no-route", on_fix=True)
+    assert verdict(checking).startswith("Can be finished")
+    assert len(checking.document.by_role["coin"]) == 2
+    checking.keys("Ctrl+Z")
+    verdict(checking)
+    assert "was undone" in window.checker.problems[0].message
+
+
+def test_a_problem_with_a_run_is_watched(checking):
+    window = checking.window
+    checking.open(yard(*FENCE, FINISH, replace(presets.coin((5, 0, 5)), required=True)))
+    verdict(checking)
+    checking.keys(".")
+    checking.command("Watch the Problem")
+    wait_until(lambda: window.review.replayer.film)
+    assert "is required, but a route to the finish avoids it" in window.review.captions.title
 
 
 def test_a_problem_is_framed_fixed_undone_and_silenced(checking):

@@ -1,5 +1,6 @@
 """Lists and runs the checks. A new check is one more entry in `STATIC_CHECKS` or `REACH_CHECKS`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.checks.building import steep_stairs, stray_holes
 from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
+from leveleditor.analysis.checks.intent import needless_keys, skipped_objects
 from leveleditor.analysis.checks.leaks import leaks
 from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
 from leveleditor.analysis.checks.mechanisms import (
@@ -20,12 +22,14 @@ from leveleditor.analysis.checks.problems import SEVERITIES, Problem
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
 from leveleditor.analysis.checks.surfaces import duplicates, flicker, left_out_of_exports, missing_textures
 from leveleditor.analysis.checks.traps import falls, traps
+from leveleditor.analysis.findings import Verdict
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, BudgetExhausted
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
+from leveleditor.model.words import counted
 
 # These checks need only the level.
 STATIC_CHECKS: tuple[Callable[[Level], Iterable[Problem]], ...] = (
@@ -54,19 +58,29 @@ REACH_CHECKS: tuple[Callable[[Reach], Iterable[Problem]], ...] = (
     falls,
     near_misses,
     slopes_and_jumps,
+    needless_keys,
+    skipped_objects,
 )
 _NO_FINISH = Problem("no-finish", "The level has no finish.")
+_UNREACHABLE = "unreachable-"
 # Past this many of one code, the rest are reported as one.
 _MAX_PER_CODE = 100
 
 
-@enough_memory()
 def check(level: Level, *, route: bool = True, budget: int = DEFAULT_TICKS) -> list[Problem]:
     """Returns the level's problems, errors first. Without `route`, it finds only those that need no playing."""
     if not isinstance(level, Level):
         raise LevelError(f"check takes a Level, such as load() gives, not {type(level).__name__}")
+    return verdict_and_problems(level, route, budget)[1]
+
+
+@enough_memory()
+def verdict_and_problems(level: Level, route: bool, budget: int) -> tuple[Verdict | None, list[Problem]]:
     static = static_problems(level)
-    return all_problems(RouteFinder(level, budget).reach(), static) if route else reported(level, static)
+    if not route:
+        return None, reported(level, static)
+    reach = RouteFinder(level, budget).reach()
+    return reach.solution.verdict, all_problems(reach, static)
 
 
 def all_problems(reach: Reach, static: list[Problem]) -> list[Problem]:
@@ -80,7 +94,28 @@ def all_problems(reach: Reach, static: list[Problem]) -> list[Problem]:
             is_cut_short = True
     if is_cut_short and not any(each.code == "undecided" for each in found):
         found.append(Problem("undecided", "Keys and signals combine in too many ways to check them all for traps."))
-    return reported(reach.level, found)
+    return _folded(reported(reach.level, found))
+
+
+def _folded(problems: list[Problem]) -> list[Problem]:
+    """Gives each problem its `cause`. What cuts the finish off usually cuts pickups off too, and then counts them."""
+    skipped = {key for each in problems if each.code == "door-skipped" for key in each.object_ids}
+    blocked = next((each for each in problems if each.code == "no-route"), None)
+
+    def cause_of(problem: Problem) -> str | None:
+        ids = set(problem.object_ids)
+        # A key that the route lacks is no consequence, and keeps its own fix.
+        if blocked and problem.code.startswith(_UNREACHABLE) and ids.isdisjoint(blocked.object_ids):
+            return blocked.code
+        return "door-skipped" if problem.code == "needless-key" and ids & skipped else None
+
+    problems = [replace(each, cause=cause_of(each)) for each in problems]
+    lost = Counter(each.code for each in problems if each.cause == "no-route" for _ in each.object_ids)
+    also = ", ".join(counted(count, code.removeprefix(_UNREACHABLE)) for code, count in lost.items())
+    return [
+        replace(each, message=f"{each.message} Also out of reach: {also}.") if also and each == blocked else each
+        for each in problems
+    ]
 
 
 def static_problems(level: Level) -> list[Problem]:

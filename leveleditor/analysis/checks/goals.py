@@ -9,7 +9,7 @@ from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.explain.obstacles import MIN_REPORTED_GAP, nearest_approach
 from leveleditor.analysis.findings import metres, named
 from leveleditor.analysis.graph.nav_graph import START
-from leveleditor.analysis.route.finder import RouteFinder
+from leveleditor.analysis.route.finder import finder_for
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import UP, as_vec3, norm
 from leveleditor.model import presets
@@ -33,7 +33,8 @@ def no_route(reach: Reach) -> Iterator[Problem]:
     if (obstacle := solution.obstacle) and any(item.role == "finish" for item in level.objects):
         opening = "No route. " if solution.verdict == "no-route" else "Undecided. "
         position = obstacle.cut.start if obstacle.cut else obstacle.nearest
-        yield Problem(solution.verdict, opening + solution.reason, obstacle.object_ids, position)
+        code = "costs-a-life" if obstacle.replay else solution.verdict
+        yield Problem(code, opening + solution.reason, obstacle.object_ids, position, replay=obstacle.replay)
 
 
 def unsurveyed(reach: Reach) -> Iterator[Problem]:
@@ -75,7 +76,7 @@ def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> It
     if not (suspects := [(row, item) for row, item in pickups if not takes[graph.touching(row)].any()]):
         return
     hazards = {item.id: replace(item, role="hazard", key=None) for item in finishes.values()}
-    finder = RouteFinder(replace(level, objects=[hazards.get(item.id, item) for item in level.objects]))
+    finder = finder_for(graph, (hazards.get(item.id, item) for item in level.objects))
     avoiding = Reach(finder.complete_graph(), reach.solution)
     for count, (row, item) in enumerate(suspects if avoiding.is_complete else []):
         if not avoiding.usable[avoiding.graph.touching(row)].any():

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from leveleditor.analysis.findings import Replay
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import AnyShape, LevelObject
 from leveleditor.model.values import Vec3
@@ -16,6 +17,7 @@ SEVERITIES: dict[str, Severity] = {
     "start-in-wall": "error",
     "start-over-nothing": "error",
     "no-route": "error",
+    "costs-a-life": "error",
     "undecided": "warning",
     "no-start": "warning",
     "extra-start": "warning",
@@ -32,6 +34,8 @@ SEVERITIES: dict[str, Severity] = {
     "unreachable-checkpoint": "warning",
     "unreachable-coin": "warning",
     "door-skipped": "warning",
+    "required-skipped": "warning",
+    "needless-key": "warning",
     "finish-leak": "warning",
     "key-leak": "warning",
     "trap": "warning",
@@ -48,6 +52,8 @@ SEVERITIES: dict[str, Severity] = {
     "missing-texture": "warning",
     "not-exported": "warning",
 }
+# Each of these is the reason for the verdict "no-route".
+NO_ROUTE_CODES = ("no-route", "costs-a-life")
 # These are the codes that are found without playing the level.
 STATIC_CODES = frozenset(
     {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
@@ -75,6 +81,9 @@ class Problem(msgspec.Struct, frozen=True):
     # This says where to look, if that is more exact than the objects.
     position: Vec3 | None = None
     fix: Fix | None = None
+    replay: Replay | None = None
+    # The code of another problem that this one follows from. The window lists only that.
+    cause: str | None = None
 
     @property
     def severity(self) -> Severity:

@@ -7,8 +7,10 @@ import numpy as np
 from leveleditor.analysis.checks.problems import Problem, ids_of
 from leveleditor.analysis.explain.barriers import barrier_on, way_to_finish
 from leveleditor.analysis.findings import key_words, named, place
+from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import START
 from leveleditor.analysis.route.dead_states import DeadStates, Trap
+from leveleditor.analysis.route.finder import without_fragile_hazards
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm
 from leveleditor.model.shapes import LevelObject
@@ -40,28 +42,35 @@ def traps(reach: Reach) -> Iterator[Problem]:
     if not graph.finishes:
         yield from _one_way_areas(reach)
         return
-    can_die = reach.level.rules.lives > 1 and bool(graph.places["can_die"].any() or graph.is_deadly.any())
+    can_die = reach.level.rules.lives > 1 and bool(graph.can_die.any() or graph.is_deadly.any())
     search = DeadStates(graph, may_die=False)
     found = list(search.traps())
     # With no signals, a respawn leaves the pawn as well off as it was there before, so dying makes no new trap.
     if can_die and (found or search.facts.signals):
+        if finder := without_fragile_hazards(graph):
+            reach = Reach(graph := finder.complete_graph(), reach.solution)
+        if not reach.is_complete:
+            raise BudgetExhausted
         found = list((search := DeadStates(graph, may_die=True)).traps())
     by_switch = {trap.switches[-1]: trap for trap in reversed(found) if trap.switches}
     for row, trap in sorted(by_switch.items()):
         switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()))
         now = "on" if trap.state.node.facts & search.facts.signals[switch.signal] else "off"
         message = f"The pawn can turn {named(switch)} {now}, and then never finish{why[0]}."
-        yield Problem("trap", message, ids_of([switch, *why[1]]), switch.position)
+        places = np.flatnonzero(trap.places)
+        replay = search.replay_to(trap.state, int(places[norm(graph.feet[places] - switch.position).argmin()]))
+        yield Problem("trap", message, ids_of([switch, *why[1]]), switch.position, replay=replay)
     entered = [trap for trap in found if not trap.switches]
     trapped = np.any([np.zeros(len(reach.reached), bool), *(trap.places for trap in entered)], axis=0)
     for cluster in reach.clusters(reach.unless_silenced(trapped, "trap")):
         middle, trap = _middle(graph.feet[cluster]), next(each for each in entered if each.places[cluster].any())
-        words, objects = _stuck(search, trap, cluster)
+        (words, objects), inside = _stuck(search, trap, cluster), cluster[trap.places[cluster]]
         yield Problem(
             "trap",
             f"The pawn can get to {place(middle)}{words}.",
             ids_of([*reach.floors_under(cluster), *objects]),
             as_vec3(middle),
+            replay=search.replay_to(trap.state, int(inside[norm(graph.feet[inside] - middle).argmin()])),
         )
 
 
@@ -70,7 +79,7 @@ def _one_way_areas(reach: Reach) -> Iterator[Problem]:
     graph, costs = reach.graph, reach.graph.lengths(reach.usable)
     is_free = graph.dijkstra(START, costs, backwards=True).reached
     if reach.level.rules.lives > 1:
-        can_die = np.append(graph.places["can_die"], False)
+        can_die = graph.can_die.copy()
         can_die[graph.source[reach.usable & graph.is_deadly]] = True
         # Past a checkpoint that is itself cut off, dying only leads back to that.
         spots = (

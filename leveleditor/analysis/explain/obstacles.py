@@ -1,12 +1,13 @@
 """Says why a level has no route: how near the pawn comes, and what stands in its way."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from leveleditor.analysis.explain.barriers import barrier_on, too_few_coins, way_to_finish, why_barred
 from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_before
-from leveleditor.analysis.findings import Cut, Obstacle, key_words, metres, named
+from leveleditor.analysis.findings import Cut, Obstacle, Replay, key_words, metres, named, place
 from leveleditor.analysis.graph.nav_graph import START, Keys, NavGraph, Reachable
 from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, as_vec3, norm
@@ -16,6 +17,9 @@ from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
 from leveleditor.model.wiring import coins_needed
+from leveleditor.play.game import Game
+from leveleditor.play.inputs import held_of, steps_of
+from leveleditor.play.simulation import simulate
 
 # Exact distances are measured to this many objects, each from this many of the nearest places.
 _SHORT_LIST = 64
@@ -81,6 +85,31 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
             cause += f". {cut.message}"
     ids = tuple(dict.fromkeys([*(cut.object_ids if cut else ()), *(item.id for item in (*objects, finish))]))
     return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3), cut)
+
+
+def cost_of(graph: NavGraph, inputs: list[dict[str, Any]]) -> Obstacle | None:
+    """Says where a run that finishes loses its first life. Returns None if it does not finish."""
+    level, game = graph.level, Game(graph.level)
+    if (played := simulate(level, inputs)).outcome != "finished":
+        return None
+    held, tick, has_fallen = steps_of(held_of(inputs)), (np.empty((1, 3)), np.empty(1, bool)), False
+    feet = stood = as_vec3(game.feet)
+    while game.lives == level.rules.lives and game.outcome == "playing":
+        feet, has_fallen = as_vec3(game.feet.round(3)), game.is_about_to_fall_out
+        stood = feet if game.on_ground else stood
+        game.play(held, *tick)
+    hazards, lost = [] if has_fallen else _hazards_by(graph, feet), level.rules.lives - played.lives
+    where = (
+        f"in a fall from {place(stood)}"
+        if has_fallen
+        else f"on {named(hazards[0])}"
+        if hazards
+        else f"at {place(feet)}"
+    )
+    cost = "a life," if lost == 1 else f"{lost} lives, the first"
+    message = f"The finish can be reached only by losing {cost} {where}."
+    ids = tuple(item.id for item in hazards)
+    return Obstacle(message, ids, stood if has_fallen else feet, replay=Replay.of(inputs)) if lost else None
 
 
 def nearest_approach(graph: NavGraph, reached: Bools, items: Sequence[LevelObject]) -> tuple[LevelObject, Vec3, float]:

@@ -4,7 +4,7 @@ A fact is a key that is held, a signal that is on, or a coin that has been taken
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import reduce
 from itertools import takewhile
 from operator import itemgetter, or_
@@ -62,9 +62,10 @@ class Facts:
     """`keys` and `signals` map names to bits, and `coins` actors. Facts that nothing depends on are left out.
 
     The `monotone` facts are never lost and never hurt. The `passable` ones among them may be gained unnoticed.
+    A touch of an actor in `without` does nothing.
     """
 
-    def __init__(self, graph: NavGraph, *, with_checkpoints: bool = False) -> None:
+    def __init__(self, graph: NavGraph, *, with_checkpoints: bool = False, without: Container[int] = ()) -> None:
         self._graph, actors, table = graph, graph.actors, graph.survey.compiled.actors.table
         used = {term.removeprefix(NOT) for item in actors for term in item.when}
         self.most_coins = int(table["coins"].max(initial=0))
@@ -93,7 +94,7 @@ class Facts:
             row: self._test_of(Lock(frozenset(item.key_names), int(table["coins"][row])))
             for row, item in graph.with_role("finish")
         }
-        scripts, self.edges = self._scripts(rows)
+        scripts, self.edges = self._scripts([row for row in rows if row not in without])
         self._split = list(map(_split, scripts))
 
     def _test_of(self, variable: Lock | Condition) -> Test:

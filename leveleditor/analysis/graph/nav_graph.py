@@ -1,6 +1,7 @@
 """The nav graph: a survey's places and edges, with what each edge needs and what it touches."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,6 +84,7 @@ class NavGraph:
         # These were played with the moving solids there, at one moment.
         self.is_timed = np.append(survey["moves"]["moment"] != NONE, False)[self.edges["move"]]
         self.banned = np.zeros(len(self.edges), bool)
+        self.can_die = np.append(self.places["can_die"], False)
         self.actors, self.variables = survey.compiled.actors.objects, survey.static.variables
         touches = survey["touches"]
         self._touching = _edges_by_subject(touches[touches["kind"] != READ])
@@ -110,6 +112,12 @@ class NavGraph:
         for actor in actors:
             self.missed[actor] = np.union1d(self.missed.get(actor, edges), edges)
         self._find_goals()
+
+    def copy(self) -> "NavGraph":
+        """Returns a graph in which a driver may ban edges with no effect on this one."""
+        other = copy(self)
+        other.banned, other.missed, other.can_die = self.banned.copy(), dict(self.missed), self.can_die.copy()
+        return other
 
     def needing(self, term: int) -> Ints:
         return self._needing.get(term, _NO_EDGES)

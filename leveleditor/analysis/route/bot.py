@@ -12,7 +12,7 @@ from leveleditor.analysis.graph.budget import Budget
 from leveleditor.analysis.graph.nav_graph import NavGraph
 from leveleditor.core.facade import MoveFields
 from leveleditor.core.records import INPUT, NONE, TICK, Bits, Records
-from leveleditor.core.survey_records import ARRIVED, FINISHED, LAUNCHED, NO_JUMP, STOPPED
+from leveleditor.core.survey_records import ARRIVED, FELL, FINISHED, HARMED, HEADINGS, LAUNCHED, NO_JUMP, STOPPED
 from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import NOT
@@ -47,6 +47,10 @@ class Snapshot:
     def flips(self) -> int:
         return int(self.states["flips"][0])
 
+    @property
+    def checkpoint(self) -> int:
+        return int(self.states["checkpoint"][0])
+
     def has_bit(self, bit: int) -> bool:
         return bool(self.bits[bit >> 3] >> (bit & 7) & 1)
 
@@ -60,11 +64,14 @@ class Snapshot:
 
     def inputs(self) -> list[dict[str, Any]]:
         """Returns all the inputs since the start, in the form that `simulate` takes."""
-        tapes, snapshot = [], self
-        while snapshot.before is not None:
-            tapes.append(snapshot.input_log)
+        return list(_merged(np.frombuffer(self.log_since(None), INPUT)))
+
+    def log_since(self, earlier: "Snapshot | None") -> bytes:
+        logs, snapshot = [], self
+        while snapshot.before is not None and snapshot is not earlier:
+            logs.append(snapshot.input_log)
             snapshot = snapshot.before
-        return list(_merged(np.frombuffer(b"".join(reversed(tapes)), INPUT)))
+        return b"".join(reversed(logs))
 
 
 class Bot:
@@ -146,6 +153,25 @@ class Bot:
             is_near = norm(snapshot.feet - graph.feet[target]) < 3 * graph.survey.cell
             return snapshot if snapshot.end == LAUNCHED and is_near else None
         return self.go_to(snapshot, graph, target, must_stop=must_stop)
+
+    def die(self, snapshot: Snapshot, graph: NavGraph, place: int, edge: int, wait: int) -> Snapshot | None:
+        """Loses a life on an edge, or by a walk or a wait at a place. Returns the game after the respawn."""
+        feet, frame = graph.feet[place], int(graph.frame[place])
+        if edge == NONE:
+            aims = [feet, *(feet + np.array([x, 0, z]) * 2 * graph.survey.cell for x, z in HEADINGS)]
+            tries = (self.go(self.go(snapshot, feet, frame), aim, frame, wait=wait) for aim in aims)
+        else:
+            begun, target = self.begin(snapshot, graph, edge, must_stop=True), graph.target[edge]
+            ends = (place, place if target == graph.death_node else target)
+            tries = (self.go(begun, graph.feet[end], int(graph.frame[end]), wait=wait) for end in ends)
+        dead = next((each for each in tries if each.end in (HARMED, FELL)), None)
+        if dead is None:
+            return None
+        # The same inputs are played again, with a life to spare.
+        log, states, bits = dead.log_since(snapshot), snapshot.states.copy(), snapshot.bits.copy()
+        inputs, states["lives"] = np.frombuffer(log, INPUT).copy(), 2
+        self.compiled.simulator.play(states, bits, inputs, np.empty((len(inputs), 3)), np.empty(len(inputs), bool))
+        return Snapshot(states, bits, snapshot, log)
 
     def play(self, snapshot: Snapshot, move: MoveFields, must_stop: bool = True) -> Snapshot:
         if snapshot.end not in (ARRIVED, STOPPED, LAUNCHED):

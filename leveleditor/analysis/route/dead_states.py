@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from leveleditor.analysis.findings import Replay
 from leveleditor.analysis.graph.facts import Facts
-from leveleditor.analysis.graph.nav_graph import START, NavGraph
+from leveleditor.analysis.graph.nav_graph import NavGraph
+from leveleditor.analysis.route.driver import replay_of
+from leveleditor.analysis.route.planner import legs_to
 from leveleditor.analysis.route.states import PACES, START_NODE, Expansion, Node, StateSpace
-from leveleditor.core.records import NONE, Bits
-from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
+from leveleditor.core.records import Bits
+from leveleditor.geometry.arrays import Bools, Floats, Ints
 
 # This many sets of keys and latches are searched one by one. After that, as with coins from the start, a pawn that
 # takes one also takes all the others that it can fetch and return from.
@@ -86,7 +89,7 @@ class DeadStates:
                 state.exits.append(
                     Exit(sources, targets, _key_of(child), child.effect.switches if child.effect else ())
                 )
-                stack.append(replace(child, parent=None))
+                stack.append(child)
 
     def _children(self, expansion: Expansion, state: State) -> Iterator[tuple[Node, Ints, Ints]]:
         graph, space, node = self.graph, self._space, expansion.node
@@ -100,24 +103,8 @@ class DeadStates:
                 yield self._with_the_rest(node, child, circuits), graph.source[edges], graph.target[edges]
         for child in space.lapses(expansion):
             yield child, child.places, child.places
-        if self._may_die and not node.deadlines:
-            dying = np.flatnonzero(self._dying(expansion))
-            if len(dying):
-                respawn = np.array([self._respawn(node.checkpoint)])
-                yield Node(node.facts, respawn, np.zeros(1), (), node.checkpoint), dying, respawn.repeat(len(dying))
-
-    def _dying(self, expansion: Expansion) -> Bools:
-        graph = self.graph
-        can_die = np.append(graph.places["can_die"], False) & expansion.paths.reached
-        can_die[graph.source[self._space.usable(expansion) & graph.is_deadly]] = True
-        return can_die
-
-    def _respawn(self, checkpoint: int) -> int:
-        if checkpoint == NONE:
-            return START
-        graph = self.graph
-        places = np.setdiff1d(graph.target[graph.touching(checkpoint)], [graph.death_node])
-        return int(places[norm(graph.feet[places] - graph.actors[checkpoint].position).argmin()])
+        for child, places in space.deaths(expansion) if self._may_die else ():
+            yield child, places, child.places.repeat(len(places))
 
     def _with_the_rest(self, parent: Node, child: Node, circuits: list[tuple[Bools, int]]) -> Node:
         """A child that has taken something, with all that lies on a round trip from it. `circuits` keeps those."""
@@ -142,6 +129,11 @@ class DeadStates:
                 found |= effect.facts * bool((inside[graph.source[edges]] & inside[graph.target[edges]]).any())
             circuits.append(circuit := (inside, found))
         return replace(child, facts=child.facts | circuit[1]) if circuit[0][child.places].all() else child
+
+    def replay_to(self, state: State, place: int) -> Replay | None:
+        """Returns a run that ends at a place in a state, if the driver can play one."""
+        legs = legs_to(self._space, self._space.node_at(state.node, place), place)
+        return replay_of(self._space, legs)
 
     def costs_in(self, state: State) -> Floats:
         """Returns 0 for the edges that stay in a state, and infinity for the others."""

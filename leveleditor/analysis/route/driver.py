@@ -10,13 +10,14 @@ from typing import NoReturn
 
 import numpy as np
 
+from leveleditor.analysis.findings import Replay
 from leveleditor.analysis.graph.facts import bits_in
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.bot import Bot, Snapshot
 from leveleditor.analysis.route.planner import Leg
-from leveleditor.analysis.route.states import StateSpace
+from leveleditor.analysis.route.states import Death, StateSpace
 from leveleditor.analysis.route.timing import Cycles, TimedSearch, waits_for
-from leveleditor.core.records import TICK
+from leveleditor.core.records import NONE, TICK
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 
 # A straight run may lose this many ticks in brushing a corner, and this many in reaching top speed from rest.
@@ -31,6 +32,10 @@ _TIME_STEPS = (20, 6)
 # In ticks: how far apart the waits are that are tried for a move, and for a whole race past movers.
 _WAIT_STEP, _RACE_STEP = 10, 40
 _MAX_RACES = 60
+# In ticks: how long a run that shows a place stays there.
+_LAST_WAIT = 100
+# In ticks: the longest that the pawn waits for a mover to take a life.
+_LONGEST_DEATH = 6000
 
 
 class _PlanFailed(Exception):
@@ -60,7 +65,7 @@ class Driver:
         return Cycles(self.graph)
 
     def drive(self, legs: Sequence[Leg], space: StateSpace) -> Snapshot | None:
-        """Returns the finished game, or raises `TooSlow`.
+        """Returns the game at the end of the legs, or raises `TooSlow`.
 
         If the plan fails, it returns None and changes the graph so that the next differs.
         """
@@ -82,10 +87,23 @@ class Driver:
             snapshot, place = start, first
             with suppress(TooSlow):
                 for leg in legs:
-                    if not self._has_gained(snapshot, leg) and len(edges := self._edges_from(place, leg)):
+                    if leg.edges and not self._has_gained(snapshot, leg) and len(edges := self._edges_from(place, leg)):
                         snapshot, place = self._drive_leg(snapshot, leg, edges, delay if leg is legs[0] else 0)
+                    if leg.death:
+                        snapshot, place = self._die(snapshot, leg.death), leg.death.respawn
                 return snapshot, place
         raise TooSlow
+
+    def _die(self, snapshot: Snapshot, death: Death) -> Snapshot:
+        graph, wait = self.graph, min(math.ceil(self._cycles.ticks[death.place]), _LONGEST_DEATH)
+        after = self._bot.die(snapshot, graph, death.place, death.edge, wait)
+        if after and death.respawn != START:
+            after = self._bot.go_to(after, graph, death.respawn)
+        if after is None:
+            graph.can_die[death.place] = False
+            graph.banned[death.edge] |= death.edge != NONE
+            raise _PlanFailed
+        return after
 
     def _facts_in(self, snapshot: Snapshot, among: int) -> int:
         return sum(bit for bit in bits_in(among) if snapshot.has_bit(self._game_bits[bit]))
@@ -95,7 +113,7 @@ class Driver:
         if snapshot.is_finished or leg.effect is None or leg.effect.finishes or leg.effect.switches:
             return snapshot.is_finished
         gained = leg.effect.facts & ~leg.node.facts
-        return self._facts_in(snapshot, gained) == gained
+        return self._facts_in(snapshot, gained) == gained and leg.effect.checkpoint in (NONE, snapshot.checkpoint)
 
     def _ends_leg(self, snapshot: Snapshot, leg: Leg) -> bool:
         """Checks whether the leg's last edge has had its effect."""
@@ -326,6 +344,14 @@ class Driver:
         # Each edge may be passable at some time, although no one timing suits them all.
         if len(edges) > 1 and not graph.banned[edges].any():
             graph.banned[edges[0]] = True
+
+
+def replay_of(space: StateSpace, legs: Sequence[Leg]) -> Replay | None:
+    """Plays legs once, and leaves the graph as it is if that fails."""
+    with suppress(TooSlow):
+        if played := Driver(space.graph.copy()).drive(legs, space):
+            return Replay.of([*played.inputs(), {"ticks": _LAST_WAIT}])
+    return None
 
 
 def _length(x: float, z: float) -> float:

@@ -1,15 +1,16 @@
 """Finds a route from the start to the finish, and proves it by playing it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
-from leveleditor.analysis.explain.obstacles import obstacle_in
+from leveleditor.analysis.explain.obstacles import cost_of, obstacle_in
 from leveleditor.analysis.findings import Obstacle, Solution, place
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph, Reachable
@@ -18,9 +19,9 @@ from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.bot import Snapshot
 from leveleditor.analysis.route.driver import Driver, TooSlow
 from leveleditor.analysis.route.planner import Planner
+from leveleditor.analysis.route.proof import solution_from
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.analysis.route.states import PACES
-from leveleditor.analysis.route.steps import steps_of
 from leveleditor.core.records import NONE, TICK
 from leveleditor.core.survey_records import MAX_LAPS
 from leveleditor.geometry.arrays import Floats, as_vec3, norm
@@ -28,8 +29,7 @@ from leveleditor.geometry.start import start_of
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level
-from leveleditor.play.game import Game
-from leveleditor.play.simulation import played_through
+from leveleditor.model.shapes import LevelObject
 from leveleditor.play.world import CompiledLevel
 
 # The first round explores for this many ticks. That covers a small level whole, so its route is the shortest.
@@ -39,6 +39,7 @@ _MAX_PLACES_TO_CHECK = 420_000
 _TICKS_PER_BATCH = 200_000
 _UNLIMITED = 10**18
 _MIN_SEARCH_TICKS = 3_000_000
+_MAX_FATAL_PLANS = 12
 _NO_FINISH = Obstacle("The level has no finish.")
 
 
@@ -85,6 +86,10 @@ class RouteFinder:
             except BudgetExhausted as why:
                 self._solution = Solution("undecided", obstacle=Obstacle(str(why)))
         return self._solution
+
+    def accept(self, solution: Solution) -> None:
+        """Takes a route that is known to finish, where the search has found none."""
+        self._solution = solution
 
     def reach(self) -> Reach:
         solution = self.solve()  # The route has the first claim on the budget.
@@ -159,21 +164,41 @@ class RouteFinder:
         if ids := _unsampled_movers(graph, reachable):
             message = "No route was found, but these moving objects do not repeat soon enough to try every meeting."
             return Solution("undecided", obstacle=Obstacle(message, ids))
-        return Solution("no-route", obstacle=obstacle_in(graph, reachable, doubts.movers))
+        obstacle = obstacle_in(graph, reachable, doubts.movers)
+        with suppress(BudgetExhausted):
+            costs = (cost_of(graph, inputs) for inputs in self._runs_that_lose_lives())
+            obstacle = next(filter(None, costs), obstacle)
+        return Solution("no-route", obstacle=obstacle)
+
+    def _runs_that_lose_lives(self) -> Iterator[list[dict[str, Any]]]:
+        """Yields runs that may finish by breaking fragile hazards, by respawning, or by both."""
+        graph, spare = self.graph.copy(), self.level.rules.lives - 1
+        if not spare:
+            return
+        if finder := without_fragile_hazards(graph):
+            found = finder.solve()
+            yield found.obstacle.replay.inputs if found.obstacle and found.obstacle.replay else found.inputs
+            return
+        for _ in range(_MAX_FATAL_PLANS if len(graph.finishing(graph.all_keys)) else 0):
+            if not (legs := (planner := Planner(graph, PACES[1], spare_lives=spare)).plan()):
+                return
+            with suppress(TooSlow):
+                if finished := Driver(graph).drive(legs, planner.space):
+                    yield finished.inputs()
+                    return
 
 
-def solution_from(level: Level, inputs: Sequence[Mapping[str, Any]]) -> Solution:
-    """Plays a route again, in a game of its own, which is the proof."""
-    game = Game(level)
-    played = played_through(game, inputs)
-    if (played.outcome, played.lives) != ("finished", level.rules.lives):
-        raise AssertionError(f"the route that was found ends {played.outcome} when it is played again")
-    events = game.take_events()
-    steps, teleports = (
-        steps_of(level, events, played.positions),
-        tuple(tick for tick, _, item in events if item.role == "teleporter"),
+def finder_for(graph: NavGraph, objects: Iterable[LevelObject]) -> RouteFinder:
+    """Returns a route finder for the level with other objects. It may use what is left of the budget."""
+    return RouteFinder(
+        replace(graph.level, objects=tuple(objects)), max(graph.budget.search_limit - graph.budget.used, 1)
     )
-    return Solution("solved", list(map(dict, inputs)), played.positions, steps=steps, teleports=teleports)
+
+
+def without_fragile_hazards(graph: NavGraph) -> RouteFinder | None:
+    """To a pawn with a life to spare, they are neither in the way nor a way to respawn. None if there are none."""
+    kept = [item for item in graph.level.objects if not (item.role == "hazard" and item.fragile)]
+    return finder_for(graph, kept) if len(kept) < len(graph.level.objects) else None
 
 
 def _needed_among(graph: NavGraph, banned: list[int]) -> int | None:

@@ -16,7 +16,8 @@ def route_through(
     `proved` holds inputs that are known to finish the level, which saves a search.
     """
     progress.report("Finding the route")
-    from leveleditor.analysis.route.finder import solution_from, solve  # Other exports start sooner without it.
+    from leveleditor.analysis.route.finder import solve  # Other exports start sooner without it.
+    from leveleditor.analysis.route.proof import solution_from
 
     solution = solve(level) if proved is None else solution_from(level, proved)
     if solution.verdict != "solved":

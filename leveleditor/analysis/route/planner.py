@@ -2,17 +2,18 @@
 
 import heapq
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 
 import numpy as np
 
 from leveleditor.analysis.graph.facts import Effect, Facts
 from leveleditor.analysis.graph.nav_graph import Keys, NavGraph, Reachable
-from leveleditor.analysis.route.states import PACES, START_NODE, Expansion, Node, Pace, StateSpace
-from leveleditor.geometry.arrays import Floats, Ints
+from leveleditor.analysis.route.states import PACES, START_NODE, Death, Expansion, Node, Pace, StateSpace
+from leveleditor.geometry.arrays import Bools, Floats, Ints
+from leveleditor.model.wiring import coins_needed
 
 # After the first plan is found, this many more nodes are expanded in search of a shorter one.
 _EXTRA_EXPANSIONS = 24
@@ -29,6 +30,8 @@ class Leg:
     goals: Ints
     # Whether it, or a later leg, must be played before a timer that is running runs out.
     is_race: bool = False
+    # The life that is lost after the edges.
+    death: Death | None = None
 
 
 class Planner:
@@ -36,26 +39,38 @@ class Planner:
 
     It prefers more keys and coins, then fewer presses since the last that led anywhere new, and then the shortest way.
     A place is not searched from again with fewer keys or coins, so a level with no one-way drops needs one search for
-    each of them, and not one for each set. Doors that need exactly the keys in `shut` never open.
+    each of them, and not one for each set. Doors that need exactly the keys in `shut` never open, and the actors in
+    `without` do nothing. A plan loses as few of the `spare_lives` as it can.
     """
 
     def __init__(
-        self, graph: NavGraph, pace: Pace = PACES[-1], *, shut: Keys | None = None, jump_penalty: float = 0.0
+        self,
+        graph: NavGraph,
+        pace: Pace = PACES[-1],
+        *,
+        shut: Keys | None = None,
+        without: Container[int] = (),
+        spare_lives: int = 0,
+        jump_penalty: float = 0.0,
     ) -> None:
-        self._graph, self._pace, self.facts = graph, pace, Facts(graph)
+        self._graph, self._pace, self._spare_lives = graph, pace, spare_lives
+        self.facts = Facts(graph, with_checkpoints=spare_lives > 0, without=without)
         self._penalties = jump_penalty * graph.jumps
         if shut is not None:
             self._penalties[graph.locks[shut]] = np.inf
         # Each entry ends with a function that makes its node, since most are never needed.
-        self._heap: list[tuple[int, int, float, int, Callable[[], Node]]] = []
+        self._heap: list[tuple[int, int, int, float, int, Callable[[], Node]]] = []
         self._order = count()
-        self._best: tuple[float, Node, Effect, Ints] | None = None
+        self._best: tuple[float, Node, Effect, int] | None = None
         self.found = Reachable(np.zeros(graph.death_node + 1, bool), np.zeros(len(graph.edges), bool))
 
     def plan(self) -> tuple[Leg, ...] | None:
         """Returns a short route to the finish, if there is any."""
         self._search(to_finish=True)
-        return self._legs(*self._best[1:]) if self._best else None
+        if self._best is None:
+            return None
+        _, node, effect, edge = self._best
+        return legs_to(self.space, node, int(self._graph.source[edge]), (effect, edge))
 
     def reachable(self) -> Reachable:
         """Searches the whole graph, as if no finish ended the run. If the budget runs out, `found` has a part."""
@@ -66,24 +81,58 @@ class Planner:
         self.space = space = StateSpace(
             self._graph, self.facts, self._pace, penalties=self._penalties, finishes=to_finish
         )
-        self._push(0, 0, 0.0, lambda: START_NODE)
-        expansions_left = _EXTRA_EXPANSIONS
+        self._push(0, 0, 0, 0.0, lambda: START_NODE)
+        # A search that never has to go back expands about one node for each fact, and needs no pruning.
+        expansions_left, unpruned = _EXTRA_EXPANSIONS, len(self.facts.game_bits()) + 1
         while self._heap and expansions_left:
-            _, stale, cost, _, make = heapq.heappop(self._heap)
-            if cost >= (self._best[0] if self._best else math.inf):
+            lives_lost, _, stale, cost, _, make = heapq.heappop(self._heap)
+            if self._best and (cost >= self._best[0] or lives_lost > self._best[1].lives_lost):
                 continue
-            node = make() if self._best else space.unseen(make())
+            if unpruned <= 0 and to_finish and not (self._best or self._spare_lives):
+                node = space.unseen(self._less_hopeless(make()))
+            else:
+                node = make() if self._best else space.unseen(make())
             # Costs under a timer have no penalties, so a needless press could seem to be a short cut.
             if node is None or not len(node.places) or (self._best and node.deadlines):
                 continue
-            expansions_left -= bool(self._best)
+            expansions_left, unpruned = expansions_left - bool(self._best), unpruned - 1
             space.note(expansion := space.expand(node))
             is_new = bool((expansion.paths.reached & ~self.found.reached).any())
             self._note_reach(expansion, to_finish)
             self._push_children(expansion, 0 if is_new else stale + 1)
 
-    def _push(self, facts: int, stale: int, cost: float, make: Callable[[], Node]) -> None:
-        heapq.heappush(self._heap, (-(facts & self.facts.monotone).bit_count(), stale, cost, next(self._order), make))
+    def _less_hopeless(self, node: Node) -> Node:
+        is_hopeless = np.zeros(len(node.places), bool)
+        for bit, places in self._too_late_for.items():
+            is_hopeless |= not node.facts & bit and places[node.places]
+        self.space.spend(2 * len(self._too_late_for))
+        return node.only(~is_hopeless)
+
+    @cached_property
+    def _too_late_for(self) -> dict[int, Bools]:
+        """For each key and coin, the places from which no finish is reached without it, and no way leads to it.
+
+        Every other door and gate is taken to be open. Without this, one-way drops would have every set of keys tried.
+        """
+        graph, facts, found = self._graph, self.facts, {}
+
+        def leading_to(edges: Ints, is_open: Bools) -> Bools:
+            sources = graph.source[edges[is_open[edges]]].astype(np.int64)
+            return graph.dijkstra(sources, graph.lengths(is_open), backwards=True).reached
+
+        for name, bit in facts.keys.items():
+            is_open = ~graph.banned
+            for variable, test in facts.tests.items():
+                is_open[graph.needing(variable)] &= not test.on & bit
+            is_optional = leading_to(graph.finishing(graph.all_keys - {name}), is_open)
+            found[bit] = ~(is_optional | leading_to(graph.keys.get(name, np.zeros(0, np.int64)), is_open))
+        if all(coins_needed(item, len(facts.coins)) >= len(facts.coins) for _, item in graph.with_role("finish")):
+            found |= {bit: ~leading_to(graph.touching(row), ~graph.banned) for row, bit in facts.coins.items()}
+        return found
+
+    def _push(self, lives_lost: int, facts: int, stale: int, cost: float, make: Callable[[], Node]) -> None:
+        held = (facts & self.facts.monotone).bit_count()
+        heapq.heappush(self._heap, (lives_lost, -held, stale, cost, next(self._order), make))
 
     def _note_reach(self, expansion: Expansion, to_finish: bool) -> None:
         found, facts = self.found, expansion.node.facts
@@ -98,35 +147,43 @@ class Planner:
         node, totals = expansion.node, expansion.totals
         for cost, effect, scripts in self.space.events(expansion):
             if not effect.finishes:
-                self._push(effect.facts, stale, cost, partial(self._child, node, effect, totals, scripts))
+                self._push(
+                    node.lives_lost, effect.facts, stale, cost, partial(self._child, node, effect, totals, scripts)
+                )
             elif cost < (self._best[0] if self._best else math.inf):
-                self._best = cost, node, effect, self.space.entries(totals, scripts)[0]
-        for child in self.space.lapses(expansion):
-            self._push(child.facts, stale, float(child.costs.min()), partial(replace, child))
+                self._best = cost, node, effect, int(self.space.entries(totals, scripts)[0][0])
+        deaths = self.space.deaths(expansion) if node.lives_lost < self._spare_lives else ()
+        for child in (*self.space.lapses(expansion), *(each for each, _ in deaths)):
+            self._push(child.lives_lost, child.facts, stale, float(child.costs.min()), partial(replace, child))
 
     def _child(self, parent: Node, effect: Effect, totals: Floats, scripts: list[int]) -> Node:
         return self.space.after(parent, effect, *self.space.entries(totals, scripts))
 
-    def _legs(self, last: Node, finish: Effect, goals: Ints) -> tuple[Leg, ...]:
-        """Follows the nodes back to the start. Their paths were not kept, so each is expanded once more."""
-        graph, legs = self._graph, list[Leg]()
-        node: Node | None = last
-        effect: Effect | None = finish
-        ending, place, is_race = [int(goals[0])], int(graph.source[goals[0]]), False
-        while node is not None:
-            expansion = self.space.expand(node)
-            edges = [*graph.path(expansion.paths, place), *ending]
-            place = int(graph.source[edges[0]]) if edges else place
-            if effect is None:
-                # What is left after the last edge that needs the timer can be played at leisure.
-                needed = max((row + 1 for row, edge in enumerate(edges) if graph.is_conditional[edge]), default=0)
-                legs[-1], edges = replace(legs[-1], edges=edges[needed:] + legs[-1].edges), edges[:needed]
-            else:
-                goals = np.concatenate([self.facts.edges[each] for each in expansion.options.events[effect]])
-            is_race = bool(node.deadlines) and (is_race or bool(graph.is_conditional[edges].any()))
-            if edges:
-                legs.append(Leg(edges, node, effect, goals, is_race))
-            ending = [] if node.entries is None else [int(node.entries[node.places == place][0])]
-            effect, place = node.effect, int(graph.source[ending[0]]) if ending else place
-            node = node.parent
-        return tuple(reversed(legs))
+
+def legs_to(space: StateSpace, last: Node, place: int, finish: tuple[Effect, int] | None = None) -> tuple[Leg, ...]:
+    """Returns the legs from the start to a place of a node, and then over the edge of a `finish`.
+
+    It follows the nodes back. Their paths were not kept, so each is expanded once more.
+    """
+    graph, legs = space.graph, list[Leg]()
+    node: Node | None = last
+    effect, ending = (finish[0], [finish[1]]) if finish else (None, [])
+    goals, death, is_race = np.zeros(0, np.int64), None, False
+    while node is not None:
+        expansion = space.expand(node)
+        edges = [*graph.path(expansion.paths, place), *ending]
+        place = int(graph.source[edges[0]]) if edges else place
+        if effect is not None:
+            goals = np.concatenate([space.facts.edges[each] for each in expansion.options.events[effect]])
+        elif legs and not death:
+            # What is left after the last edge that needs the timer can be played at leisure.
+            needed = max((row + 1 for row, edge in enumerate(edges) if graph.is_conditional[edge]), default=0)
+            legs[-1], edges = replace(legs[-1], edges=edges[needed:] + legs[-1].edges), edges[:needed]
+        is_race = bool(node.deadlines) and (is_race or bool(graph.is_conditional[edges].any()))
+        if edges or death:
+            legs.append(Leg(edges, node, effect, goals, is_race, death))
+        ending = [] if node.entries is None else [int(node.entries[node.places == place][0])]
+        effect, death = node.effect, node.death
+        place = death.place if death else int(graph.source[ending[0]]) if ending else place
+        node = node.parent
+    return tuple(reversed(legs))

@@ -15,12 +15,12 @@ from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.facts import Effect, Facts
 from leveleditor.analysis.graph.nav_graph import START, NavGraph, ShortestPaths
 from leveleditor.core.records import NONE, Records
-from leveleditor.geometry.arrays import Bools, Floats, Ints
+from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
 
 # In seconds. A way to a place is new only if it leaves this much more on a timer than an earlier way did.
 _TIME_GAIN = 0.1
-# In ticks: what it costs to work out one effect, and to make one node.
-_SCRIPT_TICKS, _NODE_TICKS = 8, 40
+# In ticks: what it costs to work out one effect, to make one node, and to compare the places of two.
+_SCRIPT_TICKS, _NODE_TICKS, _COMPARISON_TICKS = 8, 40, 10
 # A node with timers keeps a number for each place. This many count as a tick, so the budget bounds the memory too.
 _PLACES_PER_TICK = 4
 
@@ -40,6 +40,14 @@ class Pace(NamedTuple):
 PACES = (Pace(1.2, 0.4), Pace(1.0, 0.2), Pace(0.85, 0.0, any_order=True))
 
 
+class Death(NamedTuple):
+    """A life that is lost from a place, on an edge if that is not NONE, and the place at which the pawn respawns."""
+
+    place: int
+    edge: int
+    respawn: int
+
+
 @dataclass(frozen=True, eq=False)
 class Node:
     """`costs` are in metres since the start. While a timer runs they measure time, as metres at top speed."""
@@ -51,9 +59,11 @@ class Node:
     deadlines: tuple[tuple[int, float], ...] = ()
     checkpoint: int = NONE
     parent: "Node | None" = field(default=None, repr=False)
-    # The edge by which each place is entered, and their effect. There are none after a lapse.
+    # The edge by which each place is entered, and their effect. There are none after a lapse or a death.
     entries: Ints | None = None
     effect: Effect | None = None
+    lives_lost: int = 0
+    death: Death | None = None
 
     @property
     def running(self) -> int:
@@ -193,8 +203,9 @@ class StateSpace:
                 deadlines[bit], costs = begin + seconds * self._speed, np.full(len(costs), begin)
         checkpoint = parent.checkpoint if effect.checkpoint == NONE else effect.checkpoint
         places = self.graph.target[edges[rows]].astype(np.int64)
+        timers = tuple(sorted(deadlines.items()))
         return Node(
-            effect.facts, places, costs[rows], tuple(sorted(deadlines.items())), checkpoint, parent, edges[rows], effect
+            effect.facts, places, costs[rows], timers, checkpoint, parent, edges[rows], effect, parent.lives_lost
         )
 
     def lapses(self, expansion: Expansion) -> Iterator[Node]:
@@ -208,7 +219,37 @@ class StateSpace:
             others = tuple(each for each in node.deadlines if each[0] != bit)
             # With no other timer, the small discount makes a plan go as far as it can before it waits.
             begins = np.maximum(costs, deadline) if others and not self._pace.any_order else costs * (1 - 1e-6)
-            yield Node(node.facts & ~bit, places, begins, others, node.checkpoint, node)
+            yield Node(node.facts & ~bit, places, begins, others, node.checkpoint, node, lives_lost=node.lives_lost)
+
+    def deaths(self, expansion: Expansion) -> Iterator[tuple[Node, Ints]]:
+        """Yields the nodes after a lost life, each with the places that lead to it. A dying touch counts."""
+        graph, node, costs = self.graph, expansion.node, expansion.paths.cost
+        if node.deadlines:
+            return
+        deadly = np.flatnonzero(self.usable(expansion) & graph.is_deadly)
+        places = np.union1d(np.flatnonzero(graph.can_die & expansion.paths.reached), graph.source[deadly])
+        if len(places):
+            nearest = int(places[costs[places].argmin()])
+            edge = NONE if graph.can_die[nearest] else int(deadly[graph.source[deadly] == nearest][0])
+            yield self._respawned(expansion, Effect(node.facts), nearest, edge), places
+        for _, effect, scripts in self.events(expansion):
+            edges = self.entries(expansion.totals, scripts)[0]
+            edges = edges[graph.target[edges] == graph.death_node]
+            if len(edges) and not (effect.finishes or effect.timers):
+                yield (
+                    self._respawned(expansion, effect, int(graph.source[edges[0]]), int(edges[0])),
+                    graph.source[edges],
+                )
+
+    def _respawned(self, expansion: Expansion, effect: Effect, place: int, edge: int) -> Node:
+        graph, parent, respawn = self.graph, expansion.node, START
+        checkpoint = parent.checkpoint if effect.checkpoint == NONE else effect.checkpoint
+        if checkpoint != NONE:
+            edges = graph.touching(checkpoint)
+            spots = np.where(graph.target[edges] == graph.death_node, graph.source[edges], graph.target[edges])
+            respawn = int(spots[norm(graph.feet[spots] - graph.actors[checkpoint].position).argmin()])
+        after = Node(effect.facts, np.array([respawn]), expansion.paths.cost[[place]], (), checkpoint, parent)
+        return replace(after, lives_lost=parent.lives_lost + 1, death=Death(place, edge, respawn))
 
     def _key(self, node: Node) -> tuple[int, int, int]:
         return node.facts & ~self._monotone, node.running, node.checkpoint
@@ -221,13 +262,16 @@ class StateSpace:
             (node, paths.cost.astype(np.float32) if node.deadlines else paths.reached)
         )
 
+    def node_at(self, like: Node, place: int) -> Node:
+        """Returns the first noted node, in the same state as another, from which a place was reached."""
+        noted = self._searched[self._key(like)]
+        return next(node for node, found in noted if (np.isfinite(found[place]) if node.deadlines else found[place]))
+
     def unseen(self, node: Node) -> Node | None:
         """Returns the node less the places that were reached before with at least as much, or None if that is all."""
-        is_new, tries = np.ones(len(node.places), bool), 0
+        is_new, ticks = np.ones(len(node.places), bool), 0
         for earlier, found in reversed(self._searched[self._key(node)]):
-            if not is_new.any():
-                break
-            tries += 1
+            ticks += 1
             if node.facts & ~earlier.facts:
                 continue
             if node.deadlines:
@@ -235,5 +279,8 @@ class StateSpace:
                 is_new &= found[node.places] > node.costs + lead + _TIME_GAIN * self._speed
             else:
                 is_new &= ~found[node.places].astype(bool)
-        self.spend(4 * tries)
+            ticks += _COMPARISON_TICKS
+            if not is_new.any():
+                break
+        self.spend(ticks)
         return node.only(is_new) if is_new.any() else None

@@ -10,6 +10,7 @@ from leveleditor.analysis.findings import Figures, Obstacle, Step, Verdict
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import AnyShape
+from leveleditor.model.values import Vec3
 
 
 class Update(msgspec.Struct, omit_defaults=True):
@@ -28,13 +29,13 @@ class Answer(msgspec.Struct, tag=True):
 
 
 class StaticChecked(Answer):
-    """The first answer has the problems that are found without playing."""
+    """This has the problems that are found without playing."""
 
     problems: list[Problem]
 
 
 class Decided(Answer):
-    """The second answer has the verdict."""
+    """This has the verdict. If the last route still finishes, one comes before all other answers, and one as usual."""
 
     verdict: Verdict
     obstacle: Obstacle | None
@@ -44,6 +45,8 @@ class Decided(Answer):
     steps: tuple[Step, ...]
     length: float
     seconds: float
+    # Where the pawn now leaves the last route that finished, if it does.
+    broken_at: Vec3 | None = None
 
 
 class Surveyed(Answer):

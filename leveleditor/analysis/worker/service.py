@@ -15,7 +15,9 @@ import numpy as np
 
 from leveleditor.analysis.checks.catalogue import all_problems, reported, static_problems
 from leveleditor.analysis.checks.figures import figures_of
+from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.route.finder import RouteFinder
+from leveleditor.analysis.route.proof import Proof
 from leveleditor.analysis.route.reach import reachable_floor
 from leveleditor.analysis.worker.messages import Answer, Decided, Failed, StaticChecked, Surveyed, Update, line_of
 from leveleditor.geometry.outlines import simplified_mask
@@ -23,6 +25,7 @@ from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.progress import Cancelled, Progress
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.values import Vec3
 
 # This priority is low enough to give way to the window, but does not starve on a busy machine.
 _NICENESS = 10
@@ -38,6 +41,7 @@ class Service:
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._progress = Progress()
         self._lock = threading.Lock()
+        self._proof: Proof | None = None
 
     def serve(self) -> NoReturn:
         threading.Thread(target=self._listen, daemon=True).start()
@@ -61,6 +65,7 @@ class Service:
     def _apply(self, update: Update) -> None:
         if update.afresh:
             self._objects.clear()
+            self._proof = None
         for key in update.remove:
             self._objects.pop(key, None)
         self._objects.update((item.id, item) for item in update.put)
@@ -77,20 +82,29 @@ class Service:
             _send(Failed(number, str(error) if isinstance(error, LevelError) else repr(error)))
 
     def _answers(self, number: int, level: Level) -> Iterator[Answer]:
+        replayed = self._proof.play(level) if self._proof else None
+        if isinstance(replayed, Solution):
+            yield _decided(number, replayed)
         static = static_problems(level)
         yield StaticChecked(number, reported(level, static))
         finder = RouteFinder(level)
         found = finder.solve()
-        route = [
-            part[simplified_mask(part, _ROUTE_TOLERANCE, np.zeros(len(part), bool))].tobytes()
-            for part in found.stretches
-        ]
-        yield Decided(
-            number, found.verdict, found.obstacle, found.inputs, route, found.steps, found.length, found.seconds
-        )
+        if isinstance(replayed, Solution) and not found:
+            finder.accept(found := replayed)
+        self._proof = Proof(found.inputs, found.positions) if found else self._proof
+        yield _decided(number, found, None if isinstance(replayed, Solution) else replayed)
         reach = finder.reach()
         problems = all_problems(reach, static)
         yield Surveyed(number, problems, figures_of(reach), reachable_floor(reach).tobytes())
+
+
+def _decided(number: int, found: Solution, broken_at: Vec3 | None = None) -> Decided:
+    route = [
+        part[simplified_mask(part, _ROUTE_TOLERANCE, np.zeros(len(part), bool))].tobytes() for part in found.stretches
+    ]
+    return Decided(
+        number, found.verdict, found.obstacle, found.inputs, route, found.steps, found.length, found.seconds, broken_at
+    )
 
 
 def _send(answer: Answer) -> None:

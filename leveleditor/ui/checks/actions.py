@@ -24,6 +24,11 @@ def check_actions(
         assert checker.decided is not None
         watch(checker.decided.inputs, "The route finder's run")
 
+    def watch_problem() -> None:
+        (problem,) = chosen()
+        assert problem.replay is not None
+        watch(problem.replay.inputs, problem.message)
+
     def chosen() -> list[Problem]:
         return [problem] if (problem := panel.list.current) else []
 
@@ -48,6 +53,9 @@ def check_actions(
                 ".", "alert-outline", has_problems),
             Action("previous_problem", "Previous Problem", "Select and frame the problem before",
                 lambda: panel.go_to_next(-1), ",", enabled=has_problems),
+            Action("watch_problem", "Watch the Problem", "Play a run that shows the chosen problem; Esc comes back",
+                watch_problem, icon="movie-play-outline",
+                enabled=lambda: checker.is_surveyed and any(problem.replay for problem in chosen())),
             Action("fix", "Fix the Problem", "Do what the chosen problem suggests", lambda: checker.fix(chosen()),
                 "Ctrl+.", "wrench", lambda: any(map(checker.can_fix, chosen()))),
             Action("fix_alike", "Fix All Alike", "Fix every problem of the chosen one's kind, in one step",

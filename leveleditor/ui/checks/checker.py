@@ -6,15 +6,16 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from leveleditor.analysis.checks.problems import SEVERITIES, STATIC_CODES, Problem
+from leveleditor.analysis.checks.problems import NO_ROUTE_CODES, SEVERITIES, STATIC_CODES, Problem
 from leveleditor.analysis.findings import Figures, metres
 from leveleditor.analysis.worker.messages import AnyAnswer, Decided, StaticChecked, Surveyed, points_in
 from leveleditor.editing.edit import Change, Edit
-from leveleditor.editing.marks import BAD, GOOD, Dots, Fill, Label, Lines, Mark
+from leveleditor.editing.marks import BAD, GOOD, GUIDE, Dots, Fill, Label, Lines, Mark
 from leveleditor.editing.overlays import Overlays
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import UP, Floats, vector
 from leveleditor.geometry.outlines import polyline
+from leveleditor.ui.checks.breakage import Breakage, ProvedState
 from leveleditor.ui.checks.client import CheckerClient
 from leveleditor.ui.preferences import Preferences
 
@@ -112,6 +113,8 @@ class Checker(QObject):
         self.failure = ""
         self.is_decided = self.is_surveyed = False
         self._edited: set[str] = set()
+        self._proved: ProvedState | None = None
+        self._breakage: Breakage | None = None
 
     def _follow(self, change: Change) -> None:
         if not self.is_on:
@@ -140,26 +143,50 @@ class Checker(QObject):
             self._edited.clear()
         elif isinstance(answer, Decided):
             self.decided, self.is_decided = answer, True
+            history = self._document.history
             if answer.verdict == "solved":
-                self.problems = [each for each in self.problems if each.code != "no-route"]
-            show_route(self._workspace.overlays, answer if self.switches["route"] else None)
+                self._proved, self._breakage = ProvedState(answer, history.steps[: history.position]), None
+                self.problems = [each for each in self.problems if each.code not in NO_ROUTE_CODES]
+            elif self._proved and not self._breakage:
+                self._breakage = self._proved.breakage(history)
+            self._show_route()
         elif isinstance(answer, Surveyed):
-            self.problems, self.figures, self.floor = answer.problems, answer.figures, points_in(answer.floor)
+            self.problems = [self._with_breakage(each) for each in answer.problems if each.cause is None]
+            self.figures, self.floor = answer.figures, points_in(answer.floor)
             self.is_surveyed = True
             show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
         else:
             self.failure = answer.cause
         self.changed.emit()
 
+    def _with_breakage(self, problem: Problem) -> Problem:
+        if problem.code in NO_ROUTE_CODES and self._breakage and self.decided and self.decided.broken_at:
+            return self._breakage.blamed(problem, self.decided, self._document)
+        return problem
+
+    def _show_route(self) -> None:
+        decided, marks = self.decided if self.switches["route"] else None, list[Mark]()
+        if decided and decided.broken_at and self._breakage and self._proved:
+            point = vector(decided.broken_at) + _LIFT * UP
+            marks += [
+                Lines(np.concatenate(list(map(polyline, _stretches(self._proved.decided)))), GUIDE, 2, dashed=True)
+            ]
+            marks += [Dots(point[None], BAD, 11), Label(point, "The route breaks here", below=True)]
+        self._workspace.overlays.show("route", marks or _route_marks(decided), through_walls=True, order=10)
+
     def _show(self) -> None:
-        show_route(self._workspace.overlays, self.decided if self.switches["route"] else None)
+        self._show_route()
         show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
         self.changed.emit()
 
 
-def show_route(overlays: Overlays, decided: Decided | None) -> None:
+def _stretches(decided: Decided) -> list[Floats]:
+    return [points_in(part) + _LIFT * UP for part in decided.route if part]
+
+
+def _route_marks(decided: Decided | None) -> list[Mark]:
     marks: list[Mark] = []
-    stretches = [points_in(part) + _LIFT * UP for part in decided.route if part] if decided else []
+    stretches = _stretches(decided) if decided else []
     if decided and sum(map(len, stretches)) > 1:
         ends = np.concatenate([part[[0, -1]] for part in stretches])
         marks = [Lines(np.concatenate(list(map(polyline, stretches))), GOOD, 3), Dots(ends, GOOD, 8)]
@@ -170,7 +197,7 @@ def show_route(overlays: Overlays, decided: Decided | None) -> None:
     elif decided and (obstacle := decided.obstacle) and obstacle.nearest and obstacle.distance:
         point = vector(obstacle.nearest) + _LIFT * UP
         marks = [Dots(np.array([point]), BAD, 11), Label(point, f"Nearest: {metres(obstacle.distance, 1)} short")]
-    overlays.show("route", marks, through_walls=True, order=10)
+    return marks
 
 
 def show_floor(overlays: Overlays, corners: Floats | None) -> None:

@@ -73,7 +73,7 @@ class VerdictButton(QToolButton):
         words = verdict_text(self._checker)
         problems = self._checker.problems
         # The verdict already reports these problems.
-        is_said = [problem.code for problem in problems] in (["no-route"], ["no-finish"])
+        is_said = [problem.code for problem in problems] in (["no-route"], ["costs-a-life"], ["no-finish"])
         count = 0 if is_said or self._checker.is_new_level else len(problems)
         self.setIcon(theme.icon(words.icon, words.color))
         text = f"{words.title}: {words.measures}" if words.measures else words.title
@@ -113,7 +113,7 @@ class ProblemsPanel(QWidget):
     def add_buttons(self, commands: Mapping[str, QAction]) -> None:
         for layout, captions in (
             (self._route_buttons, {"watch_route": "Watch", "show_route": "Route", "show_floor": "Reach"}),
-            (self._fix_buttons, {"fix_alike": "Fix All Alike", "silence": "Silence"}),
+            (self._fix_buttons, {"watch_problem": "Watch", "fix_alike": "Fix All Alike", "silence": "Silence"}),
         ):
             for name, caption in captions.items():
                 layout.addWidget(button_for(commands[name], caption))

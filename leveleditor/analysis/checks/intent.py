@@ -1,0 +1,119 @@
+"""Checks what the designer meant: that `required` objects cannot be avoided, and that each key and switch matters."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec.structs import replace
+
+from leveleditor.analysis.checks.problems import Problem, ids_of
+from leveleditor.analysis.findings import Replay, Solution, named
+from leveleditor.analysis.graph.nav_graph import START, NavGraph
+from leveleditor.analysis.graph.static_world import Condition
+from leveleditor.analysis.route.finder import RouteFinder, finder_for
+from leveleditor.analysis.route.planner import Planner
+from leveleditor.analysis.route.reach import Reach
+from leveleditor.core.records import NONE
+from leveleditor.geometry.arrays import Bools, as_vec3
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model.level import Level
+from leveleditor.model.shapes import NOT, RESTRICTED_FIELDS, Box, LevelObject, Marker
+from leveleditor.play.simulation import simulate
+
+
+def skipped_objects(reach: Reach) -> Iterator[Problem]:
+    """A route avoids an object exactly if it is still a route when a hazard lies where the object does."""
+    level, solution = reach.level, reach.solution
+    for item in (each for each in level.objects if each.required and solution):
+        kept = [each for each in level.objects if each is not item or item.role != "finish"]
+        finder, inputs = finder_for(reach.graph, [*kept, _hazard_at(item, level)]), solution.inputs
+        played = simulate(finder.level, inputs)
+        if (played.outcome, played.lives) != ("finished", level.rules.lives):
+            found = _solved(reach, finder)
+            # A route that never touches an object would also be one with the object gone.
+            others = (each for each in level.objects if each is not item)
+            if found.verdict == "undecided" and _solved(reach, finder_for(reach.graph, others)).verdict != "no-route":
+                yield Problem("undecided", f"The search cannot tell whether a route avoids {named(item)}.", (item.id,))
+            inputs = found.inputs
+        if inputs:
+            message = f"{named(item, 'The')} is required, but a route to the finish avoids it."
+            yield Problem("required-skipped", message, (item.id,), replay=Replay.of(inputs))
+
+
+def _solved(reach: Reach, finder: RouteFinder) -> Solution:
+    found = finder.solve()
+    reach.graph.budget.used += finder.budget.used
+    return found
+
+
+def _hazard_at(item: LevelObject, level: Level) -> LevelObject:
+    """A gate counts as touched by a pawn that goes through it while it is open."""
+    if isinstance(item, Marker):
+        box = volumes_of([item], level.pawn)
+        size, turn = as_vec3(2 * (box.half[0] + box.radius[0])), (0, item.rotation[1], 0)
+        return Box(role="hazard", position=as_vec3(box.centre[0]), rotation=turn, size=size, motion=item.motion)
+    changes = {"id": "", "member": "", "key": None, "fragile": False, "when": () if item.blocks else item.when}
+    return replace(item, role="hazard", **RESTRICTED_FIELDS | changes)
+
+
+def needless_keys(reach: Reach) -> Iterator[Problem]:
+    """Finds the keys, and the switches of a signal, without which the pawn gets everywhere that it does with them."""
+    graph, givers = reach.graph, dict[tuple[str, str], dict[int, LevelObject]]()
+    for row, item in graph.with_role("key", "switch") if reach.is_complete and reach.solution else ():
+        if reach.usable[graph.touching(row)].any():
+            givers.setdefault((item.role, (item.key_names or item.signal_names)[0]), {})[row] = item
+    for (role, name), items in givers.items():
+        users = [
+            item
+            for item in reach.level.objects
+            if (name in item.key_names and item.role != "key" if role == "key" else {name, NOT + name} & {*item.when})
+        ]
+        closed = _opened_by_key(graph, name) if role == "key" else _opened_by_signal(graph, name, users)
+        # A door that may be skipped on purpose makes its key needless on purpose.
+        if closed is None or any("door-skipped" in item.ignore for item in users):
+            continue
+        # One search with everything else open clears most keys. The planner knows in which order things open.
+        usable = reach.usable & ~closed
+        reached = graph.dijkstra(START, graph.lengths(usable)).reached
+        if _loses_anything(reach, reached, usable & reached[graph.source]):
+            continue
+        found = Planner(graph, without=items).reachable()
+        if not _loses_anything(reach, found.reached, found.usable) and Planner(graph, without=items).plan():
+            first = next(iter(items.values()))
+            why = f"the pawn gets past {named(users[0])} without it" if users else "nothing needs it"
+            yield Problem(
+                "needless-key", f"{named(first, 'The')} is needless: {why}.", ids_of([*users, *items.values()])
+            )
+
+
+def _opened_by_key(graph: NavGraph, name: str) -> Bools | None:
+    """Marks edges that need a key. It is None if a finish does."""
+    if any(name in keys for keys in graph.finishes):
+        return None
+    return ~np.isfinite(graph.costs(graph.all_keys - {name}))
+
+
+def _opened_by_signal(graph: NavGraph, name: str, users: list[LevelObject]) -> Bools | None:
+    """Marks edges that need a signal. It is None unless all that the signal does is to open gates and bring bridges."""
+    if not users or any(not item.blocks or item.motion for item in users):
+        return None
+    closed = np.zeros(len(graph.edges), bool)
+    for terms in {frozenset(item.when) for item in users}:
+        bit = graph.variables[Condition(terms)]
+        if name in terms and bit not in graph.floor_bits:
+            return None
+        closed[graph.needing(~bit if name in terms else bit)] |= name in terms or len(terms) == 1
+    return closed
+
+
+def _loses_anything(reach: Reach, reached: Bools, usable: Bools) -> bool:
+    """Checks for any floor, or anything to touch, that is not among these. Doors and bridges do not count."""
+    graph = reach.graph
+    under = np.append(graph.survey.world.boxes["actor"], NONE)[graph.places["floor"]]
+    is_floor = graph.places["on_ground"] & ~graph.places["in_door"] & ((under == NONE) | (graph.frame[:-1] != NONE))
+    lost = graph.feet[(reach.reached & ~reached)[:-1] & is_floor]
+    # The grid has several places in a cell by a door, so a lost one with a neighbour in reach is no loss.
+    kept = {*map(tuple, (graph.feet[reached[:-1]] // graph.survey.cell).tolist())} if len(lost) else set()
+    touched = (graph.touching(row) for row, item in enumerate(graph.actors) if not item.blocks)
+    return not kept.issuperset(map(tuple, (lost // graph.survey.cell).tolist())) or any(
+        reach.usable[edges].any() and not usable[edges].any() for edges in touched
+    )

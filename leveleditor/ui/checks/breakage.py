@@ -1,0 +1,57 @@
+"""Tells which edits broke a level that was proved, and how to take them back."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from leveleditor.analysis.checks.problems import Fix, Problem
+from leveleditor.analysis.findings import place
+from leveleditor.analysis.worker.messages import Decided
+from leveleditor.editing.document import Document
+from leveleditor.editing.history import History, Step
+from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import counted
+
+
+@dataclass(frozen=True)
+class Breakage:
+    """`before` has each object that the edits changed as it was in the proved level, or None if it was not there."""
+
+    words: str
+    before: dict[str, LevelObject | None]
+    changes_settings: bool
+
+    def blamed(self, problem: Problem, decided: Decided, document: Document) -> Problem:
+        """Returns the problem with the edits as its cause, and a fix that keeps any later edits to other objects."""
+        assert decided.obstacle is not None and decided.broken_at is not None
+        ids = tuple(key for key in self.before if key in document.objects)
+        rest = problem.message.removeprefix("No route. ")
+        # The search knows no history, and may blame an old wall when a new one is the cause.
+        if ids and decided.obstacle.cut and {*ids}.isdisjoint(decided.obstacle.cut.object_ids):
+            rest = rest.removeprefix(decided.obstacle.message).lstrip()
+        message = f"No route since {self.words}. The last good route breaks at {place(decided.broken_at)}. {rest}"
+        put, remove = tuple(filter(None, self.before.values())), tuple(key for key in ids if not self.before[key])
+        fix = None if self.changes_settings else Fix("Take that back", put, remove)
+        return replace(problem, message=message.rstrip(), object_ids=ids, position=decided.broken_at, fix=fix)
+
+
+@dataclass(frozen=True)
+class ProvedState:
+    """The last route that finished, and the steps of the history that were done then."""
+
+    decided: Decided
+    done: list[Step]
+
+    def breakage(self, history: History) -> Breakage | None:
+        """Compares the history with what it was. A step holds the values of the side that the level is not on."""
+        done = history.steps[: history.position]
+        pairs = enumerate(zip(self.done, done, strict=False))
+        common = next((count for count, (old, new) in pairs if old is not new), min(len(done), len(self.done)))
+        # With no other step, the last one has gone on, as a number does that is scrubbed.
+        undone, added = self.done[common:], done[common:] or done[-1:] * (len(self.done) == common)
+        if not (steps := [*reversed(added), *undone]):
+            return None
+        words = f'"{added[0].label}"' if added else f'"{undone[-1].label}" was undone'
+        words += f" and {counted(len(steps) - 1, 'more edit')}" if len(steps) > 1 else ""
+        before = {key: item for step in steps for key, item in step.objects.items()}
+        return Breakage(words, before, any(step.settings for step in steps))
