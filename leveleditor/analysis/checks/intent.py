@@ -13,7 +13,7 @@ from leveleditor.analysis.route.finder import RouteFinder, finder_for
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import NONE
-from leveleditor.geometry.arrays import Bools, as_vec3
+from leveleditor.geometry.arrays import TOUCH, Bools, as_vec3, norm
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import NOT, RESTRICTED_FIELDS, Box, LevelObject, Marker
@@ -111,9 +111,9 @@ def _loses_anything(reach: Reach, reached: Bools, usable: Bools) -> bool:
     under = np.append(graph.survey.world.boxes["actor"], NONE)[graph.places["floor"]]
     is_floor = graph.places["on_ground"] & ~graph.places["in_door"] & ((under == NONE) | (graph.frame[:-1] != NONE))
     lost = graph.feet[(reach.reached & ~reached)[:-1] & is_floor]
-    # The grid has several places in a cell by a door, so a lost one with a neighbour in reach is no loss.
-    kept = {*map(tuple, (graph.feet[reached[:-1]] // graph.survey.cell).tolist())} if len(lost) else set()
+    # A place may have been found only through a door, although it lies on this side: nearer than the pawn is wide.
+    kept, width = graph.feet[reached[:-1]], 2 * reach.level.pawn.radius
+    if any(norm(kept - feet).min() >= width - TOUCH for feet in lost[::-1]):
+        return True
     touched = (graph.touching(row) for row, item in enumerate(graph.actors) if not item.blocks)
-    return not kept.issuperset(map(tuple, (lost // graph.survey.cell).tolist())) or any(
-        reach.usable[edges].any() and not usable[edges].any() for edges in touched
-    )
+    return any(reach.usable[edges].any() and not usable[edges].any() for edges in touched)
