@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from leveleditor.core.instance import Contents, Instance, compiled_module, copy_bytes
 from leveleditor.core.records import NONE, PLAYING, Bits, Records, Run, World
-from leveleditor.core.survey_records import GROWING_TABLES, MAX_FLOORS, Attempt, Graph, Tables
+from leveleditor.core.survey_records import GROWING_TABLES, MAX_FLOORS, Attempt, Graph, StateSearch, Tables
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 
 # One call takes at most this many ticks or points. They cost a hundred times more than the call itself.
@@ -22,6 +22,7 @@ _FIXED_TABLES = {
     "floors": 3 * MAX_FLOORS,
     "choices": 256,
     "movers": 64,
+    "script": 1024,
     "points": _BATCH_ROWS,
     "found": _BATCH_ROWS,
 }
@@ -133,6 +134,14 @@ class Explorer:
         self.tables.goals[: len(goals)] = goals
         self._core.call("explore")
 
+    def try_script(self, source: int, script: Records, limit: int) -> None:
+        """Plays `INPUT`s from a place, and makes edges of them. A script that is too long is left untried."""
+        head = self.tables.head
+        if len(script) <= len(self.tables.script):
+            self.tables.script[: len(script)] = script
+            head["script"], head["source"], head["limit"] = len(script), source, limit
+            self._core.call("try_script")
+
     def locate(self, points: Floats) -> Ints:
         """Finds the place at each point on a floor.
 
@@ -145,6 +154,29 @@ class Explorer:
             self._core.call("locate")
             found[first : first + len(some)] = self.tables.found[: len(some)]
         return found
+
+
+class StateTree:
+    """The states that the pawn can get into from some `PLACE`s, within a bounding box."""
+
+    def __init__(self, world: World, bit_bytes: int, roots: Records, low: Floats, high: Floats, rows: int) -> None:
+        tables = {"roots": roots, "nodes": rows, "states": rows, "cells": 4 << rows.bit_length(), "bits": bit_bytes}
+        self._core = Instance({World: world._asdict(), StateSearch: tables})
+        self._search = self._core[StateSearch]
+        self._search.head["low"], self._search.head["high"] = low, high
+
+    def grow(self, ticks: int) -> int:
+        """Searches for about that many ticks. Returns how many it took, which is 0 when it can do no more."""
+        head = self._search.head
+        before = int(head["ticks"][0])
+        head["until"] = before + ticks
+        self._core.call("search_states")
+        return int(head["ticks"][0]) - before
+
+    def found(self) -> tuple[Records, Records]:
+        """Returns the `STATE_NODE`s and their `STATE`s."""
+        count = self._search.head["nodes"][0]
+        return self._search.nodes[:count], self._search.states[:count]
 
 
 class PathFinder:

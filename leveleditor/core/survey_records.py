@@ -101,8 +101,26 @@ HEAD = record(
     seen=np.int64,
     goals=np.int64,
     points=np.int64,
+    script=np.int64,  # if there are any, the move that is being tried plays them
+    source=np.int64,  # the place that they are played from
     is_cut_short=bool,  # a move had more than MAX_VARIANTS
     fine_pass=bool,  # whether places get the fine pass
+)
+# The pawn got here from the `parent` by running along (x, z) for some ticks. A node with no parent stands on its root.
+STATE_NODE = record(
+    x=float,
+    z=float,
+    ticks=np.int32,
+    parent=np.int32,
+    root=np.int32,
+    jump=bool,
+    has_left=bool,  # the ground
+    is_alive=bool,
+    is_tight=bool,  # a hazard ended some of its parent's moves
+)
+# The search keeps within `low` and `high`. `seeded` roots have become nodes, and `expanded` nodes have children.
+SEARCH_HEAD = record(
+    low=VECTOR, high=VECTOR, ticks=np.int64, until=np.int64, seeded=np.int64, nodes=np.int64, expanded=np.int64
 )
 GROWING_TABLES = ("places", "edges", "moves", "touches", "near_misses", "queue")
 # The first field goes in, and the rest come out.
@@ -133,8 +151,21 @@ class Tables(NamedTuple):
     goals: Annotated[Records, VECTOR]
     seen: Annotated[Records, SEEN]
     floors: Annotated[Records, FLOOR]  # three lists of up to MAX_FLOORS
+    script: Annotated[Records, INPUT]
     points: Annotated[Records, VECTOR]  # to be located
     found: Annotated[Records, np.int64]
+
+
+class StateSearch(NamedTuple):
+    """A tree of the pawn's real states. Each row of `nodes` goes with that row of `states`."""
+
+    head: Annotated[Record, SEARCH_HEAD]
+    roots: Annotated[Records, PLACE]
+    nodes: Annotated[Records, STATE_NODE]
+    states: Annotated[Records, STATE]
+    cells: Annotated[Records, np.int64]  # a lossy hash set of those that some state has got to
+    bits: Annotated[Bits, np.uint8]
+    held: Annotated[Record, INPUT]
 
 
 class Attempt(NamedTuple):

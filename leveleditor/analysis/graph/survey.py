@@ -58,6 +58,8 @@ class Survey:
         head["lowest"] = max(lowest, world.rules["kill_height"][0])
         self._explorer.tables.state["respawn"] = compiled.start.position
         roles = compiled.actors.table["role"]
+        # The `INPUT`s of each move that is played as a script.
+        self.scripts: dict[int, Records] = {}
         self._is_unvisited_goal = np.zeros(len(world.actors), bool)
         self._is_unvisited_goal[: len(roles)] = np.isin(roles, _GOAL_ROLES)
 
@@ -101,7 +103,7 @@ class Survey:
         while self.ticks < until and not self.is_done(fine_pass):
             before, touches = self.ticks, len(self["touches"])
             pause, limit = before + min(_TICKS_PER_BATCH, budget.left), before + budget.left
-            self._explorer.explore(pause, limit, fine_pass, self._goals())
+            self._explorer.explore(pause, limit, fine_pass, self.goals())
             new = self["touches"][touches:]
             self._is_unvisited_goal[new["subject"][new["kind"] != READ]] = False
             budget.spend(self.ticks - before, "Exploring the level")
@@ -111,6 +113,13 @@ class Survey:
                 )
             self._make_room()
 
+    def try_script(self, budget: Budget, source: int, script: Records) -> None:
+        before, first = self.ticks, len(self["moves"])
+        self._explorer.try_script(source, script, before + budget.left)
+        self.scripts |= dict.fromkeys(range(first, len(self["moves"])), script)
+        self._make_room()
+        budget.spend(self.ticks - before, "Exploring the level")
+
     def places_at(self, points: Floats) -> Ints:
         """Finds the place at each point on a floor.
 
@@ -118,7 +127,7 @@ class Survey:
         """
         return self._explorer.locate(points)
 
-    def _goals(self) -> Floats:
+    def goals(self) -> Floats:
         """Returns the goals that are not yet touched. Heading for them saves filling a huge level."""
         goals = self.world.actors["position"][self._is_unvisited_goal]
         return goals[np.argsort(norm(goals - self.compiled.start.position), kind="stable")]

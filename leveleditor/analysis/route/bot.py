@@ -10,6 +10,8 @@ import numpy as np
 
 from leveleditor.analysis.graph.budget import Budget
 from leveleditor.analysis.graph.nav_graph import NavGraph
+from leveleditor.analysis.graph.state_search import inputs_along
+from leveleditor.core import records
 from leveleditor.core.facade import MoveFields
 from leveleditor.core.records import INPUT, NONE, TICK, Bits, Records
 from leveleditor.core.survey_records import ARRIVED, FELL, FINISHED, HARMED, HEADINGS, LAUNCHED, NO_JUMP, STOPPED
@@ -22,6 +24,8 @@ from leveleditor.play.world import CompiledLevel, pawn_record
 _CALL_TICKS = 50
 # In ticks. A longer wait is played in parts, because the length of one move is limited.
 _LONGEST_WAIT = 10_000
+_PLAYING_ENDS = (ARRIVED, STOPPED, LAUNCHED)
+_END_OF_OUTCOME = {records.PLAYING: ARRIVED, records.FINISHED: FINISHED, records.FAILED: HARMED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +146,12 @@ class Bot:
         source, move = graph.source[edge], graph.edges["move"][edge]
         if (must_stop or move != NONE) and graph.places["on_ground"][source]:
             snapshot = self.go(snapshot, graph.feet[source], int(graph.frame[source]))
+        if (script := graph.survey.scripts.get(move)) is not None:
+            # A script does not steer, so the last millimetre is made up first: a tick to move, and one to stop.
+            x, _, z = np.outer((graph.feet[source] - snapshot.feet) / (TICK * graph.survey.speed), [1, 0])
+            nudge = inputs_along(x, z, float(script["yaw"][0]), graph.level.pawn)
+            landed = self._play_inputs(snapshot, np.concatenate([nudge, script], dtype=INPUT))
+            return self.go(landed, landed.feet)
         return snapshot if move == NONE else self.play(snapshot, graph.survey["moves"][move].item())
 
     def take(self, snapshot: Snapshot, graph: NavGraph, edge: int, must_stop: bool) -> Snapshot | None:
@@ -168,13 +178,22 @@ class Bot:
         if dead is None:
             return None
         # The same inputs are played again, with a life to spare.
-        log, states, bits = dead.log_since(snapshot), snapshot.states.copy(), snapshot.bits.copy()
-        inputs, states["lives"] = np.frombuffer(log, INPUT).copy(), 2
-        self.compiled.simulator.play(states, bits, inputs, np.empty((len(inputs), 3)), np.empty(len(inputs), bool))
-        return Snapshot(states, bits, snapshot, log)
+        return self._play_inputs(snapshot, np.frombuffer(dead.log_since(snapshot), INPUT), lives=2)
+
+    def _play_inputs(self, snapshot: Snapshot, inputs: Records, lives: int = 1) -> Snapshot:
+        if snapshot.end not in _PLAYING_ENDS:
+            return snapshot
+        log, states, bits = np.repeat(inputs, inputs["ticks"]), snapshot.states.copy(), snapshot.bits.copy()
+        log["ticks"], states["lives"] = 1, lives
+        ticks = self.compiled.simulator.play(
+            states, bits, log.copy(), np.empty((len(log), 3)), np.empty(len(log), bool)
+        )
+        self._budget.spend(ticks + _CALL_TICKS, "Playing the route")
+        end = _END_OF_OUTCOME[int(states["outcome"][0])]
+        return Snapshot(states, bits, snapshot, log[:ticks].tobytes(), end, left_ground=True)
 
     def play(self, snapshot: Snapshot, move: MoveFields, must_stop: bool = True) -> Snapshot:
-        if snapshot.end not in (ARRIVED, STOPPED, LAUNCHED):
+        if snapshot.end not in _PLAYING_ENDS:
             return snapshot
         states, bits = snapshot.states.view(np.uint8).copy().view(snapshot.states.dtype), snapshot.bits.copy()
         played = self.compiled.simulator.attempt(states, bits, move, must_stop, self._pawn)

@@ -14,6 +14,7 @@ from leveleditor.analysis.explain.obstacles import cost_of, obstacle_in
 from leveleditor.analysis.findings import Obstacle, Solution, place
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph, Reachable
+from leveleditor.analysis.graph.state_search import StateSearch
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.bot import Snapshot
@@ -24,7 +25,7 @@ from leveleditor.analysis.route.reach import Reach
 from leveleditor.analysis.route.states import PACES
 from leveleditor.core.records import NONE, TICK
 from leveleditor.core.survey_records import MAX_LAPS
-from leveleditor.geometry.arrays import Floats, as_vec3, norm
+from leveleditor.geometry.arrays import Bools, Floats, as_vec3, norm
 from leveleditor.geometry.start import start_of
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError, enough_memory
@@ -99,13 +100,13 @@ class RouteFinder:
         """Surveys the rest of the level for the checks, which may take another third of the budget."""
         survey, budget = self.survey, self.budget
         most = budget.used + budget.limit // 3
+        states = StateSearch()
         with suppress(BudgetExhausted):
-            while (
-                not survey.is_done(fine_pass=True)
-                and len(survey["places"]) < _MAX_PLACES_TO_CHECK
-                and budget.used < most
-            ):
-                survey.explore(budget, _TICKS_PER_BATCH, fine_pass=True)
+            while len(survey["places"]) < _MAX_PLACES_TO_CHECK and budget.used < most:
+                if not survey.is_done(fine_pass=True):
+                    survey.explore(budget, _TICKS_PER_BATCH, fine_pass=True)
+                elif not (self._solution and states.leave(self.graph, _dead_ends(self.graph))):
+                    break
         if budget.limit < _UNLIMITED:
             # Apart from the searches of keys and signals, the work that remains is bounded by the size of the survey.
             budget.search_limit, budget.limit = budget.used + max(budget.limit // 2, _MIN_SEARCH_TICKS), _UNLIMITED
@@ -115,7 +116,7 @@ class RouteFinder:
         """Alternates surveying, planning and driving. Each round about doubles the survey."""
         if not any(item.role == "finish" for item in self.survey.compiled.actors.objects):
             return Solution("no-route", obstacle=_NO_FINISH)
-        doubts, fine_pass = _Doubts(), False
+        doubts, fine_pass, states = _Doubts(), False, StateSearch()
         while True:
             # A quarter of the budget is kept back, to plan and drive whatever has been found.
             affordable = max(self.budget.left * 3 // 4, self.budget.limit // 50, 1)
@@ -123,7 +124,9 @@ class RouteFinder:
             if finished := self._plan_and_drive(doubts):
                 return solution_from(self.level, finished.inputs())
             if self.survey.is_done(fine_pass=True):
-                return self._unsolved(doubts)
+                reachable = Planner(self.graph).reachable()
+                if not states.leave(self.graph, reachable.reached):
+                    return self._unsolved(doubts, reachable)
             fine_pass = self.survey.is_done(fine_pass=False)
 
     def _plan_and_drive(self, doubts: _Doubts) -> Snapshot | None:
@@ -142,7 +145,7 @@ class RouteFinder:
         doubts.unreproduced += driver.unreproduced
         return None
 
-    def _unsolved(self, doubts: _Doubts) -> Solution:
+    def _unsolved(self, doubts: _Doubts, reachable: Reachable) -> Solution:
         """Chooses between "undecided" and "no-route", when the survey is complete and no plan is left."""
         graph = self.graph
         if doubts.is_timer_close:
@@ -157,7 +160,6 @@ class RouteFinder:
             feet = as_vec3(graph.feet[graph.source[edge]].round(3))
             message = f"A way was found, but its move from {place(feet)} is too precise to be reproduced."
             return Solution("undecided", obstacle=Obstacle(message, nearest=feet))
-        reachable = Planner(graph).reachable()
         if self.survey.is_cut_short:
             message = "No route was found, but in one place more gates, doors or movers meet than are tried together."
             return Solution("undecided", obstacle=Obstacle(message))
@@ -199,6 +201,13 @@ def without_fragile_hazards(graph: NavGraph) -> RouteFinder | None:
     """To a pawn with a life to spare, they are neither in the way nor a way to respawn. None if there are none."""
     kept = [item for item in graph.level.objects if not (item.role == "hazard" and item.fragile)]
     return finder_for(graph, kept) if len(kept) < len(graph.level.objects) else None
+
+
+def _dead_ends(graph: NavGraph) -> Bools:
+    """Marks the places that would be reported as traps whatever the pawn holds, unless a way out is found."""
+    ways_out = graph.can_die & (graph.level.rules.lives > 1)
+    ways_out[graph.source[graph.finishing(graph.all_keys)]] = True
+    return ~graph.dijkstra(ways_out, graph.lengths(~graph.banned), backwards=True).reached
 
 
 def _needed_among(graph: NavGraph, banned: list[int]) -> int | None:

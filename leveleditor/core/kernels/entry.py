@@ -22,11 +22,21 @@ from leveleditor.core.kernels.survey.places import (
 )
 from leveleditor.core.kernels.survey.probes import find_floors
 from leveleditor.core.kernels.survey.rides import board_from, refine_ride, ride_from
+from leveleditor.core.kernels.survey.states import grow
 from leveleditor.core.kernels.survey.steering import Move, play_move
-from leveleditor.core.kernels.survey.trials import add_start
+from leveleditor.core.kernels.survey.trials import add_start, try_move
 from leveleditor.core.kernels.survey.walks import walk_from
 from leveleditor.core.records import NONE, PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Run, World
-from leveleditor.core.survey_records import NO_ROOM, ROWS_PER_TRIAL, SPARE_ROWS, Attempt, Graph, Tables
+from leveleditor.core.survey_records import (
+    NO_JUMP,
+    NO_ROOM,
+    ROWS_PER_TRIAL,
+    SPARE_ROWS,
+    Attempt,
+    Graph,
+    StateSearch,
+    Tables,
+)
 
 
 def play(world: World, run: Run) -> None:
@@ -118,6 +128,21 @@ def explore(world: World, tables: Tables) -> None:
         # Jumps that were skipped for lack of room have been counted as tried.
         for slot in range(len(tables.tried)):
             tables.tried[slot].key = 0
+
+
+def try_script(world: World, tables: Tables) -> None:
+    """Makes edges of the script, if it leads anywhere."""
+    head, jump_at = tables.head, NO_JUMP
+    for row in range(head.script):
+        jump_at = 0 if tables.script[row].jump else jump_at
+    index_places(tables)
+    begin_at(world, tables, head.source + 0, NONE)
+    try_move(world, tables, head.source + 0, Move(get(head.feet), get(head.feet), jump_at, NONE, 0))
+    head.script = 0
+
+
+def search_states(world: World, search: StateSearch) -> None:
+    grow(world, search)
 
 
 def locate(world: World, tables: Tables) -> None:

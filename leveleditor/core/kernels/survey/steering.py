@@ -118,6 +118,19 @@ def _ending(world: World, state: Record, throws: int, floor: float) -> int:
     return MISSED if state.velocity[1] < 0 and state.feet[1] < floor - world.pawn.radius else NONE
 
 
+def play_script(world: World, state: Record, bits: Bits, script: Records, count: int) -> MoveReport:
+    """Plays some inputs as they are, with one life left. It ends as STOPPED if they are used up."""
+    throws, ticks = state.launches + state.teleports, 0
+    for row in range(count):
+        for _ in range(script[row].ticks):
+            step(world, state, bits, script[row])
+            ticks += 1
+            ending = _ending(world, state, throws, -math.inf)
+            if ending != NONE:
+                return MoveReport(MISSED if ending == LAUNCHED else ending, ticks, 0, True, get(state.feet), ticks)
+    return MoveReport(STOPPED, ticks, 0, True, get(state.feet), ticks)
+
+
 def play_move(world: World, state: Record, bits: Bits, move: Move, must_stop: bool, input_log: Records) -> MoveReport:
     """Plays a move with one life left, and writes each tick's input to `input_log` while that has room.
 

@@ -20,7 +20,7 @@ from leveleditor.core.kernels.survey.edges import (
     note_connection,
 )
 from leveleditor.core.kernels.survey.places import add_place, are_joined, begin_at, in_frame, place_in, stand_at, store
-from leveleditor.core.kernels.survey.steering import EXACT, Move, MoveReport, play_move, walk_to
+from leveleditor.core.kernels.survey.steering import EXACT, Move, MoveReport, play_move, play_script, walk_to
 from leveleditor.core.records import NONE, READ, SOLID, THROWN, TICK, TICKS_PER_SECOND, VANISHED, Record, World
 from leveleditor.core.survey_records import (
     ARRIVED,
@@ -191,6 +191,20 @@ def _next_variant(world: World, tables: Tables, depth: int) -> int:
     return depth
 
 
+def _play(world: World, tables: Tables, move: Move) -> MoveReport:
+    """Plays the move, or else the script, after which the pawn comes to rest where it has landed."""
+    state, count = tables.state, tables.head.script + 0
+    if count:
+        played = play_script(world, state, tables.bits, tables.script, count)
+        if played.end != STOPPED:
+            return played
+        tables.head.ticks += played.work
+        move = walk_to(get(state.feet), NONE)
+    played = play_move(world, state, tables.bits, move, True, tables.input_log)
+    left_ground = played.left_ground or count > 0
+    return MoveReport(played.end, played.ticks, played.clear_ticks, left_ground, played.last_feet, played.work)
+
+
 def try_move(world: World, tables: Tables, source: int, wanted: Move) -> Trial:
     """Plays a move, whose points are where they are at the present moment, from the place that is being explored.
 
@@ -208,7 +222,7 @@ def try_move(world: World, tables: Tables, source: int, wanted: Move) -> Trial:
         if _can_begin(world, tables, place, move):
             is_pushed = length(sub(get(state.feet), get(head.feet))) > EXACT
             presses = state.presses + 0
-            played = play_move(world, state, tables.bits, move, True, tables.input_log)
+            played = _play(world, tables, move)
             head.ticks += played.work
             # A floor that has gone, or a gate that has thrown the pawn out, makes no ledge to jump from.
             if not is_pushed and _has_floor(world, tables, place):
