@@ -33,6 +33,7 @@ HARD = {
         box((-2.8, 1, -1.75), (10.2, 8, 0.5)), box((0, 1, -1.75), (4.7, 8, 0.5)), gap=0.5
     ),
     "through a window": window(0.4, 0.85),
+    "through a window straight ahead": window(0, 0.8),
     "down a shaft": shaft(0.7, -0.7, 0.7),
 }
 

@@ -16,6 +16,8 @@ from leveleditor.model.settings import Pawn
 _MAX_TICKS = 3_000_000
 _TICKS_PER_BATCH = 50_000
 _MAX_STATES = 100_000
+# A way between hazards may be narrower than the states lie apart, so such a search is made up to this many times.
+_TRIES = 3
 # A round makes edges of at most this many landings, which are at least two cells of the grid apart.
 _MAX_LANDINGS = 32
 # In pawn radii: how far outside the level the pawn may fly.
@@ -39,15 +41,24 @@ class StateSearch:
         self._searched = np.union1d(self._searched, rows)
         if len(goals := survey.goals()[:8]):
             rows = rows[np.argsort(norm(graph.feet[rows, None] - goals).min(axis=1), kind="stable")]
-        tree = StateTree(survey.world, len(survey.static.start_bits), places[rows], *_bounds(graph), _MAX_STATES)
-        while self._ticks_left > 0 and (ticks := tree.grow(min(_TICKS_PER_BATCH, graph.budget.left))):
-            self._ticks_left -= ticks
-            graph.budget.spend(ticks, "Searching the pawn's states")
-        nodes, states = tree.found()
-        for landing in _new_landings(graph, known, nodes, states).tolist():
+        for _ in range(_TRIES):
+            nodes, states = self._grown(graph, rows)
+            landings = _new_landings(graph, known, nodes, states)
+            if len(landings) or not nodes["is_tight"].any():
+                break
+            rows = np.append(rows[0], rows)  # One more root turns every state's headings.
+        for landing in landings.tolist():
             script = _script_to(nodes, states, landing, graph.level.pawn)
             survey.try_script(graph.budget, int(rows[nodes["root"][landing]]), script)
         return len(survey["edges"]) > len(graph.edges)
+
+    def _grown(self, graph: NavGraph, roots: Ints) -> tuple[Records, Records]:
+        survey = graph.survey
+        tree = StateTree(survey.world, len(survey.static.start_bits), graph.places[roots], *_bounds(graph), _MAX_STATES)
+        while self._ticks_left > 0 and (ticks := tree.grow(min(_TICKS_PER_BATCH, graph.budget.left))):
+            self._ticks_left -= ticks
+            graph.budget.spend(ticks, "Searching the pawn's states")
+        return tree.found()
 
 
 def _bounds(graph: NavGraph) -> tuple[Floats, Floats]:

@@ -24,6 +24,8 @@ from leveleditor.play.world import CompiledLevel, pawn_record
 _CALL_TICKS = 50
 # In ticks. A longer wait is played in parts, because the length of one move is limited.
 _LONGEST_WAIT = 10_000
+# In metres. A pawn that came too fast, and has stopped this far beyond a place, goes back to it.
+_OVERSHOOT = 0.002
 _PLAYING_ENDS = (ARRIVED, STOPPED, LAUNCHED)
 _END_OF_OUTCOME = {records.PLAYING: ARRIVED, records.FINISHED: FINISHED, records.FAILED: HARMED}
 
@@ -145,7 +147,10 @@ class Bot:
         """Plays all of an edge but the last walk to its target."""
         source, move = graph.source[edge], graph.edges["move"][edge]
         if (must_stop or move != NONE) and graph.places["on_ground"][source]:
-            snapshot = self.go(snapshot, graph.feet[source], int(graph.frame[source]))
+            feet, frame = graph.feet[source], int(graph.frame[source])
+            snapshot = self.go(snapshot, feet, frame)
+            if move != NONE and norm(self.feet_in(snapshot, frame) - feet) > _OVERSHOOT:
+                snapshot = self.go(snapshot, feet, frame)
         if (script := graph.survey.scripts.get(move)) is not None:
             # A script does not steer, so the last millimetre is made up first: a tick to move, and one to stop.
             x, _, z = np.outer((graph.feet[source] - snapshot.feet) / (TICK * graph.survey.speed), [1, 0])

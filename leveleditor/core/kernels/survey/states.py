@@ -10,7 +10,7 @@ from leveleditor.core.kernels.play.vectors import get, horizontal, length
 from leveleditor.core.kernels.survey.places import hash_slot, stand_at
 from leveleditor.core.records import NONE, PLAYING, TICK, Record, World
 from leveleditor.core.survey_records import BOXES_PER_TICK, StateSearch
-from leveleditor.geometry.portable import sin_cos
+from leveleditor.geometry.portable import atan2, sin_cos
 
 # Each state is left along this many headings, and with no input. Their angles differ from one state to the next.
 _HEADINGS = 8
@@ -32,14 +32,19 @@ def _cell_size(world: World, is_tight: bool) -> float:
 
 
 def _key(world: World, state: Record, size: float) -> int:
-    """States differ by their cell, and by how fast they rise. In a fast fall, cells are as tall as a run is long."""
+    """States differ by their cell and by how fast they rise, and in a small cell also by where they are heading.
+
+    In a fast fall, cells are as tall as a run is long.
+    """
     pawn, height, levels = world.pawn, size, 0
     while 2 * height < -state.velocity[1] * size / max(pawn.walk_speed, pawn.run_speed) and levels < 4:
         height, levels = 2 * height, levels + 1
     rising = 0 if state.on_ground else 1 + min(max(math.ceil(2 * state.velocity[1] / max(pawn.jump_speed, 1.0)), 0), 2)
     key = math.floor(state.feet[0] / size) * _PRIMES[0] + math.floor(state.feet[2] / size)
     key = key * _PRIMES[1] + math.floor(state.feet[1] / height)
-    return key * _PRIMES[2] + ((int(2 * size / pawn.radius + 0.5) * 5 + levels) * 4 + rising)
+    heading = math.floor(atan2(state.velocity[2], state.velocity[0]) / math.tau * _HEADINGS + 0.5) % _HEADINGS
+    kind = (int(2 * size / pawn.radius + 0.5) * 5 + levels) * 4 + rising
+    return key * _PRIMES[2] + kind * _HEADINGS + heading * (size < pawn.radius)
 
 
 def _run(world: World, search: StateSearch, parent: int, row: int, heading: int, jump: bool) -> bool:
