@@ -96,6 +96,18 @@ def test_a_trap_has_a_run_into_it(name):
         assert np.linalg.norm((played.positions[-1] - trap.position)[::2]) < 1.5
 
 
+def test_a_skipped_door_has_a_run_round_it():
+    level = hall(door(-9, "k", right=2), item("key", -3, 0, 1, key="k"))
+    (problem,) = problems(level, "door-skipped")
+    played = simulate(level, problem.replay.inputs)
+    assert (played.keys, played.positions[-1, 2] < -9, played.positions[:, 0].max() > 2) == (frozenset(), True, True)
+
+
+def test_a_fall_has_a_run_off_the_edge():
+    level = hall(gap=3)
+    assert [simulate(level, each.replay.inputs).lives for each in problems(level, "fall-out")] == [2, 2]
+
+
 CLAIMS = {
     "coin aside": (hall(item("coin", 3, 0, -9, required=True)), True),
     "coin on the way": (hall(item("coin", 0, 0, -9, required=True)), True),

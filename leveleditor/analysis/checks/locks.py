@@ -6,7 +6,8 @@ import numpy as np
 
 from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.findings import key_words, named
-from leveleditor.analysis.graph.nav_graph import START, Keys, Reachable
+from leveleditor.analysis.graph.nav_graph import START, Keys
+from leveleditor.analysis.route.driver import replay_to
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import Ints, as_vec3
@@ -51,13 +52,14 @@ def skipped_doors(reach: Reach) -> Iterator[Problem]:
     A long way round a door that is not on the route to the finish is taken to be intended.
     """
     graph, doors = reach.graph, [(row, item) for row, item in reach.graph.with_role("door") if item.key_names]
-    with_door_shut: dict[Keys, Reachable] = {}
+    with_door_shut: dict[Keys, Planner] = {}
     through_doors = _open_route(reach) if doors else np.zeros(0, np.int64)
     for row, door in doors[:_MAX_DOORS]:
         keys = frozenset(door.key_names)
         if keys not in with_door_shut:
-            with_door_shut[keys] = Planner(graph, shut=keys).reachable()
-        reachable, edges = with_door_shut[keys], graph.touching(row)
+            with_door_shut[keys] = Planner(graph, shut=keys)
+            with_door_shut[keys].reachable()
+        reachable, edges = with_door_shut[keys].found, graph.touching(row)
         near, far, width = _sides(reach, door, edges)
         near, far = near[reachable.reached[near]], far[reachable.reached[far]]
         if not len(near) or not len(far):
@@ -75,7 +77,8 @@ def skipped_doors(reach: Reach) -> Iterator[Problem]:
             message = f"The pawn can go {how} {named(door)} without {key_words(door.key_names)}"
             message += f", by jumping from {named(takeoff)}." if takeoff else "."
             leak = graph.feet[graph.target[path[len(path) // 2]]]
-            yield Problem("door-skipped", message, (door.id,), as_vec3(leak.round(3)))
+            replay = replay_to(with_door_shut[keys].space, end)
+            yield Problem("door-skipped", message, (door.id,), as_vec3(leak.round(3)), replay=replay)
 
 
 def _open_route(reach: Reach) -> Ints:

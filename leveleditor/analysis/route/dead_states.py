@@ -7,11 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leveleditor.analysis.findings import Replay
 from leveleditor.analysis.graph.facts import Facts
 from leveleditor.analysis.graph.nav_graph import NavGraph
-from leveleditor.analysis.route.driver import replay_of
-from leveleditor.analysis.route.planner import legs_to
 from leveleditor.analysis.route.states import PACES, START_NODE, Expansion, Node, StateSpace
 from leveleditor.core.records import Bits
 from leveleditor.geometry.arrays import Bools, Floats, Ints
@@ -66,7 +63,7 @@ class DeadStates:
     def __init__(self, graph: NavGraph, may_die: bool) -> None:
         self.graph, self._may_die = graph, may_die
         self.facts = Facts(graph, with_checkpoints=may_die)
-        self._space = StateSpace(graph, self.facts, PACES[-1], is_exact=True)
+        self.space = StateSpace(graph, self.facts, PACES[-1], is_exact=True)
         self._loose = StateSpace(graph, self.facts, PACES[-1])
         self.states: dict[Key, State] = {}
         self._key_sets: set[int] = set()
@@ -76,11 +73,11 @@ class DeadStates:
     def _explore(self) -> None:
         stack, nothing = [START_NODE], np.zeros(self.graph.death_node + 1, bool)
         while stack:
-            if (node := self._space.unseen(stack.pop())) is None:
+            if (node := self.space.unseen(stack.pop())) is None:
                 continue
-            self._space.note(expansion := self._space.expand(node))
+            self.space.note(expansion := self.space.expand(node))
             if _key_of(node) not in self.states:
-                inner = np.packbits(np.isfinite(self._space.costs(node, expansion.options)))
+                inner = np.packbits(np.isfinite(self.space.costs(node, expansion.options)))
                 self.states[_key_of(node)] = State(node, nothing.copy(), nothing.copy(), inner)
                 self._key_sets.add(node.facts & self.facts.monotone & ~self.facts.coin_mask)
             state = self.states[_key_of(node)]
@@ -92,7 +89,7 @@ class DeadStates:
                 stack.append(child)
 
     def _children(self, expansion: Expansion, state: State) -> Iterator[tuple[Node, Ints, Ints]]:
-        graph, space, node = self.graph, self._space, expansion.node
+        graph, space, node = self.graph, self.space, expansion.node
         circuits: list[tuple[Bools, int]] = []
         for _, effect, scripts in space.events(expansion):
             edges, costs = space.entries(expansion.totals, scripts)
@@ -130,11 +127,6 @@ class DeadStates:
             circuits.append(circuit := (inside, found))
         return replace(child, facts=child.facts | circuit[1]) if circuit[0][child.places].all() else child
 
-    def replay_to(self, state: State, place: int) -> Replay | None:
-        """Returns a run that ends at a place in a state, if the driver can play one."""
-        legs = legs_to(self._space, self._space.node_at(state.node, place), place)
-        return replay_of(self._space, legs)
-
     def costs_in(self, state: State) -> Floats:
         """Returns 0 for the edges that stay in a state, and infinity for the others."""
         inner = np.unpackbits(state.inner, count=len(self.graph.edges)).view(bool)
@@ -143,7 +135,7 @@ class DeadStates:
     def usable_in(self, state: State) -> Bools:
         """Marks the edges that a state's keys and signals allow, wherever they are."""
         usable = np.ones(len(self.graph.edges), bool)
-        for number in self._space.options(state.node).impossible:
+        for number in self.space.options(state.node).impossible:
             usable[self.facts.edges[number]] = False
         return usable
 
@@ -158,7 +150,7 @@ class DeadStates:
             state = self.states[key]
             seeds = [each.sources[self.states[each.key].good[each.targets]] for each in state.exits]
             places = np.concatenate([np.zeros(0, np.int64), *seeds, *state.finishing])
-            self._space.spend(len(seeds) * 10)
+            self.space.spend(len(seeds) * 10)
             if not state.good[places].all():
                 state.good = self.graph.dijkstra(places, self.costs_in(state), backwards=True).reached
                 pending = before[key] | pending

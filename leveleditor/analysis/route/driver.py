@@ -11,11 +11,12 @@ from typing import NoReturn
 import numpy as np
 
 from leveleditor.analysis.findings import Replay
+from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.facts import bits_in
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.bot import Bot, Snapshot
-from leveleditor.analysis.route.planner import Leg
-from leveleditor.analysis.route.states import Death, StateSpace
+from leveleditor.analysis.route.planner import Leg, legs_to
+from leveleditor.analysis.route.states import Death, Node, StateSpace
 from leveleditor.analysis.route.timing import Cycles, TimedSearch, waits_for
 from leveleditor.core.records import NONE, TICK
 from leveleditor.geometry.arrays import Bools, Floats, Ints
@@ -346,10 +347,12 @@ class Driver:
             graph.banned[edges[0]] = True
 
 
-def replay_of(space: StateSpace, legs: Sequence[Leg]) -> Replay | None:
-    """Plays legs once, and leaves the graph as it is if that fails."""
-    with suppress(TooSlow):
-        if played := Driver(space.graph.copy()).drive(legs, space):
+def replay_to(space: StateSpace, place: int, like: Node | None = None, *, dies: bool = False) -> Replay | None:
+    """Returns a run to a place that a search has reached, and on to a death there, if one try plays it."""
+    with suppress(TooSlow, BudgetExhausted):
+        legs = legs_to(space, node := space.node_at(place, like), place)
+        ending = [Leg([], node, None, np.zeros(0, np.int64), death=Death(place, NONE, START))] * dies
+        if played := Driver(space.graph.copy()).drive([*legs, *ending], space):
             return Replay.of([*played.inputs(), {"ticks": _LAST_WAIT}])
     return None
 

@@ -25,7 +25,7 @@ class Reach:
             planner.reachable()
         except BudgetExhausted:
             self.is_complete = False
-        reachable = planner.found
+        reachable, self.space = planner.found, planner.space
         self.reached, self.usable, self.keys = reachable.reached, reachable.usable, reachable.keys_found
         self.reached[graph.death_node] = False
 

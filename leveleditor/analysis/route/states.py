@@ -7,6 +7,7 @@ the edges that change nothing, and its children are the events at the rim of wha
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -262,9 +263,9 @@ class StateSpace:
             (node, paths.cost.astype(np.float32) if node.deadlines else paths.reached)
         )
 
-    def node_at(self, like: Node, place: int) -> Node:
-        """Returns the first noted node, in the same state as another, from which a place was reached."""
-        noted = self._searched[self._key(like)]
+    def node_at(self, place: int, like: Node | None) -> Node:
+        """Returns the first noted node from which a place was reached, perhaps in the same state as another."""
+        noted = chain.from_iterable(self._searched.values()) if like is None else self._searched[self._key(like)]
         return next(node for node, found in noted if (np.isfinite(found[place]) if node.deadlines else found[place]))
 
     def unseen(self, node: Node) -> Node | None:
