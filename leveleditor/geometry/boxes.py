@@ -50,6 +50,10 @@ class Volumes:
         firsts = np.flatnonzero(np.diff(self.owner, prepend=-1))
         return np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)
 
+    def are_upright(self) -> Bools:
+        """Marks the boxes that have sharp edges and one vertical axis, so that their tops are flat and level."""
+        return (np.abs(self.axes[:, 1]).max(axis=1) > 1 - 1e-9) & (self.radius == 0)
+
     def corners(self) -> Floats:
         """(n, 8, 3): the corners of each box before rounding."""
         return self.to_world(CORNER_SIGNS * self.half[:, None])

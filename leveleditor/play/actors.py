@@ -52,6 +52,8 @@ class Actors:
         self.signal_names = sorted(
             {name for item in objects if item.when or item.role == "switch" for name in item.signal_names}
         )
+        # These are the signals that some object depends on.
+        self.used_signals = {term.removeprefix(NOT) for item in objects for term in item.when}
         self.key_bits = {name: bit for bit, name in enumerate(self.key_names)}
         self.signal_bits = {name: bit for bit, name in enumerate(self.signal_names, len(self.key_names))}
         terms = [[*map(self._term, item.when), *map(self.key_bits.get, item.key_names)] for item in objects]

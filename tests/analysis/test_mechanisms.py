@@ -209,6 +209,11 @@ def traps_in(level):
     return [each.message for each in all_problems(finder.reach(), []) if each.code in ("trap", "undecided")]
 
 
+def shutting(*objects):
+    """A gate on a timer, with the key left before it."""
+    return hall(gate(-6, "!a"), switch(0, -3, seconds=2), item("key", 3, 0, 1, key="k"), door(-12, "k"), *objects)
+
+
 CHECKPOINT = Marker(role="checkpoint", position=(0, 0, -10))
 TRAPS = {
     "toggle that can be pressed again": (SOLVED["airlock"][0], None),
@@ -221,41 +226,10 @@ TRAPS = {
         hall(gate(-12, "!a"), switch(3, -4, action="toggle", when=["!b"]), switch(-3, -4, "b")),
         'can turn the "b" switch',
     ),
-    "gate that shuts behind the pawn": (
-        hall(gate(-6, "!a"), switch(0, -3, seconds=2), item("key", 3, 0, 1, key="k"), door(-12, "k")),
-        "and then never finish",
-    ),
-    "the same, with a hazard to leave by": (
-        hall(
-            gate(-6, "!a"),
-            switch(0, -3, seconds=2),
-            item("key", 3, 0, 1, key="k"),
-            door(-12, "k"),
-            pad("hazard", 3, -9),
-        ),
-        None,
-    ),
-    "the same, with a crusher to leave by": (
-        hall(
-            gate(-6, "!a"),
-            switch(0, -3, seconds=2),
-            item("key", 3, 0, 1, key="k"),
-            door(-12, "k"),
-            deck(3, 3, -9, (0, -2.7, 0), size=1.9),
-        ),
-        None,
-    ),
-    "the same, with a checkpoint inside": (
-        hall(
-            gate(-6, "!a"),
-            switch(0, -3, seconds=2),
-            item("key", 3, 0, 1, key="k"),
-            door(-12, "k"),
-            pad("hazard", 3, -9),
-            CHECKPOINT,
-        ),
-        "and then never finish",
-    ),
+    "gate that shuts behind the pawn": (shutting(), "and then never finish"),
+    "the same, with a hazard to leave by": (shutting(pad("hazard", 3, -9)), None),
+    "the same, with a crusher to leave by": (shutting(deck(3, 3, -9, (0, -2.7, 0), size=1.9)), None),
+    "the same, with a checkpoint inside": (shutting(pad("hazard", 3, -9), CHECKPOINT), "and then never finish"),
     "respawn behind a gate that has shut": (hall(gate(-4, "a"), strip(-8), pad("hazard", 3, -12)), "is shut"),
     "coin left above a drop": (needing("all", ledge_start(item("coin", 3, 3, 1))), "without enough coins"),
     "one-way teleporter": (

@@ -16,7 +16,8 @@ from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import TOUCH, Bools, as_vec3, norm
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import NOT, RESTRICTED_FIELDS, Box, LevelObject, Marker
+from leveleditor.model.shapes import RESTRICTED_FIELDS, Box, LevelObject, Marker
+from leveleditor.model.wiring import wires_of
 from leveleditor.play.simulation import simulate
 
 
@@ -57,17 +58,17 @@ def _hazard_at(item: LevelObject, level: Level) -> LevelObject:
 
 def needless_keys(reach: Reach) -> Iterator[Problem]:
     """Finds the keys, and the switches of a signal, without which the pawn gets everywhere that it does with them."""
-    graph, givers = reach.graph, dict[tuple[str, str], dict[int, LevelObject]]()
-    for row, item in graph.with_role("key", "switch") if reach.is_complete and reach.solution else ():
-        if reach.usable[graph.touching(row)].any():
-            givers.setdefault((item.role, (item.key_names or item.signal_names)[0]), {})[row] = item
-    for (role, name), items in givers.items():
-        users = [
-            item
-            for item in reach.level.objects
-            if (name in item.key_names and item.role != "key" if role == "key" else {name, NOT + name} & {*item.when})
-        ]
-        closed = _opened_by_key(graph, name) if role == "key" else _opened_by_signal(graph, name, users)
+    graph = reach.graph
+    if not (reach.is_complete and reach.solution):
+        return
+    touched = {
+        item.id: row for row, item in graph.with_role("key", "switch") if reach.usable[graph.touching(row)].any()
+    }
+    for wire in wires_of(reach.level.objects):
+        items, users = {touched[item.id]: item for item in wire.sources if item.id in touched}, wire.users
+        if not items:
+            continue
+        closed = _opened_by_key(graph, wire.name) if wire.kind == "key" else _opened_by_signal(graph, wire.name, users)
         # A door that may be skipped on purpose makes its key needless on purpose.
         if closed is None or any("door-skipped" in item.ignore for item in users):
             continue

@@ -52,8 +52,6 @@ SEVERITIES: dict[str, Severity] = {
     "missing-texture": "warning",
     "not-exported": "warning",
 }
-# A run costs a drive, so a check makes one only for this many of its problems.
-MAX_REPLAYS = 8
 # Each of these is the reason for the verdict "no-route".
 NO_ROUTE_CODES = ("no-route", "costs-a-life")
 # These are the codes that are found without playing the level.

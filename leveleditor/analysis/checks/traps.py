@@ -1,10 +1,11 @@
 """Finds traps, which are places that the level cannot be finished from, and edges where the pawn can fall out."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from leveleditor.analysis.checks.problems import MAX_REPLAYS, Problem, ids_of
+from leveleditor.analysis.checks.problems import Problem, ids_of
 from leveleditor.analysis.explain.barriers import barrier_on, way_to_finish
 from leveleditor.analysis.findings import Replay, key_words, named, place
 from leveleditor.analysis.graph.budget import BudgetExhausted
@@ -13,32 +14,45 @@ from leveleditor.analysis.route.dead_states import DeadStates, Trap
 from leveleditor.analysis.route.driver import replay_to
 from leveleditor.analysis.route.finder import without_fragile_hazards
 from leveleditor.analysis.route.reach import Reach
+from leveleditor.analysis.route.states import Node, StateSpace
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm, vector
 from leveleditor.model.shapes import LevelObject
+
+# A run costs a drive, so a check makes one only for this many of its problems.
+_MAX_REPLAYS = 8
+
+
+@dataclass
+class _Replays:
+    space: StateSpace
+    tries: int = 0
+
+    def to(self, places: Ints, point: Floats, like: Node | None = None, *, dies: bool = False) -> Replay | None:
+        """Returns a run to whichever of the places is nearest to a point."""
+        self.tries += 1
+        nearest = int(places[norm(self.space.graph.feet[places] - point).argmin()])
+        return replay_to(self.space, nearest, like, dies=dies) if self.tries <= _MAX_REPLAYS else None
 
 
 def falls(reach: Reach) -> Iterator[Problem]:
     graph = reach.graph
     drops = reach.reached & np.append(graph.places["falls"] & graph.places["on_ground"], False)
-    reported, tries = set(), iter(range(MAX_REPLAYS))
-
-    def replay_off(point: Floats, places: Ints) -> Replay | None:
-        nearest = int(places[norm(graph.feet[places] - point).argmin()])
-        return None if next(tries, None) is None else replay_to(reach.space, nearest, dies=True)
-
+    reported, replays = set(), _Replays(reach.space)
     for cluster in reach.clusters(reach.unless_silenced(drops, "fall-out")):
         floors, easiest = reach.floors_under(cluster), cluster[reach.by_fewest_jumps.cost[cluster].argmin()]
         takeoff = reach.jumped_from(graph.path(reach.by_fewest_jumps, easiest))
         if takeoff is None:
             middle = _middle(graph.feet[cluster])
             message = f"The pawn can fall out of the world at {place(middle)}."
-            yield Problem("fall-out", message, ids_of(floors), as_vec3(middle), replay=replay_off(middle, cluster))
+            yield Problem(
+                "fall-out", message, ids_of(floors), as_vec3(middle), replay=replays.to(cluster, middle, dies=True)
+            )
         elif takeoff.id not in reported:
             # The way up is what needs fixing, however many edges it leads to.
             reported.add(takeoff.id)
             point = graph.feet[easiest].round(3)
             message = f"The pawn can jump from {named(takeoff)}, and fall out of the world at {place(point)}."
-            ids, replay = ids_of([takeoff, *floors]), replay_off(point, cluster)
+            ids, replay = ids_of([takeoff, *floors]), replays.to(cluster, point, dies=True)
             yield Problem("fall-out", message, ids, as_vec3(point), replay=replay)
 
 
@@ -60,17 +74,12 @@ def traps(reach: Reach) -> Iterator[Problem]:
             raise BudgetExhausted
         found = list((search := DeadStates(graph, may_die=True)).traps())
     by_switch = {trap.switches[-1]: trap for trap in reversed(found) if trap.switches}
-    tries = iter(range(MAX_REPLAYS))
-
-    def replay_into(trap: Trap, places: Ints, point: Floats) -> Replay | None:
-        nearest = int(places[norm(graph.feet[places] - point).argmin()])
-        return None if next(tries, None) is None else replay_to(search.space, nearest, trap.state.node)
-
+    replays = _Replays(search.space)
     for row, trap in sorted(by_switch.items()):
         switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()))
         now = "on" if trap.state.node.facts & search.facts.signals[switch.signal] else "off"
         message = f"The pawn can turn {named(switch)} {now}, and then never finish{why[0]}."
-        replay = replay_into(trap, np.flatnonzero(trap.places), vector(switch.position))
+        replay = replays.to(np.flatnonzero(trap.places), vector(switch.position), trap.state.node)
         yield Problem("trap", message, ids_of([switch, *why[1]]), switch.position, replay=replay)
     entered = [trap for trap in found if not trap.switches]
     trapped = np.any([np.zeros(len(reach.reached), bool), *(trap.places for trap in entered)], axis=0)
@@ -82,7 +91,7 @@ def traps(reach: Reach) -> Iterator[Problem]:
             f"The pawn can get to {place(middle)}{words}.",
             ids_of([*reach.floors_under(cluster), *objects]),
             as_vec3(middle),
-            replay=replay_into(trap, inside, middle),
+            replay=replays.to(inside, middle, trap.state.node),
         )
 
 

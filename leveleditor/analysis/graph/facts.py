@@ -67,7 +67,7 @@ class Facts:
 
     def __init__(self, graph: NavGraph, *, with_checkpoints: bool = False, without: Container[int] = ()) -> None:
         self._graph, actors, table = graph, graph.actors, graph.survey.compiled.actors.table
-        used = {term.removeprefix(NOT) for item in actors for term in item.when}
+        used = graph.survey.compiled.actors.used_signals
         self.most_coins = int(table["coins"].max(initial=0))
         numbers = (1 << number for number in range(len(graph.all_keys) + len(used) + len(actors)))
         self.keys = dict(zip(sorted(graph.all_keys), numbers, strict=False))

@@ -68,9 +68,8 @@ def _bounds(graph: NavGraph) -> tuple[Floats, Floats]:
         world.boxes[np.isin(np.append(world.actors["role"], SOLID)[world.boxes["actor"]], (SOLID, DOOR))]
     )
     low, high = solids.bounds()
-    is_upright = (np.abs(solids.axes[:, 1]).max(axis=1) > 1 - 1e-9) & (solids.radius == 0)
     least, most = low.min(axis=0) - _MARGIN * radius, high.max(axis=0) + _MARGIN * radius
-    least[1], most[1] = np.where(is_upright, high[:, 1], low[:, 1]).min() - radius, np.inf
+    least[1], most[1] = np.where(solids.are_upright(), high[:, 1], low[:, 1]).min() - radius, np.inf
     return least, most
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from leveleditor.core.records import INPUT, NONE, TICK, Bits, Records
 from leveleditor.core.survey_records import ARRIVED, FELL, FINISHED, HARMED, HEADINGS, LAUNCHED, NO_JUMP, STOPPED
 from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import NOT
 from leveleditor.play.world import CompiledLevel, pawn_record
 
 # A call from Python costs about as much as this many ticks.
@@ -85,16 +83,11 @@ class Bot:
         self.compiled, self._budget = compiled, budget
         self._pawn = None if pawn is None else pawn_record(pawn)
 
-    @cached_property
-    def _wired_bits(self) -> set[int]:
-        actors = self.compiled.actors
-        return {actors.signal_bits[term.removeprefix(NOT)] for item in actors.objects for term in item.when}
-
     def has_switched(self, before: Snapshot, after: Snapshot) -> bool:
         """Checks whether a switch has changed a signal that anything depends on."""
-        return after.flips != before.flips and any(
-            after.has_bit(bit) != before.has_bit(bit) for bit in self._wired_bits
-        )
+        actors = self.compiled.actors
+        bits = (actors.signal_bits[name] for name in actors.used_signals)
+        return after.flips != before.flips and any(after.has_bit(bit) != before.has_bit(bit) for bit in bits)
 
     def at(self, feet: Floats | None = None) -> Snapshot:
         """Returns a new game, at the level's start or with the feet somewhere else."""

@@ -95,10 +95,7 @@ def reachable_floor(reach: Reach) -> Floats:
     places = graph.places[reach.reached[:-1]]
     places = places[places["on_ground"] & (places["ground_normal"][:, 1] >= graph.survey.world.pawn["min_floor_y"][0])]
     # The rim of a floor has a leaning normal, and is drawn as level as the floor.
-    floors = volumes_in(graph.survey.world.boxes)
-    is_level = np.append((np.abs(floors.axes[:, 1]).max(axis=1) > 1 - 1e-9) & (floors.radius == 0), True)[
-        places["floor"]
-    ]
+    is_level = np.append(volumes_in(graph.survey.world.boxes).are_upright(), True)[places["floor"]]
     heights = np.where(is_level, places["ground_height"], places["feet"][:, 1])
     keys = np.column_stack([np.round(heights / cell * 4), places["column"][:, ::-1]]).astype(np.int64)
     keys, rows = np.unique(keys, axis=0, return_index=True)
