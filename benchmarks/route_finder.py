@@ -2,10 +2,16 @@
 
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 
+import numpy as np
 from _harness import Table, milliseconds, opened_window
+from msgspec.structs import replace
 
 import leveleditor
+from leveleditor.analysis.route.proof import Proof
+from leveleditor.analysis.route.repair import repaired
 from leveleditor.formats.files import OpenedLevel
 from leveleditor.formats.level_json import LEVEL_FORMAT
 
@@ -51,6 +57,23 @@ def simulating(level):
     return milliseconds(lambda _: leveleditor.simulate(endless, inputs), 3)
 
 
+def after_edits(table, name, level, shares):
+    """Times the first verdict with a pillar high over the route, and with one on it, at some shares of its length."""
+    solution, cold = leveleditor.solve(level), solving(level)
+    for edit, height, target in (("leaves the route whole", 30, 0.1), ("the pawn can walk round", 1, 0.33)):
+        times = []
+        for share in shares:
+            middle = np.add(solution.positions[int(share * len(solution.positions))], (0, height, 0))
+            edited = replace(level, objects=(*level.objects, leveleditor.Box(position=middle, size=(0.4, 2, 0.4))))
+            times.append(milliseconds(partial(first_verdict, Proof(solution.inputs, solution.positions), edited)))
+        table.row(f"{name}: the verdict after an edit that {edit}", max(times), "a cold solve", cold, target)
+
+
+def first_verdict(proof, level, _):
+    if isinstance(played := proof.play(level), int):
+        assert repaired(proof, level, played)
+
+
 def frames(table):
     with opened_window() as bench:
         checker = bench.window.checker
@@ -76,6 +99,8 @@ def main():
         work, against = (f"{width}×{height}" for width, height in (large, small))
         table.row(f"Solving {work}", solving(maze(*large)), against, solving(maze(*small)), 15)
         table.row(f"Its memory, {work}", peak_megabytes(*large), against, peak_megabytes(*small), 15, "MB")
+    after_edits(table, "Tower", leveleditor.load(Path(__file__).parents[1] / "sample_levels/tower.json"), (0.15, 0.6))
+    after_edits(table, "100×100", maze(100, 100), (0.2, 0.5, 0.8))
     frames(table)
     return table.missed
 

@@ -47,7 +47,7 @@ def test_a_sample_is_solved_and_takes_all_its_keys(finder):
 
 def test_a_sample_has_no_problems_and_hides_none(finder):
     level = finder.level
-    assert [problem.message for problem in all_problems(finder.reach(), static_problems(level))] == []
+    assert [problem.message for problem in all_problems(finder, static_problems(level))] == []
     assert not any(item.ignore for item in level.objects)
 
 

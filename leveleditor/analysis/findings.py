@@ -14,6 +14,8 @@ from leveleditor.model.values import Vec3
 from leveleditor.model.words import kind_of
 
 Verdict = Literal["solved", "no-route", "undecided"]
+# In seconds. Few players hit a shorter time than the first reliably, and a jump is measured only up to the second.
+TIGHT_MARGIN, EASY_MARGIN = 0.1, 0.5
 
 
 class Cut(msgspec.Struct, frozen=True):
@@ -64,6 +66,38 @@ class Step(msgspec.Struct, frozen=True):
     object_id: str | None = None
 
 
+class Margin(msgspec.Struct, frozen=True):
+    """How far a player may be off at one jump or timer of a route, and still get through.
+
+    A jump may be pressed `early` or `late` by some seconds, and run at `off_line` by some metres to either side. A
+    timer leaves `late` seconds to spare. `seconds` is the sum of `early` and `late`.
+    """
+
+    kind: Literal["jump", "timer"]
+    seconds: float
+    early: float
+    late: float
+    off_line: float | None
+    position: Vec3
+    # Where the jump lands.
+    end: Vec3 | None = None
+    # The timer's switch.
+    object_id: str | None = None
+
+    @property
+    def text(self) -> str:
+        if self.kind == "timer":
+            return f"{self.seconds:.2f} s to spare on a timer"
+        return f"{self.seconds:.2f} s{' or more' * (self.seconds >= EASY_MARGIN)} to jump"
+
+    @property
+    def details(self) -> str:
+        if self.off_line is None:
+            return f"The timer at {place(self.position)} leaves {self.seconds:.2f} s to spare."
+        timing = f"{self.early:.2f} s earlier or {self.late:.2f} s later than the route's"
+        return f"The jump at {place(self.position)} may be {timing}, and {metres(self.off_line)} off its line."
+
+
 @dataclass(frozen=True, eq=False)
 class Solution:
     """`inputs` finish the level with no life lost, if it is solved; if not, `reason` says why."""
@@ -76,6 +110,8 @@ class Solution:
     steps: tuple[Step, ...] = field(default=(), repr=False)
     # The ticks at which the pawn is teleported.
     teleports: tuple[int, ...] = field(default=(), repr=False)
+    # There is one for each jump, and for each timer that the route races, the tightest first.
+    margins: tuple[Margin, ...] = field(default=(), repr=False)
 
     def __bool__(self) -> bool:
         """Makes `assert solve(level)` mean what it says."""
@@ -84,6 +120,11 @@ class Solution:
     @property
     def reason(self) -> str:
         return self.obstacle.message if self.obstacle else ""
+
+    @property
+    def margin(self) -> float | None:
+        """The seconds that the route's tightest jump or timer allows, if it has any."""
+        return self.margins[0].seconds if self.margins else None
 
     @property
     def length(self) -> float:
@@ -100,6 +141,15 @@ class Solution:
         return round(max(len(self.positions) - 1, 0) * TICK, 2)
 
 
+class Stage(msgspec.Struct, frozen=True):
+    """The floor that opens at once, or after the pawn has touched an object. `floor` holds the corners of triangles."""
+
+    title: str
+    object_id: str | None
+    middle: Vec3
+    floor: bytes
+
+
 class Figures(msgspec.Struct, frozen=True):
     """A figure is None if it has no meaning without a route, or if the survey was cut short."""
 
@@ -109,6 +159,7 @@ class Figures(msgspec.Struct, frozen=True):
     jumps_needed: int | None = None
     reachable_share: float | None = None
     dead_ends: int | None = None
+    margin: float | None = None
 
 
 def figure_lines(figures: Figures) -> list[tuple[str, str]]:
@@ -126,6 +177,8 @@ def figure_lines(figures: Figures) -> list[tuple[str, str]]:
     ):
         if value is not None:
             lines.append((name, format(value, form)))
+    if figures.margin is not None:
+        lines.append(("Tightest margin", f"{figures.margin:.2f} s"))
     return lines
 
 

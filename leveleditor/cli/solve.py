@@ -53,13 +53,16 @@ def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: 
             write_run(run, output)
     if as_json:
         obstacle = solution.obstacle and {key: getattr(solution.obstacle, key) for key in _OBSTACLE_KEYS}
-        result = {"verdict": solution.verdict, "obstacle": obstacle, "figures": figures, "steps": solution.steps}
+        route = {"steps": solution.steps, "margins": solution.margins}
+        result = {"verdict": solution.verdict, "obstacle": obstacle, "figures": figures, **route}
         print_json({"ok": bool(solution), "file": str(file), "warnings": opened.warnings, **result})
     else:
         verdict = f"{solution.verdict}. {solution.reason}" if solution.reason else solution.verdict
         click.echo(f"{file}: {verdict}", err=is_piped)
         for name, value in figure_lines(figures):
             click.echo(f"  {name}: {value}", err=is_piped)
+        for margin in solution.margins[:1]:
+            click.echo(f"  {margin.details}", err=is_piped)
         for number, step in enumerate(solution.steps if len(solution.steps) > 1 else (), 1):
             click.echo(f"  {number}. {step.text}", err=is_piped)
     sys.exit(exit_status(bool(solution)))

@@ -34,6 +34,9 @@ MAX_VARIANTS = 64
 # Moves from one moving solid to another are tried on at most this many of its laps.
 MAX_LAPS = 32
 
+# In cells. A block of open floor has a side between these, which is a power of two.
+MIN_BLOCK, MAX_BLOCK = 8, 256
+
 # The pawn heads for `via` and then for `aim`. It jumps `jump_at` ticks after it sets off, or before if that is
 # negative. The move has missed if the pawn falls below `aim`. Both points move with `frame`. The move lasts at least
 # `wait` ticks, and was played from the tick `moment`, which is NONE if nothing that moves was there.
@@ -52,9 +55,11 @@ PLACE = record(
     next=np.int32,  # in the same bucket
     region=np.int32,  # its parent in a union-find forest of the places that walks connect
     floor=np.int32,  # the box that carries it
+    span=np.int16,  # the side of the square of columns that it stands for: 1, unless it is a block of open floor
     blocked=np.uint8,  # headings in which a walk does not arrive
     drops=np.uint8,  # blocked headings in which the ground ends or a hazard begins
     jumpable=np.uint8,  # headings in which a jump may lead somewhere
+    is_refined=bool,  # it has had the fine pass
     on_ground=bool,
     wedged=bool,
     in_door=bool,  # or in any solid that is not always there
@@ -105,6 +110,8 @@ HEAD = record(
     source=np.int64,  # the place that they are played from
     is_cut_short=bool,  # a move had more than MAX_VARIANTS
     fine_pass=bool,  # whether places get the fine pass
+    has_blocks=bool,  # whether open floor is merged into blocks
+    is_coarse=bool,  # whether only the likeliest walks are played
 )
 # The pawn got here from the `parent` by running along (x, z) for some ticks. A node with no parent stands on its root.
 STATE_NODE = record(

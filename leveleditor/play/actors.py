@@ -112,6 +112,10 @@ class Actors:
         )
         return keys, signals, gone
 
+    def set_lapse(self, bits: Bits, signal: str, tick: int) -> None:
+        first = self.first_word + _WORD.itemsize * self.signal_names.index(signal)
+        bits[first : first + _WORD.itemsize] = np.array([tick], _WORD).view(np.uint8)
+
     def lapses_in(self, bits: Bits) -> dict[str, int]:
         """Returns the tick at which each running timer ends."""
         words = np.frombuffer(bits.tobytes(), _WORD, len(self.signal_names), self.first_word).tolist()

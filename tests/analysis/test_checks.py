@@ -110,6 +110,7 @@ FAULTY = {
     ),
     "narrow gap": (hall(*slit(0.56)), ["no-route", "narrow-gap"], None),
     "steep ramp": (hall(*slope_to_plateau(52), finish=(0, 3, -17)), ["no-route", "steep-slope"], None),
+    "tight jump": (hall(lava(4.1)), ["tight-margin"], "far"),
     "long lava": (hall(lava(4.7)), ["no-route", "long-jump"], "far"),
     "wide pit": (hall(gap=5.6), ["no-route", "fall-out", "long-jump"], "near"),
     "high step": (hall(*STEPS, finish=(0, 0.4, -17)), ["high-step"], "step"),

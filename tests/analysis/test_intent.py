@@ -5,9 +5,12 @@ import pytest
 from msgspec.structs import replace
 
 from leveleditor import Marker, check, simulate, solve
-from leveleditor.analysis.route.proof import Proof
-from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, mover, plateau
+from leveleditor.analysis.checks.catalogue import all_problems
+from leveleditor.analysis.checks.stages import stages_of
+from leveleditor.analysis.route.finder import RouteFinder
+from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, mover, plateau, slit
 from tests.analysis.test_mechanisms import TRAPS, bridge, changed, deck, gate, needing, pad, pit, strip, switch
+from tests.play.scenes import floor, wall
 
 
 def problems(level, code):
@@ -179,9 +182,56 @@ def test_pickups_beyond_a_cut_are_folded_under_it():
     assert [(each.code, each.cause) for each in others] == [("unreachable-coin", "no-route")] * 2
 
 
-def test_a_proof_holds_after_a_harmless_edit_and_says_where_another_breaks_it():
-    solution = solve(hall())
-    proof = Proof(solution.inputs, solution.positions)
-    assert proof.play(hall(box((3, 0.5, -9), (1, 1, 1)))).seconds == solution.seconds
-    assert proof.play(hall(barrier(-9)))[2] == pytest.approx(-8.7, abs=0.05)
-    assert proof.play(hall(lava(2)))[2] == pytest.approx(-7.8, abs=0.2)
+def test_a_skipped_door_is_told_by_how_its_run_gets_past():
+    def beside(*walls, height=8):
+        level = hall(door(-9, "k", height, right=0), *walls, item("key", 3, 0, 0, key="k"))
+        return problems(level, "door-skipped")[0].message
+
+    window = {"size": (1.4, 2.2, 1), "offset": (0, -2.1, 0)}
+    assert "go through an opening in the wall at (2, 4, -9), and so past the door" in beside(
+        wall((0, -9), (4, -9), 8, holes=[window])
+    )
+    assert "go over the wall at (2, 0.4, -9), and so past the door" in beside(wall((0, -9), (4, -9), 0.8))
+    assert "go over the door" in beside(wall((0, -9), (4, -9), 8), height=0.8)
+    assert "go round the door" in beside()
+
+
+def test_a_gap_over_lava_has_its_width_and_the_reach_of_a_jump():
+    assert "is in the way, and 6 m across: a running jump carries about 4.6 m" in solve(hall(lava(6))).reason
+
+
+@pytest.mark.parametrize(
+    ("level", "code", "z"),
+    [
+        (hall(*slit(0.56)), "narrow-gap", -8.9),
+        (hall(barrier(-9)), "no-route", -8.7),
+        (hall(item("coin", 0, 6, -9)), "unreachable-coin", -9),
+        (hall(plateau(1.3), finish=(0, 1.3, -17)), "high-step", -11.7),
+    ],
+)
+def test_a_problem_that_playing_has_found_has_a_run_to_it(level, code, z):
+    (problem,) = problems(level, code)
+    assert simulate(level, problem.replay.inputs).positions[-1, 2] == pytest.approx(z, abs=0.3)
+
+
+def test_a_wall_across_a_room_is_blamed_before_the_walls_between_rooms():
+    # The way leads down a corridor and back along another, which a row of short walls parts from the first.
+    floors = [floor(x=x, z=-9, size=(4, 22)) for x in (-2, 2)]
+    level = hall(*(wall((0, z), (0, z - 2), 8) for z in range(2, -16, -2)), start=(-2, 0.01, 0), finish=(2, 0, 0))
+    rooms = [*floors, *(each for each in level.objects if each.id not in ("near", "far"))]
+    assert solve(replace(level, objects=[*rooms, wall((-4, -9), (0, -9), 8, id="new")])).obstacle.object_ids[0] == "new"
+
+
+def test_the_floor_is_divided_by_the_key_that_opens_it():
+    keys = item("key", 3, 0, 0, key="a", id="a"), item("key", 3, 0, -8, key="b", id="b")
+    stages = stages_of(RouteFinder(hall(*keys, door(-5, "a"), door(-12, "b"))).reach())
+    assert [stage.object_id for stage in stages] == [None, "a", "b"]
+    for stage, (far, near) in zip(stages, [(-5, 2), (-12, -5), (-20, -12)], strict=True):
+        depths = np.frombuffer(stage.floor).reshape(-1, 3)[:, 2]
+        assert (depths.min(), depths.max()) == pytest.approx((far, near), abs=0.6)
+
+
+def test_the_searches_that_explain_a_verdict_count_against_the_budget():
+    finder = RouteFinder(hall(gap=5.6), 400_000)
+    all_problems(finder, [])
+    assert finder.budget.used < finder.budget.search_limit + 200_000

@@ -206,7 +206,7 @@ def test_a_timer_that_a_runner_can_beat_is_never_called_too_short(seconds):
 def traps_in(level):
     finder = RouteFinder(level)
     assert finder.solve()
-    return [each.message for each in all_problems(finder.reach(), []) if each.code in ("trap", "undecided")]
+    return [each.message for each in all_problems(finder, []) if each.code in ("trap", "undecided")]
 
 
 def shutting(*objects):
@@ -294,3 +294,7 @@ def test_a_loose_end_is_a_problem_and_its_fix_mends_it(code):
 
 def test_a_start_on_a_lift_is_no_problem():
     assert check(Level(objects=[deck(0, 0, 0, (0, 5, 0)), Marker(), item("finish", 0, 5, 0)]), route=False) == []
+
+
+def test_a_floor_that_is_all_spring_is_crossed_under_a_low_ceiling():
+    assert solve(hall(box((0, 0.05, -9), (8, 0.1, 6), role="spring"), box((0, 5, -9), (8, 6.1, 8))))

@@ -8,6 +8,7 @@ from leveleditor import Level, simulate
 from leveleditor.analysis.worker.messages import points_in
 from leveleditor.editing.marks import GOOD
 from leveleditor.model import presets
+from tests.analysis.halls import hall
 from tests.levels import count_near, floor, wall, yard
 from tests.ui.designer import settle, wait_until
 
@@ -85,7 +86,7 @@ def test_the_edit_that_breaks_the_route_is_named_and_can_be_taken_back(checking)
     checking.keys("Esc", "Q")
     assert verdict(checking) == "No route"
     label, (problem,) = checking.steps[-1], window.checker.problems
-    assert problem.message.startswith(f'No route since "{label}". The last good route breaks at (-0.2, 0, 0.3).')
+    assert problem.message.startswith(f'No route since "{label}". The last good route breaks at (-0.2, 0, 0.1).')
     assert problem.message.endswith("Also out of reach: 1 coin.")
 
     checking.tool("coin")
@@ -100,6 +101,31 @@ def test_the_edit_that_breaks_the_route_is_named_and_can_be_taken_back(checking)
     checking.keys("Ctrl+Z")
     verdict(checking)
     assert "was undone" in window.checker.problems[0].message
+
+
+def test_the_floor_is_shaded_by_the_key_that_opens_it(checking):
+    key = replace(presets.key((5, 0, 5), "red"), color="#ff0000")
+    checking.open(yard(*FENCE, FINISH, key, replace(wall("door", 0, 0, 16), role="door", key="red")))
+    verdict(checking)
+    checking.use_plan()
+    checking.keys("Ctrl+Shift+R")
+    checking.click_on(checking.window.verdict)
+    (red, _, blue), (far_red, _, far_blue) = (checking.color_at((-4.3, 0, z))[:3].tolist() for z in (4.3, -3.3))
+    assert blue > red + 20 and far_red > far_blue + 20
+    stages = checking.window.problems.stages
+    assert [stages.item(row).text()[:19] for row in range(stages.count())] == ["From the start", 'After the "red" key']
+    checking.click_on(stages.viewport(), stages.visualItemRect(stages.item(1)).center())
+    assert [item.role for item in checking.document.selected] == ["key"]
+    checking.keys("Ctrl+Shift+R")
+
+
+def test_the_tightest_jump_is_shown(checking):
+    checking.open(hall(gap=4))
+    verdict(checking)
+    assert "Tightest margin" in checking.window.problems._names.text()
+    checking.command("Go to the Tightest Move")
+    wait_until(lambda: checking.camera.focus[2] == pytest.approx(-6.2, abs=0.1))
+    wait_until(lambda: "0.17 s to jump" in checking.viewport.labels.texts)
 
 
 def test_a_problem_with_a_run_is_watched(checking):

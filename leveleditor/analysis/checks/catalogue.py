@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from leveleditor.analysis.checks.building import steep_stairs, stray_holes
-from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, unsurveyed
+from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, tight_margins, unsurveyed
 from leveleditor.analysis.checks.intent import needless_keys, skipped_objects
 from leveleditor.analysis.checks.leaks import leaks
 from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
@@ -54,7 +54,7 @@ REACH_CHECKS: tuple[Callable[[Reach], Iterable[Problem]], ...] = (
     out_of_reach,
     skipped_doors,
     leaks,
-    traps,
+    tight_margins,
     falls,
     near_misses,
     slopes_and_jumps,
@@ -79,19 +79,20 @@ def verdict_and_problems(level: Level, route: bool, budget: int) -> tuple[Verdic
     static = static_problems(level)
     if not route:
         return None, reported(level, static)
-    reach = RouteFinder(level, budget).reach()
-    return reach.solution.verdict, all_problems(reach, static)
+    finder = RouteFinder(level, budget)
+    return finder.solve().verdict, all_problems(finder, static)
 
 
-def all_problems(reach: Reach, static: list[Problem]) -> list[Problem]:
+def all_problems(finder: RouteFinder, static: list[Problem]) -> list[Problem]:
     """Runs the checks that need the reach, and reports their problems together with the static ones."""
-    found = [replace(each, fix=farthest_finish(reach)) if each is _NO_FINISH else each for each in static]
-    is_cut_short = False
-    for run_check in REACH_CHECKS:
+    found, is_cut_short = list[Problem](), False
+    for run_check in (None, *REACH_CHECKS):
         try:
-            found += run_check(reach)
+            found += run_check(finder.reach()) if run_check else traps(finder)
         except BudgetExhausted:
             is_cut_short = True
+    reach = finder.reach()
+    found += [replace(each, fix=farthest_finish(reach)) if each is _NO_FINISH else each for each in static]
     if is_cut_short and not any(each.code == "undecided" for each in found):
         found.append(Problem("undecided", "Keys and signals combine in too many ways to check them all for traps."))
     return _folded(reported(reach.level, found))

@@ -46,6 +46,7 @@ def figures_of(reach: Reach) -> Figures:
         straight_line=round(math.dist(solution.positions[0], solution.positions[-1]), 2),
         seconds=solution.seconds,
         jumps_needed=_jumps_needed(reach),
+        margin=solution.margin,
     )
 
 
@@ -56,7 +57,7 @@ def _jumps_needed(reach: Reach) -> int:
     takeoffs = reach.solution.positions[begins[[bool(held.get("jump")) for held in inputs]]]
     legs = None
     with suppress(BudgetExhausted):
-        legs = Planner(graph, jump_penalty=HUGE_COST).plan() if len(takeoffs) else None
+        legs = Planner(graph, penalties=HUGE_COST * graph.jumps).plan() if len(takeoffs) else None
     if not legs:
         return len(takeoffs)
     edges = np.array([edge for leg in legs for edge in leg.edges], np.int64)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.checks.problems import Fix, Problem, replacing
+from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
 from leveleditor.analysis.explain.obstacles import MIN_REPORTED_GAP, nearest_approach
-from leveleditor.analysis.findings import metres, named
+from leveleditor.analysis.findings import TIGHT_MARGIN, Replay, metres, named, place
 from leveleditor.analysis.graph.nav_graph import START
 from leveleditor.analysis.route.finder import finder_for
 from leveleditor.analysis.route.reach import Reach
@@ -34,7 +34,24 @@ def no_route(reach: Reach) -> Iterator[Problem]:
         opening = "No route. " if solution.verdict == "no-route" else "Undecided. "
         position = obstacle.cut.start if obstacle.cut else obstacle.nearest
         code = "costs-a-life" if obstacle.replay else solution.verdict
-        yield Problem(code, opening + solution.reason, obstacle.object_ids, position, replay=obstacle.replay)
+        replay = obstacle.replay
+        if position and not replay:
+            replay = reach.attempt(position, obstacle.cut.end if obstacle.cut else None, jumps=bool(obstacle.cut))
+        yield Problem(code, opening + solution.reason, obstacle.object_ids, position, replay=replay)
+
+
+def tight_margins(reach: Reach) -> Iterator[Problem]:
+    solution = reach.solution
+    for margin in (each for each in solution.margins if each.seconds < TIGHT_MARGIN):
+        if margin.end is None:
+            switch = next(item for item in reach.graph.actors if item.id == margin.object_id)
+            objects, what = [switch], f"leaves {margin.seconds:.2f} s to spare after {named(switch)}"
+        else:
+            ends = np.array([norm(reach.graph.feet - each).argmin() for each in (margin.position, margin.end)])
+            objects = reach.floors_under(ends)
+            what = f"has a jump at {place(margin.position)} that must be timed to within {margin.seconds:.2f} s"
+        message = f"Even the most forgiving route {what}."
+        yield Problem("tight-margin", message, ids_of(objects), margin.position, replay=Replay.of(solution.inputs))
 
 
 def unsurveyed(reach: Reach) -> Iterator[Problem]:
@@ -51,16 +68,16 @@ def out_of_reach(reach: Reach) -> Iterator[Problem]:
     lost = [(row, item) for row, item in pickups if not takes[graph.touching(row)].any()]
     yield from _behind_finishes(reach, [(row, item) for row, item in pickups if takes[graph.touching(row)].any()])
     for count, (row, item) in enumerate(lost):
-        message, fix = f"{named(item, 'The')} is out of reach", None
+        message, fix, replay = f"{named(item, 'The')} is out of reach", None, None
         if count < _MAX_MEASURED:
-            gap = nearest_approach(graph, reach.reached, [item])[2]
+            _, nearest, gap = nearest_approach(graph, reach.reached, [item])
             is_locked_in = (graph.target[graph.touching(row)] != graph.death_node).any() and not graph.banned.any()
             if is_locked_in:
                 message += ", behind a door that cannot be opened"
             elif gap >= MIN_REPORTED_GAP:
                 message += f": the pawn stands {metres(gap, 1)} from it at best"
-            fix = _moved_within_reach(reach, item)
-        yield Problem(f"unreachable-{item.role}", message + ".", (item.id,), fix=fix)
+            fix, replay = _moved_within_reach(reach, item), reach.attempt(nearest, item.position, jumps=True)
+        yield Problem(f"unreachable-{item.role}", message + ".", (item.id,), fix=fix, replay=replay)
 
 
 def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> Iterator[Problem]:

@@ -1,6 +1,6 @@
 """Checks what the designer meant: that `required` objects cannot be avoided, and that each key and switch matters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from leveleditor.analysis.checks.problems import Problem, ids_of
 from leveleditor.analysis.findings import Replay, Solution, named
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.graph.static_world import Condition
-from leveleditor.analysis.route.finder import RouteFinder, finder_for
+from leveleditor.analysis.route.finder import finder_for
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import NONE
@@ -25,14 +25,13 @@ def skipped_objects(reach: Reach) -> Iterator[Problem]:
     """A route avoids an object exactly if it is still a route when a hazard lies where the object does."""
     level, solution = reach.level, reach.solution
     for item in (each for each in level.objects if each.required and solution):
-        kept = [each for each in level.objects if each is not item or item.role != "finish"]
-        finder, inputs = finder_for(reach.graph, [*kept, _hazard_at(item, level)]), solution.inputs
-        played = simulate(finder.level, inputs)
+        others, inputs = [each for each in level.objects if each is not item], solution.inputs
+        guarded = (*others, *[item] * (item.role != "finish"), _hazard_at(item, level))
+        played = simulate(replace(level, objects=guarded), inputs)
         if (played.outcome, played.lives) != ("finished", level.rules.lives):
-            found = _solved(reach, finder)
+            found = _solved(reach, guarded)
             # A route that never touches an object would also be one with the object gone.
-            others = (each for each in level.objects if each is not item)
-            if found.verdict == "undecided" and _solved(reach, finder_for(reach.graph, others)).verdict != "no-route":
+            if found.verdict == "undecided" and _solved(reach, others).verdict != "no-route":
                 yield Problem("undecided", f"The search cannot tell whether a route avoids {named(item)}.", (item.id,))
             inputs = found.inputs
         if inputs:
@@ -40,10 +39,8 @@ def skipped_objects(reach: Reach) -> Iterator[Problem]:
             yield Problem("required-skipped", message, (item.id,), replay=Replay.of(inputs))
 
 
-def _solved(reach: Reach, finder: RouteFinder) -> Solution:
-    found = finder.solve()
-    reach.graph.budget.used += finder.budget.used
-    return found
+def _solved(reach: Reach, objects: Iterable[LevelObject]) -> Solution:
+    return finder_for(reach.graph, objects).solve(for_people=False)
 
 
 def _hazard_at(item: LevelObject, level: Level) -> LevelObject:

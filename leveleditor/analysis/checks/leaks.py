@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.explain.obstacles import gaps_to
-from leveleditor.analysis.findings import named
+from leveleditor.analysis.findings import Replay, named
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import DOOR, TOUCH_DISTANCE
@@ -53,9 +53,8 @@ def leaks(reach: Reach) -> Iterator[Problem]:
         if all(_hidden_by(near, eye, middle) for eye in eyes):
             wall = reach.level.objects[near.owner[hit[0]]]
             message = f"The route touches {named(item)} through {named(wall)}."
-            yield Problem(
-                f"{item.role}-leak", message, (item.id,), as_vec3(feet.round(3)), _moved_clear(item, own, *hit[1:])
-            )
+            fix, replay = _moved_clear(item, own, *hit[1:]), Replay.of(reach.solution.inputs)
+            yield Problem(f"{item.role}-leak", message, (item.id,), as_vec3(feet.round(3)), fix, replay)
 
 
 def _touched_at(own: Volumes, route: Floats, reach: Reach) -> Floats | None:

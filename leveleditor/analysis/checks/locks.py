@@ -7,21 +7,25 @@ import numpy as np
 from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.findings import key_words, named
 from leveleditor.analysis.graph.nav_graph import START, Keys
-from leveleditor.analysis.route.driver import replay_to
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
-from leveleditor.geometry.arrays import Ints, as_vec3
+from leveleditor.geometry.arrays import UP, Floats, Ints, as_vec3
+from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import presets
 from leveleditor.model.level import Level
 from leveleditor.model.roles import LOCKED_ROLES
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import kind_of
+from leveleditor.play.simulation import simulate
 
 # In pawn heights, beyond the door's width. A way round that is no longer than this is a leak beside the door.
 _SHORT_DETOUR = 4
 # Each door costs a search of the graph, so only this many are checked.
 _MAX_DOORS = 100
+# The walls over and under the pawn are sought at this many heights.
+_COLUMN_SAMPLES = 60
 
 
 def missing_keys(level: Level) -> Iterator[Problem]:
@@ -73,12 +77,37 @@ def skipped_doors(reach: Reach) -> Iterator[Problem]:
         )
         if paths.cost[end] < width + _SHORT_DETOUR * reach.level.pawn.height or (saves_key and paths.reached[end]):
             path = graph.path(paths, end)
-            how, takeoff = "over" if graph.jumps[path].any() else "round", reach.jumped_from(path)
+            replay = reach.demonstrations.run(with_door_shut[keys].space, np.array([end]), graph.feet[end])
+            trail = simulate(reach.level, replay.inputs).positions if replay else graph.feet[graph.target[path]]
+            (how, leak), takeoff = _way_past(reach, door, trail), reach.jumped_from(path)
             message = f"The pawn can go {how} {named(door)} without {key_words(door.key_names)}"
             message += f", by jumping from {named(takeoff)}." if takeoff else "."
-            leak = graph.feet[graph.target[path[len(path) // 2]]]
-            replay = replay_to(with_door_shut[keys].space, end)
             yield Problem("door-skipped", message, (door.id,), as_vec3(leak.round(3)), replay=replay)
+
+
+def _way_past(reach: Reach, door: LevelObject, trail: Floats) -> tuple[str, Floats]:
+    """Says how a trail last crosses the plane of a door. Also returns where."""
+    pawn, box, solids = reach.level.pawn, volumes_of([door], reach.level.pawn)[:1], reach.graph.survey.solids
+    depth, (low, high) = int(box.half[0].argmin()), (corner[0] for corner in box.bounds())
+    sides = box.to_local(trail + UP * pawn.height / 2)[0][:, depth]
+    if not len(crossings := np.flatnonzero((sides[:-1] > 0) != (sides[1:] > 0))):
+        return "round", trail[len(trail) // 2]
+    row = crossings[-1]
+    feet = trail[row] + (trail[row + 1] - trail[row]) * sides[row] / (sides[row] - sides[row + 1])
+    # A wall in the door's plane may have no thickness, so it is sought with the pawn's width.
+    column = feet + np.outer(np.linspace(low[1] - feet[1], pawn.height + pawn.jump_height + 1, _COLUMN_SAMPLES), UP)
+    near = solids[meeting_pairs((column[:1] - pawn.radius, column[-1:] + pawn.radius), solids.bounds())[1]]
+    is_wall = [kind_of(reach.level.objects[owner]) == "wall" for owner in near.owner.tolist()]
+    meets = (near.distances(column) < pawn.radius / 2) & np.array(is_wall, bool)[:, None]
+    is_above = column[:, 1] > feet[1] + pawn.height / 2
+    lintels, sills = (near.owner[meets[:, rows].any(axis=1)].tolist() for rows in (is_above, ~is_above))
+    is_level = (np.abs(feet - feet.clip(low, high))[::2] < pawn.radius).all()
+    if is_level and feet[1] > high[1] - pawn.radius:
+        return "over", feet
+    for owners, words in ((lintels, "through an opening in"), (sills, "over")):
+        for wall in (reach.level.objects[owner] for owner in owners[:1]):
+            return f"{words} {named(wall)}, and so past", feet
+    return "under" if is_level and feet[1] + pawn.height < low[1] + pawn.radius else "round", feet
 
 
 def _open_route(reach: Reach) -> Ints:

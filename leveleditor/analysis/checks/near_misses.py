@@ -16,7 +16,7 @@ from leveleditor.analysis.findings import metres, named, place
 from leveleditor.analysis.graph.nav_graph import HUGE_COST
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.route.bot import Bot
-from leveleditor.analysis.route.finder import solve
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import Record
 from leveleditor.core.survey_records import (
@@ -160,7 +160,9 @@ def _problem(reach: Reach, miss: Record) -> Problem:
         code, title, fixed = "high-step", "Lower", _pushed(item, -UP, size - wanted, miss["point"], pawn)
         message = f"The step onto {named(item)} is {metres(size, 3)} high, and the pawn {verb} {metres(wanted, 3)}."
     fix = replacing(f"{title} it to {metres(wanted, 3)}", fixed) if fixed else None
-    return Problem(code, message, ids_of(objects), position, fix)
+    aim = miss["point"] + miss["heading"] * pawn.height
+    replay = reach.attempt(reach.graph.feet[miss["place"]], aim, jumps=kind == HIGH_LEDGE)
+    return Problem(code, message, ids_of(objects), position, fix, replay)
 
 
 def _pushed(item: LevelObject, direction: Floats, distance: float, point: Floats, pawn: Pawn) -> LevelObject | None:
@@ -209,7 +211,9 @@ def _steep_slope(reach: Reach, solids: Volumes) -> Iterator[Problem]:
     if gaps.min() < pawn.radius:
         item, slope = reach.level.objects[faces.owner[gaps.argmin()]], math.acos(faces.axes[gaps.argmin(), 1, 2])
         message = f"{named(item, 'The')} is {math.degrees(slope):.3g}° steep, and the pawn climbs {pawn.max_slope:g}°."
-        yield Problem("steep-slope", message, (item.id,), as_vec3(stride[-1].round(3)))
+        yield Problem(
+            "steep-slope", message, (item.id,), as_vec3(stride[-1].round(3)), replay=reach.attempt(stride[-1])
+        )
 
 
 def _long_jump(reach: Reach, solids: Volumes) -> Iterator[Problem]:
@@ -219,7 +223,8 @@ def _long_jump(reach: Reach, solids: Volumes) -> Iterator[Problem]:
     if flight is not None and len(flight) > 2 and len(solids):
         ends = flight[[0, -1]]
         message = f"The jump from {place(ends[0])} to {place(ends[1])} is too long; a pawn a quarter faster makes it."
-        yield Problem("long-jump", message, ids_of(_nearest(reach, solids, ends)), as_vec3(ends[0].round(3)))
+        ids, replay = ids_of(_nearest(reach, solids, ends)), reach.attempt(*ends, jumps=True)
+        yield Problem("long-jump", message, ids, as_vec3(ends[0].round(3)), replay=replay)
 
 
 def _boosted(reach: Reach, *fields: str) -> dict[str, float]:
@@ -233,12 +238,13 @@ def _first_new_ground(reach: Reach, boost: dict[str, float]) -> Floats | None:
     """
     graph, pawn = reach.graph, reach.level.pawn
     level = replace(reach.level, pawn=replace(pawn, **boost))
-    played = simulate(level, solve(level, budget=_RETRY_TICKS).inputs)
+    played = simulate(level, RouteFinder(level, graph.budget.part(_RETRY_TICKS)).solve(for_people=False).inputs)
     ticks = np.flatnonzero(played.on_ground)
     stood, known = played.positions[ticks], graph.feet[reach.reached[:-1]]
+    half = np.outer(graph.places["span"][reach.reached[:-1]] // 2, 1 - UP) * graph.survey.cell
     near = np.array([graph.survey.cell, max(pawn.step_height, pawn.radius), graph.survey.cell])
     is_new = np.ones(len(stood), bool)
-    is_new[meeting_pairs((stood - near, stood + near), (known, known))[0]] = False
+    is_new[meeting_pairs((stood - near, stood + near), (known - half, known + half))[0]] = False
     first = int(is_new.argmax()) if is_new.any() else 0
     return played.positions[ticks[first - 1] : ticks[first] + 1] if first else None
 

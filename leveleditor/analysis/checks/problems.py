@@ -40,6 +40,7 @@ SEVERITIES: dict[str, Severity] = {
     "key-leak": "warning",
     "trap": "warning",
     "fall-out": "warning",
+    "tight-margin": "warning",
     "narrow-gap": "warning",
     "high-step": "warning",
     "steep-stairs": "warning",

@@ -1,85 +1,78 @@
 """Finds traps, which are places that the level cannot be finished from, and edges where the pawn can fall out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from leveleditor.analysis.checks.problems import Problem, ids_of
 from leveleditor.analysis.explain.barriers import barrier_on, way_to_finish
-from leveleditor.analysis.findings import Replay, key_words, named, place
+from leveleditor.analysis.findings import key_words, named, place
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import START
 from leveleditor.analysis.route.dead_states import DeadStates, Trap
-from leveleditor.analysis.route.driver import replay_to
-from leveleditor.analysis.route.finder import without_fragile_hazards
+from leveleditor.analysis.route.finder import RouteFinder, without_fragile_hazards
 from leveleditor.analysis.route.reach import Reach
-from leveleditor.analysis.route.states import Node, StateSpace
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm, vector
 from leveleditor.model.shapes import LevelObject
-
-# A run costs a drive, so a check makes one only for this many of its problems.
-_MAX_REPLAYS = 8
-
-
-@dataclass
-class _Replays:
-    space: StateSpace
-    tries: int = 0
-
-    def to(self, places: Ints, point: Floats, like: Node | None = None, *, dies: bool = False) -> Replay | None:
-        """Returns a run to whichever of the places is nearest to a point."""
-        self.tries += 1
-        nearest = int(places[norm(self.space.graph.feet[places] - point).argmin()])
-        return replay_to(self.space, nearest, like, dies=dies) if self.tries <= _MAX_REPLAYS else None
 
 
 def falls(reach: Reach) -> Iterator[Problem]:
     graph = reach.graph
     drops = reach.reached & np.append(graph.places["falls"] & graph.places["on_ground"], False)
-    reported, replays = set(), _Replays(reach.space)
+    reported, run = set(), partial(reach.demonstrations.run, reach.space, dies=True)
     for cluster in reach.clusters(reach.unless_silenced(drops, "fall-out")):
         floors, easiest = reach.floors_under(cluster), cluster[reach.by_fewest_jumps.cost[cluster].argmin()]
         takeoff = reach.jumped_from(graph.path(reach.by_fewest_jumps, easiest))
         if takeoff is None:
             middle = _middle(graph.feet[cluster])
             message = f"The pawn can fall out of the world at {place(middle)}."
-            yield Problem(
-                "fall-out", message, ids_of(floors), as_vec3(middle), replay=replays.to(cluster, middle, dies=True)
-            )
+            yield Problem("fall-out", message, ids_of(floors), as_vec3(middle), replay=run(cluster, middle))
         elif takeoff.id not in reported:
             # The way up is what needs fixing, however many edges it leads to.
             reported.add(takeoff.id)
             point = graph.feet[easiest].round(3)
             message = f"The pawn can jump from {named(takeoff)}, and fall out of the world at {place(point)}."
-            ids, replay = ids_of([takeoff, *floors]), replays.to(cluster, point, dies=True)
+            ids, replay = ids_of([takeoff, *floors]), run(cluster, point)
             yield Problem("fall-out", message, ids, as_vec3(point), replay=replay)
 
 
-def traps(reach: Reach) -> Iterator[Problem]:
-    graph = reach.graph
-    if not reach.is_complete or (graph.finishes and reach.solution.verdict != "solved"):
+def _confirmed(finder: RouteFinder) -> tuple[DeadStates, list[Trap]]:
+    """Searches the pawn's real states from every trap that is found, until that shows no new way out."""
+    while (reach := finder.reach()).is_complete:
+        graph = reach.graph
+        found = list((search := DeadStates(graph, may_die=False)).traps())
+        can_die = graph.level.rules.lives > 1 and bool(graph.can_die.any() or graph.is_deadly.any())
+        # With no signals, a respawn leaves the pawn as well off as it was there before, so dying makes no new trap.
+        if can_die and (found or search.facts.signals):
+            if sturdy := without_fragile_hazards(graph):
+                sturdy.accept(reach.solution)
+                return _confirmed(sturdy)
+            found = list((search := DeadStates(graph, may_die=True)).traps())
+        if not any(finder.find_way_out(trap.places) for trap in found):
+            return search, found
+    raise BudgetExhausted
+
+
+def traps(finder: RouteFinder) -> Iterator[Problem]:
+    """Unlike the other checks, it may add to the survey."""
+    reach = finder.reach()
+    if not reach.is_complete or (reach.graph.finishes and reach.solution.verdict != "solved"):
         return
-    if not graph.finishes:
+    if not reach.graph.finishes:
         yield from _one_way_areas(reach)
         return
-    can_die = reach.level.rules.lives > 1 and bool(graph.can_die.any() or graph.is_deadly.any())
-    search = DeadStates(graph, may_die=False)
-    found = list(search.traps())
-    # With no signals, a respawn leaves the pawn as well off as it was there before, so dying makes no new trap.
-    if can_die and (found or search.facts.signals):
-        if finder := without_fragile_hazards(graph):
-            reach = Reach(graph := finder.complete_graph(), reach.solution)
-        if not reach.is_complete:
-            raise BudgetExhausted
-        found = list((search := DeadStates(graph, may_die=True)).traps())
+    search, found = _confirmed(finder)
+    graph = search.graph
+    if found and graph is not reach.graph:
+        reach = Reach(graph, reach.solution)
     by_switch = {trap.switches[-1]: trap for trap in reversed(found) if trap.switches}
-    replays = _Replays(search.space)
+    run = partial(reach.demonstrations.run, search.space)
     for row, trap in sorted(by_switch.items()):
         switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()))
         now = "on" if trap.state.node.facts & search.facts.signals[switch.signal] else "off"
         message = f"The pawn can turn {named(switch)} {now}, and then never finish{why[0]}."
-        replay = replays.to(np.flatnonzero(trap.places), vector(switch.position), trap.state.node)
+        replay = run(np.flatnonzero(trap.places), vector(switch.position), like=trap.state.node)
         yield Problem("trap", message, ids_of([switch, *why[1]]), switch.position, replay=replay)
     entered = [trap for trap in found if not trap.switches]
     trapped = np.any([np.zeros(len(reach.reached), bool), *(trap.places for trap in entered)], axis=0)
@@ -91,7 +84,7 @@ def traps(reach: Reach) -> Iterator[Problem]:
             f"The pawn can get to {place(middle)}{words}.",
             ids_of([*reach.floors_under(cluster), *objects]),
             as_vec3(middle),
-            replay=replays.to(inside, middle, trap.state.node),
+            replay=run(inside, middle, like=trap.state.node),
         )
 
 
@@ -116,7 +109,8 @@ def _one_way_areas(reach: Reach) -> Iterator[Problem]:
         ):  # A larger one is the level itself, and only the start is outside it.
             middle = _middle(graph.feet[cluster])
             message = f"The pawn can get to {place(middle)}, but never leave."
-            yield Problem("trap", message, ids_of(reach.floors_under(cluster)), as_vec3(middle))
+            replay = reach.demonstrations.run(reach.space, cluster, middle)
+            yield Problem("trap", message, ids_of(reach.floors_under(cluster)), as_vec3(middle), replay=replay)
 
 
 def _barred(search: DeadStates, trap: Trap, start: int) -> tuple[str, list[LevelObject]]:

@@ -118,9 +118,14 @@ class _Sides:
         around = self.near[norm(self.near["feet"] - spot["feet"]) < _STAIRS_RADIUS * self.pawn.height]
         return bool(np.ptp(around["ground_height"]) < _EPSILON)
 
-    def hazard_by(self, points: Floats) -> LevelObject | None:
-        harms = self._hazards.distances(points).min(axis=1) < self.pawn.radius
-        return self._level.objects[self._hazards.owner[harms.argmax()]] if harms.any() else None
+    def hazard_along(self, line: Floats) -> tuple[LevelObject | None, float]:
+        """Returns a hazard that a pawn on a line would touch, and the share of the line that is over any."""
+        rows = np.flatnonzero(self._hazards.distances(line[::20]).min(axis=1) < self.pawn.radius)
+        if not len(rows):
+            return None, 0.0
+        distances = self._hazards[rows].distances(line).min(axis=0)
+        share = float((distances < distances.min() + _EPSILON / 2).mean())
+        return self._level.objects[self._hazards.owner[rows[0]]], share
 
     def is_roofed(self, feet: Floats) -> bool:
         head = feet + UP * self.pawn.height
@@ -159,7 +164,7 @@ def leading_to(graph: NavGraph, goal: LevelObject) -> Records:
     feet = floor_below(vector(goal.position) + UP * _EPSILON, graph.survey.solids)
     survey = Survey(CompiledLevel(graph.level, Start(goal.position if feet is None else as_vec3(feet), 0.0)))
     with suppress(BudgetExhausted):
-        survey.explore(Budget(_GOAL_SURVEY_TICKS), _GOAL_SURVEY_TICKS, fine_pass=False)
+        survey.explore(graph.budget.part(_GOAL_SURVEY_TICKS), _GOAL_SURVEY_TICKS, fine_pass=False)
     there = NavGraph(survey, Budget())
     return places_before(there, goal, there.costs(there.all_keys))
 
@@ -182,9 +187,16 @@ def cut_between(graph: NavGraph, reached: Records, beyond: Records) -> Cut | Non
         (_in_the_way(*blocker) for blocker in blockers if kind_of(blocker.item) not in _STRUCTURAL_KINDS),
         # Under a stairwell with no stairs, the pawn stands in the open.
         _openings(sides, sides.near, drops),
+        (_in_the_way(*blocker) for blocker in _across_rooms(blockers)),
         _partitions(sides),
     )
     return next(cuts, None)
+
+
+def _across_rooms(blockers: list[_Blocker]) -> list[_Blocker]:
+    """Where most walls stand between two floors, each room has its own, and a wall across one is the odd one out."""
+    found = [each for each in blockers if each.near["floor"] == each.far["floor"]]
+    return found if 2 * len(found) <= len(blockers) else []
 
 
 def _openings(sides: _Sides, edges: Records, drops: Records) -> Iterator[Cut]:
@@ -209,18 +221,19 @@ def _opening(sides: _Sides, near: Records, far: Records) -> Cut | None:
     # The pawn may stand a little beyond an edge.
     overhang, across = unit((end - start) * (1 - UP)) * pawn.radius, across + 2 * pawn.radius
     line = np.linspace(start - overhang, end + overhang, min(math.ceil(across / _EPSILON) + 1, _MAX_SAMPLES))
-    is_roofed = sides.is_roofed(line[len(line) // 2])
-    if hazard := sides.hazard_by(line[::20]):
-        return _in_the_way(hazard, near, far, _ROOFED if is_roofed else "")
-    width = across * float(np.mean(sides.is_off(near, line) & sides.is_off(far, line)))
+    hazard, harmed = sides.hazard_along(line)
+    is_bare = sides.is_off(near, line) & sides.is_off(far, line)
+    width = max(across * float(is_bare.mean()), across * harmed)
     if width < 2 * pawn.radius:
-        return None
+        return _in_the_way(hazard, near, far) if hazard else None
     words, reach = f"A gap of {metres(width, 1)} at {place(start)} cuts it off", _jump_length(pawn, up)
-    if is_roofed:
+    if hazard:
+        words = f"{named(hazard, 'The')} is in the way, and {metres(width, 1)} across"
+    if sides.is_roofed(line[len(line) // 2]):
         words += _ROOFED
-    elif reach < width:
+    elif reach < width + 2 * pawn.radius * bool(hazard):
         words += f": a running jump carries about {metres(reach, 1)}"
-    return _cut(words, f"Gap: {metres(width, 1)}", near, far)
+    return _cut(words, f"Gap: {metres(width, 1)}", near, far, hazard)
 
 
 def _partitions(sides: _Sides) -> Iterator[Cut]:
@@ -245,8 +258,8 @@ def _distance(pair: tuple[Records, Records]) -> float:
     return float(norm(pair[0]["feet"] - pair[1]["feet"]))
 
 
-def _in_the_way(item: LevelObject, near: Records, far: Records, why: str = "") -> Cut:
-    return _cut(f"{named(item, 'The')} is in the way{why}", "In the way", near, far, item)
+def _in_the_way(item: LevelObject, near: Records, far: Records) -> Cut:
+    return _cut(f"{named(item, 'The')} is in the way", "In the way", near, far, item)
 
 
 def _cut(message: str, label: str, near: Records, far: Records, item: LevelObject | None = None) -> Cut:

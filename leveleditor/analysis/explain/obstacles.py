@@ -71,7 +71,9 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
     elif path is not None and (absent := [item for item in finishes if item.when]):
         cause, objects = f"{named(absent[0], 'The')} is never there when the pawn is", []
     elif hazards:
-        cause, objects = f"{named(hazards[0], 'The')} is in the way", hazards
+        cut = cut_between(graph, graph.standing(reachable.reached), leading_to(graph, finish))
+        cut = cut if cut and hazards[0].id in cut.object_ids else None
+        cause, objects = cut.message if cut else f"{named(hazards[0], 'The')} is in the way", hazards
     else:
         cause, how_near, objects = f"{how_near}, but no walk or jump leads to it", "", []
         cause = (

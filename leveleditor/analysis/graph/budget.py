@@ -1,5 +1,7 @@
 """How much work the route finder may do. It counts ticks, so a level gets the same verdict on every machine."""
 
+import math
+
 from leveleditor.model import progress
 from leveleditor.model.words import counted
 
@@ -12,18 +14,26 @@ class BudgetExhausted(Exception):
 
 
 class Budget:
-    def __init__(self, ticks: int = DEFAULT_TICKS) -> None:
-        self.limit, self.used = ticks, 0
-        # Searches of keys and signals may be exponential, so they stop here even if `limit` is lifted.
+    def __init__(self, ticks: int = DEFAULT_TICKS, parent: "Budget | None" = None) -> None:
+        self.limit, self.used, self._parent = ticks, 0, parent
+        # Searches that the size of the survey does not bound stop here, even if `limit` is lifted.
         self.search_limit = ticks
 
     @property
     def left(self) -> int:
         return max(self.limit - self.used, 0)
 
+    def part(self, most: float = math.inf) -> "Budget":
+        """Returns a budget for a search of its own. What that spends counts here too."""
+        return Budget(max(int(min(most, self.search_limit - self.used)), 1), self)
+
     def spend(self, ticks: int, activity: str) -> None:
         """Counts work that was done and reports progress. Cancelled work stops here."""
-        self.used += ticks
-        progress.report(activity, min(self.used / max(self.limit, 1), 1.0))
+        whole = self
+        whole.used += ticks
+        while whole._parent:
+            whole = whole._parent
+            whole.used += ticks
+        progress.report(activity, min(whole.used / max(whole.limit, 1), 1.0))
         if not self.left:
             raise BudgetExhausted(f"The search used up its {counted(self.limit, 'tick')} before it could tell.")

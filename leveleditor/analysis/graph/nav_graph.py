@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -56,6 +56,9 @@ class Reachable:
 
     reached: Bools
     usable: Bools
+    # Each place opens at a stage. That follows a touch of an actor (or None), with a number of coins taken by then.
+    stage: Ints
+    stage_openers: list[tuple[int | None, int]] = field(default_factory=list)
     keys_found: Keys = NO_KEYS
     signals_found: frozenset[str] = frozenset()
     most_coins: int = 0

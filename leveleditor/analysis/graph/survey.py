@@ -11,6 +11,7 @@ from leveleditor.analysis.graph.budget import Budget, BudgetExhausted
 from leveleditor.analysis.graph.moments import moments_of
 from leveleditor.analysis.graph.static_world import StaticWorld, volumes_in
 from leveleditor.core.facade import Explorer
+from leveleditor.core.instance import copy_bytes
 from leveleditor.core.records import FINISH, KEY, NONE, READ, SWITCH, Records, World
 from leveleditor.core.survey_records import GROWING_TABLES, ROWS_PER_TRIAL, SPARE_ROWS
 from leveleditor.geometry.arrays import Floats, Ints, norm
@@ -39,11 +40,13 @@ _GOAL_ROLES = (KEY, FINISH, SWITCH)
 
 
 class Survey:
-    def __init__(self, compiled: CompiledLevel) -> None:
+    """A `coarseness` above 1 widens the grid by that factor. Such a survey finds some routes cheaply, but not all."""
+
+    def __init__(self, compiled: CompiledLevel, coarseness: int = 1) -> None:
         self.compiled = compiled
         self.static = StaticWorld(compiled)
         world, pawn, bits = self.static.world, compiled.level.pawn, self.static.start_bits
-        self.cell = _CELL * pawn.radius
+        self.cell = _CELL * pawn.radius * coarseness
         self.speed = max(pawn.walk_speed, pawn.run_speed)
         self._spare = dict.fromkeys(GROWING_TABLES, 2 * SPARE_ROWS)
         self._spare["touches"] += ROWS_PER_TRIAL * len(world.log)  # The kernel `has_room` keeps this many back.
@@ -54,8 +57,11 @@ class Survey:
             {"bits": bits, "probe_bits": len(bits), "moments": moments, "first_moments": first_moments},
         )
         head, lowest = self._head, min(world.nodes[1]["low"][1], compiled.start.position[1])
-        head["cell"], head["speed"] = self.cell, self.speed
-        head["lowest"] = max(lowest, world.rules["kill_height"][0])
+        head["cell"], head["speed"], head["is_coarse"] = self.cell, self.speed, coarseness > 1
+        # A path through blocks is longer than the pawn's, which would make a timer seem too short.
+        head["has_blocks"] = not compiled.actors.table["timer_ticks"].any()
+        self.lowest = max(lowest, world.rules["kill_height"][0])
+        head["lowest"] = self.lowest
         self._explorer.tables.state["respawn"] = compiled.start.position
         roles = compiled.actors.table["role"]
         # The `INPUT`s of each move that is played as a script.
@@ -102,16 +108,29 @@ class Survey:
         until = self.ticks + ticks
         while self.ticks < until and not self.is_done(fine_pass):
             before, touches = self.ticks, len(self["touches"])
-            pause, limit = before + min(_TICKS_PER_BATCH, budget.left), before + budget.left
+            pause, limit = min(before + min(_TICKS_PER_BATCH, budget.left), until), before + budget.left
             self._explorer.explore(pause, limit, fine_pass, self.goals())
-            new = self["touches"][touches:]
-            self._is_unvisited_goal[new["subject"][new["kind"] != READ]] = False
+            self._note_visits(self["touches"][touches:])
             budget.spend(self.ticks - before, "Exploring the level")
             if len(self["places"]) > MAX_PLACES:
                 raise BudgetExhausted(
                     f"The search found {MAX_PLACES:,} places to stand, all that it can hold, before it could tell."
                 )
             self._make_room()
+
+    def _note_visits(self, touches: Records) -> None:
+        self._is_unvisited_goal[touches["subject"][touches["kind"] != READ]] = False
+
+    def load(self, tables: dict[str, Records], is_cut_short: bool) -> None:
+        """Gives a new survey these rows of the `GROWING_TABLES`, as if it had found them."""
+        self._explorer.resize(
+            {name: max(_FIRST_ROWS[name], 2 * len(tables[name])) + spare for name, spare in self._spare.items()}
+        )
+        for name, rows in tables.items():
+            self._head[name] = len(rows)
+            copy_bytes(self[name], rows)
+        self._head["is_cut_short"] = is_cut_short
+        self._note_visits(tables["touches"])
 
     def try_script(self, budget: Budget, source: int, script: Records) -> None:
         before, first = self.ticks, len(self["moves"])

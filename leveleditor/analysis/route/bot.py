@@ -55,6 +55,13 @@ class Snapshot:
     def checkpoint(self) -> int:
         return int(self.states["checkpoint"][0])
 
+    def altered(self, **fields: object) -> "Snapshot":
+        """Returns a copy with other values in its state. No inputs lead to it, so it serves only for trials."""
+        states = self.states.copy()
+        for name, value in fields.items():
+            states[name] = value
+        return Snapshot(states, self.bits.copy())
+
     def has_bit(self, bit: int) -> bool:
         return bool(self.bits[bit >> 3] >> (bit & 7) & 1)
 
@@ -68,7 +75,11 @@ class Snapshot:
 
     def inputs(self) -> list[dict[str, Any]]:
         """Returns all the inputs since the start, in the form that `simulate` takes."""
-        return list(_merged(np.frombuffer(self.log_since(None), INPUT)))
+        return list(merged(self.log()))
+
+    def log(self) -> Records:
+        """Returns an `INPUT` for each tick since the start."""
+        return np.frombuffer(self.log_since(None), INPUT)
 
     def log_since(self, earlier: "Snapshot | None") -> bytes:
         logs, snapshot = [], self
@@ -145,10 +156,7 @@ class Bot:
             if move != NONE and norm(self.feet_in(snapshot, frame) - feet) > _OVERSHOOT:
                 snapshot = self.go(snapshot, feet, frame)
         if (script := graph.survey.scripts.get(move)) is not None:
-            # A script does not steer, so the last millimetre is made up first: a tick to move, and one to stop.
-            x, _, z = np.outer((graph.feet[source] - snapshot.feet) / (TICK * graph.survey.speed), [1, 0])
-            nudge = inputs_along(x, z, float(script["yaw"][0]), graph.level.pawn)
-            landed = self._play_inputs(snapshot, np.concatenate([nudge, script], dtype=INPUT))
+            landed = self.play_from(snapshot, graph.feet[source], script)
             return self.go(landed, landed.feet)
         return snapshot if move == NONE else self.play(snapshot, graph.survey["moves"][move].item())
 
@@ -176,9 +184,17 @@ class Bot:
         if dead is None:
             return None
         # The same inputs are played again, with a life to spare.
-        return self._play_inputs(snapshot, np.frombuffer(dead.log_since(snapshot), INPUT), lives=2)
+        return self.play_inputs(snapshot, np.frombuffer(dead.log_since(snapshot), INPUT), lives=2)
 
-    def _play_inputs(self, snapshot: Snapshot, inputs: Records, lives: int = 1) -> Snapshot:
+    def play_from(self, snapshot: Snapshot, feet: Floats, inputs: Records) -> Snapshot:
+        """Plays inputs from exactly a point. They do not steer, so the last millimetre is made up first."""
+        pawn = self.compiled.level.pawn
+        # It takes a tick to move, and one to stop.
+        x, _, z = np.outer((feet - snapshot.feet) / (TICK * max(pawn.walk_speed, pawn.run_speed)), [1, 0])
+        nudge = inputs_along(x, z, float(inputs["yaw"][0]), pawn)
+        return self.play_inputs(snapshot, np.concatenate([nudge, inputs], dtype=INPUT))
+
+    def play_inputs(self, snapshot: Snapshot, inputs: Records, lives: int = 1) -> Snapshot:
         if snapshot.end not in _PLAYING_ENDS:
             return snapshot
         log, states, bits = np.repeat(inputs, inputs["ticks"]), snapshot.states.copy(), snapshot.bits.copy()
@@ -199,7 +215,7 @@ class Bot:
         return Snapshot(states, bits, snapshot, played.input_log, played.end, played.left_ground)
 
 
-def _merged(input_log: Records) -> Iterator[dict[str, Any]]:
+def merged(input_log: Records) -> Iterator[dict[str, Any]]:
     """Run-length encodes a log of inputs."""
     firsts = np.flatnonzero(np.append(True, input_log[1:] != input_log[:-1])[: len(input_log)])
     yaw = math.nan

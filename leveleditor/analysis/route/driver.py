@@ -10,13 +10,11 @@ from typing import NoReturn
 
 import numpy as np
 
-from leveleditor.analysis.findings import Replay
-from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.facts import bits_in
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.bot import Bot, Snapshot
-from leveleditor.analysis.route.planner import Leg, legs_to
-from leveleditor.analysis.route.states import Death, Node, StateSpace
+from leveleditor.analysis.route.planner import Leg
+from leveleditor.analysis.route.states import Death, StateSpace
 from leveleditor.analysis.route.timing import Cycles, TimedSearch, waits_for
 from leveleditor.core.records import NONE, TICK
 from leveleditor.geometry.arrays import Bools, Floats, Ints
@@ -33,8 +31,6 @@ _TIME_STEPS = (20, 6)
 # In ticks: how far apart the waits are that are tried for a move, and for a whole race past movers.
 _WAIT_STEP, _RACE_STEP = 10, 40
 _MAX_RACES = 60
-# In ticks: how long a run that shows a place stays there.
-_LAST_WAIT = 100
 # In ticks: the longest that the pawn waits for a mover to take a life.
 _LONGEST_DEATH = 6000
 
@@ -345,16 +341,6 @@ class Driver:
         # Each edge may be passable at some time, although no one timing suits them all.
         if len(edges) > 1 and not graph.banned[edges].any():
             graph.banned[edges[0]] = True
-
-
-def replay_to(space: StateSpace, place: int, like: Node | None = None, *, dies: bool = False) -> Replay | None:
-    """Returns a run to a place that a search has reached, and on to a death there, if one try plays it."""
-    with suppress(TooSlow, BudgetExhausted):
-        legs = legs_to(space, node := space.node_at(place, like), place)
-        ending = [Leg([], node, None, np.zeros(0, np.int64), death=Death(place, NONE, START))] * dies
-        if played := Driver(space.graph.copy()).drive([*legs, *ending], space):
-            return Replay.of([*played.inputs(), {"ticks": _LAST_WAIT}])
-    return None
 
 
 def _length(x: float, z: float) -> float:

@@ -1,9 +1,9 @@
 """Finds a route from the start to the finish, and proves it by playing it."""
 
+import dataclasses
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
@@ -14,14 +14,17 @@ from leveleditor.analysis.explain.obstacles import cost_of, obstacle_in
 from leveleditor.analysis.findings import Obstacle, Solution, place
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph, Reachable
+from leveleditor.analysis.graph.resurvey import resurveyed
 from leveleditor.analysis.graph.state_search import StateSearch
 from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.bot import Snapshot
 from leveleditor.analysis.route.driver import Driver, TooSlow
+from leveleditor.analysis.route.forgiving import most_forgiving
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.proof import solution_from
 from leveleditor.analysis.route.reach import Reach
+from leveleditor.analysis.route.search import Doubts, RouteSearch
 from leveleditor.analysis.route.states import PACES
 from leveleditor.core.records import NONE, TICK
 from leveleditor.core.survey_records import MAX_LAPS
@@ -33,8 +36,8 @@ from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject
 from leveleditor.play.world import CompiledLevel
 
-# The first round explores for this many ticks. That covers a small level whole, so its route is the shortest.
-_FIRST_TICKS = 2_000_000
+# Past this many places, a survey with a wider grid is tried. A maze of 512 by 512 cells takes it 260,000 places.
+_PLACES_BEFORE_COARSE, _COARSENESS = 170_000, 4
 # This is a maze of 160 by 160 cells. In a larger level, only the route is worth the wait.
 _MAX_PLACES_TO_CHECK = 420_000
 _TICKS_PER_BATCH = 200_000
@@ -44,16 +47,6 @@ _MAX_FATAL_PLANS = 12
 _NO_FINISH = Obstacle("The level has no finish.")
 
 
-@dataclass
-class _Doubts:
-    """What the failed plans leave open."""
-
-    is_certain: bool = True
-    is_timer_close: bool = False
-    movers: set[int] = field(default_factory=set)
-    unreproduced: list[int] = field(default_factory=list)
-
-
 @enough_memory()
 def solve(level: Level, *, budget: int = DEFAULT_TICKS) -> Solution:
     """Looks for a way to finish the level without losing a life. The `budget` is in ticks of simulated play."""
@@ -61,29 +54,36 @@ def solve(level: Level, *, budget: int = DEFAULT_TICKS) -> Solution:
 
 
 class RouteFinder:
-    """Runs the stages for one level. They share one survey and one budget."""
+    """Runs the stages for one level. They share one survey and one budget.
 
-    def __init__(self, level: Level, budget: int = DEFAULT_TICKS) -> None:
+    It starts from an `earlier` survey, of the level before an edit, wherever that still holds.
+    """
+
+    def __init__(self, level: Level, budget: int | Budget = DEFAULT_TICKS, earlier: Survey | None = None) -> None:
         if not isinstance(level, Level):
             raise LevelError(f"solve takes a Level, such as load() gives, not {type(level).__name__}")
-        self.budget = Budget(values.whole(budget, "budget", 1, 10**15))
-        self.level = level
-        self.survey = Survey(CompiledLevel(level, start_of(level.objects, level.pawn)))
-        self._graph: NavGraph | None = None
+        self.budget = budget if isinstance(budget, Budget) else Budget(values.whole(budget, "budget", 1, 10**15))
+        self.level, self._compiled = level, CompiledLevel(level, start_of(level.objects, level.pawn))
+        reused = resurveyed(earlier, self._compiled, Budget()) if earlier else None
+        self.is_resurveyed = reused is not None
+        self._search = RouteSearch(reused or Survey(self._compiled), self.budget)
+        self._states = StateSearch()
         self._solution: Solution | None = None
+        self._reach: Reach | None = None
+
+    @property
+    def survey(self) -> Survey:
+        return self._search.survey
 
     @property
     def graph(self) -> NavGraph:
-        """The nav graph of the survey so far."""
-        if self._graph is None or len(self._graph.edges) != len(self.survey["edges"]):
-            self._graph = NavGraph(self.survey, self.budget, self._graph)
-        return self._graph
+        return self._search.graph
 
-    def solve(self) -> Solution:
-        """Returns the verdict. Only the first call searches."""
+    def solve(self, *, for_people: bool = True) -> Solution:
+        """Returns the verdict. Only the first call searches. A route `for_people` is forgiving, and has margins."""
         if self._solution is None:
             try:
-                self._solution = self._search()
+                self._solution = self._verdict(for_people)
             except BudgetExhausted as why:
                 self._solution = Solution("undecided", obstacle=Obstacle(str(why)))
         return self._solution
@@ -94,58 +94,57 @@ class RouteFinder:
 
     def reach(self) -> Reach:
         solution = self.solve()  # The route has the first claim on the budget.
-        return Reach(self.complete_graph(), solution)
+        if self._reach is None or self._reach.graph is not self.graph:
+            self._reach = Reach(self.complete_graph(), solution)
+        return self._reach
 
     def complete_graph(self) -> NavGraph:
         """Surveys the rest of the level for the checks, which may take another third of the budget."""
         survey, budget = self.survey, self.budget
-        most = budget.used + budget.limit // 3
-        states = StateSearch()
+        most = min(budget.used + budget.limit // 3, budget.search_limit)
         with suppress(BudgetExhausted):
             while len(survey["places"]) < _MAX_PLACES_TO_CHECK and budget.used < most:
                 if not survey.is_done(fine_pass=True):
                     survey.explore(budget, _TICKS_PER_BATCH, fine_pass=True)
-                elif not (self._solution and states.leave(self.graph, _dead_ends(self.graph))):
+                elif not (self._solution and self.find_way_out(_dead_ends(self.graph))):
                     break
         if budget.limit < _UNLIMITED:
-            # Apart from the searches of keys and signals, the work that remains is bounded by the size of the survey.
+            # Apart from the searches that `search_limit` bounds, the work that remains goes with the survey's size.
             budget.search_limit, budget.limit = budget.used + max(budget.limit // 2, _MIN_SEARCH_TICKS), _UNLIMITED
         return self.graph
 
-    def _search(self) -> Solution:
-        """Alternates surveying, planning and driving. Each round about doubles the survey."""
-        if not any(item.role == "finish" for item in self.survey.compiled.actors.objects):
+    def find_way_out(self, places: Bools) -> bool:
+        """Searches the pawn's real states from some places. Returns True if that has added to the survey."""
+        return self._states.leave(self.graph, places)
+
+    def _verdict(self, for_people: bool) -> Solution:
+        if not any(item.role == "finish" for item in self._compiled.actors.objects):
             return Solution("no-route", obstacle=_NO_FINISH)
-        doubts, fine_pass, states = _Doubts(), False, StateSearch()
-        while True:
-            # A quarter of the budget is kept back, to plan and drive whatever has been found.
-            affordable = max(self.budget.left * 3 // 4, self.budget.limit // 50, 1)
-            self.survey.explore(self.budget, min(max(self.survey.ticks, _FIRST_TICKS), affordable), fine_pass)
-            if finished := self._plan_and_drive(doubts):
-                return solution_from(self.level, finished.inputs())
+        search, states, may_coarsen = self._search, StateSearch(), True
+        while not (finished := search.advance()):
             if self.survey.is_done(fine_pass=True):
                 reachable = Planner(self.graph).reachable()
+                if self.is_resurveyed:
+                    # A missing route is reported only from a survey that owes nothing to an earlier one.
+                    self._search, self.is_resurveyed = RouteSearch(Survey(self._compiled), self.budget), False
+                    return self._verdict(for_people)
                 if not states.leave(self.graph, reachable.reached):
-                    return self._unsolved(doubts, reachable)
-            fine_pass = self.survey.is_done(fine_pass=False)
+                    return self._unsolved(search.doubts, reachable)
+            elif may_coarsen and len(self.survey["places"]) > _PLACES_BEFORE_COARSE:
+                if solution := self._coarse_route(for_people):
+                    return solution
+                may_coarsen = False
+        return self._proved(search, finished, for_people)
 
-    def _plan_and_drive(self, doubts: _Doubts) -> Snapshot | None:
-        """Tries plans until one finishes or none is left. Against timers, the least hurried come first."""
-        graph, doubts.is_timer_close = self.graph, False
-        driver, has_timers = Driver(graph), any(item.seconds for item in graph.actors)
-        for pace in PACES if has_timers else PACES[-1:]:
-            try:
-                while len(graph.finishing(graph.all_keys)) and (legs := (planner := Planner(graph, pace)).plan()):
-                    if finished := driver.drive(legs, planner.space):
-                        return finished
-            except TooSlow:
-                doubts.is_timer_close = True
-        doubts.is_certain &= driver.is_certain
-        doubts.movers |= driver.obstacles
-        doubts.unreproduced += driver.unreproduced
-        return None
+    def _coarse_route(self, for_people: bool) -> Solution | None:
+        search = RouteSearch(Survey(self._compiled, _COARSENESS), self.budget.part(self.budget.left // 2))
+        return self._proved(search, finished, for_people) if (finished := search.first_pass()) else None
 
-    def _unsolved(self, doubts: _Doubts, reachable: Reachable) -> Solution:
+    def _proved(self, search: RouteSearch, finished: Snapshot, for_people: bool) -> Solution:
+        finished, margins = most_forgiving(search, finished) if for_people else (finished, ())
+        return dataclasses.replace(solution_from(self.level, finished.inputs()), margins=margins)
+
+    def _unsolved(self, doubts: Doubts, reachable: Reachable) -> Solution:
         """Chooses between "undecided" and "no-route", when the survey is complete and no plan is left."""
         graph = self.graph
         if doubts.is_timer_close:
@@ -178,7 +177,7 @@ class RouteFinder:
         if not spare:
             return
         if finder := without_fragile_hazards(graph):
-            found = finder.solve()
+            found = finder.solve(for_people=False)
             yield found.obstacle.replay.inputs if found.obstacle and found.obstacle.replay else found.inputs
             return
         for _ in range(_MAX_FATAL_PLANS if len(graph.finishing(graph.all_keys)) else 0):
@@ -192,9 +191,7 @@ class RouteFinder:
 
 def finder_for(graph: NavGraph, objects: Iterable[LevelObject]) -> RouteFinder:
     """Returns a route finder for the level with other objects. It may use what is left of the budget."""
-    return RouteFinder(
-        replace(graph.level, objects=tuple(objects)), max(graph.budget.search_limit - graph.budget.used, 1)
-    )
+    return RouteFinder(replace(graph.level, objects=tuple(objects)), graph.budget.part())
 
 
 def without_fragile_hazards(graph: NavGraph) -> RouteFinder | None:

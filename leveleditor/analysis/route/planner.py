@@ -51,18 +51,19 @@ class Planner:
         shut: Keys | None = None,
         without: Container[int] = (),
         spare_lives: int = 0,
-        jump_penalty: float = 0.0,
+        penalties: Floats | float = 0.0,
     ) -> None:
         self._graph, self._pace, self._spare_lives = graph, pace, spare_lives
         self.facts = Facts(graph, with_checkpoints=spare_lives > 0, without=without)
-        self._penalties = jump_penalty * graph.jumps
+        self.penalties = np.zeros(len(graph.edges)) + penalties
         if shut is not None:
-            self._penalties[graph.locks[shut]] = np.inf
+            self.penalties[graph.locks[shut]] = np.inf
         # Each entry ends with a function that makes its node, since most are never needed.
         self._heap: list[tuple[int, int, int, float, int, Callable[[], Node]]] = []
         self._order = count()
         self._best: tuple[float, Node, Effect, int] | None = None
-        self.found = Reachable(np.zeros(graph.death_node + 1, bool), np.zeros(len(graph.edges), bool))
+        nodes = graph.death_node + 1
+        self.found = Reachable(np.zeros(nodes, bool), np.zeros(len(graph.edges), bool), np.zeros(nodes, np.int32))
 
     def plan(self) -> tuple[Leg, ...] | None:
         """Returns a short route to the finish, if there is any."""
@@ -79,7 +80,7 @@ class Planner:
 
     def _search(self, to_finish: bool) -> None:
         self.space = space = StateSpace(
-            self._graph, self.facts, self._pace, penalties=self._penalties, finishes=to_finish
+            self._graph, self.facts, self._pace, penalties=self.penalties, finishes=to_finish
         )
         self._push(0, 0, 0, 0.0, lambda: START_NODE)
         # A search that never has to go back expands about one node for each fact, and needs no pruning.
@@ -136,12 +137,28 @@ class Planner:
 
     def _note_reach(self, expansion: Expansion, to_finish: bool) -> None:
         found, facts = self.found, expansion.node.facts
-        found.reached |= expansion.paths.reached
+        is_new = expansion.paths.reached & ~found.reached
+        found.reached |= is_new
+        if not to_finish and is_new.any():
+            found.stage[is_new] = len(found.stage_openers)
+            found.stage_openers.append((self._opener(expansion.node), (facts & self.facts.coin_mask).bit_count()))
         if not to_finish:
             found.usable |= self.space.usable(expansion)
             found.keys_found |= self.facts.keys_in(facts)
             found.signals_found |= self.facts.signals_in(facts)
             found.most_coins = max(found.most_coins, (facts & self.facts.coin_mask).bit_count())
+
+    def _opener(self, node: Node) -> int | None:
+        """Returns the key, the coin or the switch whose touch last led to a node."""
+        if node.parent is None:
+            return None
+        if node.entries is None or node.effect is None:
+            return self._opener(node.parent)
+        touched = self._graph.events_of(int(node.entries[0]))[1]
+        keys = {row for row, _ in self._graph.with_role("key")}
+        return next(
+            iter([*node.effect.switches, *keys.intersection(touched), *self.facts.coins.keys() & touched]), None
+        )
 
     def _push_children(self, expansion: Expansion, stale: int) -> None:
         node, totals = expansion.node, expansion.totals

@@ -7,30 +7,29 @@ import numpy as np
 
 from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.route.steps import steps_of
-from leveleditor.geometry.arrays import Floats, as_vec3, norm
+from leveleditor.geometry.arrays import Floats, norm
 from leveleditor.model.level import Level
-from leveleditor.model.values import Vec3
 from leveleditor.play import inputs as scripts
 from leveleditor.play.game import Game
 from leveleditor.play.simulation import play_batches
 
 
 class Proof:
-    """A route's inputs, ready to be played any number of times. `positions` are where they led before."""
+    """A route's inputs, ready to be played any number of times. `positions` are where they last led to the finish."""
 
     def __init__(self, inputs: Sequence[Mapping[str, Any]], positions: Floats | None = None) -> None:
-        self._inputs, self._records = list(map(dict, inputs)), scripts.steps_of(scripts.held_of(inputs))
-        self._positions = np.zeros((0, 3)) if positions is None else positions
+        self._inputs, self.records = list(map(dict, inputs)), scripts.steps_of(scripts.held_of(inputs))
+        self.positions = np.zeros((0, 3)) if positions is None else positions
 
-    def play(self, level: Level) -> Solution | Vec3:
-        """Returns the solution, or else the point at which the pawn leaves the route that last finished."""
+    def play(self, level: Level) -> Solution | int:
+        """Returns the solution, or else the last tick at which the pawn keeps to the `positions`."""
         game = Game(level)
-        played = play_batches(game, [self._records.copy()])
+        played = play_batches(game, [self.records.copy()])
         if (played.outcome, played.lives) != ("finished", level.rules.lives):
-            count = min(len(self._positions), len(played.positions))
-            is_off = norm(played.positions[:count] - self._positions[:count]) > level.pawn.radius
-            return as_vec3(played.positions[max(int(is_off.argmax()) - 1, 0) if is_off.any() else count - 1].round(3))
-        self._positions, events = played.positions, game.take_events()
+            count = min(len(self.positions), len(played.positions))
+            is_off = norm(played.positions[:count] - self.positions[:count]) > level.pawn.radius
+            return max(int(is_off.argmax() if is_off.any() else count) - 1, 0)
+        self.positions, events = played.positions, game.take_events()
         teleports = tuple(tick for tick, _, item in events if item.role == "teleporter")
         steps = steps_of(level, events, played.positions)
         return Solution("solved", self._inputs, played.positions, steps=steps, teleports=teleports)

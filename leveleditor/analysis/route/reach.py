@@ -3,11 +3,12 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from leveleditor.analysis.findings import Solution
+from leveleditor.analysis.findings import Replay, Solution
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, NavGraph, ShortestPaths
-from leveleditor.analysis.graph.static_world import volumes_in
+from leveleditor.analysis.route.demonstrations import Demonstrations
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import Bools, Floats, Ints
@@ -28,6 +29,14 @@ class Reach:
         reachable, self.space = planner.found, planner.space
         self.reached, self.usable, self.keys = reachable.reached, reachable.usable, reachable.keys_found
         self.reached[graph.death_node] = False
+        self.stage, self.stage_openers = reachable.stage, reachable.stage_openers
+        self.demonstrations = Demonstrations(graph)
+
+    def attempt(self, point: ArrayLike, aim: ArrayLike | None = None, *, jumps: bool = False) -> Replay | None:
+        """Returns a run to the reached place that is nearest to a point, and from there for an aim or the point."""
+        places = np.flatnonzero(self.reached[:-1] & self.graph.places["on_ground"])
+        goal = np.asarray(point if aim is None else aim, float)
+        return self.demonstrations.run(self.space, places, np.asarray(point, float), aim=goal, jumps=jumps)
 
     @cached_property
     def walked(self) -> Floats:
@@ -87,25 +96,3 @@ class Reach:
         order = np.argsort(labels, kind="stable")
         groups = np.split(rows[order], np.flatnonzero(np.diff(labels[order])) + 1) if len(rows) else []
         return sorted(groups, key=len, reverse=True)
-
-
-def reachable_floor(reach: Reach) -> Floats:
-    """Returns (n, 3, 3) triangles over the floor that the pawn can stand on. A row of level cells is one quad."""
-    graph, cell = reach.graph, reach.graph.survey.cell
-    places = graph.places[reach.reached[:-1]]
-    places = places[places["on_ground"] & (places["ground_normal"][:, 1] >= graph.survey.world.pawn["min_floor_y"][0])]
-    # The rim of a floor has a leaning normal, and is drawn as level as the floor.
-    is_level = np.append(volumes_in(graph.survey.world.boxes).are_upright(), True)[places["floor"]]
-    heights = np.where(is_level, places["ground_height"], places["feet"][:, 1])
-    keys = np.column_stack([np.round(heights / cell * 4), places["column"][:, ::-1]]).astype(np.int64)
-    keys, rows = np.unique(keys, axis=0, return_index=True)
-    places, heights, is_level = places[rows], heights[rows], is_level[rows]
-    continues_row = (np.diff(keys, axis=0) == (0, 0, 1)).all(axis=1) & is_level[1:] & is_level[:-1]
-    firsts = np.flatnonzero(np.append(True, ~continues_row | (np.abs(np.diff(heights)) > 1e-3))[: len(keys)])
-    places, counts = places[firsts], np.diff(firsts, append=len(keys))
-    x = (places["column"][:, :1] + np.outer(counts, [0, 1, 1, 0, 1, 0])) * cell
-    z = (places["column"][:, 1:] + [0, 0, 1, 0, 1, 1]) * cell
-    normal, feet = np.where(is_level[firsts, None], [0, 1, 0], places["ground_normal"]), places["feet"]
-    hover = reach.level.pawn.radius * (1 / normal[:, 1:2] - 1)
-    rise = -((x - feet[:, :1]) * normal[:, :1] + (z - feet[:, 2:]) * normal[:, 2:]) / normal[:, 1:2]
-    return np.stack([x, heights[firsts, None] - hover + rise, z], axis=-1).reshape(-1, 3, 3)

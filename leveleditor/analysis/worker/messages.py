@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from leveleditor.analysis.checks.problems import Problem
-from leveleditor.analysis.findings import Figures, Obstacle, Step, Verdict
+from leveleditor.analysis.findings import Figures, Margin, Obstacle, Stage, Step, Verdict
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import AnyShape
@@ -35,7 +35,7 @@ class StaticChecked(Answer):
 
 
 class Decided(Answer):
-    """This has the verdict. If the last route still finishes, one comes before all other answers, and one as usual."""
+    """This has the verdict. If the last route still finishes or is mended, one more comes before all other answers."""
 
     verdict: Verdict
     obstacle: Obstacle | None
@@ -43,6 +43,7 @@ class Decided(Answer):
     # The points of each stretch from one teleport to the next.
     route: list[bytes]
     steps: tuple[Step, ...]
+    margins: tuple[Margin, ...]
     length: float
     seconds: float
     # Where the pawn now leaves the last route that finished, if it does.
@@ -54,7 +55,7 @@ class Surveyed(Answer):
 
     problems: list[Problem]
     figures: Figures
-    floor: bytes
+    stages: list[Stage]
 
 
 class Failed(Answer):

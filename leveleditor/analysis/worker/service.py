@@ -15,11 +15,14 @@ import numpy as np
 
 from leveleditor.analysis.checks.catalogue import all_problems, reported, static_problems
 from leveleditor.analysis.checks.figures import figures_of
+from leveleditor.analysis.checks.stages import stages_of
 from leveleditor.analysis.findings import Solution
+from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.proof import Proof
-from leveleditor.analysis.route.reach import reachable_floor
+from leveleditor.analysis.route.repair import repaired
 from leveleditor.analysis.worker.messages import Answer, Decided, Failed, StaticChecked, Surveyed, Update, line_of
+from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.outlines import simplified_mask
 from leveleditor.model.errors import LevelError, enough_memory
 from leveleditor.model.level import Level, Settings
@@ -41,7 +44,9 @@ class Service:
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._progress = Progress()
         self._lock = threading.Lock()
+        # These are of the last level that was proved.
         self._proof: Proof | None = None
+        self._survey: Survey | None = None
 
     def serve(self) -> NoReturn:
         threading.Thread(target=self._listen, daemon=True).start()
@@ -65,7 +70,7 @@ class Service:
     def _apply(self, update: Update) -> None:
         if update.afresh:
             self._objects.clear()
-            self._proof = None
+            self._proof = self._survey = None
         for key in update.remove:
             self._objects.pop(key, None)
         self._objects.update((item.id, item) for item in update.put)
@@ -81,30 +86,39 @@ class Service:
         except Exception as error:
             _send(Failed(number, str(error) if isinstance(error, LevelError) else repr(error)))
 
+    def _last_route_in(self, level: Level) -> tuple[Solution | None, Vec3 | None]:
+        """Returns the last route, mended if need be, or else the point at which it breaks."""
+        if self._proof is None:
+            return None, None
+        if isinstance(played := self._proof.play(level), Solution):
+            return played, None
+        point = as_vec3(self._proof.positions[played].round(3))
+        self._proof, solution = repaired(self._proof, level, played) or (self._proof, None)
+        return solution, point
+
     def _answers(self, number: int, level: Level) -> Iterator[Answer]:
-        replayed = self._proof.play(level) if self._proof else None
-        if isinstance(replayed, Solution):
-            yield _decided(number, replayed)
+        known, broken_at = self._last_route_in(level)
+        if known:
+            yield _decided(number, known)
         static = static_problems(level)
         yield StaticChecked(number, reported(level, static))
-        finder = RouteFinder(level)
+        finder = RouteFinder(level, earlier=self._survey)
         found = finder.solve()
-        if isinstance(replayed, Solution) and not found:
-            finder.accept(found := replayed)
+        if known and not found:
+            finder.accept(found := known)
+        yield _decided(number, found, None if found else broken_at)
         self._proof = Proof(found.inputs, found.positions) if found else self._proof
-        yield _decided(number, found, None if isinstance(replayed, Solution) else replayed)
-        reach = finder.reach()
-        problems = all_problems(reach, static)
-        yield Surveyed(number, problems, figures_of(reach), reachable_floor(reach).tobytes())
+        problems, reach = all_problems(finder, static), finder.reach()
+        self._survey = finder.survey if found and reach.is_complete else self._survey
+        yield Surveyed(number, problems, figures_of(reach), stages_of(reach))
 
 
 def _decided(number: int, found: Solution, broken_at: Vec3 | None = None) -> Decided:
     route = [
         part[simplified_mask(part, _ROUTE_TOLERANCE, np.zeros(len(part), bool))].tobytes() for part in found.stretches
     ]
-    return Decided(
-        number, found.verdict, found.obstacle, found.inputs, route, found.steps, found.length, found.seconds, broken_at
-    )
+    figures = found.steps, found.margins, found.length, found.seconds
+    return Decided(number, found.verdict, found.obstacle, found.inputs, route, *figures, broken_at)
 
 
 def _send(answer: Answer) -> None:

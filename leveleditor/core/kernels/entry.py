@@ -7,6 +7,7 @@ from leveleditor.core.kernels.play.collision import gather, separation
 from leveleditor.core.kernels.play.spawn import spawn
 from leveleditor.core.kernels.play.step import step
 from leveleditor.core.kernels.play.vectors import ZERO, along, at_height, get, put, sub
+from leveleditor.core.kernels.survey.blocks import block_at, walk_from_block
 from leveleditor.core.kernels.survey.edges import has_room
 from leveleditor.core.kernels.survey.jumps import jump_from, refine
 from leveleditor.core.kernels.survey.places import (
@@ -107,6 +108,9 @@ def explore(world: World, tables: Tables) -> None:
             head.queue -= 1
             if frame_of(tables.places[row]) != NONE:
                 ride_from(world, tables, row)
+            elif tables.places[row].span > 1:
+                begin_at(world, tables, row, NONE)
+                walk_from_block(world, tables, row)
             else:
                 begin_at(world, tables, row, NONE)
                 walk_from(world, tables, row)
@@ -116,12 +120,14 @@ def explore(world: World, tables: Tables) -> None:
             if not has_room(world, tables, ROWS_PER_TRIAL):
                 requeue(tables, row)
         elif head.fine_pass and head.refined < head.places:
-            if tables.places[head.refined].jumpable and frame_of(tables.places[head.refined]) != NONE:
-                refine_ride(world, tables, head.refined)
-            elif tables.places[head.refined].jumpable:
-                begin_at(world, tables, head.refined, NONE)
-                refine(world, tables, head.refined)
-            head.refined += has_room(world, tables, ROWS_PER_TRIAL)
+            row, unrefined = head.refined + 0, tables.places[head.refined]
+            if unrefined.jumpable and not unrefined.is_refined and frame_of(unrefined) != NONE:
+                refine_ride(world, tables, row)
+            elif unrefined.jumpable and not unrefined.is_refined:
+                begin_at(world, tables, row, NONE)
+                refine(world, tables, row)
+            unrefined.is_refined = has_room(world, tables, ROWS_PER_TRIAL)
+            head.refined += unrefined.is_refined
         else:
             break
     if not has_room(world, tables, ROWS_PER_TRIAL):
@@ -156,6 +162,8 @@ def locate(world: World, tables: Tables) -> None:
         if find_floors(world, tables, at_height(point, point[1] + within), point[1] - within, 0):
             column = column_of(tables.head, point)
             found[row] = place_in(tables, NONE, column, tables.floors[0].height, within, tables.head.places)
+            if found[row] == NONE:
+                found[row] = block_at(tables, column, tables.floors[0].height, within)
 
 
 def dijkstra(graph: Graph) -> None:

@@ -2,26 +2,19 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from leveleditor.analysis.checks.problems import NO_ROUTE_CODES, SEVERITIES, STATIC_CODES, Problem
-from leveleditor.analysis.findings import Figures, metres
-from leveleditor.analysis.worker.messages import AnyAnswer, Decided, StaticChecked, Surveyed, points_in
+from leveleditor.analysis.findings import Figures, Margin, Stage
+from leveleditor.analysis.worker.messages import AnyAnswer, Decided, StaticChecked, Surveyed
 from leveleditor.editing.edit import Change, Edit
-from leveleditor.editing.marks import BAD, GOOD, GUIDE, Dots, Fill, Label, Lines, Mark
-from leveleditor.editing.overlays import Overlays
+from leveleditor.editing.marks import Mark
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.arrays import UP, Floats, vector
-from leveleditor.geometry.outlines import polyline
 from leveleditor.ui.checks.breakage import Breakage, ProvedState
 from leveleditor.ui.checks.client import CheckerClient
+from leveleditor.ui.checks.marks import broken_route_marks, route_marks, stage_colors, stage_marks
 from leveleditor.ui.preferences import Preferences
-
-# The route is drawn this many metres up, clear of the floor and of the edges of steps.
-_LIFT = 0.12
-_REACHABLE_COLOR = "#3d9bf558"
 
 
 class Checker(QObject):
@@ -78,6 +71,10 @@ class Checker(QObject):
     def route_seconds(self) -> float | None:
         return self.decided.seconds if self.decided and self.is_decided and self.decided.verdict == "solved" else None
 
+    @property
+    def tightest(self) -> Margin | None:
+        return next(iter(self.decided.margins), None) if self.decided and self.is_decided else None
+
     def can_fix(self, problem: Problem) -> bool:
         """A fix holds whole objects, so it would undo any edit made to them since it was worked out."""
         return problem.fix is not None and self._edited.isdisjoint(problem.object_ids) and problem in self.problems
@@ -108,7 +105,7 @@ class Checker(QObject):
     def _forget(self) -> None:
         # After an edit, the last results stay in view until new ones arrive, so that nothing blinks.
         self.decided: Decided | None = None
-        self.figures, self.floor = Figures(), np.zeros((0, 3))
+        self.figures, self.stages = Figures(), list[Stage]()
         self.problems = []
         self.failure = ""
         self.is_decided = self.is_surveyed = False
@@ -152,9 +149,9 @@ class Checker(QObject):
             self._show_route()
         elif isinstance(answer, Surveyed):
             self.problems = [self._with_breakage(each) for each in answer.problems if each.cause is None]
-            self.figures, self.floor = answer.figures, points_in(answer.floor)
+            self.figures, self.stages = answer.figures, answer.stages
             self.is_surveyed = True
-            show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
+            self._show_floor()
         else:
             self.failure = answer.cause
         self.changed.emit()
@@ -167,39 +164,21 @@ class Checker(QObject):
     def _show_route(self) -> None:
         decided, marks = self.decided if self.switches["route"] else None, list[Mark]()
         if decided and decided.broken_at and self._breakage and self._proved:
-            point = vector(decided.broken_at) + _LIFT * UP
-            marks += [
-                Lines(np.concatenate(list(map(polyline, _stretches(self._proved.decided)))), GUIDE, 2, dashed=True)
-            ]
-            marks += [Dots(point[None], BAD, 11), Label(point, "The route breaks here", below=True)]
-        self._workspace.overlays.show("route", marks or _route_marks(decided), through_walls=True, order=10)
+            marks = broken_route_marks(self._proved.decided, decided.broken_at)
+        elif decided:
+            marks = route_marks(decided)
+        self._workspace.overlays.show("route", marks, through_walls=True, order=10)
+
+    @property
+    def shaded_stages(self) -> list[tuple[Stage, str]]:
+        """The stages whose floor is shown, each with its colour."""
+        stages = self.stages if self.switches["floor"] else []
+        return list(zip(stages, stage_colors(stages, self._document.objects), strict=True))
+
+    def _show_floor(self) -> None:
+        self._workspace.overlays.show("reachable floor", stage_marks(self.shaded_stages), order=-10)
 
     def _show(self) -> None:
         self._show_route()
-        show_floor(self._workspace.overlays, self.floor if self.switches["floor"] else None)
+        self._show_floor()
         self.changed.emit()
-
-
-def _stretches(decided: Decided) -> list[Floats]:
-    return [points_in(part) + _LIFT * UP for part in decided.route if part]
-
-
-def _route_marks(decided: Decided | None) -> list[Mark]:
-    marks: list[Mark] = []
-    stretches = _stretches(decided) if decided else []
-    if decided and sum(map(len, stretches)) > 1:
-        ends = np.concatenate([part[[0, -1]] for part in stretches])
-        marks = [Lines(np.concatenate(list(map(polyline, stretches))), GOOD, 3), Dots(ends, GOOD, 8)]
-        marks.append(Label(ends[-1], f"{decided.length:,.0f} m · {decided.seconds:,.1f} s", below=True))
-    elif decided and decided.obstacle and (cut := decided.obstacle.cut):
-        ends = np.array([cut.start, cut.end]) + _LIFT * UP
-        marks = [Lines(ends[None], BAD, 3, dashed=True), Dots(ends[:1], BAD, 11), Label(ends[0], cut.label, below=True)]
-    elif decided and (obstacle := decided.obstacle) and obstacle.nearest and obstacle.distance:
-        point = vector(obstacle.nearest) + _LIFT * UP
-        marks = [Dots(np.array([point]), BAD, 11), Label(point, f"Nearest: {metres(obstacle.distance, 1)} short")]
-    return marks
-
-
-def show_floor(overlays: Overlays, corners: Floats | None) -> None:
-    marks = [Fill(corners.reshape(-1, 3, 3), _REACHABLE_COLOR)] if corners is not None and len(corners) else []
-    overlays.show("reachable floor", marks, order=-10)

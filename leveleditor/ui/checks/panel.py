@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QToolButton, QWidget
 
 from leveleditor.analysis.checks.problems import Problem
-from leveleditor.analysis.findings import Step, figure_lines
+from leveleditor.analysis.findings import figure_lines
+from leveleditor.analysis.worker.messages import Decided
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import vector
 from leveleditor.model.words import counted
 from leveleditor.ui.checks.checker import Checker
+from leveleditor.ui.checks.place_list import Place, PlaceList
 from leveleditor.ui.checks.problem_list import SEVERITY_ICONS, ProblemList
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets import theme
@@ -22,7 +24,6 @@ _GOOD = "#2fb866"
 
 # This many pawn heights are framed around a problem.
 _SURROUNDINGS = 2
-_MAX_STEP_ROWS = 9
 
 
 class VerdictText(NamedTuple):
@@ -57,6 +58,13 @@ def verdict_text(checker: Checker) -> VerdictText:
     if decided.obstacle.nearest is None:
         return VerdictText("flag-outline", None, "No finish", decided.obstacle.message)
     return VerdictText(*SEVERITY_ICONS["error"], "No route", decided.obstacle.message)
+
+
+def _steps_of(decided: Decided) -> list[Place]:
+    return [
+        Place(f"{number}. {step.text}", f"{step.text}, after {step.seconds:.1f} s", step.position, step.object_id)
+        for number, step in enumerate(decided.steps, 1)
+    ]
 
 
 class VerdictButton(QToolButton):
@@ -94,17 +102,12 @@ class ProblemsPanel(QWidget):
         title.setStretch(1, 1)
         self._route_buttons, self._fix_buttons = row(), row()
         figures = row(self._names, self.figures, None, spacing=10)
-        self.steps = QListWidget()
-        self.steps.setToolTip("What the route does, in order. Click a step to go there")
-        self.steps.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.steps.itemClicked.connect(lambda item: self._go_to_step(self.steps.row(item)))
-        self._steps: tuple[Step, ...] = ()
-        self.setLayout(
-            column(
-                title, figures, self._route_buttons, self.steps, self.heading, self.list, self._fix_buttons, margin=6
-            )
+        self.steps = PlaceList("What the route does, in order. Click a step to go there", self._go_to_place)
+        self.stages = PlaceList(
+            "The floor, in the order in which it opens. Click a stage to go there", self._go_to_place
         )
+        route = title, figures, self._route_buttons, self.steps, self.stages
+        self.setLayout(column(*route, self.heading, self.list, self._fix_buttons, margin=6))
         self.list.chosen.connect(self.go_to)
         self.list.fix_clicked.connect(lambda problem: self._checker.fix([problem]))
         self._checker.changed.connect(self.refresh)
@@ -127,30 +130,27 @@ class ProblemsPanel(QWidget):
         lines = figure_lines(checker.figures)
         self._names.setText("\n".join(name for name, _ in lines))
         self.figures.setText("\n".join(value for _, value in lines))
+        self.figures.setToolTip(theme.plain_tip(checker.tightest.details) if checker.tightest else "")
         self.figures.setEnabled(checker.is_surveyed)
-        self._show_steps(checker.decided.steps if checker.decided else ())
+        self.steps.show_places(_steps_of(checker.decided) if checker.decided else [])
+        self.stages.show_places(
+            [Place(each.title, each.title, each.middle, each.object_id, color) for each, color in checker.shaded_stages]
+        )
         count = len(checker.problems)
         nothing = "No problems" if checker.is_surveyed else "Problems"
         self.heading.setText(counted(count, "problem") if count else nothing)
         self.list.show_problems(checker.problems)
 
-    def _show_steps(self, steps: tuple[Step, ...]) -> None:
-        if steps != self._steps:
-            self._steps = steps
-            self.steps.clear()
-            for number, step in enumerate(steps, 1):
-                item = QListWidgetItem(f"{number}. {step.text}", self.steps)
-                item.setToolTip(theme.plain_tip(f"{step.text}, after {step.seconds:.1f} s"))
-            rows = min(len(steps), _MAX_STEP_ROWS)
-            self.steps.setFixedHeight(rows * self.steps.sizeHintForRow(0) + 2 * self.steps.frameWidth() + 4)
-        self.steps.setVisible(len(steps) > 1)
-
-    def _go_to_step(self, place: int) -> None:
-        step, document = self._steps[place], self._workspace.document
-        point, room = vector(step.position), _SURROUNDINGS * document.pawn.height
-        document.select([step.object_id or ""])
+    def _go_to_place(self, place: Place) -> None:
+        document = self._workspace.document
+        point, room = vector(place.position), _SURROUNDINGS * document.pawn.height
+        document.select([place.object_id or ""])
         self._views.go_to_storey(self._workspace.storeys.storey_at(point[1]))
         self._views.frame_box((point - room, point + room), room)
+
+    def go_to_tightest(self) -> None:
+        if margin := self._checker.tightest:
+            self._go_to_place(Place(margin.text, margin.details, margin.position, margin.object_id))
 
     def go_to_next(self, step: int) -> None:
         reveal(self)

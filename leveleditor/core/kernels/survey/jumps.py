@@ -10,26 +10,29 @@ from leveleditor.core.kernels.survey.probes import (
     is_listed,
     is_walled_off,
     look_around,
+    lowest_at,
     nearest_on,
 )
 from leveleditor.core.kernels.survey.steering import Move
 from leveleditor.core.kernels.survey.trials import FAILS, MISSES_AIM, TRIGGERS, try_move
 from leveleditor.core.kernels.survey.walks import is_nearest_of_pickup
-from leveleditor.core.records import NONE, TICK, World
+from leveleditor.core.records import NONE, READ, TICK, Record, World
 from leveleditor.core.survey_records import HEADINGS, MAX_FLOORS, NO_JUMP, Tables
 from leveleditor.geometry.portable import atan2, sin_cos
 
 # The pawn takes off this long before the edge, in shares of the time that a jump takes to rise.
 _TAKEOFF_LEADS = (0.0, 0.6, 0.25, 1.0)
 # A quick jump tries the first two leads. A thorough one tries them all until one lands, and an exhaustive one tries
-# them all regardless.
-_QUICK, _THOROUGH, _EXHAUSTIVE = range(3)
+# them all regardless. The last kind only counts the jumps through a pickup.
+_QUICK, _THOROUGH, _EXHAUSTIVE, _THROUGH = range(4)
 # A landing is tried this many times from one region and side. After that, only a clearly shorter jump is tried.
 _TRIES_PER_LANDING = 2
 # A ring or a knot has many boxes, and only this many of the nearest are aimed at.
 _MAX_BOXES_PER_OBJECT = 2
 # The fine pass scans this many rays for each heading of the grid.
 _RAYS_PER_HEADING = 4
+# A straight edge blocks at most this many headings of a place on it.
+_BLOCKED_AT_EDGE = 3
 # A ray is sampled once a pawn radius, or more sparsely if that would take more samples than this.
 _MAX_SAMPLES_PER_RAY = 400
 # A ray uses the first two lists of `floors` in turn. The one that begins at this row is for all other probes.
@@ -61,7 +64,7 @@ def _slot_of_jump(world: World, tables: Tables, row: int, via: Vector, landing: 
     column_x, column_z = column_of(tables.head, own)
     side = int(atan2(offset[2], offset[0]) / math.tau * len(HEADINGS) + len(HEADINGS) + 0.5) % len(HEADINGS)
     is_bent = length(horizontal(get(tables.head.feet), via)) > 0
-    how = ((region_of(tables.places, row) * len(HEADINGS) + side) * 3 + effort) * 2 + is_bent
+    how = ((region_of(tables.places, row) * len(HEADINGS) + side) * 4 + effort) * 2 + is_bent
     where = (column_x * _COLUMN_PRIME + column_z) * _HEIGHT_PRIME + math.floor(own[1] / world.pawn.radius)
     how += (frame + 1) << 40
     slot, key = hash_slot(where, how, len(tables.tried)), (where * _KIND_PRIME + how + 1) & _KEY_MASK
@@ -87,6 +90,22 @@ def _try_takeoffs(world: World, tables: Tables, row: int, via: Vector, aim: Vect
     return landed
 
 
+def _can_sink_to(world: World, tables: Tables, via: Vector, landing: Vector) -> bool:
+    """Checks that no floor catches the pawn on its way to a landing."""
+    feet, radius = get(tables.head.feet), world.pawn.radius
+    if landing[1] > feet[1] - radius:
+        return True
+    lowest, first = lowest_at(world, tables, via, feet[1]), length(horizontal(feet, via))
+    offset = horizontal(via, landing)
+    steps = min(math.ceil(length(offset) / radius), _MAX_SAMPLES_PER_RAY)
+    for index in range(1, steps + 1):
+        tables.head.ticks += 1
+        lowest = lowest_at(world, tables, along(via, offset, index / steps), lowest)
+        if first + length(offset) * index / steps > range_to(world, tables, feet, lowest):
+            return False
+    return lowest < landing[1] + radius
+
+
 def _try_landing(world: World, tables: Tables, row: int, via: Vector, landing: Vector, frame: int, effort: int) -> bool:
     """Jumps for a landing, unless it is clearly out of range. A `via` at the place itself means a straight jump."""
     feet = get(tables.head.feet)
@@ -100,6 +119,8 @@ def _try_landing(world: World, tables: Tables, row: int, via: Vector, landing: V
     if tried.count >= _TRIES_PER_LANDING and slack < tried.slack + world.pawn.radius / 4:
         return False
     if is_walled_off(world, tables, via, landing, reach) or is_walled_off(world, tables, feet, via, reach):
+        return False
+    if not _can_sink_to(world, tables, via, landing):
         return False
     tried.count, tried.slack = tried.count + 1, max(slack, tried.slack)
     if _try_takeoffs(world, tables, row, via if first else landing, landing, frame, effort):
@@ -117,18 +138,22 @@ def _direction(angle: float) -> Vector:
     return cos, 0.0, sin
 
 
-def _scan_ray(world: World, tables: Tables, row: int, via: Vector, angle: float, effort: int) -> None:
-    """Jumps for the near edge of every surface along a ray."""
+def _scan_ray(world: World, tables: Tables, row: int, via: Vector, angle: float, effort: int) -> float:
+    """Jumps for the near edge of every surface along a ray. Returns the lowest that the pawn can get along it."""
     pawn, feet = world.pawn, get(tables.head.feet)
-    top, bottom = at_height(via, highest_ledge(world, tables, feet)), tables.head.lowest - pawn.radius
-    reach = range_to(world, tables, feet, bottom) - length(horizontal(feet, via))
+    top, behind = at_height(via, highest_ledge(world, tables, feet)), length(horizontal(feet, via))
+    reach = range_to(world, tables, feet, tables.head.lowest - pawn.radius) - behind
     spacing, heading = max(pawn.radius, reach / _MAX_SAMPLES_PER_RAY), _direction(angle)
     within = max(pawn.step_height, spacing * min(pawn.max_grade, 1.0))
-    before = find_floors(world, tables, top, bottom, 0)
+    deepest = lowest = lowest_at(world, tables, via, feet[1])
+    before = find_floors(world, tables, top, lowest - pawn.radius, 0)
     for sample in range(1, int(reach / spacing) + 1):
         point = along(top, heading, sample * spacing)
-        first = (sample & 1) * MAX_FLOORS
-        count = find_floors(world, tables, point, bottom, first)
+        lowest = lowest_at(world, tables, point, lowest)
+        if behind + sample * spacing > range_to(world, tables, feet, lowest):
+            break
+        first, deepest = (sample & 1) * MAX_FLOORS, min(deepest, lowest)
+        count = find_floors(world, tables, point, lowest - pawn.radius, first)
         for index in range(first, first + count):
             floor = tables.floors[index]
             landing = at_height(point, floor.height)
@@ -136,6 +161,7 @@ def _scan_ray(world: World, tables: Tables, row: int, via: Vector, angle: float,
             if is_new and not (effort == _THOROUGH and _is_already_joined(world, tables, row, landing, floor.frame)):
                 _try_landing(world, tables, row, via, landing, floor.frame, effort)
         before = count
+    return deepest
 
 
 def _angle_of(heading: float) -> float:
@@ -177,36 +203,62 @@ def jump_onto(world: World, tables: Tables, row: int, point: Vector) -> None:
                 break
 
 
-def _jump_through(world: World, tables: Tables, row: int, point: Vector) -> None:
-    """Jumps through a pickup that has no floor under it, and on to any landing."""
-    feet = get(tables.head.feet)
+def _is_fetched(tables: Tables, first_touch: int, actor: int) -> bool:
+    """Checks whether one of the latest edges touches an actor, depends on nothing, and has a way back."""
+    found = False
+    for row in range(first_touch, tables.head.touches):
+        touch = tables.touches[row]
+        edge = tables.edges[touch.edge]
+        if touch.kind == READ:
+            return False
+        if touch.subject == actor and edge.target != NONE:
+            found |= are_joined(tables, edge.target + 0, edge.source + 0)
+    return found
+
+
+def _jump_through(world: World, tables: Tables, row: int, box: Record) -> None:
+    """Jumps through a pickup that has no floor under it, and on to any landing, until that works from this side."""
+    feet, middle = get(tables.head.feet), get(box.centre)
+    point = nearest_on(box, at_height(feet, feet[1] + world.pawn.height))
     lowest = point[1] - world.pawn.height - tables.head.jump_height
     if tables.places[row].on_ground and find_floors(world, tables, point, lowest, _SPARE_ROW):
         return
     via, anywhere = at_height(point, feet[1]), at_height(point, -math.inf)
     if length(horizontal(feet, via)) > range_to(world, tables, feet, point[1] - world.pawn.height):
         return
-    if not is_walled_off(
+    tried, first_touch = (
+        tables.tried[_slot_of_jump(world, tables, row, feet, middle, NONE, _THROUGH)],
+        tables.head.touches,
+    )
+    if tried.count < _TRIES_PER_LANDING and not is_walled_off(
         world, tables, feet, at_height(point, min(point[1], feet[1])), point[1] + tables.head.jump_height
     ):
         _try_takeoffs(world, tables, row, anywhere, anywhere, NONE, _EXHAUSTIVE)
         _try_takeoffs(world, tables, row, via, feet, tables.head.frame, _EXHAUSTIVE)
         _scan_ray(world, tables, row, via, atan2(via[2] - feet[2], via[0] - feet[0]), _EXHAUSTIVE)
+        tried.count += _is_fetched(tables, first_touch, box.actor + 0)
 
 
 def refine(world: World, tables: Tables, row: int) -> None:
     """Runs the fine pass on one place: more headings, every box in range, and more take-offs."""
     place, pawn = tables.places[row], world.pawn
     feet = get(tables.head.feet)
+    lowest = feet[1]
+    # Places along a straight edge share the rays between the grid's headings. One at a corner scans them all.
+    blocked, own = 0, 1 + (place.column[0] + 2 * place.column[1]) % (_RAYS_PER_HEADING - 1)
+    for heading in range(len(HEADINGS)):
+        blocked += place.blocked >> heading & 1
     for ray in range(_RAYS_PER_HEADING * len(HEADINGS)):
-        if place.jumpable >> (ray + _RAYS_PER_HEADING // 2) // _RAYS_PER_HEADING % len(HEADINGS) & 1:
-            _scan_ray(world, tables, row, feet, _angle_of(ray / _RAYS_PER_HEADING), _THOROUGH)
+        is_own = blocked > _BLOCKED_AT_EDGE or ray % _RAYS_PER_HEADING in (0, own)
+        if is_own and place.jumpable >> (ray + _RAYS_PER_HEADING // 2) // _RAYS_PER_HEADING % len(HEADINGS) & 1:
+            lowest = min(lowest, _scan_ray(world, tables, row, feet, _angle_of(ray / _RAYS_PER_HEADING), _THOROUGH))
     # Where a wall ends at a drop, the pawn may jump out, round the wall and back.
     for bend in range(len(HEADINGS)):
         if place.blocked != place.drops and place.drops >> bend & 1:
             for turn in range(-3, 4, 2):
-                _scan_ray(world, tables, row, _out_from(tables, bend, 2), _angle_of(float(bend + turn)), _THOROUGH)
-    lowest = tables.head.lowest if place.drops else feet[1]
+                via, angle = _out_from(tables, bend, 2), _angle_of(float(bend + turn))
+                lowest = min(lowest, _scan_ray(world, tables, row, via, angle, _THOROUGH))
+    lowest = max(lowest, tables.head.lowest) if place.drops else feet[1]
     look_around(world, tables, feet, range_to(world, tables, feet, lowest), max(feet[1] - lowest, 0.0) + pawn.height)
     world.scratch.low[0] = math.inf  # This drops the broad phase's cache, which now holds far too much.
     reach = highest_ledge(world, tables, feet)
@@ -215,7 +267,7 @@ def refine(world: World, tables: Tables, row: int) -> None:
         for nearer in range(index):
             siblings += world.boxes[tables.seen[nearer].box].owner == box.owner
         if is_nearest_of_pickup(world, tables, index):
-            _jump_through(world, tables, row, nearest_on(box, at_height(feet, feet[1] + pawn.height)))
+            _jump_through(world, tables, row, box)
         elif tables.seen[index].blocks and siblings < _MAX_BOXES_PER_OBJECT:
             point = nearest_on(box, at_height(feet, min(box.top, reach)))
             point = at_height(point, point[1] + box.radius)

@@ -95,7 +95,7 @@ def add_place(world: World, tables: Tables, travelled: float, floor: int, owner:
     head, row = tables.head, tables.head.places
     place = tables.places[row]
     store(world, tables, place, owner)
-    place.travelled, place.region, place.floor = travelled, row, floor
+    place.travelled, place.region, place.floor, place.span = travelled, row, floor, 1
     if floor == NONE:
         _find_contacts(world, tables, place)
     head.places += 1

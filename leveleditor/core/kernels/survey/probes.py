@@ -35,6 +35,11 @@ def nearest_on(box: Record, point: Vector) -> Vector:
     return sub(point, rotate_to_world(box, outside(to_local(box, point), get(box.half))))
 
 
+def is_over(box: Record, point: Vector) -> bool:
+    """Checks whether a point is straight above, in or under an upright box."""
+    return length(horizontal(point, nearest_on(box, point))) < 1e-9
+
+
 def highest_ledge(world: World, tables: Tables, feet: Vector) -> float:
     """Returns the height above which no edge can be jumped onto. The round foot catches edges above the apex."""
     return feet[1] + max(tables.head.jump_height, world.pawn.step_height) + world.pawn.radius
@@ -106,6 +111,24 @@ def find_floors(world: World, tables: Tables, top: Vector, bottom: float, first:
             found.height, found.frame, found.tag = footing.feet, box.frame, tag
             count += 1
     return count
+
+
+def lowest_at(world: World, tables: Tables, point: Vector, before: float) -> float:
+    """Returns how low a pawn can be over a point, if it was no lower than `before` just short of that."""
+    pawn, end = world.pawn, tables.head.lowest - world.pawn.radius
+    top, found = at_height(point, before + pawn.radius), end
+    # The floor usually goes on, which saves looking through all the storeys below.
+    for bottom in (before - pawn.radius, end):
+        gather(world, tables.probe_bits, at_height(top, (top[1] + bottom) / 2), 0.0, (top[1] - bottom) / 2)
+        tables.head.ticks += world.scratch.solids // BOXES_PER_TICK
+        for index in range(world.scratch.solids):
+            box = world.boxes[world.slots[index].solid]
+            footing = cast_down(pawn, box, top, max(bottom, found))
+            if box.actor == NONE and footing.kind != NOTHING and footing.normal[1] >= pawn.min_floor_y:
+                found = max(found, footing.feet)
+        if found > end:
+            break
+    return found
 
 
 def is_listed(tables: Tables, first: int, count: int, height: float, within: float, tag: int) -> bool:

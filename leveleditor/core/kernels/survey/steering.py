@@ -30,6 +30,8 @@ _STRAIGHT = 0.05
 # The pawn is stuck after this many ticks in a row that each gain less than `_MIN_PROGRESS` of a stride.
 _STALL_TICKS = 3
 _MIN_PROGRESS = 0.03
+# In ticks. Under a low ceiling, a spring throws the pawn again before it has got anywhere, which must not end a move.
+_SHORTEST_BOUNCE = 15
 # No move lasts longer than this, which must fit in the input log of `core/facade.py`.
 _MAX_TICKS = 50_000
 
@@ -145,7 +147,10 @@ def play_move(world: World, state: Record, bits: Bits, move: Move, must_stop: bo
     turn_below = last[1] - 2 * pawn.radius if -math.inf < move.aim[1] < last[1] - pawn.height else math.inf
     throws, teleports, presses = state.launches + state.teleports, state.teleports + 0, state.presses + 0
     end, clear_ticks, stalled, left_ground, work = NONE, NONE, 0, False, 0
-    limit = _tick_limit(world, state, move) + delay + move.wait
+    limit, is_thrown = (
+        _tick_limit(world, state, move) + delay + move.wait,
+        state.velocity[1] > 0 and not state.on_ground,
+    )
     for tick in range(limit):
         shift = frame_offset(world, move.frame, state.ticks / TICKS_PER_SECOND)
         feet = sub(get(state.feet), shift)
@@ -180,6 +185,8 @@ def play_move(world: World, state: Record, bits: Bits, move: Move, must_stop: bo
         stalled = stalled + 1 if is_held_back and state.on_ground else 0
         work += 1 + (world.scratch.solids + world.scratch.triggers) // BOXES_PER_TICK
         left_ground |= not state.on_ground
+        if is_thrown and tick < _SHORTEST_BOUNCE:
+            throws = state.launches + teleports
         ending = _ending(world, state, throws, move.aim[1] + shift[1])
         if clear_ticks == NONE and (left_ground or stalled or ending != NONE or state.presses != presses):
             clear_ticks = tick

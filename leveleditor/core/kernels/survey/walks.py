@@ -5,6 +5,7 @@ It also notes near misses, which are obstacles that the pawn only just fails to 
 
 import math
 
+from leveleditor.core.kernels.play.collision import separation
 from leveleditor.core.kernels.play.ground import SAME_HEIGHT
 from leveleditor.core.kernels.play.vectors import (
     Vector,
@@ -19,13 +20,15 @@ from leveleditor.core.kernels.play.vectors import (
     scale,
     sub,
 )
-from leveleditor.core.kernels.survey.edges import add_edge
-from leveleditor.core.kernels.survey.places import add_place, merge_regions, place_in, push, stand_at
+from leveleditor.core.kernels.survey.blocks import add_flat_walk, is_in_the_open
+from leveleditor.core.kernels.survey.places import place_in, push
 from leveleditor.core.kernels.survey.probes import (
     bottom_of,
     highest_ledge,
     is_avoidable,
+    is_over,
     is_upright,
+    is_walled_off,
     look_around,
     nearest_on,
 )
@@ -92,25 +95,23 @@ def _note_heights(world: World, tables: Tables, row: int, seen: Record) -> None:
         _note_near_miss(tables, kind, row, seen.box, NONE, point, scale(horizontal(feet, point), 1 / distance), size)
 
 
-def _is_over(box: Record, point: Vector) -> bool:
-    return length(horizontal(point, nearest_on(box, point))) < 1e-9
-
-
 def _is_clear_flat_walk(world: World, tables: Tables, place: Record, aim: Vector) -> bool:
     """Checks that a walk stays on one level floor and touches nothing, so that it need not be played."""
     feet, floor = get(tables.head.feet), world.boxes[place.floor]
     is_level = abs(floor.top - feet[1]) < SAME_HEIGHT and abs(aim[1] - feet[1]) < SAME_HEIGHT and is_upright(floor)
     can_walk = tables.head.speed > 0 and feet[1] >= world.rules.kill_height
-    if not (can_walk and is_level and floor.actor == NONE and _is_over(floor, feet) and _is_over(floor, aim)):
+    if not (can_walk and is_level and floor.actor == NONE and is_over(floor, feet) and is_over(floor, aim)):
         return False
     for index in range(tables.head.seen):
         seen = tables.seen[index]
         box = world.boxes[seen.box]
-        # Distance is convex along a line, so it stays above its tangent.
-        least = seen.gap + min(dot(get(seen.normal), horizontal(feet, aim)), 0.0)
+        # Distance is convex along a line, so it stays above its tangent at either end.
+        closing = min(dot(get(seen.normal), horizontal(feet, aim)), 0.0)
         margin = -SLOP if box.actor == NONE else TOUCH_DISTANCE + SLOP
-        if least < margin and not (box.actor == NONE and box.top < feet[1] + SAME_HEIGHT):
-            return False
+        if seen.gap + closing < margin and not (box.actor == NONE and box.top < feet[1] + SAME_HEIGHT):
+            gap, normal, _ = separation(world.pawn, aim, box)
+            if min(seen.gap + closing / 2, gap + min(dot(normal, horizontal(aim, feet)), 0.0) / 2) < margin:
+                return False
     return True
 
 
@@ -128,6 +129,12 @@ def _faces_wall(world: World, tables: Tables, feet: Vector, aim: Vector) -> bool
             if length(horizontal(beside, nearest_on(box, beside))) < world.pawn.radius + TOUCH_DISTANCE:
                 return True
     return False
+
+
+def _is_unlikely(world: World, tables: Tables, heading: int, aim: Vector) -> bool:
+    """Checks for a diagonal walk, or one through a wall. With wide cells, playing those would take most of the time."""
+    feet = get(tables.head.feet)
+    return heading & 1 == 1 or is_walled_off(world, tables, feet, aim, highest_ledge(world, tables, feet))
 
 
 def _find_jump_targets(world: World, tables: Tables, feet: Vector) -> tuple[bool, bool]:
@@ -176,6 +183,7 @@ def _walk_to_neighbours(world: World, tables: Tables, row: int, sees_all: bool) 
     beside, overhead = _find_jump_targets(world, tables, feet)
     beside |= not sees_all  # The box that stops a walk may be one that did not fit in the list.
     climb = world.pawn.step_height + NEIGHBOURHOOD * head.cell * min(world.pawn.max_grade, 1.0)
+    is_open = is_in_the_open(world, tables, place)
     for heading in range(len(HEADINGS)):
         column = place.column[0] + HEADINGS[heading][0], place.column[1] + HEADINGS[heading][1]
         target = place_in(tables, head.frame, column, own[1], SAME_HEIGHT, head.places)
@@ -186,14 +194,10 @@ def _walk_to_neighbours(world: World, tables: Tables, row: int, sees_all: bool) 
         place.jumpable |= overhead << heading
         head.ticks += 1
         if sees_all and place.on_ground and place.floor != NONE and _is_clear_flat_walk(world, tables, place, aim):
-            distance = length(horizontal(feet, aim))
-            if target == NONE:
-                stand_at(world, tables.state, place, 0)
-                put(tables.state.feet, aim)
-                target = add_place(world, tables, place.travelled + distance, place.floor, NONE)
-            add_edge(tables, row, target, NONE, distance)
-            merge_regions(tables.places, row, target)
-        elif place.on_ground and _faces_wall(world, tables, feet, aim):
+            add_flat_walk(world, tables, row, column, target, is_open)
+        elif place.on_ground and (
+            _faces_wall(world, tables, feet, aim) or (head.is_coarse and _is_unlikely(world, tables, heading, aim))
+        ):
             place.blocked |= 1 << heading
         else:
             flags = try_move(world, tables, row, walk_to(aim, head.frame)).flags
@@ -219,7 +223,7 @@ def _try_gap(world: World, tables: Tables, row: int, first: int, second: int) ->
     width = length(span) - one.radius - other.radius
     # The pawn's round foot fits a lane between low hazards that its body would not.
     is_lane = is_avoidable(world, one) or is_avoidable(world, other)
-    if not pawn.radius / 2 < width < 2 * pawn.radius + cell:
+    if not pawn.radius / 2 < width < (cell - SLOP if tables.head.is_coarse else 2 * pawn.radius + cell):
         return
     middle = along(at_height(near, feet[1]), span, (one.radius + width / 2) / length(span))
     through = scale((span[2], 0.0, -span[0]), 1 / length(span))

@@ -1,0 +1,78 @@
+"""Surveys, plans and drives in rounds, until a route finishes."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from leveleditor.analysis.graph.budget import Budget, BudgetExhausted
+from leveleditor.analysis.graph.nav_graph import NavGraph
+from leveleditor.analysis.graph.survey import Survey
+from leveleditor.analysis.route.bot import Snapshot
+from leveleditor.analysis.route.driver import Driver, TooSlow
+from leveleditor.analysis.route.planner import Planner
+from leveleditor.analysis.route.states import PACES
+from leveleditor.geometry.arrays import Floats
+
+# The first round explores for this many ticks. That covers a small level whole, so its route is the shortest.
+FIRST_TICKS = 2_000_000
+
+
+@dataclass
+class Doubts:
+    """What the failed plans leave open."""
+
+    is_certain: bool = True
+    is_timer_close: bool = False
+    movers: set[int] = field(default_factory=set)
+    unreproduced: list[int] = field(default_factory=list)
+
+
+class RouteSearch:
+    def __init__(self, survey: Survey, budget: Budget) -> None:
+        self.survey, self.budget, self.doubts = survey, budget, Doubts()
+        self._graph: NavGraph | None = None
+
+    @property
+    def graph(self) -> NavGraph:
+        """The nav graph of the survey so far."""
+        if self._graph is None or len(self._graph.edges) != len(self.survey["edges"]):
+            self._graph = NavGraph(self.survey, self.budget, self._graph)
+        return self._graph
+
+    def advance(self, first_ticks: int = FIRST_TICKS) -> Snapshot | None:
+        """Plays one round, which about doubles the survey. The fine pass begins once a round has found all places."""
+        survey, budget = self.survey, self.budget
+        # A quarter of the budget is kept back, to plan and drive whatever has been found.
+        affordable = max(budget.left * 3 // 4, budget.limit // 50, 1)
+        survey.explore(budget, min(max(survey.ticks, first_ticks), affordable), survey.is_done(fine_pass=False))
+        return self.finished_game()
+
+    def first_pass(self, first_ticks: int = FIRST_TICKS) -> Snapshot | None:
+        """Looks for a route with no fine pass. Finding none proves nothing."""
+        with suppress(BudgetExhausted):
+            while not self.survey.is_done(fine_pass=False):
+                if finished := self.advance(first_ticks):
+                    return finished
+        return None
+
+    def finished_game(self, penalties: Floats | float = 0.0, below: float = float("inf")) -> Snapshot | None:
+        """Tries plans until one finishes or none is left. Against timers, the least hurried come first.
+
+        The `penalties` are added to the edges' costs. A plan is driven only if all of its own are `below` a limit.
+        """
+        graph, doubts = self.graph, self.doubts
+        driver, has_timers, doubts.is_timer_close = Driver(graph), any(item.seconds for item in graph.actors), False
+        for pace in PACES if has_timers else PACES[-1:]:
+            try:
+                while len(graph.finishing(graph.all_keys)):
+                    if not (legs := (planner := Planner(graph, pace, penalties=penalties)).plan()):
+                        break
+                    if planner.penalties[[edge for leg in legs for edge in leg.edges]].max() >= below:
+                        break
+                    if finished := driver.drive(legs, planner.space):
+                        return finished
+            except TooSlow:
+                doubts.is_timer_close = True
+        doubts.is_certain &= driver.is_certain
+        doubts.movers |= driver.obstacles
+        doubts.unreproduced += driver.unreproduced
+        return None

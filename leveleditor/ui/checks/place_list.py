@@ -1,0 +1,45 @@
+"""A short list whose rows lead to places in the level, such as the steps of a route."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from leveleditor.model.values import Vec3
+from leveleditor.ui.widgets import theme
+
+_MAX_ROWS = 7
+
+
+class Place(NamedTuple):
+    text: str
+    tip: str
+    position: Vec3
+    object_id: str | None = None
+    color: str | None = None
+
+
+class PlaceList(QListWidget):
+    """It is hidden while it has fewer than two rows, which would say nothing."""
+
+    def __init__(self, tip: str, go_to: Callable[[Place], None]) -> None:
+        super().__init__()
+        self._places: list[Place] = []
+        self.setToolTip(tip)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(lambda item: go_to(self._places[self.row(item)]))
+
+    def show_places(self, places: list[Place]) -> None:
+        if places != self._places:
+            self._places = places
+            self.clear()
+            for place in places:
+                item = QListWidgetItem(place.text, self)
+                item.setToolTip(theme.plain_tip(place.tip))
+                if place.color:
+                    item.setData(Qt.ItemDataRole.DecorationRole, QColor(place.color))
+            self.setFixedHeight(min(len(places), _MAX_ROWS) * self.sizeHintForRow(0) + 2 * self.frameWidth() + 4)
+        self.setVisible(len(places) > 1)

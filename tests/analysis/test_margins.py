@@ -1,0 +1,56 @@
+"""How much a player may be off at jumps and timers, and the preference for a forgiving route."""
+
+import json
+
+import pytest
+
+from leveleditor import check, save, solve
+from leveleditor.cli.main import main
+from tests.analysis.halls import box, hall, placed, plateau
+from tests.analysis.test_mechanisms import gate, switch
+
+# In metres: a running jump's length, and what the round foot adds to it at the two edges.
+REACH = 4.64 + 0.55
+
+
+@pytest.mark.parametrize("turn", [0, 37])
+@pytest.mark.parametrize("gap", [3, 4, 4.7])
+def test_a_jump_may_be_early_by_as_long_as_it_takes_to_run_what_it_has_to_spare(gap, turn):
+    solution = solve(placed(hall(gap=gap), turn, (0, 0, 0)))
+    (margin,) = solution.margins
+    assert solution.margin == pytest.approx(margin.early + margin.late) == pytest.approx((REACH - gap) / 7, abs=0.03)
+
+
+def test_a_narrow_landing_leaves_little_room_to_either_side():
+    (wide,) = solve(hall(gap=3)).margins
+    narrow = solve(hall(box((0, -0.1, -10), (0.4, 0.2, 2)), gap=8)).margins[0]
+    assert narrow.off_line < 0.7 < wide.off_line
+
+
+def test_a_jump_onto_a_ledge_is_easy_and_a_walk_has_no_margin():
+    assert solve(hall(plateau(1), finish=(0, 1, -17))).margin == 0.5
+    assert solve(hall()).margin is None
+
+
+@pytest.mark.parametrize(("seconds", "codes"), [(1.45, ["tight-margin"]), (2, []), (5, [])])
+def test_a_timer_leaves_what_the_run_does_not_take(seconds, codes):
+    level = hall(switch(0, -2, seconds=seconds, id="pad"), gate(-12, "!a"))
+    (margin,) = solve(level).margins
+    assert (margin.kind, margin.object_id, margin.seconds) == ("timer", "pad", pytest.approx(seconds - 1.4, abs=0.04))
+    assert [problem.code for problem in check(level)] == codes
+
+
+def test_a_walk_round_is_preferred_to_a_perfect_jump():
+    assert solve(hall(box((3.5, -0.1, -8.4), (1, 0.2, 4.8)), gap=4.7)).margin is None
+
+
+def test_the_shorter_of_two_jumps_is_preferred_though_it_is_out_of_the_way():
+    assert solve(hall(box((3.5, -0.1, -7), (1, 0.2, 2)), gap=4.7)).margin > 0.2
+
+
+def test_the_command_gives_the_margins(tmp_path, capsys):
+    save(hall(gap=4), path := tmp_path / "gap.json")
+    with pytest.raises(SystemExit):
+        main(["solve", str(path), "--json"])
+    result = json.loads(capsys.readouterr().out)
+    assert result["figures"]["margin"] == result["margins"][0]["seconds"] == pytest.approx(0.17, abs=0.03)
