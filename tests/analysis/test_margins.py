@@ -1,11 +1,8 @@
 """How much a player may be off at jumps and timers, and the preference for a forgiving route."""
 
-import json
-
 import pytest
 
-from leveleditor import check, save, solve
-from leveleditor.cli.main import main
+from leveleditor import check, solve
 from tests.analysis.halls import box, hall, placed, plateau
 from tests.analysis.test_mechanisms import gate, switch
 
@@ -46,11 +43,3 @@ def test_a_walk_round_is_preferred_to_a_perfect_jump():
 
 def test_the_shorter_of_two_jumps_is_preferred_though_it_is_out_of_the_way():
     assert solve(hall(box((3.5, -0.1, -7), (1, 0.2, 2)), gap=4.7)).margin > 0.2
-
-
-def test_the_command_gives_the_margins(tmp_path, capsys):
-    save(hall(gap=4), path := tmp_path / "gap.json")
-    with pytest.raises(SystemExit):
-        main(["solve", str(path), "--json"])
-    result = json.loads(capsys.readouterr().out)
-    assert result["figures"]["margin"] == result["margins"][0]["seconds"] == pytest.approx(0.17, abs=0.03)

@@ -93,6 +93,13 @@ def test_levels_in_deeper_folders_are_checked_on_request_and_never_missed_in_sil
     assert done.stderr.startswith("levels/one/loop: this link to a folder is not followed")
 
 
+def test_solve_gives_the_margins(run):
+    save(hall(gap=4), "gap.json")
+    report = json.loads(run("solve", "gap.json", "--json").stdout)
+    assert report["figures"]["margin"] == report["margins"][0]["seconds"] == pytest.approx(0.17, abs=0.03)
+    assert "may be 0.17 s earlier or 0.00 s later" in run("solve", "gap.json").stdout
+
+
 def test_the_run_that_solve_writes_replays_to_the_finish(run):
     result = run("solve", "good.json", "-o", "proof.json", "--json")
     report = json.loads(result.stdout)

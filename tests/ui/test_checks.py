@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 
 from leveleditor import Level, simulate
 from leveleditor.analysis.worker.messages import points_in
+from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GOOD
 from leveleditor.model import presets
 from tests.analysis.halls import hall
@@ -103,6 +104,16 @@ def test_the_edit_that_breaks_the_route_is_named_and_can_be_taken_back(checking)
     assert "was undone" in window.checker.problems[0].message
 
 
+def test_a_setting_that_breaks_the_route_can_be_taken_back(checking):
+    document = checking.open(hall(gap=3)).document
+    verdict(checking)
+    document.apply(Edit(settings=replace(document.settings, pawn=replace(document.pawn, jump_height=0))), "No jumps")
+    assert verdict(checking).startswith("No route")
+    checking.click_on(checking.window.verdict)
+    click_problem(checking, "no-route", on_fix=True)
+    assert verdict(checking).startswith("Can be finished") and document.pawn.jump_height == 1.1
+
+
 def test_the_floor_is_shaded_by_the_key_that_opens_it(checking):
     key = replace(presets.key((5, 0, 5), "red"), color="#ff0000")
     checking.open(yard(*FENCE, FINISH, key, replace(wall("door", 0, 0, 16), role="door", key="red")))
@@ -124,7 +135,7 @@ def test_the_tightest_jump_is_shown(checking):
     verdict(checking)
     assert "Tightest margin" in checking.window.problems._names.text()
     checking.command("Go to the Tightest Move")
-    wait_until(lambda: checking.camera.focus[2] == pytest.approx(-6.2, abs=0.1))
+    assert checking.camera.focus == pytest.approx(checking.window.checker.tightest.position, abs=0.5)
     wait_until(lambda: "0.17 s to jump" in checking.viewport.labels.texts)
 
 

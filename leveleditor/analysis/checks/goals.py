@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
+from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing, verdict_problem
 from leveleditor.analysis.explain.obstacles import MIN_REPORTED_GAP, nearest_approach
 from leveleditor.analysis.findings import TIGHT_MARGIN, Replay, metres, named, place
 from leveleditor.analysis.graph.nav_graph import START
@@ -31,13 +31,12 @@ def farthest_finish(reach: Reach) -> Fix | None:
 def no_route(reach: Reach) -> Iterator[Problem]:
     level, solution = reach.level, reach.solution
     if (obstacle := solution.obstacle) and any(item.role == "finish" for item in level.objects):
-        opening = "No route. " if solution.verdict == "no-route" else "Undecided. "
-        position = obstacle.cut.start if obstacle.cut else obstacle.nearest
-        code = "costs-a-life" if obstacle.replay else solution.verdict
-        replay = obstacle.replay
-        if position and not replay:
-            replay = reach.attempt(position, obstacle.cut.end if obstacle.cut else None, jumps=bool(obstacle.cut))
-        yield Problem(code, opening + solution.reason, obstacle.object_ids, position, replay=replay)
+        problem, cut = verdict_problem(solution.verdict, obstacle), obstacle.cut
+        if problem.position and not problem.replay:
+            problem = replace(
+                problem, replay=reach.attempt(problem.position, cut.end if cut else None, jumps=bool(cut))
+            )
+        yield problem
 
 
 def tight_margins(reach: Reach) -> Iterator[Problem]:

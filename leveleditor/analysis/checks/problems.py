@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
-from msgspec.structs import replace
 
-from leveleditor.analysis.findings import Replay
-from leveleditor.model.level import Level
+from leveleditor.analysis.findings import Obstacle, Replay, Verdict
+from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import AnyShape, LevelObject
 from leveleditor.model.values import Vec3
 
@@ -69,10 +68,12 @@ class Fix(msgspec.Struct, frozen=True):
     title: str
     put: tuple[AnyShape, ...] = ()
     remove: tuple[str, ...] = ()
+    settings: Settings | None = None
 
     def __call__(self, level: Level) -> Level:
         gone = {*self.remove, *(item.id for item in self.put)}
-        return replace(level, objects=(*(item for item in level.objects if item.id not in gone), *self.put))
+        objects = (*(item for item in level.objects if item.id not in gone), *self.put)
+        return Level.of(self.settings or level.settings, objects, level.folder)
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -97,3 +98,11 @@ def ids_of(objects: Iterable[LevelObject]) -> tuple[str, ...]:
 
 def replacing(title: str, *objects: LevelObject) -> Fix:
     return Fix(title, objects)  # every object is one of the shapes
+
+
+def verdict_problem(verdict: Verdict, obstacle: Obstacle) -> Problem:
+    """Returns the problem that says why a level with a finish is not solved."""
+    opening = "No route. " if verdict == "no-route" else "Undecided. "
+    position = obstacle.cut.start if obstacle.cut else obstacle.nearest
+    code = "costs-a-life" if obstacle.replay else verdict
+    return Problem(code, opening + obstacle.message, obstacle.object_ids, position, replay=obstacle.replay)

@@ -8,7 +8,8 @@ from leveleditor.analysis.checks.problems import Fix, Problem
 from leveleditor.analysis.findings import place
 from leveleditor.analysis.worker.messages import Decided
 from leveleditor.editing.document import Document
-from leveleditor.editing.history import History, Step
+from leveleditor.editing.history import Step
+from leveleditor.model.level import Settings
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import counted
 
@@ -19,7 +20,8 @@ class Breakage:
 
     words: str
     before: dict[str, LevelObject | None]
-    changes_settings: bool
+    # The settings before and after the edits, if they changed those.
+    settings: tuple[Settings, Settings] | None
 
     def blamed(self, problem: Problem, decided: Decided, document: Document) -> Problem:
         """Returns the problem with the edits as its cause, and a fix that keeps any later edits to other objects."""
@@ -27,11 +29,12 @@ class Breakage:
         ids = tuple(key for key in self.before if key in document.objects)
         rest = problem.message.removeprefix("No route. ")
         # The search knows no history, and may blame an old wall when a new one is the cause.
-        if ids and decided.obstacle.cut and {*ids}.isdisjoint(decided.obstacle.cut.object_ids):
+        if ids and decided.obstacle.cut and {*ids}.isdisjoint(decided.obstacle.object_ids):
             rest = rest.removeprefix(decided.obstacle.message).lstrip()
         message = f"No route since {self.words}. The last good route breaks at {place(decided.broken_at)}. {rest}"
         put, remove = tuple(filter(None, self.before.values())), tuple(key for key in ids if not self.before[key])
-        fix = None if self.changes_settings else Fix("Take that back", put, remove)
+        old, new = self.settings or (None, document.settings)
+        fix = Fix("Take that back", put, remove, old) if new == document.settings else None
         return replace(problem, message=message.rstrip(), object_ids=ids, position=decided.broken_at, fix=fix)
 
 
@@ -42,9 +45,9 @@ class ProvedState:
     decided: Decided
     done: list[Step]
 
-    def breakage(self, history: History) -> Breakage | None:
+    def breakage(self, document: Document) -> Breakage | None:
         """Compares the history with what it was. A step holds the values of the side that the level is not on."""
-        done = history.steps[: history.position]
+        done = document.history.steps[: document.history.position]
         pairs = enumerate(zip(self.done, done, strict=False))
         common = next((count for count, (old, new) in pairs if old is not new), min(len(done), len(self.done)))
         # With no other step, the last one has gone on, as a number does that is scrubbed.
@@ -54,4 +57,5 @@ class ProvedState:
         words = f'"{added[0].label}"' if added else f'"{undone[-1].label}" was undone'
         words += f" and {counted(len(steps) - 1, 'more edit')}" if len(steps) > 1 else ""
         before = {key: item for step in steps for key, item in step.objects.items()}
-        return Breakage(words, before, any(step.settings for step in steps))
+        old = next((step.settings for step in reversed(steps) if step.settings), None)
+        return Breakage(words, before, (old, document.settings) if old else None)

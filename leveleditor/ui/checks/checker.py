@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from leveleditor.analysis.checks.problems import NO_ROUTE_CODES, SEVERITIES, STATIC_CODES, Problem
+from leveleditor.analysis.checks.problems import NO_ROUTE_CODES, SEVERITIES, STATIC_CODES, Problem, verdict_problem
 from leveleditor.analysis.findings import Figures, Margin, Stage
 from leveleditor.analysis.worker.messages import AnyAnswer, Decided, StaticChecked, Surveyed
 from leveleditor.editing.edit import Change, Edit
@@ -83,7 +83,7 @@ class Checker(QObject):
         edit, fixed = Edit(), []
         for problem in filter(self.can_fix, problems):
             assert problem.fix is not None
-            step = Edit(problem.fix.put, problem.fix.remove)
+            step = Edit(problem.fix.put, problem.fix.remove, problem.fix.settings)
             if edit.displaced.isdisjoint(step.displaced) and not any(item in edit.put for item in step.put):
                 edit += step
                 fixed.append(problem)
@@ -143,9 +143,12 @@ class Checker(QObject):
             history = self._document.history
             if answer.verdict == "solved":
                 self._proved, self._breakage = ProvedState(answer, history.steps[: history.position]), None
-                self.problems = [each for each in self.problems if each.code not in NO_ROUTE_CODES]
             elif self._proved and not self._breakage:
-                self._breakage = self._proved.breakage(history)
+                self._breakage = self._proved.breakage(self._document)
+            self.problems = [each for each in self.problems if each.code not in NO_ROUTE_CODES]
+            if answer.verdict == "no-route" and answer.obstacle and answer.obstacle.nearest:
+                # The other checks take seconds more, and the cause should not wait for them.
+                self.problems.insert(0, self._with_breakage(verdict_problem(answer.verdict, answer.obstacle)))
             self._show_route()
         elif isinstance(answer, Surveyed):
             self.problems = [self._with_breakage(each) for each in answer.problems if each.cause is None]

@@ -18,7 +18,7 @@ _LIFT = 0.12
 # In seconds. A margin under this is marked on the route.
 _NOTABLE_MARGIN = 3 * TIGHT_MARGIN
 _CAUTION = "#e0a020"
-_STAGE_COLORS = ("#3d9bf5", "#f5a623", "#b45cf0", "#2fc98a", "#f0609e", "#d8d83a", "#35d0e0", "#f0603c")
+_STAGE_COLORS = ("#3d9bf5", "#20d0c8", "#b45cf0", "#f5a623", "#f0609e", "#58c838", "#d8d83a", "#f0603c")
 _STAGE_OPACITY = "68"
 # Colours that are nearer than this in RGB, or whose channels span less than it, are hard to tell apart on a floor.
 _DISTINCT = 70
