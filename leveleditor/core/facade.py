@@ -120,6 +120,10 @@ class Explorer:
         """Returns the rows in use of one of the `GROWING_TABLES`."""
         return getattr(self.tables, table)[: self.tables.head[table][0]]
 
+    def fill(self, table: str, rows: Records) -> None:
+        self.tables.head[table] = len(rows)
+        copy_bytes(self.used(table), rows)
+
     def resize(self, rows: dict[str, int]) -> None:
         """Moves to a new memory, with these sizes for the `GROWING_TABLES`. Earlier views keep what they held."""
         used = {name: self.used(name) for name in GROWING_TABLES}

@@ -173,6 +173,10 @@ TOUCHING = record(point=VECTOR, normal=VECTOR, gap=float, owner=np.int32, blocks
 RUN_HEAD = record(inputs=np.int64, rows=np.int64)
 
 
+# This is how an actor is drawn: how far its motion has taken it, and whether it is absent or has vanished.
+POSE = record(offset=VECTOR, is_there=bool, is_gone=bool)
+
+
 class World(NamedTuple):
     """A level as the kernels see it. They write only to `scratch`, `slots`, `log` and the boxes that have homes.
 
@@ -202,6 +206,13 @@ class Run(NamedTuple):
     feet: Annotated[Records, VECTOR]
     on_ground: Annotated[Records, bool]
     touching: Annotated[Records, TOUCHING]
+
+
+class Poses(NamedTuple):
+    """`poses` gets a row for each actor, at the time in the one row of `seconds`."""
+
+    seconds: Annotated[Records, float]
+    poses: Annotated[Records, POSE]
 
 
 class Nearby(NamedTuple):

@@ -11,7 +11,6 @@ from leveleditor.analysis.graph.budget import Budget, BudgetExhausted
 from leveleditor.analysis.graph.moments import moments_of
 from leveleditor.analysis.graph.static_world import StaticWorld, volumes_in
 from leveleditor.core.facade import Explorer
-from leveleditor.core.instance import copy_bytes
 from leveleditor.core.records import FINISH, KEY, NONE, READ, SWITCH, Records, World
 from leveleditor.core.survey_records import GROWING_TABLES, ROWS_PER_TRIAL, SPARE_ROWS
 from leveleditor.geometry.arrays import Floats, Ints, norm
@@ -127,8 +126,7 @@ class Survey:
             {name: max(_FIRST_ROWS[name], 2 * len(tables[name])) + spare for name, spare in self._spare.items()}
         )
         for name, rows in tables.items():
-            self._head[name] = len(rows)
-            copy_bytes(self[name], rows)
+            self._explorer.fill(name, rows)
         self._head["is_cut_short"] = is_cut_short
         self._note_visits(tables["touches"])
 

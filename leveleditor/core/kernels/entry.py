@@ -2,7 +2,7 @@
 
 import math
 
-from leveleditor.core.kernels.play.actors import offset_at, synchronise
+from leveleditor.core.kernels.play.actors import is_gone, is_there, offset_at, synchronise
 from leveleditor.core.kernels.play.collision import gather, separation
 from leveleditor.core.kernels.play.spawn import spawn
 from leveleditor.core.kernels.play.step import step
@@ -27,7 +27,7 @@ from leveleditor.core.kernels.survey.states import grow
 from leveleditor.core.kernels.survey.steering import Move, play_move
 from leveleditor.core.kernels.survey.trials import add_start, try_move
 from leveleditor.core.kernels.survey.walks import walk_from
-from leveleditor.core.records import NONE, PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Run, World
+from leveleditor.core.records import NONE, PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Poses, Run, World
 from leveleditor.core.survey_records import (
     NO_JUMP,
     NO_ROOM,
@@ -77,6 +77,13 @@ def touching(world: World, run: Run) -> None:
             found.gap, found.owner, found.blocks = gap, box.owner, blocks
             count += 1
     run.head.rows = count
+
+
+def pose(world: World, run: Run, poses: Poses) -> None:
+    for row in range(len(poses.poses)):
+        actor, found = world.actors[row], poses.poses[row]
+        put(found.offset, offset_at(actor, world.stops, poses.seconds[0]))
+        found.is_there, found.is_gone = is_there(world, actor, run.bits), is_gone(actor, run.bits)
 
 
 def attempt(world: World, run: Run, attempt: Attempt) -> None:
