@@ -29,8 +29,16 @@ MIN_PYTHON = (3, 11)
 # This file is run and not imported, since the package's dependencies may not be installed yet.
 _SYSTEM = runpy.run_path(str(ROOT / "leveleditor" / "ui" / "libraries.py"))
 LIBRARIES, PACKAGES, can_load = _SYSTEM["LIBRARIES"], _SYSTEM["PACKAGES"], _SYSTEM["can_load"]
-TEST_PROGRAMS = {"Xvfb": "xvfb", "xdotool": "xdotool", "xauth": "xauth", "setxkbmap": "x11-xkb-utils"}
+TEST_PROGRAMS = {
+    "Xvfb": "xvfb",
+    "xdotool": "xdotool",
+    "xauth": "xauth",
+    "setxkbmap": "x11-xkb-utils",
+    "chromium": "chromium",
+}
 LINTERS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
+# These check the page's player. package.json pins them.
+WEB_LINTERS = (("biome", "ci", "--error-on-warnings"), ("tsc",))
 CORE = ROOT / "resources" / "core.wasm"
 # The core is built from these files, by the compiler that pyproject.toml pins.
 CORE_SOURCES = (
@@ -94,8 +102,11 @@ def install_system_packages(for_tests: bool) -> None:
         if wanted:
             say(f"install these with your package manager, or the window may not open: {' '.join(wanted)}")
         return
-    if not (missing := missing_packages(for_tests)):
-        return
+    if missing := missing_packages(for_tests):
+        install_with_apt(missing)
+
+
+def install_with_apt(missing: list[str]) -> None:
     say(f"missing system packages: {' '.join(missing)}")
     install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
     if (root := as_root()) is not None:
@@ -157,6 +168,20 @@ def set_up(*extras: str, builds: bool = True) -> None:
             raise SetUpError("the core could not be built; see above")
 
 
+def install_web_linters() -> str:
+    """Returns the path of npm. It installs nothing if this package.json was installed."""
+    if not shutil.which("npm") and shutil.which("apt-get"):
+        install_with_apt(["npm"])
+    if not (npm := shutil.which("npm")):
+        raise SetUpError("the page's linters need Node.js and npm; install them with your package manager")
+    wanted, installed = (ROOT / "package.json").read_bytes(), ROOT / "node_modules" / "installed.json"
+    if not installed.exists() or installed.read_bytes() != wanted:
+        if call([npm, "install", "--no-package-lock", "--no-audit", "--no-fund"], ROOT):
+            raise SetUpError("npm could not install the page's linters; see above")
+        installed.write_bytes(wanted)
+    return npm
+
+
 def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
@@ -206,7 +231,9 @@ def conclude(failed: list[str]) -> int:
 
 def check(arguments: list[str]) -> int:
     set_up("dev", builds=False)  # A stale core must fail its test, not be rebuilt.
+    npm = install_web_linters()
     failed = failures({" ".join(words): [in_venv(words[0]), *words[1:]] for words in LINTERS})
+    failed += failures({" ".join(words): [npm, "exec", "--no", "--", *words] for words in WEB_LINTERS})
     return conclude(failed + failures({"pytest": pytest_command(arguments)}))
 
 

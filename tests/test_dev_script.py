@@ -42,6 +42,10 @@ class Machine:
             self.dev.in_venv("pip").parent.mkdir(parents=True)
             self.dev.in_venv("pip").touch()
             self.dev.in_venv("python").touch()
+        if name == "npm" and arguments[0] == "install":
+            (self.dev.ROOT / "node_modules").mkdir()
+        elif name == "npm":
+            return self.call(arguments[arguments.index("--") + 1 :])
         if name == "pip":
             self.installs.append(set(re.findall(r"\w+", arguments[-1])))
         if name == "leveleditor" and set(arguments[:1]) & set(command_line.commands):
@@ -58,7 +62,7 @@ class Machine:
         return self.dev.LIBRARIES[library] not in self.missing_packages
 
     def which(self, program):
-        return self.dev.TEST_PROGRAMS.get(program) not in self.missing_packages
+        return self.dev.TEST_PROGRAMS.get(program) not in self.missing_packages and program
 
 
 @pytest.fixture
@@ -68,6 +72,7 @@ def dev(tmp_path):
     spec.loader.exec_module(dev)
     dev.ROOT, dev.VENV, dev.CORE = tmp_path, tmp_path / ".venv", tmp_path / "core.wasm"
     (tmp_path / "pyproject.toml").write_text("first")
+    (tmp_path / "package.json").write_text("{}")
     dev.CORE.write_text(dev.core_digest())
     return dev
 
@@ -145,11 +150,11 @@ def test_a_python_without_venv_asks_for_its_package(dev, monkeypatch):
     assert dev.missing_packages(for_tests=False) == [f"python3.{sys.version_info.minor}-venv"]
 
 
-@pytest.mark.parametrize("failing", ["ruff", "mypy", "lint-imports", "pytest"])
+@pytest.mark.parametrize("failing", ["ruff", "mypy", "lint-imports", "biome", "tsc", "pytest"])
 def test_check_runs_everything_and_fails_if_anything_does(dev, machine, capsys, failing):
     machine.failing = {failing}
     assert dev.main(["check"]) == 1
-    assert {"ruff", "mypy", "lint-imports", "pytest"} <= set(machine.started)
+    assert {"ruff", "mypy", "lint-imports", "biome", "tsc", "pytest"} <= set(machine.started)
     assert f"failed: {failing}" in capsys.readouterr().err
 
 

@@ -1,4 +1,4 @@
-"""The commands that write files for other programs and people: `export`, `generate`, `pack` and `schema`."""
+"""The commands that write files for other programs and people: `export`, `generate` and `schema`."""
 
 import os
 import sys
@@ -19,13 +19,11 @@ from leveleditor.cli.reading import (
     recursive_option,
 )
 from leveleditor.cli.results import EXIT_BAD_INPUT, print_json, warn
-from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.disk import is_folder, is_same_file
+from leveleditor.formats.disk import is_folder
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import ending_of, writer_for
 from leveleditor.formats.exports.writer import exported_part
-from leveleditor.formats.pack import encoded_pack
 from leveleditor.mazes.algorithms import ALGORITHMS
 
 
@@ -115,30 +113,6 @@ def generate(size: tuple[int, int], output: Output, **options: Any) -> None:
 
     output.check()
     output.write(generate_maze(*size, **options))
-
-
-@click.command(cls=ReadingCommand, short_help="Zip a level and its images for testers.")
-@click.argument("file", type=PATH)
-@click.option("-o", "--output", metavar="OUT.zip", type=PATH, help="By default FILE's name with .zip; - is stdout.")
-@reading_options
-def pack(file: Path, output: Path | None, options: ReadOptions) -> None:
-    """Write FILE and its images as one zip for testers, which `leveleditor play` opens."""
-    level, output = read_level(file, options), output or file.with_suffix(".zip")
-    is_piped = str(output) == STDOUT
-    if is_piped and sys.stdout.isatty():
-        raise click.UsageError("a zip is not text; name a file, or pipe it into a program")
-    if not is_piped:
-        if output.suffix.lower() != ".zip" or is_same_file(output, file):
-            raise click.UsageError("OUT must end in .zip, and must not be FILE itself")
-        require_destination(output)
-    data, warnings = encoded_pack(level, file if is_piped else output)
-    for message in warnings:
-        warn(message)
-    if is_piped:
-        sys.stdout.buffer.write(data)
-    else:
-        write_atomically(output, data)
-        click.echo(output)
 
 
 @click.command()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
+from leveleditor.cli.reading import PATH, ReadingCommand, read_level, read_pack, reading_options
 from leveleditor.formats.base import ReadOptions, gc_paused
 from leveleditor.formats.disk import make_folder
 from leveleditor.ui.requirements import has_display, window_libraries
@@ -32,17 +32,20 @@ def edit(file: tuple[Path, ...], options: ReadOptions) -> None:
 
 
 @click.command(cls=ReadingCommand, short_help="Play a level with no editor, and record the runs.")
-@click.argument("file", type=PATH)
+@click.argument("file", required=False, type=PATH)
 @click.option("--fullscreen", is_flag=True, help="Fill the screen. The menu switches while playing.")
 @click.option(
     "--runs", metavar="FOLDER", type=PATH, help='Where to record; by default "leveleditor runs" in Documents.'
 )
 @reading_options
-def play(file: Path, fullscreen: bool, runs: Path | None, options: ReadOptions) -> None:
-    """Play FILE, a level or a pack, with no editor. Each attempt is recorded, and its file's path printed."""
-    level = read_level(file, options)
+def play(file: Path | None, fullscreen: bool, runs: Path | None, options: ReadOptions) -> None:
+    """Play FILE, a level or a pack, with no editor. With no FILE, it asks for one.
+
+    Each try is recorded, and its file's path printed.
+    """
+    game = (read_pack(file, options), file) if file else None
     with window_libraries():
         from leveleditor.ui.play.game_window import run_game
     if runs:
         make_folder(runs)
-    sys.exit(run_game(level, file, runs, fullscreen))
+    sys.exit(run_game(game, options, runs, fullscreen))

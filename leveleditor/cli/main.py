@@ -11,8 +11,9 @@ from typing import Any, NoReturn
 import click
 
 from leveleditor.cli.check import check
-from leveleditor.cli.export import export, generate, pack, schema
+from leveleditor.cli.export import export, generate, schema
 from leveleditor.cli.launch import edit, play
+from leveleditor.cli.pack import pack
 from leveleditor.cli.render import render
 from leveleditor.cli.replay import replay
 from leveleditor.cli.results import EXIT_BAD_INPUT, EXIT_INTERRUPTED, warn

@@ -15,7 +15,8 @@ from leveleditor.cli.results import warn
 from leveleditor.formats.base import Cell, ReadOptions
 from leveleditor.formats.disk import files_in, is_folder
 from leveleditor.formats.exports.catalogue import ending_of
-from leveleditor.formats.files import OpenedLevel, open_level
+from leveleditor.formats.files import OpenedLevel, open_level, open_pack
+from leveleditor.formats.pack import Pack
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
@@ -41,7 +42,9 @@ def _cell(context: click.Context, option: click.Parameter, text: str | None) -> 
 
 # There is one option for each field of `ReadOptions`.
 _OPTIONS = (
-    click.option("--level", type=int, metavar="N", help="Script maps: the level [N] to read; by default the lowest."),
+    click.option(
+        "--level", type=int, metavar="N", help="Script maps and packs: the level to read; by default the first."
+    ),
     click.option(
         "--array",
         multiple=True,
@@ -99,6 +102,13 @@ def read_level(path: Path, options: ReadOptions) -> Level:
     return read_file(path, options).level
 
 
+def read_pack(path: Path, options: ReadOptions) -> Pack:
+    pack, warnings = open_pack(path, options)
+    for message in warnings:
+        warn(message)
+    return pack
+
+
 class Inputs(NamedTuple):
     # This maps each file to its subfolder within the folder that was named.
     files: dict[Path, Path]
@@ -128,9 +138,9 @@ def _is_level_file(path: Path) -> bool:
 
 
 def _is_run_file(path: Path) -> bool:
-    from leveleditor.formats.runs.files import is_run_file
+    from leveleditor.formats.runs.bundles import holds_runs
 
-    return is_run_file(path)
+    return holds_runs(path)
 
 
 def _expand_folders(paths: Iterable[Path], recursive: bool, is_wanted: Callable[[Path], bool], what: str) -> Inputs:

@@ -11,13 +11,16 @@ import click
 from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options, recursive_option, run_files
 from leveleditor.cli.results import exit_status, json_option, print_json, unreadable, warn, with_progress
 from leveleditor.formats.atomic import require_destination, write_atomically
-from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.base import PAGE, ReadOptions
 from leveleditor.formats.disk import is_same_file
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
+from leveleditor.model.words import counted
 
 if TYPE_CHECKING:
+    from leveleditor.formats.runs.bundles import Unreadable
+    from leveleditor.formats.runs.files import OpenedRun
     from leveleditor.play.runs.run import Replay, Run
 
 
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 @click.option("--csv", "trace", metavar="OUT.csv", type=PATH, help="Write a row for each tick; - is stdout.")
 @click.option("--strict", is_flag=True, help="Also fail a run that diverges, used no-clip or is damaged.")
 @click.option("--as-recorded", is_flag=True, help="Pass a run that ends as it did when recorded, finished or not.")
+@click.option("--summary", "page", metavar="OUT.html", type=PATH, help="Write a page that sums up each level's runs.")
 @recursive_option
 @reading_options
 def replay(
@@ -37,13 +41,15 @@ def replay(
     trace: Path | None,
     strict: bool,
     as_recorded: bool,
+    page: Path | None,
     recursive: bool,
     options: ReadOptions,
 ) -> None:
-    """Play each RUN, a run file or a folder of them, on the level FILE, and report how it ends.
+    """Play each RUN on the level FILE, and report how it ends. A RUN is a file, a zip or a folder of runs.
 
     The exit status is 0 if all pass, by finishing; 1 if one does not; and 2 if one cannot be read.
     """
+    from leveleditor.formats.runs.bundles import open_runs
     from leveleditor.formats.runs.report import CSV_HEADER, csv_rows, passes, summary
 
     is_piped = str(trace) == "-"
@@ -53,9 +59,14 @@ def replay(
         raise click.UsageError(f"--csv would write over {trace}; give it a name such as trace.csv")
     if trace and not is_piped:
         require_destination(trace)
+    if page and page.suffix.lower() not in PAGE.suffixes:
+        raise click.UsageError("--summary writes a page; give it a name such as summary.html")
+    if page:
+        require_destination(page)
     opened, table, inputs = read_file(file, options), [CSV_HEADER], run_files(runs, recursive)
     reports = [unreadable(folder, message) for folder, message in inputs.refused.items()]
-    for report, replayed in _replays(opened.level, list(inputs.files)):
+    found = [each for path in inputs.files for each in open_runs(path)]
+    for report, replayed in _replays(opened.level, found):
         if replayed is None:
             warn(report["error"])
             reports.append(report)
@@ -71,6 +82,8 @@ def replay(
         sys.stdout.buffer.writelines(table)
     elif trace:
         write_atomically(trace, b"".join(table))
+    if page:
+        write_atomically(page, _summary_of(opened.level, found))
     passed = sum(report["ok"] for report in reports)
     if as_json:
         print_json({"ok": passed == len(reports), "file": str(file), "warnings": opened.warnings, "runs": reports})
@@ -81,13 +94,24 @@ def replay(
     sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
 
 
-def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], "Replay | None"]]:
+def _summary_of(level: Level, found: "list[OpenedRun | Unreadable]") -> bytes:
+    from leveleditor.formats.runs.summary_page import summary_page
+    from leveleditor.play.runs.replay import fingerprint
+    from leveleditor.play.runs.run import level_name_in
+    from leveleditor.play.runs.summary import summaries_of
+
+    runs = {each.identity: each.run for each in found if not isinstance(each, tuple)}.values()
+    return summary_page(summaries_of(runs), level, level_name_in(runs, level.name, fingerprint(level)))
+
+
+def _replays(level: Level, found: "list[OpenedRun | Unreadable]") -> Iterator[tuple[dict[str, Any], "Replay | None"]]:
     """Yields each run's report with its replay, which is None if the run cannot be read."""
-    from leveleditor.formats.runs.files import open_run
+    from leveleditor.formats.runs.files import OpenedRun
     from leveleditor.formats.runs.report import report_of
     from leveleditor.play.game import Game
     from leveleditor.play.runs.replay import fingerprint
     from leveleditor.play.runs.replay import replay as replay_run
+    from leveleditor.play.runs.run import level_name_in
 
     # Building the world is slow, so all runs share one game, which is made when the first needs it.
     @cache
@@ -101,11 +125,19 @@ def _replays(level: Level, paths: list[Path]) -> Iterator[tuple[dict[str, Any], 
         return replay_run(level, run, prepared)
 
     level_fingerprint = fingerprint(level)
-    for path in paths:
-        try:
-            opened = open_run(path)
-        except LevelError as error:
-            yield unreadable(path, str(error)), None
-            continue
-        replayed = with_progress(str(path), partial(play, opened.run))
-        yield report_of(opened, replayed, level.name, level_fingerprint), replayed
+    readable = [each for each in found if isinstance(each, OpenedRun)]
+    name = level_name_in((each.run for each in readable), level.name, level_fingerprint)
+    # A tester's file has the runs of every level of a game.
+    others = {
+        each.path for each in readable if each.is_bundled and each.run.is_of_another_level(name, level_fingerprint)
+    }
+    if others and len(others) == len(found):
+        raise LevelError(f"{min(others).parent}: all its runs were played on other levels")
+    if others:
+        warn(f"{min(others).parent}: {counted(len(others), 'run')} of other levels left out")
+    for opened in (each for each in found if each.path not in others):
+        if isinstance(opened, OpenedRun):
+            replayed = with_progress(str(opened.path), partial(play, opened.run))
+            yield report_of(opened, replayed, level.name, level_fingerprint), replayed
+        else:
+            yield unreadable(*opened), None

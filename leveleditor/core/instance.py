@@ -33,15 +33,7 @@ class Instance:
     """
 
     def __init__(self, parts: Mapping[type[tuple[Any, ...]], Contents]) -> None:
-        directory = np.zeros((_DIRECTORY_ROWS, 2), np.int64)
-        end = DIRECTORY + directory.nbytes
-        for part, contents in parts.items():
-            for field in fields_of(part):
-                given = contents.get(field.name, 1)
-                rows = given if isinstance(given, int) else len(given)
-                end += -end % _CACHE_LINE_BYTES
-                directory[field.entry] = end, rows
-                end += rows * field.dtype.itemsize
+        directory, end = directory_of(parts)
         self._store, self._exports, memory = _instantiate(end)
         copy_bytes(memory[DIRECTORY:], directory)
         self._parts = {}
@@ -68,6 +60,20 @@ class Instance:
                 f"the physics stopped on a fault of leveleditor's own ({entry_point}: {cause}). "
                 "The level is unharmed; please report this, with the level"
             ) from trap
+
+
+def directory_of(parts: Mapping[type[tuple[Any, ...]], Contents]) -> tuple[Records, int]:
+    """Returns the address and the row count of each array, and the bytes of memory that they all take."""
+    directory = np.zeros((_DIRECTORY_ROWS, 2), np.int64)
+    end = DIRECTORY + directory.nbytes
+    for part, contents in parts.items():
+        for field in fields_of(part):
+            given = contents.get(field.name, 1)
+            rows = given if isinstance(given, int) else len(given)
+            end += -end % _CACHE_LINE_BYTES
+            directory[field.entry] = end, rows
+            end += rows * field.dtype.itemsize
+    return directory, end
 
 
 def copy_bytes(target: Records, source: Records) -> None:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from leveleditor.editing.document import Document
-from leveleditor.editing.marks import Fill, Lines, Mark, fan
+from leveleditor.editing.marks import Fill, Lines, fan
 from leveleditor.editing.overlays import Overlay
 from leveleditor.geometry.arrays import AXES, UP, Floats
 from leveleditor.geometry.outlines import circle, outlines, polyline
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.presets import signal_color
+from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import NOT, LevelObject
 from leveleditor.model.wiring import is_present
 
@@ -43,52 +44,52 @@ class SignalDisplay:
 
     def at(self, signals: frozenset[str], timers: Mapping[str, float], changed: frozenset[str] = frozenset()) -> Shown:
         """`timers` has the seconds that are left. What depends on a `changed` signal is marked, through walls too."""
+        pawn = self._document.pawn
         if self._state != (signals, changed):
             self._state, self._timer_state = (signals, changed), ()
             objects = self._document.get(sorted(self._document.dynamic))
             self._switches = [item for item in objects if item.role == "switch" and is_present(item, signals)]
             absent = [item for item in objects if not is_present(item, signals)]
-            faint = self._outlines([item for item in absent if item.blocks], "70", 1.5, dashed=True)
-            bright = self._outlines(
-                [item for item in objects if item.when and changed.intersection(item.signal_names)], "", 3
-            )
+            flipped = [item for item in objects if item.when and changed.intersection(item.signal_names)]
+            faint, bright = tuple(absent_outlines(absent, pawn)), tuple(changed_outlines(flipped, pawn))
             overlays = [Overlay(faint)] * bool(faint) + [Overlay(bright, through_walls=True)] * bool(bright)
             self._shown = Shown(frozenset(item.id for item in absent), tuple(overlays))
         lit = [(item, _pieces_left(item, timers)) for item in self._switches if item.signal in signals][:_MAX_OUTLINED]
         if self._timer_state != (state := tuple(pieces for _, pieces in lit)) or not self._timer_state:
-            marks = tuple(mark for item, pieces in lit for mark in self._lamp(item, pieces))
+            marks = tuple(mark for item, pieces in lit for mark in lamp(item, pawn, pieces))
             self._timer_state, self._rings = state, (Overlay(marks),) * bool(marks)
         return self._shown._replace(overlays=self._shown.overlays + self._rings)
 
-    def _outlines(
-        self, objects: Sequence[LevelObject], alpha: str, width: float, dashed: bool = False
-    ) -> tuple[Mark, ...]:
-        still = [item for item in objects if not item.motion][:_MAX_OUTLINED]
-        return tuple(
-            Lines(
-                outlines(volumes_of([item], self._document.pawn))[0],
-                signal_color(item.when[0].removeprefix(NOT)) + alpha,
-                width,
-                dashed,
-            )
-            for item in still
-        )
 
-    def _lamp(self, switch: LevelObject, pieces: int) -> list[Mark]:
-        """A lit disc on top of a switch whose signal is on, in a ring that shows how much of its time is left."""
-        if switch.motion:
-            return []
-        low, high = (corner[0] for corner in volumes_of([switch], self._document.pawn, colliders=False).owner_bounds())
-        top, radius = np.where(UP > 0, high + 0.01, (low + high) / 2), min(max((high - low)[::2].min() / 2, 0.15), 0.6)
+def absent_outlines(objects: Sequence[LevelObject], pawn: Pawn) -> list[Lines]:
+    return _outlines([item for item in objects if item.blocks], pawn, "70", 1.5, dashed=True)
 
-        def ring(share: float) -> Floats:
-            return circle(top, AXES[0] * radius * share, AXES[2] * radius * share, _PIECES)
 
-        left = ring(0.75)[: pieces + 1]
-        return [
-            Fill(fan(np.vstack([top, left])), _LIT + "e0"),
-            Lines(polyline(ring(1.15)), signal_color(switch.signal), 4),
-        ]
+def changed_outlines(objects: Sequence[LevelObject], pawn: Pawn) -> list[Lines]:
+    return _outlines(objects, pawn, "", 3, dashed=False)
+
+
+def _outlines(objects: Sequence[LevelObject], pawn: Pawn, alpha: str, width: float, dashed: bool) -> list[Lines]:
+    still = [item for item in objects if not item.motion][:_MAX_OUTLINED]
+    colors = (signal_color(item.when[0].removeprefix(NOT)) + alpha for item in still)
+    return [
+        Lines(outlines(volumes_of([item], pawn))[0], color, width, dashed)
+        for item, color in zip(still, colors, strict=True)
+    ]
+
+
+def lamp(switch: LevelObject, pawn: Pawn, pieces: int = _PIECES) -> list[Fill | Lines]:
+    """A lit disc on top of a switch whose signal is on, in a ring. The disc shows how much of its time is left."""
+    if switch.motion:
+        return []
+    low, high = (corner[0] for corner in volumes_of([switch], pawn, colliders=False).owner_bounds())
+    top, radius = np.where(UP > 0, high + 0.01, (low + high) / 2), min(max((high - low)[::2].min() / 2, 0.15), 0.6)
+
+    def ring(share: float) -> Floats:
+        return circle(top, AXES[0] * radius * share, AXES[2] * radius * share, _PIECES)
+
+    disc = fan(np.vstack([top, ring(0.75)[: pieces + 1]]))
+    return [Fill(disc, _LIT + "e0"), Lines(polyline(ring(1.15)), signal_color(switch.signal), 4)]
 
 
 def _pieces_left(switch: LevelObject, timers: Mapping[str, float]) -> int:

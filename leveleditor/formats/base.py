@@ -11,7 +11,7 @@ from itertools import islice
 from numbers import Integral
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from leveleditor.formats.disk import read_named
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_GRID_CELLS, MAX_LISTED_MISTAKES
@@ -202,6 +202,16 @@ class Format:
     read: Callable[[Source, ReadOptions], Level]
     # A script is written by hand and holds more than a level, so it is never replaced without asking.
     is_script: bool = False
+
+
+class FileKind(NamedTuple):
+    """A kind of file that is only written, as a file dialog needs it."""
+
+    title: str
+    suffixes: tuple[str, ...]
+
+
+PAGE = FileKind("Web page", (".html", ".htm"))
 
 
 def read_source(path: Path) -> Source:

@@ -6,12 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from leveleditor.formats.archive import is_zip
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source, gc_paused, read_source
-from leveleditor.formats.disk import folder_of, is_file
+from leveleditor.formats.disk import folder_of, is_file, read_head
 from leveleditor.formats.grids.format import GRID_FORMATS
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.limits import MAX_SCRIPT_BYTES, MEGABYTE
-from leveleditor.formats.pack import PACK_FORMAT
+from leveleditor.formats.pack import PACK_FORMAT, Pack, read_pack
 from leveleditor.formats.script import SCRIPT_FORMAT
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
@@ -50,6 +51,15 @@ def open_level(path: Path, options: ReadOptions | None = None) -> OpenedLevel:
     except MemoryError:
         pass  # Leaving the handler frees what was read, which makes room for the message.
     raise LevelError(f"{path}: there is not enough memory to read it")
+
+
+def open_pack(path: Path, options: ReadOptions | None = None) -> tuple[Pack, list[str]]:
+    """Returns all the levels of a pack, or any other file as a pack of one, and the warnings."""
+    if is_zip(read_head(path, len("PK..")) or b""):
+        source = read_source(path)
+        return read_pack(source, options or ReadOptions()), source.warnings
+    opened = open_level(path, options)
+    return Pack.of(opened.level, path), opened.warnings
 
 
 def _opened(source: Source, options: ReadOptions) -> OpenedLevel:

@@ -34,8 +34,12 @@ MAX_IMAGE_SIDE = 65_535
 MAX_RUN_BYTES = 128 * MEGABYTE
 MAX_RUN_TICKS = 100 * 60 * 60 * 10  # This is ten hours at 100 ticks a second.
 
+MAX_BUNDLED_RUNS = 10_000
+
 MAX_PACK_FILES = 10_000
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
+# A browser holds a page several times over, and a phone has little memory.
+MAX_PAGE_BYTES = 100 * MEGABYTE
 
 # Nobody reads more than this many messages about one file.
 MAX_LISTED_MISTAKES = 1000

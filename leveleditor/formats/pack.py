@@ -1,4 +1,4 @@
-"""Reads and writes packs. A pack is one zip of a level and its images, for testers."""
+"""Reads and writes packs. A pack is one zip of some levels and their images, for testers."""
 
 import hashlib
 import io
@@ -6,13 +6,19 @@ import os
 import posixpath
 import re
 import shutil
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from pathlib import Path, PureWindowsPath
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from typing import Annotated, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+import msgspec
+import numpy as np
+
+from leveleditor.formats.archive import Archive, is_zip
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Format, ReadOptions, Source
 from leveleditor.formats.disk import read_if_regular, state_folder
@@ -20,36 +26,97 @@ from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.level_json.writer import write
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PACK_FILES, MAX_UNPACKED_BYTES, too_large
 from leveleditor.formats.texture_paths import image_file, textures_of, with_textures
+from leveleditor.geometry.arrays import Floats
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
 _LEVEL = "level.json"
 _IMAGES = "textures"
+# It lists the levels, unless there is one and nothing more to say.
+_MANIFEST = "game.json"
 # Some system would take such a name for a path, a stream or a device, or could not store it.
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f<>:"|?*]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 # Most file systems allow 255 bytes in a name.
 _MAX_NAME_BYTES = 200
 # A pack is unpacked into a folder that is named after its hash.
 _CACHE_FOLDER = re.compile(r"[0-9a-f]{16}")
-_ENCRYPTED_FLAG = 1
 # In a zip with no level.json, each JSON file must be unpacked to see whether it is a level.
 _MAX_JSON_FILES_TRIED = 20
 
 
-def write_pack(level: Level, path: Path) -> list[str]:
-    """Returns the warnings."""
-    data, warnings = encoded_pack(level, path)
-    write_atomically(path, data)
-    return warnings
+@dataclass(frozen=True)
+class PackedLevel:
+    level: Level
+    title: str
+    # If a player may race the route finder, these are its inputs.
+    route: Sequence[Mapping[str, Any]] = ()
+
+    @cached_property
+    def ghost(self) -> Floats:
+        """The route's feet at each tick."""
+        from leveleditor.play.simulation import simulate  # Reading a level must not load the core.
+
+        return simulate(self.level, self.route).positions if self.route else np.zeros((0, 3))
 
 
-def encoded_pack(level: Level, path: Path) -> tuple[bytes, list[str]]:
-    """The same level and images always give the same bytes. The warnings name `path`."""
+@dataclass(frozen=True)
+class Pack:
+    """The levels are played in order."""
+
+    levels: Sequence[PackedLevel]
+    title: str
+    has_minimap: bool = True
+
+    @classmethod
+    def of(cls, level: Level, file: Path) -> "Pack":
+        title = level.name.strip() or Source(file, b"").title
+        return cls([PackedLevel(level, title)], title)
+
+
+class _Listed(msgspec.Struct, omit_defaults=True):
+    file: str
+    title: str
+    route: list[dict[str, Any]] = []
+
+
+class _Manifest(msgspec.Struct):
+    title: str
+    minimap: bool
+    levels: Annotated[list[_Listed], msgspec.Meta(min_length=1)]
+
+
+def missing_image(path: Path, texture: str) -> str:
+    return f'{path}: the image "{texture}" is missing or unreadable, so testers will see a tint'
+
+
+def encoded_pack(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
+    """The same levels and images always give the same bytes. The warnings name `path`."""
+    warnings: list[str] = []
+    images: dict[str, tuple[str, bytes]] = {}
+    manifest, contents = _Manifest(pack.title, pack.has_minimap, []), {}
+    for number, entry in enumerate(pack.levels, 1):
+        names = _place_images(entry.level, images, lambda texture: warnings.append(missing_image(path, texture)))
+        file = _LEVEL if number == 1 else f"level-{number}.json"
+        contents[file] = write(with_textures(entry.level, names))
+        manifest.levels.append(_Listed(file, entry.title, list(map(dict, entry.route))))
+    first = manifest.levels[0]
+    if manifest != _Manifest(first.title, True, [_Listed(_LEVEL, first.title)]):
+        contents[_MANIFEST] = msgspec.json.encode(manifest)
+    contents |= {name: data for name, data in images.values() if data}
+    packed = _zipped(contents)
+    if len(packed) > MAX_FILE_BYTES or len(contents) > MAX_PACK_FILES:
+        raise LevelError(
+            f"{path}: {too_large('the pack', MAX_FILE_BYTES)}, or has too many images; use fewer or smaller"
+        )
+    return packed, warnings
+
+
+def _place_images(level: Level, images: dict[str, tuple[str, bytes]], missing: Callable[[str], None]) -> dict[str, str]:
+    """Adds a level's images to those of the pack, and returns the new name of each texture."""
     from leveleditor.formats.images import decode
 
-    warnings, names = [], {}
-    members: dict[str, tuple[str, bytes]] = {}
+    names = {}
     # The order of use does not depend on where the images are, so it is the same on every machine.
     for texture in dict.fromkeys(texture for item in level.objects for texture in item.textures):
         if (file := image_file(texture, level.folder)) is None:
@@ -58,20 +125,11 @@ def encoded_pack(level: Level, path: Path) -> tuple[bytes, list[str]]:
         # Only real images are packed, since someone else's level could name any of the user's files.
         data = read_if_regular(file, MAX_IMAGE_BYTES) if not _is_unsafe(file.name) and decode(file, 1) else b""
         if not data:
-            warnings.append(f'{path}: the image "{texture}" is missing or unreadable, so testers will see a tint')
+            missing(texture)
         # Images with the same name go in numbered folders, since a run's fingerprint depends on the name.
         places = (posixpath.join(_IMAGES, str(number or ""), _name_of(texture)) for number in count())
-        for place in places:
-            if members.setdefault(place.lower(), (place, data)) == (place, data):
-                names[texture] = place
-                break
-    contents = {_LEVEL: write(with_textures(level, names))} | {name: data for name, data in members.values() if data}
-    packed = _zipped(contents)
-    if len(packed) > MAX_FILE_BYTES or len(contents) > MAX_PACK_FILES:
-        raise LevelError(
-            f"{path}: {too_large('the pack', MAX_FILE_BYTES)}, or has too many images; use fewer or smaller"
-        )
-    return packed, warnings
+        names[texture] = next(each for each in places if images.setdefault(each.lower(), (each, data)) == (each, data))
+    return names
 
 
 def _zipped(contents: dict[str, bytes]) -> bytes:
@@ -81,29 +139,60 @@ def _zipped(contents: dict[str, bytes]) -> bytes:
             member = ZipInfo(name)  # It is dated 1980, so the bytes do not depend on the time.
             # On every system, the member is an ordinary Unix file.
             member.create_system, member.external_attr = 3, 0o100644 << 16
-            archive.writestr(member, data, ZIP_DEFLATED if name == _LEVEL else ZIP_STORED)
+            archive.writestr(member, data, ZIP_STORED if name.startswith(_IMAGES) else ZIP_DEFLATED)
     return buffer.getvalue()
 
 
 def read(source: Source, options: ReadOptions) -> Level:
-    # The entries are counted before the index is read, which takes memory for each.
-    if source.data.count(b"PK\x01\x02") > MAX_PACK_FILES:
-        raise source.error(None, f"the zip holds more than {MAX_PACK_FILES:,} files, the most that leveleditor reads")
-    with _reporting_damage(source):
-        archive = ZipFile(io.BytesIO(source.data))
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise source.error(None, too_large("what the zip unpacks to", MAX_UNPACKED_BYTES))
-    members = {posixpath.normpath(member.filename.replace("\\", "/")): member for member in archive.infolist()}
-    name, inner = _level_in(source, archive, members)
-    level = LEVEL_FORMAT.read(inner, options)
+    archive = Archive(source)
+    if (manifest := _manifest_in(archive)) is None:
+        return _level_from(archive, *_level_in(archive), options)
+    number, total = options.level or 1, len(manifest.levels)
+    if not 1 <= number <= total:
+        raise source.error(None, f"the pack has no level {number}; give --level a number from 1 to {total}")
+    if options.level is None and total > 1:
+        source.warn(None, f"the pack has {total} levels, and the first was read; --level chooses another")
+    return _listed_level(archive, manifest.levels[number - 1], options)
 
-    names, cache = {}, state_folder("packs").absolute() / hashlib.sha256(source.data).hexdigest()[:16]
+
+def read_pack(source: Source, options: ReadOptions) -> Pack:
+    archive = Archive(source)
+    if (manifest := _manifest_in(archive)) is None or options.level is not None:
+        return Pack.of(read(source, options), source.path)
+    levels = [PackedLevel(_listed_level(archive, each, options), each.title, each.route) for each in manifest.levels]
+    return Pack(levels, manifest.title, manifest.minimap)
+
+
+def _manifest_in(archive: Archive) -> _Manifest | None:
+    # In a zip made by hand, a file of that name may be the level itself.
+    if not {_MANIFEST, _LEVEL} <= archive.members.keys():
+        return None
+    inner = archive.source_of(_MANIFEST, MAX_FILE_BYTES)
+    try:
+        return msgspec.json.decode(inner.text, type=_Manifest)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise inner.error(None, f"the list of levels is damaged ({error}); pack them again") from None
+
+
+def _listed_level(archive: Archive, listed: _Listed, options: ReadOptions) -> Level:
+    if listed.file not in archive.members:
+        raise archive.source.error(None, f"the zip lacks {listed.file[:100]!r}, which {_MANIFEST} lists; pack it again")
+    inner = archive.source_of(listed.file, MAX_FILE_BYTES)
+    inner.warnings = archive.source.warnings
+    return _level_from(archive, listed.file, inner, options)
+
+
+def _level_from(archive: Archive, name: str, inner: Source, options: ReadOptions) -> Level:
+    level, source = LEVEL_FORMAT.read(inner, options), archive.source
+    # Each level has a folder of its own, since the levels number their images separately.
+    digest = hashlib.sha256(source.data + name.encode(errors="replace") * (name != _LEVEL)).hexdigest()
+    names, cache = {}, state_folder("packs").absolute() / digest[:16]
     for number, texture in enumerate(each for each in textures_of(level.objects) if image_file(each, Path())):
         # No folder that the zip names is used, and no file is unpacked but the level's images.
         file = cache / str(number) / ("image" if _is_unsafe(_name_of(texture)) else _name_of(texture))
-        member = members.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), texture.replace("\\", "/"))))
-        if member is not None:
-            _unpack(source, _contents(source, archive, member, MAX_IMAGE_BYTES), file)
+        member = posixpath.normpath(posixpath.join(posixpath.dirname(name), texture.replace("\\", "/")))
+        if member in archive.members:
+            _unpack(source, archive.source_of(member, MAX_IMAGE_BYTES).data, file)
         names[texture] = file.as_posix()
     _prune_cache(cache)
     return with_textures(level, names)
@@ -121,30 +210,21 @@ def _prune_cache(current: Path) -> None:
                 shutil.rmtree(folder)
 
 
-def _level_in(source: Source, archive: ZipFile, members: dict[str, ZipInfo]) -> tuple[str, Source]:
+def _level_in(archive: Archive) -> tuple[str, Source]:
     """A zip made by hand may have its level in a folder, under any name."""
+    source, members = archive.source, archive.members
     names = [name for name in members if name.lower().endswith(".json") and not _name_of(name).startswith(".")]
     levels = []
     for name in [_LEVEL] if _LEVEL in members else names[:_MAX_JSON_FILES_TRIED]:
-        inner = Source(Path(f"{source.path}/{name}"), _contents(source, archive, members[name], MAX_FILE_BYTES))
+        inner = archive.source_of(name, MAX_FILE_BYTES)
         inner.warnings = source.warnings
-        if name == _LEVEL or (LEVEL_FORMAT.recognises(inner) and '"leveleditor-run"' not in inner.head):
+        if name == _LEVEL or (LEVEL_FORMAT.recognises(inner) and '"leveleditor-run' not in inner.head):
             levels.append((name, inner))
         if len(levels) > 1:
             raise source.error(None, f'the zip holds several levels; unzip it, or name one of them "{_LEVEL}"')
     if not levels:
         raise source.error(None, "the zip holds no level file; `leveleditor pack` makes one that does")
     return levels[0]
-
-
-def _contents(source: Source, archive: ZipFile, member: ZipInfo, limit: int) -> bytes:
-    if member.file_size > limit:
-        raise source.error(None, too_large(f"{member.filename!r} in the zip", limit))
-    # With any other compression, zipfile does not limit how much one read unpacks.
-    if member.flag_bits & _ENCRYPTED_FLAG or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise source.error(None, "the zip has a password or an unusual compression; unzip it, and open the level")
-    with _reporting_damage(source), archive.open(member) as file:
-        return file.read(member.file_size + 1)
 
 
 def _unpack(source: Source, data: bytes, file: Path) -> None:
@@ -154,14 +234,6 @@ def _unpack(source: Source, data: bytes, file: Path) -> None:
             write_atomically(file, data)
     except (OSError, LevelError) as error:
         source.warn(None, f"{file.name} cannot be unpacked, and shows as a tint: {error}")
-
-
-@contextmanager
-def _reporting_damage(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except (BadZipFile, zlib.error, EOFError, ValueError, OSError, NotImplementedError, OverflowError) as error:
-        raise source.error(None, f"the zip is damaged or was cut short ({error}); get it again") from None
 
 
 def _name_of(texture: str) -> str:
@@ -176,6 +248,6 @@ PACK_FORMAT = Format(
     name="pack",
     title="Pack for testers",
     suffixes=(".zip",),
-    recognises=lambda source: source.data.startswith((b"PK\x03\x04", b"PK\x05\x06")),
+    recognises=lambda source: is_zip(source.data),
     read=read,
 )

@@ -27,9 +27,12 @@ _SPARE_EVENTS = 4096
 
 
 class CompiledLevel:
-    """A level compiled into the kernels' arrays, with one start. Only one thread may use it at a time."""
+    """A level compiled into the kernels' arrays, with one start. Only one thread may use it at a time.
 
-    def __init__(self, level: Level, start: Start) -> None:
+    `with_scenery`, the decor that moves or depends on signals has actors too. They have no boxes, and are only drawn.
+    """
+
+    def __init__(self, level: Level, start: Start, *, with_scenery: bool = False) -> None:
         self.level, self.start = level, start
         objects = level.objects
         # Most objects are plain solids, and are passed over quickly.
@@ -38,7 +41,10 @@ class CompiledLevel:
         )
         acts = ~is_solid
         acts[acts] = [is_actor(objects[row]) for row in np.flatnonzero(acts).tolist()]
-        self.actors = actors = Actors([objects[row] for row in np.flatnonzero(acts).tolist()], level.pawn)
+        scenery = (
+            [item for item in objects if (item.when or item.motion) and not is_actor(item)] if with_scenery else []
+        )
+        self.actors = actors = Actors([*(objects[row] for row in np.flatnonzero(acts).tolist()), *scenery], level.pawn)
 
         volumes = volumes_of(objects, level.pawn)
         low, high = volumes.bounds()

@@ -11,6 +11,7 @@ from leveleditor.formats import images
 from leveleditor.formats.images import transparency_of
 from leveleditor.geometry.meshes import QUAD, MeshKey, mesh_for
 from leveleditor.render.gl import GL, Buffer, VertexArray
+from leveleditor.render.looks import texture_pixels
 
 # Drawing two triangles an instance is slow, so rectangles come this many to a mesh.
 QUADS_PER_MESH = 1024
@@ -69,11 +70,7 @@ class Assets:
 
 
 def _uploaded(image: Image.Image) -> Texture:
-    pixels = np.array(image)[::-1]
-    clear = pixels[..., 3] == 0
-    if clear.any() and not clear.all():
-        # Filtering mixes in the colour of clear pixels, which is often black.
-        pixels[clear, :3] = pixels[~clear, :3].mean(axis=0)
+    pixels = texture_pixels(image)[::-1]
     name = int(GL.glGenTextures(1))
     GL.glBindTexture(GL.GL_TEXTURE_2D, name)
     # A software renderer would first compile a shader for glGenerateMipmap, which holds up the first frame.

@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from leveleditor.editing.document import Document
 from leveleditor.geometry import rotation
@@ -24,6 +25,7 @@ _BOOM = unit(vector((0, 0.17, 1)))
 # How far behind the pawn the eye is, in the pawn's heights.
 _BOOM_IN_HEIGHTS = 2.5
 _SCENERY = (*SCENERY_ROLES, *BLOCKING_ROLES)
+_GHOST_OPACITY = 0.4
 _BODY_COLOR, _VISOR_COLOR = "#3d9bf5", "#14161a"
 
 
@@ -61,3 +63,8 @@ def body(feet: Floats, yaw: float, pawn: Pawn, seen_from: Floats | None = None) 
         Sphere(position=as_vec3(head), radius=radius, color=_BODY_COLOR),
         Box(position=as_vec3(visor), rotation=(0, yaw, 0), size=(1.3 * radius, radius / 2, radius), color=_VISOR_COLOR),
     ]
+
+
+def ghost(feet: Floats, pawn: Pawn, seen_from: Floats | None = None) -> list[LevelObject]:
+    """The capsule of a pawn that a player races."""
+    return [structs.replace(item, opacity=_GHOST_OPACITY) for item in body(feet, 0, pawn, seen_from)[:3]]

@@ -11,6 +11,13 @@ from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.shapes import LevelObject
 
+# The share of the fog's depth that stays clear.
+FOG_ONSET = 0.15
+# A height over everything that still fits a 32-bit float.
+NO_CUT = 1e30
+# In clip space, an offset that a depth buffer of 24 bits surely tells apart.
+DEPTH_STEP = 2.0**-21
+
 
 @dataclass(frozen=True)
 class Display:

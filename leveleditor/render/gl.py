@@ -16,14 +16,13 @@ from OpenGL.raw.GL.VERSION.GL_2_0 import glVertexAttribPointer  # noqa: E402
 from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer  # noqa: E402
 
 from leveleditor.locations import RESOURCES  # noqa: E402
+from leveleditor.render.looks import STATE_COLUMNS  # noqa: E402
 
 __all__ = ["GL"]
 
 # A structured array: one vertex attribute a field.
 Records = np.ndarray[Any, Any]
 
-# The width of the texture that holds the objects' states. OpenGL 3.3 guarantees this much.
-STATE_COLUMNS = 1024
 IMAGE_UNIT, STATE_UNIT = 0, 1
 _STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
 _SOFTWARE = (b"llvmpipe", b"softpipe", b"swiftshader", b"software", b"basic render")

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from PIL import Image
 
+from leveleditor.core.records import Records
 from leveleditor.editing.operations.appearance import has_image
 from leveleditor.formats.images import placeholder_tint
 from leveleditor.geometry import panels
@@ -22,8 +24,6 @@ from leveleditor.model.roles import (
 )
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import WHOLE_IMAGE, LevelObject, Marker, back_side
-from leveleditor.render.assets import Assets
-from leveleditor.render.gl import Records
 
 # As object.vert reads them.
 ROW = np.dtype(
@@ -43,8 +43,24 @@ _PATTERNS = (None, "stripes", "chequer", "keyhole", "glow")
 # In metres.
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
+# The width of the texture that holds the objects' states. OpenGL 3.3 and WebGL 2 guarantee this much.
+STATE_COLUMNS = 1024
+# In a state, the flags take the bits below this, and each face's rank four of those above.
+FIRST_RANK_BIT = 8
 _WHITE = "#ffffff"
 _SURFACE_FIELDS = attrgetter("__class__", "color", "role", "key", "opacity", "gradient", "texture", "effect")
+
+
+class Picture(Protocol):
+    @property
+    def is_cutout(self) -> bool: ...
+
+    @property
+    def is_translucent(self) -> bool: ...
+
+
+class Pictures(Protocol):
+    def texture(self, name: str) -> Picture | None: ...
 
 
 class Look(NamedTuple):
@@ -80,7 +96,7 @@ def rgba(color: str, alpha: int = 255) -> bytes:
     return (bytes.fromhex(color[1:]) + bytes([alpha]))[:4]
 
 
-def _surface(item: LevelObject, assets: Assets) -> tuple[Look, bytes]:
+def _surface(item: LevelObject, assets: Pictures) -> tuple[Look, bytes]:
     """The look, but for its mesh, and eight bytes: the colour at the top, then at the bottom."""
     top = paint_of(item)
     bottom, texture = item.gradient or top, assets.texture(item.texture) if item.texture else None
@@ -100,7 +116,7 @@ def _surface(item: LevelObject, assets: Assets) -> tuple[Look, bytes]:
     return look, rgba(top, round(opacity * 255)) + rgba(bottom, pattern)
 
 
-def _surfaces(objects: Sequence[LevelObject], assets: Assets) -> tuple[list[Look], Records, Ints]:
+def _surfaces(objects: Sequence[LevelObject], assets: Pictures) -> tuple[list[Look], Records, Ints]:
     """The looks and the colours of the few distinct surfaces, and which of them each object has."""
     keys = list(map(_SURFACE_FIELDS, objects))
     examples = dict(zip(keys, objects, strict=True))
@@ -113,7 +129,9 @@ def _surfaces(objects: Sequence[LevelObject], assets: Assets) -> tuple[list[Look
 class Rows:
     """A row for each object, then for each back, then for each badge, and which of the rows have each look."""
 
-    def __init__(self, objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: Pawn, assets: Assets) -> None:
+    def __init__(
+        self, objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: Pawn, assets: Pictures
+    ) -> None:
         self._backed = [row for row, item in enumerate(objects) if item.back]
         shapes = [mesh_and_scale(item, pawn) for item in objects]
         shapes += [(back_mesh(objects[row]), shapes[row][1]) for row in self._backed]
@@ -140,7 +158,7 @@ class Rows:
             self.records = np.concatenate([self.records, badges])
         self._set_colors(objects, colors[kinds])
 
-    def repaint(self, objects: Sequence[LevelObject], assets: Assets) -> None:
+    def repaint(self, objects: Sequence[LevelObject], assets: Pictures) -> None:
         """For the same objects, when nothing but their colours has changed."""
         objects = self._with_backs(objects)
         _, colors, kinds = _surfaces(objects, assets)
@@ -176,3 +194,12 @@ def _badges(objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: P
     rows["right"], rows["up"], rows["scale"], rows["slot"] = (1, 0, 0), UP, (BADGE_SIZE, BADGE_SIZE, 1, 0), slots
     rows["tiling"] = 0, 0, 1, -1
     return rows
+
+
+def texture_pixels(image: Image.Image) -> Records:
+    """Returns an RGBA image's pixels. Filtering mixes in the colour of clear ones, so that must not be black."""
+    pixels = np.array(image)
+    clear = pixels[..., 3] == 0
+    if clear.any() and not clear.all():
+        pixels[clear, :3] = pixels[~clear, :3].mean(axis=0)
+    return pixels

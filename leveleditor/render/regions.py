@@ -1,6 +1,5 @@
 """Shares a level's objects out among regions of neighbours, each drawn as one chunk."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from leveleditor.geometry.arrays import Floats, Ints, norm, stacked
 from leveleditor.geometry.boxes import CORNER_SIGNS
 from leveleditor.render.assets import QUADS_PER_MESH
 from leveleditor.render.chunk import Chunk
-from leveleditor.render.looks import BADGE_SIZE
+from leveleditor.render.partition import drawn_bounds, spatial_partition
 
 # A region is split when it outgrows one mesh of quads, into parts of at most this many.
 _REGION_SIZE = QUADS_PER_MESH // 2
@@ -119,25 +118,5 @@ class Regions:
             yield region
 
     def _drawn_bounds(self, ids: list[str]) -> tuple[Floats, Floats]:
-        """Bounds that hold each object's badge, its margin, and its whole path."""
         low, high = self._document.index.bounds(self._document.index.slots_of(ids))
-        spare = max(2 * BADGE_SIZE, self._document.pawn.radius) + 0.21 * (high - low).min(axis=1, keepdims=True)
-        low, high = low - spare, high + spare
-        for row, item in enumerate(self._document.get(ids)):
-            if item.motion and item.motion.path:
-                low[row] += np.minimum(np.min(item.motion.path, axis=0), 0)
-                high[row] += np.maximum(np.max(item.motion.path, axis=0), 0)
-        return low, high
-
-
-def spatial_partition(points: Floats, most: int) -> Iterator[Ints]:
-    """Cuts the points in two across their longest extent until no part has more than `most`."""
-    waiting = [np.arange(len(points))]
-    while waiting:
-        rows = waiting.pop()
-        if len(rows) <= most:
-            yield rows
-        else:
-            along = points[rows, int(np.ptp(points[rows], axis=0).argmax())]
-            parts = math.ceil(len(rows) / most)
-            waiting += np.split(rows[np.argsort(along, kind="stable")], [len(rows) * (parts // 2) // parts])
+        return drawn_bounds(self._document.get(ids), low, high, self._document.pawn)

@@ -14,7 +14,7 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.render.batch import Batch
 from leveleditor.render.blending import Blender
 from leveleditor.render.chunk import Chunk
-from leveleditor.render.frame import Frame
+from leveleditor.render.frame import DEPTH_STEP, FOG_ONSET, NO_CUT, Frame
 from leveleditor.render.gl import GL, Buffer, Program, Programs, VertexArray
 from leveleditor.render.grid import grid_lines
 from leveleditor.render.looks import Look, rgba
@@ -24,17 +24,11 @@ from leveleditor.render.scene import Scene
 _OBJECT_SHADERS = ("object.vert", "object.frag")
 _SPECK_SHADERS = ("speck.vert", "speck.frag")
 _SKY_SHADERS = ("sky.vert", "sky.frag")
-# The share of the fog's depth that stays clear.
-_FOG_ONSET = 0.15
 # Volumes are outlined from the nearest outwards until this many line ends are drawn.
 _OUTLINE_BUDGET = 120_000
 # A selection of up to this many objects shows faintly through whatever hides it.
 _MAX_X_RAY = 300
 _BLUEPRINT = ("#11161f", "#2a3342")
-# A height over everything that still fits a 32-bit float.
-_NO_CUT = 1e30
-# In clip space, an offset that a depth buffer of 24 bits surely tells apart.
-_DEPTH_STEP = 2.0**-21
 
 # For each look: an origin, a batch, and how many of its objects to draw.
 _Calls = defaultdict[Look, list[tuple[list[float], Batch, int]]]
@@ -105,7 +99,7 @@ class Renderer:
         depth = self.scene.document.settings.environment.fog
         if not depth or not frame.display.fog or frame.view.is_orthographic:
             return 0.0, math.inf
-        return frame.clear_distance + _FOG_ONSET * depth, frame.clear_distance + depth
+        return frame.clear_distance + FOG_ONSET * depth, frame.clear_distance + depth
 
     def _upload_uniforms(self, frame: Frame, fog_start: float, fog_end: float) -> None:
         """Fills the `Frame` block of common.glsl, in its order."""
@@ -124,9 +118,9 @@ class Renderer:
             [
                 fog_start,
                 1 / (fog_end - fog_start),
-                _NO_CUT if frame.cut_height is None else frame.cut_height - view.eye[1],
+                NO_CUT if frame.cut_height is None else frame.cut_height - view.eye[1],
             ],
-            [view.is_orthographic, at_eye / frame.pixel_ratio, slope / frame.pixel_ratio, _DEPTH_STEP, view.near],
+            [view.is_orthographic, at_eye / frame.pixel_ratio, slope / frame.pixel_ratio, DEPTH_STEP, view.near],
         ]
         self._uniforms.upload(np.concatenate(block).astype(np.float32))
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, 0, self._uniforms.name)

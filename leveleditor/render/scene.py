@@ -17,7 +17,8 @@ from leveleditor.render.assets import QUADS_PER_MESH, Assets
 from leveleditor.render.chunk import Chunk
 from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL
-from leveleditor.render.regions import Region, Regions, spatial_partition
+from leveleditor.render.partition import spatial_partition
+from leveleditor.render.regions import Region, Regions
 from leveleditor.render.states import States
 
 # Lines, and sheets that are tipped, reach this many pixels past their objects.

@@ -7,19 +7,18 @@ import numpy as np
 from leveleditor.geometry.arrays import Floats, Ints
 from leveleditor.geometry.coplanar import MAX_RANK, Face
 from leveleditor.geometry.index import SpatialIndex
-from leveleditor.render.gl import GL, IMAGE_UNIT, STATE_COLUMNS, STATE_UNIT
+from leveleditor.render.gl import GL, IMAGE_UNIT, STATE_UNIT
+from leveleditor.render.looks import FIRST_RANK_BIT, STATE_COLUMNS
 
 # As common.glsl numbers them.
 HIDDEN, SELECTED, HOVERED, OVERLAPS, LIFTED, TOUCHED = (1 << bit for bit in range(6))
-# The flags take the bits below this, and each face's rank four of those above.
-_FIRST_RANK_BIT = 8
 _NO_ROWS = np.zeros(0, np.int64)
 
 # The first rows belong to no object: one for marks, then those for objects that are only proposed.
 PLAIN_ROW = 0
 _PROPOSED_FLAGS = (HOVERED, SELECTED, HOVERED | OVERLAPS, SELECTED | OVERLAPS)
 FIRST_OBJECT_ROW = 1 + len(_PROPOSED_FLAGS)
-_ABOVE_COMMON_RANKS = sum(MAX_RANK // 2 << _FIRST_RANK_BIT + 4 * face for face in range(6))
+_ABOVE_COMMON_RANKS = sum(MAX_RANK // 2 << FIRST_RANK_BIT + 4 * face for face in range(6))
 
 
 def proposed_row(selected: bool, overlaps: bool) -> int:
@@ -45,14 +44,14 @@ class States:
         if (needed := len(self._index.ids) + FIRST_OBJECT_ROW) > len(self._table):
             lines = needed * 5 // 4 // STATE_COLUMNS + 1
             self._table = np.pad(self._table, ((0, lines * STATE_COLUMNS - len(self._table)), (0, 0)))
-        self._table[self._touch(self.rows_of(fresh)), 3] &= (1 << _FIRST_RANK_BIT) - 1
+        self._table[self._touch(self.rows_of(fresh)), 3] &= (1 << FIRST_RANK_BIT) - 1
         if slots_changed_hands:
             self._flagged = {bit: (None, rows) for bit, (_, rows) in self._flagged.items()}
 
     def set_ranks(self, ranks: Mapping[Face, int]) -> None:
         rows = self._touch(self.rows_of(owner for owner, _ in ranks))
         for row, ((_, face), rank) in zip(rows, ranks.items(), strict=True):
-            bit = _FIRST_RANK_BIT + 4 * face
+            bit = FIRST_RANK_BIT + 4 * face
             self._table[row, 3] = int(self._table[row, 3]) & ~(MAX_RANK << bit) | rank << bit
 
     def flag(self, bit: int, ids: frozenset[str]) -> None:

@@ -78,7 +78,9 @@ void main() {
 #endif
     gl_Position = clip_from_world * vec4(point + n * side * lift, 1.0);
     gl_Position.z -= rank * depth_step * gl_Position.w;
+#ifndef GL_ES
     gl_ClipDistance[0] = cut_height - point.y;
+#endif
     if ((state.w & HIDDEN) != 0u) gl_Position = OUT_OF_SIGHT;
 #if defined(BLOCK) && !defined(BLENDED) && !defined(CUTOUT)
     // A box's far faces show only from inside it, or where the cut or the near plane opens it.

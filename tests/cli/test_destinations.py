@@ -14,7 +14,7 @@ COMMANDS = [
     ("export hall.json --route -o", "plan.svg", "leveleditor.cli.output.route_through"),
     ("generate --size 3x3 --route -o", "plan.svg", "leveleditor.cli.output.route_through"),
     ("render hall.json -o", "view.png", "leveleditor.cli.render._context"),
-    ("pack hall.json -o", "hall.zip", "leveleditor.cli.export.encoded_pack"),
+    ("pack hall.json -o", "hall.zip", "leveleditor.cli.pack.encoded"),
 ]
 
 

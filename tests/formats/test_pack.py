@@ -6,11 +6,14 @@ from pathlib import Path
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
-from leveleditor import LevelError, load, save
-from leveleditor.formats import pack
-from leveleditor.formats.pack import write_pack
+from leveleditor import LevelError, LevelWarning, load, save
+from leveleditor.formats import archive, pack
+from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.files import open_pack
+from leveleditor.formats.pack import Pack, PackedLevel, encoded_pack
 from leveleditor.formats.writing import encoded
 from leveleditor.play.runs.replay import fingerprint
 from tests.levels import wall, yard
@@ -25,6 +28,12 @@ def level(tmp_path):
         Image.new("RGB", (4, 4), color).save(tmp_path / name)
     save(yard(*(wall(name, texture=texture) for name, texture in TEXTURES.items())), tmp_path / "home" / "level.json")
     return load(tmp_path / "home" / "level.json")
+
+
+def write_pack(level, path):
+    data, warnings = encoded_pack(Pack.of(level, Path("level.json")), path)
+    path.write_bytes(data)
+    return warnings
 
 
 def zipped(path, members, compression=ZIP_DEFLATED):
@@ -76,7 +85,7 @@ def test_an_untrusted_zip_unpacks_nothing_outside_its_own_folder(tmp_path):
 @pytest.mark.parametrize("limit", ["MAX_PACK_FILES", "MAX_UNPACKED_BYTES", "MAX_FILE_BYTES", "MAX_IMAGE_BYTES"])
 def test_each_limit_refuses(level, tmp_path, monkeypatch, limit):
     write_pack(level, tmp_path / "a.zip")
-    monkeypatch.setattr(pack, limit, 2)
+    monkeypatch.setattr(archive if hasattr(archive, limit) else pack, limit, 2)
     with pytest.raises(LevelError, match="the most that leveleditor reads"):
         load(tmp_path / "a.zip")
 
@@ -130,3 +139,35 @@ def test_the_least_recently_opened_packs_leave_a_full_cache(tmp_path, monkeypatc
     assert [image.exists() for image in (first, second, third)] == [True, False, True]
     assert image_of("b") == second
     assert second.exists()
+
+
+def test_a_pack_holds_several_levels_with_their_own_images_and_the_designers_choices(level, tmp_path):
+    other = replace(level, name="Second", objects=level.objects[1:2])
+    route = [{"ticks": 5, "move": [0, 1]}]
+    game = Pack([PackedLevel(level, "First"), PackedLevel(other, "Second", route)], "A <game>", has_minimap=False)
+    (path := tmp_path / "game.zip").write_bytes(encoded_pack(game, path)[0])
+    opened, warnings = open_pack(path)
+    assert (opened.title, opened.has_minimap, warnings) == ("A <game>", False, [])
+    assert [(each.title, list(each.route)) for each in opened.levels] == [("First", []), ("Second", route)]
+    assert [fingerprint(each.level) for each in opened.levels] == [fingerprint(level), fingerprint(other)]
+    assert [Image.open(each.level.objects[0].texture).getpixel((0, 0)) for each in opened.levels] == [
+        (255, 0, 0),
+        (0, 0, 255),
+    ]
+    assert load(path, level=2).name == open_pack(path, ReadOptions(level=2))[0].title == "Second"
+    with pytest.warns(LevelWarning, match="has 2 levels, and the first was read"):
+        assert fingerprint(load(path)) == fingerprint(level)
+    with pytest.raises(LevelError, match="no level 3"):
+        load(path, level=3)
+
+
+@pytest.mark.parametrize(
+    ("manifest", "words"),
+    [
+        ("{", "list of levels is damaged"),
+        ('{"title": "", "minimap": true, "levels": [{"file": "x", "title": ""}]}', "lacks 'x'"),
+    ],
+)
+def test_a_damaged_list_of_levels_is_named(tmp_path, manifest, words):
+    with pytest.raises(LevelError, match=words):
+        open_pack(zipped(tmp_path / "a.zip", {"level.json": "{}", "game.json": manifest}))

@@ -217,7 +217,7 @@ def test_packing_a_level_with_no_route_says_so_and_quotes_its_name(checking, tmp
     verdict(checking)
     said = []
     checking.window.workspace.said.connect(said.append)
-    checking.answering(checking.naming(tmp_path / "my yard.zip"))
+    checking.answering(lambda choices: choices.accept(), checking.naming(tmp_path / "my yard.zip"))
     checking.window.commands["pack"].trigger()
     assert "no route" in checking.alert("warnings").text
     assert said[-1].endswith('leveleditor play "my yard.zip"')

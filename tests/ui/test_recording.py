@@ -14,16 +14,27 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from leveleditor import LevelError, Sphere, load, save, simulate
+from leveleditor.formats.base import ReadOptions
+from leveleditor.formats.pack import Pack, PackedLevel
+from leveleditor.formats.runs.bundles import open_runs
 from leveleditor.formats.runs.files import open_run
+from leveleditor.model import presets
 from leveleditor.play.game import Game
 from leveleditor.play.runs.replay import replay
 from leveleditor.ui.play import game_session, recorder
-from leveleditor.ui.play.game_window import GameWindow
+from leveleditor.ui.play.game_window import GameWindow, ask_for_game
+from leveleditor.ui.play.hud import clock_text
 from leveleditor.ui.play.settings import Binding, PlaySettings, load_settings
 from leveleditor.ui.preferences import Preferences
 from tests.levels import count_near, wall, yard
 from tests.runs import corridor, playground
 from tests.ui.designer import Designer, FrameSkipper, dialog, wait_until
+
+HALL = Pack.of(corridor(name="<b>Hall</b>"), Path("hall.zip"))
+RACE = [{"ticks": 500, "move": [0, 1], "run": True}]
+GAME = Pack(
+    [PackedLevel(corridor(), "One"), PackedLevel(corridor(presets.coin((0, 0, 0))), "Two & <b>", RACE)], "Game", False
+)
 
 
 @pytest.fixture
@@ -34,9 +45,9 @@ def recorded(designer):
 
 
 @pytest.fixture
-def tester(qtbot, tmp_path):
+def tester(qtbot, tmp_path, request):
     """The game alone, worked with a designer's keys and mouse."""
-    window = GameWindow(corridor(name="<b>Hall</b>"), Path("hall.zip"), tmp_path / "runs")
+    window = GameWindow(getattr(request, "param", HALL), Path("hall.zip"), tmp_path / "runs")
     window.resize(800, 600)
     window.present()
     wait_until(lambda: window.isActiveWindow() and window.play.playback)
@@ -218,23 +229,42 @@ def test_the_editor_keeps_only_its_latest_runs(own_window, designer, recorded):
 
 
 def test_pack_for_testers_from_the_menu(designer, tmp_path):
-    designer.answering(designer.naming(tmp_path / "yard.zip"))
+    designer.answering(lambda choices: choices.accept(), designer.naming(tmp_path / "yard.zip"))
     designer.window.commands["pack"].trigger()
     wait_until((tmp_path / "yard.zip").exists)
     assert load(tmp_path / "yard.zip") == designer.document.level
+
+
+def test_several_levels_are_shared_as_a_page_in_the_order_chosen(designer, tmp_path):
+    save(corridor(name="Opening"), tmp_path / "first.json")
+
+    def choose(choices):
+        designer.answering(designer.naming(tmp_path / "first.json"))
+        designer.click_on(choices.list_buttons["Add…"])
+        designer.click_on(choices.list_buttons["Earlier"])
+        choices.form.editor("has_minimap").click()
+        choices.accept()
+
+    designer.answering(choose, designer.naming(tmp_path / "game.html"))
+    designer.window.commands["share"].trigger()
+    game = json.loads((tmp_path / "game.html").read_text().split('json">')[1].split("</script>")[0])
+    assert (game["title"], game["hasMinimap"], len(game["levels"])) == ("Opening", False, 2)
 
 
 def test_the_game_alone_opens_on_its_menu_pauses_on_escape_and_takes_a_note_at_the_finish(tester, tmp_path):
     play, menu = tester.window.play, tester.window.play.hud.menu
     game = play.playback.game
     assert (menu.isVisible(), menu.title.text(), game.ticks) == (True, "<b>Hall</b>", 0)
-    assert (menu.footer.text().startswith("Each try is recorded"), menu.buttons["Restart"].isHidden()) == (True, True)
+    assert (menu.footer.text().startswith("Your tries are recorded"), menu.buttons["Restart"].isHidden()) == (
+        True,
+        True,
+    )
     assert {("T", "Pin a note"), ("Esc", "Pause")} < set(menu.controls)
     tester.keys("Return")
     tester.play_for(game, 1)
     tester.keys("Esc")
     assert menu.title.text() == "Paused"
-    assert f"send the designer\n{play.recorder.path.name}" in menu.footer.text()
+    assert str(tmp_path) not in menu.footer.text() + menu.summary.text()
     tester.keys("Esc")
     tester.hold("W")
     wait_until(lambda: game.outcome == "finished")
@@ -249,7 +279,7 @@ def test_the_game_alone_opens_on_its_menu_pauses_on_escape_and_takes_a_note_at_t
     assert tester.window.isFullScreen()
 
 
-def test_the_menu_works_by_keys_and_asks_for_every_try(tester):
+def test_the_menu_works_by_keys_and_saves_every_try_as_one_file(tester, tmp_path):
     play, menu = tester.window.play, tester.window.play.hud.menu
     tester.keys("Return")
     tester.play_for(play.playback.game, 1)
@@ -258,20 +288,53 @@ def test_the_menu_works_by_keys_and_asks_for_every_try(tester):
     tester.keys("Return")
     tester.play_for(play.playback.game, 1)
     tester.keys("Esc")
-    assert (menu.chosen.text(), "all 2 tries" in menu.footer.text()) == ("Resume", True)
-    assert play.recorded[0].name in menu.footer.text()
+    tester.answering(tester.naming("Ada"), tester.naming(tmp_path / "ada.runs.json"))
+    tester.click_on(menu.buttons["Save My Tries"])
+    runs = [each.run for each in open_runs(tmp_path / "ada.runs.json")]
+    assert [(run.origin.tester, run.origin.aids) for run in runs] == [("Ada", ("minimap",))] * 2
+    assert dialog().text().startswith("Saved 2 tries")
+    tester.keys("Return")
+
+
+@pytest.mark.parametrize("tester", [GAME], indirect=True)
+def test_a_game_goes_from_level_to_level_and_remembers_how_far_it_got(tester, tmp_path):
+    play, menu = tester.window.play, tester.window.play.hud.menu
+    assert menu.summary.text().splitlines() == ["Game · Level 1 of 2", "Reach the finish."]
+    tester.keys("Return", "N")
+    tester.hold("W")
+    wait_until(lambda: play.playback.game.outcome == "finished")
+    tester.let_go("W")
+    assert (menu.chosen.text(), play.hud.minimap.isVisible()) == ("Next Level", False)
+    assert f"Best: {clock_text(play.playback.game.ticks / 100)}" in menu.summary.text()
+    tester.keys("Return")
+    wait_until(lambda: menu.title.text() == "Two & <b>")
+    tester.click_on(menu.buttons["Race the Ghost"])
+    tester.keys("Return")
+    wait_until(lambda: play.frame().proposed)
+    tester.keys("Esc")
+    assert play.recorder.recording.aids == {"ghost"}
+    again = GameWindow(GAME, Path("hall.zip"), tmp_path / "runs")
+    assert again.play.number == 1
+    again.close()
+
+
+def test_with_no_file_the_game_asks_for_one(designer, tmp_path):
+    save(corridor(name="Chosen"), tmp_path / "a.json")
+    designer.answering(designer.naming(tmp_path / "a.json"))
+    assert ask_for_game(ReadOptions())[0].title == "Chosen"
+    designer.window.activateWindow()
 
 
 @pytest.mark.parametrize(("height", "last"), [(540, None), (720, "Step 10")])
 def test_the_first_menu_has_as_much_of_the_description_as_fits(qtbot, tmp_path, height, last):
     steps = "\n".join(f"Step {number}" for number in range(1, 11))
-    window = GameWindow(corridor(properties={"description": steps}), Path("hall.zip"), tmp_path / "runs")
+    window = GameWindow(Pack.of(corridor(properties={"description": steps}), Path("a")), Path("a"), tmp_path / "runs")
     qtbot.addWidget(window)
     window.resize(960, height)
     window.present()
     menu = window.play.hud.menu
     wait_until(menu.isVisible)
-    *lines, _ = menu.summary.text().splitlines()
+    _, *lines = menu.summary.text().splitlines()
     assert lines[:2] == ["Step 1", "Step 2"]
     assert lines[-1] == last if last else lines[-1].endswith("…")
     assert window.viewport.rect().contains(menu.geometry())
@@ -282,14 +345,6 @@ def test_a_note_on_the_first_menu_is_counted_there(tester):
     tester.type("hello")
     tester.keys("Return")
     assert "1 note pinned" in tester.window.play.hud.menu.summary.text()
-
-
-def test_with_no_file_manager_the_runs_folder_is_named_and_copied(tester, tmp_path, monkeypatch):
-    monkeypatch.setattr("leveleditor.ui.play.game_window.QDesktopServices.openUrl", lambda url: False)
-    tester.click_on(tester.window.play.hud.menu.buttons["Open the Folder"])
-    assert dialog().text().endswith(str(tmp_path / "runs"))
-    assert QApplication.clipboard().text() == str(tmp_path / "runs")
-    tester.keys("Return")
 
 
 def test_a_killed_game_keeps_its_run(tmp_path):

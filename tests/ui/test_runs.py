@@ -6,16 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from leveleditor import Box, Level, Marker
 from leveleditor.editing.edit import Edit
+from leveleditor.formats.runs.bundles import encoded_bundle
 from leveleditor.formats.runs.files import write_run
 from leveleditor.play.runs.replay import record
 from leveleditor.play.runs.run import Note
-from leveleditor.ui.review.entries import read_entry
+from leveleditor.ui.review.entries import read_entries
 from tests.levels import count_near, floor, wall, yard
 from tests.ui.designer import dialog, settle, wait_until
 
@@ -72,9 +74,9 @@ def drop(designer, widget, *paths):
     rest(designer)
 
 
-def rows(designer):
+def rows(designer, columns=(0, 2, 3, 4, 5, 7)):
     table = designer.window.review.panel.table
-    return [[table.topLevelItem(row).text(column) for column in range(6)] for row in range(table.topLevelItemCount())]
+    return [[table.topLevelItem(row).text(column) for column in columns] for row in range(table.topLevelItemCount())]
 
 
 def choose(designer, row):
@@ -96,6 +98,35 @@ def scrub(designer, tick, y=22):
     designer.click_on(timeline, QPoint(round(timeline.x_of(tick)), y))
 
 
+def test_a_testers_file_lists_each_try_once_and_is_summed_up(designer, tmp_path):
+    def by(tester, level, *inputs, notes=()):
+        run = record(level, inputs)
+        return replace(run, notes=notes, origin=structs.replace(run.origin, tester=tester, time="2026-03-01"))
+
+    runs = [by("<b>Ada", course(), FORWARD, notes=(NOTE,)), by("<b>Ada", course(), {"ticks": 150, "move": [1, 0]})]
+    for name in ("ada.runs.json", "ada (1).runs.json"):
+        (tmp_path / name).write_bytes(encoded_bundle([*runs, by("<b>Ada", yard(name="Yard"), FORWARD)]))
+    panel = designer.open(course()).window.review.panel
+    drop(designer, designer.viewport, *tmp_path.glob("*.json"))
+    assert rows(designer, (0, 1, 6)) == [
+        ["Course #1", "<b>Ada", "1"],
+        ["Course #2", "<b>Ada", ""],
+        ["Yard #3", "<b>Ada", ""],
+    ]
+    designer.click_on(panel.tabs.tabBar(), panel.tabs.tabBar().tabRect(2).center())
+    own = wait_until(lambda: panel.summary.topLevelItem(0))
+    assert (own.text(0), own.child(0).text(0)[:14]) == (
+        "Course: 1 of 2 tries finished, in a median of 2.8 s",
+        "1 life lost at",
+    )
+    designer.click_on(panel.summary.viewport(), panel.summary.visualItemRect(own.child(0)).center())
+    wait_until(lambda: designer.camera.focus[0] > 3)
+    designer.answering(designer.naming(tmp_path / "summary.html"))
+    designer.window.commands["export_summary"].trigger()
+    assert "&lt;b&gt;Too dark" in (tmp_path / "summary.html").read_text()
+    designer.click_on(panel.tabs.tabBar(), panel.tabs.tabBar().tabRect(0).center())
+
+
 def test_dropped_runs_are_listed_sorted_and_removed_and_a_bad_one_is_named(designer, folder):
     review = designer.open(course()).window.review
     assert not review.is_open
@@ -110,7 +141,7 @@ def test_dropped_runs_are_listed_sorted_and_removed_and_a_bad_one_is_named(desig
         str(folder / "cut.run.json"),
     ]
     header = review.panel.table.header()
-    designer.click_on(header.viewport(), QPoint(header.sectionViewportPosition(2) + 15, 8))
+    designer.click_on(header.viewport(), QPoint(header.sectionViewportPosition(3) + 15, 8))
     assert [row[0] for row in rows(designer)] == ["ada", "cut", "bo"]
     designer.document.select(["coin"])
     choose(designer, 1)
@@ -132,8 +163,8 @@ def test_runs_read_one_at_a_time_are_listed_together_and_stop_keeps_those_read(d
     library.remove(library.entries)
     gate = threading.Event()
     monkeypatch.setattr(
-        "leveleditor.ui.review.library.read_entry",
-        lambda path: ("ada" in path.name or gate.wait()) and read_entry(path),
+        "leveleditor.ui.review.library.read_entries",
+        lambda path: ("ada" in path.name or gate.wait()) and read_entries(path),
     )
     library.load([folder])
     wait_until(lambda: library.unread_count == 1)

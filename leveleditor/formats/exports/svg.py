@@ -11,7 +11,7 @@ import numpy as np
 from leveleditor.formats.exports import svg_marks as svg
 from leveleditor.formats.exports.svg_marks import FAINT, INK, PAPER, ROUTE
 from leveleditor.formats.exports.svg_storey import Panel, drawn_shapes, drawn_symbols
-from leveleditor.formats.exports.writer import Job
+from leveleditor.formats.exports.writer import Job, Pin
 from leveleditor.geometry.arrays import Floats, norm, stacked, unit, vector
 from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
 from leveleditor.geometry.volumes import volumes_of
@@ -69,6 +69,9 @@ def write(job: Job) -> bytes:
             *drawn_shapes(storey.objects, storey.height, level.pawn, panel),
             *(line for part in stretches for line in _drawn_route(part, floors, index, panel)),
             *drawn_symbols(storey.objects, panel, numbers),
+            *_drawn_pins(
+                [pin for pin in job.pins if np.searchsorted(floors, pin.position[1], "right") == index], panel
+            ),
         ]
         if len(storeys) > 1:
             x, y = centre - size * layout.scale / 2
@@ -128,6 +131,16 @@ def _drawn_route(route: Floats, floors: Sequence[float] | Floats, index: int, pa
                 x, y = points[-1].tolist()
                 yield svg.element("circle", cx=x, cy=y, r=1.4 * width, fill=ROUTE)
                 yield svg.label(f"to {storeys[last] + 1}", x, y - 2.4 * width, 0.6 * panel.symbol_size, ROUTE)
+
+
+def _drawn_pins(pins: Sequence[Pin], panel: Panel) -> Iterator[str]:
+    """Labels of pins at one spot are stacked."""
+    size, seen = panel.symbol_size, Counter[tuple[int, int]]()
+    for position, color, label in pins:
+        x, y = panel.place(vector(position)).tolist()
+        seen[cell := (round(x / size / 4), round(y / size / 2))] += 1
+        yield svg.element("circle", cx=x, cy=y, r=0.35 * size, fill=color, stroke=PAPER, stroke_width=0.3)
+        yield svg.label(label, x, y - (0.8 * seen[cell] - 0.2) * size, 0.7 * size, color)
 
 
 def _corners_of(line: Floats) -> Floats:

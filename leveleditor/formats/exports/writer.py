@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,6 +16,14 @@ from leveleditor.model.values import Vec3
 Links = Literal["none", "images", "all", "tinted"]
 
 
+class Pin(NamedTuple):
+    """A place to mark on a plan."""
+
+    position: Vec3
+    color: str
+    label: str
+
+
 @dataclass(frozen=True)
 class Job:
     """One level to write. Its texture paths still start from `level.folder`."""
@@ -26,6 +34,7 @@ class Job:
     # Places of the pawn's feet, in order.
     route: Sequence[Sequence[Vec3]] = ()  # its stretches, from one teleport to the next
     warn: Callable[[str], None] = lambda _: None
+    pins: Sequence[Pin] = ()
 
     @property
     def relinked(self) -> Level:

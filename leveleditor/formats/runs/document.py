@@ -13,6 +13,8 @@ from leveleditor.play.inputs import HELD
 from leveleditor.play.runs.run import Count, Death, Note, Number, Origin, Place, Result, Run, Trail
 
 FORMAT_NAME = "leveleditor-run"
+# A bundle is one file of several runs.
+BUNDLE_FORMAT_NAME = "leveleditor-runs"
 VERSION = 1
 
 _Flag = bool | Literal[0, 1]

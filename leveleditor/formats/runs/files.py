@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,16 @@ from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source
 from leveleditor.formats.disk import cannot, is_file, is_folder, read_head, read_named
 from leveleditor.formats.limits import MAX_RUN_BYTES, MAX_RUN_TICKS
-from leveleditor.formats.runs.document import FORMAT_NAME, VERSION, Document, body_of, header_of, joined, run_of
+from leveleditor.formats.runs.document import (
+    BUNDLE_FORMAT_NAME,
+    FORMAT_NAME,
+    VERSION,
+    Document,
+    body_of,
+    header_of,
+    joined,
+    run_of,
+)
 from leveleditor.formats.runs.salvage import salvage
 from leveleditor.model.errors import LevelError
 from leveleditor.play.inputs import TICK
@@ -21,7 +31,7 @@ RUN_ENDING = ".run.json"
 
 _DECODER = msgspec.json.Decoder(Document)
 _ONE_ITEM_PER_LINE = ("notes", "deaths", "trail", "inputs")
-_FORMAT_KEY = re.compile(rf'"format"\s*:\s*"{FORMAT_NAME}"', re.IGNORECASE)
+_FORMAT_KEY = re.compile(rf'"format"\s*:\s*"({FORMAT_NAME}|{BUNDLE_FORMAT_NAME})"', re.IGNORECASE)
 # The "format" key is written first, so this much of a file is enough to recognise a run.
 _HEAD_BYTES = 4096
 _TOO_LONG = f"the run is longer than {MAX_RUN_TICKS * TICK / 3600:g} hours, the most that leveleditor reads"
@@ -32,22 +42,42 @@ class OpenedRun:
     path: Path
     run: Run
     warnings: list[str]
+    # Whether it is one of several in a file, which may be of other levels too.
+    is_bundled: bool = False
+
+    @property
+    def identity(self) -> Hashable:
+        """A tester who saves twice sends the earlier tries again, perhaps under another name."""
+        origin = self.run.origin
+        is_known = self.is_bundled and origin.time
+        return (origin.time, origin.fingerprint, self.run.inputs.tobytes()) if is_known else self.path
 
 
 def open_run(path: Path) -> OpenedRun:
     """Returns what can be read of a damaged file, with a warning. Raises `LevelError` if that is nothing."""
+    source = run_source(path)
+    return OpenedRun(path, read_run(source), source.warnings)
+
+
+def run_source(path: Path) -> Source:
     if is_folder(path):
         raise LevelError(f"{path}: this is a folder, not a run file")
-    source = Source(path, read_named(path, MAX_RUN_BYTES, "the run"))
-    return OpenedRun(path, read_run(source), source.warnings)
+    return Source(path, read_named(path, MAX_RUN_BYTES, "the run"))
 
 
 def is_run_file(path: Path) -> bool:
     """Looks only at the name or the first lines, so that a folder can be filtered quickly."""
-    if path.name.lower().endswith(RUN_ENDING):
-        return is_file(path)
-    start = read_head(path, _HEAD_BYTES)
-    return bool(start and _FORMAT_KEY.search(Source(path, start).head))
+    return is_file(path) if path.name.lower().endswith(RUN_ENDING) else format_in(head_of(path)) == FORMAT_NAME
+
+
+def head_of(path: Path) -> Source:
+    return Source(path, read_head(path, _HEAD_BYTES))
+
+
+def format_in(source: Source) -> str | None:
+    """Returns the name of the format that a file begins with, if that is a run's or a bundle's."""
+    found = _FORMAT_KEY.search(source.head)
+    return found[1].lower() if found else None
 
 
 def read_run(source: Source) -> Run:

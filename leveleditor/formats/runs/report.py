@@ -40,6 +40,8 @@ def report_of(opened: OpenedRun, replay: Replay, level_name: str, fingerprint: s
         "no_clip": bool(run.no_clip),
         "own_start": run.start is not None,
         "damaged": bool(opened.warnings),
+        "tester": run.origin.tester,
+        "aids": list(run.origin.aids),
         "notes": msgspec.to_builtins(run.notes),
         "warnings": warnings,
     }
@@ -67,6 +69,8 @@ def summary(report: dict[str, Any]) -> str:
     ]
     if report["coin_total"]:
         parts.append(f"{report['coins']} of {report['coin_total']} coins")
+    if report["tester"]:
+        parts.append(f"by {_quoted(report['tester'])}")
     if report["no_clip"]:
         parts.append("with no-clip")
     if report["own_start"]:

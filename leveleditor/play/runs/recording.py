@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from leveleditor.geometry.arrays import Bools, Floats, stacked
 from leveleditor.model.values import wrapped
@@ -76,6 +77,8 @@ class Recording:
         self.game, self.start = game, start
         self.no_clip = False
         self.notes: list[Note] = []
+        # These are what the player has had for help.
+        self.aids: set[str] = set()
         self._log = Log(game)
         # Each input is kept with the number of ticks that were played before it.
         self._inputs: list[tuple[int, Controls]] = []
@@ -119,7 +122,7 @@ class Recording:
             tuple(death for death in self._log.deaths if death.tick > tick),
             tuple(self.notes[notes:]),
             self._log.result(),
-            origin,
+            structs.replace(origin, aids=tuple(sorted(self.aids))),
             self.start,
             tuple(switch for switch in self._switches if switch >= tick),
         )

@@ -2,6 +2,7 @@
 
 import sys
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -68,6 +69,9 @@ class Origin(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     physics: Count = 0
     # This is local time, as in 2026-03-01T14:05:09+01:00.
     time: str = ""
+    tester: str = ""
+    # These are what the player had for help, such as "minimap" and "ghost".
+    aids: tuple[str, ...] = ()
 
 
 class Place(msgspec.Struct, frozen=True):
@@ -178,3 +182,8 @@ class Replay:
 def rounded(point: Floats) -> Vec3:
     x, y, z = (np.round(point, 3) + 0.0).tolist()
     return x, y, z
+
+
+def level_name_in(runs: Iterable[Run], name: str, fingerprint: str) -> str:
+    """A level with no name was packed under its file's, which the runs that were played on it tell."""
+    return name or next((run.origin.level for run in runs if run.origin.fingerprint == fingerprint), "")

@@ -1,7 +1,6 @@
-"""Exports from the window: through the dialog, again as before, on every save, for many files, and as a pack."""
+"""Exports from the window: through the dialog, again as before, on every save, and for many files."""
 
 import json
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,6 @@ from leveleditor.formats.exports.catalogue import stem_of
 from leveleditor.formats.exports.schemas import SCHEMAS
 from leveleditor.formats.exports.writer import exported_part
 from leveleditor.formats.files import open_level
-from leveleditor.formats.pack import PACK_FORMAT, write_pack
 from leveleditor.formats.writing import WouldReplace, WriteOptions, export_level, require_replaceable
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -117,19 +115,6 @@ class Exporter(QObject):
         for path in dialog.chosen():
             write_atomically(path, json.dumps(SCHEMAS[format_name](), indent=2).encode() + b"\n")
             self._say(f"Saved {path}")
-
-    def pack(self) -> None:
-        level, path = self._document.level, self._files.ask_where("Pack for Testers", [PACK_FORMAT])
-        if path is None:
-            return
-        warnings = run_task(self._window, f"Packing {path.name}", lambda: write_pack(level, path))
-        decided = self._checker.decided if self._checker.is_decided else None
-        if decided and decided.verdict == "no-route":
-            warnings = ["The level is packed, but it has no route to a finish.", *warnings]
-        self._warn([line.removeprefix(f"{path}: ") for line in warnings])
-        # Every shell understands double quotes.
-        name = path.name if re.fullmatch(r"[\w.-]+", path.name) else f'"{path.name}"'
-        self._say(f"Packed {path}. A tester plays it with: leveleditor play {name}")
 
     def _may_replace(self, target: Target) -> bool:
         """Asks the user, unless the file is new or unchanged since it was exported."""
@@ -236,7 +221,5 @@ def export_actions(exporter: Exporter) -> MenuEntries:
             Action("level_schema", "Schema of the Level File…", schema_tip, lambda: exporter.save_schema("level")),
             Action("baked_schema", "Schema of Baked JSON…", schema_tip, lambda: exporter.save_schema("baked")),
         ),
-        Action("pack", "Pack for Testers…", "Write one zip of the level and its images, for leveleditor play",
-            exporter.pack, icon="folder-zip-outline", after="edit_here"),
     ]
     # fmt: on

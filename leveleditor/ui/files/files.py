@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from leveleditor.editing.document import Document, index_of
 from leveleditor.editing.safety.versions import contents_of, digest_of, keep_version
 from leveleditor.formats.atomic import remove_leftovers, write_atomically
-from leveleditor.formats.base import DamagedLevel, Format, ReadOptions
+from leveleditor.formats.base import DamagedLevel, FileKind, Format, ReadOptions
 from leveleditor.formats.disk import folder_of, is_same_file
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER
-from leveleditor.formats.files import FORMATS, OpenedLevel, open_level
+from leveleditor.formats.files import OpenedLevel, open_level
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.formats.writing import WouldReplace, encoded, require_replaceable
@@ -28,7 +28,7 @@ from leveleditor.ui.background import errors_shown, run_task
 from leveleditor.ui.files.opening import are_runs, read_with_progress, wants_valid_part, without_folder
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.widgets.basics import message_box
-from leveleditor.ui.widgets.dialogs import FileDialog
+from leveleditor.ui.widgets.dialogs import FileDialog, level_filters, name_filter
 
 Answer = QMessageBox.StandardButton
 _UNTITLED = "Untitled"
@@ -36,10 +36,6 @@ _MAX_RECENT = 10
 _NEW_LEVEL = Level(
     objects=(Rectangle(rotation=(-90, 0, 0), size=(16, 16), color="#6f7885"), presets.start((1, 0, 7))),
 )
-
-
-def _filter(title: str, formats: list[Format]) -> str:
-    return f"{title} ({' '.join(dict.fromkeys('*' + suffix for entry in formats for suffix in entry.suffixes))})"
 
 
 class Files(QObject):
@@ -100,7 +96,7 @@ class Files(QObject):
             self.new(replace(open_level(template).level, name="", properties=None, folder=None))
 
     def choose_and_open(self) -> None:
-        filters = [_filter("Levels and maps", list(FORMATS)), *(_filter(each.title, [each]) for each in FORMATS)]
+        filters = level_filters()
         dialog = FileDialog(self._window, "Open", str(self.folder()), ";;".join([*filters, "All files (*)"]))
         dialog.setFileMode(FileDialog.FileMode.ExistingFile)
         if path := _chosen(dialog):
@@ -203,8 +199,10 @@ class Files(QObject):
         dialog.setFileMode(FileDialog.FileMode.ExistingFile)
         return _chosen(dialog)
 
-    def ask_where(self, title: str, formats: list[Format], ending: str = "") -> Path | None:
-        dialog = FileDialog(self._window, title, str(self.folder()), ";;".join(_filter(f.title, [f]) for f in formats))
+    def ask_where(self, title: str, formats: Sequence[Format | FileKind], ending: str = "") -> Path | None:
+        dialog = FileDialog(
+            self._window, title, str(self.folder()), ";;".join(name_filter(f.title, [f]) for f in formats)
+        )
         dialog.setAcceptMode(FileDialog.AcceptMode.AcceptSave)
         suffix = formats[0].suffixes[0]
         dialog.setDefaultSuffix(suffix)

@@ -13,7 +13,7 @@ from leveleditor.editing.document import index_of
 from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.formats.disk import is_folder
 from leveleditor.formats.files import OpenedLevel, open_level
-from leveleditor.formats.runs.files import is_run_file
+from leveleditor.formats.runs.bundles import holds_runs
 from leveleditor.geometry.index import SpatialIndex
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.model.errors import LevelError
@@ -70,7 +70,7 @@ def dropped_files(data: QMimeData) -> list[Path]:
 
 def are_runs(paths: Sequence[Path]) -> bool:
     """One run is enough. A stray file among runs is reported in the Runs panel, and does not replace the level."""
-    return any(is_folder(path) or is_run_file(path) for path in paths)
+    return any(is_folder(path) or holds_runs(path) for path in paths)
 
 
 class BundledLevel(NamedTuple):

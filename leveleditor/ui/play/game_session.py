@@ -53,7 +53,7 @@ class GameSession(QObject):
         self._viewport, self._document, self._folder = viewport, document, folder
         self._building: Task[Playback] | None = None
         self._start: Start | None = None
-        self._name = ""
+        self._name = self._level_title = ""
         self._clock = self._first_pitch = 0.0
         # A waiting game is paused, but not by the player, so a click or a movement key resumes it.
         self._is_waiting = self._plays_on_after_note = False
@@ -152,6 +152,7 @@ class GameSession(QObject):
             now = time.perf_counter()
             seconds, self._clock = now - self._clock, now
             self.player_input.drive(self.playback, seconds)
+            self.recorder.recording.aids |= self._aids()
             self.recorder.write_journal()
             self._feedback.follow(self.playback, self.player_input.yaw, self.shows_minimap)
             self.hud.show_badge(self._badge(self.recorder))
@@ -195,9 +196,12 @@ class GameSession(QObject):
     def _new_run(self, playback: Playback) -> None:
         self._close_run()
         playback.restart()
-        self.recorder = Recorder(playback.record(self._start), self._folder, self._name)
+        self.recorder = Recorder(playback.record(self._start), self._folder, self._name, self._level_title)
         self.player_input.look(playback.game.yaw, self._first_pitch)
         self._feedback.reset(playback.game)
+
+    def _aids(self) -> set[str]:
+        return {"minimap"} if self.shows_minimap else set()
 
     def _other_key(self, event: QKeyEvent) -> None:
         """Handles a press of a key that has no binding."""
@@ -222,13 +226,14 @@ class GameSession(QObject):
         return Heading(*_ENDINGS[game.outcome], [" · ".join(parts)], "Resume" if game.outcome == "playing" else None)
 
     def _footer(self, recorder: Recorder) -> list[str]:
-        return [f"This run is recorded as {recorder.path.name}"]
+        if recorder.problem:
+            return ["This run cannot be recorded:", recorder.problem, f"in {recorder.path.parent}"]
+        return [f"This run is recorded as {recorder.path.name}", f"in {recorder.path.parent}"]
 
     def _show_menu(self) -> None:
         if recorder := self.recorder:
-            footer = ["This run cannot be recorded:", recorder.problem] if recorder.problem else self._footer(recorder)
             self.hud.menu.show_controls(self.controls())
-            self.hud.menu.present(self._heading(recorder), [*footer, f"in {recorder.path.parent}"])
+            self.hud.menu.present(self._heading(recorder), self._footer(recorder))
             self.hud.arrange()
 
     def _announce(self) -> None:

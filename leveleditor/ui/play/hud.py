@@ -15,6 +15,7 @@ from leveleditor.model.presets import key_color, signal_color
 from leveleditor.model.roles import ROLES
 from leveleditor.model.wiring import is_present
 from leveleditor.model.words import counted, kind_of
+from leveleditor.play.briefing import key_phrase
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import TICK
 from leveleditor.play.playback import Playback
@@ -59,10 +60,9 @@ def change_hint(document: Document, before: frozenset[str], now: frozenset[str])
 
 
 def lock_hint(role: str, keys: tuple[str, ...], coins: int) -> str:
-    names = [f"the {name} key" if name != "key" else "a key" for name in keys]
-    names += [counted(coins, "more coin")] * bool(coins)
-    listed = names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
-    return f"{'This door' if role == 'door' else 'The finish'} needs {listed}"
+    needs = [key_phrase(keys[0]) if len(keys) == 1 else counted(len(keys), "more key")] if keys else []
+    needs += [counted(coins, "more coin")] * bool(coins)
+    return f"{'This door' if role == 'door' else 'The finish'} needs {' and '.join(needs)}"
 
 
 class Hud:

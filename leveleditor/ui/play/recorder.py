@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from platformdirs import user_documents_path
 
 from leveleditor.formats.disk import make_folder, state_folder
@@ -47,8 +48,16 @@ def testers_runs_folder() -> Path:
 
 def new_run_path(folder: Path, name: str, time: datetime) -> Path:
     """The last four digits keep apart the runs of testers who begin in the same second."""
-    stem = re.sub(r"[^\w-]+", "-", name)[:_MAX_STEM_LENGTH].strip("-") or "level"
-    return folder.absolute() / f"{stem}-{time:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}{RUN_ENDING}"
+    return folder.absolute() / f"{_stem_of(name)}-{time:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}{RUN_ENDING}"
+
+
+def recorded_runs(folder: Path, name: str) -> list[Path]:
+    """Returns the runs that were recorded under a name, the oldest first."""
+    return sorted(folder.glob(f"{_stem_of(name)}-*{RUN_ENDING}"))
+
+
+def _stem_of(name: str) -> str:
+    return re.sub(r"[^\w-]+", "-", name)[:_MAX_STEM_LENGTH].strip("-") or "level"
 
 
 def prune(folder: Path) -> None:
@@ -63,8 +72,9 @@ def prune(folder: Path) -> None:
 
 
 class Recorder:
-    def __init__(self, recording: Recording, folder: Path, name: str) -> None:
-        self.recording = recording
+    def __init__(self, recording: Recording, folder: Path, name: str, level_title: str = "") -> None:
+        """`name` goes into the file's name. `level_title` stands in for a level's name, if that has none."""
+        self.recording, self._level_title = recording, level_title
         self._began = datetime.now().astimezone()
         self.path = new_run_path(folder, name, self._began)
         # This says why the file is not up to date, if it is not.
@@ -113,7 +123,8 @@ class Recorder:
 
     @property
     def _origin(self) -> Origin:
-        return self._finding_origin.result()
+        origin = self._finding_origin.result()
+        return replace(origin, level=origin.level or self._level_title)
 
     def _stop(self, cause: str) -> None:
         if self.problem != cause:

@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+from leveleditor.formats.atomic import write_atomically
+from leveleditor.formats.base import PAGE
 from leveleditor.formats.runs.files import RUN_ENDING
+from leveleditor.ui.background import run_task
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.review.review import Review
@@ -14,13 +17,18 @@ def review_actions(review: Review, files: Files) -> MenuEntries:
     library = review.library
 
     def add(title: str, mode: FileDialog.FileMode) -> None:
-        folder = library.entries[-1].path.parent if library.entries else files.folder()
+        folder = library.entries[-1].file.parent if library.entries else files.folder()
         dialog = FileDialog(review.dock.parentWidget(), title, str(folder))
         dialog.setFileMode(mode)
         if mode == FileDialog.FileMode.ExistingFiles:
-            dialog.setNameFilters([f"Runs (*{RUN_ENDING} *.json)", "All files (*)"])
+            dialog.setNameFilters([f"Runs (*{RUN_ENDING} *.json *.zip)", "All files (*)"])
         dialog.filesSelected.connect(lambda names: review.load(map(Path, names)))
         deleted_on_close(dialog).open()
+
+    def export_summary() -> None:
+        if path := files.ask_where("Export the Summary", [PAGE], "-summary"):
+            write_atomically(path, run_task(review.dock.parentWidget(), f"Writing {path.name}", review.summary_page))
+            review.say(f"Saved {path}")
 
     def toggle_replay() -> None:
         if review.replayer.film:
@@ -61,6 +69,8 @@ def review_actions(review: Review, files: Files) -> MenuEntries:
                 lambda: review.show_trails(not shows_trails()), icon="map-marker-path", checked=shows_trails),
             Action("heat_map", "Heat Map", "Colour the plan by the time that the chosen runs spent in each place",
                 lambda: review.show_heat(not shows_heat()), icon="fire", checked=shows_heat),
+            Action("export_summary", "Export the Summary…", "Write one page that sums up the runs of each level",
+                export_summary, icon="file-chart-outline", enabled=lambda: bool(library.entries)),
         ),
     ]
     # fmt: on

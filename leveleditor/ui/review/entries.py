@@ -1,17 +1,17 @@
 """Runs as the panel holds them, and how files and folders become them. Nothing here touches a widget."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from leveleditor.formats.disk import files_in, is_file, is_folder
-from leveleditor.formats.runs.files import RUN_ENDING, is_run_file, open_run
+from leveleditor.formats.runs.bundles import BUNDLE_ENDING, Unreadable, holds_runs, open_runs
+from leveleditor.formats.runs.files import RUN_ENDING
 from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import polyline, simplified_mask
-from leveleditor.model.errors import LevelError
 from leveleditor.play.runs.dwell import dwell_of
 from leveleditor.play.runs.run import PHYSICS_REVISION, Run, Trail
 
@@ -27,6 +27,8 @@ class RunEntry:
     path: Path
     run: Run
     warnings: list[str] = field(default_factory=list)
+    # Of two entries that share this, the later replaces the earlier.
+    identity: Hashable = None
     color: str = ""
     is_older: bool = False
     is_of_another_level: bool = False
@@ -40,8 +42,15 @@ class RunEntry:
         self.run, self.segments, self.dwell = run, segments_of(run.trail), dwell_of(run.trail)
 
     @property
+    def file(self) -> Path:
+        """That of a run in a bundle is the bundle."""
+        return self.path.parent if self.path.parent.suffix.lower() == ".json" else self.path
+
+    @property
     def name(self) -> str:
         name = self.path.name
+        if self.file != self.path:
+            return f"{self.run.origin.level or self.file.name.removesuffix(BUNDLE_ENDING)} #{name}"
         return name[: -len(RUN_ENDING)] if name.lower().endswith(RUN_ENDING) else self.path.stem
 
     @property
@@ -69,6 +78,7 @@ class RunEntry:
             "no-clip": self.run.no_clip,
             "damaged": self.warnings,
             "other start": self.run.start,
+            "ghost": "ghost" in self.run.origin.aids,
         }
         return [mark for mark, applies in marks.items() if applies]
 
@@ -93,18 +103,17 @@ def run_files(paths: Iterable[Path]) -> tuple[list[Path], list[str]]:
     for path in paths:
         before = len(found)
         inside = files_in(path, _MAX_FOLDER_DEPTH, refused)
-        found += filter(is_run_file, inside) if is_folder(path) else [path]
+        found += filter(holds_runs, inside) if is_folder(path) else [path]
         if len(found) == before:
             remarks.append(f"{path}: there are no run files in this folder")
     return list(dict.fromkeys(Path(os.path.realpath(path)) for path in found)), remarks
 
 
-def read_entry(path: Path) -> RunEntry | str:
-    """Returns the entry, or the reason why the file cannot be read."""
+def read_entries(path: Path) -> list[RunEntry | str]:
+    """Returns an entry for each of a file's runs, or the reason why that cannot be read."""
     if os.path.exists(path) and not is_file(path):  # noqa: PTH110 - a pipe would never end
-        return f"{path}: this is not an ordinary file"
-    try:
-        opened = open_run(path)
-    except LevelError as error:
-        return str(error)
-    return RunEntry(path, opened.run, opened.warnings)
+        return [f"{path}: this is not an ordinary file"]
+    return [
+        each.message if isinstance(each, Unreadable) else RunEntry(each.path, each.run, each.warnings, each.identity)
+        for each in open_runs(path)
+    ]

@@ -13,9 +13,9 @@ from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.play.game import Game
 from leveleditor.play.runs.replay import fingerprint, replay
-from leveleditor.play.runs.run import Run
+from leveleditor.play.runs.run import Run, level_name_in
 from leveleditor.ui.background import LatestTask
-from leveleditor.ui.review.entries import RunEntry, read_entry, run_files
+from leveleditor.ui.review.entries import RunEntry, read_entries, run_files
 from leveleditor.ui.widgets.basics import debounced
 
 # None is near the selection's orange, an overlap's yellow, a death's red or the route's green.
@@ -42,6 +42,8 @@ class Library(QObject):
         self.chosen: list[RunEntry] = []
         # Comparing runs with a large level takes a while, and is not done while nobody looks.
         self.is_watched = False
+        # This is the name that runs of the open level carry.
+        self.level_name = ""
         self._document = document
         self._searching, self._reading, self._comparing = self._tasks = [LatestTask(refused) for _ in range(3)]
         self._colors = cycle(_COLORS)
@@ -128,7 +130,10 @@ class Library(QObject):
         self._comparing.start(lambda: (mark or fingerprint(level), _played(level, runs)), finish)
 
     def _mark(self, mark: str, always: bool = False) -> None:
-        before, name = [entry.marks for entry in self.entries], self._document.settings.name
+        before = [entry.marks for entry in self.entries]
+        self.level_name = name = level_name_in(
+            (entry.run for entry in self.entries), self._document.settings.name, mark
+        )
         for entry in self.entries:
             entry.is_older = entry.run.is_older_than(mark)
             entry.is_of_another_level = entry.run.is_of_another_level(name, mark)
@@ -139,9 +144,10 @@ class Library(QObject):
         self._comparing.cancel()
         self._fingerprinted = None
         if change.reset:
-            # Runs may be brought in before their level is opened; those of other levels go.
+            # Runs may be brought in before their level is opened. Those of other games go.
             name = self._document.settings.name
-            self.remove([entry for entry in self.entries if not name or entry.run.origin.level != name])
+            files = {entry.file for entry in self.entries if name and entry.run.origin.level == name}
+            self.remove([entry for entry in self.entries if entry.file not in files])
         if self.entries:
             self._compare_soon()
 
@@ -158,8 +164,8 @@ class Library(QObject):
         if paths := list(self._unread):
             self._reading.start(lambda: _read_some(paths), self._take)
 
-    def _take(self, results: list[RunEntry | str]) -> None:
-        self._unlisted += results
+    def _take(self, results: list[list[RunEntry | str]]) -> None:
+        self._unlisted += [each for some in results for each in some]
         del self._unread[: len(results)]
         self._read_more()
         if not self._unread or time.perf_counter() > self._listed_at + _LISTING_SECONDS:
@@ -167,13 +173,13 @@ class Library(QObject):
 
     def _list(self) -> None:
         results, self._unlisted, self._listed_at = self._unlisted, [], time.perf_counter()
-        by_path, remarks = {entry.path: entry for entry in self.entries}, []
+        known, remarks = {entry.identity: entry for entry in self.entries}, []
         for result in results:
             remarks += [result] if isinstance(result, str) else result.warnings
             if isinstance(result, RunEntry):
-                result.color = by_path[result.path].color if result.path in by_path else next(self._colors)
-                by_path[result.path] = result
-        self.entries, self.chosen = list(by_path.values()), [by_path[entry.path] for entry in self.chosen]
+                result.color = known[result.identity].color if result.identity in known else next(self._colors)
+                known[result.identity] = result
+        self.entries, self.chosen = list(known.values()), [known[entry.identity] for entry in self.chosen]
         self._remark(remarks)
         self.compare_with_level()
         self.changed.emit()
@@ -183,10 +189,10 @@ class Library(QObject):
         self.warned.emit(self._remarks)
 
 
-def _read_some(paths: Sequence[Path]) -> list[RunEntry | str]:
+def _read_some(paths: Sequence[Path]) -> list[list[RunEntry | str]]:
     results, end = [], time.perf_counter() + _TASK_SECONDS
     for path in paths:
-        results.append(read_entry(path))
+        results.append(read_entries(path))
         if time.perf_counter() > end:
             break
     return results

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QTabWidget
 from leveleditor.model.words import counted
 from leveleditor.ui.files.opening import dropped_files
 from leveleditor.ui.review.library import Library
+from leveleditor.ui.review.summary import SummaryTree
 from leveleditor.ui.review.table import NoteList, RunTable
 from leveleditor.ui.widgets.alerts import Alerts
 from leveleditor.ui.widgets.basics import button_for, column, label, row, widget_with
@@ -25,9 +26,10 @@ _COMMANDS = {
     "replay": "Replay",
     "trails": "Trails",
     "heat_map": "Heat Map",
+    "export_summary": "",
 }
 _NAME_PIXELS = 200
-_INVITATION = "Drop testers' run files here, or a folder of them.\nYour own plays are listed as you make them."
+_INVITATION = "Drop testers' run files here, or a folder or a zip of them.\nYour own plays are listed as you make them."
 
 
 @safe_handlers
@@ -39,6 +41,7 @@ class RunsPanel(QWidget):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self.table, self.notes, self.alerts = RunTable(library), NoteList(), Alerts()
+        self.summary = SummaryTree()
         self.motion: MotionChart | None = None
         self.times: TimesChart | None = None
         self.count, self.report = label(style="faint"), label(wraps=True)
@@ -86,10 +89,12 @@ class RunsPanel(QWidget):
             self.motion, self.times = MotionChart(), TimesChart()
             self.tabs.addTab(self.motion, "Speed and Height")
             self.tabs.addTab(self.times, "Times")
+            self.tabs.addTab(self.summary, "Summary")
+            self.tabs.setTabToolTip(2, "Who finished each level, and where it went wrong; click a spot to go there")
             self.tabs.setTabToolTip(0, "Press or drag to go to a time in the replay; scroll to zoom")
             self.tabs.setTabToolTip(1, "Each run's time beside the route finder's; click a bar to choose its run")
             self.tabs.currentChanged.connect(lambda index: self.subject.setVisible(index == 0))
-            self._parts.setSizes([4400, 2000, 3600])
+            self._parts.setSizes([5000, 2000, 3000])
             self.charts_made.emit()
 
     def show_count(self, library: Library, trails: int) -> None:

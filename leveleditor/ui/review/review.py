@@ -8,10 +8,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from leveleditor.editing.interaction import Interaction
+from leveleditor.formats.runs.summary_page import summary_page
 from leveleditor.geometry.arrays import vector
+from leveleditor.model.values import Vec3
 from leveleditor.play.inputs import held_of
 from leveleditor.play.runs.film import Film
 from leveleditor.play.runs.run import Death, Note, Run
+from leveleditor.play.runs.summary import Summary, summaries_of
 from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.review.entries import RunEntry
 from leveleditor.ui.review.films import FilmCache
@@ -27,8 +30,8 @@ from leveleditor.ui.widgets.basics import debounced, reveal
 _LEAD_TICKS = 300
 # The panel is refreshed once editing has paused for this long.
 _REST_MILLISECONDS = 250
-# This much is framed around the point where a replay diverges from its trail.
-_PARTING_METRES = 5.0
+# This much is framed around a spot, such as where a replay diverges from its trail.
+_FRAMED_METRES = 5.0
 
 
 class Review(QObject):
@@ -40,6 +43,7 @@ class Review(QObject):
         super().__init__(parent)
         workspace = interaction.workspace
         self._interaction, self._workspace, self._views, self._play = interaction, workspace, views, play
+        self.say = workspace.said.emit
         self.library = Library(self, workspace.document, workspace.said.emit)
         self.replayer = Replayer(views, workspace)
         self.bar, self.captions = ReplayBar(self.replayer), Captions(views.viewport, self.replayer)
@@ -114,9 +118,19 @@ class Review(QObject):
         if entry is self.watched:
             self.replay(entry, film.parting.tick - _LEAD_TICKS)
         else:
-            place = vector(film.parting.recorded)
-            self._views.go_to_storey(self._workspace.storeys.storey_at(place[1]))
-            self._views.frame_box((place - _PARTING_METRES, place + _PARTING_METRES))
+            self._frame(film.parting.recorded)
+
+    def _frame(self, position: Vec3) -> None:
+        place = vector(position)
+        self._views.go_to_storey(self._workspace.storeys.storey_at(place[1]))
+        self._views.frame_box((place - _FRAMED_METRES, place + _FRAMED_METRES))
+
+    @property
+    def summaries(self) -> list[Summary]:
+        return summaries_of(entry.run for entry in self.library.entries)
+
+    def summary_page(self) -> bytes:
+        return summary_page(self.summaries, self._workspace.document.level, self.library.level_name)
 
     def show_trails(self, shown: bool) -> None:
         self.shows_trails = shown
@@ -168,6 +182,8 @@ class Review(QObject):
             panel.name_charts(subject.name)
             if panel.times is panel.tabs.currentWidget():
                 panel.times.show_times(library.of_this_level, library.chosen, self._route_seconds)
+            if panel.summary is panel.tabs.currentWidget():
+                panel.summary.show_summaries(self.summaries, library.level_name)
         self._show_time()
         self.changed.emit()
 
@@ -192,6 +208,7 @@ class Review(QObject):
         panel.table.replay_requested.connect(self.replay)
         panel.notes.picked.connect(self.go_to_note)
         panel.notes.replay_requested.connect(lambda entry, note: self.replay(entry, note.tick - _LEAD_TICKS))
+        panel.summary.picked.connect(self._frame)
         panel.show_parting.clicked.connect(self.go_to_parting)
         panel.tabs.currentChanged.connect(self._refresh_soon)
         panel.dropped.connect(self.load)

@@ -1,5 +1,6 @@
 """The list of runs, and the list of their notes."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -18,17 +19,19 @@ from leveleditor.ui.widgets.theme import plain_tip
 OUTCOME_COLORS = {"Finished": "#27a35c", "Failed": "#e5484d", "Left": "#868d99", "Unknown": "#868d99"}
 HEADINGS = {
     "Run": "The run's file",
+    "Tester": "The name that the tester gave",
     "Outcome": "How it ended",
     "Time": "How long it took",
     "Deaths": "Lives lost",
     "Coins": "Coins taken, of all that there were",
-    "Marks": "Whether it was played on an older or another level, used no-clip, began elsewhere, or is damaged",
+    "Notes": "How many notes were pinned",
+    "Marks": "Whether it was of an older or another level, used no-clip or the ghost, began elsewhere, or is damaged",
 }
 _ALIGNMENTS = {
-    2: Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
-    3: Qt.AlignmentFlag.AlignCenter,
-    4: Qt.AlignmentFlag.AlignCenter,
+    3: Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+    **dict.fromkeys((4, 5, 6), Qt.AlignmentFlag.AlignCenter),
 }
+_MAX_TESTER_LENGTH = 24
 _MAX_NOTES_LISTED = 500
 _MAX_NOTE_LISTED_LENGTH = 600
 
@@ -60,14 +63,30 @@ class _Row(QTreeWidgetItem):
         lost, marks = result.lives_lost if result else len(run.deaths), ", ".join(entry.marks)
         coins = f"{result.coins}/{result.coin_total}" if result and result.coin_total else "–"
         rank = list(OUTCOME_COLORS).index(entry.outcome)
-        self.keys = entry.name.casefold(), (rank, run.ticks), run.ticks, lost, result.coins if result else -1, marks
+        tester, notes = " ".join(run.origin.tester.split())[:_MAX_TESTER_LENGTH], len(run.notes)
+        name = [
+            (len(part), part) if part.isdigit() else (0, part) for part in re.split(r"(\d+)", entry.name.casefold())
+        ]
+        self.keys = (
+            name,
+            tester.casefold(),
+            (rank, run.ticks),
+            run.ticks,
+            lost,
+            result.coins if result else -1,
+            notes,
+            marks,
+        )
         played = f"Played {run.origin.time[:16].replace('T', ' ')}" if run.origin.time else ""
         level = f"Level: {run.origin.level}" if run.origin.level else ""
-        tip = plain_tip("\n".join(filter(None, [str(entry.path), level, played, marks.capitalize(), *entry.warnings])))
-        for column, text in enumerate((entry.name, entry.outcome, time_text(run.ticks), str(lost), coins, marks)):
+        aids = f"Used: {', '.join(run.origin.aids)}" if run.origin.aids else ""
+        said = [note.text[:_MAX_NOTE_LISTED_LENGTH] for note in run.notes[:3]]
+        lines = [str(entry.path), level, played, aids, marks.capitalize(), *entry.warnings, *said]
+        texts = entry.name, tester, entry.outcome, time_text(run.ticks), str(lost), coins, str(notes or ""), marks
+        for column, text in enumerate(texts):
             self.setText(column, text)
-            self.setToolTip(column, tip)
-        self.setForeground(1, QColor(OUTCOME_COLORS[entry.outcome]))
+            self.setToolTip(column, plain_tip("\n".join(filter(None, lines))))
+        self.setForeground(2, QColor(OUTCOME_COLORS[entry.outcome]))
 
     def __lt__(self, other: QTreeWidgetItem) -> bool:
         assert isinstance(other, _Row)
@@ -182,7 +201,8 @@ class NoteList(QListWidget):
         self.clear()
         for entry, note in notes[:_MAX_NOTES_LISTED]:
             text = note.text if len(note.text) <= _MAX_NOTE_LISTED_LENGTH else note.text[:_MAX_NOTE_LISTED_LENGTH] + "…"
-            item = QListWidgetItem(_swatch(entry.color), f"{time_text(note.tick)}  {text}", self)
+            who = f"{tester[:_MAX_TESTER_LENGTH]}: " if (tester := entry.run.origin.tester) else ""
+            item = QListWidgetItem(_swatch(entry.color), f"{time_text(note.tick)}  {who}{text}", self)
             item.setToolTip(plain_tip(f"{entry.name}\n{note.text}"))
         if not notes or len(notes) > _MAX_NOTES_LISTED:
             text = f"{len(notes) - _MAX_NOTES_LISTED} more: choose fewer runs" if notes else "No notes"

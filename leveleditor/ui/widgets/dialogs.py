@@ -7,6 +7,8 @@ from typing import Generic, TypeVar
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
 
+from leveleditor.formats.base import FileKind, Format
+from leveleditor.formats.files import FORMATS
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import column, deleted_on_close, label, ok_and_cancel, row, set_note
@@ -104,3 +106,18 @@ class FileDialog(QFileDialog):
                 max(self.width(), min(_MIN_FILE_DIALOG_PIXELS, self.screen().availableGeometry().width())),
                 self.height(),
             )
+
+
+def name_filter(title: str, formats: Sequence[Format | FileKind]) -> str:
+    return f"{title} ({' '.join(dict.fromkeys('*' + suffix for entry in formats for suffix in entry.suffixes))})"
+
+
+def level_filters() -> list[str]:
+    return [name_filter("Levels and maps", FORMATS), *(name_filter(each.title, [each]) for each in FORMATS)]
+
+
+def choose_levels(parent: QWidget | None, title: str, folder: Path, mode: FileDialog.FileMode) -> list[Path]:
+    dialog = FileDialog(parent, title, str(folder))
+    dialog.setFileMode(mode)
+    dialog.setNameFilters(level_filters())
+    return dialog.chosen()

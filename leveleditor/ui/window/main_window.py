@@ -21,6 +21,7 @@ from leveleditor.ui.commands import Commands, MenuEntries
 from leveleditor.ui.edit.actions import edit_actions, select_actions
 from leveleditor.ui.edit.history import HistoryPanel
 from leveleditor.ui.exporting.exporter import Exporter, export_actions
+from leveleditor.ui.exporting.sharing import Sharer, sharing_actions
 from leveleditor.ui.files.actions import file_actions, quit_actions
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.files.opening import dropped_files, without_folder
@@ -134,6 +135,7 @@ class MainWindow(QMainWindow):
         self.commands = Commands(self, document, preferences, lambda: play.is_active)
         self.files = files = Files(self, document, preferences)
         self.checker = Checker(self, workspace, preferences)
+        self._sharer = Sharer(self, workspace, files, alerts, preferences)
         self.exporter = Exporter(self, workspace, files, self.checker, alerts, preferences)
         self.recovery = Recovery(self, document, files, alerts, lambda: views.is_editing)
         self.errors = ErrorHandler(self, interaction, files, self.recovery.autosave, alerts, play.leave)
@@ -162,6 +164,7 @@ class MainWindow(QMainWindow):
             *recovery_actions(self.recovery, files),
             *script_map_actions(self.script_maps, self.document),
             *export_actions(self.exporter),
+            *sharing_actions(self._sharer),
             *quit_actions(self),
             *edit_actions(interaction),
             *part_actions(workspace, self.parts.save_part),

@@ -1,0 +1,70 @@
+"""Writes the summary of a play-test as one HTML page, with no scripts and no requests."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from leveleditor.formats.exports import svg
+from leveleditor.formats.exports.writer import Job, Pin
+from leveleditor.model.level import Level
+from leveleditor.play.inputs import TICK
+from leveleditor.play.runs.summary import Summary, spot_lines
+
+_DEATH_COLOR, _LEFT_COLOR, _NOTE_COLOR = "#d62429", "#b06a00", "#2563c9"
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Play-test summary</title>
+<style>
+body { max-width: 860px; margin: 32px auto; padding: 0 16px; font: 16px / 1.5 system-ui, sans-serif; color: #1c2028 }
+table { border-collapse: collapse; width: 100% }
+th, td { padding: 6px 10px; border-bottom: 1px solid #d5d9df; text-align: right }
+:is(th, td):first-child { text-align: left }
+h2 { margin: 36px 0 4px }
+h3 { margin: 16px 0 4px; font-size: 16px }
+p, ul, ol { margin: 4px 0 }
+body, li { overflow-wrap: anywhere }
+li { white-space: pre-line }
+svg { width: 100%; height: auto; max-height: 95vh }
+.faint { color: #6b7280 }
+</style>
+<h1>Play-test summary</h1>
+"""
+
+
+def summary_page(summaries: Sequence[Summary], level: Level, name: str) -> bytes:
+    """The summary called `name` gets a plan of the level, with its spots and notes."""
+    headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Gave up", "Notes"
+    parts = [_HEAD, "<table>", _row("th", headings)]
+    for each in summaries:
+        times = [f"{seconds:.1f} s" if seconds else "–" for seconds in (each.median, min(each.seconds, default=0))]
+        counts = each.lives_lost, each.left, len(each.notes)
+        parts.append(_row("td", [each.level or "Level", each.tries, len(each.seconds), *times, *counts]))
+    parts.append("</table>")
+    for each in summaries:
+        parts += _section(each, level if each.level == name else None)
+    return "\n".join(parts).encode(errors="replace") + b"\n"
+
+
+def _row(tag: str, cells: Sequence[object]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+
+
+def _section(summary: Summary, level: Level | None) -> Iterator[str]:
+    yield f"<h2>{escape(summary.level or 'Level')}</h2>"
+    played_by = f" Played by {', '.join(summary.testers)}." if summary.testers else ""
+    yield f"<p>{escape(summary.headline + '.' + played_by)}</p>"
+    if lines := spot_lines(summary):
+        yield f"<h3>Where it went wrong</h3><ul>{''.join(f'<li>{escape(text)}</li>' for text, _ in lines)}</ul>"
+    if summary.notes:
+        yield "<h3>Notes</h3><ol>"
+        for tester, note in summary.notes:
+            who = escape(f"{tester or 'A tester'}, after {note.tick * TICK:.0f} s")
+            yield f'<li>{escape(note.text)} <span class="faint">({who})</span></li>'
+        yield "</ol>"
+    if level:
+        pins = [Pin(spot.position, _DEATH_COLOR, f"{spot.times} lost") for spot in summary.deaths]
+        pins += [Pin(spot.position, _LEFT_COLOR, f"{spot.times} gave up") for spot in summary.gave_up]
+        pins += [Pin(note.position, _NOTE_COLOR, f"note {number}") for number, (_, note) in enumerate(summary.notes, 1)]
+        yield svg.write(Job(level, pins=pins)).decode()

@@ -1,0 +1,153 @@
+// The cards that a player chooses from: a level's title, the pause, the end of a try, and the list of levels.
+
+import { showCard } from "./cards.js";
+import { info, TICK } from "./data.js";
+import { clockText, element } from "./dom.js";
+import { checkBox, showSaving, showSettings } from "./forms.js";
+import { connectedPad } from "./gamepad.js";
+import { settings } from "./settings.js";
+import { bestTicks, isTryAtRisk, tries } from "./storage.js";
+
+/** @import {Choice, Part} from "./cards.js" */
+/** @import {Stage} from "./stage.js" */
+/**
+ * @typedef {object} Player What the menus act on.
+ * @property {Stage} stage
+ * @property {boolean} usesTouch
+ * @property {() => void} resume
+ * @property {() => void} restart
+ * @property {() => void} note
+ * @property {(number: number) => void} open
+ */
+
+const AT_RISK = "This browser has no room to keep your tries. Save them before you close the page.";
+
+/** @param {boolean} usesTouch */
+function controls(usesTouch) {
+  const { forward, left, back, right, jump, run, note } = settings.keys;
+  const walk = [forward, left, back, right].map((key) => key.label).join(" ");
+  const keys = {
+    [walk]: "Walk",
+    Mouse: "Look",
+    [jump.label]: "Jump",
+    [run.label]: "Run",
+    [note.label]: "Note",
+    Esc: "Pause",
+  };
+  const pad = { "Left stick": "Walk", "Right stick": "Look", A: "Jump", Trigger: "Run", Start: "Pause" };
+  const touch = { "Left thumb": "Walk, or run", "Right thumb": "Look" };
+  const listed = Object.entries(connectedPad() ? pad : usesTouch ? touch : keys);
+  return element(
+    "div",
+    "controls",
+    ...listed.map(([key, action]) => element("span", {}, element("kbd", {}, key), action)),
+  );
+}
+
+function toggleFullScreen() {
+  (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(
+    () => {},
+  );
+}
+
+/** @type {(title: string, value: string) => HTMLElement} */
+const figure = (title, value) => element("div", {}, element("b", {}, value), element("span", "faint", title));
+
+/** @param {Player} player */
+function showLevels(player) {
+  const best = bestTicks(info.levels);
+  const buttons = info.levels.map(({ title }, number) => {
+    const time =
+      best[number] < Infinity ? element("span", "good", `✓ ${clockText(best[number] * TICK)}`) : element("span");
+    const properties = { onclick: () => player.open(number), autofocus: info.levels[number] === player.stage.level };
+    return element("button", properties, element("span", {}, `${number + 1}. ${title}`), time);
+  });
+  const back = () => showMenu(player);
+  showCard([element("h1", {}, info.title), element("div", "levels", ...buttons)], [["Back", back]], { onBack: back });
+}
+
+/**
+ * @param {Player} player
+ * @returns {[Part[], Choice[]]}
+ */
+function titleCard({ stage, usesTouch, resume }) {
+  const { level } = stage;
+  const place = `${info.title} · Level ${info.levels.indexOf(level) + 1} of ${info.levels.length}`;
+  const parts = [
+    (info.levels.length > 1 || info.title !== level.title) &&
+      element("p", "faint", info.levels.length > 1 ? place : info.title),
+    element("h1", {}, level.title),
+    element("p", "goal", level.goal),
+    Boolean(level.description) && element("p", "description", level.description),
+    controls(usesTouch),
+  ];
+  return [parts, [["Play", resume]]];
+}
+
+/**
+ * @param {Player} player
+ * @returns {[Part[], Choice[]]}
+ */
+function pauseCard({ stage, usesTouch, resume, restart, note }) {
+  const parts = [element("h1", {}, "Paused"), element("p", "goal", stage.level.goal), controls(usesTouch)];
+  return [
+    parts,
+    [
+      ["Resume", resume],
+      ["Restart", restart],
+      ["Pin a Note", note],
+    ],
+  ];
+}
+
+/**
+ * @param {Player} player
+ * @returns {[Part[], Choice[]]}
+ */
+function endCard({ stage, restart, note, open }) {
+  const { game, level } = stage;
+  const [best, next] = [bestTicks([level])[0], info.levels.indexOf(level) + 1];
+  const isFinished = game.outcome === "finished";
+  const figures = [
+    figure("Time", clockText(game.ticks * TICK)),
+    game.world.coinTotal > 0 && figure("Coins", `${game.coins} / ${game.world.coinTotal}`),
+    best < Infinity && figure("Best", clockText(best * TICK)),
+  ];
+  const isAllDone = isFinished && info.levels.length > 1 && bestTicks(info.levels).every(Number.isFinite);
+  const parts = [
+    isFinished ? element("h1", "good", "Finished!") : element("h1", "bad", "Game Over"),
+    element("div", "figures", ...figures),
+    isAllDone && element("p", {}, "You have finished every level. Thank you for playing!"),
+  ];
+  const hasNext = isFinished && next < info.levels.length;
+  return [
+    parts,
+    [
+      hasNext && ["Next Level", () => open(next)],
+      [isFinished ? "Play Again" : "Try Again", restart],
+      ["Pin a Note", note],
+    ],
+  ];
+}
+
+/**
+ * Shows the card that suits how the try stands.
+ * @param {Player} player
+ */
+export function showMenu(player) {
+  const { stage } = player;
+  const card = stage.game.outcome !== "playing" ? endCard : stage.game.ticks ? pauseCard : titleCard;
+  const [parts, choices] = card(player);
+  const [back, redraw] = [() => showMenu(player), () => stage.draw()];
+  const ghost = stage.hasGhost && element("label", {}, checkBox("racesGhost", redraw), "Race the ghost");
+  choices.push(
+    info.levels.length > 1 && ["Levels", () => showLevels(player)],
+    ["Settings", () => showSettings(!player.usesTouch, redraw, back)],
+    document.fullscreenEnabled === true && ["Full Screen", toggleFullScreen],
+    tries().length > 0 && ["Save My Tries", () => showSaving(back)],
+  );
+  const footer = isTryAtRisk()
+    ? element("p", "warning", AT_RISK)
+    : element("p", "faint", "Your tries are recorded, and stay in this browser.");
+  showCard([...parts, ghost], choices, { footer });
+}

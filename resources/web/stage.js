@@ -1,0 +1,141 @@
+// One level on the screen: its game, the try that is being played, and all that shows it.
+
+import { decodePictures, info, TICK, unpackLevel } from "./data.js";
+import { Game } from "./game.js";
+import { Hud } from "./hud.js";
+import { Minimap } from "./minimap.js";
+import { Playback } from "./playback.js";
+import { Recording } from "./recording.js";
+import { Renderer } from "./renderer.js";
+import { settings } from "./settings.js";
+import { storeTry } from "./storage.js";
+import { between, clamp, minus } from "./vectors.js";
+import { View } from "./view.js";
+
+/** @import {LevelInfo, Scene} from "./data.js" */
+/** @import {Wish} from "./keyboard.js" */
+
+/** A denser screen gains little, and costs a phone its frame rate. */
+const MAX_PIXEL_RATIO = 2;
+/** In seconds. A try is stored this often, so a crash loses no more. */
+const STORING_SECONDS = 1;
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {WebAssembly.Module} core
+ * @param {LevelInfo} level
+ */
+export async function loadStage(gl, core, level) {
+  const { world, scene } = await unpackLevel(level);
+  return new Stage(gl, level, new Game(core, world), scene, await decodePictures(scene));
+}
+
+export class Stage {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {LevelInfo} level
+   * @param {Game} game
+   * @param {Scene} scene
+   * @param {Map<number, ImageBitmap>} pictures
+   */
+  constructor(gl, level, game, scene, pictures) {
+    this.gl = gl;
+    this.level = level;
+    this.game = game;
+    this.scene = scene;
+    this.pictures = pictures;
+    /** @type {Renderer | null} It is made for the first frame, and again after the context was lost. */
+    this.renderer = null;
+    this.minimap = new Minimap(game);
+    this.storedAt = 0;
+    const [playback, hud] = this.#newTry();
+    this.playback = playback;
+    this.hud = hud;
+  }
+
+  restart() {
+    this.store();
+    this.hud.root.remove();
+    [this.playback, this.hud] = this.#newTry();
+  }
+
+  close() {
+    this.store();
+    this.hud.root.remove();
+    this.renderer?.release();
+  }
+
+  store() {
+    const { id, soFar } = this.playback.recording;
+    storeTry(id, soFar);
+    this.storedAt = this.game.ticks;
+  }
+
+  get hasGhost() {
+    return this.game.world.ghost.length > 0;
+  }
+
+  get #showsMinimap() {
+    return info.hasMinimap && settings.showsMinimap;
+  }
+
+  /**
+   * @param {number} seconds
+   * @param {Wish[]} wishes One of each device.
+   */
+  advance(seconds, wishes) {
+    const { playback, game } = this;
+    /** @param {"right" | "forward" | "yaw" | "pitch"} name */
+    const sum = (name) => wishes.reduce((total, wish) => total + wish[name], 0);
+    playback.turn(sum("yaw"), settings.invertsLook ? -sum("pitch") : sum("pitch"));
+    const [jump, run] = [wishes.some((wish) => wish.jump), wishes.some((wish) => wish.run)];
+    playback.advance(seconds, { right: clamp(sum("right"), -1, 1), forward: clamp(sum("forward"), -1, 1), jump, run });
+    if (this.#showsMinimap) playback.recording.use("minimap");
+    if (this.hasGhost && settings.racesGhost) playback.recording.use("ghost");
+    if ((game.ticks - this.storedAt) * TICK >= STORING_SECONDS) this.store();
+  }
+
+  draw() {
+    const { gl, game, playback, hud } = this;
+    game.pose(playback.seconds);
+    hud.follow();
+    this.minimap.canvas.hidden = !this.#showsMinimap;
+    if (this.#showsMinimap) this.minimap.draw(playback.yaw);
+    if (gl.isContextLost()) return;
+    const canvas = /** @type {HTMLCanvasElement} */ (gl.canvas);
+    const pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    const [width, height] = [innerWidth, innerHeight].map((pixels) => Math.max(Math.round(pixels * pixelRatio), 1));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.renderer ??= new Renderer(gl, this.scene, this.pictures);
+    const actors = game.world.actors.length;
+    for (let actor = 0; actor < actors; actor++) {
+      this.renderer.place(actor, game.isShown(actor) ? game.poses.vector("offset", actor) : null);
+    }
+    this.renderer.place(actors, this.#ghostFeet());
+    const view = new View(playback, this.scene.lens, settings.fieldOfView, width / height);
+    this.renderer.draw(view, { seconds: playback.seconds, pixelRatio, shareOf: (mark) => hud.shareOf(mark) });
+  }
+
+  /** @returns {[Playback, Hud]} */
+  #newTry() {
+    this.game.restart();
+    this.game.pose(0);
+    this.storedAt = 0;
+    const hud = new Hud(this.game);
+    hud.root.append(this.minimap.canvas);
+    /** @type {HTMLCanvasElement} */ (this.gl.canvas).after(hud.root);
+    return [new Playback(new Recording(this.game, this.level)), hud];
+  }
+
+  /** Returns null while the ghost is not raced, or would fill the view. */
+  #ghostFeet() {
+    const { game } = this;
+    const trail = game.world.ghost;
+    if (!trail.length || !settings.racesGhost) return null;
+    const along = Math.min(this.playback.seconds / TICK / info.ticks.trail, trail.length - 1);
+    const [from, to] = [trail[Math.floor(along)], trail[Math.ceil(along)]];
+    const isTeleport = Math.hypot(...minus(to, from)) > 4 * game.pawn.get("height");
+    const feet = isTeleport ? from : between(from, to, along % 1);
+    return Math.hypot(...minus(feet, game.feet)) < 3 * game.pawn.get("radius") ? null : feet;
+  }
+}

@@ -1,0 +1,78 @@
+"""Several runs in one file, and the summary of a play-test."""
+
+import json
+from dataclasses import replace
+from zipfile import ZipFile
+
+import pytest
+from click.testing import CliRunner
+from msgspec import structs
+
+from leveleditor import save
+from leveleditor.cli.main import command_line
+from leveleditor.formats.runs.bundles import Unreadable, encoded_bundle, holds_runs, open_runs
+from leveleditor.formats.runs.files import encoded_run, is_run_file
+from leveleditor.play.runs.replay import record
+from leveleditor.play.runs.run import Note
+from leveleditor.play.runs.summary import summaries_of
+from tests.analysis.halls import box, hall
+
+HALL = hall(box((3, 0.05, 0), (1, 0.1, 1), role="hazard"), name="Hall <i>")
+NOTE = Note(5, (0, 0, 0), (0, 1, 0), 0, 0, "<script>alert(1)</script>")
+
+
+def played(level, tester, *inputs, notes=()):
+    run = record(level, inputs)
+    return replace(run, notes=notes, origin=structs.replace(run.origin, tester=tester, time=f"2026-03-01T{tester}"))
+
+
+@pytest.fixture(scope="module")
+def runs():
+    ahead, aside = {"ticks": 900, "move": [0, 1]}, {"ticks": 70, "move": [1, 0]}
+    return [
+        played(HALL, "Ada", ahead),
+        played(HALL, "Bo <b>", aside, ahead, notes=(NOTE,)),
+        played(HALL, "Cy", ahead | {"run": True}),
+        played(HALL, "Di", aside, ahead | {"ticks": 100}),
+        played(hall(name="Other"), "Ada", ahead),
+    ]
+
+
+def test_a_bundle_and_a_zip_give_every_run(runs, tmp_path):
+    (bundle := tmp_path / "renamed.txt").write_bytes(encoded_bundle(runs[:3]))
+    with ZipFile(zipped := tmp_path / "all.zip", "w") as archive:
+        archive.write(bundle, "testers/ada.runs.json")
+        archive.writestr("z.run.json", encoded_run(runs[3]))
+        archive.writestr("__MACOSX/._z.run.json", b"\0")
+        archive.writestr("package.json", "{}")
+    assert [each.run.origin.tester for each in open_runs(zipped)] == ["Ada", "Bo <b>", "Cy", "Di"]
+    assert (holds_runs(bundle), holds_runs(zipped), is_run_file(bundle)) == (True, True, False)
+
+
+@pytest.mark.parametrize("share", [0.55, 0.999])
+def test_a_bundle_that_is_cut_off_gives_the_runs_before_that_whole(runs, tmp_path, share):
+    data = encoded_bundle(runs)
+    (path := tmp_path / "a.runs.json").write_bytes(data[: int(share * len(data))])
+    damage, first, second, *_ = open_runs(path)
+    assert isinstance(damage, Unreadable) and "cut short" in damage.message
+    assert [(each.run.result, each.warnings) for each in (first, second)] == [(run.result, []) for run in runs[:2]]
+
+
+def test_the_summary_counts_finishes_deaths_and_where_people_gave_up(runs):
+    own, other = summaries_of(runs)
+    assert (own.tries, len(own.seconds), own.median, other.tries) == (4, 3, runs[0].seconds, 1)
+    assert [(spot.times, spot.position[0]) for spot in own.deaths] == [(2, pytest.approx(2.3, abs=0.2))]
+    assert [(spot.times, spot.position[2]) for spot in own.gave_up] == [(1, pytest.approx(-4, abs=0.2))]
+
+
+def test_replay_takes_a_bundle_and_writes_the_summary_as_text(runs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(HALL, "hall.json")
+    for name in ("a.runs.json", "a (1).runs.json"):
+        (tmp_path / name).write_bytes(encoded_bundle(runs))
+    result = CliRunner().invoke(command_line, ["replay", "hall.json", ".", "--json", "--summary", "sum.html"])
+    assert [run["tester"] for run in json.loads(result.stdout)["runs"]][:4] == ["Ada", "Bo <b>", "Cy", "Di"]
+    assert "2 runs of other levels left out" in result.stderr
+    page = (tmp_path / "sum.html").read_text()
+    assert "3 of 4 tries finished" in page and "&lt;script&gt;" in page and ">2 lost<" in page
+    assert not any(markup in page for markup in ("<script", "<b>", "<i>"))

@@ -1,0 +1,251 @@
+"""The page, played with real keys and touches."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from leveleditor import Level, LevelError, Sphere, load, save, simulate
+from leveleditor.formats.pack import Pack
+from leveleditor.formats.runs.bundles import open_runs
+from leveleditor.play.runs.replay import fingerprint, replay
+from leveleditor.web import page as page_writer
+from leveleditor.web.sharing import Sharing, encoded
+from tests.analysis.halls import box, door, hall, item, lava
+from tests.analysis.test_mechanisms import gate, switch
+
+ROOT = Path(__file__).parents[2]
+HOSTILE = "</script><script>window.harmed=1</script><img src=x onerror=alert(1)> \"'&amp; $title <!-- \u2028"
+
+
+def short(*objects, name="Short", **more):
+    return hall(*objects, finish=(0, 0, -3), name=name, **more)
+
+
+def title_of(page):
+    return page.locator(".card h1").text_content()
+
+
+def press(page, title):
+    page.get_by_role("button", name=title, exact=True).click()
+
+
+def walk_until(page, selector, key="w"):
+    page.keyboard.down(key)
+    page.wait_for_selector(selector)
+    page.keyboard.up(key)
+
+
+def saved_runs(page, folder, name=""):
+    press(page, "Save My Tries")
+    page.keyboard.insert_text(name)
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    assert path.name.endswith(".runs.json")
+    press(page, "Done")
+    return [opened.run for opened in open_runs(path)]
+
+
+def picture(page, reduction=1):
+    """The view alone."""
+    page.evaluate("for (const each of document.querySelectorAll('.shade, .hud')) each.style.visibility = 'hidden'")
+    pixels = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB").reduce(reduction))
+    page.evaluate("for (const each of document.querySelectorAll('.shade, .hud')) each.style.visibility = ''")
+    return pixels
+
+
+@pytest.mark.parametrize("name", ["sample_levels/stone_run", "resources/templates/6_lifts_and_leaps"])
+def test_random_inputs_end_on_the_same_bits_as_in_python(open_page, name):
+    level, rng = load(ROOT / f"{name}.json"), np.random.default_rng(1)
+    page = open_page(level, size=(64, 64))
+    for _ in range(6):
+        inputs = [
+            {"ticks": int(rng.integers(0, 1200) ** rng.choice([0.5, 1])), "move": rng.uniform(-1.5, 1.5, 2).tolist()}
+            | {"jump": bool(rng.integers(2)), "run": bool(rng.integers(2))}
+            | ({"yaw": rng.uniform(-400, 400)} if rng.integers(3) else {})
+            for _ in range(40)
+        ]
+        there, here = page.evaluate("inputs => ({...leveleditor.simulate(inputs)})", inputs), simulate(level, inputs)
+        wanted = {"outcome": here.outcome, "lives": here.lives, "coins": here.coins, "ticks": len(here.positions) - 1}
+        assert there == {**wanted, "position": here.positions[-1].tolist()}
+
+
+@pytest.mark.parametrize("name", ["gallery", "sky_isles"])
+def test_it_looks_as_the_editor_draws_it(open_page, tmp_path, name):
+    path = ROOT / f"sample_levels/{name}.json"
+    # The editor's picture has nothing in motion.
+    level = load(path)
+    save(level := replace(level, objects=[replace(each, motion=None) for each in level.objects]), tmp_path / "a.json")
+    command = ["render", tmp_path / "a.json", "--view", "start", "--size", "480x360", "-o", tmp_path / "a.png"]
+    subprocess.run([sys.executable, "-m", "leveleditor", *command], check=True)
+    errors = np.abs(picture(open_page(level, device_scale_factor=2), 2) - np.array(Image.open(tmp_path / "a.png"), int))
+    assert errors.mean() < 1.5 and (errors.max(axis=2) > 40).mean() < 0.005
+
+
+def test_a_try_by_keys_with_a_death_and_a_note_survives_a_reload_and_replays_along_its_trail(open_page, tmp_path):
+    level = hall(item("coin", 0, 0, -1), replace(lava(1), position=(0, 0.05, 1.4)), finish=(0, 0, -3), name="Hall")
+    page = open_page(level)
+    assert (title_of(page), page.locator(".goal").text_content()) == ("Hall", "Reach the finish.")
+    page.keyboard.press("Enter")
+    page.wait_for_function("() => document.pointerLockElement")
+    walk_until(page, ".score span:text-is('2')", "s")
+    page.keyboard.press("t")
+    page.keyboard.insert_text(HOSTILE)
+    page.keyboard.press("Enter")
+    page.keyboard.press("Space")
+    walk_until(page, ".card")
+    assert (title_of(page), page.locator(".figures b").nth(1).text_content()) == ("Finished!", "1 / 1")
+    page.reload()
+    (run,) = saved_runs(page, tmp_path, "Zoë <b>")
+    again = replay(level, run)
+    assert (again.parting, again.run.result, again.run.deaths) == (None, run.result, run.deaths)
+    assert np.array_equal(again.run.trail.ticks, run.trail.ticks) and run.inputs["jump"].any()
+    assert (run.origin.tester, run.origin.aids, run.origin.fingerprint) == ("Zoë <b>", ("minimap",), fingerprint(level))
+    assert [note.text for note in run.notes] == [HOSTILE.strip()]
+
+
+def test_levels_are_played_in_order_and_progress_is_remembered(open_page):
+    page = open_page(short(name="One"), short(name="Two"), has_minimap=False)
+    page.keyboard.press("Enter")
+    page.keyboard.press("n")
+    assert not page.locator(".minimap").is_visible()
+    walk_until(page, ".card")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("h1:text-is('Two')")
+    page.reload()
+    assert title_of(page) == "Two"
+    assert page.evaluate("leveleditor.simulate([{ticks: 500, move: [0, 1]}]).outcome") == "finished"
+    press(page, "Levels")
+    first, second = page.locator(".levels button").all_text_contents()
+    assert (first[:10], second) == ("1. One✓ 0:", "2. Two")
+
+
+def test_names_and_messages_stay_text(open_page):
+    things = item("decor", 0, 0, 0, message=HOSTILE), door(-1, HOSTILE)
+    page = open_page(hall(*things, name=HOSTILE, properties={"description": HOSTILE}), title=HOSTILE)
+    assert title_of(page) == page.locator(".description").text_content() == HOSTILE
+    assert page.title() == " ".join(HOSTILE.split(" "))
+    page.keyboard.press("Enter")
+    walk_until(page, ".hint:has-text('This door needs')")
+    assert page.locator(".hint").text_content() == f"{HOSTILE}\nThis door needs the {HOSTILE} key"
+    assert page.evaluate("[window.harmed ?? 0, document.images.length, document.scripts.length]") == [0, 0, 2]
+    assert "default-src 'none'" in page.locator("meta[http-equiv]").get_attribute("content")
+
+
+def test_a_switch_opens_a_gate_and_brings_decor_while_its_timer_shows(open_page):
+    lamp = Sphere(role="decor", position=(2, 1.6, -8), radius=1, color="#00ff00", when=["a"])
+    page = open_page(hall(switch(0, -1, seconds=60), gate(-12, "!a", color="#ff0000"), lamp))
+    before = picture(page)
+    page.locator(".goal").click()
+    page.keyboard.press("Enter")
+    walk_until(page, ".hint:has-text('A gate opens')")
+    assert page.locator(".score span").last.text_content().endswith(" s")
+    page.keyboard.press("p")
+    red, green = (
+        [((each[..., band] > 140) & (each[..., 2] < 30)).sum() for each in (before, picture(page))] for band in (0, 1)
+    )
+    assert red[0] > 20 * red[1] and green[0] < green[1] / 20
+
+
+def test_the_ghost_is_raced_only_by_choice(open_page, tmp_path):
+    level = hall(environment={"sky": "#000000", "horizon": "#000000"})
+    assert not open_page(level).get_by_label("Race the ghost").count()
+    page = open_page(level, has_ghost=True)
+    page.keyboard.press("Enter")
+    page.wait_for_function("() => document.querySelector('.score span').textContent > '0:00.3'")
+    page.keyboard.press("Escape")
+    without = picture(page).astype(int)
+    page.get_by_label("Race the ghost").check()
+    assert (np.abs(picture(page) - without).sum(axis=2) > 20).sum() > 50
+    press(page, "Resume")
+    walk_until(page, ".score span:text-matches('0:0[2-9]')")
+    page.keyboard.press("Escape")
+    assert saved_runs(page, tmp_path)[0].origin.aids == ("minimap", "ghost")
+
+
+def test_a_key_is_rebound_and_remembered(open_page):
+    page = open_page(short(), size=(640, 600))
+    press(page, "Settings")
+    page.get_by_role("button", name="Forward").click()
+    page.keyboard.press("i")
+    page.reload()
+    assert page.locator("kbd").first.text_content() == "I A S D"
+    page.keyboard.press("Enter")
+    walk_until(page, "h1:text-is('Finished!')", "i")
+
+
+def test_two_thumbs_walk_look_and_jump_on_a_phone(open_page, tmp_path):
+    page = open_page(hall(), size=(390, 700), has_touch=True, is_mobile=True)
+    page.get_by_role("button", name="Play").tap()
+    devtools = page.context.new_cdp_session(page)
+
+    def touch(kind, *points):
+        fingers = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(points)]
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+    touch("touchStart", (100, 500), (300, 300))
+    touch("touchMove", (100, 400), (350, 300))
+    page.wait_for_function("() => document.querySelector('.score span').textContent > '0:00.6'")
+    touch("touchEnd")
+    page.get_by_role("button", name="Jump").tap()
+    page.wait_for_timeout(100)
+    page.get_by_role("button", name="Pause").tap()
+    (run,) = saved_runs(page, tmp_path)
+    assert (run.inputs["yaw"][-1], run.inputs["run"].any(), run.inputs["jump"].any()) == (-15, True, True)
+    assert run.trail.feet[-1, 2] < -0.5
+
+
+def test_a_gamepad_starts_the_game_and_plays_it(open_page):
+    # No browser can be given a real gamepad here, so this stands in for the system's.
+    pad = "window.pad = {connected: true, axes: [0, 0, 0, 0], buttons: []}; navigator.getGamepads = () => [null, pad]"
+    page = open_page(short(), before=pad)
+    assert page.locator("kbd").first.text_content() == "Left stick"
+    page.evaluate("dispatchEvent(new Event('gamepadconnected')); pad.buttons[0] = {pressed: true}; pad.axes[1] = -1")
+    page.wait_for_selector("h1:text-is('Finished!')")
+
+
+@pytest.mark.parametrize(
+    ("removal", "feature"),
+    [("delete window.WebAssembly", "WebAssembly"), ("HTMLCanvasElement.prototype.getContext = () => null", "WebGL 2")],
+)
+def test_it_says_what_the_browser_lacks(open_page, removal, feature):
+    assert f"needs {feature}" in open_page(short(), before=removal).locator(".card").text_content()
+
+
+def test_it_survives_a_hidden_tab_a_lost_context_and_full_storage(open_page, tmp_path):
+    page = open_page(short(box((2, 1, -6), (2, 2, 2), texture="builtin:brick")))
+    first = picture(page)
+    page.evaluate("""for (let size = 1 << 22; size; size >>= 1) {
+        try { localStorage.setItem(size, 'x'.repeat(size)) } catch {}
+    }""")
+    page.keyboard.press("Enter")
+    page.wait_for_function("() => document.querySelector('.score span').textContent > '0:00.0'")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert (title_of(page), page.locator(".warning").count()) == ("Paused", 1)
+    page.evaluate("window.loser = view.getContext('webgl2').getExtension('WEBGL_lose_context'); loser.loseContext()")
+    page.wait_for_selector("h1:text-is('One moment')")
+    page.evaluate("loser.restoreContext()")
+    page.wait_for_selector("h1:text-is('Paused')")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert np.abs(picture(page).astype(int) - first).mean() < 1
+    page.keyboard.press("Enter")
+    walk_until(page, ".card")
+    assert [run.result.outcome for run in saved_runs(page, tmp_path)] == ["finished"]
+
+
+def test_the_same_levels_give_the_same_bytes_and_too_many_are_refused(tmp_path, monkeypatch):
+    def page(level):
+        return encoded(Pack.of(level, Path("a.json")), Path("a.html"), Sharing(has_ghost=True))
+
+    path = ROOT / "resources/templates/5_switches_and_gates.json"
+    assert page(load(path)) == page(load(path))
+    assert page(Level())[1] == ['a.html: "a" is packed, but it has no route. The level has no finish.']
+    monkeypatch.setattr(page_writer, "MAX_PAGE_BYTES", 1000)
+    with pytest.raises(LevelError, match="use fewer levels or smaller images"):
+        page(short())
