@@ -22,14 +22,17 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 import leveleditor
+from leveleditor.formats.pack import Pack
 from leveleditor.model import presets
 from leveleditor.render.gl import GL
 from leveleditor.ui.graphics import create_application
+from leveleditor.ui.play.game_window import GameWindow
 from leveleditor.ui.window.main_window import MainWindow
 
 SIZES = SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
 WINDOW = 1280, 720
 FOG = 60
+FRAMES_A_TURN = 24
 USES_CPU_TIME = "--cpu" in sys.argv
 clock = time.process_time if USES_CPU_TIME else time.perf_counter
 
@@ -119,6 +122,38 @@ def opened_window():
     finally:
         bench.window.document.history.mark_saved()
         bench.window.close()
+        application.processEvents()
+
+
+@contextmanager
+def played(level):
+    """Plays a level in the testers' window. Yields a job that gives the milliseconds of a frame, over one full turn."""
+    application = QApplication.instance() or create_application()
+    window = GameWindow(Pack.of(level, Path("level.json")), Path("level.json"), FOLDER)
+    window.resize(*WINDOW)
+    window.present()
+    viewport, play = window.viewport, window.play
+
+    def frame(turn):
+        drawn = viewport.frames_drawn
+        play.player_input.look(360 * turn / FRAMES_A_TURN, -5)
+        play.resume() if play.is_paused else play.advance()
+        viewport.update()
+        while viewport.frames_drawn == drawn:
+            QApplication.processEvents()
+
+    def full_turn():
+        window.raise_()
+        frame(0)
+        spent = milliseconds(lambda _: [frame(turn) for turn in range(FRAMES_A_TURN)])
+        play.pause()
+        QApplication.processEvents()
+        return spent / FRAMES_A_TURN
+
+    try:
+        yield full_turn
+    finally:
+        window.close()
         application.processEvents()
 
 

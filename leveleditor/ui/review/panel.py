@@ -87,7 +87,7 @@ class RunsPanel(QWidget):
             from leveleditor.ui.review.charts import MotionChart, TimesChart
 
             self.motion, self.times = MotionChart(), TimesChart()
-            self.tabs.addTab(self.motion, "Speed and Height")
+            self.tabs.addTab(self.motion, "Motion")
             self.tabs.addTab(self.times, "Times")
             self.tabs.addTab(self.summary, "Summary")
             self.tabs.setTabToolTip(2, "Who finished each level, and where it went wrong; click a spot to go there")

@@ -2,17 +2,19 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
 from msgspec import structs
 
-from leveleditor import save
+from leveleditor import save, simulate
 from leveleditor.cli.main import command_line
+from leveleditor.formats.files import open_pack
 from leveleditor.formats.runs.bundles import Unreadable, encoded_bundle, holds_runs, open_runs
 from leveleditor.formats.runs.files import encoded_run, is_run_file
-from leveleditor.play.runs.replay import record
+from leveleditor.play.runs.replay import record, replay
 from leveleditor.play.runs.run import Note
 from leveleditor.play.runs.summary import summaries_of
 from tests.analysis.halls import box, hall
@@ -76,3 +78,13 @@ def test_replay_takes_a_bundle_and_writes_the_summary_as_text(runs, tmp_path, mo
     page = (tmp_path / "sum.html").read_text()
     assert "3 of 4 tries finished" in page and "&lt;script&gt;" in page and ">2 lost<" in page
     assert not any(markup in page for markup in ("<script", "<b>", "<i>"))
+
+
+def test_a_pack_and_a_bundle_of_the_first_release_still_open():
+    data = Path(__file__).parents[2] / "data"
+    game, warnings = open_pack(data / "two_levels_v1.zip")
+    assert ([each.title for each in game.levels], warnings) == (["Switches and Gates", "Short Hall"], [])
+    assert all(simulate(each.level, each.route).outcome == "finished" for each in game.levels)
+    (opened,) = open_runs(data / "browser_v1.runs.json")
+    assert (opened.run.origin.tester, opened.run.notes[0].text) == ("Tester", "Where is the switch?")
+    assert replay(game.levels[0].level, opened.run).parting is None
