@@ -36,7 +36,8 @@ class BareRenderer:
     """Stands in for `Renderer`."""
 
     left_out_outlines = False
-    scene = SimpleNamespace(is_whole=True)
+    scene = SimpleNamespace(is_whole=True, is_edited=False)
+    lighting = SimpleNamespace(is_whole=True)
 
     def __init__(self, objects):
         vertices, indices = rectangle_mesh(objects)

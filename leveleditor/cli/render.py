@@ -4,6 +4,7 @@ import io
 import sys
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,6 +15,9 @@ from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.model.errors import LevelError
 from leveleditor.ui.requirements import opengl_advice
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _IMAGE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 # In pixels, this is the largest framebuffer that common graphics cards can make.
@@ -38,6 +42,13 @@ def _context() -> AbstractContextManager[None]:
     return headless_context()
 
 
+def _lettering(text: str, size: tuple[int, int]) -> "Image":
+    """Qt is loaded only for a level that has a sign."""
+    from leveleditor.ui.lettering import lettering
+
+    return lettering(text, size)
+
+
 @click.command(cls=ReadingCommand, short_help="Draw a picture of a level.")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", required=True, metavar="OUT", help="The picture: .png, .jpg or .webp, or - for stdout.")
@@ -50,8 +61,11 @@ def _context() -> AbstractContextManager[None]:
     help="The whole level from this side, or what the player sees at the start.",
 )
 @click.option("--volumes", is_flag=True, help="Show the collision volumes, and overlaps in yellow.")
+@click.option("--plain", is_flag=True, help="Use a plain, even light, and not the level's own.")
 @reading_options
-def render(file: Path, output: str, size: tuple[int, int], view: str, volumes: bool, options: ReadOptions) -> None:
+def render(
+    file: Path, output: str, size: tuple[int, int], view: str, volumes: bool, plain: bool, options: ReadOptions
+) -> None:
     """Draw a picture of FILE. Needs no display."""
     image_format = "PNG" if output == STDOUT else _IMAGE_FORMATS.get(Path(output).suffix.lower())
     if image_format is None:
@@ -70,7 +84,7 @@ def render(file: Path, output: str, size: tuple[int, int], view: str, volumes: b
             raise LevelError(f"{file}: cannot draw without OpenGL 3.3 ({error}); {opengl_advice()}") from None
         from leveleditor.render.picture import picture
 
-        picture(level, size, view, volumes).save(data, image_format)
+        picture(level, size, view, volumes, not plain, _lettering).save(data, image_format)
     if output == STDOUT:
         sys.stdout.buffer.write(data.getvalue())
     else:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from leveleditor.core.instance import Contents, Instance, compiled_module, copy_bytes
-from leveleditor.core.records import NONE, PLAYING, Bits, Records, Run, World
+from leveleditor.core.records import NONE, PLAYING, SOUNDS, Bits, Ears, Records, Run, World
 from leveleditor.core.survey_records import GROWING_TABLES, MAX_FLOORS, Attempt, Graph, StateSearch, Tables
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 
@@ -48,7 +48,8 @@ class Simulator:
     def __init__(self, world: World, bit_bytes: int) -> None:
         batches = dict.fromkeys(("inputs", "feet", "on_ground"), _BATCH_ROWS)
         run = {"bits": bit_bytes, "touching": len(world.boxes), **batches}
-        self._core = core = Instance({World: world._asdict(), Run: run, Attempt: {"input_log": _INPUT_LOG_TICKS}})
+        ears, attempt = {"was_shown": len(world.actors), "gains": len(SOUNDS)}, {"input_log": _INPUT_LOG_TICKS}
+        self._core = core = Instance({World: world._asdict(), Run: run, Attempt: attempt, Ears: ears})
         self.world, self._run, self._attempt = core[World], core[Run], core[Attempt]
         self._state_bytes = self._run.state.view(np.uint8)
 
@@ -75,6 +76,11 @@ class Simulator:
         events = self.world.log[: self.world.scratch["events"][0]].copy()
         self.world.scratch["events"] = 0
         return events
+
+    def hear(self, state: Records, bits: Bits) -> Floats:
+        """Returns the left and the right volume of each of the `SOUNDS` that have begun since the last call."""
+        self._call("hear", state, bits)
+        return self._core[Ears].gains
 
     def touching(self, state: Records, bits: Bits) -> Records:
         """Returns a `TOUCHING` for each box that the pawn touches."""

@@ -4,9 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from leveleditor.core.instance import Contents, directory_of
+from leveleditor.core.instance import Contents as Contents
+from leveleditor.core.instance import directory_of
 from leveleditor.core.layout import DIRECTORY, MODULE, fields_of
-from leveleditor.core.records import Bits, Poses, Records, Run, World
+from leveleditor.core.light_records import Light
+from leveleditor.core.records import SOUNDS, Bits, Ears, Poses, Records, Run, World
 
 # One call plays at most this many ticks.
 _BATCH_ROWS = 1024
@@ -31,12 +33,14 @@ def module_bytes() -> bytes:
     return MODULE.read_bytes()
 
 
-def memory_image(world: World, state: Records, bits: Bits) -> MemoryImage:
+def memory_image(world: World, state: Records, bits: Bits, light: Contents) -> MemoryImage:
     run: Contents = {"state": state, "bits": len(bits), "touching": len(world.boxes)}
     parts: dict[type[tuple[Any, ...]], Contents] = {
         World: {**world._asdict(), "slots": len(world.slots), "log": len(world.log)},
         Run: {**run, "feet": _BATCH_ROWS, "on_ground": _BATCH_ROWS},
         Poses: {"poses": len(world.actors)},
+        Ears: {"was_shown": len(world.actors), "gains": len(SOUNDS)},
+        Light: light,
     }
     directory, size = directory_of(parts)
     image = MemoryImage(size, DIRECTORY, {}, [(DIRECTORY, directory.ravel())])

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 
-from leveleditor.core.records import Poses, Record, Run, World
+from leveleditor.core.light_records import Light
+from leveleditor.core.records import Ears, Poses, Record, Run, World
 from leveleditor.core.survey_records import Attempt, Graph, StateSearch, Tables
 from leveleditor.locations import RESOURCES
 
@@ -17,7 +18,7 @@ MODULE = RESOURCES / "core.wasm"
 # The stack grows down from here. No kernel is recursive, and the deepest call takes a few kilobytes.
 DIRECTORY = 1 << 17
 # An entry point can take any of these as a parameter.
-PARTS: tuple[type[tuple[Any, ...]], ...] = (World, Run, Poses, Attempt, Tables, StateSearch, Graph)
+PARTS: tuple[type[tuple[Any, ...]], ...] = (World, Run, Poses, Attempt, Tables, StateSearch, Graph, Ears, Light)
 
 
 class Field(NamedTuple):

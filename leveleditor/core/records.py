@@ -222,3 +222,20 @@ class Nearby(NamedTuple):
     scratch: Record
     boxes: Records
     slots: Records
+
+
+# A sound's number is its place here, and its file is resources/sounds/NAME.wav.
+SOUNDS = (
+    *("step", "jump", "land", "coin", "key", "door", "switch", "timer"),
+    *("lift", "spring", "teleport", "checkpoint", "harm", "finish"),
+)
+HEARING = record(walked=float, steps=np.int64)
+
+
+class Ears(NamedTuple):
+    """Compares a run with how it was at the last call. `gains` gets each sound's left and right volume, or 0."""
+
+    head: Annotated[Record, HEARING]
+    before: Annotated[Records, STATE]  # one row
+    was_shown: Annotated[Records, bool]  # a row for each actor
+    gains: Annotated[Records, (np.float64, 2)]

@@ -17,6 +17,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import msgspec
 import numpy as np
+from msgspec import structs
 
 from leveleditor.formats.archive import Archive, is_zip
 from leveleditor.formats.atomic import write_atomically
@@ -25,6 +26,7 @@ from leveleditor.formats.disk import read_if_regular, state_folder
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.level_json.writer import write
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PACK_FILES, MAX_UNPACKED_BYTES, too_large
+from leveleditor.formats.music import music_of
 from leveleditor.formats.texture_paths import image_file, textures_of, with_textures
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model import progress
@@ -32,7 +34,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
 _LEVEL = "level.json"
-_IMAGES = "textures"
+_IMAGES, _MUSIC = "textures", "music"
 # It lists the levels, unless there is one and nothing more to say.
 _MANIFEST = "game.json"
 # Some system would take such a name for a path, a stream or a device, or could not store it.
@@ -90,6 +92,10 @@ def missing_image(path: Path, texture: str) -> str:
     return f'{path}: the image "{texture}" is missing or unreadable, so testers will see a tint'
 
 
+def missing_music(path: Path, problem: str) -> str:
+    return f"{path}: {problem} Testers will hear none."
+
+
 def encoded_pack(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
     """The same levels and images always give the same bytes. The warnings name `path`."""
     warnings: list[str] = []
@@ -98,7 +104,10 @@ def encoded_pack(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
     for number, entry in enumerate(pack.levels, 1):
         names = _place_images(entry.level, images, lambda texture: warnings.append(missing_image(path, texture)))
         file = _LEVEL if number == 1 else f"level-{number}.json"
-        contents[file] = write(with_textures(entry.level, names))
+        music, problem = music_of(entry.level)
+        warnings.extend([missing_music(path, problem)] * bool(problem))
+        place = _placed(images, _MUSIC, _file_name(entry.level.music), music) if music else ""
+        contents[file] = write(structs.replace(with_textures(entry.level, names), music=place))
         manifest.levels.append(_Listed(file, entry.title, list(map(dict, entry.route))))
     first = manifest.levels[0]
     if manifest != _Manifest(first.title, True, [_Listed(_LEVEL, first.title)]):
@@ -126,10 +135,14 @@ def _place_images(level: Level, images: dict[str, tuple[str, bytes]], missing: C
         data = read_if_regular(file, MAX_IMAGE_BYTES) if not _is_unsafe(file.name) and decode(file, 1) else b""
         if not data:
             missing(texture)
-        # Images with the same name go in numbered folders, since a run's fingerprint depends on the name.
-        places = (posixpath.join(_IMAGES, str(number or ""), _name_of(texture)) for number in count())
-        names[texture] = next(each for each in places if images.setdefault(each.lower(), (each, data)) == (each, data))
+        names[texture] = _placed(images, _IMAGES, _name_of(texture), data)
     return names
+
+
+def _placed(files: dict[str, tuple[str, bytes]], folder: str, name: str, data: bytes) -> str:
+    """Files with the same name go in numbered folders, since a run's fingerprint depends on an image's name."""
+    places = (posixpath.join(folder, str(number or ""), name) for number in count())
+    return next(each for each in places if files.setdefault(each.lower(), (each, data)) == (each, data))
 
 
 def _zipped(contents: dict[str, bytes]) -> bytes:
@@ -187,15 +200,16 @@ def _level_from(archive: Archive, name: str, inner: Source, options: ReadOptions
     # Each level has a folder of its own, since the levels number their images separately.
     digest = hashlib.sha256(source.data + name.encode(errors="replace") * (name != _LEVEL)).hexdigest()
     names, cache = {}, state_folder("packs").absolute() / digest[:16]
-    for number, texture in enumerate(each for each in textures_of(level.objects) if image_file(each, Path())):
-        # No folder that the zip names is used, and no file is unpacked but the level's images.
-        file = cache / str(number) / ("image" if _is_unsafe(_name_of(texture)) else _name_of(texture))
+    named = [*textures_of(level.objects), *[level.music] * bool(level.music)]
+    for number, texture in enumerate(each for each in named if image_file(each, Path())):
+        # No folder that the zip names is used, and no file is unpacked but the level's images and music.
+        file = cache / str(number) / _file_name(texture)
         member = posixpath.normpath(posixpath.join(posixpath.dirname(name), texture.replace("\\", "/")))
         if member in archive.members:
             _unpack(source, archive.source_of(member, MAX_IMAGE_BYTES).data, file)
         names[texture] = file.as_posix()
     _prune_cache(cache)
-    return with_textures(level, names)
+    return structs.replace(with_textures(level, names), music=names.get(level.music, ""))
 
 
 def _prune_cache(current: Path) -> None:
@@ -233,11 +247,15 @@ def _unpack(source: Source, data: bytes, file: Path) -> None:
             file.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(file, data)
     except (OSError, LevelError) as error:
-        source.warn(None, f"{file.name} cannot be unpacked, and shows as a tint: {error}")
+        source.warn(None, f"{file.name} cannot be unpacked, and is left out: {error}")
 
 
 def _name_of(texture: str) -> str:
     return PureWindowsPath(texture).name
+
+
+def _file_name(path: str) -> str:
+    return "file" if _is_unsafe(_name_of(path)) else _name_of(path)
 
 
 def _is_unsafe(name: str) -> bool:

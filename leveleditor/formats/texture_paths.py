@@ -1,4 +1,4 @@
-"""Texture paths are relative to the level's file, so they change when the file moves."""
+"""The paths of images and music are relative to the level's file, so they change when the file moves."""
 
 import os
 import re
@@ -78,4 +78,12 @@ def with_textures(level: Level, names: Mapping[str, str]) -> Level:
 
 
 def moved_to(level: Level, folder: Path) -> Level:
-    return replace(level, objects=rebased_objects(level.objects, level.folder, folder), folder=folder)
+    objects = rebased_objects(level.objects, level.folder, folder)
+    return replace(with_music_from(level, folder), objects=objects, folder=folder)
+
+
+def with_music_from(level: Level, folder: Path) -> Level:
+    """Returns the level with the path that leads to its music from `folder`."""
+    is_relative = level.music and level.folder not in (None, folder) and not _ABSOLUTE.match(level.music)
+    file = image_file(level.music, level.folder) if is_relative else None
+    return replace(level, music=texture_for(file, folder)) if file else level

@@ -14,7 +14,7 @@ from leveleditor.formats.exports.catalogue import LEVEL_WRITER, ending_of, write
 from leveleditor.formats.exports.writer import Job, Writer, exported_part
 from leveleditor.formats.files import is_script
 from leveleditor.formats.level_json import FORMAT_NAME
-from leveleditor.formats.texture_paths import rebased_names, unreachable_from
+from leveleditor.formats.texture_paths import rebased_names, unreachable_from, with_music_from
 from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
@@ -127,6 +127,7 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
             messages.append(f'the image "{texture}" is not found from here; {advice}')
     for name in names.values():
         values.text(name, f"{path}: the path to an image")
+    level = with_music_from(level, folder)
     data = encoded_job(Job(level, names, options.route, messages.append), writer)
     # The images go first, so that the export never names one that is not there yet.
     if is_folder(folder):

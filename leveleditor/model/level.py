@@ -30,7 +30,8 @@ class Settings(Record, frozen=True, kw_only=True):
     name: Annotated[str, about("For people.")] = ""
     pawn: Annotated[Pawn, about("The player's body and how it moves.")] = Pawn()
     rules: Annotated[Rules, about("What a run may cost.")] = Rules()
-    environment: Annotated[Environment, about("The sky and the fog.")] = Environment()
+    environment: Annotated[Environment, about("The sky, the fog and the light.")] = Environment()
+    music: Annotated[str, about("An MP3, Ogg, FLAC or WAV file to play, relative to this file.", since=2)] = ""
     storeys: Annotated[tuple[float, ...], about("The heights of the floors.", COORDINATE)] = ()
     layers: Annotated[tuple[Layer, ...], about("The layers that have settings. An object may name any other.")] = ()
     groups: Annotated[tuple[Group, ...], about("The groups, and the copies of parts.")] = ()

@@ -125,3 +125,13 @@ def paint_of(item: LevelObject) -> str:
         if ROLES[item.role].key in ("gives", "needs") and item.key_names
         else ROLES[item.role].color
     )
+
+
+def glow_color(item: LevelObject) -> str:
+    return (item.glow and item.glow.color) or paint_of(item)
+
+
+def ink_on(color: str) -> str:
+    """Returns the colour of text on a sign: dark or light, whichever reads better."""
+    red, green, blue = bytes.fromhex(color[1:])
+    return "#15171c" if 0.3 * red + 0.59 * green + 0.11 * blue > 135 else "#ffffff"

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
-from leveleditor.model.fields import Limits, Record, about, count, fields_of
+from leveleditor.model.fields import SHARE, Limits, Record, about, count, fields_of
 
 # In metres. With no `kill_height`, it lies this far under the lowest object.
 KILL_DEPTH = 20.0
@@ -52,11 +52,35 @@ class Rules(Record, frozen=True, kw_only=True):
 
 
 class Environment(Record, frozen=True, kw_only=True):
-    """The sky and the fog."""
+    """The sky, the fog and the light."""
 
     sky: Annotated[str, about("The colour overhead.", check=values.color)] = "#4a78b5"
     horizon: Annotated[str, about("The colour at the horizon, and of the fog.", check=values.color)] = "#c3d2e2"
     fog: Annotated[float, about("How far one sees, in metres; 0 for no fog.", Limits(0, step=1))] = 150.0
+    # fmt: off
+    sun: Annotated[str, about("The colour of sunlight; black for none.", check=values.color, since=2)] = "#fff4e0"
+    sun_yaw: Annotated[float, about(
+        "The heading in which the sun stands. 0 is towards -Z, and 90 towards -X.", Limits(-180, 180, "°", 5), since=2,
+    )] = 150.0
+    sun_height: Annotated[float, about("Degrees above the horizon.", Limits(5, 90, "°", 1), since=2)] = 55.0
+    ambient: Annotated[str, about("The light in the shade, under open sky.", check=values.color, since=2)] = "#c9cdd6"
+    indoors: Annotated[float, about("The share of the ambient light that covered places get.", SHARE, since=2)] = 0.85
+    # fmt: on
+
+
+ENVIRONMENT_PRESETS = {
+    "default": Environment(),
+    "noon": Environment(sky="#3d86dc", horizon="#d3e8f5", sun="#fffaf0", sun_height=68, ambient="#b9c3d4", indoors=0.6),
+    "dusk": Environment(
+        sky="#3b3a7c", horizon="#ffa46b", fog=120, sun="#ffb066", sun_yaw=120, sun_height=18, ambient="#9a90b4",
+        indoors=0.6,
+    ),
+    "night": Environment(
+        sky="#050a1e", horizon="#1c2c52", fog=80, sun="#5f74b0", sun_yaw=-140, sun_height=45, ambient="#4c5880",
+        indoors=0.6,
+    ),
+    "cellar": Environment(sky="#060505", horizon="#0e0b09", fog=40, sun="#000000", ambient="#4d453f", indoors=1),
+}  # fmt: skip
 
 
 class Layer(Record, frozen=True, kw_only=True):

@@ -40,6 +40,8 @@ NOT = "!"
 WHOLE_IMAGE: Crop = (0.0, 0.0, 1.0, 1.0)
 _MAX_SIDES = 4096
 MAX_STEPS = 1000
+# In metres. The work of lighting grows with the cube of it.
+MAX_GLOW_RANGE = 20
 _NO_TEXT = ""
 _DURATION = Limits(0, unit="s", step=0.1)
 
@@ -84,6 +86,16 @@ class Back(Record, frozen=True, kw_only=True):
     color: Annotated[str, about("sRGB, as #rrggbb or #rgb.", check=values.color)] = DEFAULT_COLOR
     texture: Annotated[str | None, _TEXTURE] = None
     texture_size: Annotated[float | None, _TILE] = None
+
+
+class Glow(Record, frozen=True, kw_only=True):
+    """The light that an object gives. Walls stop it."""
+
+    color: Annotated[
+        str | None, about("Without it, the object's own.", check=values.color, title="Light colour", unset="its own")
+    ] = None
+    range: Annotated[float, about("How far it reaches, in metres.", Limits(0, MAX_GLOW_RANGE, step=0.5))] = 6.0
+    strength: Annotated[float, about("1 lights a wall close by as daylight would.", Limits(0, 4, "", 0.05))] = 1.0
 
 
 def _crop(value: Any, what: str) -> tuple[float, ...] | None:
@@ -158,6 +170,8 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
     back: Annotated[Back | None, about("Another look for the -Z face of a rectangle or a box.", since=2)] = None
     holes: Annotated[tuple[Hole, ...], about("Boxes that are cut out of a rectangle or a box.", since=2)] = ()
     effect: Annotated[Effect | None, about("A wall of energy in the object's colour.")] = None
+    glow: Annotated[Glow | None, about("Makes it shine, and light its surroundings.", since=2)] = None
+    text: Annotated[str, about("Words shown on both faces of a rectangle, as large as fits.", since=2)] = ""
     key: Annotated[str | tuple[str, ...] | None, about(
         "The key that a key gives, or that a door or a finish needs. Of a list, all are needed.", check=_keys,
     )] = None
@@ -251,7 +265,10 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
             return f'{field} may be only on {allowed}, and this is a "{self.role}"; remove it, or change the role'
         if field == "seconds" and self.action != "on":
             return f'seconds is for the action "on", not "{self.action}"; remove it, or change the action'
-        return "when cannot be on a marker; remove it" if field == "when" and isinstance(self, Marker) else ""
+        if field == "text" and not isinstance(self, Rectangle):
+            return f"text may be only on a rectangle, not on a {self.shape}; remove it"
+        is_refused = field in ("when", "glow") and isinstance(self, Marker)
+        return f"{field} cannot be on a marker; remove it" if is_refused else ""
 
     def __post_init__(self) -> None:
         # Loading runs this for every object. Most repeat a few rotations, colours and sizes, and set little else.
@@ -276,6 +293,8 @@ class LevelObject(Record, frozen=True, kw_only=True, tag_field="shape", gc=False
             and self.texture_crop is None
             and self.back is None
             and self.effect is None
+            and self.glow is None
+            and self.text is _NO_TEXT
             and self.key is None
             and self.collider is None
             and self.motion is None
@@ -472,7 +491,9 @@ _DETAILS = [
 _DETAIL_CHECKS, _DETAIL_DEFAULTS = [(each.name, each.check) for each in _DETAILS], [each.default for each in _DETAILS]
 _get_details = attrgetter(*(each.name for each in _DETAILS))
 # The fields that only some objects can have, with their defaults.
-RESTRICTED_FIELDS = {each.name: each.default for each in _DETAILS if each.roles or each.name == "when"}
+RESTRICTED_FIELDS = {
+    each.name: each.default for each in _DETAILS if each.roles or each.name in ("when", "glow", "text")
+}
 
 
 def with_changes(item: LevelObject, **changes: Any) -> LevelObject:
@@ -498,4 +519,6 @@ ShapeT = TypeVar("ShapeT", bound=LevelObject)
 
 def as_shape(kind: type[ShapeT], item: LevelObject, **changes: Any) -> ShapeT:
     """An object of another shape, with the fields that all objects have. `changes` must give its dimensions."""
-    return kind(**{name: getattr(item, name) for name in LevelObject.__struct_fields__} | changes)
+    kept = {name: getattr(item, name) for name in LevelObject.__struct_fields__}
+    kept["text"] = item.text if kind is Rectangle else ""
+    return kind(**kept | changes)

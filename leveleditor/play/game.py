@@ -92,6 +92,10 @@ class Game:
         """
         return self._compiled.simulator.play(self._states, self._bits, inputs, feet, on_ground)
 
+    def hear(self) -> Floats:
+        """Returns the volumes for `Mixer.start`. Call it at the start of a run, and then in each frame."""
+        return self._compiled.simulator.hear(self._states, self._bits)
+
     def take_events(self) -> list[tuple[int, int, LevelObject]]:
         """Returns the tick, the kind and the object of each `records.EVENT` since the last call."""
         actors = self._compiled.actors.objects

@@ -1,6 +1,6 @@
 """Meshes and textures on the GPU, shared by all who use them and freed when none does."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from leveleditor.formats.images import transparency_of
 from leveleditor.geometry.meshes import QUAD, MeshKey, mesh_for
 from leveleditor.render.gl import GL, Buffer, VertexArray
 from leveleditor.render.looks import texture_pixels
+from leveleditor.render.signs import sign_in
 
 # Drawing two triangles an instance is slow, so rectangles come this many to a mesh.
 QUADS_PER_MESH = 1024
@@ -43,8 +44,13 @@ class Texture:
     is_translucent: bool
 
 
+# Draws text, as large as fits, into a greyscale image of a size.
+Lettering = Callable[[str, tuple[int, int]], Image.Image]
+
+
 class Assets:
-    def __init__(self) -> None:
+    def __init__(self, lettering: Lettering) -> None:
+        self._lettering = lettering
         self.folder: Path | None = None
         self._meshes: dict[MeshKey, GpuMesh] = {}
         self._textures: dict[str, Texture | None] = {}
@@ -57,9 +63,14 @@ class Assets:
     def texture(self, name: str) -> Texture | None:
         """None if the image is missing or broken."""
         if name not in self._textures:
-            image = images.decode(images.file_of(name, self.folder))
+            image = self._sign(*sign) if (sign := sign_in(name)) else images.decode(images.file_of(name, self.folder))
             self._textures[name] = _uploaded(image) if image else None
         return self._textures[name]
+
+    def _sign(self, text: str, size: tuple[int, int]) -> Image.Image:
+        image = Image.new("RGBA", size, "white")
+        image.putalpha(self._lettering(text, size))
+        return image
 
     def keep_only(self, meshes: Collection[MeshKey], textures: Collection[str]) -> None:
         for key in self._meshes.keys() - meshes:

@@ -32,6 +32,8 @@ class Display:
     cutaway: bool = False
     animate: bool = False
     wires: bool = True
+    # Without it, the light is plain and even.
+    light: bool = False
     frame_rate: bool = False
 
     @property
@@ -57,6 +59,12 @@ class Frame:
     # Fog begins only this far away, so that a level seen from afar is not lost in it.
     clear_distance: float = 0.0
     cut_height: float | None = None
+    # The share of the width and the height that is drawn, and then stretched.
+    scale: float = 1.0
+    # Light is baked round this point, or else round the eye.
+    focus: Floats | None = None
+    # Where the pawn's shadow falls from.
+    feet: Floats | None = None
     hidden: frozenset[str] = frozenset()
     selected: frozenset[str] = frozenset()
     hovered: frozenset[str] = frozenset()

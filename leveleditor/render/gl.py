@@ -23,7 +23,8 @@ __all__ = ["GL"]
 # A structured array: one vertex attribute a field.
 Records = np.ndarray[Any, Any]
 
-IMAGE_UNIT, STATE_UNIT = 0, 1
+IMAGE_UNIT, STATE_UNIT, VOLUME_UNIT, SHADOW_UNIT = range(4)
+SAMPLERS = ("image", "states", "light_volume", "shadow_map")
 _STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
 _SOFTWARE = (b"llvmpipe", b"softpipe", b"swiftshader", b"software", b"basic render")
 
@@ -104,8 +105,8 @@ class Program:
             raise GraphicsError(f"the graphics driver refused {files}: {GL.glGetProgramInfoLog(self.name)!r}")
         GL.glUseProgram(self.name)
         GL.glUniformBlockBinding(self.name, GL.glGetUniformBlockIndex(self.name, "Frame"), 0)
-        GL.glUniform1i(self.location("image"), IMAGE_UNIT)
-        GL.glUniform1i(self.location("states"), STATE_UNIT)
+        for unit, sampler in enumerate(SAMPLERS):
+            GL.glUniform1i(self.location(sampler), unit)
         self.origin = self.location("origin")
 
     def location(self, uniform: str) -> int:

@@ -17,13 +17,14 @@ from leveleditor.geometry.arrays import UP, Floats, Ints, stacked
 from leveleditor.geometry.meshes import BILLBOARD, CUBE, MeshKey, cylinder
 from leveleditor.geometry.shapes import back_mesh, mesh_and_scale
 from leveleditor.geometry.volumes import frames, volumes_of
-from leveleditor.model.presets import paint_of
+from leveleditor.model.presets import ink_on, mixed, paint_of
 from leveleditor.model.roles import (
     BUILTIN,
     ROLES,
 )
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import WHOLE_IMAGE, LevelObject, Marker, back_side
+from leveleditor.render.signs import sign_name
 
 # As object.vert reads them.
 ROW = np.dtype(
@@ -40,6 +41,11 @@ ROW = np.dtype(
 )
 # As object.frag numbers them.
 _PATTERNS = (None, "stripes", "chequer", "keyhole", "glow")
+_GLOWING = 128
+# The share of a glowing object's colour that is its light's.
+_GLOW_TINT = 0.85
+# In metres: how far a sign's text stands from each of its faces.
+_TEXT_LIFT = 0.004
 # In metres.
 BADGE_SIZE = 0.5
 _MARKER_OPACITY = 0.45
@@ -48,7 +54,8 @@ STATE_COLUMNS = 1024
 # In a state, the flags take the bits below this, and each face's rank four of those above.
 FIRST_RANK_BIT = 8
 _WHITE = "#ffffff"
-_SURFACE_FIELDS = attrgetter("__class__", "color", "role", "key", "opacity", "gradient", "texture", "effect")
+_TEXT_MESH: MeshKey = (panels.sheet, (1.0, 1.0), (), "front")
+_SURFACE_FIELDS = attrgetter("__class__", "color", "role", "key", "opacity", "gradient", "texture", "effect", "glow")
 
 
 class Picture(Protocol):
@@ -104,6 +111,8 @@ def _surface(item: LevelObject, assets: Pictures) -> tuple[Look, bytes]:
         top = bottom = placeholder_tint(item.texture)
     elif has_image(item):
         top = bottom = _WHITE
+    if item.glow and item.glow.color:
+        top, bottom = (mixed(each, mixed(item.glow.color, _WHITE, 0.3), _GLOW_TINT) for each in (top, bottom))
     opacity = item.opacity * (_MARKER_OPACITY if isinstance(item, Marker) else 1)
     spec = ROLES[item.role]
     # A textured door would otherwise look like a wall.
@@ -113,7 +122,7 @@ def _surface(item: LevelObject, assets: Pictures) -> tuple[Look, bytes]:
     look = Look(
         (), item.texture or "" if texture else "", style, blended, bool(texture and texture.is_cutout) and not blended
     )
-    return look, rgba(top, round(opacity * 255)) + rgba(bottom, pattern)
+    return look, rgba(top, round(opacity * 255)) + rgba(bottom, pattern | _GLOWING * bool(item.glow))
 
 
 def _surfaces(objects: Sequence[LevelObject], assets: Pictures) -> tuple[list[Look], Records, Ints]:
@@ -127,7 +136,7 @@ def _surfaces(objects: Sequence[LevelObject], assets: Pictures) -> tuple[list[Lo
 
 
 class Rows:
-    """A row for each object, then for each back, then for each badge, and which of the rows have each look."""
+    """A row for each object, each back, each badge and each face of a sign, and which of the rows have each look."""
 
     def __init__(
         self, objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: Pawn, assets: Pictures
@@ -151,11 +160,16 @@ class Rows:
                 first = len(objects) + len(self._badged)
                 members[Look(BILLBOARD, BUILTIN + spec.name, cutout=True)] += range(first, first + len(chosen))
                 self._badged += chosen
+        self._signs = [row for row, item in enumerate(objects[: len(slots) - len(self._backed)]) if item.text]
+        for place, row in enumerate(2 * self._signs, len(objects) + len(self._badged)):
+            members[Look(_TEXT_MESH, sign_name(objects[row]), blended=True)].append(place)
         self.members = {look: np.array(chosen) for look, chosen in members.items()}
         self.records = _placed(objects, stacked(scales, 3), slots, origin)
         if self._badged:
             badges = _badges([objects[row] for row in self._badged], slots[self._badged], origin, pawn)
             self.records = np.concatenate([self.records, badges])
+        if self._signs:
+            self.records = np.concatenate([self.records, _texts(self.records[self._signs])])
         self._set_colors(objects, colors[kinds])
 
     def repaint(self, objects: Sequence[LevelObject], assets: Pictures) -> None:
@@ -169,7 +183,10 @@ class Rows:
 
     def _set_colors(self, objects: Sequence[LevelObject], colors: Records) -> None:
         badges = np.frombuffer(b"".join(2 * rgba(paint_of(objects[row])) for row in self._badged), np.uint8)
-        self.records["color"], self.records["foot"] = np.vstack([colors, badges.reshape(-1, 2, 4)]).swapaxes(0, 1)
+        faces = [*(objects[row] for row in self._signs), *(back_side(objects[row]) for row in self._signs)]
+        inks = b"".join(rgba(ink := ink_on(paint_of(face))) + rgba(ink, _GLOWING * bool(face.glow)) for face in faces)
+        others = np.append(badges, np.frombuffer(inks, np.uint8)).reshape(-1, 2, 4)
+        self.records["color"], self.records["foot"] = np.vstack([colors, others]).swapaxes(0, 1)
 
 
 def _placed(objects: Sequence[LevelObject], scales: Floats, slots: Ints, origin: Floats) -> Records:
@@ -192,6 +209,15 @@ def _badges(objects: Sequence[LevelObject], slots: Ints, origin: Floats, pawn: P
     rows = np.zeros(len(objects), ROW)
     rows["centre"] = (low + high) / 2 + UP * ((high - low) / 2 + 0.6 * BADGE_SIZE) - origin
     rows["right"], rows["up"], rows["scale"], rows["slot"] = (1, 0, 0), UP, (BADGE_SIZE, BADGE_SIZE, 1, 0), slots
+    rows["tiling"] = 0, 0, 1, -1
+    return rows
+
+
+def _texts(signs: Records) -> Records:
+    """Returns the text on the front of each sign, and then on each back."""
+    rows = np.concatenate([signs, signs])
+    rows["right"][len(signs) :] *= -1
+    rows["centre"] += _TEXT_LIFT * np.cross(rows["right"], rows["up"])
     rows["tiling"] = 0, 0, 1, -1
     return rows
 

@@ -11,6 +11,7 @@ from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.proposal import NOTHING
 from leveleditor.geometry.arrays import UP
 from leveleditor.model.level import Level
+from leveleditor.render.assets import Lettering
 from leveleditor.render.camera import VIEWS, Camera, first_person
 from leveleditor.render.frame import Display, Frame
 from leveleditor.render.gl import GL, GraphicsError
@@ -50,7 +51,9 @@ def drawn(renderer: Renderer, frame: Frame) -> Image.Image:
     return Image.frombytes("RGBA", size, bytes(data)).convert("RGB").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
 
-def picture(level: Level, size: tuple[int, int], view: str, volumes: bool) -> Image.Image:
+def picture(
+    level: Level, size: tuple[int, int], view: str, volumes: bool, is_lit: bool, lettering: Lettering
+) -> Image.Image:
     """The whole level from one of `camera.VIEWS`, or what the player sees at the "start". Needs a current context."""
     document = Document(level)
     smoothing = 2 if size[0] * size[1] <= _MAX_SMOOTHED else 1
@@ -63,11 +66,13 @@ def picture(level: Level, size: tuple[int, int], view: str, volumes: bool) -> Im
     else:
         camera = Camera(pitch=VIEWS[view][0], yaw=VIEWS[view][1], orthographic=view != "corner")
         camera.frame(document.index.extent(), size[0] / size[1])
-        frame = Frame(camera.projection(*size, document.index.extent()), Display(fog=False))
+        frame = Frame(camera.projection(*size, document.index.extent()), Display(fog=False), focus=camera.focus)
     if volumes:
         overlapping = Overlaps(document).find(NOTHING, everywhere=True)
         frame = replace(frame, display=replace(frame.display, volumes=True), overlapping=overlapping)
-    renderer = Renderer(document)
+    frame = replace(frame, display=replace(frame.display, light=is_lit))
+    renderer = Renderer(document, lettering)
+    renderer.lighting.defines = ("LIT", "SOFT_SHADOWS")
     try:
         return drawn(renderer, replace(frame, pixel_ratio=smoothing)).reduce(smoothing)
     finally:

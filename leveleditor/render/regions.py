@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leveleditor.core.records import Records
 from leveleditor.editing.document import Document
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry.arrays import Floats, Ints, norm, stacked
@@ -26,6 +27,8 @@ class Region:
     boxes: Floats
     chunk: Chunk | None = None
     needs_paint: bool = False
+    # What the light baker needs of it, once it has come near.
+    casters: Records | None = None
 
     def discard_chunk(self) -> None:
         if self.chunk:
@@ -54,6 +57,12 @@ class Regions:
     def holding(self, ids: Iterable[str]) -> set[Region]:
         """Objects that have no region yet are passed over."""
         return set(filter(None, map(self._region_of.get, ids)))
+
+    def near(self, point: Floats, reach: float) -> list[Region]:
+        """Returns those that come within `reach` of the point along both X and Z."""
+        bounds = self.boxes(frozenset(), None)[0]
+        gaps = np.abs(np.clip(point, bounds[:, 0], bounds[:, 1]) - point)
+        return [self._regions[row] for row in np.flatnonzero(gaps[:, ::2].max(axis=1) < reach).tolist()]
 
     def reassign(self, stale: set[str], present: list[str]) -> None:
         """Takes the `stale` ids out and puts the `present` ones in. The regions that this touches are made anew."""

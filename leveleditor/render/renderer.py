@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -11,15 +12,19 @@ from leveleditor.editing.document import Document
 from leveleditor.editing.marks import SELECTION, Fill, Lines
 from leveleditor.geometry.outlines import outlines
 from leveleditor.geometry.volumes import volumes_of
+from leveleditor.render.assets import Lettering
 from leveleditor.render.batch import Batch
 from leveleditor.render.blending import Blender
+from leveleditor.render.casters import environment_uniforms
 from leveleditor.render.chunk import Chunk
 from leveleditor.render.frame import DEPTH_STEP, FOG_ONSET, NO_CUT, Frame
 from leveleditor.render.gl import GL, Buffer, Program, Programs, VertexArray
 from leveleditor.render.grid import grid_lines
+from leveleditor.render.lighting import Lighting
 from leveleditor.render.looks import Look, rgba
 from leveleditor.render.overlays import FILL_SHADERS, LINE_SHADERS, OverlayPass, Strokes, vertices
 from leveleditor.render.scene import Scene
+from leveleditor.render.small_canvas import SmallCanvas
 
 _OBJECT_SHADERS = ("object.vert", "object.frag")
 _SPECK_SHADERS = ("speck.vert", "speck.frag")
@@ -37,14 +42,16 @@ _Calls = defaultdict[Look, list[tuple[list[float], Batch, int]]]
 class Renderer:
     """Create, use and release it with one OpenGL 3.3 context current. It can be made anew at any time."""
 
-    def __init__(self, document: Document) -> None:
-        self.scene = Scene(document)
+    def __init__(self, document: Document, lettering: Lettering) -> None:
+        self.scene = Scene(document, lettering)
+        self.lighting = Lighting(self.scene)
         # Whether the last frame had more volumes in view than it could outline.
         self.left_out_outlines = False
         self._programs = Programs()
         self._blender = Blender()
         self._overlays = OverlayPass(self._programs)
         self._uniforms = Buffer()
+        self._small_canvas = SmallCanvas()
         self._no_vertices = VertexArray()
         self._scratch = Strokes()
         self._selection_outline = Strokes()
@@ -60,6 +67,15 @@ class Renderer:
         return chunks
 
     def draw(self, frame: Frame) -> None:
+        if frame.scale == 1:
+            self._draw(frame)
+            return
+        ratio = frame.pixel_ratio * frame.scale
+        size = max(round(frame.view.width * ratio), 1), max(round(frame.view.height * ratio), 1)
+        with self._small_canvas.stretched(size, self._programs, self._no_vertices):
+            self._draw(replace(frame, pixel_ratio=ratio))
+
+    def _draw(self, frame: Frame) -> None:
         self.left_out_outlines = False
         chunks = self.prepare(frame)
         GL.glDepthMask(True)
@@ -92,6 +108,8 @@ class Renderer:
         for owner in (self._blender, self._uniforms, self._no_vertices, self._scratch, self._selection_outline):
             owner.release()
         self._overlays.release()
+        self.lighting.release()
+        self._small_canvas.release()
         self.scene.release()
         self._programs.release()
 
@@ -121,14 +139,17 @@ class Renderer:
                 NO_CUT if frame.cut_height is None else frame.cut_height - view.eye[1],
             ],
             [view.is_orthographic, at_eye / frame.pixel_ratio, slope / frame.pixel_ratio, DEPTH_STEP, view.near],
+            *environment_uniforms(environment).values(),
+            np.zeros(4) if frame.feet is None else [*(frame.feet - view.eye), self.scene.document.pawn.radius],
+            self.lighting.update(frame),
         ]
         self._uniforms.upload(np.concatenate(block).astype(np.float32))
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, 0, self._uniforms.name)
 
-    def _use(self, look: Look, shaders: tuple[str, ...] = _OBJECT_SHADERS, *defines: str) -> Program:
+    def _use(self, look: Look, frame: Frame, shaders: tuple[str, ...] = _OBJECT_SHADERS, *defines: str) -> Program:
         if look.texture and (texture := self.scene.assets.texture(look.texture)):
             GL.glBindTexture(GL.GL_TEXTURE_2D, texture.name)
-        return self._programs.use(shaders, *look.defines, *defines)
+        return self._programs.use(shaders, *look.defines, *defines, *self.lighting.defines * frame.display.light)
 
     def _draw_opaque(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         in_full: _Calls = defaultdict(list)
@@ -143,14 +164,14 @@ class Renderer:
                     as_specks[batch.look].append((origin, batch, specks))
         self._cut(frame.cut_height is not None)
         for look, batches in in_full.items():
-            location = self._use(look).origin
+            location = self._use(look, frame).origin
             for origin, batch, count in batches:
                 GL.glUniform3f(location, *origin)
                 batch.draw(count)
         self._cut(False)
         options = ["CUT"] * (frame.cut_height is not None) + ["VOLUMES"] * frame.display.volumes
         for look, batches in as_specks.items():
-            location = self._use(look, _SPECK_SHADERS, *options).origin
+            location = self._use(look, frame, _SPECK_SHADERS, *options).origin
             for origin, batch, count in batches:
                 GL.glUniform3f(location, *origin)
                 batch.draw_specks(count, frame.cut_height is not None)
@@ -158,7 +179,7 @@ class Renderer:
     def _draw_blended(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         self._cut(frame.cut_height is not None)
         for look, first, count in self._blender.runs(self.scene, chunks, frame):
-            GL.glUniform3f(self._use(look).origin, 0, 0, 0)
+            GL.glUniform3f(self._use(look, frame).origin, 0, 0, 0)
             self._blender.draw(self.scene, look, first, count)
         self._cut(False)
 

@@ -13,7 +13,7 @@ from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.projection import boxes_reach_inside
 from leveleditor.model.shapes import LevelObject
 from leveleditor.render import states
-from leveleditor.render.assets import QUADS_PER_MESH, Assets
+from leveleditor.render.assets import QUADS_PER_MESH, Assets, Lettering
 from leveleditor.render.chunk import Chunk
 from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL
@@ -30,9 +30,9 @@ _PAINT = frozenset({"color", "name", "layer", "group", "member"})
 class Scene:
     """Changes are noted as they come, and acted on in `update`, when the context is current."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, lettering: Lettering) -> None:
         self.document = document
-        self.assets = Assets()
+        self.assets = Assets(lettering)
         self.regions = Regions(document)
         # A level of more objects has specks. Multisampling would not smooth them, and a GPU that has it needs none.
         self.most_in_full = math.inf if GL.glGetIntegerv(GL.GL_SAMPLES) > 1 else 2000
@@ -47,6 +47,8 @@ class Scene:
         self._stale: set[str] = set()
         self._slots_changed_hands = self._may_have_spare_assets = False
         self._needs_reset = True
+        # Whether the document has changed since the last frame.
+        self.is_edited = False
         self._pawn = document.pawn
         document.changed.connect(self._note)
 
@@ -60,6 +62,7 @@ class Scene:
         self._needs_reset = True
 
     def update(self, frame: Frame) -> None:
+        self.is_edited = False
         if self._needs_reset:
             self._reset(frame.view.eye)
         if self._to_come:
@@ -106,12 +109,13 @@ class Scene:
 
     def _note(self, change: Change) -> None:
         self._needs_reset |= change.reset
+        self.is_edited = True
         self._slots_changed_hands |= bool(change.added or change.removed)
         if self._needs_reset:
             return
         if change.fields is not None and change.fields <= _PAINT:
             for region in self.regions.holding(change.changed):  # an object that has none yet is stale anyway
-                region.needs_paint = True
+                region.needs_paint, region.casters = True, None
         else:
             self._stale.update(change.added, change.changed, change.removed)
 

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
-from leveleditor.core.facade import load_module
 from leveleditor.formats.base import DamagedLevel, ReadOptions
 from leveleditor.model.progress import Cancelled
-from leveleditor.ui.background import Task, errors_shown
+from leveleditor.ui.background import errors_shown
 from leveleditor.ui.files.opening import read_with_progress
 from leveleditor.ui.graphics import start_application
 from leveleditor.ui.window.main_window import MainWindow
@@ -49,6 +48,4 @@ def run_editor(path: Path | None, options: ReadOptions) -> int:
 
     QTimer.singleShot(0, window, ask_questions)
     QTimer.singleShot(_CHECKS_DELAY_MILLISECONDS, window, window.checker.begin)
-    # Loading the core takes a fifth of a second, which the first play would otherwise wait for.
-    QTimer.singleShot(_CHECKS_DELAY_MILLISECONDS, window, lambda: Task(load_module))
     return application.exec()

@@ -20,6 +20,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.render.picture import picture
 from leveleditor.ui.background import HelperProcess
 from leveleditor.ui.graphics import offscreen_context
+from leveleditor.ui.lettering import lettering
 
 
 class Thumbnails(QObject):
@@ -84,7 +85,8 @@ def main() -> None:
         for name in sys.argv[2:]:
             data = io.BytesIO()
             with suppress(LevelError):
-                _close_up(picture(open_level(Path(name)).level, _DRAWN_SIZE, "corner", False)).save(data, "PNG")
+                level = open_level(Path(name)).level
+                _close_up(picture(level, _DRAWN_SIZE, "corner", False, False, lettering)).save(data, "PNG")
             print(base64.b64encode(data.getvalue()).decode(), flush=True)
 
 

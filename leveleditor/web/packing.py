@@ -17,6 +17,16 @@ def packed(array: Records | bytes) -> Json:
     return {"stride": rows.itemsize, "data": zlib.compress(table.T.tobytes())}
 
 
+def coarse(records: Records) -> Records:
+    """Rounds the floats of records that are only for the eye. Their last bits would not deflate."""
+    rounded = records.copy()
+    for name in records.dtype.names or ():
+        if records.dtype[name].base.kind == "f":
+            steps = 2.0 ** (12 if records.dtype[name].base.itemsize == 4 else 15)
+            rounded[name] = np.round(records[name] * steps) / steps + 0.0
+    return rounded
+
+
 def _without_padding(array: Records) -> Records:
     """numpy leaves the gaps in a copied record as they were, so the same level could give other bytes."""
     clean = np.zeros(array.size, array.dtype)

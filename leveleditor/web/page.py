@@ -10,10 +10,12 @@ from string import Template
 
 import msgspec
 
+from leveleditor.core import light_records as light
 from leveleditor.core.image import module_bytes
-from leveleditor.core.records import TICKS_PER_SECOND
+from leveleditor.core.records import SOUNDS, TICKS_PER_SECOND
 from leveleditor.formats.limits import MAX_PAGE_BYTES, MEGABYTE
-from leveleditor.formats.pack import Pack, PackedLevel, missing_image
+from leveleditor.formats.music import music_of
+from leveleditor.formats.pack import Pack, PackedLevel, missing_image, missing_music
 from leveleditor.formats.runs.document import BUNDLE_FORMAT_NAME, FORMAT_NAME, VERSION
 from leveleditor.formats.texture_paths import textures_of
 from leveleditor.geometry.start import start_of
@@ -22,10 +24,12 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.level import description_of
 from leveleditor.model.roles import ROLES
 from leveleditor.play.briefing import goal_of
+from leveleditor.play.mixer import MUSIC_GAIN, sound_file
 from leveleditor.play.runs.recording import LOOK_TICKS
 from leveleditor.play.runs.replay import fingerprint
 from leveleditor.play.runs.run import PHYSICS_REVISION, TRAIL_TICKS
 from leveleditor.play.world import CompiledLevel
+from leveleditor.render import quality
 from leveleditor.web.packing import Json, packed
 from leveleditor.web.pictures import PagePictures
 from leveleditor.web.scene import scene_of
@@ -35,14 +39,17 @@ _PLAYER = RESOURCES / "web"
 _SHADERS = ("common.glsl", "object.vert", "object.frag", "sky.vert", "sky.frag", "flat.vert", "flat.frag")
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
-_DOC_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
+_COMMENT_OR_INDENT = re.compile(r"/\*\*(?:(?!\*/).)*\*/ ?|^ *//[^\n]*\n|^ +", re.MULTILINE | re.DOTALL)
 
 
 def encoded_page(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
     """Returns the page and its warnings, which name `path`."""
     pictures, levels, warnings = PagePictures(), [], []
+    tunes: dict[bytes, int] = {}
     for entry in pack.levels:
-        levels.append(_level(entry, pictures))
+        music, problem = music_of(entry.level)
+        levels.append(_level(entry, pictures) | {"music": tunes.setdefault(music, len(tunes)) if music else None})
+        warnings += [missing_music(path, problem)] * bool(problem)
         warnings += [
             missing_image(path, name) for name in textures_of(entry.level.objects) if not pictures.texture(name)
         ]
@@ -55,7 +62,25 @@ def encoded_page(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
         "levels": levels,
         "core": packed(module_bytes()),
         "pictures": list(pictures.files),
-        "shaders": {name: _text(RESOURCES / "shaders" / name) for name in _SHADERS},
+        "shaders": {name: _minified(_text(RESOURCES / "shaders" / name)) for name in _SHADERS},
+        "sounds": [packed(sound_file(name).read_bytes()) for name in SOUNDS],
+        "music": {"files": list(tunes), "gain": MUSIC_GAIN},
+        "light": {
+            "volume": [light.VOLUME_ACROSS, light.VOLUME_UP, light.VOLUME_ACROSS],
+            "voxels": light.TILE_VOXELS,
+            "shadow": light.SHADOW_ACROSS,
+            "texels": light.TILE_TEXELS,
+            "hurry": light.HURRY,
+        },
+        "quality": {
+            "scales": quality.SCALES,
+            "choices": quality.QUALITIES,
+            "slow": quality.SLOW_FRAME,
+            "quick": quality.QUICK_FRAME,
+            "frames": quality.JUDGED_FRAMES,
+            "leastGain": quality.LEAST_GAIN,
+            "patience": quality.FIRST_PATIENCE,
+        },
         "symbols": {name: {"path": ROLES[name].symbol, "color": ROLES[name].color} for name in ("coin", "key")},
         "runs": {
             "format": FORMAT_NAME,
@@ -84,7 +109,8 @@ def encoded_page(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
 def _level(entry: PackedLevel, pictures: PagePictures) -> Json:
     level = entry.level
     compiled = CompiledLevel(level, start_of(level.objects, level.pawn), with_scenery=True)
-    details = {"world": world_of(compiled, entry), "scene": scene_of(level, compiled.actors.objects, pictures)}
+    scene, arrays = scene_of(level, compiled.actors.objects, pictures)
+    details = {"world": world_of(compiled, entry, arrays), "scene": scene}
     return {
         "title": entry.title,
         "goal": goal_of(level),
@@ -100,7 +126,7 @@ def _script() -> str:
     done: dict[str, str] = {}
 
     def add(name: str) -> None:
-        source = _DOC_COMMENT.sub("", _text(_PLAYER / f"{name}.js"))
+        source = _minified(_text(_PLAYER / f"{name}.js"))
         for _, other in _IMPORT.findall(source):
             if other not in done:
                 add(other)
@@ -110,6 +136,10 @@ def _script() -> str:
 
     add("main")
     return '"use strict";\n' + "".join(done.values())
+
+
+def _minified(source: str) -> str:
+    return _COMMENT_OR_INDENT.sub("", source)
 
 
 def _text(file: Path) -> str:

@@ -9,10 +9,12 @@ from PIL import ExifTags, Image
 from leveleditor.formats.images import decode, file_of, transparency_of
 from leveleditor.model import progress
 from leveleditor.render.looks import texture_pixels
+from leveleditor.render.signs import sign_in
 
 
 class PagePicture(NamedTuple):
-    number: int
+    # The number of its file; or a sign's text and size, for the browser to draw.
+    source: int | tuple[str, tuple[int, int]]
     is_cutout: bool
     is_translucent: bool
 
@@ -27,6 +29,8 @@ class PagePictures:
 
     def texture(self, name: str) -> PagePicture | None:
         """Returns None if the image is missing or broken."""
+        if sign := sign_in(name):
+            return PagePicture(sign, False, True)
         if (path := file_of(name, self.folder)) not in self._by_path and path:
             progress.report(f"Packing {path.name}")
             image = decode(path)

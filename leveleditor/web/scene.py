@@ -5,24 +5,27 @@ from itertools import count
 
 import numpy as np
 
+from leveleditor.core.image import Contents
+from leveleditor.core.light_records import LIGHT_HEAD, light_sizes
 from leveleditor.core.records import Records
 from leveleditor.editing.marks import Fill, Lines, corners_of
 from leveleditor.editing.signal_display import absent_outlines, changed_outlines, lamp
 from leveleditor.geometry.arrays import Bounds, Ints, stacked
 from leveleditor.geometry.coplanar import FaceRanks
 from leveleditor.geometry.meshes import BILLBOARD, VERTEX, MeshKey, mesh_for
-from leveleditor.geometry.panels import is_sheet
+from leveleditor.geometry.panels import is_planar, is_sheet
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import progress
 from leveleditor.model.level import Level
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.render.camera import first_person
+from leveleditor.render.casters import baker_settings, casters_of, environment_uniforms
 from leveleditor.render.chase import ghost
 from leveleditor.render.frame import DEPTH_STEP, FOG_ONSET, NO_CUT
 from leveleditor.render.looks import FIRST_RANK_BIT, ROW, STATE_COLUMNS, Look, Rows, rgba
 from leveleditor.render.partition import drawn_bounds, spatial_partition
-from leveleditor.web.packing import Json, layout_of, packed
+from leveleditor.web.packing import Json, coarse, layout_of, packed
 from leveleditor.web.pictures import PagePictures
 
 # A chunk has at most this many objects. Smaller chunks are culled more closely, and take more calls to draw.
@@ -33,8 +36,8 @@ _EVERYWHERE = np.full((1, 3), -1e9), np.full((1, 3), 1e9)
 _MARK_VERTEX = np.dtype([("position", "f4", 3), ("color", "u1", 4)])
 
 
-def scene_of(level: Level, actors: Sequence[LevelObject], pictures: PagePictures) -> Json:
-    """Actor n has the slot n in the table of states, and the ghost has the next."""
+def scene_of(level: Level, actors: Sequence[LevelObject], pictures: PagePictures) -> tuple[Json, Contents]:
+    """Also returns the light baker's arrays. Actor n has the slot n in the table of states, and the ghost the next."""
     pictures.folder, pawn = level.folder, level.pawn
     seen = [item for item in level.objects if not isinstance(item, Marker)]
     slot_of, others = {item.id: row for row, item in enumerate(actors)}, count(len(actors) + 1)
@@ -48,15 +51,24 @@ def scene_of(level: Level, actors: Sequence[LevelObject], pictures: PagePictures
     capsule = ghost(np.zeros(3), pawn)
     chunks.add(capsule, np.full(len(capsule), len(actors)), _EVERYWHERE)
     view = first_person(np.zeros(3), 0, 0, pawn, 1, 1)
-    return {
+    states = _states(seen, slots, next(others))
+    scene = {
         **chunks.json(),
         **_marks(actors, pawn),
-        "states": packed(_states(seen, slots, next(others))),
+        "states": packed(states),
         "stateColumns": STATE_COLUMNS,
         "uniforms": _uniforms(level),
         "fogDepth": level.environment.fog or None,
         "lens": {"angle": view.field_of_view, "near": view.near, "far": view.far},
     }
+    return scene, _light(level, casters_of(seen, slots, pawn, pictures), len(states))
+
+
+def _light(level: Level, casters: Records, states: int) -> Contents:
+    head = np.zeros(1, LIGHT_HEAD)
+    for name, value in {**baker_settings(level.environment), "cut_height": NO_CUT, "casters": len(casters)}.items():
+        head[name] = value
+    return {**light_sizes(len(casters), states), "head": head, "casters": coarse(casters)}
 
 
 class _Chunks:
@@ -89,7 +101,11 @@ class _Chunks:
             "chunks": self._chunks,
             "looks": [self._described(look) | places[look.mesh] for look in self._looks],
             "rows": packed(np.concatenate(self._rows)),
-            "vertices": packed(np.concatenate([mesh.vertices for mesh in meshes.values()])),
+            "vertices": packed(
+                np.concatenate(
+                    [mesh.vertices if is_planar(key) else coarse(mesh.vertices) for key, mesh in meshes.items()]
+                )
+            ),
             "indices": packed(np.concatenate([mesh.triangles.ravel() for mesh in meshes.values()]).astype(np.uint32)),
             "layouts": {"row": layout_of(ROW), "vertex": layout_of(VERTEX), "mark": layout_of(_MARK_VERTEX)},
         }
@@ -98,7 +114,7 @@ class _Chunks:
         picture = self._pictures.texture(look.texture) if look.texture else None
         return {
             "defines": look.defines,
-            "picture": picture.number if picture else None,
+            "picture": picture.source if picture else None,
             "isBlended": look.blended,
             "isFlat": look.mesh == BILLBOARD or is_sheet(look.mesh),
         }
@@ -122,6 +138,7 @@ def _uniforms(level: Level) -> dict[str, list[float]]:
         "fog_start": [FOG_ONSET * fog],
         "fog_density": [fog and 1 / (fog - FOG_ONSET * fog)],
         "cut_height": [NO_CUT],
+        **environment_uniforms(environment),
         "depth_step": [DEPTH_STEP],
     }
 

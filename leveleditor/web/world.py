@@ -1,6 +1,6 @@
 """Prepares what the page plays: the core's memory, and what the player is told about each actor."""
 
-from leveleditor.core.image import memory_image
+from leveleditor.core.image import Contents, memory_image
 from leveleditor.formats.pack import PackedLevel
 from leveleditor.model.presets import key_color, paint_of, signal_color
 from leveleditor.model.roles import LOCKED_ROLES
@@ -13,8 +13,8 @@ from leveleditor.play.world import CompiledLevel
 from leveleditor.web.packing import Json, layout_of, packed
 
 
-def world_of(compiled: CompiledLevel, entry: PackedLevel) -> Json:
-    image, actors = memory_image(compiled.world, *compiled.new_state()), compiled.actors
+def world_of(compiled: CompiledLevel, entry: PackedLevel, light: Contents) -> Json:
+    image, actors = memory_image(compiled.world, *compiled.new_state(), light), compiled.actors
     row_of = {item.id: row for row, item in enumerate(actors.objects)}
     return {
         "size": image.size,

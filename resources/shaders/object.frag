@@ -2,11 +2,13 @@ in vec3 v_point;
 in vec4 v_color;
 in vec2 v_edge;
 flat in float v_edge_strength;
-in vec2 v_light;
+flat in float v_code;
 flat in uint v_flags;
 #ifdef ROUND
 in float v_facing;
+in vec3 v_normal;
 #else
+flat in vec3 v_normal;
 flat in float v_plane_distance;
 #endif
 #ifdef TEXTURED
@@ -36,7 +38,7 @@ float inside(float distance) {
 #ifdef PATTERN
 const int STRIPES = 1, CHEQUER = 2, KEYHOLE = 3, GLOW = 4;
 
-vec3 patterned(vec3 color, float light) {
+vec3 patterned(vec3 color, vec3 light) {
     vec2 size = v_surface.zw, at = (v_surface.xy - 0.5) * size;
     float stripes = inside(abs(fract((at.x + at.y) * 2.5) - 0.5) - 0.2);
     float chequer = inside(sin(at.x * TAU * 2.0) * sin(at.y * TAU * 2.0));
@@ -48,7 +50,7 @@ vec3 patterned(vec3 color, float light) {
     if (v_pattern == STRIPES) return color * light * (1.0 - 0.6 * stripes);
     if (v_pattern == CHEQUER) return mix(color, vec3(1.0), 0.75 * chequer) * light;
     if (v_pattern == KEYHOLE) return mix(color, vec3(1.0), 0.45 * plate) * light * (1.0 - 0.35 * frame - 0.9 * keyhole);
-    return color * mix(light, 1.0, 0.7);
+    return color * mix(light, vec3(1.0), 0.7);
 }
 #endif
 
@@ -68,7 +70,7 @@ vec4 wave(vec4 color) {
 
 void main() {
     vec4 color = v_color;
-    float light = gl_FrontFacing ? v_light.x : v_light.y;
+    vec3 light = lit(v_point, gl_FrontFacing ? v_normal : -v_normal, v_code);
     float distance = length(v_point);
 #ifdef PLANAR
     // A lamp at the eye, which reaches a few metres: without it, a wall close by is one flat colour.

@@ -24,7 +24,12 @@ out vec3 v_point;
 out vec4 v_color;
 out vec2 v_edge;
 flat out float v_edge_strength;
-out vec2 v_light; // of the front, and of the back
+#ifdef ROUND
+out vec3 v_normal;
+#else
+flat out vec3 v_normal;
+#endif
+flat out float v_code;
 flat out uint v_flags;
 #ifdef ROUND
 out float v_facing;
@@ -52,15 +57,15 @@ void main() {
     vec3 point = placed(origin + centre, state);
     point += view_right.xyz * position.x * scale.x + view_up.xyz * position.y * scale.y;
     vec3 n = -view_forward.xyz;
-    v_light = vec2(1.0);
 #else
     mat3 axes = mat3(right, up, cross(right, up));
     vec3 point = placed(origin + centre + axes * (position * scale.xyz), state);
     vec3 n = axes * normal;
     if ((state.w & LIFTED) != 0u) n = mat3(lifted_move) * n;
-    v_light = min(vec2(light_on(n), light_on(-n)), 1.0);
 #endif
     v_point = point;
+    v_normal = n;
+    v_code = foot.a;
     v_color = vec4(mix(foot.rgb, color.rgb, height), color.a);
     v_edge = edge;
 
@@ -113,7 +118,7 @@ void main() {
 #endif
 #if defined(PATTERN) || defined(WAVE)
     v_surface = vec4(uv, metres);
-    v_pattern = int(foot.a * 255.0 + 0.5);
+    v_pattern = int(foot.a * 255.0 + 0.5) & 127;
 #endif
 #ifdef WAVE
     v_height = height;

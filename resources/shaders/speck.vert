@@ -71,7 +71,8 @@ void main() {
     gl_PointSize = max(2.0 * max(reach.x, reach.y) + (inside == middle.xy ? 0.02 : 1.0), 1.0);
     gl_Position = is_unseen || (state.w & HIDDEN) != 0u ? OUT_OF_SIGHT : vec4(inside, middle.z - rank * depth_step, 1.0);
 
-    float light = min(light_on(n), 1.0), across = sqrt(size.x * size.y) / (pixel_at_eye + pixel_slope * distance) / pixel_ratio;
+    vec3 light = lit(point, n, foot.a);
+    float across = sqrt(size.x * size.y) / (pixel_at_eye + pixel_slope * distance) / pixel_ratio;
     v_color = (color + foot) / 2.0;
 #ifdef TEXTURED
     vec4 shown = tiling.w > 0.0 ? vec4(tiling.xy, size.xy / tiling.w) : vec4(tiling.xy + vec2(0.5, -0.5) * tiling.zw, tiling.z, -tiling.w);

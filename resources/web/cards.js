@@ -45,7 +45,7 @@ export function goBack() {
 
 /** @param {number} step */
 export function moveFocus(step) {
-  const stops = /** @type {HTMLElement[]} */ ([...shade.querySelectorAll("button, input")]);
+  const stops = /** @type {HTMLElement[]} */ ([...shade.querySelectorAll("button, input, select")]);
   const at = stops.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   stops.at((at + step) % stops.length)?.focus();
 }
@@ -60,7 +60,7 @@ export function showFailure(title, text) {
 }
 
 window.addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof HTMLElement && event.target.matches("textarea, [type=text]");
+  const isTyping = event.target instanceof HTMLElement && event.target.matches("textarea, select, [type=text]");
   if (event.code === "Escape") goBack();
   // A click on the card's text takes the focus from its buttons.
   else if (event.code === "Enter" && event.target === document.body && shade.isConnected)

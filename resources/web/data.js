@@ -2,10 +2,13 @@
 
 /**
  * @typedef {number[]} Vector
+ * @typedef {"slow" | "quick" | "frames" | "leastGain" | "patience"} Threshold
  * @typedef {{stride: number, data: string}} Packed
  * @typedef {{type: string, count: number, offset: number}} Field
  * @typedef {{stride: number, fields: Record<string, Field>}} Layout
- * @typedef {{title: string, goal: string, description: string, fingerprint: string, details: Packed}} LevelInfo
+ * @typedef {{title: string, goal: string, description: string, fingerprint: string, details: Packed}} LevelText
+ * @typedef {LevelText & {music: number | null}} LevelInfo
+ * @typedef {number | [text: string, size: number[]]} Picture The number of a file, or a sign.
  *
  * @typedef {object} GameInfo
  * @property {string} id
@@ -15,6 +18,10 @@
  * @property {Packed} core
  * @property {string[]} pictures
  * @property {Record<string, string>} shaders
+ * @property {Packed[]} sounds
+ * @property {{files: string[], gain: number}} music
+ * @property {{volume: number[], voxels: number, shadow: number, texels: number, hurry: number}} light
+ * @property {{scales: number[], choices: Record<string, number | null>} & Record<Threshold, number>} quality
  * @property {Record<string, {path: string, color: string}>} symbols
  * @property {{format: string, bundleFormat: string, version: number, physics: number}} runs
  * @property {{second: number, look: number, trail: number}} ticks
@@ -34,7 +41,7 @@
  *
  * @typedef {object} Look
  * @property {string[]} defines
- * @property {number | null} picture
+ * @property {Picture | null} picture
  * @property {boolean} isBlended
  * @property {boolean} isFlat
  * @property {number} vertex
@@ -69,7 +76,7 @@ export const info = JSON.parse(document.getElementById("game")?.textContent ?? "
 export const TICK = 1 / info.ticks.second;
 
 /** @param {string} text */
-function fromBase64(text) {
+export function fromBase64(text) {
   const letters = atob(text);
   const bytes = new Uint8Array(letters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
@@ -101,17 +108,4 @@ export async function unpackLevel(level) {
   const arrays = [...details.world.contents, ...Object.values(details.scene).filter((each) => each?.data)];
   await Promise.all(arrays.map(async (each) => Object.assign(each, { bytes: await unpack(each), data: "" })));
   return details;
-}
-
-/**
- * @param {Scene} scene
- * @returns {Promise<Map<number, ImageBitmap>>}
- */
-export async function decodePictures(scene) {
-  const numbers = [...new Set(scene.looks.flatMap((look) => look.picture ?? []))];
-  /** @type {ImageBitmapOptions} */
-  const options = { imageOrientation: "flipY", premultiplyAlpha: "none", colorSpaceConversion: "none" };
-  const files = numbers.map((number) => new Blob([fromBase64(info.pictures[number])]));
-  const pictures = await Promise.all(files.map((file) => createImageBitmap(file, options)));
-  return new Map(numbers.map((number, place) => [number, pictures[place]]));
 }

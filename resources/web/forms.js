@@ -13,7 +13,7 @@ const MAX_NAME_LENGTH = 60;
 const BINDABLE = /^(Key.|Digit.|Arrow.*|Space|Shift)$/;
 
 /**
- * @param {"invertsLook" | "showsMinimap" | "racesGhost"} name
+ * @param {"invertsLook" | "showsMinimap" | "racesGhost" | "isMuted"} name
  * @param {() => void} changed
  */
 export function checkBox(name, changed) {
@@ -37,6 +37,15 @@ function slider(name, changed) {
     changed();
   });
   return input;
+}
+
+function qualityList() {
+  const options = Object.keys(info.quality.choices).map((value) =>
+    element("option", { value, selected: value === settings.quality }, value[0].toUpperCase() + value.slice(1)),
+  );
+  const list = element("select", {}, ...options);
+  list.addEventListener("change", () => change({ quality: list.value }));
+  return list;
 }
 
 /**
@@ -82,6 +91,9 @@ export function showSettings(hasKeys, redraw, done) {
   const looking = [
     field("Sensitivity", slider("sensitivity", redraw)),
     field("Field of view", slider("fieldOfView", redraw)),
+    field("Volume", slider("volume", redraw)),
+    field("Mute", checkBox("isMuted", redraw)),
+    field("Quality", qualityList()),
     field("Invert up and down", checkBox("invertsLook", redraw)),
     info.hasMinimap && field("Minimap", checkBox("showsMinimap", redraw)),
   ];

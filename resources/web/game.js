@@ -39,6 +39,14 @@ export class Game {
     this.tables["Run.bits"].bytes.fill(0);
     this.tables["Run.head"].set({ inputs: 0, rows: 1 });
     this.core.play();
+    this.hear();
+  }
+
+  /** Returns the left and the right volume of each sound that has begun since the last call. */
+  hear() {
+    this.core.hear();
+    const { buffer, byteOffset, length } = this.tables["Ears.gains"].bytes;
+    return new Float64Array(buffer, byteOffset, length / 8);
   }
 
   /**

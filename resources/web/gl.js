@@ -4,6 +4,8 @@ import { info } from "./data.js";
 
 /** @import {Layout} from "./data.js" */
 
+/** By their texture units. */
+export const SAMPLERS = ["image", "states", "light_volume", "shadow_map"];
 export const STATE_UNIT = 1;
 const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
 
@@ -109,7 +111,9 @@ export class Programs {
   #linked(name, defines) {
     const { gl } = this;
     const program = gl.createProgram();
-    const precisions = ["float", "int", "usampler2D"].map((type) => `precision highp ${type};`);
+    const precisions = ["float", "int", "usampler2D", "sampler3D", "sampler2DShadow"].map(
+      (type) => `precision highp ${type};`,
+    );
     const header = ["#version 300 es", ...precisions, ...[...defines, this.columns].map((word) => `#define ${word}`)];
     const shaders = Object.entries({ vert: gl.VERTEX_SHADER, frag: gl.FRAGMENT_SHADER }).map(([ending, stage]) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
@@ -124,7 +128,7 @@ export class Programs {
       throw new Error(`the graphics driver refused a shader: ${logs.join(" ")}`);
     }
     gl.useProgram(program);
-    gl.uniform1i(gl.getUniformLocation(program, "states"), STATE_UNIT);
+    for (const [unit, sampler] of SAMPLERS.entries()) gl.uniform1i(gl.getUniformLocation(program, sampler), unit);
     return { program, origin: gl.getUniformLocation(program, "origin") };
   }
 }

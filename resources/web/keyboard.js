@@ -5,13 +5,13 @@ import { actionOf, settings } from "./settings.js";
 /**
  * What a device asks for in one frame. `yaw` and `pitch` are degrees to turn by.
  * @typedef {{right: number, forward: number, yaw: number, pitch: number, jump: boolean, run: boolean}} Wish
- * @typedef {(command: "jump" | "note" | "pause" | "minimap" | "restart") => void} Commands
+ * @typedef {(command: "jump" | "note" | "pause" | "minimap" | "mute" | "restart") => void} Commands
  */
 
 const DEGREES_PER_PIXEL = 0.14;
 const ARROW_DEGREES_PER_SECOND = 130;
 /** @type {Record<string, Parameters<Commands>[0]>} */
-const FIXED_KEYS = { Escape: "pause", KeyP: "pause", KeyN: "minimap", F6: "restart" };
+const FIXED_KEYS = { Escape: "pause", KeyP: "pause", KeyN: "minimap", KeyM: "mute", F6: "restart" };
 
 /**
  * Either Shift key counts as Shift.

@@ -13,6 +13,7 @@ import { bestTicks, isTryAtRisk, tries } from "./storage.js";
 /**
  * @typedef {object} Player What the menus act on.
  * @property {Stage} stage
+ * @property {{problem: string}} speaker
  * @property {boolean} usesTouch
  * @property {() => void} resume
  * @property {() => void} restart
@@ -149,5 +150,9 @@ export function showMenu(player) {
   const footer = isTryAtRisk()
     ? element("p", "warning", AT_RISK)
     : element("p", "faint", "Your tries are recorded, and stay in this browser.");
-  showCard([...parts, ghost], choices, { footer });
+  showCard(
+    [...parts, ghost, Boolean(player.speaker.problem) && element("p", "faint", player.speaker.problem)],
+    choices,
+    { footer },
+  );
 }

@@ -2,9 +2,11 @@
 
 import { blendedRows } from "./blending.js";
 import { attach, bufferOf, Programs, STATE_UNIT, textureOf } from "./gl.js";
+import { Lighting } from "./lighting.js";
 import { minus } from "./vectors.js";
 
 /** @import {Chunk, Look, Mark, Scene, Vector} from "./data.js" */
+/** @import {Game} from "./game.js" */
 /** @import {View} from "./view.js" */
 
 /** As common.glsl numbers it. */
@@ -15,12 +17,16 @@ export class Renderer {
    * It holds nothing that a lost context would lose for good, so a new one can take its place.
    * @param {WebGL2RenderingContext} gl
    * @param {Scene} scene
-   * @param {Map<number, ImageBitmap>} pictures
+   * @param {Map<string, ImageBitmap>} pictures
+   * @param {Game} game Its core bakes the light.
    */
-  constructor(gl, scene, pictures) {
+  constructor(gl, scene, pictures, game) {
     this.gl = gl;
     this.scene = scene;
     this.programs = new Programs(gl, scene.stateColumns);
+    this.lighting = new Lighting(gl, game);
+    // A software renderer, which has no multisampling, cannot afford soft shadows.
+    this.defines = gl.getContextAttributes()?.antialias ? ["LIT", "SOFT_SHADOWS"] : ["LIT"];
     gl.bindVertexArray(null);
     this.buffers = {
       vertices: bufferOf(gl, gl.ARRAY_BUFFER, scene.vertices.bytes),
@@ -31,7 +37,7 @@ export class Renderer {
     };
     /** @type {Map<unknown, WebGLVertexArrayObject>} */
     this.arrays = new Map();
-    this.textures = new Map([...pictures].map(([number, picture]) => [number, textureOf(gl, picture)]));
+    this.textures = new Map([...pictures].map(([key, picture]) => [key, textureOf(gl, picture)]));
     this.flags = new Uint32Array(scene.states.bytes.buffer);
     this.offsets = new Float32Array(scene.states.bytes.buffer);
     this.changedSlots = this.flags.length / 4;
@@ -48,7 +54,8 @@ export class Renderer {
     const { gl } = this;
     for (const buffer of Object.values(this.buffers)) gl.deleteBuffer(buffer);
     for (const array of this.arrays.values()) gl.deleteVertexArray(array);
-    for (const texture of [this.states, ...this.textures.values()]) gl.deleteTexture(texture);
+    for (const texture of [this.states, ...this.lighting.textures, ...this.textures.values()])
+      gl.deleteTexture(texture);
     for (const { program } of this.programs.known.values()) gl.deleteProgram(program);
   }
 
@@ -65,14 +72,15 @@ export class Renderer {
 
   /**
    * @param {View} view
-   * @param {{seconds: number, pixelRatio: number, shareOf: (mark: Mark) => number}} frame
-   *   `shareOf` says how much of a mark to draw.
+   * @param {{seconds: number, pixelRatio: number, pawn: number[], budget: number, shareOf: (mark: Mark) => number}} frame
+   *   `pawn` has its feet and its radius, `budget` is for `Lighting`, and `shareOf` says how much of a mark to draw.
    */
-  draw(view, { seconds, pixelRatio, shareOf }) {
+  draw(view, { seconds, pixelRatio, pawn, budget, shareOf }) {
     const { gl, scene } = this;
     const size = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const pixels = { viewport: size, pixel_ratio: [pixelRatio], pixel_slope: [(2 * view.halfHeight) / size[1]] };
-    this.programs.setFrame({ ...scene.uniforms, ...view.uniforms(), ...pixels, seconds: [seconds % 3600] });
+    const light = { pawn, "lighting[0]": this.lighting.update(view.eye, scene.states.bytes, budget) };
+    this.programs.setFrame({ ...scene.uniforms, ...view.uniforms(), ...pixels, ...light, seconds: [seconds % 3600] });
     this.#uploadStates();
     const chunks = view.visible(scene.chunks, scene.fogDepth ?? Infinity);
     gl.viewport(0, 0, size[0], size[1]);
@@ -128,8 +136,8 @@ export class Renderer {
 
   /** @param {Look} look */
   #use(look) {
-    if (look.picture !== null) this.gl.bindTexture(this.gl.TEXTURE_2D, this.textures.get(look.picture) ?? null);
-    return this.programs.use("object", look.defines).origin;
+    if (look.picture !== null) this.gl.bindTexture(this.gl.TEXTURE_2D, this.textures.get(String(look.picture)) ?? null);
+    return this.programs.use("object", [...look.defines, ...this.defines]).origin;
   }
 
   /**

@@ -8,7 +8,9 @@ import { connectedPad, Pad } from "./gamepad.js";
 import { Keyboard } from "./keyboard.js";
 import { showMenu } from "./menus.js";
 import { MAX_CATCH_UP } from "./playback.js";
+import { noteFrame, renderScale } from "./quality.js";
 import { change, settings } from "./settings.js";
+import { Speaker } from "./sound.js";
 import { loadStage } from "./stage.js";
 import { isTryAtRisk } from "./storage.js";
 import { TouchControls } from "./touch.js";
@@ -39,11 +41,13 @@ export class Session {
     this.keyboard = new Keyboard(this.canvas, this.#command);
     this.touch = new TouchControls(this.canvas, this.#command);
     this.pad = new Pad();
+    this.speaker = new Speaker();
     this.clock = 0;
     this.request = 0;
     this.keepNote = () => {};
     this.#listen();
     stage.draw();
+    this.#requestFrame(false);
     showMenu(this);
   }
 
@@ -52,6 +56,7 @@ export class Session {
     hideCard();
     [this.isPlaying, this.clock, this.touch.root.hidden] = [true, performance.now(), !this.usesTouch];
     this.canvas.focus();
+    this.speaker.resume(this.stage.level.music);
     if (!this.usesTouch) this.keyboard.capture();
     this.#requestFrame();
   };
@@ -61,8 +66,10 @@ export class Session {
     [this.isPlaying, this.touch.root.hidden] = [false, true];
     this.keyboard.release();
     this.touch.release();
+    this.speaker.pause();
     this.stage.store();
     this.#showMenu();
+    this.#requestFrame();
   };
 
   restart = () => {
@@ -88,7 +95,7 @@ export class Session {
       .then((stage) => {
         this.stage.close();
         this.stage = stage;
-        stage.draw();
+        this.#requestFrame();
         this.#showMenu();
       })
       .catch(fail);
@@ -108,6 +115,7 @@ export class Session {
     if (!this.isPlaying) return;
     if (command === "jump") this.stage.playback.isJumpPressed = true;
     else if (command === "minimap") change({ showsMinimap: !settings.showsMinimap });
+    else if (command === "mute") change({ isMuted: !settings.isMuted });
     else this[command]();
   };
 
@@ -171,13 +179,16 @@ export class Session {
     if (isPlaying) {
       const now = performance.now();
       const seconds = Math.min((now - this.clock) / 1000, MAX_CATCH_UP);
+      if (!stage.renderer?.lighting.isHurrying) noteFrame(seconds);
       this.clock = now;
       stage.advance(seconds, [this.keyboard.take(seconds), this.touch.take(), this.pad.take(seconds)]);
+      this.speaker.follow(stage.game);
     }
-    if (isPlaying || mustDraw) stage.draw();
-    if (stage.game.outcome !== "playing") this.pause();
+    const isBaking = () => stage.renderer?.lighting.isWhole === false;
+    if (isPlaying || mustDraw || stage.bake()) stage.draw(isPlaying ? renderScale() : 1);
+    if (isPlaying && stage.game.outcome !== "playing") this.pause();
     // A gamepad sends no events, so it is polled behind a card too.
-    if (this.isPlaying || connectedPad()) this.#requestFrame(false);
+    else if (this.isPlaying || isBaking() || connectedPad()) this.#requestFrame(false);
   }
 
   /** @param {string} button */

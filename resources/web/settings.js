@@ -15,12 +15,15 @@ export const ACTIONS = {
   note: { title: "Note", code: "KeyT", label: "T" },
 };
 
-export const RANGES = { sensitivity: [0.1, 5], fieldOfView: [40, 100] };
+export const RANGES = { sensitivity: [0.1, 5], fieldOfView: [40, 100], volume: [0, 1] };
 
 const defaults = () => ({
   sensitivity: 1,
   fieldOfView: 64,
   invertsLook: false,
+  volume: 0.8,
+  isMuted: false,
+  quality: "automatic",
   showsMinimap: true,
   racesGhost: false,
   tester: "",

@@ -1,9 +1,10 @@
 // One level on the screen: its game, the try that is being played, and all that shows it.
 
-import { decodePictures, info, TICK, unpackLevel } from "./data.js";
+import { info, TICK, unpackLevel } from "./data.js";
 import { Game } from "./game.js";
 import { Hud } from "./hud.js";
 import { Minimap } from "./minimap.js";
+import { decodePictures } from "./pictures.js";
 import { Playback } from "./playback.js";
 import { Recording } from "./recording.js";
 import { Renderer } from "./renderer.js";
@@ -19,6 +20,8 @@ import { View } from "./view.js";
 const MAX_PIXEL_RATIO = 2;
 /** In seconds. A try is stored this often, so a crash loses no more. */
 const STORING_SECONDS = 1;
+/** In milliseconds: how long a frame spends on baking light. The first spends none. */
+const [IDLE_BAKING, PLAYING_BAKING] = [15, 3];
 
 /**
  * @param {WebGL2RenderingContext} gl
@@ -36,7 +39,7 @@ export class Stage {
    * @param {LevelInfo} level
    * @param {Game} game
    * @param {Scene} scene
-   * @param {Map<number, ImageBitmap>} pictures
+   * @param {Map<string, ImageBitmap>} pictures
    */
   constructor(gl, level, game, scene, pictures) {
     this.gl = gl;
@@ -95,7 +98,17 @@ export class Stage {
     if ((game.ticks - this.storedAt) * TICK >= STORING_SECONDS) this.store();
   }
 
-  draw() {
+  /** Bakes light without drawing, for the time behind a card. Returns true if the picture is worth drawing again. */
+  bake() {
+    const lighting = this.renderer?.lighting;
+    if (!lighting || lighting.isWhole) return false;
+    const wasHurrying = lighting.isHurrying;
+    lighting.update(this.playback.eye, this.scene.states.bytes, IDLE_BAKING);
+    return lighting.isWhole || wasHurrying !== lighting.isHurrying;
+  }
+
+  /** @param {number} scale The share of the width and the height that is drawn. */
+  draw(scale = 1) {
     const { gl, game, playback, hud } = this;
     game.pose(playback.seconds);
     hud.follow();
@@ -103,17 +116,19 @@ export class Stage {
     if (this.#showsMinimap) this.minimap.draw(playback.yaw);
     if (gl.isContextLost()) return;
     const canvas = /** @type {HTMLCanvasElement} */ (gl.canvas);
-    const pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    const pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO) * scale;
     const [width, height] = [innerWidth, innerHeight].map((pixels) => Math.max(Math.round(pixels * pixelRatio), 1));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    this.renderer ??= new Renderer(gl, this.scene, this.pictures);
+    const budget = this.renderer ? PLAYING_BAKING : 0;
+    this.renderer ??= new Renderer(gl, this.scene, this.pictures, game);
     const actors = game.world.actors.length;
     for (let actor = 0; actor < actors; actor++) {
       this.renderer.place(actor, game.isShown(actor) ? game.poses.vector("offset", actor) : null);
     }
     this.renderer.place(actors, this.#ghostFeet());
     const view = new View(playback, this.scene.lens, settings.fieldOfView, width / height);
-    this.renderer.draw(view, { seconds: playback.seconds, pixelRatio, shareOf: (mark) => hud.shareOf(mark) });
+    const [{ seconds }, pawn] = [playback, [0, -game.world.eyeHeight, 0, game.pawn.get("radius")]];
+    this.renderer.draw(view, { seconds, pixelRatio, pawn, budget, shareOf: (mark) => hud.shareOf(mark) });
   }
 
   /** @returns {[Playback, Hud]} */

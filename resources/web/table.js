@@ -44,6 +44,18 @@ export class Table {
     return [0, 8, 16].map((step) => this.view.getFloat64(at + step, true));
   }
 
+  /**
+   * @param {string} name A field of the first row.
+   * @param {number[]} vector
+   */
+  setVector(name, vector) {
+    for (const axis of [0, 1, 2]) this.view.setFloat64(this.fields[name].offset + 8 * axis, vector[axis], true);
+  }
+
+  get floats() {
+    return new Float32Array(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length / 4);
+  }
+
   /** @param {Record<string, number | boolean>} values The fields of the first row. */
   set(values) {
     for (const [name, value] of Object.entries(values)) {

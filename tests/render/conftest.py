@@ -12,6 +12,7 @@ from leveleditor.render.frame import Frame
 from leveleditor.render.picture import drawn
 from leveleditor.render.renderer import Renderer
 from leveleditor.ui.graphics import offscreen_context
+from leveleditor.ui.lettering import lettering
 
 
 class Studio:
@@ -19,7 +20,7 @@ class Studio:
 
     def __init__(self):
         self.document = Document()
-        self.renderer = Renderer(self.document)
+        self.renderer = Renderer(self.document, lettering)
 
     def show(self, *objects, **settings):
         settings = {"environment": {"sky": "#000000", "horizon": "#000000"}, **settings}

@@ -57,6 +57,7 @@ class SharedWindow:
     def take(self):
         if self.designer is None:
             self.designer = new_designer().open(yard())
+            self.designer.window.views.editing.set_display(light=False)
             self.docks, self.first_state = self.designer.window.saveState(), self.state()
         self.designer.window.present()
         self.designer.back_in_window()

@@ -23,6 +23,7 @@ from leveleditor.model.roles import ROLES
 from leveleditor.model.settings import Layer
 from leveleditor.render.picture import drawn
 from leveleditor.render.renderer import Renderer
+from leveleditor.ui.lettering import lettering
 from tests.levels import saved
 from tests.ui.designer import settle
 
@@ -125,7 +126,7 @@ def assert_all_agree(designer, compare_pictures):
     assert all(region.chunk is None or region.chunk.objects == document.get(sorted(region.ids)) for region in regions)
     if compare_pictures:
         assert sorted(map(sorted, designer.workspace.overlaps.pairs)) == sorted(map(sorted, Overlaps(fresh).pairs))
-        frame, renderer = designer.window.views.editing.frame(), Renderer(fresh)
+        frame, renderer = designer.window.views.editing.frame(), Renderer(fresh, lettering)
         kept, anew = (np.asarray(drawn(each, frame), int) for each in (viewport.renderer, renderer))
         renderer.release()
         assert np.array_equal(kept, anew)

@@ -10,9 +10,11 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from leveleditor import Level, LevelError, Sphere, load, save, simulate
+from leveleditor import Level, LevelError, Rectangle, Sphere, load, save, simulate
 from leveleditor.formats.pack import Pack
 from leveleditor.formats.runs.bundles import open_runs
+from leveleditor.model.settings import ENVIRONMENT_PRESETS
+from leveleditor.model.shapes import Glow
 from leveleditor.play.runs.replay import fingerprint, replay
 from leveleditor.web import page as page_writer
 from leveleditor.web.sharing import Sharing, encoded
@@ -53,7 +55,17 @@ def saved_runs(page, folder, name=""):
 
 
 def picture(page, reduction=1):
-    """The view alone."""
+    """The view alone, once its light is baked and no more frames are asked for."""
+    page.evaluate("""async () => {
+        const ask = window.requestAnimationFrame;
+        let asked = true;
+        window.requestAnimationFrame = (work) => ((asked = true), ask(work));
+        while (asked) {
+            asked = false;
+            await new Promise((done) => ask(() => setTimeout(done)));
+        }
+        window.requestAnimationFrame = ask;
+    }""")
     page.evaluate("for (const each of document.querySelectorAll('.shade, .hud')) each.style.visibility = 'hidden'")
     pixels = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB").reduce(reduction))
     page.evaluate("for (const each of document.querySelectorAll('.shade, .hud')) each.style.visibility = ''")
@@ -153,6 +165,30 @@ def test_a_switch_opens_a_gate_and_brings_decor_while_its_timer_shows(open_page)
     assert red[0] > 20 * red[1] and green[0] < green[1] / 20
 
 
+def test_a_lamp_and_a_sign_show_and_a_coin_sounds_on_its_side(open_page):
+    sign = Rectangle(role="decor", position=(0, 2, -5), size=(4, 2), color="#000000", text="</script> <b>")
+    lamp = Sphere(role="decor", position=(0, 3, -3), radius=0.1, glow=Glow(color="#ff0000", range=8))
+    level = hall(sign, lamp, item("coin", 0.55, 0, -1), environment=ENVIRONMENT_PRESETS["cellar"])
+    # It keeps the greatest sample that each of the speakers is sent.
+    tap = """window.peaks = [0, 0]; const connect = AudioNode.prototype.connect;
+    AudioNode.prototype.connect = function (to, ...more) {
+        if (to instanceof AudioDestinationNode) {
+            const meter = connect.call(this, this.context.createScriptProcessor(1024, 2, 2));
+            meter.onaudioprocess = ({inputBuffer}) =>
+                (peaks = peaks.map((peak, side) => Math.max(peak, ...inputBuffer.getChannelData(side))));
+            connect.call(meter, to);
+        }
+        return connect.call(this, to, ...more);
+    }"""
+    page = open_page(level, before=tap, size=(240, 180))
+    seen = picture(page).astype(int)
+    assert seen[-15, 120, 0] > 1.5 * seen[-15, 120, 1] and (seen[60:105, 70:170, 0] > 120).mean() > 0.03
+    page.keyboard.press("Enter")
+    page.wait_for_function("() => document.querySelector('.score span').textContent > '0:00.5'")
+    walk_until(page, ".score span:text-is('1 / 1')")
+    page.wait_for_function("() => peaks[1] > 0.13 && peaks[1] > 1.2 * peaks[0]")
+
+
 def test_the_ghost_is_raced_only_by_choice(open_page, tmp_path):
     level = hall(environment={"sky": "#000000", "horizon": "#000000"})
     assert not open_page(level).get_by_label("Race the ghost").count()
@@ -220,7 +256,6 @@ def test_it_says_what_the_browser_lacks(open_page, removal, feature):
 
 def test_it_survives_a_hidden_tab_a_lost_context_and_full_storage(open_page, tmp_path):
     page = open_page(short(box((2, 1, -6), (2, 2, 2), texture="builtin:brick")))
-    first = picture(page)
     page.evaluate("""for (let size = 1 << 22; size; size >>= 1) {
         try { localStorage.setItem(size, 'x'.repeat(size)) } catch {}
     }""")
@@ -228,12 +263,13 @@ def test_it_survives_a_hidden_tab_a_lost_context_and_full_storage(open_page, tmp
     page.wait_for_function("() => document.querySelector('.score span').textContent > '0:00.0'")
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     assert (title_of(page), page.locator(".warning").count()) == ("Paused", 1)
+    first = picture(page)
     page.evaluate("window.loser = view.getContext('webgl2').getExtension('WEBGL_lose_context'); loser.loseContext()")
     page.wait_for_selector("h1:text-is('One moment')")
     page.evaluate("loser.restoreContext()")
     page.wait_for_selector("h1:text-is('Paused')")
     page.evaluate("new Promise(requestAnimationFrame)")
-    assert np.abs(picture(page).astype(int) - first).mean() < 1
+    assert np.abs(picture(page).astype(int) - first).mean() < 0.1
     page.keyboard.press("Enter")
     walk_until(page, ".card")
     assert [run.result.outcome for run in saved_runs(page, tmp_path)] == ["finished"]

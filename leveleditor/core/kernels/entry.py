@@ -2,8 +2,10 @@
 
 import math
 
+from leveleditor.core.kernels.light.tiles import bake_next, plan
 from leveleditor.core.kernels.play.actors import is_gone, is_there, offset_at, synchronise
 from leveleditor.core.kernels.play.collision import gather, separation
+from leveleditor.core.kernels.play.sounds import listen
 from leveleditor.core.kernels.play.spawn import spawn
 from leveleditor.core.kernels.play.step import step
 from leveleditor.core.kernels.play.vectors import ZERO, along, at_height, get, put, sub
@@ -27,7 +29,8 @@ from leveleditor.core.kernels.survey.states import grow
 from leveleditor.core.kernels.survey.steering import Move, play_move
 from leveleditor.core.kernels.survey.trials import add_start, try_move
 from leveleditor.core.kernels.survey.walks import walk_from
-from leveleditor.core.records import NONE, PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Poses, Run, World
+from leveleditor.core.light_records import Light
+from leveleditor.core.records import NONE, PLAYING, TICKS_PER_SECOND, TOUCH_DISTANCE, Ears, Poses, Run, World
 from leveleditor.core.survey_records import (
     NO_JUMP,
     NO_ROOM,
@@ -84,6 +87,18 @@ def pose(world: World, run: Run, poses: Poses) -> None:
         actor, found = world.actors[row], poses.poses[row]
         put(found.offset, offset_at(actor, world.stops, poses.seconds[0]))
         found.is_there, found.is_gone = is_there(world, actor, run.bits), is_gone(actor, run.bits)
+
+
+def hear(world: World, run: Run, ears: Ears) -> None:
+    listen(world, run.state, run.bits, ears)
+
+
+def plan_light(light: Light) -> None:
+    plan(light)
+
+
+def bake_light(light: Light) -> None:
+    bake_next(light)
 
 
 def attempt(world: World, run: Run, attempt: Attempt) -> None:

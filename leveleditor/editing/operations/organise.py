@@ -49,7 +49,9 @@ def with_heights(heights: Sequence[float], more: Sequence[float]) -> list[float]
 
 def replaced_by_level(document: Document, level: Level) -> Edit:
     """Another level in place of this one, with the pawn that it was made for. The rules, sky and properties stay."""
-    kept = {field: getattr(document.settings, field) for field in ("schema", "rules", "environment", "properties")}
+    kept = {
+        field: getattr(document.settings, field) for field in ("schema", "rules", "environment", "music", "properties")
+    }
     return Edit(level.objects, list(document.objects), replace(level.settings, **kept))
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from leveleditor.editing.tools import blocks
 from leveleditor.editing.tools.base import Tool
 from leveleditor.editing.tools.blocks import BlockTool
+from leveleditor.editing.tools.fittings import LampTool, SignTool
 from leveleditor.editing.tools.flights import FlightTool
 from leveleditor.editing.tools.measure import Ghost, Ruler
 from leveleditor.editing.tools.move import MoveTool
@@ -115,7 +116,7 @@ TOOLS: dict[str, ToolEntry] = {
         aliases="pull extrude stretch extend enlarge room corner vertex"),
     "rectangle": ToolEntry("Rectangle", "Build", "rectangle-outline", "0", RectangleTool,
         f"Drag from corner to corner, on any surface · Shift: upright · {_FREE}", ("upright", *_HEIGHT),
-        "plane quad square panel sheet face decal sign"),
+        "plane quad square panel sheet face decal"),
     "wall": ToolEntry("Wall Pen", "Build", "wall", "1", WallPen,
         f"Drag: one wall · clicks: a chain, until double-click or Esc · Shift: snap the angle · {_FREE}", _WALLS,
         "line rectangle"),
@@ -141,6 +142,10 @@ TOOLS: dict[str, ToolEntry] = {
     "part": ToolEntry("Part", "Shapes", "puzzle-outline", "", PartTool,
         "Click: place the part that is chosen in the Parts panel · drag: turn it",
         aliases="prefab instance asset prop"),
+    "lamp": ToolEntry("Lamp", "Shapes", "lightbulb-on-outline", "", LampTool,
+        "Click a wall or a ceiling: a lamp on it · click a floor: one over it", aliases="light glow torch lantern"),
+    "sign": ToolEntry("Sign", "Shapes", "sign-text", "", SignTool,
+        "Click a wall or a floor: a sign · type its text in the inspector", aliases="text label notice words"),
     **{name: _role_tool(spec) for name, spec in ROLES.items() if spec.hint},
     "gate": ToolEntry("Gate", "Mechanisms", "gate", "Shift+O", partial(OpeningTool, filling="gate"),
         "Click a wall or a doorway: a gate, and a switch that opens it · drag: set its width", _SWITCH_OPTIONS,

@@ -39,6 +39,8 @@ _FIELD_WORDS = {
     "motion": "motion",
     "collider": "colliders",
     "effect": "effects",
+    "glow": "lights",
+    "text": "the text of signs",
     "texture": "built-in textures",
     "texture_size": "tile sizes",
     "texture_crop": "parts of images",
@@ -109,7 +111,7 @@ def pieces_of(level: Level, losses: Warnings, key_names: Sequence[str] = (DEFAUL
 
 
 def warn_of_settings(level: Level, losses: Warnings) -> None:
-    usual = {"pawn": PAWN, "rules": Rules(), "environment": Environment(), "properties": None}
+    usual = {"pawn": PAWN, "rules": Rules(), "environment": Environment(), "music": "", "properties": None}
     if changed := [name for name, value in usual.items() if getattr(level, name) != value]:
         losses.add(f"rows do not hold the level's {', '.join(changed)}; the game keeps its own")
 

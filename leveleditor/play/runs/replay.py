@@ -16,7 +16,9 @@ from msgspec.structs import force_setattr
 
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm
 from leveleditor.geometry.start import Start
+from leveleditor.model.fields import fields_of as declared_fields
 from leveleditor.model.level import Level
+from leveleditor.model.settings import Environment
 from leveleditor.model.shapes import SHAPES, LevelObject, Marker, dimension_fields
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import Controls, held_of, steps_of
@@ -154,7 +156,13 @@ def _building_fields(item: LevelObject) -> tuple[object, ...]:
 def fingerprint(level: Level) -> str:
     """Hashes everything that a player can see or touch. Names, layers and the folders of images are left out."""
     file_name = cache(lambda texture: texture and PureWindowsPath(texture).name)
-    digest = hashlib.sha256(msgspec.json.encode((level.pawn, level.rules, level.environment)))
+    # The fields of light count only where they are set, so that a level of version 1 keeps its hash.
+    environment = {
+        name: value
+        for name, field in declared_fields(Environment).items()
+        if (value := getattr(level.environment, name)) != field.default or field.since == 1
+    }
+    digest = hashlib.sha256(msgspec.json.encode((level.pawn, level.rules, environment)))
     for begin in range(0, len(level.objects), _OBJECTS_PER_BATCH):
         rows = []
         for item in level.objects[begin : begin + _OBJECTS_PER_BATCH]:
@@ -163,6 +171,8 @@ def fingerprint(level: Level) -> str:
             # These count only where they are set, so that a level of version 1 keeps its hash.
             if item.holes or item.back:
                 rows.append(("building", item.back and file_name(item.back.texture), _building_fields(item)))
+            if item.glow or item.text:
+                rows.append(("light", None, (item.glow, item.text)))
             if (mechanism := _mechanism_fields(item)) != _NO_MECHANISM:
                 rows.append(("mechanism", None, mechanism))
             if item.motion and (item.motion.pause or item.motion.phase):

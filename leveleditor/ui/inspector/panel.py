@@ -34,6 +34,7 @@ from leveleditor.model.shapes import (
     Back,
     Box,
     Collider,
+    Glow,
     LevelObject,
     Marker,
     Motion,
@@ -59,10 +60,19 @@ _MAX_FOLLOWED = 200
 # For a larger selection, only the values that an edit has changed are read again.
 _MAX_READ_WHOLE = 1000
 # A change to one of these fields can change which rows show, so every row is read again.
-_STRUCTURAL = ("role", "key", "texture", "collider", "motion", "back", "action")
+_STRUCTURAL = ("role", "key", "texture", "collider", "motion", "back", "action", "glow")
 # The gap between two objects is measured only up to this many pairs of volumes, which keeps selecting quick.
 _MAX_PAIRS_MEASURED = 1100
+_LINE_BREAK = "\\n"
 _FIRST_PATH = Motion(path=((0, 0, -4),))
+
+
+class _SignEditor(TextEditor):
+    def text_of(self, value: Any) -> str:
+        return value.replace("\n", _LINE_BREAK)
+
+    def update_for(self, text: str) -> Update:
+        return lambda _: text.replace(_LINE_BREAK, "\n")
 
 
 def _dimension_rows(is_loose: Callable[[LevelObject], bool]) -> list[Row]:
@@ -141,6 +151,9 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
     def with_motion(item: LevelObject, wanted: bool) -> LevelObject:
         return replace(item, motion=(item.motion or _FIRST_PATH) if wanted else None)
 
+    def with_glow(item: LevelObject, wanted: bool) -> LevelObject:
+        return replace(item, glow=(item.glow or Glow()) if wanted else None)
+
     def roles() -> list[tuple[str, str]]:
         seen = roles_where(lambda spec: not spec.only_on_markers)
         return [(role.capitalize(), role) for role in (seen if any(map(_is_seen, document.selected)) else MARKER_ROLES)]
@@ -174,6 +187,11 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
         Row("Texture", "An image, or a built-in texture", [Field("texture", texture, with_texture)], _is_seen),
         *rows_for(LevelObject, ["texture_size"], applies=lambda item: item.texture),
         *rows_for(LevelObject, ["effect"], applies=_is_seen),
+        Row("Text", f"Makes it a sign. Type {_LINE_BREAK} to break a line", [Field("text", _SignEditor("none"))],
+            lambda item: isinstance(item, Rectangle)),
+        Row("Glow", "It shines, and lights its surroundings. Walls stop the light",
+            [Field("glow", FlagEditor("Gives light"), with_glow, read=lambda item: item.glow is not None)], _is_seen),
+        *rows_for(Glow, prefix="glow.", applies=lambda item: item.glow),
         Row("Back", "Its own -Z face. The paint brush paints whichever side is clicked",
             [Field("back", FlagEditor("Another look"), with_back, read=lambda item: item.back is not None)],
             lambda item: isinstance(item, Rectangle | Box)),
@@ -201,7 +219,8 @@ def _rows(workspace: Workspace, parent: QWidget, script_rows: Sequence[Row]) -> 
 
 def _kind(item: LevelObject) -> Hashable:
     back = item.back and item.back.texture is None
-    return type(item), item.role, item.texture is None, item.collider is None, item.motion is None, item.action, back
+    unset = item.texture is None, item.collider is None, item.motion is None, item.glow is None
+    return type(item), item.role, unset, item.action, back
 
 
 def _link_note(workspace: Workspace) -> str:

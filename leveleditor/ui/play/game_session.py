@@ -18,14 +18,24 @@ from leveleditor.play.inputs import TICK
 from leveleditor.play.playback import Playback
 from leveleditor.render.camera import first_person
 from leveleditor.render.frame import Display, Frame
+from leveleditor.render.quality import QUALITIES, AutomaticScale
 from leveleditor.ui.background import Task
 from leveleditor.ui.play.hud import Feedback, Hud, clock_text
 from leveleditor.ui.play.menu import Heading
 from leveleditor.ui.play.mouse_look import MouseLook
 from leveleditor.ui.play.player_input import PlayerInput
 from leveleditor.ui.play.recorder import Recorder
-from leveleditor.ui.play.settings import PLAYER_ACTIONS, PlaySettings, SettingsDialog, SettingsPage, load_settings
+from leveleditor.ui.play.settings import (
+    PLAYER_ACTIONS,
+    PlaySettings,
+    SettingsDialog,
+    SettingsPage,
+    load_settings,
+    save_settings,
+)
+from leveleditor.ui.play.speaker import Speaker
 from leveleditor.ui.views.viewport import Viewport
+from leveleditor.ui.widgets.keyboard import key_name
 
 _ENDINGS = {"playing": ("Paused", GUIDE), "finished": ("Finished!", GOOD), "failed": ("Game Over", BAD)}
 _MENU_STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
@@ -35,6 +45,7 @@ _BUILD_WAIT_SECONDS = 0.5
 
 class GameSession(QObject):
     state_changed = Signal()
+    said = Signal(str)
     # It carries the path of a run file that was just completed. A note pinned after the end completes it again.
     run_recorded = Signal(object)
 
@@ -50,6 +61,8 @@ class GameSession(QObject):
         own = {"Resume": self.resume, "Restart": self.restart, "Pin a Note": self.begin_note}
         self.hud = Hud(viewport, document, own | {"Settings": self.edit_settings} | commands)
         self._feedback = Feedback(self.hud, document)
+        self.speaker, self.automatic = Speaker(self._warn), AutomaticScale()
+        self._drawn_at: float | None = None
         self._viewport, self._document, self._folder = viewport, document, folder
         self._building: Task[Playback] | None = None
         self._start: Start | None = None
@@ -68,6 +81,7 @@ class GameSession(QObject):
         self._building = Task(lambda: Playback(Game(level, start)))
         self._start, self._first_pitch, self._name, self.is_active = start, pitch, name, True
         self.player_input.settings = load_settings()  # Another window may have changed them.
+        self.speaker.begin(level)
         self._viewport.controller = self
         self._viewport.setFocus()
         self._announce_with_new_layout()
@@ -81,6 +95,7 @@ class GameSession(QObject):
             self.playback = self._building = None
             self.player_input.release_all()
             self.hud.hide()
+            self.speaker.end()
             self._announce_with_new_layout()
 
     def restart(self) -> None:
@@ -91,7 +106,7 @@ class GameSession(QObject):
     def pause(self) -> None:
         self.player_input.release_all()
         if self.playback and self.recorder and not self.is_paused:
-            self.is_paused = True
+            self.is_paused, self.speaker.mixer.plays_music = True, False
             self._save(self.recorder)
             self.hud.show_hint("")
             self._show_menu()
@@ -101,7 +116,7 @@ class GameSession(QObject):
         self._end_note(keep=True)
         if self.playback and self.playback.game.outcome == "playing":
             self.is_paused = self._is_waiting = False
-            self._clock = time.perf_counter()
+            self._clock, self.speaker.mixer.plays_music = time.perf_counter(), True
             self.hud.menu.hide()
             self.mouse.capture()
             self._announce()
@@ -154,6 +169,8 @@ class GameSession(QObject):
             self.player_input.drive(self.playback, seconds)
             self.recorder.recording.aids |= self._aids()
             self.recorder.write_journal()
+            self.speaker.mixer.volume = self.player_input.settings.gain
+            self.speaker.mixer.start(self.playback.game.hear())
             self._feedback.follow(self.playback, self.player_input.yaw, self.shows_minimap)
             self.hud.show_badge(self._badge(self.recorder))
             if self.playback.game.outcome != "playing":
@@ -174,6 +191,8 @@ class GameSession(QObject):
             menu.step(_MENU_STEPS[event.key()])
         elif action == "note":
             self.begin_note()
+        elif action is None and key_name(event) == "m":
+            self.toggle_mute()
         elif action is None:
             self._other_key(event)
         elif self._is_waiting:
@@ -191,7 +210,22 @@ class GameSession(QObject):
         marks = [*dot_mark(view, view.eye + view.forward, GUIDE + "c0", 1.5), *self._feedback.flash(view, seconds)]
         ratio, hidden = self._viewport.devicePixelRatioF(), self._feedback.unseen(self.playback.game)
         overlays = self._feedback.signals(self.playback.game).overlays
-        return Frame(view, Display(), ratio, seconds, hidden=hidden, in_motion=True, overlays=overlays, marks=marks)
+        frame = Frame(view, Display(light=True), ratio, seconds, hidden=hidden, overlays=overlays, marks=marks)
+        return replace(frame, in_motion=True, feet=self.playback.feet, scale=self._scale())
+
+    def _scale(self) -> float:
+        """Also times the frame. A paused game is drawn in full."""
+        now, renderer = time.perf_counter(), self._viewport.renderer
+        before, self._drawn_at = self._drawn_at, None if self.is_paused else now
+        if fixed := 1.0 if self.is_paused else QUALITIES[self.player_input.settings.quality]:
+            return fixed
+        if before and renderer and not renderer.lighting.is_hurrying:
+            self.automatic.note(now - before)
+        return self.automatic.scale
+
+    def toggle_mute(self) -> None:
+        self._apply(replace(self.player_input.settings, is_muted=not self.player_input.settings.is_muted))
+        save_settings(self.player_input.settings)
 
     def _new_run(self, playback: Playback) -> None:
         self._close_run()
@@ -199,6 +233,7 @@ class GameSession(QObject):
         self.recorder = Recorder(playback.record(self._start), self._folder, self._name, self._level_title)
         self.player_input.look(playback.game.yaw, self._first_pitch)
         self._feedback.reset(playback.game)
+        playback.game.hear()
 
     def _aids(self) -> set[str]:
         return {"minimap"} if self.shows_minimap else set()
@@ -233,8 +268,13 @@ class GameSession(QObject):
     def _show_menu(self) -> None:
         if recorder := self.recorder:
             self.hud.menu.show_controls(self.controls())
-            self.hud.menu.present(self._heading(recorder), self._footer(recorder))
+            self.hud.menu.present(self._heading(recorder), [*self._footer(recorder), *self.speaker.problems])
             self.hud.arrange()
+
+    def _warn(self, text: str) -> None:
+        self.said.emit(text)
+        if not self.hud.menu.isHidden():
+            self._show_menu()
 
     def _announce(self) -> None:
         self.state_changed.emit()
@@ -250,8 +290,9 @@ class GameSession(QObject):
             self._viewport.setUpdatesEnabled(True)
 
     def _apply(self, settings: PlaySettings) -> None:
-        self.player_input.settings = settings
-        self._show_menu()
+        self.player_input.settings, self.speaker.mixer.volume = settings, settings.gain
+        if self.is_paused:
+            self._show_menu()
         self._announce()
 
     def _save(self, recorder: Recorder) -> None:

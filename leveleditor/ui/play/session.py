@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from leveleditor.editing.document import Document
@@ -24,8 +24,6 @@ from leveleditor.ui.widgets.keyboard import key_name
 
 
 class PlaySession(GameSession):
-    said = Signal(str)
-
     def __init__(self, views: ViewArea, document: Document) -> None:
         commands = {"Edit Here": self.edit_here, "Back to the Editor": self.leave}
         super().__init__(views.viewport, document, editor_runs_folder(), commands)
@@ -99,7 +97,7 @@ class PlaySession(GameSession):
             marks += [Lines(normal, BAD, 3), *dot_mark(view, point, BAD, 5)] if view.in_front(point) else []
         return replace(
             frame,
-            display=replace(display, fog=True),
+            display=replace(display, fog=True, light=True),
             touched=frozenset(contact.object_id for contact in contacts),
             proposed=body(self.playback.feet, self.yaw, pawn, view.eye) if self.is_third_person else (),
             marks=marks,

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPushButton, QSlider, QWidget
 
+from leveleditor.render.quality import QUALITIES
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.widgets.basics import close_button, column, label, row
 from leveleditor.ui.widgets.dialogs import Dialog
@@ -16,7 +17,11 @@ from leveleditor.ui.widgets.handlers import safe_handlers
 from leveleditor.ui.widgets.keyboard import key_name, with_key_names
 
 # Each slider has a title, its number of steps in one unit, and a format for its value.
-_SLIDERS = {"sensitivity": ("Mouse sensitivity", 20, "× {:.2f}"), "field_of_view": ("Field of view", 1, "{:.0f}°")}
+_SLIDERS = {
+    "sensitivity": ("Mouse sensitivity", 20, "× {:.2f}"),
+    "field_of_view": ("Field of view", 1, "{:.0f}°"),
+    "volume": ("Volume", 100, "{:.0%}"),
+}
 _ADVICE = "Click a key to change it."
 
 
@@ -36,7 +41,7 @@ PLAYER_ACTIONS = {
     "run": ("Run", Binding("shift", "Shift")),
     "note": ("Pin a note", Binding("t", "T")),
 }
-RANGES = {"sensitivity": (0.1, 5.0), "field_of_view": (40.0, 100.0)}
+RANGES = {"sensitivity": (0.1, 5.0), "field_of_view": (40.0, 100.0), "volume": (0.0, 1.0)}
 _PREFERENCE = "play"
 
 
@@ -46,9 +51,17 @@ class PlaySettings:
     inverts_look: bool = False
     # This is the vertical angle, in degrees.
     field_of_view: float = 64.0
+    volume: float = 0.8
+    is_muted: bool = False
+    quality: str = "automatic"
     keys: dict[str, Binding] = field(
         default_factory=lambda: {action: key for action, (_, key) in PLAYER_ACTIONS.items()}
     )
+
+    @property
+    def gain(self) -> float:
+        """The ear hears the square of the volume as even steps."""
+        return 0.0 if self.is_muted else self.volume**2
 
     def action_of(self, key_name: str | None) -> str | None:
         return next((action for action, key in self.keys.items() if key.name == key_name), None)
@@ -77,7 +90,9 @@ def load_settings() -> PlaySettings:
         for name, (low, high) in RANGES.items()
         if type(saved.get(name)) in (int, float) and low <= saved[name] <= high
     }
-    settings = PlaySettings(inverts_look=saved.get("inverts_look") is True, **numbers)
+    flags: dict[str, Any] = {name: saved.get(name) is True for name in ("inverts_look", "is_muted")}
+    quality = next((name for name in QUALITIES if name == saved.get("quality")), PlaySettings.quality)
+    settings = PlaySettings(quality=quality, **flags, **numbers)
     for action, key in saved["keys"].items() if isinstance(saved.get("keys"), dict) else ():
         if action in PLAYER_ACTIONS and isinstance(key, list) and [type(part) for part in key] == [str, str]:
             settings = settings.bound(action, Binding(key[0], key[1][:20]))
@@ -98,6 +113,7 @@ class SettingsPage(QWidget):
         self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in _SLIDERS}
         self._values = {name: label() for name in _SLIDERS}
         self.invert = QCheckBox("Invert up and down")
+        self.mute, self.quality = QCheckBox("Mute"), QComboBox()
         self.keys = {action: QPushButton(autoDefault=False) for action in PLAYER_ACTIONS}
         self.advice = label(_ADVICE, "faint")
         form = QFormLayout()
@@ -110,7 +126,12 @@ class SettingsPage(QWidget):
             form.addRow(title, row(self.sliders[name], self._values[name]))
         self.sliders["field_of_view"].setToolTip("From the top of the picture to its bottom")
         self.invert.clicked.connect(lambda checked: self._change(inverts_look=checked))
-        form.addRow("", self.invert)
+        self.mute.clicked.connect(lambda checked: self._change(is_muted=checked))
+        form.addRow("", row(self.mute, self.invert))
+        self.quality.addItems([name.capitalize() for name in QUALITIES])
+        self.quality.setToolTip("How many pixels are drawn. Automatic draws fewer when frames are slow")
+        self.quality.activated.connect(lambda place: self._change(quality=list(QUALITIES)[place]))
+        form.addRow("Quality", self.quality)
         for action, button in self.keys.items():
             button.clicked.connect(partial(self._await_key, action))
             form.addRow(PLAYER_ACTIONS[action][0], button)
@@ -154,6 +175,8 @@ class SettingsPage(QWidget):
             self.sliders[name].blockSignals(False)
             self._values[name].setText(spelling.format(getattr(settings, name)))
         self.invert.setChecked(settings.inverts_look)
+        self.mute.setChecked(settings.is_muted)
+        self.quality.setCurrentText(settings.quality.capitalize())
         for action, button in self.keys.items():
             button.setText(settings.keys[action].label.replace("&", "&&"))
         self.advice.setText(_ADVICE)

@@ -29,7 +29,7 @@ from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.replay import fingerprint
 from leveleditor.render.camera import first_person
 from leveleditor.render.chase import ghost
-from leveleditor.render.frame import Frame
+from leveleditor.render.frame import Display, Frame
 from leveleditor.ui.background import errors_shown
 from leveleditor.ui.play.game_session import GameSession
 from leveleditor.ui.play.hud import clock_text
@@ -121,14 +121,14 @@ class TesterSession(GameSession):
 
     def controls(self) -> list[tuple[str, str]]:
         has_minimap = self.pack.has_minimap and not self.player_input.settings.action_of("n")
-        return [*super().controls(), *[("N", "Minimap")] * has_minimap, ("Esc", "Pause")]
+        return [*super().controls(), *[("N", "Minimap")] * has_minimap, ("M", "Mute"), ("Esc", "Pause")]
 
     def frame(self) -> Frame:
         if self.playback is None:
             pawn, place = self._document.pawn, self._first_place
             eye, hidden = vector(place.position) + UP * pawn.eye_height, (item.id for item in self._document.markers)
             view = first_person(eye, place.yaw, 0, pawn, *self._viewport.size().toTuple())
-            return Frame(view, pixel_ratio=self._viewport.devicePixelRatioF(), hidden=frozenset(hidden))
+            return Frame(view, Display(light=True), self._viewport.devicePixelRatioF(), hidden=frozenset(hidden))
         frame = super().frame()
         if "ghost" not in self._aids():
             return frame

@@ -63,6 +63,8 @@ def view_actions(views: ViewArea, workspace: Workspace) -> MenuEntries:
                 toolbar=True, captioned=True),
             switch("cutaway", "Cut Away Above", "In 3D, hide what is above the current storey", "U",
                 "layers-off-outline", works_in_play=False),
+            switch("light", "Light and Shadows", "Show the level's own light; off, the light is plain and even", "L",
+                "white-balance-sunny", toolbar=True),
             switch("grid", "Grid", "Show the grid and the axes"),
             switch("fog", "Fog", "Show the level's fog while editing"),
             switch("animate", "Animate", "Let waves ripple and movers move while editing", "F4", "motion-play-outline",

@@ -185,14 +185,16 @@ class EditingView:
         preview = workspace.preview
         shown = Shown() if preview.signals is None else self._signals.at(preview.signals, {})
         replaced = proposal.edit.displaced | shown.absent if shown.absent else proposal.edit.displaced
+        grid = Grid(workspace.storeys.height, workspace.options.snap.grid, self._grid_focus(view))
         return Frame(
             view,
             display,
             self._viewport.devicePixelRatioF(),
             preview.seconds or 0.0,
-            Grid(workspace.storeys.height, workspace.options.snap.grid, self._grid_focus(view)),
+            grid,
             clear_distance=2 * self.camera.distance,
             cut_height=workspace.storeys.band[1] if display.cutaway else None,
+            focus=grid.focus * (1 - UP) + UP * grid.height,
             hidden=workspace.visibility.hidden | replaced if replaced else workspace.visibility.hidden,
             selected=document.selection,
             hovered=proposal.hovered,

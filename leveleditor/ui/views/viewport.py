@@ -7,12 +7,16 @@ from typing import Protocol
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from shiboken6 import isValid
 
+from leveleditor.core.facade import load_module
 from leveleditor.editing.document import Document
 from leveleditor.render.frame import Frame
 from leveleditor.render.gl import GL
 from leveleditor.render.renderer import Renderer
+from leveleditor.ui.background import Task
 from leveleditor.ui.graphics import best_format
+from leveleditor.ui.lettering import lettering
 from leveleditor.ui.views.labels import Labels, overlay_label, set_overlay_text
 from leveleditor.ui.widgets.handlers import safe_handlers
 
@@ -20,6 +24,8 @@ from leveleditor.ui.widgets.handlers import safe_handlers
 _FRAME_MILLISECONDS = 8
 # A large level is uploaded over several frames, so that the window stays responsive.
 _OBJECTS_PER_FRAME = 8192
+# A frame spends this long on baking light, if there is any to bake.
+_PLAYING_BAKE_SECONDS, _IDLE_BAKE_SECONDS = 0.003, 0.012
 
 
 class Controller(Protocol):
@@ -55,6 +61,9 @@ class Viewport(QOpenGLWidget):
         self._drawn_at: deque[float] = deque(maxlen=240)
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._core: Task[None] | None = None
+        self._relighting = QTimer(self, interval=_FRAME_MILLISECONDS, singleShot=True)
+        self._relighting.timeout.connect(self.update)
         self.setFormat(best_format())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -85,15 +94,27 @@ class Viewport(QOpenGLWidget):
         if self.controller is None:
             return
         began = time.perf_counter()
-        self.renderer = self.renderer or Renderer(self._document)
+        self.renderer = self.renderer or Renderer(self._document, lettering)
         self.renderer.scene.most_a_frame = _OBJECTS_PER_FRAME
         frame = self.controller.frame()
+        self.renderer.lighting.budget = self._lighting_budget(self.renderer, self.controller)
         self.renderer.draw(frame)
         self.frames_drawn += 1
+        if self._core is None:
+            # It takes a fifth of a second, which neither the first frame nor the first play should wait for.
+            self._core = Task(load_module, lambda _: self.update() if isValid(self) else None, lambda _: None)
         if not self.renderer.scene.is_whole:
             QTimer.singleShot(0, self, self.update)
+        elif not self.renderer.lighting.is_whole and not self._core.is_pending:
+            self._relighting.start()
         self.labels.show(frame.marks, frame.view)
         self._report(began, frame.display.frame_rate, self.renderer.left_out_outlines)
+
+    def _lighting_budget(self, renderer: Renderer, controller: Controller) -> float:
+        """The frame that shows an edit does no baking."""
+        if self._core is None or self._core.is_pending or renderer.scene.is_edited:
+            return 0.0
+        return _PLAYING_BAKE_SECONDS if controller.is_animated else _IDLE_BAKE_SECONDS
 
     def resizeGL(self, width: int, height: int) -> None:
         self.resized.emit()

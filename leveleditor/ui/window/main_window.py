@@ -130,7 +130,7 @@ class MainWindow(QMainWindow):
             self.preferences,
         )
         self.alerts = alerts = Alerts()
-        self.views = views = ViewArea(interaction, preferences.get_record("display", Display()))
+        self.views = views = ViewArea(interaction, preferences.get_record("display", Display(light=True)))
         self.play = play = PlaySession(views, document)
         self.commands = Commands(self, document, preferences, lambda: play.is_active)
         self.files = files = Files(self, document, preferences)

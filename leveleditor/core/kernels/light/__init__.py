@@ -1,0 +1,1 @@
+"""Bakes light. Start at `tiles.py`."""
