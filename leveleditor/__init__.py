@@ -5,18 +5,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from leveleditor.analysis.checks.catalogue import check
-    from leveleditor.analysis.route.finder import solve
+    from leveleditor.analysis.checks.solving import solve
     from leveleditor.formats.files import load
+    from leveleditor.formats.runs.api import load_runs, save_run
     from leveleditor.formats.writing import export, save
     from leveleditor.mazes.generate import generate
     from leveleditor.model.errors import LevelError, LevelWarning
     from leveleditor.model.level import Level
     from leveleditor.model.shapes import Box, Cylinder, Marker, Rectangle, Sphere, Sprite, Stairs, Torus, TorusKnot
     from leveleditor.play.simulation import simulate
+    from leveleditor.play.stepping import Game
 
 __all__ = [
     "Box",
     "Cylinder",
+    "Game",
     "Level",
     "LevelError",
     "LevelWarning",
@@ -31,7 +34,9 @@ __all__ = [
     "export",
     "generate",
     "load",
+    "load_runs",
     "save",
+    "save_run",
     "simulate",
     "solve",
 ]
@@ -39,7 +44,10 @@ __all__ = [
 # Each is imported when it is first used, so that importing the package loads almost nothing. The rest are shapes.
 _HOMES = {
     "check": "analysis.checks.catalogue",
-    "solve": "analysis.route.finder",
+    "solve": "analysis.checks.solving",
+    "Game": "play.stepping",
+    "load_runs": "formats.runs.api",
+    "save_run": "formats.runs.api",
     "load": "formats.files",
     "export": "formats.writing",
     "save": "formats.writing",

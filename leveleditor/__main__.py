@@ -1,3 +1,5 @@
 from leveleditor.cli.main import main
 
-main()
+# The workers of `check` import this file too.
+if __name__ == "__main__":
+    main()

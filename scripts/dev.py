@@ -5,6 +5,7 @@ python3 scripts/dev.py run [FILE]          open the editor
 python3 scripts/dev.py test [PYTEST ARGS]  run the tests
 python3 scripts/dev.py check               run the tests, the linters and the type checker
 python3 scripts/dev.py bench               run the benchmarks
+python3 scripts/dev.py godot [FILE...]     export levels to Godot 4, and steer its character through them
 """
 
 # Older Pythons must get as far as being told that they are too old.
@@ -243,7 +244,12 @@ def bench(arguments: list[str]) -> int:
     return conclude(failures({script.name: [in_venv("python"), script, *arguments] for script in scripts}))
 
 
-COMMANDS = {"run": run, "test": test, "check": check, "bench": bench}
+def godot(arguments: list[str]) -> int:
+    set_up()
+    return call([in_venv("python"), ROOT / "scripts" / "godot" / "trial.py", *arguments])
+
+
+COMMANDS = {"run": run, "test": test, "check": check, "bench": bench, "godot": godot}
 
 
 def main(arguments: list[str]) -> int:

@@ -9,7 +9,7 @@ import jsonschema_rs
 import leveleditor
 from leveleditor import Box, Cross
 from leveleditor.core.instance import Instance
-from leveleditor.formats.exports.schemas import SCHEMAS
+from leveleditor.formats.schemas import SCHEMAS
 from leveleditor.ui.graphics import create_application
 from scripts import plain_kernels
 from tests.levels import hue_is, yard

@@ -4,6 +4,7 @@ import re
 import sys
 from collections import Counter
 from functools import partial
+from itertools import chain, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,17 +18,19 @@ from leveleditor.cli.results import (
     print_json,
     printable,
     unreadable,
-    warn,
     with_progress,
 )
+from leveleditor.cli.workers import jobs_option, reports_of
 from leveleditor.formats.base import ReadOptions, Source
 from leveleditor.formats.level_json import LEVEL_FORMAT
-from leveleditor.model.errors import LevelError
 from leveleditor.model.words import counted
 
 if TYPE_CHECKING:
     from leveleditor.analysis.checks.problems import Problem
 
+# GitHub's escapes, which keep a level's text from ending a command or starting another.
+_IN_MESSAGES = {ord(letter): f"%{ord(letter):02X}" for letter in "%\r\n"}
+_IN_DETAILS = _IN_MESSAGES | {ord(letter): f"%{ord(letter):02X}" for letter in ":,"}
 _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 
 
@@ -36,6 +39,8 @@ _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 @json_option
 @click.option("--strict", is_flag=True, help="Count warnings as errors, also those about reading a file.")
 @click.option("--no-route", is_flag=True, help="Only the quick checks, which need not play the level.")
+@click.option("--github", is_flag=True, help="Print the problems as annotations for GitHub Actions.")
+@jobs_option
 @budget_option
 @recursive_option
 @reading_options
@@ -44,6 +49,8 @@ def check(
     as_json: bool,
     strict: bool,
     no_route: bool,
+    github: bool,
+    jobs: int | None,
     budget: int,
     recursive: bool,
     options: ReadOptions,
@@ -53,18 +60,18 @@ def check(
     A folder stands for the .json levels in it. The exit status is 0 if there are at most warnings, 1 if there are
     errors, and 2 if a file cannot be read.
     """
+    if github and as_json:
+        raise click.UsageError("--json and --github would share stdout; choose one")
     inputs = level_files(files, recursive)
-    reports: list[dict[str, Any]] = [
-        unreadable(*refusal) | {"verdict": None, "problems": []} for refusal in inputs.refused.items()
-    ]
-    for file in inputs.files:
-        try:
-            report = _check_file(file, options, not no_route, budget, strict)
-        except LevelError as error:
-            warn(str(error))
-            report = unreadable(file, str(error)) | {"verdict": None, "problems": []}
-        reports.append(report)
-        if not as_json:
+    work = partial(_check_file, options=options, route=not no_route, budget=budget, strict=strict, measures=as_json)
+    # Starting a process takes longer than the quick checks of most levels.
+    found = reports_of(work, list(inputs.files), jobs or (1 if no_route else None))
+    reports: list[dict[str, Any]] = []
+    for each in chain(starmap(unreadable, inputs.refused.items()), found):
+        reports.append(report := {"verdict": None, "figures": None, "problems": (), **each})
+        if github:
+            _print_annotations(report, strict)
+        elif not as_json:
             _print_problems(report, strict)
     counts = Counter(entry["severity"] for report in reports for entry in report["problems"])
     counts["error" if strict else "warning"] += sum(len(report["warnings"]) for report in reports)
@@ -77,15 +84,20 @@ def check(
     sys.exit(exit_status(not errors, unread > 0))
 
 
-def _check_file(file: Path, options: ReadOptions, route: bool, budget: int, strict: bool) -> dict[str, Any]:
-    from leveleditor.analysis.checks.catalogue import verdict_and_problems
+def _check_file(
+    file: Path, options: ReadOptions, route: bool, budget: int, strict: bool, measures: bool
+) -> dict[str, Any]:
+    from leveleditor.analysis.checks.catalogue import checked
+    from leveleditor.analysis.checks.figures import figures_of
 
     opened = read_file(file, options)
-    verdict, problems = with_progress(str(file), partial(verdict_and_problems, opened.level, route, budget))
+    finder, problems = with_progress(str(file), partial(checked, opened.level, route, budget))
+    figures = figures_of(finder.reach()) if finder and measures else None
     lines = _lines_of_ids(Source(file, opened.data)) if problems and opened.format is LEVEL_FORMAT else {}
     entries = [_entry(problem, lines, strict) for problem in problems]
     fails = any(entry["severity"] == "error" for entry in entries) or (strict and opened.warnings)
-    return {"ok": not fails, "file": str(file), "verdict": verdict, "warnings": opened.warnings, "problems": entries}
+    result = {"verdict": finder and finder.solve().verdict, "figures": figures, "problems": entries}
+    return {"ok": not fails, "file": str(file), "warnings": opened.warnings, "remarks": opened.remarks, **result}
 
 
 def _print_problems(report: dict[str, Any], strict: bool) -> None:
@@ -96,6 +108,20 @@ def _print_problems(report: dict[str, Any], strict: bool) -> None:
         click.echo(f"{where}: {entry['severity']}: {printable(message)} [{entry['code']}]")
     if strict and report["warnings"]:
         click.echo(f"{file}: error: --strict counts {counted(len(report['warnings']), 'warning')} about reading it")
+
+
+def _print_annotations(report: dict[str, Any], strict: bool) -> None:
+    def annotate(severity: str, message: str, line: object, title: str) -> None:
+        details = {"file": Path(report["file"]).as_posix(), "line": line, "title": title}
+        named = ",".join(f"{key}={str(value).translate(_IN_DETAILS)}" for key, value in details.items() if value)
+        click.echo(f"::{severity} {named}::{message.translate(_IN_MESSAGES)}")
+
+    about_reading = [("error" if strict else "warning", each) for each in report["warnings"]]
+    for severity, text in (*(("error", each) for each in report.get("error", "").splitlines()), *about_reading):
+        line = re.match(r":(\d+):", text.removeprefix(report["file"]))
+        annotate(severity, text, line and line[1], "reading")
+    for entry in report["problems"]:
+        annotate(entry["severity"], printable(entry["message"]), entry["line"], entry["code"])
 
 
 def _summary(errors: int, warnings: int, read: int, unread: int) -> str:

@@ -3,6 +3,7 @@
 import os
 import sys
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,13 @@ from leveleditor.cli.reading import (
     PATH,
     Inputs,
     ReadingCommand,
+    are_many,
     level_files,
-    read_level,
+    read_file,
     reading_options,
     recursive_option,
 )
-from leveleditor.cli.results import EXIT_BAD_INPUT, print_json, warn
+from leveleditor.cli.results import exit_status, json_option, print_json, unreadable, warn
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import is_folder
 from leveleditor.formats.exports.batch import export_each, summary
@@ -32,10 +34,17 @@ from leveleditor.mazes.algorithms import ALGORITHMS
 @output_options
 @click.option("--all-layers", is_flag=True, help="Include the layers that the level leaves out of exports.")
 @click.option("--update", is_flag=True, help="Write the rows back into OUT, the script that the level came from.")
+@json_option
 @recursive_option
 @reading_options
 def export(
-    files: tuple[Path, ...], output: Output, all_layers: bool, update: bool, recursive: bool, options: ReadOptions
+    files: tuple[Path, ...],
+    output: Output,
+    all_layers: bool,
+    update: bool,
+    as_json: bool,
+    recursive: bool,
+    options: ReadOptions,
 ) -> None:
     """Convert each FILE, a level, a script map or a grid maze, to another format.
 
@@ -43,50 +52,75 @@ def export(
     already, or if it ends in a slash.
     """
     output = replace(output, options=replace(output.options, all_layers=all_layers))
+    if as_json and output.target == STDOUT:
+        raise click.UsageError("--json and -o - would share stdout; give -o a file")
     if update:
-        _update(files, output, options)
-    elif len(files) > 1 or is_folder(files[0]) or _names_a_folder(output.target):
-        _export_into_folder(level_files(files, recursive, output=Path(output.target)), output, options)
+        reports = [_update(files, output, options, as_json)]
+    elif are_many(files) or (_names_a_folder(output.target) and not _is_project(output)):
+        found = level_files(files, recursive, output=Path(output.target))
+        reports = [*starmap(unreadable, found.refused.items()), *_export_into_folder(found, output, options, as_json)]
     else:
         output.check()
-        output.write(read_level(files[0], options), files[0])
+        reports = [_export_file(files[0], output, options)]
+    is_ok = all(report["ok"] for report in reports)
+    if as_json:
+        print_json({"ok": is_ok, "files": reports})
+    sys.exit(exit_status(is_ok, not is_ok))
+
+
+def _export_file(file: Path, output: Output, options: ReadOptions) -> dict[str, Any]:
+    opened = read_file(file, options)
+    messages = {"warnings": [*opened.warnings, *output.write(opened.level, file)], "remarks": opened.remarks}
+    return {"ok": True, "file": str(file), "output": output.target, "format": output.writer.name, **messages}
+
+
+def _is_project(output: Output) -> bool:
+    ending = ending_of(Path(output.target))
+    return (output.options.format is not None or ending is not None) and output.writer.is_project
 
 
 def _names_a_folder(target: str) -> bool:
     return target != STDOUT and (target.endswith(("/", os.sep)) or is_folder(target))
 
 
-def _update(files: tuple[Path, ...], output: Output, options: ReadOptions) -> None:
+def _update(files: tuple[Path, ...], output: Output, options: ReadOptions, as_json: bool) -> dict[str, Any]:
     from leveleditor.formats.script.update import update_script
 
     if len(files) > 1 or output.target == STDOUT or _names_a_folder(output.target):
         raise click.UsageError("--update takes one FILE, and as OUT the script that it came from")
     if output.options.format not in (None, "js", "rows") or output.options.copy_textures or output.wants_route:
         raise click.UsageError("--update keeps the script's own form; leave out --format, --copy-textures and --route")
-    level = read_level(files[0], options)
+    level = (opened := read_file(files[0], options)).level
     report = update_script(level if output.options.all_layers else exported_part(level), Path(output.target), files[0])
     for message in report.warnings:
         warn(message)
-    click.echo(report.summary)
+    click.echo(report.summary, err=as_json)
+    messages = {"warnings": [*opened.warnings, *report.warnings], "remarks": opened.remarks}
+    return {"ok": True, "file": str(files[0]), "output": output.target, "format": "js", **messages}
 
 
-def _export_into_folder(found: Inputs, output: Output, options: ReadOptions) -> None:
+def _export_into_folder(found: Inputs, output: Output, options: ReadOptions, as_json: bool) -> list[dict[str, Any]]:
     folder, writer = Path(output.target), writer_for(None, output.options.format)
     if output.target == STDOUT or (ending_of(folder) and not _names_a_folder(output.target)):
         raise click.UsageError("several files need a folder as OUT, and --format to choose their format")
     output = replace(output, options=replace(output.options, format=writer.name))
     output.check()
 
-    def export_one(file: Path, path: Path) -> None:
-        replace(output, target=str(path)).write(read_level(file, options), file)
+    outcomes, reports = [], []
 
-    outcomes = []
+    def export_one(file: Path, path: Path) -> None:
+        reports.append(_export_file(file, replace(output, target=str(path)), options))
+
     for outcome in export_each(found.files, folder, writer, export_one):
-        click.echo(outcome.error or f"{outcome.file} -> {outcome.output}", err=bool(outcome.error))
+        if outcome.error:
+            warn(outcome.error)
+            reports.append(unreadable(outcome.file, outcome.error))
+        elif not as_json:
+            click.echo(f"{outcome.file} -> {outcome.output}")
         outcomes.append(outcome)
-    click.echo(summary(outcomes, folder))
-    if found.refused or any(outcome.error for outcome in outcomes):
-        sys.exit(EXIT_BAD_INPUT)
+    if not as_json:
+        click.echo(summary(outcomes, folder))
+    return reports
 
 
 def _maze_size(context: click.Context, option: click.Parameter, text: str) -> tuple[int, int]:
@@ -119,13 +153,13 @@ def generate(size: tuple[int, int], output: Output, **options: Any) -> None:
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(["level", "baked"]),
+    type=click.Choice(["level", "baked", "run"]),
     default="level",
     show_default=True,
     help="The kind of file to describe.",
 )
 def schema(format_name: str) -> None:
-    """Print the JSON Schema of the level file, or of baked JSON."""
-    from leveleditor.formats.exports.schemas import SCHEMAS
+    """Print the JSON Schema of the level file, of baked JSON, or of run files."""
+    from leveleditor.formats.schemas import SCHEMAS
 
     print_json(SCHEMAS[format_name]())

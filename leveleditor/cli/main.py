@@ -18,9 +18,10 @@ from leveleditor.cli.render import render
 from leveleditor.cli.replay import replay
 from leveleditor.cli.results import EXIT_BAD_INPUT, EXIT_INTERRUPTED, warn
 from leveleditor.cli.solve import solve
+from leveleditor.cli.versions import diff, merge
 from leveleditor.model.errors import LevelError
 
-COMMANDS: tuple[click.Command, ...] = (check, export, generate, pack, play, render, replay, schema, solve)
+COMMANDS: tuple[click.Command, ...] = (check, diff, export, generate, merge, pack, play, render, replay, schema, solve)
 
 
 class _Commands(click.Group):

@@ -1,5 +1,6 @@
 """How commands write a level: the output options, and where the result goes."""
 
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -11,11 +12,14 @@ from typing import Any
 import click
 
 from leveleditor.analysis.route.line import route_through
+from leveleditor.cli.reading import Inputs
 from leveleditor.cli.results import warn, with_progress
 from leveleditor.formats.atomic import require_destination
-from leveleditor.formats.exports.catalogue import WRITERS, writer_for
+from leveleditor.formats.disk import is_folder, make_folder
+from leveleditor.formats.exports.catalogue import WRITERS, stem_of, writer_for
 from leveleditor.formats.exports.writer import Job, Writer, exported_part
 from leveleditor.formats.writing import WriteOptions, encoded_job, export_level
+from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
 STDOUT = "-"
@@ -46,16 +50,21 @@ class Output:
         writer = self.writer
         if self.wants_route and not writer.draws_route:
             raise click.UsageError(f"--route is for svg, and {writer.name} has no place for a route")
+        if self.target == STDOUT and writer.is_project:
+            raise click.UsageError("a Godot project is a folder, which cannot go to stdout")
         if self.target == STDOUT and self.options.copy_textures:
             raise click.UsageError("--copy-textures needs a file to copy them beside, not stdout")
         if self.target == STDOUT and writer.name == "glb" and sys.stdout.isatty():
             raise click.UsageError("glb is not text; name a file, or pipe it into a program")
 
-    def write(self, level: Level, origin: Path | None = None) -> None:
-        def warn_of_level(message: str) -> None:
-            warn(f"{origin or self.target}: {message}")
+    def write(self, level: Level, origin: Path | None = None) -> list[str]:
+        """Prints the warnings, and returns them."""
+        messages: list[str] = []
 
-        if self.target != STDOUT:
+        def warn_of_level(message: str) -> None:
+            messages.append(f"{origin or self.target}: {message}")
+
+        if self.target != STDOUT and not self.writer.is_project:
             require_destination(Path(self.target))
         part = level if self.options.all_layers else exported_part(level)
         route = []
@@ -65,8 +74,27 @@ class Output:
             sys.stdout.buffer.write(encoded_job(Job(part, route=route, warn=warn_of_level), self.writer))
             sys.stdout.buffer.flush()
         else:
-            for message in export_level(level, Path(self.target), replace(self.options, route=route), origin):
-                warn(message)
+            messages += export_level(level, Path(self.target), replace(self.options, route=route), origin)
+        for message in messages:
+            warn(message)
+        return messages
+
+
+def outputs_for(inputs: Inputs, folder: str, ending: str) -> dict[Path, Path]:
+    """Names an output in the folder for each of several files, and makes the folders."""
+    if folder == STDOUT or (Path(folder).suffix and not is_folder(folder) and not folder.endswith(("/", os.sep))):
+        raise click.UsageError("several files need a folder as OUT; end its name with a slash")
+    outputs = {file: Path(folder) / inner / (stem_of(file) + ending) for file, inner in inputs.files.items()}
+    # Some file systems ignore case.
+    owners = {str(file).casefold(): file for file in inputs.files}
+    for file, output in outputs.items():
+        if str(output).casefold() in owners:
+            other = owners[str(output).casefold()]
+            raise LevelError(f"{file}: {output} is taken by {other}; rename one, or choose another folder")
+        owners[str(output).casefold()] = file
+    for parent in {output.parent for output in outputs.values()}:
+        make_folder(parent)
+    return outputs
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -93,7 +93,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 def read_file(path: Path, options: ReadOptions) -> OpenedLevel:
     """Opens a level, and prints its warnings."""
     opened = open_level(path, options)
-    for message in opened.warnings:
+    for message in (*opened.warnings, *opened.remarks):
         warn(message)
     return opened
 
@@ -114,6 +114,10 @@ class Inputs(NamedTuple):
     files: dict[Path, Path]
     # This maps each folder that could not be read, or held nothing, to its message.
     refused: dict[Path, str]
+
+
+def are_many(paths: Sequence[Path]) -> bool:
+    return len(paths) > 1 or is_folder(paths[0])
 
 
 def level_files(paths: Sequence[Path], recursive: bool, output: Path | None = None) -> Inputs:

@@ -2,18 +2,30 @@
 
 import io
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from leveleditor.cli.output import STDOUT, parse_size
-from leveleditor.cli.reading import PATH, ReadingCommand, read_level, reading_options
-from leveleditor.cli.results import printable, warn
+from leveleditor.cli.output import STDOUT, outputs_for, parse_size
+from leveleditor.cli.reading import (
+    PATH,
+    ReadingCommand,
+    are_many,
+    level_files,
+    read_level,
+    reading_options,
+    recursive_option,
+)
+from leveleditor.cli.results import exit_status, printable, warn
+from leveleditor.cli.workers import Report, reports_of
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
 from leveleditor.model.errors import LevelError
+from leveleditor.model.level import Level
 from leveleditor.ui.requirements import opengl_advice
 
 if TYPE_CHECKING:
@@ -49,9 +61,15 @@ def _lettering(text: str, size: tuple[int, int]) -> "Image":
     return lettering(text, size)
 
 
-@click.command(cls=ReadingCommand, short_help="Draw a picture of a level.")
-@click.argument("file", type=PATH)
-@click.option("-o", "--output", required=True, metavar="OUT", help="The picture: .png, .jpg or .webp, or - for stdout.")
+@click.command(cls=ReadingCommand, short_help="Draw pictures of levels.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="OUT",
+    help="The picture: .png, .jpg or .webp, or - for stdout. For many, a folder.",
+)
 @click.option("--size", default="1280x720", callback=_size, metavar="WxH", show_default=True, help="In pixels.")
 @click.option(
     "--view",
@@ -62,30 +80,60 @@ def _lettering(text: str, size: tuple[int, int]) -> "Image":
 )
 @click.option("--volumes", is_flag=True, help="Show the collision volumes, and overlaps in yellow.")
 @click.option("--plain", is_flag=True, help="Use a plain, even light, and not the level's own.")
+@recursive_option
 @reading_options
 def render(
-    file: Path, output: str, size: tuple[int, int], view: str, volumes: bool, plain: bool, options: ReadOptions
+    files: tuple[Path, ...],
+    output: str,
+    size: tuple[int, int],
+    view: str,
+    volumes: bool,
+    plain: bool,
+    recursive: bool,
+    options: ReadOptions,
 ) -> None:
-    """Draw a picture of FILE. Needs no display."""
-    image_format = "PNG" if output == STDOUT else _IMAGE_FORMATS.get(Path(output).suffix.lower())
-    if image_format is None:
+    """Draw a picture of each FILE. Needs no display. A folder stands for the .json levels in it."""
+    with ExitStack() as stack:
+
+        @cache
+        def drawing(name: str) -> Callable[..., "Image"]:
+            try:
+                stack.enter_context(_context())
+            except Exception as error:  # A missing library raises anything from ImportError to AttributeError.
+                raise LevelError(f"{name}: cannot draw without OpenGL 3.3 ({error}); {opengl_advice()}") from None
+            from leveleditor.render.picture import picture
+
+            return picture
+
+        def draw(level: Level) -> "Image":
+            return drawing(str(files[0]))(level, size, view, volumes, not plain, _lettering)
+
+        if not are_many(files):
+            _render_file(files[0], Path(output), options, draw)
+            return
+        inputs = level_files(files, recursive)
+        outputs, has_failed = outputs_for(inputs, output, ".png"), bool(inputs.refused)
+        for report in reports_of(lambda file: _render_file(file, outputs[file], options, draw), list(outputs), 1):
+            has_failed |= not report["ok"]
+            if report["ok"]:
+                click.echo(f"{report['file']} -> {report['output']}")
+    sys.exit(exit_status(not has_failed, has_failed))
+
+
+def _render_file(file: Path, output: Path, options: ReadOptions, draw: Callable[[Level], "Image"]) -> Report:
+    is_piped = str(output) == STDOUT
+    if (image_format := "PNG" if is_piped else _IMAGE_FORMATS.get(output.suffix.lower())) is None:
         raise LevelError(f"{output}: no picture is written under this ending; use .png, .jpg or .webp")
-    if output != STDOUT:
-        require_destination(Path(output))
+    if not is_piped:
+        require_destination(output)
     level, data = read_level(file, options), io.BytesIO()
     from leveleditor.analysis.checks.surfaces import missing_textures
 
     for problem in missing_textures(level):
         warn(f"{file}: {printable(problem.message)} It is drawn as a tint.")
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(_context())
-        except Exception as error:  # A missing library raises anything from ImportError to AttributeError.
-            raise LevelError(f"{file}: cannot draw without OpenGL 3.3 ({error}); {opengl_advice()}") from None
-        from leveleditor.render.picture import picture
-
-        picture(level, size, view, volumes, not plain, _lettering).save(data, image_format)
-    if output == STDOUT:
+    draw(level).save(data, image_format)
+    if is_piped:
         sys.stdout.buffer.write(data.getvalue())
     else:
-        write_atomically(Path(output), data.getvalue())
+        write_atomically(output, data.getvalue())
+    return {"ok": True, "file": str(file), "output": str(output)}

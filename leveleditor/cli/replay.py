@@ -1,18 +1,31 @@
 """The `replay` command, which plays recorded runs on a level."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options, recursive_option, run_files
+from leveleditor.cli.reading import (
+    PATH,
+    ReadingCommand,
+    level_files,
+    read_file,
+    reading_options,
+    recursive_option,
+    run_files,
+)
 from leveleditor.cli.results import exit_status, json_option, print_json, unreadable, warn, with_progress
+from leveleditor.cli.workers import Report, reports_of
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import PAGE, ReadOptions
-from leveleditor.formats.disk import is_same_file
+from leveleditor.formats.disk import is_folder, is_same_file
+from leveleditor.formats.files import OpenedLevel
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -47,7 +60,8 @@ def replay(
 ) -> None:
     """Play each RUN on the level FILE, and report how it ends. A RUN is a file, a zip or a folder of runs.
 
-    The exit status is 0 if all pass, by finishing; 1 if one does not; and 2 if one cannot be read.
+    If FILE is a folder of levels, each run is played on its own level, and one that has none fails. The exit status
+    is 0 if all pass, by finishing; 1 if one does not; and 2 if one cannot be read.
     """
     from leveleditor.formats.runs.bundles import open_runs
     from leveleditor.formats.runs.report import CSV_HEADER, csv_rows, passes, summary
@@ -63,12 +77,13 @@ def replay(
         raise click.UsageError("--summary writes a page; give it a name such as summary.html")
     if page:
         require_destination(page)
-    opened, table, inputs = read_file(file, options), [CSV_HEADER], run_files(runs, recursive)
-    reports = [unreadable(folder, message) for folder, message in inputs.refused.items()]
+    levels, reports = _levels_in(file, recursive, options)
+    table, inputs = [CSV_HEADER], run_files(runs, recursive)
+    reports += [unreadable(folder, message) for folder, message in inputs.refused.items()]
     found = [each for path in inputs.files for each in open_runs(path)]
-    for report, replayed in _replays(opened.level, found):
+    for report, replayed in _matched_replays(levels, found) if is_folder(file) else _replays(levels[file].level, found):
         if replayed is None:
-            warn(report["error"])
+            warn(report.get("error") or report["unmatched"])
             reports.append(report)
             continue
         for message in report["warnings"]:
@@ -83,15 +98,53 @@ def replay(
     elif trace:
         write_atomically(trace, b"".join(table))
     if page:
-        write_atomically(page, _summary_of(opened.level, found))
+        write_atomically(page, _summary_of(levels[file].level if file in levels else Level(), found))
     passed = sum(report["ok"] for report in reports)
     if as_json:
-        print_json({"ok": passed == len(reports), "file": str(file), "warnings": opened.warnings, "runs": reports})
+        warnings = [message for opened in levels.values() for message in opened.warnings]
+        print_json({"ok": passed == len(reports), "file": str(file), "warnings": warnings, "runs": reports})
     elif len(reports) > 1:
         finished = sum(report.get("outcome") == "finished" for report in reports)
         tally = f"{finished} of {len(reports)} runs finish"
         click.echo(tally if passed == finished else f"{tally}; {passed} pass", err=is_piped)
     sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
+
+
+def _levels_in(path: Path, recursive: bool, options: ReadOptions) -> tuple[dict[Path, OpenedLevel], list[Report]]:
+    """Also returns the report of each that cannot be read."""
+    if not is_folder(path):
+        return {path: read_file(path, options)}, []
+    inputs, levels = level_files([path], recursive), {}
+
+    def read(file: Path) -> Report:
+        levels[file] = read_file(file, options)
+        return {}
+
+    failed = list(filter(None, reports_of(read, list(inputs.files), 1)))
+    return levels, [*starmap(unreadable, inputs.refused.items()), *failed]
+
+
+def _matched_replays(
+    levels: dict[Path, OpenedLevel], found: "list[OpenedRun | Unreadable]"
+) -> Iterator[tuple[Report, "Replay | None"]]:
+    from leveleditor.formats.runs.matching import Candidate, levels_of
+    from leveleditor.play.runs.replay import fingerprint
+
+    candidates = [Candidate(file, opened.level.name, fingerprint(opened.level)) for file, opened in levels.items()]
+    by_level: defaultdict[Path, list[OpenedRun | Unreadable]] = defaultdict(list)
+    for opened in found:
+        if isinstance(opened, tuple):
+            yield unreadable(*opened), None
+        elif len(matches := levels_of(opened, candidates)) == 1:
+            by_level[matches[0].file].append(replace(opened, is_bundled=False))
+        else:
+            names = " or ".join(str(each.file) for each in matches) or "none of the levels"
+            named = f" (it names {opened.run.origin.level!r:.80})" * bool(opened.run.origin.level)
+            message = f"{opened.path}: it belongs to {names}{named}; remove it, or restore its level"
+            yield {"ok": False, "file": str(opened.path), "level": None, "unmatched": message, "warnings": []}, None
+    for file, some in by_level.items():
+        for report, replayed in _replays(levels[file].level, some):
+            yield report | {"level": str(file)}, replayed
 
 
 def _summary_of(level: Level, found: "list[OpenedRun | Unreadable]") -> bytes:

@@ -1,17 +1,39 @@
 """The `solve` command, which proves that a level can be finished."""
 
 import sys
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
-from leveleditor.cli.results import budget_option, exit_status, json_option, print_json, with_progress
+from leveleditor.cli.output import STDOUT, outputs_for
+from leveleditor.cli.reading import (
+    PATH,
+    ReadingCommand,
+    are_many,
+    level_files,
+    read_file,
+    reading_options,
+    recursive_option,
+)
+from leveleditor.cli.results import (
+    budget_option,
+    exit_status,
+    json_option,
+    print_json,
+    printable,
+    unreadable,
+    with_progress,
+)
+from leveleditor.cli.workers import Report, jobs_option, reports_of
 from leveleditor.formats.atomic import require_destination
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import regular_file_size
+from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
+from leveleditor.model.words import counted
 
 if TYPE_CHECKING:
     from leveleditor.analysis.findings import Figures, Solution
@@ -19,53 +41,85 @@ if TYPE_CHECKING:
 _OBSTACLE_KEYS = ("message", "object_ids", "nearest", "distance")
 
 
-@click.command(cls=ReadingCommand, short_help="Prove that a level can be finished.")
-@click.argument("file", type=PATH)
-@click.option("-o", "--output", metavar="RUN", type=PATH, help="Write the route as a run file; - is stdout.")
+@click.command(cls=ReadingCommand, short_help="Prove that levels can be finished.")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", metavar="RUN", help="Write the route as a run file; - is stdout. For many, a folder.")
 @json_option
+@jobs_option
 @budget_option
+@recursive_option
 @reading_options
-def solve(file: Path, output: Path | None, as_json: bool, budget: int, options: ReadOptions) -> None:
-    """Find a way to finish the level FILE without losing a life, and prove it by playing it.
+def solve(
+    files: tuple[Path, ...],
+    output: str | None,
+    as_json: bool,
+    jobs: int | None,
+    budget: int,
+    recursive: bool,
+    options: ReadOptions,
+) -> None:
+    """Find a way to finish each level FILE without losing a life, and prove it by playing it.
 
-    The exit status is 0 if it is solved, and 1 if there is no route or the budget ran out.
+    A folder stands for the .json levels in it. The exit status is 0 if all are solved, 1 if one has no route or the
+    budget ran out, and 2 if one cannot be read.
     """
+    from leveleditor.formats.runs.files import RUN_ENDING
+
+    if output == STDOUT and as_json:
+        raise click.UsageError("--json and -o - would share stdout; give -o a file")
+    if are_many(files):
+        inputs = level_files(files, recursive)
+        outputs = outputs_for(inputs, output, RUN_ENDING) if output else {}
+        work = partial(_solve_file, outputs=outputs, options=options, budget=budget)
+        reports = [*starmap(unreadable, inputs.refused.items())]
+        for report in reports_of(work, list(inputs.files), jobs):
+            reports.append(_said(report, as_json, False))
+        passed = sum(report["ok"] for report in reports)
+        if as_json:
+            print_json({"ok": passed == len(reports), "files": reports})
+        else:
+            click.echo(f"{passed:,} of {counted(len(reports), 'level')} solved")
+        sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
+    outputs = {files[0]: Path(output)} if output else {}
+    report = _said(_solve_file(files[0], outputs, options, budget), as_json, output == STDOUT)
+    if as_json:
+        print_json(report)
+    sys.exit(exit_status(report["ok"]))
+
+
+def _said(report: Report, as_json: bool, is_piped: bool) -> Report:
+    for line in report.pop("lines", ()):
+        if not as_json:
+            click.echo(printable(line), err=is_piped)
+    return report
+
+
+def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, budget: int) -> Report:
     from leveleditor.analysis.findings import figure_lines
     from leveleditor.formats.runs.files import encoded_run, is_run_file, write_run
+    from leveleditor.play.runs.replay import record
 
-    is_piped = str(output) == "-"
-    if is_piped and as_json:
-        raise click.UsageError("--json and -o - would share stdout; give -o a file")
-    if output and not is_piped:
+    if (output := outputs.get(file)) and str(output) != STDOUT:
         require_destination(output)
         if regular_file_size(output) and not is_run_file(output):
-            raise click.UsageError(f"-o would write over {output}, which is not a run file; choose another name")
+            raise LevelError(f"-o would write over {output}, which is not a run file; choose another name")
     opened = read_file(file, options)
-    level = opened.level
-    solution, figures = with_progress(str(file), lambda: _solved(level, budget))
-    if output and solution:
-        from leveleditor.play.runs.replay import record
-
-        run = record(level, solution.inputs)
-        if is_piped:
-            sys.stdout.buffer.write(encoded_run(run))
-        else:
-            write_run(run, output)
-    if as_json:
-        obstacle = solution.obstacle and {key: getattr(solution.obstacle, key) for key in _OBSTACLE_KEYS}
-        route = {"steps": solution.steps, "margins": solution.margins}
-        result = {"verdict": solution.verdict, "obstacle": obstacle, "figures": figures, **route}
-        print_json({"ok": bool(solution), "file": str(file), "warnings": opened.warnings, **result})
-    else:
-        verdict = f"{solution.verdict}. {solution.reason}" if solution.reason else solution.verdict
-        click.echo(f"{file}: {verdict}", err=is_piped)
-        for name, value in figure_lines(figures):
-            click.echo(f"  {name}: {value}", err=is_piped)
-        for margin in solution.margins[:1]:
-            click.echo(f"  {margin.details}", err=is_piped)
-        for number, step in enumerate(solution.steps if len(solution.steps) > 1 else (), 1):
-            click.echo(f"  {number}. {step.text}", err=is_piped)
-    sys.exit(exit_status(bool(solution)))
+    solution, figures = with_progress(str(file), lambda: _solved(opened.level, budget))
+    if solution and str(output) == STDOUT:
+        sys.stdout.buffer.write(encoded_run(record(opened.level, solution.inputs)))
+    elif solution and output:
+        write_run(record(opened.level, solution.inputs), output)
+    steps = enumerate(solution.steps if len(solution.steps) > 1 else (), 1)
+    lines = [
+        f"{file}: {solution.verdict}. {solution.reason}" if solution.reason else f"{file}: {solution.verdict}",
+        *(f"  {name}: {value}" for name, value in figure_lines(figures)),
+        *(f"  {margin.details}" for margin in solution.margins[:1]),
+        *(f"  {number}. {step.text}" for number, step in steps),
+    ]
+    obstacle = solution.obstacle and {key: getattr(solution.obstacle, key) for key in _OBSTACLE_KEYS}
+    route = {"steps": solution.steps, "margins": solution.margins, "lines": lines}
+    result = {"verdict": solution.verdict, "obstacle": obstacle, "figures": figures, **route}
+    return {"ok": bool(solution), "file": str(file), "warnings": opened.warnings, "remarks": opened.remarks, **result}
 
 
 def _solved(level: Level, budget: int) -> tuple["Solution", "Figures"]:

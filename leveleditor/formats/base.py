@@ -104,6 +104,8 @@ class Source:
     warnings: list[str] = field(default_factory=list)
     # These matter only to someone who will edit the file, so only the editor shows them.
     notes: list[str] = field(default_factory=list)
+    # These are said like warnings, but tell of no fault in the file, so `check --strict` does not count them.
+    remarks: list[str] = field(default_factory=list)
 
     @cached_property
     def encoding(self) -> str:
@@ -187,6 +189,9 @@ class Source:
     def warn(self, line: int | None, message: str) -> None:
         self.warnings.append(self.located(line, message))
 
+    def remark(self, line: int | None, message: str) -> None:
+        self.remarks.append(self.located(line, message))
+
     def error(self, line: int | None, message: str) -> LevelError:
         return LevelError(self.located(line, message))
 
@@ -202,6 +207,8 @@ class Format:
     read: Callable[[Source, ReadOptions], Level]
     # A script is written by hand and holds more than a level, so it is never replaced without asking.
     is_script: bool = False
+    # The fields of `ReadOptions` that it uses.
+    options: tuple[str, ...] = ()
 
 
 class FileKind(NamedTuple):

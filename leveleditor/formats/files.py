@@ -32,6 +32,7 @@ class OpenedLevel:
     data: bytes = field(default=b"", repr=False)
     # These matter only to someone who will edit the file, so only the editor shows them.
     notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
 
 def load(path: str | PathLike[str], **options: Any) -> Level:
@@ -39,7 +40,7 @@ def load(path: str | PathLike[str], **options: Any) -> Level:
     for name in options:
         values.one_of(name, "option", [option.name for option in fields(ReadOptions)])
     opened = open_level(Path(path), ReadOptions(**options))
-    for message in opened.warnings:
+    for message in (*opened.warnings, *opened.remarks):
         warnings.warn(message, LevelWarning, stacklevel=2)
     return opened.level
 
@@ -74,7 +75,11 @@ def _opened(source: Source, options: ReadOptions) -> OpenedLevel:
         except DamagedLevel as damaged:
             damaged.level = damaged.level.in_folder(folder)
             raise
-    return OpenedLevel(level, entry, source.warnings, source.data, source.notes)
+    for option in fields(ReadOptions):
+        if option.name not in entry.options and getattr(options, option.name) != getattr(ReadOptions(), option.name):
+            flag = "--" + option.name.replace("_", "-")
+            source.remark(None, f"warning: {flag} does not apply to this {entry.title.lower()}, and is ignored")
+    return OpenedLevel(level, entry, source.warnings, source.data, source.notes, source.remarks)
 
 
 def format_of(path: Path) -> Format | None:

@@ -268,4 +268,5 @@ PACK_FORMAT = Format(
     suffixes=(".zip",),
     recognises=lambda source: is_zip(source.data),
     read=read,
+    options=("level",),
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.base import Source, gc_paused
-from leveleditor.formats.disk import folder_of, is_folder, is_same_file, make_folder, read_head
+from leveleditor.formats.disk import folder_of, is_file, is_folder, is_same_file, make_folder, read_head
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER, ending_of, writer_for
 from leveleditor.formats.exports.writer import Job, Writer, exported_part
 from leveleditor.formats.files import is_script
@@ -106,6 +106,8 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
     if not isinstance(level, Level):
         raise LevelError(f"{path}: only a Level can be written, not {type(level).__name__}")
     writer, folder = writer_for(path, options.format), folder_of(path)
+    if writer.is_project:
+        return _export_project(level if options.all_layers else exported_part(level), path, writer, options.force)
     if not options.force:
         require_replaceable(path, writer, origin)
     # Over its own file, a level is being saved, and must lose nothing.
@@ -136,6 +138,19 @@ def export_level(level: Level, path: Path, options: WriteOptions, origin: Path |
             make_folder(file.parent)
             write_atomically(file, content)
     write_atomically(path, data)
+    return [f"{path}: {message}" for message in messages]
+
+
+def _export_project(level: Level, path: Path, writer: Writer, force: bool) -> list[str]:
+    from leveleditor.formats.exports import godot
+
+    folder, messages = path.parent if path.name.lower() == godot.PROJECT_FILE else path, list[str]()
+    if is_file(folder):
+        raise LevelError(f"{path}: a Godot project is a folder, and this is a file; choose another name")
+    if is_file(folder / godot.LEVEL_FILE) and not is_file(folder / godot.RECORD_FILE) and not force:
+        raise WouldReplace(folder / godot.LEVEL_FILE, "no export of a Godot project")
+    job = Job(level, warn=messages.append)
+    godot.write_project(folder, encoded_job(job, writer), job)
     return [f"{path}: {message}" for message in messages]
 
 

@@ -11,6 +11,8 @@ from leveleditor.geometry.arrays import Floats, norm, stacked
 from leveleditor.model.shapes import Motion
 from leveleditor.model.values import ZERO
 
+_JUMP_SECONDS = 0.002
+
 
 def waypoints(motion: Motion) -> Floats:
     """Returns the offsets along the path as it is drawn, in which each leg is there once."""
@@ -31,6 +33,22 @@ def _with_pauses(motion: Motion) -> tuple[Floats, Floats]:
     # A route that ends at the position rests there only once, when the next cycle begins.
     count = 2 * len(points) - (motion.mode != "restart")
     return points.repeat(2, axis=0)[:count], np.arange(count, dtype=float) % 2 * (motion.pause * motion.speed)
+
+
+def keyframes(motion: Motion) -> tuple[Floats, Floats]:
+    """Returns the times and the offsets of one cycle from the start of play. What stands still has none."""
+    one = Motions([motion])
+    if not one.cycle[0]:
+        return np.zeros(0), np.zeros((0, 3))
+    times, period, start = one.travelled / motion.speed, one.cycle[0] / motion.speed, one.start[0] / motion.speed
+    # The jump back of a restart takes a moment, since no two keyframes may share a time.
+    times[-1] -= min(_JUMP_SECONDS, (times[-1] - times[-2]) / 2)
+    end = len(times) - (motion.mode != "restart")
+    twice = np.concatenate([times[:end], times[:end] + period, [2 * period]]) - start
+    offsets = np.concatenate([one.offsets[:end], one.offsets[:end], one.offsets[:1]])
+    is_corner = (twice > _JUMP_SECONDS / 4) & (twice < period - _JUMP_SECONDS / 4)
+    wanted = np.concatenate([[0], twice[is_corner], [period]])
+    return wanted, np.stack([np.interp(wanted, twice, column) for column in offsets.T], axis=1)
 
 
 class Motions:

@@ -142,3 +142,7 @@ def random_id(among: Collection[str] = ()) -> str:
 def ordered_ids(taken: Container[str]) -> Iterator[str]:
     """Ids that are the same every time, and sort as text in the order given."""
     return (candidate for candidate in map(_ORDERED.format, count(1)) if candidate not in taken)
+
+
+def is_ordered_id(object_id: str) -> bool:
+    return len(object_id) == len(_ORDERED.format(0)) and object_id[0] == _ORDERED[0] and object_id[1:].isdecimal()

@@ -1,6 +1,7 @@
 """One run of a level, a tick at a time."""
 
 import math
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,6 +78,13 @@ class Game:
         # The next step frees it from whatever it has stopped in.
         state["on_ground"], state["spawned"] = False, True
         return feet
+
+    def branch(self) -> "Game":
+        """Returns a game in the same state, which shares the compiled level."""
+        other = copy(self)
+        other._states, other._bits = self.saved()
+        other._state = other._states[0]
+        return other
 
     def saved(self) -> tuple[Records, Bits]:
         return self._states.copy(), self._bits.copy()

@@ -152,6 +152,6 @@ def test_a_folder_stands_for_its_levels_even_an_unrecognisable_one(run, tmp_path
 
 
 def test_ctrl_c_is_not_mistaken_for_a_level_that_fails(run, monkeypatch):
-    monkeypatch.setattr("leveleditor.cli.export.read_level", lambda *_: signal.default_int_handler(2, None))
+    monkeypatch.setattr("leveleditor.cli.export.read_file", lambda *_: signal.default_int_handler(2, None))
     done = run("export", "a.json", "-o", "a.glb")
     assert (done.exit_code, done.stderr) == (130, "leveleditor: interrupted\n")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from leveleditor import generate, save
 from leveleditor.formats.exports.baked_records import BAKED_SHAPES
-from leveleditor.formats.exports.schemas import baked_schema
 from leveleditor.formats.runs.files import write_run
+from leveleditor.formats.schemas import baked_schema
 from leveleditor.play.runs.replay import record
 from tests.formats.exports.reading import Glb, routes_in
 from tests.test_docs import blocks
@@ -19,7 +19,10 @@ def test_the_level_built_in_python_passes_the_ci_recipe(leveleditor, tmp_path, m
     (tmp_path / "levels").mkdir()
     monkeypatch.chdir(tmp_path / "levels")
     exec(blocks("scripting.md", "python")[0], {})
-    assert (len(Glb(Path("steps.glb"))["nodes"]), len(routes_in("steps.svg"))) == (12, 1)
+    assert (
+        sum("id" in node.get("extras", {}) for node in Glb(Path("steps.glb"))["nodes"]),
+        len(routes_in("steps.svg")),
+    ) == (12, 1)
     assert leveleditor("solve", "steps.json", "-o", "../runs/steps/proof.json").returncode == 0
     prelude = 'leveleditor() { "$PYTHON" -m leveleditor "$@"; }\n'
     environment = os.environ | {"PYTHON": sys.executable}

@@ -4,6 +4,7 @@ import os
 import random
 import secrets
 import subprocess
+import sys
 
 import pytest
 from msgspec.structs import replace
@@ -39,8 +40,11 @@ def merged(tmp_path):
         git("add", path.name)
         git("commit", "-m", "Change the level")
 
-    def merge(base, ours, theirs):
+    def merge(base, ours, theirs, with_driver=False):
         git("init", "-b", "ours")
+        if with_driver:
+            (tmp_path / ".gitattributes").write_text("*.json merge=leveleditor\n")
+            git("config", "merge.leveleditor.driver", f'"{sys.executable}" -m leveleditor merge %O %A %B -o %A')
         commit(base)
         git("switch", "-c", "theirs")
         commit(theirs)
@@ -95,3 +99,28 @@ def test_neighbours_conflict_and_the_valid_part_has_both(merged):
     with pytest.raises(ValueError, match="a merge conflict is still marked here") as raised:
         load(path)
     assert (status, raised.value.level) == (1, changed(BASE, ball("y"), ball("z")))
+
+
+def test_the_merge_driver_takes_what_git_alone_cannot(merged):
+    def edited(neighbour, field, group, appended):
+        added = [
+            Box(id="o0000001", size=(appended,) * 3, group=group),
+            replace(BASE.objects[3], **field),
+            ball(neighbour),
+        ]
+        return replace(changed(BASE, *added), groups=[{"id": group}], layers=[{"name": group}], storeys=[appended])
+
+    ours, theirs = edited("b", {"color": "red"}, "east", 1), edited("d", {"position": (1, 2, 3)}, "west", 2)
+    status, path = merged(BASE, ours, theirs, with_driver=True)
+    level = load(path)
+    objects = {item.id: item for item in level.objects}
+    assert (status, objects["b"], objects["d"]) == (0, ball("b"), ball("d"))
+    assert (objects["h"].color, objects["h"].position) == ("#ff0000", (1, 2, 3))
+    assert (objects["o0000001"].group, objects["o0000001-2"].group) == ("east", "west")
+    assert (level.storeys, len(level.groups), len(level.layers)) == ((1, 2), 2, 2)
+
+
+def test_a_true_conflict_stops_git_and_keeps_both_sides(merged):
+    ours, theirs = (changed(BASE, replace(BASE.objects[1], color=color)) for color in ("red", "blue"))
+    status, path = merged(BASE, ours, replace(theirs, name="Theirs"), with_driver=True)
+    assert (status, *map(path.read_text().count, ("#ff0000", "#0000ff", "Theirs", "<<<<<<<"))) == (1, 1, 1, 1, 1)

@@ -23,6 +23,8 @@ def new_designer():
     window = MainWindow()
     if not window.preferences.get("layout", {}):
         window.setGeometry(GEOMETRY)
+    # Light comes in over several frames, so a picture would depend on when it is taken.
+    window.views.editing.set_display(light=False)
     window.present()
     wait_until(lambda: window.isActiveWindow() and window.views.viewport.frames_drawn)
     designer = Designer(window)
@@ -57,7 +59,6 @@ class SharedWindow:
     def take(self):
         if self.designer is None:
             self.designer = new_designer().open(yard())
-            self.designer.window.views.editing.set_display(light=False)
             self.docks, self.first_state = self.designer.window.saveState(), self.state()
         self.designer.window.present()
         self.designer.back_in_window()

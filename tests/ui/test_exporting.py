@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
 
 from leveleditor import Box, load, save, solve
 from leveleditor.formats.exports import glb
-from leveleditor.formats.exports.schemas import baked_schema
+from leveleditor.formats.schemas import baked_schema
 from leveleditor.model import presets
 from leveleditor.ui.exporting.targets import remembered_targets
 from leveleditor.ui.outliner.layers import EXPORT

@@ -20,9 +20,14 @@ from leveleditor.analysis.checks.mechanisms import (
 from leveleditor.analysis.checks.near_misses import near_misses, slopes_and_jumps
 from leveleditor.analysis.checks.problems import SEVERITIES, Problem
 from leveleditor.analysis.checks.start import spawns_in_hazards, start_problems
-from leveleditor.analysis.checks.surfaces import duplicates, flicker, left_out_of_exports, missing_textures
+from leveleditor.analysis.checks.surfaces import (
+    duplicates,
+    flicker,
+    left_out_of_exports,
+    missing_music,
+    missing_textures,
+)
 from leveleditor.analysis.checks.traps import falls, traps
-from leveleditor.analysis.findings import Verdict
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, BudgetExhausted
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import Reach
@@ -45,6 +50,7 @@ STATIC_CHECKS: tuple[Callable[[Level], Iterable[Problem]], ...] = (
     duplicates,
     flicker,
     missing_textures,
+    missing_music,
     left_out_of_exports,
 )
 # These checks need to know where the pawn can go.
@@ -71,16 +77,17 @@ def check(level: Level, *, route: bool = True, budget: int = DEFAULT_TICKS) -> l
     """Returns the level's problems, errors first. Without `route`, it finds only those that need no playing."""
     if not isinstance(level, Level):
         raise LevelError(f"check takes a Level, such as load() gives, not {type(level).__name__}")
-    return verdict_and_problems(level, route, budget)[1]
+    return checked(level, route, budget)[1]
 
 
 @enough_memory()
-def verdict_and_problems(level: Level, route: bool, budget: int) -> tuple[Verdict | None, list[Problem]]:
+def checked(level: Level, route: bool, budget: int) -> tuple[RouteFinder | None, list[Problem]]:
     static = static_problems(level)
     if not route:
         return None, reported(level, static)
     finder = RouteFinder(level, budget)
-    return finder.solve().verdict, all_problems(finder, static)
+    finder.solve()
+    return finder, all_problems(finder, static)
 
 
 def all_problems(finder: RouteFinder, static: list[Problem]) -> list[Problem]:

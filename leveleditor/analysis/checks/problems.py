@@ -50,6 +50,7 @@ SEVERITIES: dict[str, Severity] = {
     "flicker": "warning",
     "stray-hole": "warning",
     "missing-texture": "warning",
+    "missing-music": "warning",
     "not-exported": "warning",
 }
 # Each of these is the reason for the verdict "no-route".
@@ -57,7 +58,16 @@ NO_ROUTE_CODES = ("no-route", "costs-a-life")
 # These are the codes that are found without playing the level.
 STATIC_CODES = frozenset(
     {"start-in-wall", "start-over-nothing", "no-start", "extra-start", "no-finish", "spawn-in-hazard"}
-    | {"missing-key", "duplicate", "flicker", "missing-texture", "not-exported", "steep-stairs", "stray-hole"}
+    | {
+        "missing-key",
+        "duplicate",
+        "flicker",
+        "missing-texture",
+        "missing-music",
+        "not-exported",
+        "steep-stairs",
+        "stray-hole",
+    }
     | {"mover-in-spawn", "unset-signal", "unused-signal", "no-target", "target-in-wall", "unused-arrival"}
 )
 

@@ -142,6 +142,11 @@ def missing_textures(level: Level) -> Iterator[Problem]:
             yield Problem("missing-texture", message, ids_of(objects), fix=replacing("Take the image off", *bare))
 
 
+def missing_music(level: Level) -> Iterator[Problem]:
+    if level.music and is_missing(level.music, level.folder):
+        yield Problem("missing-music", f'The music "{level.music[-200:]}" is not found.')
+
+
 def _without(item: LevelObject, texture: str) -> LevelObject:
     if item.back and item.back.texture == texture:
         item = replace(item, back=Back(color=item.back.color))

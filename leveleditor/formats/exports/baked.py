@@ -90,6 +90,7 @@ def head_of(level: Level) -> BakedLevel:
         pawn=level.pawn,
         rules=Rules(**asdict(rules) | ({"kill_height": depth} if rules.kill_height is None else {})),
         environment=level.environment,
+        music=level.music,
         start=Start(position=start.position, yaw=start.yaw),
         bounds=Bounds(min=rounded(low.min(axis=0)), max=rounded(high.max(axis=0))) if objects else None,
         storeys=level.storeys,

@@ -163,6 +163,7 @@ class BakedLevel(Baked, kw_only=True):
     pawn: Pawn
     rules: Rules
     environment: Environment
+    music: str
     start: Annotated[Start, _note("Where play begins, also in a level with no start of its own.")]
     bounds: Annotated[Bounds | None, _note("Round what is seen, along the world's axes.")]
     storeys: tuple[float, ...]

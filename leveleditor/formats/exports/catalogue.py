@@ -33,6 +33,8 @@ WRITERS = {writer.name: writer for writer in (
         (".js",), _as_rows("new_script"), links="tinted"),
     Writer("glb", "glTF", "Meshes with their images in one file, for Godot, Blender, three.js and other engines.",
         (".glb",), _lazy("exports.glb"), signature=b"glTF"),
+    Writer("godot", "Godot project", "A folder that Godot 4 opens and plays. Scripts that you change there are kept.",
+        ("-godot", "project.godot"), _lazy("exports.glb"), is_project=True),
     Writer("svg", "Plan", "Every storey from above, on one A4 page.",
         (".svg",), _lazy("exports.svg"), draws_route=True, signature=b"<!-- A plan from leveleditor"),
 )}

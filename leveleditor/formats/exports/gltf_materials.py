@@ -10,12 +10,14 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from leveleditor.formats.exports.copies import image_bytes
-from leveleditor.formats.exports.gltf_file import Entry, GltfFile
+from leveleditor.formats.exports.gltf_file import Entry, GltfFile, plain_name
+from leveleditor.formats.exports.gltf_patterns import pattern_image
 from leveleditor.formats.exports.surfaces import WHITE, tints_of
 from leveleditor.formats.exports.writer import Job
 from leveleditor.formats.images import decode, file_of, placeholder_tint, transparency_of
 from leveleditor.geometry.arrays import Floats
 from leveleditor.model import progress
+from leveleditor.model.presets import glow_color
 from leveleditor.model.roles import (
     BUILTIN,
 )
@@ -56,7 +58,7 @@ class Materials:
     def surface(self, item: LevelObject, is_one_side: bool) -> Surface:
         """`is_one_side` is for the front or the back of an object that has a look for each."""
         two_sided = not is_one_side if item.is_sheet else None
-        key = tints_of(item), item.opacity, item.texture, bool(item.texture_size), item.effect, two_sided
+        key = tints_of(item), item.opacity, item.texture, bool(item.texture_size), item.effect, two_sided, item.glow
         if key not in self._surfaces:
             self._surfaces[key] = self._surface(item, two_sided)
         return self._surfaces[key]
@@ -72,12 +74,15 @@ class Materials:
             paint["baseColorTexture"] = {"index": self._texture(image[0], _REPEAT if item.texture_size else _CLAMP)}
         mode = "BLEND" if item.opacity < 1 or item.effect else image[1] if image else "OPAQUE"
         words = _image_name(item.texture or ""), top * (top != WHITE or not image), item.effect
-        material = {
-            "name": " ".join(filter(None, words)),
+        material: Entry = {
+            "name": plain_name(" ".join(filter(None, words))),
             "pbrMetallicRoughness": paint,
             "alphaMode": mode,
             "doubleSided": mode != "OPAQUE" if two_sided is None else two_sided,
         }
+        if item.glow:
+            material["emissiveFactor"] = linear(glow_color(item)).tolist()
+            material |= {"emissiveTexture": paint["baseColorTexture"]} if image else {}
         index = self._file.shared("materials", repr(material), lambda: material)
         return Surface(index, bool(image), (top, bottom) if fades else None, bool(item.effect))
 
@@ -90,8 +95,8 @@ class Materials:
         """The image's index and its alpha mode."""
         progress.report("Packing images")
         file = file_of(texture, self._job.level.folder)
-        image = decode(file, _MAX_SIDE)
-        if file is None or image is None:
+        image = pattern_image(texture.removeprefix(BUILTIN)) if file is None else decode(file, _MAX_SIDE)
+        if image is None:
             self._job.warn(f'the image "{texture[:200]}" cannot be read, so a tint stands in for it; fix the path')
             return None
         data, kind = _portable(file, image)
@@ -104,9 +109,9 @@ def _image_name(texture: str) -> str:
     return Path(texture.removeprefix(BUILTIN).replace("\\", "/")).stem[:60]
 
 
-def _portable(file: Path, image: Image.Image) -> tuple[bytes, str]:
+def _portable(file: Path | None, image: Image.Image) -> tuple[bytes, str]:
     """The file itself if engines show it as the editor does, or else its picture as a PNG."""
-    if data := image_bytes(file):
+    if file and (data := image_bytes(file)):
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as original:
             kind, is_upright = original.format or "", original.getexif().get(ExifTags.Base.Orientation, 1) == 1
             if original.mode in _PORTABLE.get(kind, ()) and is_upright and original.size == image.size:

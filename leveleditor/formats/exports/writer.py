@@ -55,6 +55,8 @@ class Writer:
     draws_route: bool = False
     # A file that begins so is an earlier export, so it may be replaced.
     signature: bytes = b""
+    # Whether the output is a project's folder, in which the bytes are the level's file.
+    is_project: bool = False
 
 
 def exported_part(level: Level) -> Level:

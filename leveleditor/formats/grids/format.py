@@ -38,6 +38,7 @@ BITMAP_FORMAT = Format(
     suffixes=(".png", ".gif", ".bmp", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".pbm", ".pgm", ".ppm"),
     recognises=lambda source: bool(_PICTURE.match(source.data[:1024])),
     read=_reader("bitmap"),
+    options=("cell", "wall_height", "start", "finish"),
 )
 MOVING_AI_FORMAT = Format(
     name="movingai",
@@ -45,6 +46,7 @@ MOVING_AI_FORMAT = Format(
     suffixes=(".map",),
     recognises=lambda source: bool(_MOVING_AI.search(source.head[:1024])),
     read=_reader("moving_ai"),
+    options=("cell", "wall_height", "start", "finish"),
 )
 MICROMOUSE_FORMAT = Format(
     name="micromouse",
@@ -52,6 +54,7 @@ MICROMOUSE_FORMAT = Format(
     suffixes=(".txt",),
     recognises=lambda source: "-" in source.head and _mostly(_MICROMOUSE_ROW, source),
     read=_reader("micromouse"),
+    options=("cell", "wall_height", "start", "finish"),
 )
 BLOCK_FORMAT = Format(
     name="blocks",
@@ -59,5 +62,6 @@ BLOCK_FORMAT = Format(
     suffixes=(".txt", ".maze"),
     recognises=lambda source: _mostly(_BLOCK_ROW, source),
     read=_reader("blocks"),
+    options=("cell", "wall_height", "start", "finish"),
 )
 GRID_FORMATS = (BITMAP_FORMAT, MOVING_AI_FORMAT, MICROMOUSE_FORMAT, BLOCK_FORMAT)

@@ -31,4 +31,5 @@ SCRIPT_FORMAT = Format(
     recognises=_recognises,
     read=_read,
     is_script=True,
+    options=("level", "array", "all_keys", "swap_size", "negate", "opacity_cell"),
 )

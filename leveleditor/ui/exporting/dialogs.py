@@ -140,7 +140,7 @@ class ExportDialog(TargetDialog):
 
     def preview(self) -> str:
         path = Path(self.target.path)
-        if not self.value.path.strip() or is_folder(super().target.path):
+        if not self.value.path.strip() or (is_folder(super().target.path) and not self.value.writer.is_project):
             raise LevelError("Name the file to write.")
         if is_same_file(path, self._origin):
             raise LevelError("This is the file that is open. Choose another name; Save writes to this one.")

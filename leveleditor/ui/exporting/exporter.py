@@ -17,9 +17,9 @@ from leveleditor.formats.atomic import write_atomically
 from leveleditor.formats.disk import is_same_file, make_folder
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import stem_of
-from leveleditor.formats.exports.schemas import SCHEMAS
 from leveleditor.formats.exports.writer import exported_part
 from leveleditor.formats.files import open_level
+from leveleditor.formats.schemas import SCHEMAS
 from leveleditor.formats.writing import WouldReplace, WriteOptions, export_level, require_replaceable
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -220,6 +220,7 @@ def export_actions(exporter: Exporter) -> MenuEntries:
         *section("File/More Exports",
             Action("level_schema", "Schema of the Level File…", schema_tip, lambda: exporter.save_schema("level")),
             Action("baked_schema", "Schema of Baked JSON…", schema_tip, lambda: exporter.save_schema("baked")),
+            Action("run_schema", "Schema of Run Files…", schema_tip, lambda: exporter.save_schema("run")),
         ),
     ]
     # fmt: on

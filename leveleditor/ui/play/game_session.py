@@ -45,7 +45,6 @@ _BUILD_WAIT_SECONDS = 0.5
 
 class GameSession(QObject):
     state_changed = Signal()
-    said = Signal(str)
     # It carries the path of a run file that was just completed. A note pinned after the end completes it again.
     run_recorded = Signal(object)
 
@@ -61,7 +60,7 @@ class GameSession(QObject):
         own = {"Resume": self.resume, "Restart": self.restart, "Pin a Note": self.begin_note}
         self.hud = Hud(viewport, document, own | {"Settings": self.edit_settings} | commands)
         self._feedback = Feedback(self.hud, document)
-        self.speaker, self.automatic = Speaker(self._warn), AutomaticScale()
+        self.speaker, self.automatic = Speaker(self._show_sound_problems), AutomaticScale()
         self._drawn_at: float | None = None
         self._viewport, self._document, self._folder = viewport, document, folder
         self._building: Task[Playback] | None = None
@@ -271,9 +270,8 @@ class GameSession(QObject):
             self.hud.menu.present(self._heading(recorder), [*self._footer(recorder), *self.speaker.problems])
             self.hud.arrange()
 
-    def _warn(self, text: str) -> None:
-        self.said.emit(text)
-        if not self.hud.menu.isHidden():
+    def _show_sound_problems(self) -> None:
+        if self.speaker.problems and not self.hud.menu.isHidden():
             self._show_menu()
 
     def _announce(self) -> None:

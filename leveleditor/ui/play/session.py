@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from leveleditor.editing.document import Document
@@ -24,6 +24,8 @@ from leveleditor.ui.widgets.keyboard import key_name
 
 
 class PlaySession(GameSession):
+    said = Signal(str)
+
     def __init__(self, views: ViewArea, document: Document) -> None:
         commands = {"Edit Here": self.edit_here, "Back to the Editor": self.leave}
         super().__init__(views.viewport, document, editor_runs_folder(), commands)
@@ -47,10 +49,13 @@ class PlaySession(GameSession):
         self._editing.mouse_input.enabled = True
         self._viewport.controller = self._editing
         super().leave()
+        lines = self.speaker.take_news()
         if recorder and recorder.problem:
-            self.said.emit(f"The run could not be recorded: {recorder.problem}")
+            lines.append(f"The run could not be recorded: {recorder.problem}")
         elif recorder and recorder.recording.game.ticks:
-            self.said.emit(f"The run is recorded in {recorder.path}")
+            lines.append(f"The run is recorded in {recorder.path}")
+        if lines:
+            self.said.emit(" ".join(lines))
 
     def edit_here(self) -> None:
         """Leaves with the view as it is, and with what is under the crosshair selected."""

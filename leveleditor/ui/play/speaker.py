@@ -18,11 +18,11 @@ _BUFFER_MILLISECONDS = 30
 
 
 class Speaker:
-    def __init__(self, warn: Callable[[str], None]) -> None:
-        """`warn` is told of each problem once."""
+    def __init__(self, opened: Callable[[], None]) -> None:
+        """`opened` is called once `problems` is known."""
         self.mixer = Mixer()
         self.problems: list[str] = []
-        self._warn, self._warned = warn, set[str]()
+        self._announce, self._told = opened, set[str]()
         self._device: miniaudio.PlaybackDevice | None = None
         self._opening: Task[Any] | None = None
 
@@ -39,6 +39,12 @@ class Speaker:
         self._device = None
         self.mixer.set_music(b"")
 
+    def take_news(self) -> list[str]:
+        """Returns each problem once."""
+        news = [each for each in self.problems if each not in self._told]
+        self._told.update(news)
+        return news
+
     def _opened(self, found: tuple[tuple[bytes, str], miniaudio.PlaybackDevice | None]) -> None:
         (music, problem), self._device = found
         self.mixer.set_music(music)
@@ -51,10 +57,7 @@ class Speaker:
             except miniaudio.MiniaudioError:
                 self.end()
         self.problems = [each for each in (problem, "" if self._device else NO_DEVICE) if each]
-        for each in self.problems:
-            if each not in self._warned:
-                self._warned.add(each)
-                self._warn(each)
+        self._announce()
 
     def _samples(self) -> Generator[bytes, int, None]:
         frames = yield b""

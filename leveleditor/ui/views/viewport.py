@@ -7,7 +7,6 @@ from typing import Protocol
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from shiboken6 import isValid
 
 from leveleditor.core.facade import load_module
 from leveleditor.editing.document import Document
@@ -63,7 +62,7 @@ class Viewport(QOpenGLWidget):
         self._timer.timeout.connect(self._tick)
         self._core: Task[None] | None = None
         self._relighting = QTimer(self, interval=_FRAME_MILLISECONDS, singleShot=True)
-        self._relighting.timeout.connect(self.update)
+        self._relighting.timeout.connect(self._relight)
         self.setFormat(best_format())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -102,17 +101,23 @@ class Viewport(QOpenGLWidget):
         self.frames_drawn += 1
         if self._core is None:
             # It takes a fifth of a second, which neither the first frame nor the first play should wait for.
-            self._core = Task(load_module, lambda _: self.update() if isValid(self) else None, lambda _: None)
+            self._core = Task(load_module)
         if not self.renderer.scene.is_whole:
             QTimer.singleShot(0, self, self.update)
-        elif not self.renderer.lighting.is_whole and not self._core.is_pending:
+        elif not self.renderer.lighting.is_whole:
             self._relighting.start()
         self.labels.show(frame.marks, frame.view)
         self._report(began, frame.display.frame_rate, self.renderer.left_out_outlines)
 
+    def _relight(self) -> None:
+        if self._core and self._core.wait(0):
+            self.update()
+        else:
+            self._relighting.start()
+
     def _lighting_budget(self, renderer: Renderer, controller: Controller) -> float:
         """The frame that shows an edit does no baking."""
-        if self._core is None or self._core.is_pending or renderer.scene.is_edited:
+        if self._core is None or not self._core.wait(0) or renderer.scene.is_edited:
             return 0.0
         return _PLAYING_BAKE_SECONDS if controller.is_animated else _IDLE_BAKE_SECONDS
 

@@ -46,6 +46,7 @@ from leveleditor.ui.script_maps.script_maps import ScriptMaps, script_map_action
 from leveleditor.ui.tools.colors import ColorPanel, color_actions
 from leveleditor.ui.tools.options_bar import OptionsBar
 from leveleditor.ui.tools.tool_box import ToolBox, tool_actions
+from leveleditor.ui.versions.actions import Versions, version_actions
 from leveleditor.ui.views.actions import view_actions
 from leveleditor.ui.views.area import PLAN_SHARE, ViewArea
 from leveleditor.ui.welcome.guide import Guide
@@ -140,6 +141,7 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self, document, files, alerts, lambda: views.is_editing)
         self.errors = ErrorHandler(self, interaction, files, self.recovery.autosave, alerts, play.leave)
         self.script_maps = ScriptMaps(self, document, files, self.recovery.reloader.reload)
+        self.versions = Versions(self, workspace, views, files)
         self.review = Review(self, interaction, views, play)
         self.welcome = Welcome(self, views, document, files, self.commands, preferences)
         self.guide = Guide(views, document, play, self.review.replayer, self.commands, preferences)
@@ -162,6 +164,7 @@ class MainWindow(QMainWindow):
         return [
             *file_actions(files),
             *recovery_actions(self.recovery, files),
+            *version_actions(self.versions, files),
             *script_map_actions(self.script_maps, self.document),
             *export_actions(self.exporter),
             *sharing_actions(self._sharer),

@@ -4,7 +4,7 @@ import pytest
 from jsonschema_rs import Draft202012Validator, meta
 
 from leveleditor import Level, LevelError, generate, load
-from leveleditor.formats.exports.schemas import SCHEMAS
+from leveleditor.formats.schemas import SCHEMAS
 from leveleditor.formats.writing import encoded
 from tests.formats.exports.reading import LEVEL_FILES
 

@@ -7,6 +7,9 @@ import msgspec
 
 from leveleditor.formats.exports.baked_records import COLOR_PATTERN, BakedLevel
 from leveleditor.formats.level_json import FORMAT_NAME, VERSION
+from leveleditor.formats.runs.document import FORMAT_NAME as RUN_FORMAT_NAME
+from leveleditor.formats.runs.document import VERSION as RUN_VERSION
+from leveleditor.formats.runs.document import Document
 from leveleditor.model import values
 from leveleditor.model.fields import Field, Record, fields_of
 from leveleditor.model.groups import Group, OwnName
@@ -19,7 +22,7 @@ from leveleditor.model.roles import (
     roles_where,
 )
 from leveleditor.model.settings import Environment, Pawn, Rules
-from leveleditor.model.shapes import SHAPES, AnyShape, Collider, LevelObject, Motion
+from leveleditor.model.shapes import SHAPES, AnyShape, Collider, Glow, LevelObject, Motion
 
 Schema = dict[str, Any]
 
@@ -27,6 +30,7 @@ _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
 _MARKERS_ONLY = list(roles_where(lambda spec: spec.only_on_markers))
+_NOT_ON_MARKERS = {"when": {"maxItems": 0}, "glow": {"type": "null"}}
 _SHAPE_NOTE = "Decides which dimensions the object has."
 
 
@@ -56,13 +60,15 @@ def _object_rules(shape: str) -> list[Schema]:
         {"if": _has(motion={"type": "object", **_has(mode={"const": "restart"})}), "then": needs(PASSABLE_ROLES)},
         {"if": _has(key={"type": "array"}), "then": needs(LOCKED_ROLES)},
         {"if": _has(seconds={"type": "number"}), "then": {"properties": {"action": {"const": "on"}}}},
-        {"properties": {"when": {"maxItems": 0}} if shape == "marker" else {"role": {"not": {"enum": _MARKERS_ONLY}}}},
+        {"properties": _NOT_ON_MARKERS if shape == "marker" else {"role": {"not": {"enum": _MARKERS_ONLY}}}},
     ]
     for name, field in fields_of(LevelObject).items():
         if field.roles:
             rules.append({"if": _has(**{name: {"not": {"const": field.default}}}), "then": needs(field.roles)})
     if shape not in ("rectangle", "box"):
         rules.append({"properties": {"holes": {"maxItems": 0}, "back": {"type": "null"}}})
+    if shape != "rectangle":
+        rules.append({"properties": {"text": {"const": ""}}})
     if shape == "cylinder":
         rules.append({"if": _has(sides={"const": 3}), "then": _has(open={"const": True})})
     return rules
@@ -70,7 +76,7 @@ def _object_rules(shape: str) -> list[Schema]:
 
 def _schema(kind: Any, title: str) -> Schema:
     records: dict[str, Schema] = msgspec.json.schema(kind)["$defs"]
-    classes: list[type[Record]] = [*SHAPES.values(), Pawn, Rules, Environment, Collider, Hole, Group, OwnName]
+    classes: list[type[Record]] = [*SHAPES.values(), Pawn, Rules, Environment, Collider, Glow, Hole, Group, OwnName]
     models = {model.__name__: model for model in classes}
     # The baked file's own records have the fields of these.
     shared = fields_of(Motion) | fields_of(Settings) | fields_of(LevelObject)
@@ -130,4 +136,19 @@ def baked_schema() -> Schema:
     return _without_repeats(schema)
 
 
-SCHEMAS = {"level": level_schema, "baked": baked_schema}
+def run_schema() -> Schema:
+    records: dict[str, Schema] = msgspec.json.schema(Document)["$defs"]
+    root: Schema = records.pop(Document.__name__) | {
+        "title": "leveleditor run",
+        "required": ["format", "version", "inputs"],
+    }
+    root["description"] = "Inputs to play on a level, and what a recording adds to them. A tick is 1/100 s."
+    root["properties"] |= {"format": {"const": RUN_FORMAT_NAME}, "version": {"const": RUN_VERSION}}
+    root["properties"]["inputs"] = {"type": "array", "items": {"$ref": "#/$defs/Input"}}
+    # An angle that is left out stays as it was, which no default can say.
+    for angle in ("yaw", "pitch"):
+        del records["Input"]["properties"][angle]["default"]
+    return {"$schema": _DIALECT, **root, "$defs": records}
+
+
+SCHEMAS = {"level": level_schema, "baked": baked_schema, "run": run_schema}

@@ -1,0 +1,123 @@
+"""The commands for levels in git: `diff` and `merge`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from leveleditor.cli.output import STDOUT
+from leveleditor.cli.reading import PATH, ReadingCommand, read_file, reading_options
+from leveleditor.cli.results import budget_option, exit_status, json_option, print_json, printable, warn, with_progress
+from leveleditor.formats.atomic import require_destination, write_atomically
+from leveleditor.formats.base import ReadOptions, gc_paused
+from leveleditor.formats.disk import is_file, regular_file_size
+from leveleditor.formats.exports.catalogue import LEVEL_WRITER, WRITERS
+from leveleditor.formats.writing import require_replaceable
+from leveleditor.model.level import Level
+from leveleditor.model.words import counted
+
+if TYPE_CHECKING:
+    from leveleditor.versions.diff import ObjectChange
+
+# Of each kind of change. `--json` has them all.
+_MAX_LINES = 200
+
+
+def _version(path: Path, options: ReadOptions, warnings: list[str], may_be_empty: bool = False) -> Level:
+    """git gives the null device for a file that one side lacks, and an empty file for a base that there never was."""
+    if str(path) in (os.devnull, "/dev/null") or (may_be_empty and is_file(path) and not regular_file_size(path)):
+        return Level()
+    opened = read_file(path, options)
+    warnings += opened.warnings
+    return opened.level
+
+
+@click.command(cls=ReadingCommand, short_help="Say what has changed, and what that does to play.")
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@json_option
+@click.option("--plan", metavar="OUT.svg", type=PATH, help="Draw a plan with the changes marked.")
+@click.option("--no-route", is_flag=True, help="Do not play the levels.")
+@budget_option
+@reading_options
+def diff(
+    old: Path, new: Path, as_json: bool, plan: Path | None, no_route: bool, budget: int, options: ReadOptions
+) -> None:
+    """List what was added, removed, moved and changed from OLD to NEW, and what that does to the route."""
+    from leveleditor.versions.diff import KIND_COLORS, difference
+
+    if plan:
+        if plan.suffix.lower() != ".svg":
+            raise click.UsageError("--plan draws an SVG; give it a name such as changes.svg")
+        require_destination(plan)
+        require_replaceable(plan, WRITERS["svg"])
+    warnings: list[str] = []
+    with gc_paused():
+        levels = [_version(path, options, warnings) for path in (old, new)]
+        found = difference(*levels)
+    play = None if no_route or not found else with_progress(str(new), lambda: _play(levels, budget))
+    if plan:
+        from leveleditor.versions.plan import marked_plan
+
+        write_atomically(plan, marked_plan(levels[1], found))
+    if as_json:
+        files = {"ok": True, "old": str(old), "new": str(new), "warnings": warnings, "differs": bool(found)}
+        objects: dict[str, Any] = {kind: list(map(_entry, found.of_kind(kind))) for kind in KIND_COLORS}
+        print_json({**files, **objects, "settings": [each._asdict() for each in found.settings], "play": play})
+        return
+    for kind in KIND_COLORS:
+        some = found.of_kind(kind)
+        for change in some[:_MAX_LINES]:
+            click.echo(printable(f"{kind} {change.text} [{change.item.id}]"))
+        if len(some) > _MAX_LINES:
+            click.echo(f"{kind} {len(some) - _MAX_LINES:,} more")
+    for setting in found.settings:
+        click.echo(printable(f"changed {setting.text}"))
+    click.echo(found.summary)
+    if play:
+        click.echo(printable(f"Play: {'; '.join(play['effects'])}"))
+
+
+def _play(levels: list[Level], budget: int) -> dict[str, Any]:
+    from leveleditor.versions.effects import effects, play_of
+
+    old, new = (play_of(level, budget) for level in levels)
+    return {"effects": effects(old, new), "old": old, "new": new}
+
+
+def _entry(change: "ObjectChange") -> dict[str, Any]:
+    names = {name: getattr(change.item, name) for name in ("id", "name", "shape", "role", "position")}
+    return names | {"fields": [each._asdict() for each in change.fields]}
+
+
+@click.command(short_help="Merge two versions of a level, by id and by field.")
+@click.argument("base", type=PATH)
+@click.argument("ours", type=PATH)
+@click.argument("theirs", type=PATH)
+@click.option("-o", "--output", required=True, metavar="OUT", help="The level file to write, or - for stdout.")
+def merge(base: Path, ours: Path, theirs: Path, output: str) -> None:
+    """Write a level with the changes that OURS and THEIRS have each made to BASE. OUT may be OURS.
+
+    The exit status is 1 if they conflict. OUT then has both sides of each conflict, between git's marks.
+    """
+    from leveleditor.versions.merge import merge as merge_levels
+
+    if output != STDOUT:
+        require_destination(Path(output))
+        require_replaceable(Path(output), LEVEL_WRITER)
+    with gc_paused():
+        merged = merge_levels(*(_version(path, ReadOptions(), [], path is base) for path in (base, ours, theirs)))
+        data = merged.encoded()
+    if output == STDOUT:
+        sys.stdout.buffer.write(data)
+    else:
+        write_atomically(Path(output), data)
+    for old, new in merged.renamed.items():
+        warn(printable(f'{output}: both sides added an id "{old}", so theirs is "{new}" now'))
+    for conflict in merged.conflicts:
+        warn(printable(f"{output}: conflict in {conflict.message}"))
+    if merged.conflicts:
+        warn(f"{output}: {counted(len(merged.conflicts), 'conflict')}; of each marked pair, keep one side")
+    sys.exit(exit_status(not merged.conflicts))

@@ -1,0 +1,1 @@
+"""Compares the open level with another version, and merges one in."""

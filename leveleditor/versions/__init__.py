@@ -1,0 +1,1 @@
+"""Compares and merges versions of a level."""

@@ -1,0 +1,70 @@
+"""Says what a change does to play: to the verdict, to the route, and to which keys and switches it needs."""
+
+from contextlib import suppress
+
+import msgspec
+
+from leveleditor.analysis.findings import Verdict
+from leveleditor.analysis.graph.budget import DEFAULT_TICKS, BudgetExhausted
+from leveleditor.analysis.route.finder import RouteFinder
+from leveleditor.analysis.route.planner import Planner
+from leveleditor.model.level import Level
+from leveleditor.model.shapes import DEFAULT_KEY, DEFAULT_SIGNAL
+from leveleditor.model.wiring import wires_of
+
+_VERDICTS = {"solved": "it can be finished now", "no-route": "it can no longer be finished"}
+
+
+class Play(msgspec.Struct, frozen=True):
+    """`needs` says of each key and switch, as "the red key", whether there is no way to finish without it.
+
+    That is None where the budget ran out.
+    """
+
+    verdict: Verdict
+    reason: str = ""
+    route_length: float | None = None
+    seconds: float | None = None
+    needs: dict[str, bool | None] = {}
+
+
+def play_of(level: Level, budget: int = DEFAULT_TICKS) -> Play:
+    finder, needs = RouteFinder(level, budget), dict[str, bool | None]()
+    if not (solution := finder.solve()):
+        return Play(solution.verdict, solution.reason)
+    touched = {step.object_id for step in solution.steps}
+    for wire in (each for each in wires_of(level.objects) if each.sources):
+        kind, ids = "key" if wire.kind == "key" else "switch", {item.id for item in wire.sources}
+        title = f"the {kind}" if wire.name in (DEFAULT_KEY, DEFAULT_SIGNAL) else f"the {wire.name} {kind}"
+        if ids.isdisjoint(touched):
+            needs[title] = False
+            continue
+        needs[title] = None
+        with suppress(BudgetExhausted):
+            reach = finder.reach()
+            rows = {row: item for row, item in reach.graph.with_role(kind) if item.id in ids}
+            if (is_needless := bool(Planner(reach.graph, without=rows).plan())) or reach.is_complete:
+                needs[title] = not is_needless
+    return Play("solved", "", round(solution.length, 2), solution.seconds, needs)
+
+
+def effects(old: Play, new: Play) -> list[str]:
+    if old.verdict != "solved" or new.verdict != "solved":
+        if old.verdict == new.verdict == "no-route":
+            return [f"it still cannot be finished. {new.reason}"]
+        if "undecided" in (old.verdict, new.verdict):
+            return [f"the verdict was {old.verdict}, and is {new.verdict}"]
+        detail = f": route {new.route_length:,.1f} m" if new.verdict == "solved" else f". {new.reason}"
+        return [_VERDICTS[new.verdict] + detail]
+    before, after = (f"{each.route_length:,.1f}" for each in (old, new))
+    lines = [f"route {before} → {after} m" if before != after else f"the route is still {after} m"]
+    if round((old.seconds or 0) - (new.seconds or 0)):
+        lines.append(f"time {old.seconds:,.1f} → {new.seconds:,.1f} s")
+    lines += [
+        f"{title} is no longer needed"
+        for title, was in old.needs.items()
+        if was and new.needs.get(title, False) is False
+    ]
+    return lines + [
+        f"{title} is needed now" for title, now in new.needs.items() if now and old.needs.get(title, False) is False
+    ]

@@ -1,0 +1,177 @@
+"""Merges two versions of a level that have a common base, by id and by field."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from leveleditor.analysis.findings import named
+from leveleditor.formats.level_json.writer import plain, write
+from leveleditor.model.errors import LevelError
+from leveleditor.model.level import Level, Settings
+from leveleditor.model.shapes import AnyShape, LevelObject
+from leveleditor.versions.diff import KEYED_LISTS, is_same, shown
+
+# The members of these lists have no order, so each side may add its own.
+_SETS = ("storeys", "ignore", "when")
+# The file leaves these out when all their fields have their defaults.
+_RECORDS = ("pawn", "rules", "environment")
+_MISSING = msgspec.UNSET
+
+
+class Conflict(NamedTuple):
+    """`object_id` is None for the level's settings, and `field` is empty for a whole object."""
+
+    object_id: str | None
+    field: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Merged:
+    """The two levels differ only where there are conflicts: each has its own side there."""
+
+    ours: Level
+    theirs: Level
+    conflicts: list[Conflict]
+    # The ids that theirs were given, where both sides had numbered something new alike.
+    renamed: dict[str, str]
+
+    def encoded(self) -> bytes:
+        """Conflicts are marked as git marks them, so no side is lost, and nobody takes the file for finished."""
+        return b"".join(_marked(write(self.ours), write(self.theirs))) if self.conflicts else write(self.ours)
+
+
+def merge(base: Level, ours: Level, theirs: Level) -> Merged:
+    theirs, renamed = _with_own_ids(base, ours, theirs)
+    conflicts: list[Conflict] = []
+    settings = _merged_record(base.settings, ours.settings, theirs.settings, Settings, conflicts)
+    before, mine, others = ({item.id: item for item in level.objects} for level in (base, ours, theirs))
+    results = dict(mine), dict(mine)
+    for key in sorted(key for key in before.keys() | others.keys() if not is_same(before.get(key), others.get(key))):
+        sides = _merged_object(before.get(key), mine.get(key), others.get(key), conflicts)
+        for result, item in zip(results, sides, strict=True):
+            if item:
+                result[key] = item
+            else:
+                result.pop(key, None)
+    first = Level.of(settings[0], tuple(results[0].values()), ours.folder)
+    second = Level.of(settings[1], tuple(results[1].values()), ours.folder) if conflicts else first
+    return Merged(first, second, conflicts, renamed)
+
+
+def _with_own_ids(base: Level, ours: Level, theirs: Level) -> tuple[Level, dict[str, str]]:
+    """Two things that each side added under the next number are different things."""
+
+    def new_ids(field: str) -> dict[str, str]:
+        known, mine, others = ({each.id: each for each in getattr(level, field)} for level in (base, ours, theirs))
+        found = {}
+        for key in sorted(mine.keys() & (others.keys() - known.keys())):
+            if key[-1:].isdecimal() and not is_same(mine[key], others[key]):
+                free = (f"{key}-{number}" for number in count(2))
+                found[key] = next(each for each in free if not (each in known or each in mine or each in others))
+        return found
+
+    objects, groups = new_ids("objects"), new_ids("groups")
+    if not objects and not groups:
+        return theirs, {}
+
+    def renamed(record: Any, **tables: dict[str, str]) -> Any:
+        changes = {name: table[old] for name, table in tables.items() if (old := getattr(record, name)) in table}
+        return replace(record, **changes) if changes else record
+
+    all_objects = [renamed(item, id=objects, target=objects, group=groups) for item in theirs.objects]
+    all_groups = [renamed(group, id=groups, parent=groups) for group in theirs.groups]
+    return replace(theirs, objects=all_objects, groups=all_groups), objects | groups
+
+
+def _merged_object(
+    base: LevelObject | None, ours: LevelObject | None, theirs: LevelObject | None, conflicts: list[Conflict]
+) -> tuple[LevelObject | None, LevelObject | None]:
+    if is_same(ours, base) or is_same(ours, theirs):
+        return theirs, theirs
+    if ours and theirs:
+        return _merged_record(base, ours, theirs, AnyShape, conflicts)
+    item = ours or theirs
+    assert item is not None
+    old, new = _data(base), _data(item)
+    fields = ", ".join(name for name in old | new if not is_same(old.get(name), new.get(name)))
+    changer, remover = ("ours", "theirs") if ours else ("theirs", "ours")
+    conflicts.append(Conflict(item.id, "", f"{_title(item)}: {remover} removed it, and {changer} changed its {fields}"))
+    return ours, theirs
+
+
+def _title(record: LevelObject | Settings) -> str:
+    return f'{named(record)} (id "{record.id}")' if isinstance(record, LevelObject) else "the level"
+
+
+def _data(record: LevelObject | Settings | None) -> dict[str, Any]:
+    """Returns a record as in the file, but with its keyed lists as dicts."""
+    if not isinstance(record, Settings):
+        return plain(record) or {}
+    data = {name: {} for name in _RECORDS} | plain(record)
+    return data | {name: {each[key]: each for each in data.get(name, ())} for name, key in KEYED_LISTS.items()}
+
+
+def _merged_record(base: Any, ours: Any, theirs: Any, kind: Any, conflicts: list[Conflict]) -> tuple[Any, Any]:
+    found, object_id = list[Conflict](), getattr(ours, "id", None)
+
+    def clash(field: str, *values: Any) -> None:
+        was, mine, others = ("not set" if each is _MISSING else shown(each) for each in values)
+        found.append(
+            Conflict(object_id, field, f"{_title(ours)}: {field} was {was}; ours is {mine}, theirs is {others}")
+        )
+
+    sides = _merged_value(_data(base), _data(ours), _data(theirs), "", clash)
+    for data in sides if kind is Settings else ():
+        data |= {name: list(data[name].values()) for name in KEYED_LISTS if isinstance(data[name], dict)}
+    try:
+        first, second = (msgspec.convert(data, kind) for data in sides)
+    except (msgspec.ValidationError, LevelError) as error:
+        conflicts += found or [Conflict(object_id, "", f"{_title(ours)}: the two changes do not fit together: {error}")]
+        return ours, theirs
+    conflicts += found
+    return first, second
+
+
+def _merged_value(base: Any, ours: Any, theirs: Any, path: str, clash: Callable[..., None]) -> tuple[Any, Any]:
+    """Returns the result with our side of any conflict, and with theirs."""
+    if is_same(ours, theirs) or is_same(theirs, base):
+        return ours, ours
+    if is_same(ours, base):
+        return theirs, theirs
+    if path in _SETS:
+        was, mine, others = (list[Any]() if each is _MISSING else each for each in (base, ours, theirs))
+        kept = [each for each in dict.fromkeys(mine + others) if each not in was or (each in mine and each in others)]
+        return kept, kept
+    if not (isinstance(ours, dict) and isinstance(theirs, dict)):
+        clash(path, base, ours, theirs)
+        return ours, theirs
+    first, second, was = {}, {}, base if isinstance(base, dict) else {}
+    for name in ours | theirs | was:
+        a, b, c = (each.get(name, _MISSING) for each in (was, ours, theirs))
+        first[name], second[name] = _merged_value(a, b, c, f"{path}.{name}" if path else name, clash)
+    return _present(first), _present(second)
+
+
+def _present(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not _MISSING}
+
+
+def _marked(ours: bytes, theirs: bytes) -> Iterator[bytes]:
+    """Both files have one object a line, in the same order, and no line twice."""
+    sides = ours.splitlines(keepends=True), theirs.splitlines(keepends=True)
+    common, rest = set(sides[0]) & set(sides[1]), iter(sides[1])
+    mine = []
+    for line in sides[0]:
+        if line not in common:
+            mine.append(line)
+            continue
+        others = list(iter(rest.__next__, line))
+        if mine or others:
+            yield from (b"<<<<<<< ours\n", *mine, b"=======\n", *others, b">>>>>>> theirs\n")
+        mine = []
+        yield line

@@ -1,0 +1,98 @@
+"""`diff` and `merge`."""
+
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from msgspec.structs import replace
+
+from leveleditor import Box, Level, Marker, Sphere, load, save
+from leveleditor.versions.diff import difference
+from leveleditor.versions.merge import merge
+from tests.analysis.halls import door, hall, item
+
+BOX = Box(id="a", size=(1, 1, 1))
+
+
+def test_diff_says_what_changed_and_what_that_does_to_play(leveleditor):
+    key, gate = item("key", 3, 0, 1, id="key", key="cyan"), door(-8, "cyan", id="door")
+    save(hall(key, gate, coin := item("coin", 0, 0, -3, id="coin")), "old.json")
+    aside, added = replace(gate, position=(30, 4, -8)), replace(coin, id="new", name="<b>")
+    save(hall(replace(key, color="red"), aside, added, pawn={"gravity": 15}), "new.json")
+    done = leveleditor("diff", "old.json", "new.json", "--plan", "a.svg")
+    assert done.returncode == 0 and "1 added, 1 removed, 1 moved, 1 changed, 1 setting changed" in done.stdout
+    assert re.search(r"Play: route \d+\.\d → 16\.\d m.*; the cyan key is no longer needed", done.stdout)
+    assert "was here" in "".join(ElementTree.parse("a.svg").getroot().itertext())
+    report = json.loads(leveleditor("diff", "old.json", "new.json", "--json", "--no-route").stdout)
+    assert [report[kind][0]["id"] for kind in ("added", "removed", "moved", "changed")] == [
+        "new",
+        "coin",
+        "door",
+        "key",
+    ]
+    assert (report["settings"], report["play"]) == ([{"field": "pawn.gravity", "old": 20, "new": 15}], None)
+    assert leveleditor("diff", "old.json", "old.json").stdout == "No changes\n"
+
+
+def test_renumbering_is_no_change_but_true_for_one_is():
+    boxes = [Box(size=(side, 1, 1)) for side in range(1, 6)]
+    assert difference(Level(objects=boxes[1:]), Level(objects=boxes)).summary == "1 added"
+    old, new = (Level(objects=[replace(BOX, properties={"on": value})]) for value in (1, True))
+    assert difference(old, new).objects[0].text.endswith("properties.on 1 → true")
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "words"),
+    [
+        ([replace(BOX, opacity=0.5)], [replace(BOX, opacity=0.2)], "opacity was not set; ours is 0.5, theirs is 0.2"),
+        ([], [replace(BOX, color="red")], "ours removed it, and theirs changed its color"),
+        ([replace(BOX, size=(2, 2, 2))], [Sphere(id="a", radius=1)], "size was [1, 1, 1]"),
+        (
+            [replace(BOX, role="coin", message="Hi")],
+            [replace(BOX, holes=[{"size": (0.5, 0.5, 2)}], role="door")],
+            "role was",
+        ),
+    ],
+)
+def test_each_side_of_a_conflict_is_a_whole_level_with_the_other_changes(leveleditor, ours, theirs, words):
+    extra = Marker(id="start")
+    for name, objects in (("base", [BOX]), ("ours", ours), ("theirs", [*theirs, extra])):
+        save(Level(objects=objects), f"{name}.json")
+    done = leveleditor("merge", "base.json", "ours.json", "theirs.json", "-o", "out.json")
+    assert done.returncode == 1 and '(id "a")' in done.stderr and words in done.stderr
+    for side, objects in ((r"\1", ours), (r"\2", theirs)):
+        pattern = r"<<<<<<< ours\n(.*?)=======\n(.*?)>>>>>>> theirs\n"
+        Path("side.json").write_text(re.sub(pattern, side, Path("out.json").read_text(), flags=re.DOTALL))
+        assert load("side.json") == Level(objects=[*objects, extra])
+
+
+def test_nested_fields_merge_and_renamed_ids_keep_their_links():
+    def side(x, **settings):
+        pair = (
+            Box(id="pad1", role="teleporter", size=(x, 1, 1), target="end1"),
+            Marker(id="end1", role="arrival", position=(x, 0, 0)),
+        )
+        return Level(objects=pair, **settings)
+
+    base = Level(pawn={"gravity": 9}, properties={"a": 1, "b": 1})
+    ours, theirs = (
+        side(1, properties={"a": 2, "b": 1}),
+        side(2, pawn={"gravity": 9, "radius": 0.2}, properties={"a": 1}),
+    )
+    merged = merge(base, ours, theirs)
+    assert (merged.conflicts, merged.ours.properties) == ([], {"a": 2})
+    assert (merged.ours.pawn.gravity, merged.ours.pawn.radius) == (20, 0.2)
+    assert {each.id: each.target for each in merged.ours.objects if each.target} == {"pad1": "end1", "pad1-2": "end1-2"}
+
+
+def test_a_damaged_side_leaves_the_output_as_it_was(leveleditor):
+    save(Level(objects=[BOX]), "ours.json")
+    Path("theirs.json").write_text('{"format": "leveleditor", "version": 1, "objects": [{')
+    Path("base").touch()
+    before, done = (
+        Path("ours.json").read_bytes(),
+        leveleditor("merge", "base", "ours.json", "theirs.json", "-o", "ours.json"),
+    )
+    assert (done.returncode, done.stderr[:12], Path("ours.json").read_bytes()) == (2, "theirs.json:", before)
