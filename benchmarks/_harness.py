@@ -10,8 +10,11 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+
+from leveleditor.render.frame import Display
 
 if sys.platform.startswith("linux") and not os.environ.get("DISPLAY"):
     os.execvp("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", sys.executable, *sys.orig_argv[1:]])
@@ -126,13 +129,16 @@ def opened_window():
 
 
 @contextmanager
-def played(level):
+def played(level, quality="automatic", light=True):
     """Plays a level in the testers' window. Yields a job that gives the milliseconds of a frame, over one full turn."""
     application = QApplication.instance() or create_application()
     window = GameWindow(Pack.of(level, Path("level.json")), Path("level.json"), FOLDER)
     window.resize(*WINDOW)
     window.present()
     viewport, play = window.viewport, window.play
+    play.player_input.settings = replace(play.player_input.settings, quality=quality)
+    lit_frame = play.frame
+    play.frame = lambda: replace(lit_frame(), display=Display(light=light))
 
     def frame(turn):
         drawn = viewport.frames_drawn

@@ -65,7 +65,8 @@ def export(
     is_ok = all(report["ok"] for report in reports)
     if as_json:
         print_json({"ok": is_ok, "files": reports})
-    sys.exit(exit_status(is_ok, not is_ok))
+    if not is_ok:
+        sys.exit(exit_status(False, True))
 
 
 def _export_file(file: Path, output: Output, options: ReadOptions) -> dict[str, Any]:

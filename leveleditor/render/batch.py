@@ -38,6 +38,7 @@ class Batch:
 
     def __init__(self, look: Look, rows: Rows, members: Ints, specks_from: Floats, assets: Assets) -> None:
         self.look, self._rows, self._assets = look, rows, assets
+        self.area = rows.largest_face(members)
         self._is_run = look.mesh in (QUAD, BILLBOARD)
         self.mesh_key = QUAD_RUN if self._is_run else look.mesh
         # Largest first, so that the specks are always the last so many.

@@ -178,6 +178,11 @@ class Rows:
         _, colors, kinds = _surfaces(objects, assets)
         self._set_colors(objects, colors[kinds])
 
+    def largest_face(self, chosen: Ints) -> float:
+        """Returns its area. Looks are drawn in this order, so that walls hide floors before those are shaded."""
+        sides = self.records["scale"][chosen, :3]
+        return float((sides * np.roll(sides, 1, axis=1)).max())
+
     def _with_backs(self, objects: Sequence[LevelObject]) -> list[LevelObject]:
         return [*objects, *(back_side(objects[row]) for row in self._backed)]
 

@@ -1,26 +1,28 @@
 """Chooses how many pixels to draw, to hold the frame rate."""
 
+import math
 import statistics
 
 # The shares of the window's width and height that the automatic quality steps through.
-SCALES = (1.0, 0.75, 0.6, 0.5, 0.4)
+SCALES = (1.0, 0.75, 0.6, 0.45, 0.35)
 # A player may fix one of these.
 QUALITIES = {"automatic": None, "high": 1.0, "medium": 0.75, "low": 0.5}
 # In seconds. Slower frames lower the quality, and quicker ones try a higher. A screen of 60 Hz counts as quick.
 SLOW_FRAME, QUICK_FRAME = 0.024, 0.0175
 # The median of this many frames is judged.
 JUDGED_FRAMES = 8
-# A step down is taken back unless a frame then takes at most this share of the time.
-LEAST_GAIN = 0.96
+# If even the lowest quality is slow, the highest is taken whose frames cost at most this many times the quickest.
+TOLERANCE = 1.12
 # After this many judgements a step is tried again. It doubles each time that one fails.
 FIRST_PATIENCE = 16
 
 
 class AutomaticScale:
     def __init__(self) -> None:
-        self._step, self._last_move = 0, 0
+        self._step, self._has_risen = 0, False
         self._times: list[float] = []
-        self._before, self._waiting, self._patience = 0.0, 0, FIRST_PATIENCE
+        self._step_times = [math.inf] * len(SCALES)
+        self._waiting, self._patience = 0, FIRST_PATIENCE
 
     @property
     def scale(self) -> float:
@@ -31,10 +33,14 @@ class AutomaticScale:
         self._times.append(seconds)
         if len(self._times) < JUDGED_FRAMES:
             return
-        time, last, self._times = statistics.median(self._times), self._last_move, []
-        self._last_move, self._waiting = 0, self._waiting - 1
-        if (last > 0 and time > LEAST_GAIN * self._before) or (last < 0 and time > SLOW_FRAME):
-            self._step, self._waiting, self._patience = self._step - last, self._patience, 2 * self._patience
-        elif self._waiting <= 0:
-            step = min(max(self._step + (time > SLOW_FRAME) - (time < QUICK_FRAME), 0), len(SCALES) - 1)
-            self._step, self._last_move, self._before = step, step - self._step, time
+        time = self._step_times[self._step] = statistics.median(self._times)
+        had_risen, self._has_risen, self._times, self._waiting = self._has_risen, False, [], self._waiting - 1
+        if self._waiting > 0:
+            return
+        if time > SLOW_FRAME:
+            is_lowest, enough = self._step == len(SCALES) - 1, TOLERANCE * min(self._step_times)
+            self._step = [each <= enough for each in self._step_times].index(True) if is_lowest else self._step + 1
+            if is_lowest or had_risen:
+                self._waiting, self._patience = self._patience, 2 * self._patience
+        elif time < QUICK_FRAME and self._step:
+            self._step, self._has_risen = self._step - 1, True

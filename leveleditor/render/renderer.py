@@ -163,7 +163,7 @@ class Renderer:
                 if specks:
                     as_specks[batch.look].append((origin, batch, specks))
         self._cut(frame.cut_height is not None)
-        for look, batches in in_full.items():
+        for look, batches in sorted(in_full.items(), key=lambda each: max(call[1].area for call in each[1])):
             location = self._use(look, frame).origin
             for origin, batch, count in batches:
                 GL.glUniform3f(location, *origin)

@@ -78,7 +78,7 @@ def encoded_page(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
             "slow": quality.SLOW_FRAME,
             "quick": quality.QUICK_FRAME,
             "frames": quality.JUDGED_FRAMES,
-            "leastGain": quality.LEAST_GAIN,
+            "tolerance": quality.TOLERANCE,
             "patience": quality.FIRST_PATIENCE,
         },
         "symbols": {name: {"path": ROLES[name].symbol, "color": ROLES[name].color} for name in ("coin", "key")},

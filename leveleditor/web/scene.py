@@ -75,6 +75,7 @@ class _Chunks:
     def __init__(self, pawn: Pawn, pictures: PagePictures) -> None:
         self._pawn, self._pictures = pawn, pictures
         self._looks: dict[Look, int] = {}
+        self._areas: dict[Look, float] = {}
         self._rows: list[Records] = []
         self._chunks: list[Json] = []
         self._count = 0
@@ -84,6 +85,7 @@ class _Chunks:
         rows = Rows(objects, slots, origin, self._pawn, self._pictures)
         for look, chosen in rows.members.items():
             batches.append([self._looks.setdefault(look, len(self._looks)), self._count, len(chosen)])
+            self._areas[look] = max(self._areas.get(look, 0), rows.largest_face(chosen))
             self._rows.append(rows.records[chosen])
             self._count += len(chosen)
         low, high = bounds[0].min(axis=0).round(2).tolist(), bounds[1].max(axis=0).round(2).tolist()
@@ -115,6 +117,7 @@ class _Chunks:
         return {
             "defines": look.defines,
             "picture": picture.source if picture else None,
+            "area": round(self._areas[look], 2),
             "isBlended": look.blended,
             "isFlat": look.mesh == BILLBOARD or is_sheet(look.mesh),
         }

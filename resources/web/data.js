@@ -2,7 +2,7 @@
 
 /**
  * @typedef {number[]} Vector
- * @typedef {"slow" | "quick" | "frames" | "leastGain" | "patience"} Threshold
+ * @typedef {"slow" | "quick" | "frames" | "tolerance" | "patience"} Threshold
  * @typedef {{stride: number, data: string}} Packed
  * @typedef {{type: string, count: number, offset: number}} Field
  * @typedef {{stride: number, fields: Record<string, Field>}} Layout
@@ -44,6 +44,7 @@
  * @property {Picture | null} picture
  * @property {boolean} isBlended
  * @property {boolean} isFlat
+ * @property {number} area Of its largest face.
  * @property {number} vertex
  * @property {number} index
  * @property {number} count

@@ -2,10 +2,10 @@
 
 import { info } from "./data.js";
 import { settings } from "./settings.js";
-import { clamp } from "./vectors.js";
 
-const { scales, choices, slow, quick, frames, leastGain } = info.quality;
-let [step, lastMove, before, waiting, patience] = [0, 0, 0, 0, info.quality.patience];
+const { scales, choices, slow, quick, frames, tolerance } = info.quality;
+let [step, hasRisen, waiting, patience] = [0, false, 0, info.quality.patience];
+const stepTimes = scales.map(() => Infinity);
 /** @type {number[]} */
 const times = [];
 
@@ -16,12 +16,14 @@ export function renderScale() {
 /** @param {number} seconds The time of a frame. */
 export function noteFrame(seconds) {
   if (choices[settings.quality] || times.push(seconds) < frames) return;
-  const [time, last] = [times.splice(0).sort((a, b) => a - b)[frames >> 1], lastMove];
-  [lastMove, waiting] = [0, waiting - 1];
-  if ((last > 0 && time > leastGain * before) || (last < 0 && time > slow)) {
-    [step, waiting, patience] = [step - last, patience, 2 * patience];
-  } else if (waiting <= 0) {
-    const next = clamp(step + Number(time > slow) - Number(time < quick), 0, scales.length - 1);
-    [step, lastMove, before] = [next, next - step, time];
+  const [time, hadRisen] = [times.splice(0).sort((a, b) => a - b)[frames >> 1], hasRisen];
+  [stepTimes[step], hasRisen] = [time, false];
+  if (--waiting > 0) return;
+  if (time > slow) {
+    const isLowest = step === scales.length - 1;
+    step = isLowest ? stepTimes.findIndex((each) => each <= tolerance * Math.min(...stepTimes)) : step + 1;
+    if (isLowest || hadRisen) [waiting, patience] = [patience, 2 * patience];
+  } else if (time < quick && step) {
+    [step, hasRisen] = [step - 1, true];
   }
 }

@@ -158,15 +158,16 @@ export class Renderer {
     for (const chunk of chunks) {
       for (const batch of chunk.batches) byLook[batch[0]].push({ origin: minus(chunk.origin, view.eye), batch });
     }
-    this.scene.looks.forEach((look, number) => {
-      if (look.isBlended || !byLook[number].length) return;
+    // Floors come last, so that what walls hide of them is not shaded.
+    for (const [number, look] of [...this.scene.looks.entries()].sort((a, b) => a[1].area - b[1].area)) {
+      if (look.isBlended || !byLook[number].length) continue;
       const location = this.#use(look);
       for (const { origin, batch } of byLook[number]) {
         if (this.#bind(batch)) this.#attach(look, this.buffers.rows, batch[1]);
         this.gl.uniform3fv(location, origin);
         this.#drawRows(look, batch[2]);
       }
-    });
+    }
   }
 
   /**

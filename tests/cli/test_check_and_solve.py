@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from leveleditor import save
 from leveleditor.cli import main as cli
 from leveleditor.cli.main import command_line, main
+from leveleditor.model.errors import LevelError
 from tests.analysis.halls import barrier, door, hall, item
 from tests.play.scenes import floor, level_of
 
@@ -118,7 +119,8 @@ def test_solve_writes_no_run_without_a_route_and_never_over_a_level(run, tmp_pat
     assert not (tmp_path / "proof.json").exists()
     assert json.loads(run("solve", "good.json", "--budget", "100", "--json").stdout)["verdict"] == "undecided"
     before = (tmp_path / "endless.json").read_bytes()
-    assert run("solve", "good.json", "-o", "endless.json").exit_code == 2
+    with pytest.raises(LevelError, match="which is not a run file"):
+        run("solve", "good.json", "-o", "endless.json")
     assert (tmp_path / "endless.json").read_bytes() == before
 
 

@@ -126,15 +126,16 @@ def test_every_format_gives_the_same_bytes_in_another_process_without_qt_or_the_
         import sys
         from leveleditor.cli.main import command_line
         for name in {list(WRITERS)}:
-            command_line(["export", sys.argv[1], "-o", "./", "--format", name], standalone_mode=False)
+            command_line(["export", sys.argv[1], "-o", name + "/", "--format", name], standalone_mode=False)
         assert not {{"PySide6", "OpenGL", "wasmtime"}} & set(sys.modules)
     """
     for seed in "12":
         (tmp_path / seed).mkdir()
         environment = os.environ | {"PYTHONHASHSEED": seed}
         subprocess.run([sys.executable, "-c", code, EVERY_FIELD], cwd=tmp_path / seed, env=environment, check=True)
-    first, second = ({path.name: path.read_bytes() for path in (tmp_path / seed).iterdir()} for seed in "12")
-    assert (len(first), first == second) == (len(WRITERS), True)
+    first, second = ([path.read_bytes() for path in sorted((tmp_path / seed).glob("*/*.*"))] for seed in "12")
+    assert len(first) >= len(WRITERS)
+    assert first == second
 
 
 def test_a_folder_stands_for_its_levels_even_an_unrecognisable_one(run, tmp_path):

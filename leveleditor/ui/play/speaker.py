@@ -1,7 +1,9 @@
 """Sends a game's sound to the system's audio device. Without one, or with bad music, play goes on."""
 
 import atexit
+import ctypes
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -72,7 +74,17 @@ def backends() -> list[miniaudio.Backend]:
     return sorted(miniaudio.get_enabled_backends().difference(silent), key=lambda each: each.value)
 
 
+@cache
+def _silence_alsa() -> object:
+    """With no sound card, ALSA would print dozens of lines. The cache keeps the handler alive."""
+    handler = ctypes.CFUNCTYPE(None)(lambda: None)
+    with suppress(OSError):
+        ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(handler)
+    return handler
+
+
 def _new_device() -> miniaudio.PlaybackDevice | None:
+    _silence_alsa()
     try:
         return miniaudio.PlaybackDevice(
             miniaudio.SampleFormat.FLOAT32, 2, RATE, _BUFFER_MILLISECONDS, backends=backends(), app_name="leveleditor"

@@ -36,7 +36,12 @@ def test_a_layer_that_is_left_out_leaves_no_trace(format_name, tmp_path):
     level = yard(note, layers=[{"name": "notes", "exported": False}], groups=[{"id": "g"}])
     export(level, tmp_path / "part", format_name)
     export(level, tmp_path / "whole", format_name, all_layers=True)
-    assert (tmp_path / "part").read_bytes() == encoded(yard(), format_name) != (tmp_path / "whole").read_bytes()
+    export(yard(), tmp_path / "without", format_name)
+    part, without, whole = (
+        [file.read_bytes() for file in [path, *sorted(path.rglob("*"))] if file.is_file()]
+        for path in (tmp_path / "part", tmp_path / "without", tmp_path / "whole")
+    )
+    assert part == without != whole
 
 
 @pytest.mark.parametrize("name", ["out.json", "out.baked.json", "out.rows.json", "OUT.JS"])

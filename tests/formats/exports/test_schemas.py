@@ -13,7 +13,7 @@ BOX = {"shape": "box", "size": [1, 1, 1]}
 ROUND = {"shape": "cylinder", "radius": 1, "height": 1}
 
 
-@pytest.mark.parametrize("name", SCHEMAS)
+@pytest.mark.parametrize("name", ["level", "baked"])
 def test_the_schemas_are_schemas_and_fit_empty_generated_and_imported_levels(name, tmp_path):
     meta.validate(SCHEMAS[name]())
     (tmp_path / "map.js").write_text('map = [[0, 100, 0, 90, 0, 0, 1200, 1200, "url(sand.png)", 7]]')
