@@ -18,11 +18,12 @@ if "SCREENSHOT_DISPLAY" not in os.environ:
     os.execvpe("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, *sys.argv], settings)
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 
 import leveleditor
 from leveleditor import Level
 from leveleditor.editing.part_library import SHIPPED_PARTS, read_part
+from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.runs.files import write_run
 from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.model import presets
@@ -31,6 +32,7 @@ from leveleditor.play.runs.run import Note
 from leveleditor.ui.graphics import start_application
 from leveleditor.ui.widgets.basics import reveal
 from leveleditor.ui.window.main_window import MainWindow
+from tests.formats.grids.test_bitmaps import carved, picture
 from tests.ui.designer import SHIFT, Designer, pixels_of, settle, wait_until
 from tests.ui.first_level import build, verdict
 
@@ -90,6 +92,14 @@ def reworking(designer, folder):
     designer.drag((6, 0, 3), (6, 0, 7), release=False)
 
 
+def importing(designer, folder):
+    maze = ImageOps.expand(picture(carved(12, 10), 3, 17).convert("RGB"), 14, "#dde6f5")
+    for centre, color in (((26, 26), "green"), ((165, 125), "red")):
+        ImageDraw.Draw(maze).circle(centre, 6, color)
+    maze.save(path := folder / "puzzle.jpg")
+    designer.window.script_maps.import_file(path, ReadOptions())
+
+
 def first_level(designer, folder):
     build(designer)
     designer.keys("W", "Ctrl+Shift+A", "Home")
@@ -146,8 +156,8 @@ def take(scene, folder):
     rested = time.perf_counter() + 1.5  # the camera glides
     wait_until(lambda: time.perf_counter() > rested)
     path = IMAGES / f"{scene.__name__.replace('_', '-')}.jpg"
-    picture = Image.fromarray(pixels_of(window.screen().grabWindow(0).toImage()).astype(np.uint8))
-    picture.save(path, quality=78, subsampling=0, optimize=True)
+    shot = Image.fromarray(pixels_of(window.screen().grabWindow(0).toImage()).astype(np.uint8))
+    shot.save(path, quality=78, subsampling=0, optimize=True)
     print(f"{path}: {path.stat().st_size // 1000} kB")
     window.document.history.mark_saved()
     window.close()
@@ -156,7 +166,7 @@ def take(scene, folder):
 if __name__ == "__main__":
     application = start_application()
     application.setQuitOnLastWindowClosed(False)
-    for scene in (editor, reworking, mechanisms, first_level, play, runs):
+    for scene in (editor, reworking, mechanisms, importing, first_level, play, runs):
         if scene.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 take(scene, Path(folder))

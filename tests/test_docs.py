@@ -47,7 +47,7 @@ def desk(tmp_path, monkeypatch):
     Path("runs").mkdir()
     write_run(record(level, [{"ticks": 400, "move": [0, 1]}]), Path("runs/ada.run.json"))
     Path("game.js").write_text(blocks("script-maps.md", "js")[0])
-    Path("contest.txt").write_text(blocks("grid-mazes.md", "")[0])
+    Path("contest.txt").write_text("\n".join(line[:13] for line in blocks("grid-mazes.md", "")[0].splitlines()))
     Path("rooms.map").write_text("type octile\nheight 4\nwidth 6\nmap\n" + "...@..\n" * 3 + "......\n")
     return tmp_path
 

@@ -62,6 +62,12 @@ _OPTIONS = (
     ),
     click.option("--start", metavar="COL,ROW", callback=_cell, help="Grid mazes: the start's cell, counted from 0."),
     click.option("--finish", metavar="COL,ROW", callback=_cell, help="Grid mazes: the finish's cell, counted from 0."),
+    click.option(
+        "--wall", default="", metavar="LIST", help="Grid mazes: the letters, numbers or colours that are walls."
+    ),
+    click.option(
+        "--layer", default="", metavar="NAME", help="Grid mazes: which layer or maze to read, also by number."
+    ),
 )
 
 

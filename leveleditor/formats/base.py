@@ -61,6 +61,9 @@ class ReadOptions:
     wall_height: float = 2.5
     start: Cell | None = None
     finish: Cell | None = None
+    # The letters, numbers or colours that are walls. Text is split at its commas.
+    wall: tuple[str, ...] = ()
+    layer: str = ""
 
     def __post_init__(self) -> None:
         if self.level is not None and (isinstance(self.level, bool) or not isinstance(self.level, Integral)):
@@ -76,6 +79,8 @@ class ReadOptions:
         put("negate", _axes(self.negate))
         for name, (low, high) in GRID_MEASURES.items():
             put(name, values.number(getattr(self, name), name, low, high))
+        put("wall", _names(self.wall))
+        put("layer", _name(self.layer, "layer"))
         for name in ("start", "finish"):
             put(name, _cell(getattr(self, name), name))
 
@@ -84,6 +89,15 @@ def _axes(letters: object) -> str:
     if not isinstance(letters, str) or not set(letters.lower()) <= set("xyz, "):
         raise LevelError(f'negate must be letters of "xyz", such as "z" or "xz", not {letters!r}')
     return "".join(axis for axis in "xyz" if axis in letters.lower())
+
+
+def _name(value: object, what: str) -> str:
+    return str(value) if isinstance(value, Integral) else values.text(value, what)
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    names = str(value).split(",") if isinstance(value, str | Integral) else values.items(value, "wall")
+    return tuple(filter(None, (_name(name, "wall").strip() or name for name in names)))
 
 
 def _cell(value: Any, what: str) -> Cell | None:
@@ -205,8 +219,6 @@ class Format:
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool]
     read: Callable[[Source, ReadOptions], Level]
-    # A script is written by hand and holds more than a level, so it is never replaced without asking.
-    is_script: bool = False
     # The fields of `ReadOptions` that it uses.
     options: tuple[str, ...] = ()
 

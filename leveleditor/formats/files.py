@@ -1,5 +1,6 @@
 """Loads levels in every format. A new format is one more entry in `FORMATS`."""
 
+import re
 import warnings
 from dataclasses import dataclass, field, fields
 from os import PathLike
@@ -9,7 +10,7 @@ from typing import Any
 from leveleditor.formats.archive import is_zip
 from leveleditor.formats.base import DamagedLevel, Format, ReadOptions, Source, gc_paused, read_source
 from leveleditor.formats.disk import folder_of, is_file, read_head
-from leveleditor.formats.grids.format import GRID_FORMATS
+from leveleditor.formats.grids.format import SIGNED_GRID_FORMATS, TEXT_FORMAT
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.limits import MAX_SCRIPT_BYTES, MEGABYTE
 from leveleditor.formats.pack import PACK_FORMAT, Pack, read_pack
@@ -18,7 +19,15 @@ from leveleditor.model import progress, values
 from leveleditor.model.errors import LevelError, LevelWarning
 from leveleditor.model.level import Level
 
-FORMATS: tuple[Format, ...] = (PACK_FORMAT, LEVEL_FORMAT, *GRID_FORMATS, SCRIPT_FORMAT)
+FORMATS: tuple[Format, ...] = (PACK_FORMAT, LEVEL_FORMAT, *SIGNED_GRID_FORMATS, SCRIPT_FORMAT, TEXT_FORMAT)
+# What a file that cannot be read seems to be, by its start.
+_LOOKALIKES = {
+    rb"%PDF|(?s:.{0,400})<svg": "a drawing in SVG or PDF; save it as a PNG",
+    rb"\xd0\xcf\x11\xe0": "a spreadsheet or a document; save it as CSV or as plain text",
+    rb"(?s:.{0,400})<tileset": "a tile set of Tiled; open the map that uses it",
+    rb"[^\0]*$": "text with no level and no maze in it",
+    rb"": "binary data",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,8 @@ class OpenedLevel:
     # These matter only to someone who will edit the file, so only the editor shows them.
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    # Those of the remarks that tell of an option that does not apply.
+    ignored: list[str] = field(default_factory=list)
 
 
 def load(path: str | PathLike[str], **options: Any) -> Level:
@@ -40,7 +51,7 @@ def load(path: str | PathLike[str], **options: Any) -> Level:
     for name in options:
         values.one_of(name, "option", [option.name for option in fields(ReadOptions)])
     opened = open_level(Path(path), ReadOptions(**options))
-    for message in (*opened.warnings, *opened.remarks):
+    for message in (*opened.warnings, *opened.ignored):
         warnings.warn(message, LevelWarning, stacklevel=2)
     return opened.level
 
@@ -68,18 +79,20 @@ def _opened(source: Source, options: ReadOptions) -> OpenedLevel:
     entry = _format_of(source)
     if entry is None:
         known = ", ".join(f"{each.title.lower()} ({' '.join(each.suffixes)})" for each in FORMATS)
-        raise source.error(None, f"this is not a kind of file that leveleditor reads: {known}")
+        guess = next(text for start, text in _LOOKALIKES.items() if re.match(start, source.data[:1024]))
+        raise source.error(None, f"this seems to be {guess}. It is not a kind of file that leveleditor reads: {known}")
     with gc_paused():
         try:
             level = entry.read(source, options).in_folder(folder)
         except DamagedLevel as damaged:
             damaged.level = damaged.level.in_folder(folder)
             raise
+    said = len(source.remarks)
     for option in fields(ReadOptions):
         if option.name not in entry.options and getattr(options, option.name) != getattr(ReadOptions(), option.name):
             flag = "--" + option.name.replace("_", "-")
             source.remark(None, f"warning: {flag} does not apply to this {entry.title.lower()}, and is ignored")
-    return OpenedLevel(level, entry, source.warnings, source.data, source.notes, source.remarks)
+    return OpenedLevel(level, entry, source.warnings, source.data, source.notes, source.remarks, source.remarks[said:])
 
 
 def format_of(path: Path) -> Format | None:
@@ -99,5 +112,6 @@ def _format_of(source: Source) -> Format | None:
 
 
 def is_script(path: Path) -> bool:
+    """A script holds more than a level, so it is never replaced without asking. That goes for one with a grid too."""
     entry = format_of(path)
-    return entry is not None and entry.is_script
+    return entry is SCRIPT_FORMAT or (entry is TEXT_FORMAT and path.suffix.lower() in SCRIPT_FORMAT.suffixes)

@@ -53,6 +53,8 @@ def kind_of(item: LevelObject) -> str:
         return item.role
     if item.role == "solid" and not item.is_fixed_solid:
         return _kind_of_mechanism(item)
+    if item.text and item.role == "decor":
+        return "sign"
     if isinstance(item, Rectangle):
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
     if isinstance(item, Box) and is_panel(item) and (item.back or item.holes or item.size[0] > _SLENDER * item.size[2]):

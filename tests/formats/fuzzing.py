@@ -11,8 +11,10 @@ from leveleditor.formats import files, level_json
 from leveleditor.formats.base import DamagedLevel, ReadOptions, Source
 from leveleditor.formats.level_json.recovery import read_with_recovery
 from leveleditor.model.errors import LevelError
+from tests.formats.grids.test_ordinary_mazes import DRAWINGS, SPELLINGS
 
 FORMATS = {entry.name: entry for entry in files.FORMATS}
+_TILE_MAPS = (".tmx", ".tmj", ".ldtk")
 _BLOCKS = b"#.#####\n#S  # #\n# #   #\n# ### #\n#  G# #\n# #   #\n#####.#\n"
 _SCRIPT = b"""const H = 100, wall = (x) => [x, 0, 0, 0, 90, 0, 2 * H, H, "#c84"]; // walls
 var map = [[0, 100, 0, 90, 0, 0, 2000, 2000, "url(a.jpg)"], wall(-H), ...[[1, 2, 3, 0, 0, 0, 5, 5, 'red', 0.5]]];
@@ -52,9 +54,15 @@ SEEDS = {
         b'{"id": "a", "shape": "box", "size": [1, 1, 1]},\n{"shape": "marker", "properties": {"a": [1]}}\n]}',
     ],
     "script": [_SCRIPT, b"<html><script>" + _SCRIPT + b"</script>", b'[[0, 1, 0, 90, 0, 0, 9, 9, "red"]]'],
-    "micromouse": [b"o---o---o---o\n|     G |   |\no   o---o   o\n| S |       |\no---o---o---o\n"],
-    "blocks": [_BLOCKS, b"#,#,#\nS,,G\n#,#,#\n"],
-    "movingai": [b"type octile\nheight 3\nwidth 4\nmap\n@@T@\n@.S.\n@W.@\n"],
+    "text": [
+        b"o---o---o---o\n|     G |   |\no   o---o   o\n| S |       |\no---o---o---o\n",
+        _BLOCKS,
+        b"#,#,#\nS,,G\n#,#,#\n",
+        *(text.encode() for text in DRAWINGS.values()),
+        *(text.encode() for name, text in SPELLINGS.items() if not name.endswith(_TILE_MAPS)),
+    ],
+    "tile_maps": [text.encode() for name, text in SPELLINGS.items() if name.endswith(_TILE_MAPS)],
+    "moving_ai": [b"type octile\nheight 3\nwidth 4\nmap\n@@T@\n@.S.\n@W.@\n"],
     "bitmap": [_picture(*form) for form in [("PNG", 1), ("GIF", 2), ("BMP", 3), ("JPEG", 6), ("PPM", 4), ("TIFF", 2)]],
 }
 

@@ -185,7 +185,7 @@ def test_gltf_has_a_primitive_for_each_side_and_nests_its_groups():
     )
     file = json.loads(data[20 : 20 + struct.unpack("<I", data[12:16])[0]])
     nodes = file["nodes"]
-    outer = next(nodes[index] for index in file["scenes"][0]["nodes"] if "children" in nodes[index])
+    outer = next(nodes[index] for index in file["scenes"][0]["nodes"] if nodes[index]["name"] == "Out")
     inner = nodes[outer["children"][0]]
     sides = file["meshes"][nodes[inner["children"][0]]["mesh"]]["primitives"]
     assert (outer["name"], inner["name"]) == ("Out", "In")

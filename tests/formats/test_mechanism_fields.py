@@ -82,7 +82,9 @@ def test_baked_json_carries_mechanisms(tmp_path):
 def test_gltf_has_each_roles_own_fields_and_no_others(tmp_path):
     export(SWITCHES, tmp_path / "out.glb")
     data = (tmp_path / "out.glb").read_bytes()
-    extras = [node["extras"] for node in json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])["nodes"]]
+    extras = [
+        node.get("extras", {}) for node in json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])["nodes"]
+    ]
     switches = [(each["signal"], each["action"], each.get("seconds")) for each in extras if "signal" in each]
     assert switches == [("amber", "on", None), ("teal", "on", 3), ("violet", "toggle", None)]
     assert [each["when"] for each in extras if "when" in each] == [["!amber"], ["!teal"], ["violet"]]

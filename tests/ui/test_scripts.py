@@ -1,6 +1,7 @@
 """Importing, the game's own numbers, and Update Script, in the window."""
 
 import pytest
+from PIL import ImageOps
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
@@ -9,6 +10,7 @@ from leveleditor import load
 from leveleditor.editing.edit import Edit
 from leveleditor.model.shapes import Sphere
 from leveleditor.ui.widgets.number_editor import fitted
+from tests.formats.grids.test_bitmaps import picture
 from tests.formats.script.games import with_rows
 from tests.levels import wall, yard
 from tests.ui.designer import dialog, pixels_of, settle, wait_until
@@ -93,6 +95,33 @@ def test_a_grids_ends_are_placed_by_clicking_its_preview(designer, tmp_path):
     wait_until(lambda: designer.window.files.name == "maze.txt")
     assert [item.position[::2] for item in designer.document.with_role("start")] == [(14, 10)]
     assert [item.position[::2] for item in designer.document.with_role("finish")] == [(10, 6)]
+
+
+def test_a_grids_layer_and_walls_are_chosen_beside_its_source(designer, tmp_path):
+    path = tmp_path / "game.py"
+    path.write_text(
+        "a = [[1,1,1,1,1,1],[1,0,1,0,0,1],[1,0,0,0,0,1],[1,1,1,1,1,1]]\nprint(a)\n"
+        "b = [[1,1,1,1,1],[1,0,2,2,1],[1,0,0,0,1],[1,1,1,1,1]]"
+    )
+    box = import_dialog(designer, path)
+    assert box.source.textCursor().selectedText().startswith("a = ")
+    designer.choose(box.form.editor("options.layer"), "line 3")
+    wait_until(lambda: box.source.textCursor().selectedText().startswith("b = "))
+    designer.choose(box.form.editor("click"), "What is wall")
+    designer.click_on(box.picture, QPoint(*box.picture.view.project([5, 0, 3]).astype(int).tolist()))
+    assert (box.options.layer, box.options.wall) == ("2", ("1",))
+    designer.click_on(ok_button(box))
+    wait_until(lambda: designer.window.files.name == "game.py")
+    assert sum(item.shape == "box" for item in designer.document.objects.values()) == 4
+
+
+def test_a_click_on_a_picture_makes_its_colour_the_wall(designer, tmp_path):
+    ImageOps.colorize(picture(wall=6), "gold", "black").save(path := tmp_path / "maze.png")
+    box = import_dialog(designer, path)
+    assert "light was read as wall" in box.warnings.toPlainText()
+    designer.click_on(box.source, box.source.area.topLeft() + QPoint(3, 3))
+    wait_until(lambda: "light was read" not in box.warnings.toPlainText())
+    assert box.options.wall == ("#ffd700",) and "read as 19×13 cells" in box.warnings.toPlainText()
 
 
 def test_the_games_numbers_are_edited_and_copied(designer, script):

@@ -1,168 +1,227 @@
-"""Reads pictures of mazes. Dark pixels are walls, and a cell may be several pixels wide."""
+"""Reads pictures of mazes: it crops the margin, finds the lattice, and reads each cell by its main colour."""
 
-from bisect import bisect, insort
 from io import BytesIO
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
-from leveleditor.formats.base import Source
-from leveleditor.formats.grids.plan import Plan, openings, require_size
+from leveleditor.formats.base import Cell, ReadOptions, Source
+from leveleditor.formats.grids.inks import BLUE, GREEN, RED, Inks, inks_of
+from leveleditor.formats.grids.lattice import Bands, find_lattice
+from leveleditor.formats.grids.plan import Plan, border_of, openings, require_size, with_ends
 from leveleditor.formats.images import decode_picture
-from leveleditor.formats.limits import MAX_GRID_SIDE, MAX_IMAGE_BYTES, too_large
-from leveleditor.geometry.arrays import Bools, Ints
+from leveleditor.formats.limits import MAX_IMAGE_BYTES, too_large
+from leveleditor.geometry.arrays import Bools, Floats
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 
 _DECODERS = ("PNG", "GIF", "BMP", "JPEG", "WEBP", "TIFF", "PPM")
-# Shades run from 0 to 255. Mid-grey normally separates walls from floor.
-_MID_GREY = 128
-# Shades that are closer than this differ only by noise.
-_MIN_CONTRAST = 32
-# A picture with more shades was smoothed or compressed, so its edges are not exact to the pixel.
-_MAX_CRISP_SHADES = 8
-# This many rows of pixels are enough to find the usual width of walls and passages.
-_SAMPLED_ROWS = 256
-# Beside walls of one pixel, a passage of fewer pixels is taken to be that many cells wide.
-_MIN_PASSAGE_PIXELS = 4
-# With no more cell boundaries than this along a side, the picture may as well be a few rooms at one pixel a cell.
-_MAX_ROOM_BOUNDARIES = 7
-# This fraction of the pixels may differ from their cell, which allows for blurred corners, specks and arrows.
-_MAX_STRAY_FRACTION = 0.06
-# A cell narrower than this many pixels has no room for an arrow, so in a crisp picture all its pixels must agree.
-_MIN_DECORATED_PIXELS = 6
+# A mark covers at least this share of a cell, and spans at most this many cells. Anything longer is a solution.
+_MIN_MARK_SHARE, _MAX_MARK_CELLS = 0.04, 3
+_MAX_FRAMES = 3
+# A blurred picture with more pixels was hardly drawn at one a cell.
+_MAX_PIXEL_CELLS = 64 * 64
+_ONE_PIXEL = "each pixel is a cell"
+
+Box = tuple[slice, slice]
 
 
-def read_plan(source: Source) -> Plan:
-    shades = _shades(source)
-    used = np.flatnonzero(shades.histogram())
-    darkest, lightest = int(used[0]), int(used[-1])
-    if not darkest < _MID_GREY <= lightest and lightest - darkest < _MIN_CONTRAST:
-        raise source.error(None, "the picture is all of one shade; draw dark walls on a light floor")
-    pixels: NDArray[np.uint8] = np.asarray(shades)
-    dark = pixels < _threshold(pixels, darkest, lightest)
-    progress.report("Finding the cells")
-    solid = _cells(dark, is_crisp=len(used) <= _MAX_CRISP_SHADES)
-    require_size(source, *solid.shape[::-1])
-    if _border_fraction(solid) < 0.25:
-        source.warn(None, "the picture's border is mostly light; dark pixels are walls, so it may need inverting")
-    gaps = openings(solid)
-    return Plan(solid, start=gaps[0] if gaps else None, finishes=gaps[1:][-1:])
-
-
-def _shades(source: Source) -> Image.Image:
-    """Returns the picture in greyscale on a white background, so that what is transparent is floor."""
+def picture_of(source: Source) -> Image.Image:
+    """Returns the picture on a white background, so that what is transparent is floor."""
     if len(source.data) > MAX_IMAGE_BYTES:
         raise source.error(None, too_large("this picture", MAX_IMAGE_BYTES))
     try:
         picture = decode_picture(BytesIO(source.data), _DECODERS)
     except LevelError as error:
         raise source.error(None, str(error)) from None
-    paper = Image.new("L", picture.size, 255)
-    paper.paste(picture.convert("L"), mask=picture.getchannel("A"))
+    paper = Image.new("RGB", picture.size, "white")
+    paper.paste(picture, mask=picture)
     return paper
 
 
-def _threshold(pixels: NDArray[np.uint8], darkest: int, lightest: int) -> int:
-    """Returns mid-grey, unless the picture is so pale or so dim that one side of mid-grey holds only noise."""
-    fraction = np.count_nonzero(pixels < _MID_GREY) / pixels.size
-    is_split = darkest < _MID_GREY - _MIN_CONTRAST and lightest >= _MID_GREY + _MIN_CONTRAST
-    return _MID_GREY if is_split or 0.1 < fraction < 0.9 else (darkest + lightest + 1) // 2
+def read_plan(source: Source, options: ReadOptions) -> Plan:
+    picture = picture_of(source)
+    try:
+        inks = inks_of(picture, options.wall)
+    except LevelError as error:
+        raise source.error(None, str(error)) from None
+    if inks is None or inks.wall.all() or not inks.wall.any():
+        cause = (
+            "none or all of the picture has the colour of --wall" if options.wall else "the picture is all of one shade"
+        )
+        raise source.error(None, f"{cause}; a maze needs walls and floor, best dark on light")
+    progress.report("Finding the cells")
+    plan = _plan(source, inks)
+    is_mostly_dark = inks.wall.mean() > 0.65
+    if not options.wall and (is_mostly_dark or _may_be_inverted(plan.solid)):
+        dark, light = inks.colors
+        other = _plan(source, inks._replace(wall=~inks.wall & (inks.tints == 0), colors=(light, dark)))
+        has_thin_walls = is_mostly_dark and other.solid[::2, ::2].all() and not other.solid[1::2, 1::2].any()
+        if not _may_be_inverted(other.solid) and (
+            has_thin_walls or (_may_be_inverted(plan.solid) and openings(other.solid))
+        ):
+            source.warn(None, f"the outer wall is light, so light was read as wall; if not, give --wall '{dark}'")
+            return other
+        if border_of(plan.solid).mean() < 0.25:
+            source.warn(None, f"the border is mostly light, but dark was read as wall; if not, give --wall '{light}'")
+    is_photograph = _ONE_PIXEL in plan.guesses and not inks.is_crisp and plan.solid.size > _MAX_PIXEL_CELLS
+    if is_photograph and options.cell == ReadOptions.cell:
+        source.warn(None, f"no regular cells were found, so {_ONE_PIXEL}; if that is right, give a small --cell")
+    return plan
 
 
-def _border_fraction(dark: Bools) -> float:
-    return float(np.concatenate([dark[0], dark[-1], dark[:, 0], dark[:, -1]]).mean())
+def _may_be_inverted(solid: Bools) -> bool:
+    """Read with the wrong colour, a maze has many gaps in its border, or a corridor all round that two cells cut."""
+    if border_of(solid).mean() < 0.75 or len(openings(solid)) > 2:
+        return True
+    ring = border_of(solid[1:-1, 1:-1]) if min(solid.shape) > 8 else np.zeros(1, bool)
+    return bool(border_of(solid).all() and ring.sum() == 2 and solid[2:-2, 2:-2].mean() > 0.4)
 
 
-def _cells(dark: Bools, is_crisp: bool) -> Bools:
-    """White outside an outer wall is a margin, which may hold a caption or arrows. With no such wall, it is floor."""
-    drawn = _cropped(dark, 0)
-    if _border_fraction(drawn) > 0.5 and not drawn.all():
-        return _downsampled(drawn, is_crisp)
-    framed = _cropped(dark, 0.5)
-    if _border_fraction(framed) > 0.8 and dark.sum() - framed.sum() < 0.2 * (dark.size - framed.size):
-        cells = _downsampled(framed, is_crisp)
-        if cells.size < framed.size and not cells.all():
-            return cells
-    return _downsampled(dark, is_crisp)
+def _plan(source: Source, inks: Inks) -> Plan:
+    box = _maze_box(inks.wall)
+    wall, tints = inks.wall[box], inks.tints[box]
+    rows, columns, guess = _lattice(wall, inks.is_crisp)
+    require_size(source, int(sum(~columns.is_thin)), int(sum(~rows.is_thin)))
 
+    def shares(flags: Bools, rows: Bands, columns: Bands) -> Floats:
+        return rows.sums(columns.sums(flags).T).T / np.outer(rows.high - rows.low, columns.high - columns.low)
 
-def _cropped(dark: Bools, fraction: float) -> Bools:
-    """Crops to the rows and columns that have more dark pixels than this fraction of the darkest one has."""
-    rows, columns = (np.flatnonzero(sums > fraction * sums.max()) for sums in (dark.sum(axis=1), dark.sum(axis=0)))
-    return dark[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-
-
-def _downsampled(dark: Bools, is_crisp: bool) -> Bools:
-    """Returns one flag for each cell. Thin walls and wide passages each become one cell wide."""
-    scale = int(np.gcd.reduce([*dark.shape, *(np.gcd.reduce(np.flatnonzero(_edges(each))) for each in (dark, dark.T))]))
-    if scale > 1:
-        dark, is_crisp = dark[::scale, ::scale], True
-    columns, rows = _boundaries(dark), _boundaries(dark.T)
-    if columns is None or rows is None or max(len(columns), len(rows)) <= _MAX_ROOM_BOUNDARIES:
-        return dark
-    widths, heights = np.diff(columns), np.diff(rows)
-    counts = np.array([np.add.reduceat(dark[top:end].sum(axis=0), columns[:-1]) for top, end in pairwise(rows)])
-    areas = np.outer(heights, widths)
-    stray = np.minimum(counts, areas - counts).sum() / dark.size
-    must_be_exact = is_crisp and np.sqrt(areas.max()) < _MIN_DECORATED_PIXELS
-    return 2 * counts > areas if stray <= (0 if must_be_exact else _MAX_STRAY_FRACTION) else dark
-
-
-def _edges(dark: Bools) -> Ints:
-    """Counts, for each column, the rows in which it differs from the column before."""
-    return np.pad(np.count_nonzero(dark[:, 1:] != dark[:, :-1], axis=0), (1, 0))
-
-
-def _boundaries(dark: Bools) -> Ints | None:
-    """Returns where each column of cells begins and the last one ends, or None if there are no regular columns."""
-    wall, passage = _commonest_run(dark), _commonest_run(~dark)
-    if not wall or not passage or (min(wall, passage) == 1 and max(wall, passage) < _MIN_PASSAGE_PIXELS):
-        return None
-    edges = _strong_edges(_edges(dark), min(wall, passage))
-    if edges is None:
-        return None
-    least = min(wall, passage)
-    return _fitted(edges, wall, passage) if passage > wall + 1 else _fitted(edges, least, least)
-
-
-def _commonest_run(flags: Bools) -> int:
-    """Returns the commonest length of a run of set flags along the rows, or 0 if there is none."""
-    sample = flags[:: max(1, len(flags) // _SAMPLED_ROWS) | 1, : 8 * MAX_GRID_SIDE]
-    steps = np.flatnonzero(np.diff(np.pad(sample, ((0, 0), (1, 1))).ravel()))
-    return int(np.argmax(np.bincount(steps[1::2] - steps[::2], minlength=1)))
-
-
-def _strong_edges(strengths: Ints, thinnest: int) -> list[int] | None:
-    """Returns the picture's sides and its strongest edges. Specks, and the ringing beside an edge, are left out."""
-    candidates = np.flatnonzero(strengths >= 0.6 * thinnest)
-    if len(candidates) > 4 * MAX_GRID_SIDE:
-        return None
-    edges = [0, len(strengths)]
-    for at in candidates[np.argsort(-strengths[candidates], kind="stable")].tolist():
-        after = bisect(edges, at)
-        if min(at - edges[after - 1], edges[after] - at) >= max(0.6 * thinnest, min(thinnest, 2)):
-            insort(edges, at)
-    return edges
-
-
-def _fitted(edges: list[int], wall: float, passage: float) -> Ints | None:
-    """Cuts each band between two edges into walls and passages in turn. Returns None if one does not fit."""
-    bands = np.diff(edges)
-    # A picture resized by a fraction has widths between whole pixels.
-    wall, passage = (
-        float(near.mean()) if len(near := bands[np.abs(bands - usual) <= (usual > 1)]) else usual
-        for usual in (wall, passage)
+    # A mark that is drawn over a wall does not open it.
+    dark, tinted = (shares(flags, rows.cores, columns.cores) for flags in (wall, tints > 0))
+    is_room = ~rows.is_thin[:, None] & ~columns.is_thin
+    solid = (dark >= (1 - tinted) / 2) & (dark > 0.2) & ~(is_room & (tinted > 0.25))
+    if _has_grid_lines(solid, rows, columns):
+        solid, rows, columns = (
+            solid[~rows.is_thin][:, ~columns.is_thin],
+            rows.only(~rows.is_thin),
+            columns.only(~columns.is_thin),
+        )
+    # Thin walls meet at a post, though they may stop short of it.
+    near = np.pad(solid, 1)
+    solid |= (
+        rows.is_thin[:, None] & columns.is_thin & (near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:])
     )
-    cuts = [0]
-    for begin, end in pairwise(edges):
-        first, second = (wall, passage) if len(cuts) % 2 else (passage, wall)
-        counts = np.arange(1, 2 * (end - begin) / (wall + passage) + 3)
-        ends = (counts + 1) // 2 * first + counts // 2 * second
-        best = int(np.argmin(np.abs(ends - (end - begin))))
-        if abs(ends[best] - (end - begin)) > max(0.25 * min(wall, passage), 1.0 if ends[best] > 1 else 0.0):
-            return None
-        cuts += np.rint(begin + ends[: best + 1] * (end - begin) / ends[best]).astype(int).tolist()
-    return np.array(cuts) if np.all(np.diff(cuts) > 0) else None
+    kept = _without_margin(solid, is_padded=_is_off_the_lattice(rows, columns, wall))
+    solid, rows, columns = solid[kept], rows.only(kept[0]), columns.only(kept[1])
+    require_size(source, *solid.shape[::-1])
+    # Inside the border, a mark lies in a room and not on a thin band.
+    floor = ~solid
+    floor[1:-1, 1:-1] &= ~(rows.is_thin[1:-1, None] | columns.is_thin[1:-1])
+    green, red, blue = (
+        _marks(shares(tints == hue, rows, columns) * floor) if hue in tints else [] for hue in (GREEN, RED, BLUE)
+    )
+    marks = [*green, *blue, *red]
+    start = marks[0] if green or blue or len(marks) > 1 else None
+    finishes = [cell for cell in marks[-1:] if cell != start]
+    return with_ends(Plan(solid, None, start, finishes, [guess], inks.colors[:1], (~solid).view(np.int8), inks.colors))
+
+
+def _has_grid_lines(solid: Bools, rows: Bands, columns: Bands) -> bool:
+    """Thin bands are walls if the wide cells between them are rooms. If those hold the maze, they are only lines."""
+    if solid.all():
+        return False
+    down, across = _bounds(~solid)
+    inside, thin_rows, thin_columns = solid[down, across], rows.is_thin[down], columns.is_thin[across]
+    rooms, lines = inside[~thin_rows][:, ~thin_columns], inside[thin_rows[:, None] != thin_columns]
+    if not rooms.size or not lines.size or rooms.all():
+        return False
+    is_walled = border_of(solid[~rows.is_thin][:, ~columns.is_thin]).mean() > 0.5
+    return bool(rooms.mean() > 0.25 or (is_walled and not 0.1 < lines.mean() < 0.9))
+
+
+def _lattice(wall: Bools, is_crisp: bool) -> tuple[Bands, Bands, str]:
+    if found := find_lattice(wall, is_crisp):
+        rows, columns = found
+        width = np.median((columns.high - columns.low)[~columns.is_thin])
+        return rows, columns, f"a cell is {width:.0f} pixels wide"
+    edges = (np.flatnonzero((each[1:] != each[:-1]).any(axis=1)) + 1 for each in (wall, wall.T))
+    scale = int(np.gcd.reduce(np.concatenate([wall.shape, *edges])))
+    rows, columns = (Bands.regular(side, scale) for side in wall.shape)
+    return rows, columns, f"a cell is {scale} pixels wide" if scale > 1 else _ONE_PIXEL
+
+
+def _bounds(flags: Bools, fraction: float = 0) -> Box:
+    """Spans the rows and columns that have more flags than this fraction of the fullest one has."""
+    rows, columns = (np.flatnonzero(sums > fraction * sums.max()) for sums in (flags.sum(axis=1), flags.sum(axis=0)))
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def _within(outer: Box, inner: Box) -> Box:
+    rows, columns = (slice(a.start + b.start, a.start + b.stop) for a, b in zip(outer, inner, strict=True))
+    return rows, columns
+
+
+def _walled_box(wall: Bools) -> Box | None:
+    """Floor outside an outer wall is a margin, which may hold a caption, arrows or specks."""
+    if not wall.any():
+        return None
+    for fraction, least in ((0.0, 0.8), (0.5, 0.6), (0.0, 0.5)):
+        inside = wall[box := _bounds(wall, fraction)]
+        if (
+            border_of(inside).mean() > least
+            and not inside.all()
+            and wall.sum() - inside.sum() <= 0.2 * (wall.size - inside.size)
+        ):
+            return box
+    return None
+
+
+def _maze_box(wall: Bools) -> Box:
+    """A closed ring with nothing but floor between it and another outer wall is a frame."""
+    box = _walled_box(wall) or (slice(0, wall.shape[0]), slice(0, wall.shape[1]))
+    for _ in range(_MAX_FRAMES):
+        if wall[box].all() or not wall[box].any():
+            break
+        hollow = _within(box, _bounds(~wall[box], 0.05))
+        inner = _walled_box(wall[hollow]) if border_of(wall[hollow]).mean() < 0.02 else None
+        if (
+            not inner
+            or border_of(wall[box]).mean() < 0.98
+            or 4 * wall[hollow][inner].size < wall[hollow].size
+            or (~wall[hollow][inner]).mean() < 0.2
+        ):
+            break
+        box = _within(hollow, inner)
+    return box
+
+
+def _is_off_the_lattice(rows: Bands, columns: Bands, wall: Bools) -> bool:
+    return any(
+        bands.is_thin.any() or abs(np.median(bands.high - bands.low) * len(bands.low) - side) > 1
+        for bands, side in zip((rows, columns), wall.shape, strict=True)
+    )
+
+
+def _without_margin(solid: Bools, is_padded: bool) -> Box:
+    """A dark margin shows itself by closing the two gaps of the outer wall, or by not being of whole cells."""
+    box = _walled_box(solid) or (slice(0, solid.shape[0]), slice(0, solid.shape[1]))
+    if (cells := solid[box]).all():
+        return box
+    floor = _bounds(~cells)
+    sides = cells[floor][0], cells[floor][-1], cells[floor][:, 0], cells[floor][:, -1]
+    lacks_gap = [not (len(side) >= 5 and np.count_nonzero(~side) <= 2 and side.mean() >= 0.75) for side in sides]
+
+    def grown(top: int, bottom: int, left: int, right: int) -> Box:
+        rows, columns = (
+            slice(max(span.start - before, 0), min(span.stop + after, size))
+            for span, before, after, size in zip(floor, (top, left), (bottom, right), cells.shape, strict=True)
+        )
+        return rows, columns
+
+    opened = grown(*lacks_gap)
+    if len(openings(cells[opened])) == 2:
+        return _within(box, opened) if len(openings(cells)) < 2 or is_padded else box
+    return _within(box, grown(1, 1, 1, 1)) if is_padded else box
+
+
+def _marks(shares: Floats) -> list[Cell]:
+    """Returns the cells of one or two small marks, in reading order, and nothing for a drawn solution."""
+    shares = np.where(shares >= max(_MIN_MARK_SHARE, shares.max() / 8), shares, 0)
+    found: list[tuple[int, int]] = []
+    while shares.any() and len(found) <= 2:
+        row, col = divmod(int(np.argmax(shares)), shares.shape[1])
+        reach = _MAX_MARK_CELLS // 2
+        shares[max(row - reach, 0) : row + reach + 1, max(col - reach, 0) : col + reach + 1] = 0
+        found.append((row, col))
+    return [(col, row) for row, col in sorted(found)] if len(found) <= 2 else []

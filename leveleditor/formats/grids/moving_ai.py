@@ -1,16 +1,16 @@
 """Reads the maps of the Moving AI pathfinding benchmarks, which have a header and then one character for each cell."""
 
-from leveleditor.formats.base import Source
-from leveleditor.formats.grids import text
+from leveleditor.formats.base import ReadOptions, Source
+from leveleditor.formats.grids.cells import Cells
+from leveleditor.formats.grids.lines import Line, lines_of
 from leveleditor.formats.grids.plan import Plan, require_size
-from leveleditor.formats.grids.text import Line
 
 _WALLS, _FLOORS = "@OTW", ".GS"
 _HEADER = 'a Moving AI map starts with the lines "type octile", "height N", "width N" and "map"'
 
 
-def read_plan(source: Source) -> Plan:
-    lines = [Line(number, line.strip()) for number, line in text.lines_of(source) if line.strip()]
+def read_plan(source: Source, options: ReadOptions) -> Plan:
+    lines = [Line(number, line.strip()) for number, line in lines_of(source) if line.strip()]
     lines = [line for line in lines if not line.text.startswith(("```", "#", "//"))]
     end = next((index for index, line in enumerate(lines) if line.text.lower() == "map"), None)
     if end is None:
@@ -24,11 +24,11 @@ def read_plan(source: Source) -> Plan:
     if len(lines) != rows:
         number = lines[rows].number if len(lines) > rows else last.number
         raise source.error(number, f"the map has {len(lines)} rows, and its height is {rows}; fix one or the other")
-    letters = text.letters_of(lines, columns, " ")
-    if (unknown := ~text.among(letters, _WALLS + _FLOORS)).any():
-        number, letter = text.first_flagged(unknown, lines)
-        raise source.error(number, f"{letter} is not a terrain; walls are @, O, T or W, and floor is a dot, G or S")
-    return Plan(text.among(letters, _WALLS))
+    letters = Cells.of_letters(lines, columns)
+    if (unknown := ~letters.among(_WALLS + _FLOORS)).any():
+        at, letter = letters.first(unknown)
+        raise source.error(at, f"{letter} is not a terrain; walls are @, O, T or W, and floor is a dot, G or S")
+    return Plan(letters.among(_WALLS))
 
 
 def _dimension(source: Source, header: list[Line], name: str) -> int:

@@ -1,14 +1,16 @@
 """The floor plan that every grid reader returns, and the level that is built from it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec import structs
+from numpy.typing import NDArray
 
 from leveleditor.formats.base import Cell, ReadOptions, Source
 from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_GRID_SIDE, MAX_OBJECTS, too_many_objects
-from leveleditor.geometry.arrays import Bools
+from leveleditor.geometry.arrays import Bools, Ints
 from leveleditor.mazes import grid
 from leveleditor.mazes.grid import EdgeWalls
 from leveleditor.model import presets
@@ -22,6 +24,12 @@ _PAWN = Pawn()
 # This is in metres. The capsule's round foot catches a ledge a little above the top of its jump.
 _LOWEST_SAFE_WALL = _PAWN.jump_height + _PAWN.radius
 
+_WALL_COLORS = (
+    grid.COLORS[0][1], "#c9604f", "#5f8fc9", "#6fae62", "#dcbb4e", "#9b72bd", "#55b3ae", "#d98a48", "#d585ad",
+    "#8b9099", "#8a6240", "#eeeae0",
+)  # fmt: skip
+_MAX_LISTED_LAYERS = 12
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -31,6 +39,19 @@ class Plan:
     edges: EdgeWalls | None = None
     start: Cell | None = None
     finishes: Sequence[Cell] = ()
+    # Each is a phrase about something that the file did not say.
+    guesses: Sequence[str] = ()
+    # `kinds[row, col]` is an index into `names`, of which `walls` are walls. `--wall` takes these.
+    walls: Sequence[str] = ()
+    kinds: NDArray[np.integer] | None = None
+    names: Sequence[str] = ()
+    # Walls with different numbers here get different colours.
+    tints: Ints | None = None
+    uses_gaps: bool = False
+    # What `--layer` takes, and the one that was read.
+    layers: Sequence[str] = ()
+    layer: str = ""
+    lines: range | None = None
 
 
 def require_size(source: Source, columns: int, rows: int) -> None:
@@ -61,6 +82,46 @@ def openings(solid: Bools) -> list[Cell]:
     return sorted((gap[len(gap) // 2] for gap in gaps if gap), key=lambda cell: cell[::-1])
 
 
+def border_of(values: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+
+
+def with_ends(plan: Plan) -> Plan:
+    """An end that has no mark is a gap in the border: the start the first, and the finish the last."""
+    if plan.start and plan.finishes:
+        return plan
+    gaps = [cell for cell in _gaps(plan) if cell != plan.start and cell not in plan.finishes]
+    start = plan.start or (gaps.pop(0) if gaps else None)
+    finishes = plan.finishes or gaps[-1:]
+    return replace(
+        plan, start=start, finishes=finishes, uses_gaps=(start, [*finishes]) != (plan.start, [*plan.finishes])
+    )
+
+
+def _gaps(plan: Plan) -> list[Cell]:
+    if plan.edges is None:
+        return openings(plan.solid)
+    rows, columns = plan.solid.shape
+    walls = np.ones((2 * rows + 1, 2 * columns + 1), bool)
+    walls[::2, 1::2], walls[1::2, ::2] = plan.edges.north, plan.edges.west
+    return list(dict.fromkeys((min(x // 2, columns - 1), min(y // 2, rows - 1)) for x, y in openings(walls)))
+
+
+def chosen_layer(
+    source: Source, options: ReadOptions, names: Sequence[str], usual: int, what: str, is_sure: bool = False
+) -> int:
+    """Returns the index of the layer that the options give by its name or its number, or else `usual`."""
+    choices = ", ".join(f"{number} ({name})" for number, name in enumerate(names[:_MAX_LISTED_LAYERS], 1))
+    if not options.layer:
+        if len(names) > 1 and not is_sure:
+            source.warn(None, f"it has {len(names):,} {what}, and {usual + 1} was read; choose with --layer: {choices}")
+        return usual
+    for keys in (names, [str(number + 1) for number in range(len(names))], [name.rpartition("/")[2] for name in names]):
+        if options.layer.lower() in (lowered := [key.lower() for key in keys]):
+            return lowered.index(options.layer.lower())
+    raise source.error(None, f'there is no "{options.layer}" among its {what}; give --layer one of {choices}')
+
+
 def level_of(plan: Plan, source: Source, options: ReadOptions) -> Level:
     if plan.solid.all():
         raise source.error(None, "every cell of this maze is a wall; open some")
@@ -70,19 +131,47 @@ def level_of(plan: Plan, source: Source, options: ReadOptions) -> Level:
     finishes = [options.finish] if options.finish else plan.finishes
     start = options.start or plan.start or _first_open(plan.solid, finishes)
     edges = (plan.edges or EdgeWalls.nowhere(*plan.solid.shape[::-1])).enclosing(~plan.solid)
-    blocks = grid.blocks_of(plan.solid)
-    if (count := len(blocks) + edges.stretches() + len(finishes) + 2) > MAX_OBJECTS:
+    blocks = _blocks_by_color(plan)
+    if (count := sum(map(len, blocks.values())) + edges.stretches() + len(finishes) + 2) > MAX_OBJECTS:
         raise source.error(None, too_many_objects(count))
     _warn_of_unplayable_sizes(source, options)
     floor_color, wall_color = grid.COLORS[0]
     (floor,) = grid.floor_rectangles(np.ones_like(plan.solid), options.cell, 0, floor_color)
     objects = (
         *_start_and_finishes(start, _heading(start, plan.solid, edges), finishes, options.cell),
-        replace(floor, texture=BUILTIN + "tiles", texture_size=options.cell),
+        structs.replace(floor, texture=BUILTIN + "tiles", texture_size=options.cell),
         *grid.wall_rectangles(edges, options.cell, options.wall_height, 0, wall_color),
-        *grid.wall_boxes(blocks, options.cell, options.wall_height, wall_color),
+        *(
+            box
+            for color, some in blocks.items()
+            for box in grid.wall_boxes(some, options.cell, options.wall_height, color)
+        ),
     )
+    _say_what_was_guessed(plan, source, options, start, finishes)
     return Level(name=source.title, storeys=(0,), objects=objects)
+
+
+def _blocks_by_color(plan: Plan) -> dict[str, Ints]:
+    if plan.tints is None:
+        return {_WALL_COLORS[0]: grid.blocks_of(plan.solid)}
+    # The commonest number has the usual colour.
+    counts = np.bincount(plan.tints[plan.solid], minlength=plan.tints.max() + 1)
+    is_named = np.array([name.strip() != "" for name in plan.names])[: len(counts)]
+    colors = (np.argsort(np.argsort(-counts * is_named, kind="stable")) * is_named % len(_WALL_COLORS))[plan.tints]
+    masks = ((color, plan.solid & (colors == index)) for index, color in enumerate(_WALL_COLORS))
+    return {color: grid.blocks_of(mask) for color, mask in masks if mask.any()}
+
+
+def _say_what_was_guessed(
+    plan: Plan, source: Source, options: ReadOptions, start: Cell, finishes: Sequence[Cell]
+) -> None:
+    has_start = bool(options.start or plan.start)
+    uses_gaps = plan.uses_gaps and not (options.start and options.finish)
+    if plan.guesses or uses_gaps or not has_start:
+        finish = "finish {},{}".format(*finishes[0]) if finishes else "no finish"
+        ends = "start {},{} and {}".format(*start, finish) + ", from gaps in the border" * uses_gaps
+        ends += "; no start is marked" * (not has_start)
+        source.remark(None, "; ".join(["read as {1}×{0} cells".format(*plan.solid.shape), ends, *plan.guesses]))
 
 
 def _require_open(solid: Bools, name: str, cell: Cell, source: Source) -> None:
@@ -124,7 +213,7 @@ def _start_and_finishes(start: Cell, yaw: int, finishes: Sequence[Cell], cell: f
     def feet(col: int, row: int) -> Vec3:
         return (col + 0.5) * cell, 0, (row + 0.5) * cell
 
-    yield replace(presets.start(feet(*start), yaw), name="Start")
+    yield structs.replace(presets.start(feet(*start), yaw), name="Start")
     for finish in finishes:
         yield grid.finish_in_cell(feet(*finish), cell)
 

@@ -1,95 +1,113 @@
-"""What the readers of text mazes share: numbered lines, their characters as an array, and common warnings."""
+"""Reads a text maze: the largest that the file holds, or the one that `--layer` names."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from leveleditor.formats.base import Source
-from leveleditor.formats.limits import MAX_GRID_SIDE, MAX_GRID_TEXT_BYTES, too_large
-from leveleditor.geometry.arrays import Bools
+from leveleditor.formats.base import ReadOptions, Source
+from leveleditor.formats.grids import posts, strokes
+from leveleditor.formats.grids.cells import MISSING, STARTS, WALL_LETTERS, Cells, is_number, plan_of
+from leveleditor.formats.grids.lines import Line, aligned, lines_of
+from leveleditor.formats.grids.plan import Plan, chosen_layer, require_size
+from leveleditor.formats.grids.search import Found, find_mazes
 
-Letters = NDArray[np.uint32]
-
-_TAB_WIDTHS = (8, 4, 2)
-# A row of cells may take several lines, each perhaps with a blank one after it.
-_MAX_LINES = 8 * MAX_GRID_SIDE
-# Web pages and word processors put in other spaces and dashes; DOS ends a file with Ctrl+Z.
-_REPLACEMENTS = str.maketrans("\u00a0\u3000\u2013\u2212", "  --", "\ufeff\u200b\x1a\f")
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
+# A map of cub3D names its textures, and its start is the way that the player faces.
+_CUB_HEADER, _CUB_STARTS = re.compile(r"^\s*+(NO|SO|WE|EA) ", re.MULTILINE), "NSEW"
+# With fewer cells than this, blank columns may well be corridors between straight walls.
+_MIN_SPACED_CELLS = 4
+_TRUTHS = {"true": "1", "false": "0", "": " "}
+_NO_MAZE = "no maze was found in this file, which seems to be other text; a maze is rows of # or X, of numbers, or +--+"
 
 
-def lines_of(source: Source) -> list[Line]:
-    """Returns every line that is not empty."""
-    if len(source.data) > MAX_GRID_TEXT_BYTES:
-        raise source.error(None, too_large("this maze", MAX_GRID_TEXT_BYTES))
-    text = source.text
-    if text.count("\n") > _MAX_LINES:
-        raise source.error(None, f"this maze has more than {_MAX_LINES:,} lines, the most that leveleditor reads")
-    source.refuse_conflicts()
-    text = text.translate(_REPLACEMENTS)
-    if not text.strip():
-        raise source.error(1, "the file is empty")
-    return [Line(number, line) for number, line in enumerate(text.split("\n"), 1) if line]
+def read_plan(source: Source, options: ReadOptions) -> Plan:
+    if not (mazes := find_mazes(source)):
+        raise source.error(None, _NO_MAZE)
+    layers = [f"line {each.span.start}" for each in mazes]
+    index = chosen_layer(source, options, layers, max(range(len(mazes)), key=lambda at: mazes[at].size), "mazes")
+    plan, span = _plan(source, mazes[index], options), mazes[index].span
+    outside = [line for line in lines_of(source) if line.number not in span and line.text.strip("` \t")]
+    width = len(mazes[index].lines[0].text.rstrip())
+    for number, text in outside:
+        is_beside = number in (span.start - 1, span.stop) and abs(len(text.rstrip()) - width) <= 1
+        if is_beside and 3 * sum(map(text.count, (*plan.walls, *"|+"))) >= len(text.strip()) > 0:
+            source.warn(
+                number, "this line is not part of the maze, and was skipped; if it is a row, take out its words"
+            )
+    guesses = [*plan.guesses, *[f"found on lines {span.start} to {span[-1]}"] * bool(outside)]
+    return replace(plan, guesses=guesses, layers=layers, layer=layers[index], lines=span)
 
 
-def without_captions(source: Source, lines: list[Line], is_row: Callable[[str], bool]) -> list[Line]:
-    """Leaves out the titles and notes above and below the drawing."""
-    first = next((index for index, line in enumerate(lines) if is_row(line.text)), len(lines))
-    last = next((index for index in range(len(lines), first, -1) if is_row(lines[index - 1].text)), first)
-    skipped = [line for line in lines[:first] + lines[last:] if line.text.strip() and not line.text.startswith("```")]
-    if skipped:
-        others = f", with {len(skipped) - 1} more" if len(skipped) > 1 else ""
-        source.warn(skipped[0].number, f"this line is not part of the maze, and was skipped{others}")
-    return lines[first:last]
+def _plan(source: Source, found: Found, options: ReadOptions) -> Plan:
+    if found.style == "fields":
+        return plan_of(source, _cells_of_fields(source, found), options)
+    if found.style == "drawing" and not options.wall:
+        lines = aligned([line for line in found.lines if line.text.strip()])
+        return (posts if posts.has_posts(lines) else strokes).read(source, lines)
+    is_cub = source.path.suffix.lower() == ".cub" or bool(_CUB_HEADER.search(source.head))
+    cells = _cells_of_letters(source, found.lines if is_cub else _without_header(found.lines))
+    return plan_of(source, cells, options, _CUB_STARTS if is_cub else STARTS)
 
 
-def aligned(lines: Sequence[Line]) -> list[Line]:
-    """Expands tabs, and removes the indent and the trailing spaces that all lines share."""
-    # A tab's width is the one that makes the lines most alike in length.
-    tab_width = min(_TAB_WIDTHS, key=lambda width: len({len(line.text.rstrip().expandtabs(width)) for line in lines}))
-    texts = [line.text.expandtabs(tab_width) for line in lines]
-    indent = min(len(text) - len(text.lstrip(" ")) for text in texts if text.strip())
-    width = max(len(text.rstrip()) for text in texts)
-    return [Line(line.number, text[indent:width]) for line, text in zip(lines, texts, strict=True)]
+def _without_header(lines: Sequence[Line]) -> Sequence[Line]:
+    """A grid of digits often comes after its size."""
+    usual = sorted(len(line.text) for line in lines)[len(lines) // 2]
+    is_header = [line.text.replace(" ", "").isdecimal() and len(line.text) < usual - 1 for line in lines[:3]]
+    return lines[is_header.index(False) if False in is_header else 0 :]
 
 
-def letters_of(lines: Sequence[Line], width: int, padding: str) -> Letters:
-    """Returns the lines' code points, with ASCII letters in upper case."""
-    text = "".join(line.text.ljust(width, padding) for line in lines)
-    letters = np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(len(lines), width).copy()
-    letters[(letters >= ord("a")) & (letters <= ord("z"))] -= ord("a") - ord("A")
-    return letters
+def _cells_of_letters(source: Source, lines: Sequence[Line]) -> Cells:
+    rows = aligned(lines)
+    tabbed = next((line for line in lines if "\t" in line.text.strip()), None)
+    if tabbed and len({len(row.text) for row in rows if row.text.strip()}) > 1:
+        raise source.error(tabbed.number, "a tab could stand for any number of cells here; use spaces")
+    if len(rows[0].text) >= 2 * _MIN_SPACED_CELLS - 1 and not any(row.text[1::2].strip() for row in rows):
+        if any(letter in rows[0].text for letter in WALL_LETTERS):
+            source.warn(rows[0].number, "every second column is blank, and was read as spacing between the cells")
+        rows = [Line(row.number, row.text[::2]) for row in rows]
+    width = max(len(row.text) for row in rows)
+    # A blank line is a row of floor only if it is as wide as the maze.
+    rows = [row for row in rows if row.text.strip() or len(row.text) == width]
+    require_size(source, width, len(rows))
+    return Cells.of_letters(rows, width)
 
 
-def among(letters: Letters, wanted: str) -> Bools:
-    found = np.zeros(letters.shape, bool)
-    for letter in wanted:
-        found |= letters == ord(letter)
-    return found
+def _cells_of_fields(source: Source, found: Found) -> Cells:
+    rows, numbers = list(found.rows), [line.number for line in found.lines]
+    if len(rows) > 2 and len(rows[0]) < len(rows[1]) // 2:  # This is the grid's size.
+        rows, numbers = rows[1:], numbers[1:]
+    if sum(not row[-1] for row in rows) >= len(rows) - 1 and rows[0][0].isdecimal():  # Each row ends in a comma.
+        rows = [row if row[-1] else row[:-1] for row in rows]
+    if _counts_up([cell for cell in rows[0] if cell]):  # A table may number its columns and its rows.
+        rows, numbers = rows[1:] or rows, numbers[1:] or numbers
+    if _counts_up([row[0] for row in rows if row]):
+        rows = [row[1:] for row in rows]
+    require_size(source, width := max(map(len, rows)), len(rows))
+    index = {MISSING: 0}
+    kinds = np.zeros((len(rows), width), np.int64)
+    for at, row in enumerate(rows):
+        kinds[at, : len(row)] = [index.setdefault(cell or " ", len(index)) for cell in row]
+    names = [name and _TRUTHS.get(name.lower(), re.sub(r"(?<=\d)\..*", "", name)) for name in index]
+    cells = Cells(kinds, names, numbers)
+    if is_number(cells.counts.most_common(1)[0][0]):
+        _require_a_grid(source, cells, [len(row) for row in rows])
+    elif long := next((name for name in names if len(name) > 1), None):
+        raise source.error(cells.first(cells.among([long]))[0], f"this seems to be a table, but {long!r} is no cell")
+    return cells
 
 
-def first_flagged(flags: Bools, lines: Sequence[Line]) -> tuple[int, str]:
-    """Returns the line number of the first flagged character, and a description of it."""
-    row, column = divmod(int(np.argmax(flags)), flags.shape[1])
-    return lines[row].number, f"{lines[row].text[column : column + 1]!r} in column {column + 1}"
+def _counts_up(cells: Sequence[str]) -> bool:
+    return len(cells) > 3 and any(cells == [str(at + first) for at in range(len(cells))] for first in (0, 1))
 
 
-def warn_of_unknown(source: Source, unknown: Bools, lines: Sequence[Line], legend: str) -> None:
-    if count := np.count_nonzero(unknown):
-        number, letter = first_flagged(unknown, lines)
-        others = f", like {count - 1:,} more" if count > 1 else ""
-        source.warn(number, f"{letter} has no meaning and was read as floor{others}; {legend}")
-
-
-def first_start(source: Source, starts: Bools, lines: Sequence[Line]) -> tuple[int, int] | None:
-    """Returns the column and the row of the first start marker, and warns if there is a second."""
-    places = np.argwhere(starts)
-    if len(places) > 1:
-        source.warn(lines[places[1, 0]].number, "this is a second start, and the first is used; remove one")
-    return (int(places[0, 1]), int(places[0, 0])) if len(places) else None
+def _require_a_grid(source: Source, cells: Cells, widths: list[int]) -> None:
+    usual = Counter(widths).most_common(1)[0][0]
+    for row, width in enumerate(widths):
+        if width != usual:
+            message = f"this seems to be a grid of numbers, but this row has {width:,} and most have {usual:,}; fix it"
+            raise source.error(cells.line_of(row), message)
+    if 2 * sum(count for _, count in cells.counts.most_common(2)) < cells.kinds.size:
+        message = f"this seems to be a table of {len(cells.counts):,} different numbers; a maze is mostly of two"
+        raise source.error(cells.line_of(0), message)

@@ -6,9 +6,12 @@ from leveleditor.formats.base import Format, ReadOptions, Source
 from leveleditor.model.level import Level
 
 _CELL = r"\s*+[-+]?[\d.]++\s*+"
+# A grid maze in JSON has single digits, or longer rows.
+_BARE_ROW = rf"\[(?:{_CELL},){{6}}(?=[^]]{{0,80}}?(?:\d\d|\.)){_CELL}(?:,{_CELL}){{1,5}}+(?:]|,\s*+[^\s\d-])"
 _ROW = re.compile(
-    rf"""\[(?:{_CELL},){{8,9}}\s*+["'`]"""  # A row has a background,
-    rf"|\A\s*+\[\s*+\[(?:{_CELL},){{7}}{_CELL}[],]"  # unless the file is only rows,
+    r"""\[(?:\s*+[^][,"'`\n]{1,60}+,){8,9}\s*+["'`]"""  # A row has a background,
+    rf"|\[(?:{_CELL},){{6}}(?:\s*+\d{{3,}}+,{_CELL}|{_CELL},\s*+\d{{3,}}+\s*+)]"  # or ends in a size in pixels,
+    rf"|\A\s*+\[\s*+{_BARE_ROW}"  # unless the file is only rows,
     r'|\[\s*+\{[^{}]*?"(?:z|posZ)"\s*+:'  # or the rows are JSON objects.
 )
 _LEVEL_KEY = re.compile(r'"objects"\s*:')
@@ -30,6 +33,5 @@ SCRIPT_FORMAT = Format(
     suffixes=(".js", ".mjs", ".cjs", ".html", ".htm"),
     recognises=_recognises,
     read=_read,
-    is_script=True,
     options=("level", "array", "all_keys", "swap_size", "negate", "opacity_cell"),
 )

@@ -8,6 +8,7 @@ from leveleditor.formats.limits import MAX_SCRIPT_BYTES, MAX_SCRIPT_ROWS
 from leveleditor.formats.script.arrays import Rows, Script, label, role_word
 from leveleditor.formats.script.backgrounds import look_in
 from leveleditor.formats.script.conventions import RowConventions
+from leveleditor.formats.script.drawing import warn_of_constructed_rows, warn_of_drawing
 from leveleditor.formats.script.record import PLAYER, ScriptRecord
 from leveleditor.formats.script.rows import LAYOUT, PAWN, Code, Row, excerpt
 from leveleditor.formats.script.selection import Outline, Selection
@@ -37,6 +38,8 @@ def read(source: Source, options: ReadOptions) -> Level:
     outline = Outline(source, options)
     selection = Selection(None, {}) if outline.is_empty else outline.select(options)
     _warn_of_run_time_changes(outline.script, selection)
+    warn_of_constructed_rows(outline.script)
+    warn_of_drawing(outline.script, RowConventions.of(options))
     if sum(len(array.items) for array in selection.roles) > MAX_SCRIPT_ROWS:
         longest = max(selection.roles, key=lambda array: len(array.items))
         raise source.error(longest.line, f"the level has more than {MAX_SCRIPT_ROWS:,} rows; split it into several")

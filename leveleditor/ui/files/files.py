@@ -150,7 +150,7 @@ class Files(QObject):
             self._belongs_to(origin, writable=opened.format is LEVEL_FORMAT)
             self.digest = digest_of(opened.data or contents_of(origin) or b"")
         self.changed.emit()
-        self.opened.emit([*opened.warnings, *opened.notes])
+        self.opened.emit([*opened.warnings, *opened.notes, *opened.remarks])
 
     def save(self) -> bool:
         return self.save_without_path() if self.path is None else self._save_to(self.path)

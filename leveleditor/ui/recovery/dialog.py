@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QTreeWidgetItem, QW
 
 from leveleditor.editing.document import index_of
 from leveleditor.editing.safety.journal import Header, recover
-from leveleditor.formats.base import ReadOptions, gc_paused
+from leveleditor.formats.base import Format, ReadOptions, gc_paused
 from leveleditor.formats.files import FORMATS, OpenedLevel
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.geometry.index import SpatialIndex
@@ -87,14 +87,23 @@ class RecoveryDialog(Dialog):
             orphan.file.release()
 
 
+# Recovery files of version 1 have these names.
+_RENAMED_FORMATS = {"micromouse": "text", "blocks": "text", "movingai": "moving_ai"}
+
+
 def _folder_name(origin: str | None) -> str:
     return Path(origin).parent.name[:40] if origin else "none yet"
+
+
+def _format_of(header: Header) -> Format | None:
+    name = _RENAMED_FORMATS.get(header.origin_format, header.origin_format)
+    return next((each for each in FORMATS if each.name == name), None)
 
 
 def _options(header: Header) -> ReadOptions | None:
     """Returns None if another release read the file in a way that this one does not know. It then opens unlinked."""
     try:
-        return ReadOptions(**header.options) if any(each.name == header.origin_format for each in FORMATS) else None
+        return ReadOptions(**header.options) if _format_of(header) else None
     except (TypeError, LevelError):
         return None
 
@@ -102,6 +111,6 @@ def _options(header: Header) -> ReadOptions | None:
 def _read(orphan: Orphan) -> tuple[OpenedLevel, SpatialIndex]:
     with gc_paused():
         found = recover(orphan.file.path, orphan.header)
-    entry = next((each for each in FORMATS if each.name == orphan.header.origin_format), LEVEL_FORMAT)
+    entry = _format_of(orphan.header) or LEVEL_FORMAT
     warnings = [] if found.is_whole else ["The last changes were cut off; this is the level as it was just before."]
     return OpenedLevel(found.level, entry, warnings), index_of(found.level.objects, found.level.pawn)

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QDialogButtonBox, QFrame, QPlainTextEdit, QScrollArea, QWidget
 
 from leveleditor.editing.document import Document
-from leveleditor.formats.base import GRID_MEASURES, ReadOptions
+from leveleditor.formats.base import GRID_MEASURES, Format, ReadOptions, read_source
 from leveleditor.formats.files import open_level
+from leveleditor.formats.grids.format import plan_of
+from leveleditor.formats.grids.plan import Plan, level_of
 from leveleditor.formats.script.selection import ArraySummary, Outline
 from leveleditor.geometry.arrays import Bounds, vector
 from leveleditor.geometry.projection import Projection
@@ -23,6 +25,7 @@ from leveleditor.model.roles import ROLES
 from leveleditor.model.shapes import Marker
 from leveleditor.model.words import counted
 from leveleditor.ui.background import LatestTask
+from leveleditor.ui.script_maps.source_view import SourcePicture, SourceText
 from leveleditor.ui.views.plan_painter import qcolor
 from leveleditor.ui.views.preview import CAPTION_COLOR, Preview, view_of_all
 from leveleditor.ui.views.storey_picture import MAX_IN_DETAIL, paint_storey, slots_in_view
@@ -120,20 +123,53 @@ class _CellEditor(TextEditor):
         return lambda _: (int(match[1]), int(match[2])) if match else None
 
 
-def _grid_rows() -> list[Row]:
+class _WallsEditor(TextEditor):
+    def text_of(self, value: Any) -> str:
+        return ", ".join(value)
+
+    def update_for(self, text: str) -> Update:
+        return lambda _: text
+
+
+def _grid_rows(kind: Format, plan: Callable[[], Plan | None]) -> list[Row]:
+    """`plan` gives what was last read."""
+
+    def layers() -> Sequence[str]:
+        return found.layers if (found := plan()) else ()
+
     def metres(name: str) -> list[Field]:
         return [Field(f"options.{name}", NumberEditor(0.1, GRID_MEASURES[name], unit="m"))]
 
     def cell(name: str) -> list[Field]:
         return [Field(f"options.{name}", _CellEditor("as in the file"))]
 
-    ends = ChoiceEditor(lambda: [("The start", "start"), ("The finish", "finish")])
+    has_walls = "wall" in kind.options
+    ends = ChoiceEditor(
+        lambda: [("The start", "start"), ("The finish", "finish"), *[("What is wall", "wall")] * has_walls]
+    )
+    layer = ChoiceEditor(lambda: [(name, str(number)) for number, name in enumerate(layers(), 1)])
+
+    def layer_of(_: Choices) -> str | None:
+        return str(found.layers.index(found.layer) + 1) if (found := plan()) and found.layers else None
+
     return [
+        Row(
+            "Layer",
+            "Which of the file's mazes to read",
+            [Field("options.layer", layer, read=layer_of)],
+            lambda _: len(layers()) > 1,
+        ),
+        Row(
+            "Walls",
+            "The letters, numbers or colours that are walls",
+            [Field("options.wall", _WallsEditor("guessed"))],
+            lambda _: has_walls,
+        ),
         Row("Cell width", "The width of a cell, in metres", metres("cell")),
         Row("Wall height", "In metres", metres("wall_height")),
         Row("Start", "Its column and row, counted from 0 at the top left", cell("start")),
         Row("Finish", "Its column and row, counted from 0 at the top left", cell("finish")),
-        Row("A click places", "Click a cell in the picture", [Field("click", ends)]),
+        Row("A click sets", "Click a cell in the maze on the right", [Field("click", ends)]),
     ]
 
 
@@ -181,18 +217,22 @@ def _script_rows(outline: Outline, level: int | None) -> list[Row]:
 
 
 class ImportDialog(Dialog):
-    """Without an outline, the file is a grid maze."""
+    """`content` is a script's outline, or a grid maze's picture or text."""
 
     def __init__(
         self,
         parent: QWidget,
         path: Path,
         options: ReadOptions,
-        outline: Outline | None,
+        kind: Format,
+        content: Outline | QImage | str,
         take: Callable[[ReadOptions], None],
     ) -> None:
         super().__init__(parent, f"Import {path.name}")
-        self._path, self._outline, self._take = path, outline, take
+        outline = content if isinstance(content, Outline) else None
+        self._path, self._kind, self._outline, self._take = path, kind, outline, take
+        self._plan: Plan | None = None
+        self.source: SourcePicture | SourceText | None = None
         if outline:
             level, roles = outline.chosen(options)
             options = replace(options, level=level, array=roles)
@@ -213,7 +253,11 @@ class ImportDialog(Dialog):
         body = row(self._scroller, self.picture, spacing=8)
         body.setStretch(1, 1)
         self.setLayout(column(body, self.warnings, self.note, self.buttons, margin=8, spacing=6))
-        if outline is None:
+        if not isinstance(content, Outline):
+            self.source = SourceText(content) if isinstance(content, str) else SourcePicture(content)
+            if isinstance(self.source, SourcePicture):
+                self.source.picked.connect(lambda color: self._set(wall=color))
+            body.insertWidget(1, self.source, 1)
             self.picture.setCursor(Qt.CursorShape.CrossCursor)
             self.picture.clicked.connect(self._place)
         self._make_form()
@@ -232,7 +276,11 @@ class ImportDialog(Dialog):
         self._take(options)
 
     def _make_form(self) -> None:
-        rows = _script_rows(self._outline, self.choices.options.level) if self._outline else _grid_rows()
+        rows = (
+            _script_rows(self._outline, self.choices.options.level)
+            if self._outline
+            else _grid_rows(self._kind, lambda: self._plan)
+        )
         self.form = Form(rows, self._changed)
         self.form.refused.connect(lambda message: set_note(self.note, message, is_error=True))
         for editor in self.form.findChildren(NumberEditor):
@@ -252,9 +300,18 @@ class ImportDialog(Dialog):
             self._read()
 
     def _place(self, x: float, z: float) -> None:
-        if min(x, z) >= 0:
-            cell: dict[str, Any] = {self.choices.click: (int(x // self._shown_cell), int(z // self._shown_cell))}
-            self._changed([replace(self.choices, options=replace(self.choices.options, **cell))])
+        plan, col, row = self._plan, int(x // self._shown_cell), int(z // self._shown_cell)
+        if plan is None or not (0 <= row < len(plan.solid) and 0 <= col < plan.solid.shape[1]):
+            return
+        if self.choices.click != "wall":
+            self._set(**{self.choices.click: (col, row)})
+        elif plan.kinds is not None and (name := plan.names[plan.kinds[row, col]]):
+            # A picture has one colour of wall. In a grid of several kinds, a click adds one or takes it away.
+            walls = sorted({*plan.walls} ^ {name.upper()}) if len({*plan.names} - {""}) > 2 else [name]
+            self._set(wall=walls)
+
+    def _set(self, **options: Any) -> None:
+        self._changed([replace(self.choices, options=replace(self.choices.options, **options))])
 
     def _read(self) -> None:
         self._reading.cancel()
@@ -262,16 +319,22 @@ class ImportDialog(Dialog):
             self.picture.show_level(None)
             self._say("Give at least one array a role.", False)
             return
-        path, options = self._path, self.options
+        path, options, kind = self._path, self.options, None if self._outline else self._kind
 
-        def work() -> tuple[Document, list[str]]:
-            opened = open_level(path, options)
-            return Document(opened.level), opened.warnings
+        def work() -> tuple[Document, list[str], Plan | None]:
+            if kind is None:
+                opened = open_level(path, options)
+                return Document(opened.level), opened.warnings, None
+            plan = plan_of(kind.name, source := read_source(path), options)
+            return Document(level_of(plan, source, options)), [*source.warnings, *source.remarks], plan
 
         self._reading.start(work, self._show)
 
-    def _show(self, read: tuple[Document, list[str]]) -> None:
-        (document, warnings), self._shown_cell = read, self.choices.options.cell
+    def _show(self, read: tuple[Document, list[str], Plan | None]) -> None:
+        (document, warnings, self._plan), self._shown_cell = read, self.choices.options.cell
+        if self._plan and isinstance(self.source, SourceText):
+            self.source.show_lines(self._plan.lines)
+            self.form.show_targets([self.choices])
         self.picture.show_level(document)
         self._say(_described(document), True, [line for line in warnings if not _LEFT_OUT.search(line)])
 

@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.formats.base import Format, ReadOptions, read_source
 from leveleditor.formats.files import FORMATS, format_of
-from leveleditor.formats.grids.format import GRID_FORMATS
+from leveleditor.formats.grids.format import BITMAP_FORMAT, GRID_FORMATS
 from leveleditor.formats.script import SCRIPT_FORMAT
 from leveleditor.formats.script.record import is_from_script
 from leveleditor.ui.background import errors_shown, run_task
@@ -63,17 +64,22 @@ class ScriptMaps:
     def import_file(self, path: Path, options: ReadOptions) -> None:
         from leveleditor.formats.script.selection import Outline
         from leveleditor.ui.script_maps.import_dialog import ImportDialog
+        from leveleditor.ui.script_maps.source_view import image_of
 
-        def inspect() -> tuple[Format | None, Outline | None]:
-            kind = format_of(path)
-            return kind, Outline(read_source(path), options) if kind is SCRIPT_FORMAT else None
+        def inspect() -> tuple[Format | None, Outline | QImage | str]:
+            if (kind := format_of(path)) not in _IMPORTED:
+                return None, ""
+            source = read_source(path)
+            if kind is SCRIPT_FORMAT:
+                return kind, Outline(source, options)
+            return kind, image_of(source) if kind is BITMAP_FORMAT else source.text
 
         with errors_shown(self._parent):
-            kind, outline = run_task(self._parent, f"Reading {path.name}", inspect)
-            if kind not in _IMPORTED or (outline and outline.is_empty):
+            kind, content = run_task(self._parent, f"Reading {path.name}", inspect)
+            if kind is None or (isinstance(content, Outline) and content.is_empty):
                 self._files.open(path)  # There is nothing to choose. Opening it reports any error.
             else:
-                ImportDialog(self._parent, path, options, outline, partial(self._files.open, path)).open()
+                ImportDialog(self._parent, path, options, kind, content, partial(self._files.open, path)).open()
 
     def _opened(self) -> None:
         self._script = self._files.origin if self._files.format is SCRIPT_FORMAT else None

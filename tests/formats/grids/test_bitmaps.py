@@ -1,6 +1,8 @@
+import random
+
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from leveleditor import LevelError, LevelWarning, load
 from leveleditor.mazes.algorithms import ALGORITHMS, StableRandom
@@ -104,10 +106,95 @@ def test_start_and_finish_are_the_first_and_the_last_opening(tmp_path, drawn, ro
     assert drawn(tmp_path / "maze.png").rows == expected
 
 
-def test_light_walls_are_warned_of(tmp_path):
-    ImageOps.invert(picture()).save(tmp_path / "maze.png")
-    with pytest.warns(LevelWarning, match="may need inverting"):
-        load(tmp_path / "maze.png")
+@pytest.mark.parametrize(("wall", "passage", "margin"), [(1, 1, 0), (5, 5, 0), (5, 5, 12), (2, 14, 0), (2, 14, 9)])
+def test_light_walls_are_read_with_a_warning_that_the_option_settles(tmp_path, drawn, wall, passage, margin):
+    ImageOps.invert(ImageOps.expand(picture(SOLID, wall, passage), margin, 255)).save(path := tmp_path / "maze.png")
+    with pytest.warns(LevelWarning, match="light was read as wall; if not, give --wall '#000000'"):
+        assert drawn(path).solid.tolist() == SOLID.tolist()
+    assert drawn(path, wall="white").solid.tolist() == SOLID.tolist()
+
+
+def solution_of(solid, start, finish):
+    before, queue = {start: None}, [start]
+    for col, row in queue:
+        for near in ((col + 1, row), (col - 1, row), (col, row + 1), (col, row - 1)):
+            if 0 <= near[1] < len(solid) and near not in before and not solid[near[::-1]]:
+                before[near] = col, row
+                queue.append(near)
+    path = [finish]
+    while before[path[-1]]:
+        path.append(before[path[-1]])
+    return path
+
+
+def in_random_style(rng, path):
+    """Saves a picture. Returns its maze, its ends and its style."""
+    solid = carved(rng.randint(4, 22), rng.randint(3, 16), rng.randrange(1000))
+    passage = rng.randint(6, 24)
+    wall = rng.choice([passage, passage, rng.randint(1, passage // 2)])
+    is_large = wall > 2 and passage > 9
+    style = {
+        "pitch": (wall, passage),
+        "colors": rng.choice(
+            [("black", "white")] * 3 + [("#104050", "ivory"), ("#553311", "#ddeecc"), ("#444", "#ccc")]
+        ),
+        "lines": rng.choice([None, None, "#ccc", "#222", "#999", "white"]) if wall == passage > 7 else None,
+        "margin": rng.choice([None, "floor", "white", "wall", "#3060c0", "#777", "frame"]),
+        "marks": rng.choice([None, "green red", "blue red", "green blue", "solution"]),
+        "scale": rng.choice([1, 1, rng.uniform(0.8, 1.7)]) if is_large else 1,
+        "blur": rng.choice([0, 0, 0.8]) if is_large else 0,
+        "jpeg": rng.choice([0, 0, 60, 90]) if wall > 1 else 0,
+        "specks": rng.choice([0, 3]),
+    }
+    image = ImageOps.colorize(picture(solid, wall, passage), *style["colors"])
+    pen, ends = ImageDraw.Draw(image), [(1, 0), (solid.shape[1] - 2, solid.shape[0] - 1)]
+
+    def middle(cell):
+        return tuple(at // 2 * (wall + passage) + (wall + passage / 2 if at % 2 else wall / 2) - 0.5 for at in cell)
+
+    if style["marks"] == "solution":
+        pen.line([middle(cell) for cell in solution_of(solid, *ends)], rng.choice(["red", "#0060ff"]), passage // 3)
+    elif style["marks"]:
+        ends = rng.sample([(col, row) for col in range(1, solid.shape[1], 2) for row in range(1, len(solid), 2)], 2)
+        for cell, color in zip(ends, style["marks"].split(), strict=True):
+            pen.circle(middle(cell), passage * 0.35, {"blue": "#0060ff"}.get(color, color))
+    for at in range(0, max(image.size), passage) if style["lines"] else ():
+        pen.line([(at, 0), (at, image.height)], style["lines"])
+        pen.line([(0, at), (image.width, at)], style["lines"])
+    for _ in range(style["specks"]):
+        pen.point((rng.randrange(image.width), rng.randrange(image.height)), rng.choice(style["colors"]))
+    if margin := style["margin"]:
+        fill = {"wall": style["colors"][0], "floor": style["colors"][1], "frame": "white"}.get(margin, margin)
+        image = ImageOps.expand(image, tuple(rng.randint(5, 30) for _ in range(4)), fill)
+        image = ImageOps.expand(image, 3 * (margin == "frame"), "black")
+    image = image.resize([round(side * style["scale"]) for side in image.size], Image.Resampling.BILINEAR)
+    image.filter(ImageFilter.GaussianBlur(style["blur"])).save(
+        path, "JPEG" if style["jpeg"] else "PNG", quality=style["jpeg"]
+    )
+    return solid, ends, style
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_maze_in_a_random_style_is_read_back(tmp_path, drawn, seed):
+    solid, ends, style = in_random_style(random.Random(seed), tmp_path / "maze.png")
+    maze = drawn(tmp_path / "maze.png")
+    assert maze.solid.tolist() == solid.tolist(), style
+    assert [*maze.cells("start"), *maze.cells("finish")] == ends, style
+
+
+@pytest.mark.parametrize(("wall", "passage"), [(2, 2), (3, 3), (8, 8), (1, 7), (2, 6)])
+def test_a_speck_or_a_wall_that_ends_a_pixel_short_changes_nothing(tmp_path, drawn, wall, passage):
+    pixels = np.array(picture(SOLID, wall, passage))
+    pixels[wall + passage // 2, wall + passage // 2] = 0
+    pixels[:wall, wall + passage] = 255
+    Image.fromarray(pixels).save(tmp_path / "maze.png")
+    assert drawn(tmp_path / "maze.png").solid.tolist() == SOLID.tolist()
+
+
+@pytest.mark.parametrize("side", [3, 10, 31])
+def test_a_tiny_maze_is_reduced(tmp_path, drawn, side):
+    picture(solid := carved(2, 1), side).save(tmp_path / "maze.png")
+    assert drawn(tmp_path / "maze.png").solid.tolist() == solid.tolist()
 
 
 def test_a_blank_or_damaged_picture_is_refused(tmp_path):

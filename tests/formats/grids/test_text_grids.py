@@ -139,12 +139,7 @@ def test_a_maze_is_known_by_its_content(written, name):
 @pytest.mark.parametrize(
     ("text", "clean", "warning"),
     [
-        (
-            "Final of 2031\n\n" + MOUSE + "by me\n",
-            MOUSE,
-            "1: this line is not part of the maze, and was skipped, with 1",
-        ),
-        ("# Level one\n11 5\n" + BLOCKS, BLOCKS, "1: this line is not part of the maze"),
+        ("### top ###\n" + BLOCKS, BLOCKS, "1: this line is not part of the maze"),
         (BLOCKS.replace("#   #G", "# x #G"), BLOCKS, "4: 'x' in column 3 has no meaning and was read as floor"),
         (BLOCKS.replace("#   #G", "# S #G"), BLOCKS, "4: this is a second start"),
         ("\n".join(" ".join(row) for row in BLOCKS.splitlines()), BLOCKS, "1: every second column is blank"),

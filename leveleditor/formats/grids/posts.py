@@ -1,38 +1,37 @@
-"""Reads micromouse text, in which lines of posts and `---` walls alternate with lines of `|` walls and markers."""
+"""Reads `+--+` mazes and micromouse text: lines of posts and `---` walls alternate with lines of `|` and marks."""
 
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from leveleditor.formats.base import Source
-from leveleditor.formats.grids import text
-from leveleditor.formats.grids.plan import Plan, cells_of, require_size
-from leveleditor.formats.grids.text import Line
-from leveleditor.formats.limits import MAX_GRID_TEXT_BYTES
+from leveleditor.formats.base import Cell, Source
+from leveleditor.formats.grids.cells import marked_ends
+from leveleditor.formats.grids.lines import Line
+from leveleditor.formats.grids.plan import Plan, require_size, with_ends
+from leveleditor.formats.grids.strokes import letters_of
 from leveleditor.geometry.arrays import Bools
 from leveleditor.mazes.grid import EdgeWalls
 
 _POSTS = "O+"
 _POST_LINE = re.compile(r"\s*+[o+][-o+.| \t]*+$", re.IGNORECASE)
-_DRAWN = re.compile(r"\s*+(\||[o+][- \t]++[o+])", re.IGNORECASE)
-_LEGEND = "walls are --- and |, posts o or +, the start S, and a finish G"
 # The distance between posts is measured on this many lines, and on ten times as many characters of each.
 _PITCH_SAMPLE = 200
 
 
-def read_plan(source: Source) -> Plan:
-    lines = text.without_captions(source, text.lines_of(source), lambda line: bool(_DRAWN.match(line)))
-    lines = [line for line in lines if line.text.strip()]
-    if not lines or not _POST_LINE.match(lines[0].text):
-        raise source.error(lines[0].number if lines else None, "a micromouse maze starts with a line such as o---o---o")
-    return _plan(source, text.aligned(lines))
+def has_posts(lines: list[Line]) -> bool:
+    return any(re.search("[o+]-|-[o+]", line.text, re.I) for line in lines[:_PITCH_SAMPLE]) and "_" not in lines[0].text
 
 
-def _plan(source: Source, lines: list[Line]) -> Plan:
+def read(source: Source, lines: list[Line]) -> Plan:
     is_posts = np.array([bool(_POST_LINE.match(line.text)) or "--" in line.text for line in lines])
+    if not is_posts[0]:
+        raise source.error(
+            lines[0].number, "this seems to be a maze of posts, which starts with a line such as +--+--+"
+        )
     pitch = _pitch(source, [line for line, posts in zip(lines, is_posts, strict=True) if posts])
     # A line of posts belongs to the row of cells below it, whose north walls it holds.
     row_of = np.cumsum(is_posts) - 1
@@ -41,13 +40,11 @@ def _plan(source: Source, lines: list[Line]) -> Plan:
     if not rows:
         raise source.error(lines[0].number, "the maze ends after its first line; it was cut short")
     require_size(source, columns, rows)
-    if len(lines) * columns * pitch > 2 * MAX_GRID_TEXT_BYTES:
-        raise source.error(None, "the lines of this maze differ too much in length; fix the longest")
-    letters = text.letters_of(lines, columns * pitch + 1, " ")
-    bars, dashes, posts = (text.among(letters, wanted) for wanted in ("|", "-", _POSTS))
-    misaligned = (bars | (posts & is_posts[:, None])) & (np.arange(letters.shape[1]) % pitch != 0)
+    letters = letters_of(source, lines, columns * pitch + 1)
+    bars, dashes, posts = (letters.among(wanted) for wanted in ("|", "-", _POSTS))
+    misaligned = (bars | (posts & is_posts[:, None])) & (np.arange(letters.kinds.shape[1]) % pitch != 0)
     if misaligned.any():
-        number, letter = text.first_flagged(misaligned, lines)
+        number, letter = letters.first(misaligned)
         raise source.error(number, f"{letter} is out of line with the posts, which are {pitch} apart; move it")
     _require_even_rows(source, lines, row_of, is_posts)
 
@@ -59,18 +56,20 @@ def _plan(source: Source, lines: list[Line]) -> Plan:
 
     edges = EdgeWalls(by_cell(dashes, is_posts), np.zeros((rows, columns + 1), bool))
     np.logical_or.at(edges.west, row_of[~is_posts], bars[~is_posts, ::pitch])
-    marks = text.among(letters, "SG") & ~is_posts[:, None] & (np.arange(letters.shape[1]) % pitch != 0)
-    known = marks | bars | ((dashes | posts) & is_posts[:, None]) | text.among(letters, " .")
-    text.warn_of_unknown(source, ~known, lines, _LEGEND)
+    known = bars | ((dashes | posts) & is_posts[:, None]) | letters.among(" .")
+    start, finishes = marked_ends(source, letters, ~known)
     if not is_posts[-1]:
         source.warn(lines[-1].number, "the last line of posts is missing; see whether the file was cut short")
-    start = text.first_start(source, marks & text.among(letters, "S"), lines)
-    return Plan(
-        np.zeros((rows, columns), bool),
-        edges,
-        start=(start[0] // pitch, int(row_of[start[1]])) if start else (0, rows - 1),
-        finishes=cells_of(by_cell(text.among(letters, "G"), ~is_posts)),
-    )
+        edges.north[-1] = True
+
+    def cell_at(x: int, y: int) -> Cell:
+        return min(x // pitch, columns - 1), min(int(row_of[y]), rows - 1)
+
+    ends = start and cell_at(*start), list(dict.fromkeys(cell_at(*each) for each in finishes))
+    plan = with_ends(Plan(np.zeros((rows, columns), bool), edges, *ends))
+    if plan.start:
+        return plan
+    return replace(plan, start=(0, rows - 1), guesses=["with no mark, a mouse starts at the bottom left"])
 
 
 def _pitch(source: Source, post_lines: list[Line]) -> int:

@@ -1,0 +1,86 @@
+"""Sorts the pixels of a maze picture into wall, floor and coloured marks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor
+
+from leveleditor.geometry.arrays import Bools, Floats, norm
+from leveleditor.model import values
+
+RED, GREEN, BLUE, OTHER_COLOR = range(1, 5)
+# Shades run from 0 to 255. Mid-grey normally separates walls from floor.
+_MID_GREY = 128
+# Shades that are closer than this differ only by noise.
+_MIN_CONTRAST = 32
+# A picture with more shades was smoothed or compressed, so its edges are not exact to the pixel.
+_MAX_CRISP_SHADES = 12
+# A mark's colour is at least this far from grey, and from any blend of the wall's colour and the floor's.
+_MIN_CHROMA = 46
+# Colours are sorted through a table with five bits of each channel.
+_PALETTE: Floats = np.indices((32, 32, 32)).reshape(3, -1).T * 8.0 + 4
+
+
+class Inks(NamedTuple):
+    """`tints` is 0 but for the pixels of marks. `colors` are those of the walls and of the floor."""
+
+    wall: Bools
+    tints: NDArray[np.uint8]
+    colors: tuple[str, str]
+    is_crisp: bool
+
+
+def inks_of(picture: Image.Image, walls: Sequence[str]) -> Inks | None:
+    """Walls are dark, unless their colours are given. Returns None for a picture of one shade."""
+    shades = picture.convert("L")
+    used = np.flatnonzero(shades.histogram())
+    index = np.zeros(picture.size[::-1], np.uint16)
+    for band in picture.split():
+        index <<= 5
+        index |= np.asarray(band) >> 3
+    if walls:
+        wanted = np.array([ImageColor.getrgb(values.color(name, "wall")) for name in walls])
+        wall = (norm(_PALETTE[:, None] - wanted).min(axis=1) < 2 * _MIN_CHROMA)[index]
+    elif not used[0] < _MID_GREY <= used[-1] and used[-1] - used[0] < _MIN_CONTRAST:
+        return None
+    else:
+        wall = np.asarray(shades) < _threshold(np.asarray(shades), int(used[0]), int(used[-1]))
+    # The middle has no margin.
+    middle = tuple(slice(side // 5, side - side // 5, side // 1024 | 1) for side in wall.shape)
+    dark, light = (_main_color(index[middle][flags[middle]], index, flags) for flags in (wall, ~wall))
+    tints = _tints(dark, light)[index]
+    if not walls:
+        wall &= tints == 0
+    tints[wall] = 0
+    first, second = ("#" + bytes(np.rint((color - 4) * 255 / 248).astype(np.uint8)).hex() for color in (dark, light))
+    return Inks(wall, tints, (first, second), len(used) <= _MAX_CRISP_SHADES)
+
+
+def _threshold(pixels: NDArray[np.uint8], darkest: int, lightest: int) -> int:
+    """Returns mid-grey, unless the picture is so pale or so dim that one side of mid-grey holds only noise."""
+    fraction = np.count_nonzero(pixels < _MID_GREY) / pixels.size
+    is_split = darkest < _MID_GREY - _MIN_CONTRAST and lightest >= _MID_GREY + _MIN_CONTRAST
+    return _MID_GREY if is_split or 0.1 < fraction < 0.9 else (darkest + lightest + 1) // 2
+
+
+def _main_color(sample: NDArray[np.uint16], index: NDArray[np.uint16], flags: Bools) -> Floats:
+    """Dull colours count several times, since a wide, bright solution may have more pixels than thin walls."""
+    counts = np.bincount(sample if len(sample) else index[flags][: 1 << 20], minlength=len(_PALETTE))
+    coarse = (_PALETTE // 64 @ [16, 4, 1]).astype(np.int64)
+    chroma = np.ptp(_PALETTE, axis=1)
+    weights = counts * np.select([chroma < _MIN_CHROMA / 2, chroma < 160], [8, 5], 1)
+    # Noise spreads one colour over many entries, so the commonest is sought among its like.
+    color: Floats = _PALETTE[np.argmax(counts * (coarse == np.argmax(np.bincount(coarse, weights))))]
+    return color
+
+
+def _tints(dark: Floats, light: Floats) -> NDArray[np.uint8]:
+    along = light - dark
+    blend = np.clip((_PALETTE - dark) @ along / (along @ along + 1), -0.3, 1.3)[:, None] * along + dark
+    is_mark = (norm(_PALETTE - blend) > _MIN_CHROMA) & (np.ptp(_PALETTE, axis=1) > _MIN_CHROMA)
+    is_mark &= np.minimum(norm(_PALETTE - dark), norm(_PALETTE - light)) > 1.5 * _MIN_CHROMA
+    low, middle, high = np.sort(_PALETTE, axis=1).T
+    hue = np.where(middle - low < 0.72 * (high - low), np.argmax(_PALETTE, axis=1) + RED, OTHER_COLOR)
+    return (hue * is_mark).astype(np.uint8)

@@ -1,0 +1,248 @@
+"""Finds the mazes in a text, wherever they stand: drawn in lines or in strings, or written as arrays."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import groupby, islice, pairwise
+from typing import Literal, NamedTuple
+
+from leveleditor.formats.base import Source
+from leveleditor.formats.grids.cells import FINISHES, FLOORS, STARTS, WALL_LETTERS
+from leveleditor.formats.grids.lines import MAX_LINES, Line, lines_of, text_of
+from leveleditor.formats.limits import MAX_GRID_SIDE
+
+Style = Literal["fields", "drawing", "letters"]
+# This many characters are enough to tell a row from a caption, and this many rows a maze from other text.
+_SAMPLE_LENGTH, _SAMPLE_ROWS = 400, 200
+_MAX_OTHER_WALLS, _MAX_MAZES = 3, 100
+
+_NUMBER = r"-?\d{1,10}+(?:\.0*+(?:e\+00)?)?+"
+_FIELD = re.compile(rf"{_NUMBER}|.?")
+_ITEM = rf"""{_NUMBER}|'[^'\n]?'|"[^"\n]?"|(?i:true|false|[a-z_])\b"""
+_GAP = r"(?:[\s,]++|//.*+|\# .*+|-- .*+|/\*[^*]{0,200}+\*/)"
+_ARRAY = re.compile(rf"[\[{{(]{_GAP}*+(?:(?:{_ITEM}){_GAP}*+){{3,}}+[\]}})]")
+_BETWEEN_ROWS, _TOKEN = re.compile(rf"{_GAP}*+(?:new int\s*\[\]\s*)?"), re.compile(rf"({_ITEM})|{_GAP}")
+_STRING = re.compile(r""""([^"\n]*+)"|'([^'\n]*+)'""")
+# What a row shares its line with, at the ends of a long string or in a comment.
+_OPENER = re.compile(
+    r"""^(?:(?:.{0,80}?(?:[=(]|return) ?)?[rf]?(?:\"{3}|'{3}|`(?!`)|(?<== )\[\[)\\?|\s*+(?://++|>)(?= ))"""
+)
+_CLOSER = re.compile(r"""(?:\"{3}|'{3}|`|\]\]|\\n\\?)[ ;,.()\w]{0,20}$""")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_STROKE = re.compile(r"[|_\u2500-\u257f]|--|[o+][- \t]++[o+]", re.IGNORECASE)
+_NOT_DRAWING = re.compile(r"[^-+|_ \t.:oO\u2500-\u257f]")
+_DIGITS = re.compile(r"[ \t]*+[\dA-Z][\dA-Z \t]*+")
+
+
+class Found(NamedTuple):
+    """Only the style "fields" has `rows`, which are lists of cells."""
+
+    style: Style
+    lines: Sequence[Line]
+    rows: Sequence[Sequence[str]] = ()
+
+    @property
+    def span(self) -> range:
+        return range(self.lines[0].number, self.lines[-1].number + 1)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.rows or [line.text.strip() for line in self.lines]))
+
+
+def find_mazes(source: Source) -> list[Found]:
+    """Returns them in the order of the file. Of those that share lines, the one with the most rows is kept."""
+    lines = lines_of(source)
+    filled = sum(bool(line.text.strip()) and "```" not in line.text for line in lines)
+    bare = [Line(number, _bare(text)) for number, text in lines]
+    found = [each for each in _in_lines(bare) if 2 * len(each.lines) > filled or _is_convincing(each)]
+    if not any(len(each.lines) >= filled for each in found):
+        text = text_of(source)
+        others = [*islice(_arrays(text), MAX_LINES), *_in_lines(list(islice(_strings(lines), MAX_LINES)))]
+        found = [*filter(_is_convincing, others), *found]
+    kept: list[Found] = []
+    for each in sorted(found, key=lambda each: -len(each.lines))[: 4 * _MAX_MAZES]:
+        if not any(each.span.start < other.span.stop and other.span.start < each.span.stop for other in kept):
+            kept.append(each)
+    return sorted(kept[:_MAX_MAZES], key=lambda each: each.span.start)
+
+
+def _bare(text: str) -> str:
+    text = _OPENER.sub("", text, count=1)
+    return text[:-40] + _CLOSER.sub("", text[-40:])
+
+
+def _strings(lines: Sequence[Line]) -> Iterator[Line]:
+    for number, text in lines:
+        for match in _STRING.finditer(text):
+            yield from (Line(number, row) for row in (match[1] or match[2] or "").split("\\n") if len(row) > 2)
+
+
+def _in_lines(lines: Sequence[Line]) -> Iterator[Found]:
+    for delimiter in ",;\t ":
+        for run in _runs(lines, partial(_has_fields, delimiter=delimiter)):
+            run = [line for line in run if line.text.strip(" ")]
+            if len(run) > 1:
+                yield Found("fields", run, [_fields(line.text, delimiter) for line in run])
+    for run in _runs(lines, _is_drawing):
+        if any(re.search(r"[-_\u2500-\u257f]", line.text) for line in run) and len(run) > 1:
+            yield Found("drawing", run)
+    for walls in (WALL_LETTERS, *_other_walls(lines)):
+        runs = _runs(lines, partial(_is_row, walls=walls, unknown=_unknown_among(walls)))
+        for run in (run for run in runs if len(run) > 2 or walls == WALL_LETTERS):
+            if any(wall in line.text for line in run for wall in walls):
+                yield Found("letters", run)
+    yield from (Found("letters", run) for run in _runs(lines, _has_digits) if len(run) > 1)
+
+
+def _fields(text: str, delimiter: str) -> list[str]:
+    if delimiter == " ":
+        return text.split()
+    try:
+        return [
+            field.strip() for field in next(csv.reader([text.strip(" ")], delimiter=delimiter, skipinitialspace=True))
+        ]
+    except csv.Error:
+        return [text]
+
+
+def _has_fields(text: str, delimiter: str) -> bool:
+    if delimiter not in (
+        text := text[:_SAMPLE_LENGTH].rpartition(delimiter)[0] if len(text) > _SAMPLE_LENGTH else text
+    ):
+        return False
+    fields = _fields(text, delimiter)
+    if delimiter == " ":  # Letters that are spaced out may have blank cells, and so are read as letters.
+        return len(fields) > 2 and all(re.fullmatch(r"-?\d{1,3}(\.0*(e\+00)?)?|[A-Z]", field) for field in fields)
+    return len(fields) > 1 and all(map(_FIELD.fullmatch, fields))
+
+
+def _is_drawing(text: str) -> bool:
+    text = text.strip()[:_SAMPLE_LENGTH]
+    others = _NOT_DRAWING.findall(text)
+    is_plain = 3 * len(others) <= len(text) and {*others}.isdisjoint("#\"'")
+    return is_plain and bool(_STROKE.search(text)) and not _WORD.search(text)
+
+
+def _other_walls(lines: Sequence[Line]) -> list[str]:
+    """Returns the letters that fill most of some line, as that of an outer wall does."""
+    counts: Counter[str] = Counter()
+    for text in (line.text[:_SAMPLE_LENGTH].replace(" ", "") for line in lines):
+        if len(text) > 2 and 3 * text.count(letter := max(text[0], text[-1], key=text.count)) > 2 * len(text):
+            counts[letter] += letter not in WALL_LETTERS + FLOORS + "-_|`\t" and not letter.isdecimal()
+    return [letter for letter, _ in (+counts).most_common(_MAX_OTHER_WALLS)]
+
+
+def _unknown_among(walls: str) -> re.Pattern[str]:
+    return re.compile(f"[^\t{re.escape(walls + WALL_LETTERS + STARTS + FINISHES + FLOORS)}]", re.IGNORECASE)
+
+
+def _is_row(text: str, walls: str, unknown: re.Pattern[str]) -> bool:
+    text = text.strip()[:_SAMPLE_LENGTH]
+    if not (others := unknown.findall(text)):
+        return bool(text)
+    has_words = any(
+        len(set(unknown.findall(word))) > 1 or word.islower()
+        for word in _WORD.findall(text.replace(walls, " "))
+        if len(set(word)) > 1
+    )
+    is_walled = text[0] in walls and text[-1] in walls and len(set(others)) <= 4
+    is_code = not {*others}.isdisjoint("\"'")
+    return not (has_words or is_code or {*text}.isdisjoint(walls)) and (
+        is_walled or 2 * len(others) < len(text) or len({*others}) == 1
+    )
+
+
+def _has_digits(text: str) -> bool:
+    text = text[:_SAMPLE_LENGTH]
+    return bool(_DIGITS.fullmatch(text)) and 2 * sum(map(str.isdecimal, text)) > len(text.replace(" ", "").strip())
+
+
+def _runs(lines: Sequence[Line], is_row: Callable[[str], bool]) -> Iterator[list[Line]]:
+    """Yields runs of rows. One odd line or a blank one does not end a run, unless a whole maze lies on each side."""
+    rows = [index for index, line in enumerate(lines) if is_row(line.text)]
+    steps = [lines[second].number - lines[first].number for first, second in pairwise(rows)]
+    spacing = 2 if 2 * steps.count(2) > len(steps) > 1 else 1
+    parts: list[list[int]] = []
+    for index in rows:
+        if parts and index == parts[-1][-1] + 1 and lines[index].number - lines[index - 1].number <= spacing:
+            parts[-1].append(index)
+        else:
+            parts.append([index])
+    first = 0
+    for at, part in enumerate(parts):
+        if at + 1 == len(parts) or not _are_one_maze(lines, part, parts[at + 1]):
+            yield list(lines[parts[first][0] : part[-1] + 1])
+            first = at + 1
+
+
+def _are_one_maze(lines: Sequence[Line], above: list[int], below: list[int]) -> bool:
+    last, first = lines[above[-1]], lines[below[0]]
+    between = [text for _, text in lines[above[-1] + 1 : below[0]][:3] if text.strip()]
+    widths = [len(text.rstrip()) for text in (last.text, *between, first.text)]
+    if first.number - last.number > 4 or len(between) > 1 or (between and max(widths) - min(widths) > 2):
+        return False
+    if _is_outer_wall(last.text) and _is_outer_wall(first.text) and min(len(above), len(below)) > 1:
+        return False
+    return widths[0] == widths[-1] or not ((_is_outer_wall(last.text) and len(above) > 1) or _is_outer_wall(first.text))
+
+
+def _is_outer_wall(text: str) -> bool:
+    text = text.strip()[:_SAMPLE_LENGTH]
+    return 4 * sum(map(text.count, " .0")) <= len(text)
+
+
+def _arrays(text: str) -> Iterator[Found]:
+    """An array of rows, or one flat array, in any language that writes them in brackets."""
+    group: list[tuple[int, str]] = []
+    number, counted, end = 1, 0, 0
+    for match in _ARRAY.finditer(text):
+        if group and not _BETWEEN_ROWS.fullmatch(text, end, match.start()):
+            yield _array(group)
+            group = []
+        number, counted, end = number + text.count("\n", counted, match.start()), match.start(), match.end()
+        group += [(number, match[0][1:-1])] * (len(group) <= MAX_GRID_SIDE)
+    if group:
+        yield _array(group)
+
+
+def _array(group: list[tuple[int, str]]) -> Found:
+    def items(text: str) -> list[str]:
+        return [item[1:-1] if item[0] in "'\"" else item for item in _TOKEN.findall(text) if item]
+
+    is_flat = len(group) == 1
+    lines = [Line(*each) for each in (enumerate(group[0][1].split("\n"), group[0][0]) if is_flat else group)]
+    filled = [(line, row) for line in lines if (row := items(line.text))]
+    lines, rows = [line for line, _ in filled], [row for _, row in filled]
+    if is_flat and rows and (len(rows) < 3 or len(rows[0]) < 3):
+        flat = [item for row in rows for item in row]
+        width = _width_of(flat)
+        rows = [flat[at : at + width] for at in range(0, len(flat), width)]
+        lines = [lines[0]] * (len(rows) - 1) + lines[-1:]
+    return Found("fields", lines, rows)
+
+
+def _width_of(flat: list[str]) -> int:
+    """Returns the width at which a flat array has an outer wall, or else its length."""
+
+    def share(width: int) -> float:
+        border = flat[:width] + flat[-width:] + flat[::width] + flat[width - 1 :: width]
+        return 1 - border.count("0") / len(border)
+
+    widths = [width for width in range(4, min(len(flat) // 4, MAX_GRID_SIDE) + 1) if len(flat) % width == 0]
+    best = max(widths, key=lambda width: (share(width), -abs(width * width - len(flat))), default=0)
+    return best if best and share(best) > 0.85 else len(flat)
+
+
+def _is_convincing(found: Found) -> bool:
+    """Among other text, a maze must have inner walls, which a banner lacks, and few kinds of cell, unlike a table."""
+    rows = [row[:_SAMPLE_LENGTH] for row in (found.rows or [line.text.strip() for line in found.lines])[:_SAMPLE_ROWS]]
+    if len(rows) < 3 or sorted(map(len, rows))[len(rows) // 2] < 3:
+        return False
+    counts, inner = Counter(cell for row in rows for cell in row), [row[1:-1] for row in rows[1:-1]]
+    if found.style == "drawing":
+        return any(_STROKE.search("".join(row)) for row in inner) and counts[" "] > 0
+    is_simple = 2 * sum(count for _, count in counts.most_common(2)) > counts.total()
+    return is_simple and len(rows) * len(rows[1]) >= 15 and max(len(list(groupby(row))) for row in inner) > 1
