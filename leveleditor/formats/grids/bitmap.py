@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 
 from leveleditor.formats.base import Cell, ReadOptions, Source
-from leveleditor.formats.grids.inks import BLUE, GREEN, RED, Inks, inks_of
-from leveleditor.formats.grids.lattice import Bands, find_lattice
-from leveleditor.formats.grids.plan import Plan, border_of, openings, require_size, with_ends
+from leveleditor.formats.grids.inks import BLUE, GREEN, RED, Inks, inks_of, pale_threshold
+from leveleditor.formats.grids.lattice import Bands, edges_of, find_lattice, scale_of
+from leveleditor.formats.grids.plan import Plan, border_of, openings, parts_of, require_size, with_ends
 from leveleditor.formats.images import decode_picture
 from leveleditor.formats.limits import MAX_IMAGE_BYTES, too_large
 from leveleditor.geometry.arrays import Bools, Floats
@@ -21,6 +21,8 @@ _MIN_MARK_SHARE, _MAX_MARK_CELLS = 0.04, 3
 _MAX_FRAMES = 3
 # A blurred picture with more pixels was hardly drawn at one a cell.
 _MAX_PIXEL_CELLS = 64 * 64
+# A ring that is one of no more cells than this is a wall round a yard.
+_MAX_YARD_CELLS = 40
 _ONE_PIXEL = "each pixel is a cell"
 
 Box = tuple[slice, slice]
@@ -52,22 +54,50 @@ def read_plan(source: Source, options: ReadOptions) -> Plan:
         raise source.error(None, f"{cause}; a maze needs walls and floor, best dark on light")
     progress.report("Finding the cells")
     plan = _plan(source, inks)
+    # What is dark may be only marks, axes or the lines between cells.
+    threshold = 0 if options.wall or _is_a_maze(plan.solid) else pale_threshold(picture)
+    pale = inks_of(picture, (), threshold) if threshold else None
+    if pale and pale.wall.any() and _is_a_maze((other := _plan(source, pale)).solid, least=0.1):
+        wall, dark = pale.colors[0], inks.colors[0]
+        source.warn(None, f"the dark parts make no maze, so {wall} was read as wall; if not, give --wall '{dark}'")
+        return other
     is_mostly_dark = inks.wall.mean() > 0.65
     if not options.wall and (is_mostly_dark or _may_be_inverted(plan.solid)):
         dark, light = inks.colors
-        other = _plan(source, inks._replace(wall=~inks.wall & (inks.tints == 0), colors=(light, dark)))
+        other = _plan(source, inks.inverted())
         has_thin_walls = is_mostly_dark and other.solid[::2, ::2].all() and not other.solid[1::2, 1::2].any()
+        # A light outer wall with no gap looks like a margin, but only the right reading has its floor in one piece.
         if not _may_be_inverted(other.solid) and (
-            has_thin_walls or (_may_be_inverted(plan.solid) and openings(other.solid))
+            has_thin_walls
+            or (_may_be_inverted(plan.solid) and openings(other.solid))
+            or (_may_be_inverted(plan.solid) and len(parts_of(~other.solid)) == 1 < len(parts_of(~plan.solid)))
         ):
             source.warn(None, f"the outer wall is light, so light was read as wall; if not, give --wall '{dark}'")
             return other
         if border_of(plan.solid).mean() < 0.25:
             source.warn(None, f"the border is mostly light, but dark was read as wall; if not, give --wall '{light}'")
+    if _lies_apart(plan.solid) or _lies_apart(plan.solid.T):
+        source.warn(None, "the picture seems to hold several drawings, which were read as one; crop it to one maze")
     is_photograph = _ONE_PIXEL in plan.guesses and not inks.is_crisp and plan.solid.size > _MAX_PIXEL_CELLS
     if is_photograph and options.cell == ReadOptions.cell:
         source.warn(None, f"no regular cells were found, so {_ONE_PIXEL}; if that is right, give a small --cell")
     return plan
+
+
+def _is_a_maze(solid: Bools, least: float = 0) -> bool:
+    """A maze has an outer wall and more than the `least` share of inner ones, and not all of its rooms are sealed."""
+    if min(solid.shape) < 5 or border_of(solid).mean() < 0.75:
+        return False
+    return bool(solid[1:-1, 1:-1].mean() > least and not (solid[::2].all() and solid[:, ::2].all()))
+
+
+def _lies_apart(solid: Bools) -> bool:
+    """Tells whether a strip of floor runs right across, along a closed wall that is not the outermost."""
+    counts = solid.sum(axis=0)
+    is_blank, is_wall = counts == 0, counts == len(solid)
+    is_inner = np.logical_or.accumulate(~is_wall & ~is_blank)
+    last = np.flatnonzero(counts).max(initial=0)
+    return len(solid) > 4 and bool((is_inner[:-1] & is_wall[:-1] & is_blank[1:])[:last].any())
 
 
 def _may_be_inverted(solid: Bools) -> bool:
@@ -97,6 +127,9 @@ def _plan(source: Source, inks: Inks) -> Plan:
             rows.only(~rows.is_thin),
             columns.only(~columns.is_thin),
         )
+    # Where the wide cells are all wall, the thin bands are the passages.
+    if _has_thin_passages(solid, rows, columns):
+        rows, columns = (each._replace(shares=np.ones(len(each.low))) for each in (rows, columns))
     # Thin walls meet at a post, though they may stop short of it.
     near = np.pad(solid, 1)
     solid |= (
@@ -117,6 +150,11 @@ def _plan(source: Source, inks: Inks) -> Plan:
     return with_ends(Plan(solid, None, start, finishes, [guess], inks.colors[:1], (~solid).view(np.int8), inks.colors))
 
 
+def _has_thin_passages(solid: Bools, rows: Bands, columns: Bands) -> bool:
+    crossings = solid[rows.is_thin][:, columns.is_thin]
+    return bool(crossings.size and crossings.mean() < 0.1 and solid[~rows.is_thin][:, ~columns.is_thin].mean() > 0.9)
+
+
 def _has_grid_lines(solid: Bools, rows: Bands, columns: Bands) -> bool:
     """Thin bands are walls if the wide cells between them are rooms. If those hold the maze, they are only lines."""
     if solid.all():
@@ -135,8 +173,7 @@ def _lattice(wall: Bools, is_crisp: bool) -> tuple[Bands, Bands, str]:
         rows, columns = found
         width = np.median((columns.high - columns.low)[~columns.is_thin])
         return rows, columns, f"a cell is {width:.0f} pixels wide"
-    edges = (np.flatnonzero((each[1:] != each[:-1]).any(axis=1)) + 1 for each in (wall, wall.T))
-    scale = int(np.gcd.reduce(np.concatenate([wall.shape, *edges])))
+    scale = scale_of(edges_of(wall))
     rows, columns = (Bands.regular(side, scale) for side in wall.shape)
     return rows, columns, f"a cell is {scale} pixels wide" if scale > 1 else _ONE_PIXEL
 
@@ -180,6 +217,7 @@ def _maze_box(wall: Bools) -> Box:
             or border_of(wall[box]).mean() < 0.98
             or 4 * wall[hollow][inner].size < wall[hollow].size
             or (~wall[hollow][inner]).mean() < 0.2
+            or max(wall[box].shape) <= _MAX_YARD_CELLS * scale_of(edges_of(wall[box]))
         ):
             break
         box = _within(hollow, inner)
@@ -211,7 +249,8 @@ def _without_margin(solid: Bools, is_padded: bool) -> Box:
 
     opened = grown(*lacks_gap)
     if len(openings(cells[opened])) == 2:
-        return _within(box, opened) if len(openings(cells)) < 2 or is_padded else box
+        is_all_round = all(span.start > 0 and span.stop < size for span, size in zip(opened, cells.shape, strict=True))
+        return _within(box, opened) if (len(openings(cells)) < 2 and is_all_round) or is_padded else box
     return _within(box, grown(1, 1, 1, 1)) if is_padded else box
 
 

@@ -9,11 +9,13 @@ import numpy as np
 
 from leveleditor.formats.base import Cell, ReadOptions, Source
 from leveleditor.formats.grids.lines import Line
-from leveleditor.formats.grids.plan import Plan, border_of, cells_of, require_size, with_ends
+from leveleditor.formats.grids.plan import Plan, border_of, cells_of, parts_of, require_size, with_ends
 from leveleditor.geometry.arrays import Bools, Ints
 from leveleditor.model.words import listed
 
 WALL_LETTERS = "#*\u2588"
+# Each of these is two cells, one above the other.
+HALF_BLOCKS = "\u2580\u2584"
 STARTS, FINISHES, FLOORS = "SP", "GEF", " ."
 # Each of these marks an end only if the maze has just one of it, and no usual mark for that end.
 OTHER_STARTS, OTHER_FINISHES = "AO@N", "B*X$T"
@@ -23,6 +25,8 @@ _EMPTY_NUMBERS = ("0", "-1")
 _MARKS = "the start is S or P, and a finish G, E or F"
 # An outer wall takes at least this share of the border.
 _OUTER_WALL = 0.5
+# With no other floor, a letter that is commoner than this is floor, such as P for "path" or E for "empty".
+_MAX_MARKS = 8
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,8 @@ def plan_of(source: Source, cells: Cells, options: ReadOptions, starts: str = ST
     solid = cells.among([*walls, MISSING, *[" "] * ("0" in numbers and is_numeric and "0" not in walls)])
     floor = next((name for name, _ in cells.counts.most_common() if name not in (*walls, MISSING)), " ")
     plain = {*walls, *numbers * is_numeric, MISSING, *FLOORS}
-    plain |= {floor} if cells.counts[floor] > 2 and floor not in STARTS + FINISHES else set()
+    is_only_floor = cells.counts[floor] > _MAX_MARKS and cells.counts.keys().isdisjoint(FLOORS + "0")
+    plain |= {floor} if is_only_floor or (cells.counts[floor] > 2 and floor not in STARTS + FINISHES) else set()
     start, finishes = marked_ends(source, cells, ~cells.among(plain), starts)
     guesses = [f"walls are {listed(walls)}"] * (not options.wall and not set(walls) <= set(WALL_LETTERS))
     tints = cells.kinds if is_numeric else None
@@ -120,13 +125,18 @@ def _wall_letters(cells: Cells) -> list[str]:
 
 
 def _are_stars_marks(cells: Cells) -> bool:
-    """Among other walls, a lone star is the finish, and stars that lead from mark to mark are a drawn solution."""
-    ends = [cells.among(letters) for letters in (STARTS, FINISHES)]
+    """Among other walls, a lone star is the finish, and stars that lead from end to end are a drawn solution."""
     if cells.counts["*"] == 1:
-        return not ends[1].any()
-    stars = np.pad(cells.among("*"), 1)
-    beside = stars[:-2, 1:-1] | stars[2:, 1:-1] | stars[1:-1, :-2] | stars[1:-1, 2:]
-    return not border_of(stars[1:-1, 1:-1]).any() and all((end & beside).any() for end in ends)
+        return not cells.among(FINISHES).any()
+    stars = cells.among("*")
+    near = np.pad(stars, 1)
+    beside = near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:]
+    ends = [cells.among(letters) & ~stars for letters in (STARTS + OTHER_STARTS, FINISHES + OTHER_FINISHES)]
+    # An end with no mark is a gap in the border, and then the stars are one trail. A wall of stars leaves gaps open.
+    unmarked = sum(not end.any() for end in ends)
+    if border_of(stars).sum() != unmarked or not all((end & beside).any() for end in ends if end.any()):
+        return False
+    return not unmarked or (len(parts_of(stars)) == 1 and not border_of(cells.among(FLOORS)).any())
 
 
 def _wall_numbers(source: Source, cells: Cells, numbers: list[str]) -> list[str]:
@@ -140,7 +150,8 @@ def _wall_numbers(source: Source, cells: Cells, numbers: list[str]) -> list[str]
     elif outer == empty and share > 0.85 and sum(counts[name] for name in others) / cells.kinds.size > 0.3:
         walls, is_sure = [empty], False
     else:
-        walls, is_sure = others, outer != empty
+        # With no outer wall, 1 is as often the way as the wall.
+        walls, is_sure = others, border_of(cells.among([empty])).mean() < 0.25
     lone = [name for name in walls if counts[name] == 1]
     if not is_sure and walls:
         source.warn(cells.line_of(0), f"the walls were taken to be {listed(walls[:8])}; if not, name them with --wall")
@@ -148,7 +159,14 @@ def _wall_numbers(source: Source, cells: Cells, numbers: list[str]) -> list[str]
         (col, row), wall = cells_of(cells.among(lone[:1]))[0], next(name for name in walls if name not in lone)
         advice = f"if it marks an end, give --wall {wall}, and --start or --finish {col},{row}"
         source.warn(cells.line_of(row), f"there is one {lone[0]}, which was read as a wall; {advice}")
+    elif len(walls) > 1 and _is_floor_broken(~cells.among([*walls, MISSING, " "])):
+        cause = f"the walls were taken to be {listed(walls[:8])}, which leave little floor in one piece"
+        source.warn(cells.line_of(0), f"{cause}; if some are doors, items or a solution, name the rest with --wall")
     return walls
+
+
+def _is_floor_broken(floor: Bools) -> bool:
+    return bool(floor.mean() < 0.1 or parts_of(floor).max() < 0.75 * floor.sum())
 
 
 def marked_ends(source: Source, cells: Cells, marks: Bools, starts: str = STARTS) -> tuple[Cell | None, list[Cell]]:

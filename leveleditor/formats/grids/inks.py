@@ -31,11 +31,19 @@ class Inks(NamedTuple):
     colors: tuple[str, str]
     is_crisp: bool
 
+    def inverted(self) -> "Inks":
+        """The commonest of the other inks is the wall. It may have passed for a mark, as blue on black does."""
+        wall = ~self.wall & (self.tints == np.argmax(np.bincount(self.tints[~self.wall])))
+        return self._replace(wall=wall, tints=self.tints * ~wall, colors=self.colors[::-1])
 
-def inks_of(picture: Image.Image, walls: Sequence[str]) -> Inks | None:
+
+def inks_of(picture: Image.Image, walls: Sequence[str], threshold: int = 0) -> Inks | None:
     """Walls are dark, unless their colours are given. Returns None for a picture of one shade."""
     shades = picture.convert("L")
     used = np.flatnonzero(shades.histogram())
+    if used[-1] < _MIN_CONTRAST:  # Pure blue is nearly as dark as black.
+        shades = picture.getchannel("B")
+        used = np.flatnonzero(shades.histogram())
     index = np.zeros(picture.size[::-1], np.uint16)
     for band in picture.split():
         index <<= 5
@@ -46,7 +54,7 @@ def inks_of(picture: Image.Image, walls: Sequence[str]) -> Inks | None:
     elif not used[0] < _MID_GREY <= used[-1] and used[-1] - used[0] < _MIN_CONTRAST:
         return None
     else:
-        wall = np.asarray(shades) < _threshold(np.asarray(shades), int(used[0]), int(used[-1]))
+        wall = np.asarray(shades) < (threshold or _threshold(np.asarray(shades), int(used[0]), int(used[-1])))
     # The middle has no margin.
     middle = tuple(slice(side // 5, side - side // 5, side // 1024 | 1) for side in wall.shape)
     dark, light = (_main_color(index[middle][flags[middle]], index, flags) for flags in (wall, ~wall))
@@ -56,6 +64,13 @@ def inks_of(picture: Image.Image, walls: Sequence[str]) -> Inks | None:
     tints[wall] = 0
     first, second = ("#" + bytes(np.rint((color - 4) * 255 / 248).astype(np.uint8)).hex() for color in (dark, light))
     return Inks(wall, tints, (first, second), len(used) <= _MAX_CRISP_SHADES)
+
+
+def pale_threshold(picture: Image.Image) -> int:
+    """Returns a shade between the two light tones of a picture, or 0 if it has no two."""
+    counts = np.array(picture.convert("L").histogram()[_MID_GREY:])
+    tones = np.flatnonzero(np.convolve(counts, np.ones(5), "same") > 0.1 * picture.width * picture.height)
+    return int(_MID_GREY + (tones[0] + tones[-1]) // 2) if len(tones) and np.ptp(tones) > _MIN_CONTRAST else 0
 
 
 def _threshold(pixels: NDArray[np.uint8], darkest: int, lightest: int) -> int:

@@ -10,7 +10,7 @@ _TAB_WIDTHS = (8, 4, 2)
 # A row of cells may take several lines, each perhaps with a blank one after it.
 MAX_LINES = 8 * MAX_GRID_SIDE
 # Web pages and word processors put in other spaces and dashes; DOS ends a file with Ctrl+Z.
-_REPLACEMENTS = str.maketrans("\u00a0\u3000\u2013\u2212", "  --", "\ufeff\u200b\ufe0f\x1a\f")
+_REPLACEMENTS = str.maketrans("\u00a0\u3000\u2013\u2014\u2212", "  ---", "\ufeff\u200b\ufe0f\x1a\f")
 
 
 class Line(NamedTuple):

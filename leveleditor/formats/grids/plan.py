@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from leveleditor.formats.base import Cell, ReadOptions, Source
 from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_GRID_SIDE, MAX_OBJECTS, too_many_objects
 from leveleditor.geometry.arrays import Bools, Ints
+from leveleditor.geometry.pairs import components
 from leveleditor.mazes import grid
 from leveleditor.mazes.grid import EdgeWalls
 from leveleditor.model import presets
@@ -84,6 +85,16 @@ def openings(solid: Bools) -> list[Cell]:
 
 def border_of(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+
+
+def parts_of(flags: Bools) -> Ints:
+    """Returns the size of each connected part of the flagged cells."""
+    # Runs along the rows are joined, since there are far fewer of them than cells.
+    begins = flags & ~np.pad(flags, ((0, 0), (1, 0)))[:, :-1]
+    runs = np.cumsum(begins).reshape(flags.shape) - 1
+    meet = flags[1:] & flags[:-1] & (begins[1:] | begins[:-1])
+    sizes = np.bincount(components(int(begins.sum()), runs[1:][meet], runs[:-1][meet])[runs[flags]])
+    return sizes[sizes > 0]
 
 
 def with_ends(plan: Plan) -> Plan:

@@ -9,7 +9,7 @@ from itertools import groupby, islice, pairwise
 from typing import Literal, NamedTuple
 
 from leveleditor.formats.base import Source
-from leveleditor.formats.grids.cells import FINISHES, FLOORS, STARTS, WALL_LETTERS
+from leveleditor.formats.grids.cells import FINISHES, FLOORS, HALF_BLOCKS, STARTS, WALL_LETTERS
 from leveleditor.formats.grids.lines import MAX_LINES, Line, lines_of, text_of
 from leveleditor.formats.limits import MAX_GRID_SIDE
 
@@ -18,22 +18,27 @@ Style = Literal["fields", "drawing", "letters"]
 _SAMPLE_LENGTH, _SAMPLE_ROWS = 400, 200
 _MAX_OTHER_WALLS, _MAX_MAZES = 3, 100
 
-_NUMBER = r"-?\d{1,10}+(?:\.0*+(?:e\+00)?)?+"
+_NUMBER = r"0x[\da-fA-F]{1,8}+|-?\d{1,10}+(?:\.0*+)?+(?:[eE]\+00)?+"
 _FIELD = re.compile(rf"{_NUMBER}|.?")
 _ITEM = rf"""{_NUMBER}|'[^'\n]?'|"[^"\n]?"|(?i:true|false|[a-z_])\b"""
 _GAP = r"(?:[\s,]++|//.*+|\# .*+|-- .*+|/\*[^*]{0,200}+\*/)"
 _ARRAY = re.compile(rf"[\[{{(]{_GAP}*+(?:(?:{_ITEM}){_GAP}*+){{3,}}+[\]}})]")
-_BETWEEN_ROWS, _TOKEN = re.compile(rf"{_GAP}*+(?:new int\s*\[\]\s*)?"), re.compile(rf"({_ITEM})|{_GAP}")
+_TOKEN = re.compile(rf"({_ITEM})|{_GAP}")
+# A row may have its type before it, as in `vec![`, or be a statement, as in `maze.append([` or `maze[1] = [`.
+_BETWEEN_ROWS = re.compile(
+    rf"{_GAP}*+(?:new \w++\s*+\[\]\s*+)?|,{_GAP}*+[\w!]++|\)?;?{_GAP}*+[\w.]++(?:\(|\[\d++\]\s*+=\s*+)"
+)
 _STRING = re.compile(r""""([^"\n]*+)"|'([^'\n]*+)'""")
 # What a row shares its line with, at the ends of a long string or in a comment.
 _OPENER = re.compile(
-    r"""^(?:(?:.{0,80}?(?:[=(]|return) ?)?[rf]?(?:\"{3}|'{3}|`(?!`)|(?<== )\[\[)\\?|\s*+(?://++|>)(?= ))"""
+    r"""^(?:(?:.{0,80}?(?:[=(]|return) ?)?[rf]?(?:\"{3}|'{3}|`(?!`)|(?<== )\[\[)\\?|\s*+(?://++|>)(?= )"""
+    r"""|\s*+/\*++$|.{0,80}?(?:R"\(|<(?:pre|code)\b[^>]{0,80}+>(?!<)))"""
 )
-_CLOSER = re.compile(r"""(?:\"{3}|'{3}|`|\]\]|\\n\\?)[ ;,.()\w]{0,20}$""")
+_CLOSER = re.compile(r"""(?:\"{3}|'{3}|`|\]\]|\\n\\?|\)")[ ;,.()\w]{0,20}$|(?:</\w++>)++$| (?:<-++|//) ?\w\w.*+$""")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _STROKE = re.compile(r"[|_\u2500-\u257f]|--|[o+][- \t]++[o+]", re.IGNORECASE)
 _NOT_DRAWING = re.compile(r"[^-+|_ \t.:oO\u2500-\u257f]")
-_DIGITS = re.compile(r"[ \t]*+[\dA-Z][\dA-Z \t]*+")
+_DIGITS, _WALLED_DIGITS = re.compile(r"[ \t]*+[\dA-Z][\dA-Z \t]*+"), re.compile(r"1[\dA-Z.]{2,}1")
 
 
 class Found(NamedTuple):
@@ -51,26 +56,51 @@ class Found(NamedTuple):
     def size(self) -> int:
         return sum(map(len, self.rows or [line.text.strip() for line in self.lines]))
 
+    @property
+    def height(self) -> int:
+        """Lines that are far shorter than the rest are a header or labels, and do not count."""
+        lengths = sorted(len(line.text.strip()) for line in self.lines)
+        return sum(2 * length >= lengths[len(lengths) // 2] for length in lengths)
+
 
 def find_mazes(source: Source) -> list[Found]:
     """Returns them in the order of the file. Of those that share lines, the one with the most rows is kept."""
     lines = lines_of(source)
     filled = sum(bool(line.text.strip()) and "```" not in line.text for line in lines)
-    bare = [Line(number, _bare(text)) for number, text in lines]
+    is_program = source.path.suffix.lower() not in ("", ".txt", ".maze", ".md")
+    bare = [Line(number, _bare(text)) for number, text in _uncommented(lines, is_program)]
     found = [each for each in _in_lines(bare) if 2 * len(each.lines) > filled or _is_convincing(each)]
     if not any(len(each.lines) >= filled for each in found):
         text = text_of(source)
         others = [*islice(_arrays(text), MAX_LINES), *_in_lines(list(islice(_strings(lines), MAX_LINES)))]
         found = [*filter(_is_convincing, others), *found]
     kept: list[Found] = []
-    for each in sorted(found, key=lambda each: -len(each.lines))[: 4 * _MAX_MAZES]:
+    for each in sorted(found, key=lambda each: -each.height)[: 4 * _MAX_MAZES]:
         if not any(each.span.start < other.span.stop and other.span.start < each.span.stop for other in kept):
             kept.append(each)
     return sorted(kept[:_MAX_MAZES], key=lambda each: each.span.start)
 
 
+def _uncommented(lines: Sequence[Line], is_program: bool) -> Iterator[Line]:
+    """`#` and `*` begin comments, but are walls too. A comment has other walls, or has words and is in a program."""
+    for mark, group in groupby(lines, lambda line: line.text.lstrip()[:1]):
+        block = list(group)
+        rests = [line.text.lstrip()[1:] for line in block] if mark in ("#", "*", ";", "%") else []
+        if len(rests) > 2 and all(rest[:1] in " /" for rest in rests):
+            text = "\n".join(rests)
+            if mark not in text or (is_program and 2 * mark in text and any(map(_is_remark, rests))):
+                block = [Line(line.number, rest) for line, rest in zip(block, rests, strict=True)]
+        yield from block
+
+
+def _is_remark(text: str) -> bool:
+    return text == "/" or any(len(set(word)) > 2 for word in _WORD.findall(text[:_SAMPLE_LENGTH]))
+
+
 def _bare(text: str) -> str:
     text = _OPENER.sub("", text, count=1)
+    if text.endswith('";') and text.count('"') == 1:  # This ends a string that began on an earlier line.
+        text = text[:-2].removesuffix(")")
     return text[:-40] + _CLOSER.sub("", text[-40:])
 
 
@@ -136,7 +166,9 @@ def _other_walls(lines: Sequence[Line]) -> list[str]:
 
 
 def _unknown_among(walls: str) -> re.Pattern[str]:
-    return re.compile(f"[^\t{re.escape(walls + WALL_LETTERS + STARTS + FINISHES + FLOORS)}]", re.IGNORECASE)
+    return re.compile(
+        f"[^\t{re.escape(walls + WALL_LETTERS + HALF_BLOCKS + STARTS + FINISHES + FLOORS)}]", re.IGNORECASE
+    )
 
 
 def _is_row(text: str, walls: str, unknown: re.Pattern[str]) -> bool:
@@ -157,6 +189,8 @@ def _is_row(text: str, walls: str, unknown: re.Pattern[str]) -> bool:
 
 def _has_digits(text: str) -> bool:
     text = text[:_SAMPLE_LENGTH]
+    if _WALLED_DIGITS.fullmatch(text.strip()):
+        return True
     return bool(_DIGITS.fullmatch(text)) and 2 * sum(map(str.isdecimal, text)) > len(text.replace(" ", "").strip())
 
 
@@ -191,7 +225,8 @@ def _are_one_maze(lines: Sequence[Line], above: list[int], below: list[int]) -> 
 
 def _is_outer_wall(text: str) -> bool:
     text = text.strip()[:_SAMPLE_LENGTH]
-    return 4 * sum(map(text.count, " .0")) <= len(text)
+    blank_fields = sum(text.count(2 * delimiter) for delimiter in ",;\t")
+    return 4 * (sum(map(text.count, " .0")) + 2 * blank_fields) <= len(text)
 
 
 def _arrays(text: str) -> Iterator[Found]:
@@ -216,21 +251,28 @@ def _array(group: list[tuple[int, str]]) -> Found:
     lines = [Line(*each) for each in (enumerate(group[0][1].split("\n"), group[0][0]) if is_flat else group)]
     filled = [(line, row) for line in lines if (row := items(line.text))]
     lines, rows = [line for line, _ in filled], [row for _, row in filled]
-    if is_flat and rows and (len(rows) < 3 or len(rows[0]) < 3):
-        flat = [item for row in rows for item in row]
+    flat = [item for row in rows for item in row] if is_flat else []
+    # The lines of a flat array are its rows, unless they are too few, or were only wrapped.
+    if flat and (len(rows) < 3 or len(rows[0]) < 3 or _is_wrapped(flat, len(rows[0]))):
         width = _width_of(flat)
         rows = [flat[at : at + width] for at in range(0, len(flat), width)]
         lines = [lines[0]] * (len(rows) - 1) + lines[-1:]
     return Found("fields", lines, rows)
 
 
+def _wall_share(flat: list[str], width: int) -> float:
+    border = flat[:width] + flat[-width:] + flat[::width] + flat[width - 1 :: width]
+    return 1 - border.count("0") / len(border)
+
+
+def _is_wrapped(flat: list[str], line_width: int) -> bool:
+    width = _width_of(flat)
+    return width < len(flat) and _wall_share(flat, width) > _wall_share(flat, line_width) + 0.04
+
+
 def _width_of(flat: list[str]) -> int:
     """Returns the width at which a flat array has an outer wall, or else its length."""
-
-    def share(width: int) -> float:
-        border = flat[:width] + flat[-width:] + flat[::width] + flat[width - 1 :: width]
-        return 1 - border.count("0") / len(border)
-
+    share = partial(_wall_share, flat)
     widths = [width for width in range(4, min(len(flat) // 4, MAX_GRID_SIDE) + 1) if len(flat) % width == 0]
     best = max(widths, key=lambda width: (share(width), -abs(width * width - len(flat))), default=0)
     return best if best and share(best) > 0.85 else len(flat)

@@ -59,6 +59,7 @@ FORMS = {
     "noisy.jpg": lambda: picture(wall=7),
     "lossy.webp": lambda: picture(wall=5),
     "margin.png": lambda: ImageOps.expand(picture(wall=4), (7, 3, 10, 5), 255),
+    "dark rim.png": lambda: ImageOps.expand(picture(wall=10), 2, 0),
     "thin walls.png": lambda: picture(wall=2, passage=14),
     "hairlines.png": lambda: ImageOps.expand(picture(wall=1, passage=9), 5, 255),
     "odd widths.png": lambda: picture(wall=3, passage=7),
@@ -68,6 +69,7 @@ FORMS = {
     "smoothed.png": lambda: picture(wall=4).resize((250, 171), Image.Resampling.BICUBIC),
     "thin and smoothed.jpg": lambda: picture(wall=2, passage=14).resize((390, 262), Image.Resampling.LANCZOS),
     "speckled.png": speckled,
+    "thick walls.png": lambda: picture(wall=12, passage=4),
 }
 
 
@@ -195,6 +197,64 @@ def test_a_speck_or_a_wall_that_ends_a_pixel_short_changes_nothing(tmp_path, dra
 def test_a_tiny_maze_is_reduced(tmp_path, drawn, side):
     picture(solid := carved(2, 1), side).save(tmp_path / "maze.png")
     assert drawn(tmp_path / "maze.png").solid.tolist() == solid.tolist()
+
+
+@pytest.mark.parametrize("scale", [1, 4, 20])
+@pytest.mark.parametrize("seed", range(20))
+def test_a_hall_with_few_walls_keeps_its_cells(tmp_path, drawn, seed, scale):
+    rng = np.random.default_rng(seed)
+    solid = np.zeros(rng.integers(6, 16, 2), bool)
+    for row, col, length in rng.integers(0, [*solid.shape, 5], (2, 3)):
+        solid[row, col : col + length + 1] = solid[row : row + length, col] = True
+    picture(solid := np.pad(solid, 1, constant_values=True), scale).save(tmp_path / "hall.png")
+    assert drawn(tmp_path / "hall.png").solid.tolist() == solid.tolist()
+
+
+def test_a_smoothed_hall_keeps_its_cells(tmp_path, drawn):
+    solid = np.pad(np.zeros((8, 10), bool), 1, constant_values=True)
+    solid[3, :5] = solid[5:, 7] = solid[6, 2:4] = solid[:3, 8] = True
+    picture(solid, 12).resize((197, 164), Image.Resampling.BILINEAR).save(tmp_path / "hall.png")
+    assert drawn(tmp_path / "hall.png").solid.tolist() == solid.tolist()
+
+
+def test_the_wall_round_a_yard_is_no_frame(tmp_path, drawn):
+    picture(solid := np.pad(np.pad(SOLID, 1), 1, constant_values=True), 5).save(tmp_path / "yard.png")
+    assert drawn(tmp_path / "yard.png").solid.tolist() == solid.tolist()
+
+
+@pytest.mark.parametrize(("wall", "passage"), [(1, 9), (2, 20), (3, 57)])
+@pytest.mark.parametrize("size", [(3, 2), (3, 3), (4, 3), (3, 5)])
+def test_a_small_maze_of_thin_walls_is_reduced(tmp_path, drawn, size, wall, passage):
+    picture(solid := carved(*size), wall, passage).save(tmp_path / "maze.png")
+    assert drawn(tmp_path / "maze.png").solid.tolist() == solid.tolist()
+
+
+@pytest.mark.parametrize(
+    ("wall", "floor", "lines", "warning"),
+    [
+        ("white", "black", None, "light was read as wall"),
+        ("blue", "black", None, "light was read as wall"),
+        ("#aaa", "white", None, "the dark parts make no maze"),
+        ("skyblue", "white", "black", "the dark parts make no maze"),
+    ],
+)
+def test_a_closed_maze_of_light_walls_is_read_with_a_warning(tmp_path, drawn, wall, floor, lines, warning):
+    solid = np.pad(SOLID[1:-1, 1:-1], 1, constant_values=True)
+    pen = ImageDraw.Draw(image := ImageOps.colorize(picture(solid, 20), wall, floor))
+    pen.rectangle((20, 20, 39, 39), "lime")
+    pen.rectangle((340, 220, 359, 239), "red")
+    for row, col in np.ndindex(solid.shape) if lines else ():
+        pen.rectangle((20 * col, 20 * row, 20 * col + 20, 20 * row + 20), outline=lines)
+    image.save(tmp_path / "maze.png")
+    with pytest.warns(LevelWarning, match=warning):
+        maze = drawn(tmp_path / "maze.png")
+    assert (maze.solid.tolist(), maze.cells("start"), maze.cells("finish")) == (solid.tolist(), [(1, 1)], [(17, 11)])
+
+
+def test_mazes_side_by_side_are_warned_of(tmp_path):
+    picture(np.hstack([SOLID, np.zeros((13, 3), bool), SOLID]), 6).save(tmp_path / "two.png")
+    with pytest.warns(LevelWarning, match="several drawings"):
+        load(tmp_path / "two.png")
 
 
 def test_a_blank_or_damaged_picture_is_refused(tmp_path):

@@ -19,6 +19,7 @@ ROWS = ["#S#######", "#...#...#", "###.#.#.#", "#...#.#.#", "#.###.#.#", "#.....
 NUMBERS = [[int(letter == "#") for letter in row] for row in ROWS]
 FLAT = [number for row in NUMBERS for number in row]
 TEXT = "\n".join(ROWS)
+SOLVED = "#S#######\n#***#***#\n###*#*#*#\n#***#*#*#\n#*###*#*#\n#*****#*#\n#######G#"
 PROSE = "# A maze\n\nWalk from the top to the bottom.\n\n| Key | Does |\n|---|---|\n| W | walks |\n\n" * 4
 BANNER = "##########\n#        #\n##########\n"
 
@@ -56,6 +57,34 @@ SPELLINGS = {
     "star.txt": TEXT.replace("S", "o").replace("G", "*"),
     "start alone.txt": TEXT.replace("G", " "),
     "solved.txt": TEXT.replace("#...#...#", "#***#***#").replace("#.....#.#", "#*****#*#"),
+    "solved from a to b.txt": SOLVED.replace("S", "A").replace("G", "B"),
+    "solved from gap to gap.txt": SOLVED.replace("S", "*").replace("G", "*"),
+    "p for path.txt": joined("", spell="PW".__getitem__),
+    "e for empty.csv": joined(",", spell="EW".__getitem__),
+    "half blocks.txt": "\n".join(
+        "".join(" \u2580\u2584\u2588"[top + 2 * bottom] for top, bottom in zip(*pair, strict=True))
+        for pair in zip(NUMBERS[::2], [*NUMBERS[1::2], [0] * 9], strict=True)
+    ),
+    "notes.txt": TEXT.replace("\n", "  <- start\n", 1) + " // the exit",
+    "page.html": f"<body>\n<pre>{TEXT}</pre>\n</body>",
+    "raw.cpp": f'auto maze = R"({TEXT})";',
+    "continued.rs": f'const MAZE: &str = "\\\n{TEXT}";',
+    "comment.py": f"# The maze:\n{joined('', '# {}', ROWS)}\nimport os",
+    "comment.java": f"/**\n{joined('', ' * {}', ROWS)}\n */\nclass Maze {{}}",
+    "ones and dots.py": "maze = [\n" + joined("", "    '{}',", spell=".1".__getitem__) + "\n]",
+    "ends first.txt": "9 7\n1 0\n7 6\n" + joined(" "),
+    "ends first.csv": "9,7\n1,0\n7,6\n" + joined(","),
+    "ends last.txt": joined("") + "\n1 0\n7 6",
+    "lettered.csv": "A,B,C,D,E,F,G,H,I\n" + joined(","),
+    "sheet.csv": f"Title{',' * 9}\n{',' * 9}\n{joined(',', ',{}', spell=['', '1'].__getitem__)}\n{',' * 9}",
+    "blank line.csv": joined(",", spell=["", "1"].__getitem__).replace("\n", "\n  \n", 1),
+    "exponents.csv": joined(",", spell="{}E+00".format),
+    "many tiles.csv": joined(",", rows=np.where(NUMBERS, np.arange(63).reshape(7, 9) % 20, -1)),
+    "hex.c": f"char map[7][9] = {{\n{joined(', ', '{{{}}},', spell='{:#04x}'.format)}\n}};",
+    "vectors.rs": f"let map = vec![\n{joined(', ', '    vec![{}],')}\n];",
+    "appended.py": "maze = []\n" + joined(",", "maze.append([{}])"),
+    "assigned.js": "\n".join(f"map[{at}] = {row};" for at, row in enumerate(NUMBERS)),
+    "wrapped.js": f"const map = [\n{joined(',', '{},', [FLAT[:21], FLAT[21:42], FLAT[42:]])}\n];",
     "readme.md": f"{PROSE}```\n{TEXT}\n```\n{PROSE}",
     "indented.md": f"{PROSE}{joined('', '    {}', ROWS)}\n\n{PROSE}",
     "caption.txt": f"# Level one\n9 7\n{TEXT}\nby me",
@@ -103,6 +132,8 @@ POSTS = "+--+--+--+\n|S    |  |\n+--+  +  +\n|       G|\n+--+--+--+"
 DRAWINGS = {
     "gaps": "+--+--+--+\n      |  |\n+--+  +  +\n|         \n+--+--+--+",
     "marks in the border": "+ S+--+--+\n|     |  |\n+--+  +  +\n|        E\n+--+--+--+",
+    "long dashes": POSTS.replace("-", "\u2014"),
+    "in a comment": joined("", "# {}", POSTS.split("\n")),
     "other marks": POSTS.replace("S", "A").replace("G", "B"),
     "in a readme": f"{PROSE}{POSTS}\n{PROSE}",
     "boxes": "┌─────┬──┐\n│S    │  │\n├──╴  ╵  │\n│       G│\n└────────┘",
@@ -141,6 +172,29 @@ def test_a_doubtful_guess_names_the_option_that_settles_it(written, drawn, name,
     with pytest.warns(LevelWarning, match=warning):
         assert drawn(written(text, name)).rows == ROWS
     assert drawn(written(text, name), **options).rows == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (joined(",").replace("1", "NaN", 1), ":1: this line is not part of the maze"),
+        (f"{TEXT} and that is all", ":7: this line is not part of the maze"),
+        (f" S\n{DRAWINGS['gaps']}", ":1: 'S' lies outside the maze"),
+        ("1111111\n1002001\n1012101\n1002001\n1111111", "taken to be 1.*2, which leave little floor in one piece"),
+        ("1,0,0,0\n1,1,0,1\n0,1,0,0\n1,1,1,1", "taken to be 1; if not"),
+    ],
+)
+def test_what_may_be_misread_is_warned_of(written, text, warning):
+    with pytest.warns(LevelWarning, match=warning):
+        load(written(text))
+
+
+def test_a_straight_passage_under_a_heading_is_no_comment(written, drawn):
+    assert drawn(written("# The maze\n# ####\n#    #\n# ## #\n# ####")).rows == ["#S####", "#....#", "#.##.#", "#G####"]
+
+
+def test_a_spaced_map_of_cub3d_starts_at_its_heading(written, drawn):
+    assert drawn(written("1 1 1 1\n1 0 E 1\n1 1 1 1", "room.cub")).rows == ["####", "#.S#", "####"]
 
 
 def test_a_lone_number_may_be_a_mark(written):

@@ -35,6 +35,40 @@ def test_the_usual_drawing_and_the_camera_get_no_warning(tmp_path):
     assert load(script(tmp_path, drawn("${600 - r[6] / 2 + r[0]}px, ${r[1] - r[7] / 2}px, ${r[2]}px"))).objects
 
 
+TURN = "rotateX(${r[3]}deg)"
+MIRRORED = "translate3d(${r[0]}px, ${r[1]}px, ${-r[2]}px) " + TURN
+USUAL = MIRRORED.replace("-", "")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"e.style.cssText = `width: 9px; transform: {MIRRORED};`;",
+        f"$(e).css('transform', `{MIRRORED}`);",
+        f"function place(r) {{ return `{MIRRORED}`; }}",
+        f"e.style.transform = `{MIRRORED.replace('r[', 'worldMap[i][')}`;",
+        f"e.style.transform = `{MIRRORED.replace('${-', '-${')}`;",
+        f"const depth = -r[2]; e.style.transform = `{MIRRORED.replace('-r[2]', 'depth')}`;",
+        "e.style.transform = `translateX(${r[0]}px) translateY(${r[1]}px) translateZ(${-r[2]}px) " + TURN + "`;",
+    ],
+)
+def test_a_negated_axis_is_found_however_the_transform_is_built(tmp_path, code):
+    with pytest.warns(LevelWarning, match="map.js:2: .* give --negate z$"):
+        load(script(tmp_path, MAP + code))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"// e.style.transform = `{MIRRORED}`;",
+        f"gun.style.transform = `{TURN}`\ne.style.transform = `{USUAL}`",
+        CAMERA.replace("world", "box").replace("pawn", "me"),
+    ],
+)
+def test_comments_other_statements_and_any_camera_get_no_warning(tmp_path, code):
+    assert load(script(tmp_path, MAP + code)).objects
+
+
 def test_turning_before_moving_is_warned_of(tmp_path):
     with pytest.warns(LevelWarning, match="rotates before translate3d"):
         load(script(tmp_path, MAP + "e.style.transform = `rotateY(${r[4]}deg) translate3d(${x}px, ${y}px, ${z}px)`"))
