@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from leveleditor.play.simulation import simulate
     from leveleditor.play.stepping import Game
 
+__version__ = "0.2.0"
 __all__ = [
     "Box",
     "Cylinder",

@@ -15,3 +15,5 @@ RESOURCES = _shipped("resources")
 TEMPLATES = RESOURCES / "templates"
 SAMPLE_LEVELS = _shipped("sample_levels")
 FIRST_SAMPLE = SAMPLE_LEVELS / "courtyard.json"
+GAME = SAMPLE_LEVELS / "dawn_to_dark"
+MANUAL = _shipped("docs")

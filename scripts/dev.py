@@ -5,6 +5,7 @@ python3 scripts/dev.py run [FILE]          open the editor
 python3 scripts/dev.py test [PYTEST ARGS]  run the tests
 python3 scripts/dev.py check               run the tests, the linters and the type checker
 python3 scripts/dev.py bench               run the benchmarks
+python3 scripts/dev.py bundle              build an app that needs no Python, in dist/
 python3 scripts/dev.py godot [FILE...]     export levels to Godot 4, and steer its character through them
 """
 
@@ -159,7 +160,7 @@ def is_core_stale() -> bool:
 
 
 def set_up(*extras: str, builds: bool = True) -> None:
-    install_system_packages(for_tests=bool(extras))
+    install_system_packages(for_tests=bool({"dev", "bench"} & set(extras)))
     create_venv()
     must_build = builds and is_core_stale()
     install_project([*extras, "core"] if must_build else extras)
@@ -244,12 +245,19 @@ def bench(arguments: list[str]) -> int:
     return conclude(failures({script.name: [in_venv("python"), script, *arguments] for script in scripts}))
 
 
+def bundle(arguments: list[str]) -> int:
+    set_up("bundle")
+    if sys.platform == "linux" and not shutil.which("objdump") and shutil.which("apt-get"):
+        install_with_apt(["binutils"])
+    return call([in_venv("python"), ROOT / "scripts" / "bundle" / "build.py", *arguments])
+
+
 def godot(arguments: list[str]) -> int:
     set_up()
     return call([in_venv("python"), ROOT / "scripts" / "godot" / "trial.py", *arguments])
 
 
-COMMANDS = {"run": run, "test": test, "check": check, "bench": bench, "godot": godot}
+COMMANDS = {"run": run, "test": test, "check": check, "bench": bench, "bundle": bundle, "godot": godot}
 
 
 def main(arguments: list[str]) -> int:

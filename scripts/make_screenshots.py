@@ -19,17 +19,19 @@ if "SCREENSHOT_DISPLAY" not in os.environ:
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
+from PySide6.QtWidgets import QApplication
 
 import leveleditor
 from leveleditor import Level
 from leveleditor.editing.part_library import SHIPPED_PARTS, read_part
 from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.runs.files import write_run
-from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
+from leveleditor.locations import FIRST_SAMPLE, GAME, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.model import presets
 from leveleditor.play.runs.replay import record
 from leveleditor.play.runs.run import Note
 from leveleditor.ui.graphics import start_application
+from leveleditor.ui.play.settings import PlaySettings, save_settings
 from leveleditor.ui.widgets.basics import reveal
 from leveleditor.ui.window.main_window import MainWindow
 from tests.formats.grids.test_bitmaps import carved, picture
@@ -100,13 +102,23 @@ def importing(designer, folder):
     designer.window.script_maps.import_file(path, ReadOptions())
 
 
+def comparing(designer, folder):
+    designer.window.files.open(SAMPLE_LEVELS / "foundry.json")
+    designer.document.select([item.id for item in designer.document.with_role("door") if item.key == "cyan"])
+    designer.keys("Delete", "Home")
+    designer.window.versions.compare_with_saved()
+    until = time.perf_counter() + 8  # Both versions are proved meanwhile.
+    wait_until(lambda: time.perf_counter() > until)
+
+
 def first_level(designer, folder):
     build(designer)
     designer.keys("W", "Ctrl+Shift+A", "Home")
 
 
 def play(designer, folder):
-    designer.window.files.open(SAMPLE_LEVELS / "foundry.json")
+    designer.window.files.open(GAME / "5_cellars.json")
+    save_settings(PlaySettings(quality="high"))
     designer.play_for(designer.play(), 50)
 
 
@@ -146,19 +158,30 @@ def runs(designer, folder):
     verdict(designer)
 
 
-def take(scene, folder):
-    os.environ["LEVELEDITOR_CONFIG"] = str(folder / "preferences")
+def open_window():
     window = MainWindow()
     window.setGeometry(window.screen().geometry())
     window.present()
     wait_until(lambda: window.isActiveWindow() and window.views.viewport.frames_drawn)
-    scene(Designer(window), folder)
+    return window
+
+
+def grabbed(window):
+    """Returns the whole screen, or a dialog that is in the way."""
+    area = (QApplication.activeModalWidget() or window).geometry()
+    return Image.fromarray(pixels_of(window.screen().grabWindow(0, *area.getRect()).toImage()).astype(np.uint8))
+
+
+def take(scene, folder):
+    os.environ["LEVELEDITOR_CONFIG"] = str(folder / "preferences")
+    scene(Designer(window := open_window()), folder)
     rested = time.perf_counter() + 1.5  # the camera glides
-    wait_until(lambda: time.perf_counter() > rested)
+    wait_until(lambda: time.perf_counter() > rested and window.views.viewport.renderer.lighting.is_whole)
     path = IMAGES / f"{scene.__name__.replace('_', '-')}.jpg"
-    shot = Image.fromarray(pixels_of(window.screen().grabWindow(0).toImage()).astype(np.uint8))
-    shot.save(path, quality=78, subsampling=0, optimize=True)
+    grabbed(window).save(path, quality=78, subsampling=0, optimize=True)
     print(f"{path}: {path.stat().st_size // 1000} kB")
+    if dialog := QApplication.activeModalWidget():
+        dialog.close()
     window.document.history.mark_saved()
     window.close()
 
@@ -166,7 +189,7 @@ def take(scene, folder):
 if __name__ == "__main__":
     application = start_application()
     application.setQuitOnLastWindowClosed(False)
-    for scene in (editor, reworking, mechanisms, importing, first_level, play, runs):
+    for scene in (editor, reworking, mechanisms, importing, comparing, first_level, play, runs):
         if scene.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 take(scene, Path(folder))

@@ -20,6 +20,7 @@ PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs"
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 FENCE = [wall(f"fence{yaw}", x, z, 16, yaw) for x, z, yaw in ((0, -8, 0), (0, 8, 180), (8, 0, 90), (-8, 0, -90))]
+SAMPLES = ("sample_levels/courtyard.json", "sample_levels/dawn_to_dark/3_gatehouse.json")
 every_page = pytest.mark.parametrize("page", PAGES)
 
 
@@ -41,8 +42,8 @@ def desk(tmp_path, monkeypatch):
     """A folder with the files that the examples speak of."""
     monkeypatch.chdir(tmp_path)
     level = yard(*FENCE, presets.finish((0, 0, -5)))
-    for name in ("maze.json", "first.json", "levels/yard.json", "sample_levels/courtyard.json"):
-        Path(name).parent.mkdir(exist_ok=True)
+    for name in ("maze.json", "first.json", "levels/yard.json", *SAMPLES):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
         leveleditor.save(level, name)
     Path("runs").mkdir()
     write_run(record(level, [{"ticks": 400, "move": [0, 1]}]), Path("runs/ada.run.json"))
@@ -60,11 +61,11 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors_of(path)
 
 
-def test_the_readme_lists_every_page_and_every_image_is_shown_and_small():
-    assert {page for page in PAGES if f"(docs/{page})" not in TEXTS["README.md"]} == {"README.md"}
+def test_the_contents_list_every_page_and_every_image_is_shown_and_small():
+    assert {page for page in PAGES if f"({page})" not in TEXTS["index.md"]} == {"README.md", "index.md"}
     for image in (ROOT / "docs" / "images").iterdir():
         assert any(f"images/{image.name})" in text for text in TEXTS.values())
-        assert image.stat().st_size < 250_000
+        assert image.stat().st_size < (1_500_000 if image.suffix == ".webp" else 250_000)
 
 
 @every_page
@@ -78,6 +79,7 @@ def test_every_command_and_flag_is_described_and_no_other():
     options = [option for command in command_line.commands.values() for option in command.params]
     flags = {option.opts[0] for option in options if option.opts[0].startswith("--")} | {"--help"}
     for_users = (text for page, text in TEXTS.items() if page not in ("development.md", "performance.md"))
+    flags |= {"--extcmd", "--no-prompt"}  # These are git's.
     assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", "".join(for_users))) == flags
 
 

@@ -16,6 +16,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+import leveleditor
 from leveleditor.locations import FIRST_SAMPLE
 from tests.processes import is_shown, running
 from tests.ui.designer import wait_until
@@ -57,7 +58,9 @@ def install_wheel(folder):
 def test_the_wheel_works_elsewhere_and_neither_compiles_nor_writes_in_its_folder(tmp_path, qapp):
     site = install_wheel(tmp_path)
     package = site / "leveleditor"
-    shipped = {name / path for name in map(Path, ("resources", "sample_levels")) for path in files_in(ROOT / name)}
+    shipped = {
+        name / path for name in map(Path, ("docs", "resources", "sample_levels")) for path in files_in(ROOT / name)
+    }
     assert files_in(package) == files_in(ROOT / "leveleditor") | shipped
 
     before = stamps(site)
@@ -74,6 +77,10 @@ def test_the_wheel_works_elsewhere_and_neither_compiles_nor_writes_in_its_folder
         assert editor.poll() is None
     assert stamps(site) == before
     assert not (tmp_path / "cache").exists()
+
+
+def test_the_version_is_that_of_the_command():
+    assert leveleditor.__version__ in python("-m", "leveleditor", "--version")
 
 
 def test_the_dependencies_are_just_what_the_package_imports():

@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from leveleditor import load, simulate, solve
 from leveleditor.analysis.checks.catalogue import all_problems, static_problems
 from leveleditor.analysis.route.finder import RouteFinder
+from leveleditor.formats.files import open_level
 from leveleditor.formats.images import builtin_textures
-from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS
+from leveleditor.locations import FIRST_SAMPLE, GAME, SAMPLE_LEVELS
 from leveleditor.model.roles import ROLES
 from leveleditor.model.shapes import SHAPES, MotionMode
 
 SAMPLES = sorted(SAMPLE_LEVELS.glob("*.json"))
+GAME_LEVELS = sorted(GAME.glob("*.json"))
 
 
-@pytest.fixture(scope="module", params=SAMPLES, ids=lambda path: path.stem)
+@pytest.fixture(scope="module", params=SAMPLES + GAME_LEVELS, ids=lambda path: path.stem)
 def finder(request):
     """The route and the checks share one search of each sample, as they do in the editor."""
     return RouteFinder(load(request.param))
@@ -33,8 +35,11 @@ def without(level, *roles):
 
 def test_the_samples_are_what_their_script_writes(tmp_path):
     subprocess.run([sys.executable, Path(__file__).parents[1] / "scripts" / "make_samples.py", tmp_path], check=True)
-    assert sorted(path.name for path in tmp_path.iterdir()) == [path.name for path in SAMPLES]
-    assert [path.name for path in SAMPLES if path.read_bytes() != (tmp_path / path.name).read_bytes()] == []
+    written, kept = (
+        {path.relative_to(folder): hash(path.read_bytes()) for path in folder.rglob("*.json")}
+        for folder in (tmp_path, SAMPLE_LEVELS)
+    )
+    assert written == kept
 
 
 def test_a_sample_is_solved_and_takes_all_its_keys(finder):
@@ -43,6 +48,9 @@ def test_a_sample_is_solved_and_takes_all_its_keys(finder):
     played = simulate(level, solution.inputs)
     assert (played.outcome, played.lives) == ("finished", level.rules.lives)
     assert played.keys == {item.key for item in with_role(level, "key")}
+    if level.folder == GAME:
+        assert 60 <= len(played.positions) / 100 <= 240
+        assert solution.margin is None or solution.margin >= 0.3
 
 
 def test_a_sample_has_no_problems_and_hides_none(finder):
@@ -51,7 +59,7 @@ def test_a_sample_has_no_problems_and_hides_none(finder):
     assert not any(item.ignore for item in level.objects)
 
 
-@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SAMPLES + GAME_LEVELS, ids=lambda path: path.stem)
 def test_one_can_wait_in_safety_at_the_start_and_at_each_checkpoint(path):
     level = load(path)
     rest = without(level, "start", "checkpoint")
@@ -76,6 +84,18 @@ def test_the_samples_show_everything():
     assert {item.texture for item in objects} - {None} <= set(builtin_textures())
     for field in ("gradient", "effect", "collider", "fragile", "texture_size", "group", "layer"):
         assert any(getattr(item, field) for item in objects)
+
+
+def test_each_level_of_the_game_has_signs_and_parts_and_brings_a_new_idea():
+    known = set()
+    for path in GAME_LEVELS:
+        opened = open_level(path)
+        objects = opened.level.objects
+        assert not opened.warnings and any(item.text for item in objects) and any(item.member for item in objects)
+        ideas = {item.role for item in objects} | {"timer" for item in objects if item.seconds}
+        assert ideas - known, path.name
+        known |= ideas
+    assert len(GAME_LEVELS) == 6
 
 
 def test_the_gallery_alone_has_every_shape_and_role():

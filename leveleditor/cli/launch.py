@@ -39,7 +39,7 @@ def edit(file: tuple[Path, ...], options: ReadOptions) -> None:
 )
 @reading_options
 def play(file: Path | None, fullscreen: bool, runs: Path | None, options: ReadOptions) -> None:
-    """Play FILE, a level or a pack, with no editor. With no FILE, it asks for one.
+    """Play FILE, a level, a pack or a folder of levels, with no editor. With no FILE, it asks for one.
 
     Each try is recorded, and its file's path printed.
     """

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
+from leveleditor import __version__
 from leveleditor.cli.check import check
 from leveleditor.cli.export import export, generate, schema
 from leveleditor.cli.launch import edit, play
@@ -34,7 +35,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="leveleditor")
+@click.version_option(__version__)
 def command_line() -> None:
     """A desktop editor for 3D maze levels.
 

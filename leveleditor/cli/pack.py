@@ -32,11 +32,12 @@ def pack(
     no_route: bool,
     options: ReadOptions,
 ) -> None:
-    """Write the levels and their images as one game, which plays them in order.
+    """Write the levels and their images as one game, which plays them in order. A folder stands for its levels.
 
     A .html plays in a browser, offline. A .zip is for `leveleditor play`, and `-o -` writes one to stdout.
     """
-    packs, output = [read_pack(file, options) for file in files], output or files[0].with_suffix(".zip")
+    first = files[0] if files[0].name not in ("", "..") else files[0].resolve()
+    packs, output = [read_pack(file, options) for file in files], output or first.with_suffix(".zip")
     is_piped = str(output) == STDOUT
     if is_piped and sys.stdout.isatty():
         raise click.UsageError("a zip is not text; name a file, or pipe it into a program")
@@ -46,7 +47,7 @@ def pack(
         if output.suffix.lower() not in (".zip", *PAGE.suffixes) or any(is_same_file(output, each) for each in files):
             raise click.UsageError("OUT must end in .zip or .html, and must not be a FILE itself")
         require_destination(output)
-    path = files[0].with_suffix(".zip") if is_piped else output
+    path = first.with_suffix(".zip") if is_piped else output
     name = title.encode(errors="replace").decode() or (Source(path, b"").title if len(packs) > 1 else packs[0].title)
     game = Pack([level for each in packs for level in each.levels], name, not no_minimap)
     data, warnings = with_progress(str(path), lambda: encoded(game, path, Sharing(ghost, not no_route)))

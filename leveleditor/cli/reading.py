@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import click
 
 from leveleditor.cli.results import warn
-from leveleditor.formats.base import Cell, ReadOptions
+from leveleditor.formats.base import Cell, ReadOptions, Source
 from leveleditor.formats.disk import files_in, is_folder
 from leveleditor.formats.exports.catalogue import ending_of
 from leveleditor.formats.files import OpenedLevel, open_level, open_pack
@@ -109,6 +109,11 @@ def read_level(path: Path, options: ReadOptions) -> Level:
 
 
 def read_pack(path: Path, options: ReadOptions) -> Pack:
+    """A folder is one game, with its levels in the order of their names."""
+    if is_folder(path):
+        levels = [level for file in level_files([path], False).files for level in read_pack(file, options).levels]
+        title = Source(_real(path), b"").title.replace("_", " ")
+        return Pack(levels, title[:1].upper() + title[1:])
     pack, warnings = open_pack(path, options)
     for message in warnings:
         warn(message)

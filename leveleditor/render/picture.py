@@ -11,6 +11,7 @@ from leveleditor.editing.overlaps import Overlaps
 from leveleditor.editing.proposal import NOTHING
 from leveleditor.geometry.arrays import UP
 from leveleditor.model.level import Level
+from leveleditor.model.shapes import NOT
 from leveleditor.render.assets import Lettering
 from leveleditor.render.camera import VIEWS, Camera, first_person
 from leveleditor.render.frame import Display, Frame
@@ -60,9 +61,10 @@ def picture(
     if view == "start":
         start = document.start
         eye = start.position + UP * level.pawn.eye_height
-        frame = Frame(
-            first_person(eye, start.yaw, 0, level.pawn, *size), hidden=frozenset(item.id for item in document.markers)
-        )
+        # Every signal begins off.
+        absent = [item for item in level.objects if not all(term.startswith(NOT) for term in item.when)]
+        hidden = frozenset(item.id for item in (*document.markers, *absent))
+        frame = Frame(first_person(eye, start.yaw, 0, level.pawn, *size), hidden=hidden)
     else:
         camera = Camera(pitch=VIEWS[view][0], yaw=VIEWS[view][1], orthographic=view != "corner")
         camera.frame(document.index.extent(), size[0] / size[1])

@@ -182,6 +182,11 @@ class ProgressDialog(QProgressDialog):
             self.setValue(round(_PROGRESS_STEPS * share))
 
 
+def start_another(*arguments: str) -> None:
+    """Runs `leveleditor` again, in a process that outlives this one."""
+    QProcess.startDetached(sys.executable, ["-m", "leveleditor", *arguments])
+
+
 class HelperProcess(QProcess):
     """Runs a module's `main` in another Python process, and emits each line that it prints."""
 

@@ -20,7 +20,8 @@ def lettering(text: str, size: tuple[int, int]) -> Image.Image:
     margin = _MARGIN * min(size)
     width, height = (side - 2 * margin for side in size)
     document, option, font = QTextDocument(), QTextOption(Qt.AlignmentFlag.AlignHCenter), QFont()
-    option.setWrapMode(QTextOption.WrapMode.WordWrap)
+    # Text that has its own line breaks keeps to them.
+    option.setWrapMode(QTextOption.WrapMode.NoWrap if "\n" in text.strip() else QTextOption.WrapMode.WordWrap)
     font.setBold(True)
     document.setDocumentMargin(0)
     document.setDefaultTextOption(option)

@@ -34,9 +34,11 @@ function lettering(text, size) {
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(size[0], size[1]).getContext("2d"));
   const [width, height] = size.map((side) => side - 2 * MARGIN * Math.min(...size));
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+  // Text that has its own line breaks keeps to them.
+  const typed = text.trim().split(/\r?\n/);
   for (let pixels = Math.min(height, 2 * Math.sqrt((width * height) / text.length)); ; pixels *= SHRINKING) {
     pen.font = `bold ${pixels}px sans-serif`;
-    const [lines, step] = [text.split(/\r?\n/).flatMap((each) => wrapped(pen, each, width)), pixels * LINE_HEIGHT];
+    const [lines, step] = [typed.length > 1 ? typed : wrapped(pen, text.trim(), width), pixels * LINE_HEIGHT];
     const fits = lines.length * step <= height && lines.every((line) => pen.measureText(line).width <= width);
     if (!fits && pixels > LEAST_SIZE) continue;
     lines.forEach((line, place) => {

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from leveleditor import Torus
 from leveleditor.model import presets
 from samples.parts import Thing, ball, block, drum, flame, gateway, level, polar, sheet, surface, tree
@@ -88,7 +90,7 @@ def fountain():
             drum("Water", (0, 0.3, 0), 1.55, 0.02, 8, role="decor", **surface("water", "#55d6f2", 2)),
             drum("Stem", (0, 0.3, 0), 0.2, 1.5, 8, **MARBLE),
             drum("Bowl", (0, 1.8, 0), 0.8, 0.2, 8, **MARBLE),
-            flame((0, 0.32, 0), "#8fe4ff", 0.75, 1.7),
+            replace(flame((0, 0.32, 0), "#8fe4ff", 0.75, 1.7), glow=None),
             ball("Globe", (0, 2.35, 0), 0.38, color="#2fb5b0"),
         ],
     )
@@ -120,5 +122,5 @@ def build():
         walls(),
         fountain(),
         pavilion(),
-        environment={"sky": "#3d8fe0", "horizon": "#d5f0f2"},
+        environment={"sky": "#3d8fe0", "horizon": "#d5f0f2", "sun_height": 48, "sun_yaw": 135, "ambient": "#bcc6d8"},
     )

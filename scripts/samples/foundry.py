@@ -53,7 +53,7 @@ def works():
                 "Spout",
                 [
                     block("Lip", (x - 0.9, x + 0.9), (3, 3.5), (NORTH, NORTH + 0.7), role="decor", **STEEL),
-                    panel("Pour", (x, 1, NORTH + 0.5), (1.2, 4), role="decor", **GLOW),
+                    panel("Pour", (x, 1, NORTH + 0.5), (1.2, 4), role="decor", glow={"range": 8}, **GLOW),
                 ],
             )
         chimney = (side * 5, BED, NORTH - 2.4)
@@ -124,6 +124,13 @@ def build():
         fireballs(),
         hammers(),
         rules={"lives": 7},
-        environment={"sky": "#170b12", "horizon": "#a8391a", "fog": 90},
+        environment={
+            "sky": "#170b12",
+            "horizon": "#a8391a",
+            "fog": 90,
+            "sun": "#ff9a5c",
+            "sun_height": 30,
+            "ambient": "#a08894",
+        },
         storeys=[0],
     )

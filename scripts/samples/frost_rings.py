@@ -124,5 +124,5 @@ def build():
             panel("Aurora", polar(19, angle, 9), (13.8, 7), angle, role="decor", effect="wave", color=color)
             for angle, color in ((160, "#3dffa8"), (200, "#3de0ff"), (240, "#b06bff"))
         ),
-        environment={"sky": "#071433", "horizon": "#2f7f96"},
+        environment={"sky": "#071433", "horizon": "#2f7f96", "sun": "#a8c8ff", "sun_height": 35, "ambient": "#8fa4c8"},
     )

@@ -149,5 +149,5 @@ def build():
         sculptures(),
         lasers(),
         vault(),
-        environment={"sky": "#0b1030", "horizon": "#44549c"},
+        environment={"sky": "#0b1030", "horizon": "#44549c", "sun": "#c8d0ff", "ambient": "#a4aacb"},
     )

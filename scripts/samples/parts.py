@@ -12,10 +12,11 @@ from leveleditor.model import presets
 
 
 class Thing(NamedTuple):
-    """Parts that the editor selects as one."""
+    """Objects that the editor selects as one. Things of one name that have `feet` are linked copies of a part."""
 
     name: str
     parts: list
+    feet: tuple | None = None
 
 
 def level(name, description, *contents, **settings):
@@ -25,7 +26,11 @@ def level(name, description, *contents, **settings):
     def add(item, group=None):
         if isinstance(item, Thing):
             groups.append({"id": f"g{len(groups) + 1:02}", "name": item.name})
-            add(item.parts, groups[-1]["id"])
+            members = item.parts
+            if item.feet:
+                groups[-1] |= {"part": item.name.lower(), "position": item.feet}
+                members = [replace(each, member=f"m{number}") for number, each in enumerate(members, 1)]
+            add(members, groups[-1]["id"])
         elif hasattr(item, "shape"):
             fields = {"group": group} if group else {}
             objects.append(replace(item, **fields, **({"layer": "Scenery"} if item.role == "decor" else {})))
@@ -125,7 +130,18 @@ def gateway(feet, yaw, size, key, depth=0.9, **look):
 
 
 def flame(feet, color, radius=0.35, height=1.1):
-    return drum("Flame", feet, radius, height, 8, role="decor", open=True, effect="wave", color=color)
+    return drum(
+        "Flame",
+        feet,
+        radius,
+        height,
+        8,
+        role="decor",
+        open=True,
+        effect="wave",
+        color=color,
+        glow={"range": 4 + 5 * radius},
+    )
 
 
 def tree(feet, leaves, height=2.2, spread=1.1, bark="#7a5236"):

@@ -134,6 +134,6 @@ def build():
         lagoon(),
         pawn={"gravity": 10, "jump_height": 2},
         rules={"lives": 9, "kill_height": -6},
-        environment={"sky": "#6f8cf0", "horizon": "#ffd3e2"},
+        environment={"sky": "#6f8cf0", "horizon": "#ffd3e2", "sun_height": 40, "ambient": "#d2c8e0"},
         storeys=[0, 3.5, 6, 8],
     )

@@ -151,5 +151,12 @@ def build():
         hazards(),
         rules={"lives": 5},
         storeys=[0, RISE, 2 * RISE, 3 * RISE],
-        environment={"sky": "#5a4a9c", "horizon": "#ffb27a"},
+        environment={
+            "sky": "#5a4a9c",
+            "horizon": "#ffb27a",
+            "sun": "#ffc488",
+            "sun_yaw": 120,
+            "sun_height": 24,
+            "ambient": "#b4a4c0",
+        },
     )

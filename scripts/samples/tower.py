@@ -52,6 +52,7 @@ def room(storey):
     yield gateway(polar(radius, 0, y), 0, (width, 2.9), DOORS[storey], color="#4f6f96")
     yield drum("Floor", (0, ceiling, 0), radius + 0.55, SLAB, 24, **SLATE)
     yield presets.key(polar(radius * 0.6, 180, y), KEYS[storey])
+    yield ball("Lamp", (0, ceiling - 1, 0), 0.3, role="decor", color="#ffe2b0", glow={"range": radius + 5})
     if storey:
         yield presets.checkpoint(polar(radius + 1.5, 0, y))
 
@@ -90,7 +91,7 @@ def lantern():
     roof = [drum("Roof", (0, TOP + 3.2 + 0.35 * n, 0), 2.1 - 0.55 * n, 0.35, 12, color="#e8493f") for n in range(4)]
     yield Thing("Lantern", posts + roof)
     yield replace(presets.finish((0, TOP, 0)), radius=1.1, color="#ffe066", key="white")
-    yield ball("Lamp", (0, TOP + 2.5, 0), 0.6, role="decor", color="#fff3b0")
+    yield ball("Lamp", (0, TOP + 2.5, 0), 0.6, role="decor", color="#fff3b0", glow={"range": 10})
 
 
 def island():
@@ -118,5 +119,5 @@ def build():
         lantern(),
         storeys=list(range(0, TOP + 1, STOREY)),
         rules={"lives": 5, "kill_height": -4},
-        environment={"sky": "#35527d", "horizon": "#a9d3dd"},
+        environment={"sky": "#35527d", "horizon": "#a9d3dd", "sun_height": 35, "ambient": "#b4c0d0", "indoors": 0.6},
     )

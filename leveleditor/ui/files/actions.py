@@ -1,16 +1,15 @@
 """The File menu's commands for opening, saving and quitting."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QProcess
 from PySide6.QtWidgets import QMenu, QWidget
 
+from leveleditor.ui.background import start_another
 from leveleditor.ui.commands import Action, ListMenu, MenuEntries, section
 from leveleditor.ui.files.files import Files
-from leveleditor.ui.files.opening import BundledLevel, samples, templates
+from leveleditor.ui.files.opening import BundledLevel, game_levels, samples, templates
 from leveleditor.ui.widgets.theme import plain_tip
 
 
@@ -40,7 +39,7 @@ def file_actions(files: Files) -> MenuEntries:
                 "Ctrl+O", "folder-open-outline", toolbar=True),
         ),
         ListMenu("File/Open Recent", partial(_fill_recent, files)),
-        ListMenu("File/Open Sample", lambda menu: _fill_bundled(menu, samples(), files.open_sample)),
+        ListMenu("File/Open Sample", lambda menu: _fill_bundled(menu, [*samples(), *game_levels()], files.open_sample)),
         *section("File",
             Action("save", "Save", "Write the level to its file", files.save, "Ctrl+S", "content-save-outline",
                 toolbar=True),
@@ -55,7 +54,7 @@ def quit_actions(window: QWidget) -> MenuEntries:
     # fmt: off
     return section("File",
         Action("new_window", "New Window", "Open another editor, to copy and paste between levels",
-            lambda: QProcess.startDetached(sys.executable, ["-m", "leveleditor"]), "Ctrl+Shift+N"),
+            start_another, "Ctrl+Shift+N"),
         Action("quit", "Quit", "Close the editor", window.close, "Ctrl+Q", works_in_play=True),
     )
     # fmt: on

@@ -15,7 +15,7 @@ from leveleditor.formats.disk import is_folder
 from leveleditor.formats.files import OpenedLevel, open_level
 from leveleditor.formats.runs.bundles import holds_runs
 from leveleditor.geometry.index import SpatialIndex
-from leveleditor.locations import FIRST_SAMPLE, SAMPLE_LEVELS, TEMPLATES
+from leveleditor.locations import FIRST_SAMPLE, GAME, SAMPLE_LEVELS, TEMPLATES
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import description_of
 from leveleditor.model.words import counted
@@ -82,6 +82,11 @@ class BundledLevel(NamedTuple):
 @cache
 def samples() -> list[BundledLevel]:
     return sorted(_levels_in(SAMPLE_LEVELS), key=lambda sample: sample.path != FIRST_SAMPLE)
+
+
+@cache
+def game_levels() -> list[BundledLevel]:
+    return _levels_in(GAME)
 
 
 @cache

@@ -10,13 +10,13 @@ import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
-from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from leveleditor import __version__
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.proposal import NOTHING
 from leveleditor.formats.disk import state_folder
@@ -45,7 +45,7 @@ def log(error: BaseException) -> Path | None:
     if os.environ.get("LEVELEDITOR_DEBUG"):
         traceback.print_exception(error)
     path = state_folder("logs") / "errors.log"
-    system = f"leveleditor {version('leveleditor')}, Python {platform.python_version()}, {platform.platform()}"
+    system = f"leveleditor {__version__}, Python {platform.python_version()}, {platform.platform()}"
     entry = f"{datetime.now():%Y-%m-%d %H:%M:%S}  {system}\n{''.join(traceback.format_exception(error))}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

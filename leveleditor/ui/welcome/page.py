@@ -6,7 +6,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPalette, QPixmap
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QGridLayout, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QFrame,
+    QGridLayout,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
 
 from leveleditor.ui.commands import Commands
 from leveleditor.ui.files.files import Files
@@ -25,7 +34,13 @@ _ICON = 16
 _ROUNDING = 4
 _CARDS_ACROSS = 4
 _MAX_RECENT = 4
-_BEGINNINGS = {"new": "Empty level", "generate": "Generate a maze…", "open": "Open…", "key_sheet": "Key sheet"}
+_BEGINNINGS = {
+    "new": "Empty level",
+    "generate": "Generate a maze…",
+    "open": "Open…",
+    "manual": "Manual",
+    "key_sheet": "Key sheet",
+}
 _STYLE = "QScrollArea {{ border: 1px solid {faint}; }} QLabel#title {{ font-size: 17px; font-weight: bold; }}"
 
 
@@ -164,7 +179,12 @@ class Page(QScrollArea):
         names.setSpacing(0)
         close = self._offer("Close", Link("", "close", "Close; Esc or a click beside it does too"), lambda: None)
         close.setAccessibleName("Close")
-        return row(logo, names, None, column(close, None), spacing=10)
+        record = self._commands.records["play_game"]
+        game = QPushButton(theme.icon(record.icon), " Play the sample game")
+        game.setToolTip(theme.plain_tip(record.tip))
+        game.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._offer(record.title, game, self._commands["play_game"].trigger)
+        return row(logo, names, None, game, column(close, None), spacing=10)
 
     def _samples(self) -> QLayout:
         grid = QGridLayout()

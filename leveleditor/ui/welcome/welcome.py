@@ -7,6 +7,8 @@ from PySide6.QtGui import QSinglePointEvent
 from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import Document
+from leveleditor.locations import GAME
+from leveleditor.ui.background import start_another
 from leveleditor.ui.commands import Action, Commands, MenuEntries, section
 from leveleditor.ui.files.files import Files
 from leveleditor.ui.preferences import Preferences
@@ -86,5 +88,7 @@ def welcome_actions(welcome: Welcome) -> MenuEntries:
     # fmt: off
     return section("Help",
         Action("welcome", "Welcome", "Samples, templates and recent files", welcome.show, icon="hand-wave-outline"),
+        Action("play_game", "Play the Sample Game", "Dawn to Dark: six levels made here, in a window of their own",
+            lambda: start_another("play", str(GAME)), icon="gamepad-variant-outline"),
     )
     # fmt: on

@@ -130,8 +130,8 @@ def plain_tip(text: str) -> str:
 def _font() -> tuple[str, dict[str, str]]:
     """Returns the icon font's family, and the code of each icon, in hexadecimal."""
     package = find_spec("qtawesome")
-    assert package and package.origin
-    folder = Path(package.origin).with_name("fonts")
+    assert package and package.submodule_search_locations
+    folder = Path(next(iter(package.submodule_search_locations)), "fonts")
     font, codes = (max(folder.glob(f"materialdesignicons6-webfont*.{ending}")) for ending in ("ttf", "json"))
     families = QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))
     return next(iter(families), ""), json.loads(codes.read_bytes())
