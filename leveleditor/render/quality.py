@@ -14,7 +14,7 @@ JUDGED_FRAMES = 8
 # If even the lowest quality is slow, the highest is taken whose frames cost at most this many times the quickest.
 TOLERANCE = 1.12
 # After this many judgements a step is tried again. It doubles each time that one fails.
-FIRST_PATIENCE = 16
+FIRST_PATIENCE = 48
 
 
 class AutomaticScale:

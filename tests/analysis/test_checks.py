@@ -125,6 +125,7 @@ FAULTY = {
         "it",
     ),
     "walls that overlap": (hall(wall((-2, -5), (1, -5), id="it"), wall((0, -5), (3.2, -5))), ["flicker"], "it"),
+    "missing music": (hall(music="gone.ogg"), ["missing-music"], None),
     "missing image": (hall(replace(SIGN, texture="gone.png", id="it")), ["missing-texture"], "it"),
     "solid left out of exports": (
         hall(

@@ -58,7 +58,7 @@ def test_a_level_too_large_for_the_core_is_refused_by_name_and_the_next_is_check
     save(generate(150, 150), tmp_path / "vast.json")
     save(corridor(), tmp_path / "small.json")
     monkeypatch.setattr(instance, "_MAX_BYTES", 17_000_000)
-    result = CliRunner().invoke(command_line, ["check", str(tmp_path)], catch_exceptions=False)
+    result = CliRunner().invoke(command_line, ["check", "-j1", str(tmp_path)], catch_exceptions=False)
     assert result.exit_code == 2 and "vast.json: the level is too large: it needs" in result.stderr
     assert "0 errors and 1 warning in 1 other file" in result.stdout
 

@@ -215,7 +215,8 @@ class Designer:
         self.keys("Ctrl+Shift+P")
         dialog()
         self.type(title)
-        self.keys("Return")
+        # The palette may be deleted while the command runs, so there is no window to release the key in.
+        self.hold("Return")
 
     def preferences(self, tab="General"):
         """Opens the Preferences dialog on a tab, and returns it."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QProcess, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
@@ -60,13 +60,14 @@ def test_the_menu_entries_that_the_manual_names_exist(designer):
             assert named in known or named.rpartition("/")[0] in lists, f"{page.name}: {path}"
 
 
-def test_every_command_runs_and_whatever_it_changes_can_be_undone(own_window, designer):
+def test_every_command_runs_and_whatever_it_changes_can_be_undone(own_window, designer, monkeypatch):
+    monkeypatch.setattr(QProcess, "startDetached", lambda *_: None)
     designer.open(load(SAMPLE_LEVELS / "gallery.json"))
     window, before = designer.window, saved(designer.document)
     for name, record in window.commands.records.items():
         if not record.menu.startswith("File"):
             designer.document.select(list(designer.document.objects)[::3])
-            if name == "pack":  # it waits for its file dialog
+            if name in ("pack", "share"):  # Each waits for its dialog.
                 designer.answering(lambda box: box.reject())
             window.commands[name].trigger()
             settle()
@@ -88,12 +89,12 @@ def test_the_shortcut_editor_refuses_a_conflict_and_remembers_a_change(designer,
     designer.keys("Ctrl+S")
     assert 'taken by "Save"' in editor.note.text()
     designer.click_on(editor.keys)
-    designer.keys("J")
+    designer.keys("Ctrl+Alt+J")
     editor.window().accept()
     other = open_window()
     other.keys("I")
     assert other.window.interaction.tool_name == "move"
-    other.keys("J")
+    other.keys("Ctrl+Alt+J")
     assert other.window.interaction.tool_name == "eyedropper"
 
 

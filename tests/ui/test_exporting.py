@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
 
-from leveleditor import Box, load, save, solve
+from leveleditor import Box, load, save
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.formats.exports import glb
 from leveleditor.formats.schemas import baked_schema
 from leveleditor.model import presets
@@ -107,7 +108,9 @@ def test_a_route_that_is_known_is_not_sought_again_and_gives_the_same_plan(own_w
     checker, sought = at_work.window.checker, []
     checker.begin()
     wait_until(lambda: checker.is_decided)
-    monkeypatch.setattr("leveleditor.analysis.route.finder.solve", lambda level: sought.append(level) or solve(level))
+    monkeypatch.setattr(
+        "leveleditor.analysis.route.finder.solve", lambda level: sought.append(level) or RouteFinder(level).solve()
+    )
     export(at_work, "known.svg")
     assert not sought
     assert len(routes_in(tmp_path / "known.svg")) == 1

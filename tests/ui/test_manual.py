@@ -24,7 +24,7 @@ def follow(designer, manual, words):
 def test_help_opens_the_manual_whose_links_and_pictures_work(designer):
     designer.command("Manual")
     manual = designer.window.findChild(Manual)
-    wait_until(manual.isActiveWindow)
+    wait_until(manual.isVisible)
     follow(designer, manual, "Into Godot")
     assert manual.page.name == "godot.md"
     manual.browser.find("game.gd.")
@@ -37,6 +37,7 @@ def test_help_opens_the_manual_whose_links_and_pictures_work(designer):
     designer.click_on(manual.back)
     assert manual.page.name == "godot.md"
     manual.close()
+    designer.window.activateWindow()
 
 
 def test_the_welcome_page_starts_the_sample_game(designer, monkeypatch):

@@ -14,6 +14,12 @@ from leveleditor.ui.widgets.theme import application_icon
 
 
 def help_actions(parent: QWidget, commands: Commands, edit_keys: Callable[[QWidget], QDialog]) -> MenuEntries:
+    def manual() -> None:
+        window = parent.findChild(Manual) or Manual(parent)
+        window.show()
+        window.raise_()
+        window.activateWindow()
+
     def about() -> None:
         text = f"leveleditor {__version__}\nA desktop editor for 3D maze levels."
         box = message_box(parent, QMessageBox.Icon.NoIcon, text)
@@ -24,7 +30,7 @@ def help_actions(parent: QWidget, commands: Commands, edit_keys: Callable[[QWidg
     return [
         *section("Help",
             Action("manual", "Manual", "Guides and reference, from a first level to Godot",
-                lambda: Manual(parent).show(), "Shift+F1", "book-open-variant"),
+                manual, "Shift+F1", "book-open-variant"),
             Action("key_sheet", "Key Sheet", "Every key and the camera's moves, on one page",
                 lambda: KeySheet(parent, commands, edit_keys).open(), "F1", "keyboard-outline", works_in_play=True),
             Action("palette", "Command Palette…", "Find any command by name",
