@@ -48,7 +48,7 @@ def modules():
 
 
 def freeze(picture):
-    fonts = Path(find_spec("qtawesome").origin).parent
+    fonts, wasmtime = (Path(find_spec(name).origin).parent for name in ("qtawesome", "wasmtime"))
     data = {folder: f"leveleditor/{folder.name}" for folder in (RESOURCES, SAMPLE_LEVELS, MANUAL)}
     data |= dict.fromkeys(fonts.glob("fonts/materialdesignicons6*"), "qtawesome/fonts")
     PyInstaller.__main__.run(
@@ -58,7 +58,8 @@ def freeze(picture):
             *([] if sys.platform == "linux" else [f"--icon={picture}"]),
             *(f"--add-data={source}{os.pathsep}{place}" for source, place in data.items()),
             *(f"--hidden-import={name}" for name in (*modules(), "_cffi_backend")),
-            *("--collect-all=wasmtime", "--collect-submodules=OpenGL.platform"),
+            *(f"--add-binary={path}{os.pathsep}wasmtime/{path.parent.name}" for path in wasmtime.glob("*/*wasmtime.*")),
+            "--collect-submodules=OpenGL.platform",
             *(f"--exclude-module={name}" for name in ("numba", "llvmlite", "qtawesome", "tkinter", "pytest", "mypy")),
         ]
     )

@@ -6,6 +6,8 @@ import sys
 
 multiprocessing.freeze_support()
 # PyInstaller puts its own libraries first, which would break a browser or a file manager that the editor starts.
+# So each helper sets its own environment up anew.
+os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 if sys.platform == "linux":
     os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
 

@@ -215,8 +215,7 @@ class Designer:
         self.keys("Ctrl+Shift+P")
         dialog()
         self.type(title)
-        # The palette may be deleted while the command runs, so there is no window to release the key in.
-        self.hold("Return")
+        self.keys("Return")
 
     def preferences(self, tab="General"):
         """Opens the Preferences dialog on a tab, and returns it."""

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItem, QWidget
 
@@ -83,4 +83,5 @@ class CommandPalette(Dialog):
         if (row := self.list.currentIndex().row()) >= 0:
             command = self._commands[self._found[row].name]
             self.accept()
-            command.trigger()
+            # A command's own dialog could otherwise see this one deleted while its key event is still being handled.
+            QTimer.singleShot(0, command, command.trigger)
