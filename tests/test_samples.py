@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -49,6 +50,8 @@ def test_a_sample_is_solved_and_takes_all_its_keys(finder):
     assert (played.outcome, played.lives) == ("finished", level.rules.lives)
     assert played.keys == {item.key for item in with_role(level, "key")}
     if level.folder == GAME:
+        for ring in with_role(level, "checkpoint"):  # No player can miss one.
+            assert np.linalg.norm(played.positions - ring.position, axis=1).min() < ring.radius + level.pawn.radius
         assert 60 <= len(played.positions) / 100 <= 240
         assert solution.margin is None or solution.margin >= 0.3
 
@@ -63,7 +66,7 @@ def test_a_sample_has_no_problems_and_hides_none(finder):
 def test_one_can_wait_in_safety_at_the_start_and_at_each_checkpoint(path):
     level = load(path)
     rest = without(level, "start", "checkpoint")
-    for marker in with_role(level, "start", "checkpoint"):
+    for marker in (item for item in with_role(level, "start", "checkpoint") if item.shape == "marker"):
         played = simulate(replace(rest, objects=[*rest.objects, replace(marker, role="start")]), [{"ticks": 3000}])
         assert played.lives == level.rules.lives, marker.position
         assert played.positions[-1] == pytest.approx(marker.position, abs=0.05)

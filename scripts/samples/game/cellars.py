@@ -1,7 +1,7 @@
 """Timers. Each gate stays open only for a while, and the way to it grows longer."""
 
 from leveleditor.model import presets
-from samples.game.props import WOOD, glowing, lantern, switch
+from samples.game.props import WOOD, checkpoint, glowing, lantern, switch
 from samples.game.site import CELL, PAWN, Site, at
 from samples.parts import Thing, block, drum, level, surface
 
@@ -55,9 +55,9 @@ def furnace(site):
     )
     yield block("Bridge", (33, 35), (-0.3, 0), zs, when=["violet"], **surface("metal", presets.signal_color("violet")))
     yield timer((8, 6), "violet", 8)
-    yield presets.checkpoint(at((7, 6)))
+    yield checkpoint(at((7, 6)))
     yield site.sign((8, 6), "s", "The bridge does not\nlast for long")
-    yield presets.checkpoint(at((8, 0)), 90)
+    yield checkpoint(at((7, 0)))
     yield timer((9, 1), "violet", 8)
 
 

@@ -1,7 +1,7 @@
 """Switches. They open gates, bring a bridge, and at last swap one gate for another."""
 
 from leveleditor.model import presets
-from samples.game.props import switch
+from samples.game.props import checkpoint, switch
 from samples.game.site import CELL, PAWN, Site, at
 from samples.parts import block, level, surface, tree
 
@@ -42,7 +42,7 @@ def ditch(site):
     xs, zs, violet = (4 * CELL + 0.1, 7 * CELL - 0.1), (2 * CELL, 4 * CELL), presets.signal_color("violet")
     yield block("Water", xs, (-1.3, -0.7), (zs[0] + 0.1, zs[1] - 0.1), role="hazard", **surface("water", "#3f8fc8", 5))
     yield block("Bridge", (20.9, 23.1), (-0.3, 0), zs, when=["violet"], **surface("planks", violet))
-    yield presets.checkpoint(at((5, 4), south=0.5))
+    yield checkpoint(at((5, 4), south=1), 1.2)
     yield site.sign((4, 4), "w", "A switch can\nbring a bridge")
     yield switch(at(end), "violet", message="There is a bridge now")
     yield from (presets.coin(at(cell)) for cell in others)

@@ -4,7 +4,7 @@ import numpy as np
 
 from leveleditor import Box
 from leveleditor.model import presets
-from samples.game.props import WOOD, glowing, lamp, signpost
+from samples.game.props import WOOD, checkpoint, glowing, lamp, signpost
 from samples.game.site import PAWN
 from samples.parts import Thing, beam, between, block, coins, crate, drum, level, surface, tidy
 
@@ -91,7 +91,7 @@ def build():
         glowing(presets.finish(middles[-1])),
         [island(middle, after, text) for (middle, _, text), after in zip(ISLANDS, afters, strict=True)],
         [link(start, end, kind) for start, (end, kind, _) in zip(middles, ISLANDS[1:], strict=False)],
-        [presets.checkpoint(middles[at], way_between(*middles[at : at + 2])[1]) for at in (2, 4, 6, 8, 10)],
+        [checkpoint(middle, 3.2) for middle in middles[2::2]],
         windmill(middles[-1]),
         block("Pond", (-25, 67), (BED + 0.5, WATER), (-25, 73), role="hazard", **surface("water", "#4a6fb0", 8)),
         pawn=PAWN,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from leveleditor.model import presets
+from samples.game.props import checkpoint
 from samples.game.site import CELL, PAWN, STEPS, YAWS, Site, at, beside, side_towards
 from samples.parts import Thing, ball, block, crate, drum, level, panel, surface, swinging
 
@@ -45,7 +46,7 @@ def crossing(cell, side, kind, number):
         rolling = ball("Ball", place(0, -1.2 * sway, 0.52), 0.5, role="hazard", color="#e5402f")
         yield swinging(rolling, tuple(np.subtract(place(0, 1.2 * sway, 0.52), rolling.position).tolist()), 3)
     elif kind == "C":
-        yield presets.checkpoint(at(cell), YAWS[side])
+        yield checkpoint(at(cell), 2.1)
     if kind in "sph":
         yield presets.coin(place(0, 0.3 * sway * (kind != "p"), 0.45 * (kind == "h")))
 

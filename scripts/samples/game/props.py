@@ -33,5 +33,11 @@ def switch(feet, signal, **fields):
     return presets.piece("switch", feet, name=f"{signal.capitalize()} switch", signal=signal, color=color, **fields)
 
 
+def checkpoint(feet, radius=1.6):
+    """A ring across the whole way, since a player could walk past a marker."""
+    x, y, z = feet
+    return drum("Checkpoint", (x, y + 0.03, z), radius, 0.45, 24, role="checkpoint", open=True, effect="wave")
+
+
 def glowing(item, reach=4):
     return replace(item, glow={"range": reach})
