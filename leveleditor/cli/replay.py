@@ -78,7 +78,7 @@ def replay(
     if page:
         require_destination(page)
     levels, reports = _levels_in(file, recursive, options)
-    table, inputs = [CSV_HEADER], run_files(runs, recursive)
+    table, inputs, bad_levels = [CSV_HEADER], run_files(runs, recursive), len(reports)
     reports += [unreadable(folder, message) for folder, message in inputs.refused.items()]
     found = [each for path in inputs.files for each in open_runs(path)]
     for report, replayed in _matched_replays(levels, found) if is_folder(file) else _replays(levels[file].level, found):
@@ -98,15 +98,17 @@ def replay(
     elif trace:
         write_atomically(trace, b"".join(table))
     if page:
-        write_atomically(page, _summary_of(levels[file].level if file in levels else Level(), found))
+        write_atomically(page, _summary_of(levels, found))
     passed = sum(report["ok"] for report in reports)
     if as_json:
         warnings = [message for opened in levels.values() for message in opened.warnings]
         print_json({"ok": passed == len(reports), "file": str(file), "warnings": warnings, "runs": reports})
     elif len(reports) > 1:
         finished = sum(report.get("outcome") == "finished" for report in reports)
-        tally = f"{finished} of {len(reports)} runs finish"
-        click.echo(tally if passed == finished else f"{tally}; {passed} pass", err=is_piped)
+        tally = f"{finished} of {len(reports) - bad_levels} runs finish"
+        tally += f"; {passed} pass" * (passed != finished)
+        tally += f"; {counted(bad_levels, 'level')} could not be read" * bool(bad_levels)
+        click.echo(tally, err=is_piped)
     sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
 
 
@@ -140,21 +142,26 @@ def _matched_replays(
         else:
             names = " or ".join(str(each.file) for each in matches) or "none of the levels"
             named = f" (it names {opened.run.origin.level!r:.80})" * bool(opened.run.origin.level)
-            message = f"{opened.path}: it belongs to {names}{named}; remove it, or restore its level"
+            advice = "give those levels different names" if matches else "remove it, or restore its level"
+            message = f"{opened.path}: it belongs to {names}{named}; {advice}"
             yield {"ok": False, "file": str(opened.path), "level": None, "unmatched": message, "warnings": []}, None
     for file, some in by_level.items():
         for report, replayed in _replays(levels[file].level, some):
             yield report | {"level": str(file)}, replayed
 
 
-def _summary_of(level: Level, found: "list[OpenedRun | Unreadable]") -> bytes:
-    from leveleditor.formats.runs.summary_page import summary_page
+def _summary_of(levels: dict[Path, OpenedLevel], found: "list[OpenedRun | Unreadable]") -> bytes:
+    from leveleditor.formats.runs.summary_page import page_with_plans
     from leveleditor.play.runs.replay import fingerprint
     from leveleditor.play.runs.run import level_name_in
     from leveleditor.play.runs.summary import summaries_of
 
     runs = {each.identity: each.run for each in found if not isinstance(each, tuple)}.values()
-    return summary_page(summaries_of(runs), level, level_name_in(runs, level.name, fingerprint(level)))
+    by_name: defaultdict[str, list[Level]] = defaultdict(list)
+    for level in (opened.level for opened in levels.values()):
+        by_name[level_name_in(runs, level.name, fingerprint(level))].append(level)
+    # The runs of levels with one name are summed up together, so no one plan suits them.
+    return page_with_plans(summaries_of(runs), {name: some[0] for name, some in by_name.items() if len(some) == 1})
 
 
 def _replays(level: Level, found: "list[OpenedRun | Unreadable]") -> Iterator[tuple[dict[str, Any], "Replay | None"]]:

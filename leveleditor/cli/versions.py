@@ -97,7 +97,8 @@ def _entry(change: "ObjectChange") -> dict[str, Any]:
 @click.argument("ours", type=PATH)
 @click.argument("theirs", type=PATH)
 @click.option("-o", "--output", required=True, metavar="OUT", help="The level file to write, or - for stdout.")
-def merge(base: Path, ours: Path, theirs: Path, output: str) -> None:
+@click.option("--name", metavar="PATH", help="What messages call the level, in place of OUT. git gives it as %P.")
+def merge(base: Path, ours: Path, theirs: Path, output: str, name: str | None) -> None:
     """Write a level with the changes that OURS and THEIRS have each made to BASE. OUT may be OURS.
 
     The exit status is 1 if they conflict. OUT then has both sides of each conflict, between git's marks.
@@ -114,10 +115,11 @@ def merge(base: Path, ours: Path, theirs: Path, output: str) -> None:
         sys.stdout.buffer.write(data)
     else:
         write_atomically(Path(output), data)
+    name = name or output
     for old, new in merged.renamed.items():
-        warn(printable(f'{output}: both sides added an id "{old}", so theirs is "{new}" now'))
+        warn(printable(f'{name}: both sides added an id "{old}", so theirs is "{new}" now'))
     for conflict in merged.conflicts:
-        warn(printable(f"{output}: conflict in {conflict.message}"))
+        warn(printable(f"{name}: conflict in {conflict.message}"))
     if merged.conflicts:
-        warn(f"{output}: {counted(len(merged.conflicts), 'conflict')}; of each marked pair, keep one side")
+        warn(printable(f"{name}: {counted(len(merged.conflicts), 'conflict')}; of each marked pair, keep one side"))
     sys.exit(exit_status(not merged.conflicts))

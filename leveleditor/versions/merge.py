@@ -14,6 +14,7 @@ from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import AnyShape, LevelObject
 from leveleditor.versions.diff import KEYED_LISTS, is_same, shown
+from leveleditor.versions.parts import with_merged_parts
 
 # The members of these lists have no order, so each side may add its own.
 _SETS = ("storeys", "ignore", "when")
@@ -47,6 +48,7 @@ class Merged:
 
 def merge(base: Level, ours: Level, theirs: Level) -> Merged:
     theirs, renamed = _with_own_ids(base, ours, theirs)
+    base, ours, theirs = with_merged_parts((base, ours, theirs), _merged_fields)
     conflicts: list[Conflict] = []
     settings = _merged_record(base.settings, ours.settings, theirs.settings, Settings, conflicts)
     before, mine, others = ({item.id: item for item in level.objects} for level in (base, ours, theirs))
@@ -102,6 +104,12 @@ def _merged_object(
     changer, remover = ("ours", "theirs") if ours else ("theirs", "ours")
     conflicts.append(Conflict(item.id, "", f"{_title(item)}: {remover} removed it, and {changer} changed its {fields}"))
     return ours, theirs
+
+
+def _merged_fields(base: LevelObject, ours: LevelObject, theirs: LevelObject) -> LevelObject | None:
+    conflicts: list[Conflict] = []
+    merged, _ = _merged_object(base, ours, theirs, conflicts)
+    return None if conflicts else merged
 
 
 def _title(record: LevelObject | Settings) -> str:

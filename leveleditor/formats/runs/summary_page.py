@@ -1,6 +1,6 @@
 """Writes the summary of a play-test as one HTML page, with no scripts and no requests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from leveleditor.formats.exports import svg
@@ -35,6 +35,11 @@ svg { width: 100%; height: auto; max-height: 95vh }
 
 def summary_page(summaries: Sequence[Summary], level: Level, name: str) -> bytes:
     """The summary called `name` gets a plan of the level, with its spots and notes."""
+    return page_with_plans(summaries, {name: level})
+
+
+def page_with_plans(summaries: Sequence[Summary], levels: Mapping[str, Level]) -> bytes:
+    """Each summary gets a plan if `levels` has its name."""
     headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Gave up", "Notes"
     parts = [_HEAD, "<table>", _row("th", headings)]
     for each in summaries:
@@ -43,7 +48,7 @@ def summary_page(summaries: Sequence[Summary], level: Level, name: str) -> bytes
         parts.append(_row("td", [each.level or "Level", each.tries, len(each.seconds), *times, *counts]))
     parts.append("</table>")
     for each in summaries:
-        parts += _section(each, level if each.level == name else None)
+        parts += _section(each, levels.get(each.level))
     return "\n".join(parts).encode(errors="replace") + b"\n"
 
 
