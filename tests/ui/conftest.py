@@ -13,7 +13,7 @@ from leveleditor.ui.review.replayer import FIRST_PERSON
 from leveleditor.ui.views.area import PLAN_SHARE
 from leveleditor.ui.window.main_window import MainWindow
 from tests.levels import yard
-from tests.ui.designer import Designer, settle, wait_until
+from tests.ui.designer import Designer, activate, settle, wait_until
 
 QSurfaceFormat.setDefaultFormat(surface_format())
 GEOMETRY = QRect(0, 0, 1366, 800)
@@ -26,7 +26,8 @@ def new_designer():
     # Light comes in over several frames, so a picture would depend on when it is taken.
     window.views.editing.set_display(light=False)
     window.present()
-    wait_until(lambda: window.isActiveWindow() and window.views.viewport.frames_drawn)
+    wait_until(lambda: window.views.viewport.frames_drawn)
+    activate(window)
     designer = Designer(window)
     designer.skip_frames()
     return designer
@@ -61,7 +62,7 @@ class SharedWindow:
             self.designer = new_designer().open(yard())
             self.docks, self.first_state = self.designer.window.saveState(), self.state()
         self.designer.window.present()
-        self.designer.back_in_window()
+        activate(self.designer.window)
         return self.designer
 
     def state(self):

@@ -36,6 +36,17 @@ def wait_until(condition, seconds=90):
     return result
 
 
+def activate(window):
+    """X ignores a request that is stamped before the last change of focus, as after another process has had it."""
+
+    def is_active():
+        window.activateWindow()
+        QApplication.sync()
+        return window.isActiveWindow()
+
+    wait_until(is_active)
+
+
 def pixels_of(image):
     image = image.convertToFormat(QImage.Format.Format_RGBA8888)
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
@@ -51,8 +62,7 @@ def dialog():
     """The dialog or menu in front, once it has the keyboard."""
     front = wait_until(lambda: QApplication.activePopupWidget() or question())
     if front is not QApplication.activePopupWidget():
-        front.activateWindow()
-        wait_until(front.isActiveWindow)
+        activate(front)
     return front
 
 

@@ -25,6 +25,7 @@ def test_help_opens_the_manual_whose_links_and_pictures_work(designer):
     designer.command("Manual")
     manual = designer.window.findChild(Manual)
     wait_until(manual.isVisible)
+    assert manual.browser.verticalScrollBar().value() == 0
     follow(designer, manual, "Into Godot")
     assert manual.page.name == "godot.md"
     manual.browser.find("game.gd.")

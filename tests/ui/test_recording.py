@@ -28,7 +28,7 @@ from leveleditor.ui.play.settings import Binding, PlaySettings, load_settings
 from leveleditor.ui.preferences import Preferences
 from tests.levels import count_near, wall, yard
 from tests.runs import corridor, playground
-from tests.ui.designer import Designer, FrameSkipper, dialog, wait_until
+from tests.ui.designer import Designer, FrameSkipper, activate, dialog, wait_until
 
 HALL = Pack.of(corridor(name="<b>Hall</b>"), Path("hall.zip"))
 RACE = [{"ticks": 500, "move": [0, 1], "run": True}]
@@ -50,7 +50,8 @@ def tester(qtbot, tmp_path, request):
     window = GameWindow(getattr(request, "param", HALL), Path("hall.zip"), tmp_path / "runs")
     window.resize(800, 600)
     window.present()
-    wait_until(lambda: window.isActiveWindow() and window.play.playback)
+    activate(window)
+    wait_until(lambda: window.play.playback)
     tester = Designer.__new__(Designer)
     tester.window, tester.viewport, tester.in_plan = window, window.viewport, False
     FrameSkipper(window).is_on = True

@@ -71,6 +71,7 @@ class Manual(Dialog):
             picture.setDevicePixelRatio(ratio)
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
         self._space_out()
+        self.browser.moveCursor(QTextCursor.MoveOperation.Start)  # The view scrolls to the cursor when it is shown.
         document.pageCount()  # This lays the whole page out, so that it can be scrolled at once.
         self.browser.verticalScrollBar().setValue(0)
         self.back.setEnabled(bool(self._history))
