@@ -43,7 +43,7 @@ def distinct(values: Iterable[Hashable]) -> tuple[Ints, Ints]:
 
 
 def ascending(numbers: Ints) -> Ints:
-    """Each once. `np.unique` hashes, which takes many times as long."""
+    """Returns the distinct numbers in order. `np.unique` hashes, which takes many times as long."""
     numbers = np.sort(numbers)
     return numbers[np.diff(numbers, prepend=numbers[:1] - 1) > 0]
 
@@ -68,6 +68,11 @@ def matmul(a: Floats, b: Floats) -> Floats:
 def unit(vectors: Floats) -> Floats:
     """Vectors scaled to length 1; a zero vector stays zero."""
     return vectors / np.maximum(norm(vectors), 1e-300)[..., None]
+
+
+def separation(first: Bounds, second: Bounds) -> Floats:
+    """Returns the gap between world-aligned boxes along each axis, which is 0 where they overlap."""
+    return np.maximum(np.maximum(first[0] - second[1], second[0] - first[1]), 0)
 
 
 def ranges(starts: Ints, counts: Ints) -> Ints:

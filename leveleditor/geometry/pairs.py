@@ -114,6 +114,12 @@ def components(count: int, first: np.ndarray, second: np.ndarray) -> Ints:
     labels = np.arange(count)
     while (labels[first] != labels[second]).any():
         np.minimum.at(labels, np.maximum(labels[first], labels[second]), np.minimum(labels[first], labels[second]))
-        while (labels[labels] != labels).any():
-            labels = labels[labels]
+        labels = roots(labels)
     return labels
+
+
+def roots(parents: Ints) -> Ints:
+    """Returns the root of each node in a union-find forest, where a root is its own parent."""
+    while (parents[parents] != parents).any():
+        parents = parents[parents]
+    return parents

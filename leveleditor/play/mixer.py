@@ -63,7 +63,7 @@ class Mixer:
                 self._voices.append(voice)
 
     def set_music(self, data: bytes) -> None:
-        """It plays from its beginning, again and again. No bytes are no music."""
+        """Loops the music from its beginning. Empty `data` stops it."""
         with self._lock:
             self._music = (data, music_stream(data)) if data else None
 

@@ -16,7 +16,7 @@ from leveleditor.play.simulation import play_batches
 
 
 class Game:
-    """It begins at the level's start. Its attributes are those of `simulate`'s result, as they are now."""
+    """A run from the level's start. Its attributes are those of `simulate`'s result, at the current tick."""
 
     def __init__(self, level: Level) -> None:
         if not isinstance(level, Level):

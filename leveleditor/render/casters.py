@@ -25,27 +25,27 @@ _SLIM_DECOR, _SMALL_LAMP = 0.3, 1.0
 _ROUND_SHARE, _SPRITE_SHARE = 0.9, 0.65
 
 
-def _shares(color: str) -> list[float]:
+def _unit_rgb(color: str) -> list[float]:
     return [each / 255 for each in rgba(color)[:3]]
 
 
 def environment_uniforms(environment: Environment) -> dict[str, list[float]]:
-    """Returns those fields of the shaders' `Frame` block, in their order."""
-    ambient = np.array(_shares(environment.ambient))
+    """Returns the environment's fields of the shaders' `Frame` block, in the block's order."""
+    ambient = np.array(_unit_rgb(environment.ambient))
     return {
         "sun_direction": [*sun_direction(environment).tolist(), 0],
-        "sun_color": [*(_SUN_GAIN * each for each in _shares(environment.sun)), 0],
+        "sun_color": [*(_SUN_GAIN * each for each in _unit_rgb(environment.sun)), 0],
         "indoor_light": [*(ambient * environment.indoors).tolist(), 0],
         "open_sky_light": [*(ambient * (1 - environment.indoors)).tolist(), 0],
     }
 
 
 def baker_settings(environment: Environment) -> dict[str, Any]:
-    """Returns those fields of the baker's head."""
+    """Returns the environment's arguments for `Baker.plan`."""
     return {
         "sun": sun_direction(environment).tolist(),
-        "has_sun": any(_shares(environment.sun)),
-        "ambient": _shares(environment.ambient),
+        "has_sun": any(_unit_rgb(environment.sun)),
+        "ambient": _unit_rgb(environment.ambient),
         "indoors": environment.indoors,
     }
 
@@ -104,5 +104,5 @@ def _lamps(objects: Sequence[LevelObject], slots: Ints, pawn: Pawn) -> Records:
     for row, item in zip(rows, objects, strict=True):
         assert item.glow is not None
         row["kind"], row["reach"] = LAMP, item.glow.range
-        row["color"] = np.multiply(_shares(glow_color(item)), item.glow.strength)
+        row["color"] = np.multiply(_unit_rgb(glow_color(item)), item.glow.strength)
     return rows

@@ -33,6 +33,7 @@ class Lighting:
 
     @property
     def is_hurrying(self) -> bool:
+        """Whether the tiles near the eye are still being baked, for which a frame may exceed its `budget`."""
         return not self.is_whole and not (self._baker and self._baker.is_near_ready)
 
     def update(self, frame: Frame) -> Floats:
@@ -100,7 +101,7 @@ class Lighting:
 
 
 def _new_textures() -> list[int]:
-    """They stay bound to their units."""
+    """Creates the light volume and the shadow map, and leaves each bound to its own texture unit."""
     names = [int(name) for name in GL.glGenTextures(2)]
     for name, unit, target in zip(names, (VOLUME_UNIT, SHADOW_UNIT), (GL.GL_TEXTURE_3D, GL.GL_TEXTURE_2D), strict=True):
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)

@@ -13,7 +13,7 @@ SLOW_FRAME, QUICK_FRAME = 0.024, 0.0175
 JUDGED_FRAMES = 8
 # If even the lowest quality is slow, the highest is taken whose frames cost at most this many times the quickest.
 TOLERANCE = 1.12
-# After this many judgements a step is tried again. It doubles each time that one fails.
+# A step that was too slow is tried again after this many judgements. The wait doubles with each failure.
 FIRST_PATIENCE = 48
 
 

@@ -13,7 +13,7 @@ class SmallCanvas:
 
     @contextmanager
     def stretched(self, size: tuple[int, int], programs: Programs, no_vertices: VertexArray) -> Iterator[None]:
-        """What the block draws has this size, and then fills the framebuffer that was bound."""
+        """Redirects drawing to a texture of this size, and then stretches that over the framebuffer that was bound."""
         target, viewport = GL.glGetIntegerv(GL.GL_FRAMEBUFFER_BINDING), GL.glGetIntegerv(GL.GL_VIEWPORT)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
         if size != self._size:

@@ -7,6 +7,8 @@ from leveleditor.model.words import counted
 
 # This takes about half a minute, and is enough to survey a maze of 400 by 400 cells.
 DEFAULT_TICKS = 60_000_000
+# This is the limit for work that is bounded in some other way. It is above any budget that a user can give.
+UNLIMITED_TICKS = 10**18
 
 
 class BudgetExhausted(Exception):

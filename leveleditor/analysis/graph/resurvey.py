@@ -10,8 +10,8 @@ from leveleditor.analysis.graph.static_world import volumes_in
 from leveleditor.analysis.graph.survey import Survey
 from leveleditor.core.records import NONE, READ, TELEPORTER, Records
 from leveleditor.core.survey_records import QUEUED, TIMED_BIT
-from leveleditor.geometry.arrays import UP, Bools, Bounds, Floats, Ints, norm
-from leveleditor.geometry.pairs import components
+from leveleditor.geometry.arrays import UP, Bools, Bounds, Floats, Ints, norm, separation
+from leveleditor.geometry.pairs import components, roots
 from leveleditor.play.world import CompiledLevel
 
 # In cells: how far the pawn's centre can get in the walks from one place.
@@ -22,9 +22,12 @@ _MAX_CHANGED_BOXES = 200
 _MAX_TICKS = 4_000_000
 # Walks that are played again may end elsewhere, which leaves up to this many old places that nothing leads to.
 _MAX_STRAY_PLACES = 50
-# It stands for a row of the earlier survey that has no match in the new one.
+# This stands for a row of the earlier survey that has no match in the new one.
 _GONE = -2
-_BOX_FORM = ("centre", "x", "y", "half", "radius", "top", "seamed")
+# An owner below NONE encodes an actor, so `_GONE` cannot stand for an owner that is gone.
+_NO_OWNER = np.iinfo(np.int32).min
+_SIGNATURE_FIELDS = ("centre", "x", "y", "half", "radius", "top", "seamed")
+# These fields of a place record what its moves found, so they are cleared when it is explored again.
 _RESULTS = ("blocked", "drops", "jumpable", "falls", "harms", "can_die", "is_refined")
 
 
@@ -40,7 +43,9 @@ def resurveyed(earlier: Survey, compiled: CompiledLevel, budget: Budget) -> Surv
     change.copy(kept)
     survey.explore(budget, _MAX_TICKS, fine_pass=True)
     is_whole = survey.is_done(fine_pass=True)
-    return survey if is_whole and _keeps_its_ways(NavGraph(earlier, budget), kept, NavGraph(survey, budget)) else None
+    return (
+        survey if is_whole and _keeps_connectivity(NavGraph(earlier, budget), kept, NavGraph(survey, budget)) else None
+    )
 
 
 class _Change:
@@ -65,16 +70,16 @@ class _Change:
             self.bits[bit] = new.variables.get(variable, _GONE)
 
         before, after = old.world.boxes, new.world.boxes
-        forms = np.concatenate(
+        signatures = np.concatenate(
             [
-                _forms(before, self.actors[before["actor"]], self.frames[before["frame"]]),
-                _forms(after, after["actor"], after["frame"]),
+                _signatures(before, self.actors[before["actor"]], self.frames[before["frame"]]),
+                _signatures(after, after["actor"], after["frame"]),
             ]
         )
-        _, kinds = np.unique(forms, return_inverse=True)
-        homes = np.full(len(forms), _GONE)
-        homes[kinds[len(before) :]] = np.arange(len(after))
-        self.boxes = np.append(homes[kinds[: len(before)]], NONE)
+        _, kinds = np.unique(signatures, return_inverse=True)
+        new_rows = np.full(len(signatures), _GONE)
+        new_rows[kinds[len(before) :]] = np.arange(len(after))
+        self.boxes = np.append(new_rows[kinds[: len(before)]], NONE)
         # A teleporter's edges depend on what is at its target, so they are always played again.
         is_new = ~np.isin(kinds[len(before) :], kinds[: len(before)])
         is_new |= np.append(new.world.actors["role"] == TELEPORTER, False)[after["actor"]]
@@ -82,12 +87,14 @@ class _Change:
         self.bounds: Bounds = volumes_in(changed).bounds()
 
     def _owners(self) -> Ints:
-        """The new `owner` of each place. One that is gone gives the lowest integer of its type."""
+        """Returns the new `owner` of each place, or `_NO_OWNER` if that is gone."""
         owners = self._earlier["places"]["owner"]
         found = np.where(owners >= NONE, self.frames[np.maximum(owners, NONE)], self.actors[np.maximum(-2 - owners, 0)])
-        return np.where(found == _GONE, np.iinfo(np.int32).min, np.where(owners >= NONE, found, -2 - found))
+        return np.where(found == _GONE, _NO_OWNER, np.where(owners >= NONE, found, -2 - found))
 
-    def _are_near(self, places: Records, across: Floats | float, above: Floats | float, depth: Floats | float) -> Bools:
+    def _are_near_change(
+        self, places: Records, across: Floats | float, above: Floats | float, depth: Floats | float
+    ) -> Bools:
         """Marks the places from which a changed box is within these distances, wherever their movers are."""
         motions, pawn = self._earlier.compiled.actors.motions, self._earlier.compiled.level.pawn
         frames = np.maximum(places["owner"], NONE)
@@ -98,14 +105,14 @@ class _Change:
         for low, high in zip(*self.bounds, strict=True):
             is_level = (low[1] < most[:, 1] + pawn.height + above) & (high[1] > least[:, 1] - depth)
             rows = np.flatnonzero(is_level & (low[0] < most[:, 0] + across) & (high[0] > least[:, 0] - across))
-            apart = norm(np.maximum(np.maximum(low - most[rows], least[rows] - high), 0)[:, ::2])
+            apart = norm(separation((low, high), (least[rows], most[rows]))[:, ::2])
             found[rows] |= apart < np.broadcast_to(across, len(places))[rows]
         return found
 
     def kept_places(self) -> Bools:
         places, near = self._earlier["places"], self._earlier.cell + self._earlier.compiled.level.pawn.radius
-        is_gone = (self.boxes[places["floor"]] == _GONE) | (self._owners() == np.iinfo(np.int32).min)
-        return ~(is_gone | self._are_near(places, near, near, near))
+        is_gone = (self.boxes[places["floor"]] == _GONE) | (self._owners() == _NO_OWNER)
+        return ~(is_gone | self._are_near_change(places, near, near, near))
 
     def _may_differ(self) -> Bools:
         """Marks the places from which a walk, a jump or a fall can get to a changed box."""
@@ -118,7 +125,7 @@ class _Change:
         flight = (takeoff + np.sqrt(2 * pawn.gravity * (rise + depth))) / pawn.gravity
         flies = (places["jumpable"] != 0) | (places["owner"] != NONE)
         across, below = walk + flies * (earlier.speed + boost) * flight, np.where(flies, np.inf, walk)
-        return self._are_near(places, across, rise, below)
+        return self._are_near_change(places, across, rise, below)
 
     def copy(self, kept: Bools) -> None:
         """Loads the kept places into the new survey, and queues those whose moves may go differently."""
@@ -135,7 +142,7 @@ class _Change:
         has_edge = ~is_stale[edges["source"]]
         has_move = np.isin(np.arange(len(earlier["moves"])), edges["move"][has_edge])
         has_touch, new_place, new_move = has_edge[touches["edge"]], _renumbered(kept), _renumbered(has_move)
-        _, firsts, regions = np.unique(_roots(places["region"])[kept], return_index=True, return_inverse=True)
+        _, firsts, regions = np.unique(roots(places["region"])[kept], return_index=True, return_inverse=True)
         places, edges, touches = places[kept], edges[has_edge], touches[has_touch]
         moves, misses = earlier["moves"][has_move], misses[~is_stale[misses["place"]]]
         places["owner"], places["floor"] = self._owners()[kept], self.boxes[places["floor"]]
@@ -155,9 +162,9 @@ class _Change:
         self._survey.scripts = {int(new_move[row]): each for row, each in earlier.scripts.items() if has_move[row]}
 
 
-def _forms(boxes: Records, actors: Ints, frames: Ints) -> Records:
+def _signatures(boxes: Records, actors: Ints, frames: Ints) -> Records:
     """Returns one string of bytes for each box, which says all that the pawn can tell about it."""
-    rows = np.column_stack([*(boxes[field] for field in _BOX_FORM), actors, frames])
+    rows = np.column_stack([*(boxes[field] for field in _SIGNATURE_FIELDS), actors, frames])
     return np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
 
 
@@ -165,13 +172,7 @@ def _renumbered(kept: Bools) -> Ints:
     return np.append(np.cumsum(kept) - 1, NONE)
 
 
-def _roots(parents: Ints) -> Ints:
-    while (parents[parents] != parents).any():
-        parents = parents[parents]
-    return parents
-
-
-def _keeps_its_ways(old: NavGraph, kept: Bools, new: NavGraph) -> bool:
+def _keeps_connectivity(old: NavGraph, kept: Bools, new: NavGraph) -> bool:
     """Checks that the kept places are still connected as they were.
 
     A survey skips jumps between regions that are joined already. If the edit has parted them, those are missing.
@@ -181,23 +182,24 @@ def _keeps_its_ways(old: NavGraph, kept: Bools, new: NavGraph) -> bool:
     is_all_touched = np.isin(touches["subject"], touches["subject"][reached[new.source[touches["edge"]]]]).all()
     if (~reached).sum() > _MAX_STRAY_PLACES or not is_all_touched:
         return False
-    (before, ways_before), (after, ways_after) = _regions(old), _regions(new)
+    (before, links_before), (after, links_after) = _regions(old), _regions(new)
     counted = np.flatnonzero(reached[: kept.sum()])
     before, after = before[kept][counted], after[counted]
     now = np.full(len(kept), _GONE)
     now[before] = after
     parted = now[before] != after
-    wanted = {(int(now[first]), int(now[second]), is_plain) for first, second, is_plain in ways_before}
+    wanted = {(int(now[first]), int(now[second]), is_always_open) for first, second, is_always_open in links_before}
     for first, second in set(zip(now[before][parted].tolist(), after[parted].tolist(), strict=True)):
         wanted |= {(first, second, True), (second, first, True)}
-    costs = new.lengths(_are_plain(new))
+    costs = new.lengths(_are_always_open(new))
     beyond = cache(lambda place: new.dijkstra(place, costs).reached)
     return all(
-        first == second or _GONE in (first, second) or beyond(first)[second] for first, second, _ in wanted - ways_after
+        first == second or _GONE in (first, second) or beyond(first)[second]
+        for first, second, _ in wanted - links_after
     )
 
 
-def _are_plain(graph: NavGraph) -> Bools:
+def _are_always_open(graph: NavGraph) -> Bools:
     """Marks the edges that no key or signal matters to."""
     touches, found = graph.survey["touches"], np.ones(len(graph.edges), bool)
     found[touches["edge"][touches["kind"] == READ]] = False
@@ -205,11 +207,11 @@ def _are_plain(graph: NavGraph) -> Bools:
 
 
 def _regions(graph: NavGraph) -> tuple[Ints, set[tuple[int, int, bool]]]:
-    """Labels each set of places that walks connect with one of them, and lists the ways between those sets."""
-    is_plain, alive = _are_plain(graph), graph.target != graph.death_node
+    """Labels each set of places that walks connect with one of them, and lists the links between those sets."""
+    is_always_open, alive = _are_always_open(graph), graph.target != graph.death_node
     is_short = graph.edges["length"] < _WALK_CELLS * graph.survey.cell
-    is_walk = alive & is_plain & (graph.is_straight | (is_short & ~graph.jumps))
+    is_walk = alive & is_always_open & (graph.is_straight | (is_short & ~graph.jumps))
     labels = components(graph.death_node, graph.source[is_walk], graph.target[is_walk])
     rows = np.flatnonzero(alive & ~is_walk)
     ends = labels[graph.source[rows]].tolist(), labels[graph.target[rows]].tolist()
-    return labels, set(zip(*ends, is_plain[rows].tolist(), strict=True))
+    return labels, set(zip(*ends, is_always_open[rows].tolist(), strict=True))

@@ -25,7 +25,7 @@ _MARGIN = 4
 
 
 class StateSearch:
-    """It never searches from a place twice, so its rounds come to an end."""
+    """Searches in rounds, one for each call of `leave`. No place is searched from twice, so the rounds end."""
 
     def __init__(self) -> None:
         self._ticks_left = _MAX_TICKS

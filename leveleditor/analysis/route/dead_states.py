@@ -90,28 +90,31 @@ class DeadStates:
 
     def _children(self, expansion: Expansion, state: State) -> Iterator[tuple[Node, Ints, Ints]]:
         graph, space, node = self.graph, self.space, expansion.node
-        circuits: list[tuple[Bools, int]] = []
+        round_trips: list[tuple[Bools, int]] = []
         for _, effect, scripts in space.events(expansion):
             edges, costs = space.entries(expansion.totals, scripts)
             if effect.finishes:
                 state.finishing.append(graph.source[edges])
             elif len((child := space.after(node, effect, edges, costs)).places):
                 edges = edges[graph.target[edges] != graph.death_node]
-                yield self._with_the_rest(node, child, circuits), graph.source[edges], graph.target[edges]
+                yield self._with_round_trip_pickups(node, child, round_trips), graph.source[edges], graph.target[edges]
         for child in space.lapses(expansion):
             yield child, child.places, child.places
         for child, places in space.deaths(expansion) if self._may_die else ():
             yield child, places, child.places.repeat(len(places))
 
-    def _with_the_rest(self, parent: Node, child: Node, circuits: list[tuple[Bools, int]]) -> Node:
-        """A child that has taken something, with all that lies on a round trip from it. `circuits` keeps those."""
+    def _with_round_trip_pickups(self, parent: Node, child: Node, round_trips: list[tuple[Bools, int]]) -> Node:
+        """Gives a child that has picked something up all else that lies on a round trip from it.
+
+        That keeps the number of states from doubling with each pickup. `round_trips` is a cache of places and facts.
+        """
         facts, graph = self.facts, self.graph
         lumped = facts.monotone if len(self._key_sets) > _MAX_KEY_SETS else facts.coin_mask & facts.monotone
         gained = child.facts ^ parent.facts
         if not gained or gained & ~lumped or child.deadlines:
             return child
-        circuit = next((each for each in circuits if each[0][child.places[0]]), None)
-        if circuit is None:
+        round_trip = next((each for each in round_trips if each[0][child.places[0]]), None)
+        if round_trip is None:
             options = self._loose.options(parent)
             events = [(effect, scripts) for effect, scripts in options.events.items() if not effect.finishes]
             events = [(effect, scripts) for effect, scripts in events if not (effect.facts ^ parent.facts) & ~lumped]
@@ -124,8 +127,8 @@ class DeadStates:
             for effect, scripts in events:
                 edges = np.concatenate([facts.edges[number] for number in scripts])
                 found |= effect.facts * bool((inside[graph.source[edges]] & inside[graph.target[edges]]).any())
-            circuits.append(circuit := (inside, found))
-        return replace(child, facts=child.facts | circuit[1]) if circuit[0][child.places].all() else child
+            round_trips.append(round_trip := (inside, found))
+        return replace(child, facts=child.facts | round_trip[1]) if round_trip[0][child.places].all() else child
 
     def costs_in(self, state: State) -> Floats:
         """Returns 0 for the edges that stay in a state, and infinity for the others."""

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.explain.obstacles import cost_of, obstacle_in
 from leveleditor.analysis.findings import Obstacle, Solution, place
-from leveleditor.analysis.graph.budget import DEFAULT_TICKS, Budget, BudgetExhausted
+from leveleditor.analysis.graph.budget import DEFAULT_TICKS, UNLIMITED_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph, Reachable
 from leveleditor.analysis.graph.resurvey import resurveyed
 from leveleditor.analysis.graph.state_search import StateSearch
@@ -28,7 +28,7 @@ from leveleditor.analysis.route.search import Doubts, RouteSearch
 from leveleditor.analysis.route.states import PACES
 from leveleditor.core.records import NONE, TICK
 from leveleditor.core.survey_records import MAX_LAPS
-from leveleditor.geometry.arrays import Bools, Floats, as_vec3, norm
+from leveleditor.geometry.arrays import Bools, Floats, as_vec3, norm, separation
 from leveleditor.geometry.start import start_of
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError, enough_memory
@@ -41,8 +41,9 @@ _PLACES_BEFORE_COARSE, _COARSENESS = 170_000, 4
 # This is a maze of 160 by 160 cells. In a larger level, only the route is worth the wait.
 _MAX_PLACES_TO_CHECK = 420_000
 _TICKS_PER_BATCH = 200_000
-_UNLIMITED = 10**18
+# The checks' own searches get at least this much, however small the budget for the verdict was.
 _MIN_SEARCH_TICKS = 3_000_000
+# Plans that lose lives only improve the reason for "no-route", so few are tried.
 _MAX_FATAL_PLANS = 12
 _NO_FINISH = Obstacle("The level has no finish.")
 
@@ -108,9 +109,9 @@ class RouteFinder:
                     survey.explore(budget, _TICKS_PER_BATCH, fine_pass=True)
                 elif not (self._solution and self.find_way_out(_dead_ends(self.graph))):
                     break
-        if budget.limit < _UNLIMITED:
+        if budget.limit < UNLIMITED_TICKS:
             # Apart from the searches that `search_limit` bounds, the work that remains goes with the survey's size.
-            budget.search_limit, budget.limit = budget.used + max(budget.limit // 2, _MIN_SEARCH_TICKS), _UNLIMITED
+            budget.search_limit, budget.limit = budget.used + max(budget.limit // 2, _MIN_SEARCH_TICKS), UNLIMITED_TICKS
         return self.graph
 
     def find_way_out(self, places: Bools) -> bool:
@@ -195,7 +196,10 @@ def finder_for(graph: NavGraph, objects: Iterable[LevelObject]) -> RouteFinder:
 
 
 def without_fragile_hazards(graph: NavGraph) -> RouteFinder | None:
-    """To a pawn with a life to spare, they are neither in the way nor a way to respawn. None if there are none."""
+    """Returns a route finder for the level without its fragile hazards, or None if it has none.
+
+    To a pawn with a life to spare, they are neither in the way nor a way to respawn.
+    """
     kept = [item for item in graph.level.objects if not (item.role == "hazard" and item.fragile)]
     return finder_for(graph, kept) if len(kept) < len(graph.level.objects) else None
 
@@ -241,11 +245,11 @@ def _unsampled_movers(graph: NavGraph, reachable: Reachable) -> tuple[str, ...]:
 
     sweeps = {frame: sweep(frame) for frame in (*ridden.tolist(), *others.tolist())} if len(ridden) else {}
     for frame, other in product(ridden.tolist(), others.tolist()):
-        (low, high), (least, most) = sweeps[frame], sweeps[other]
+        (_, high), (least, _) = sweeps[frame], sweeps[other]
         fall = max(high[1] + pawn.jump_height - least[1], 0) + pawn.jump_height
         reach = (graph.survey.speed + actors.table["speed"][frame]) * 2 * math.sqrt(2 * fall / pawn.gravity)
         laps = np.arange(1, MAX_LAPS + 1) * actors.motions.period(frame) + TICK / 2
         is_in_step = (laps % actors.motions.period(other) < TICK).any()
-        if not is_in_step and norm(np.maximum(np.maximum(low - most, least - high), 0)) < reach:
+        if not is_in_step and norm(separation(sweeps[frame], sweeps[other])) < reach:
             return graph.actors[frame].id, graph.actors[other].id
     return ()

@@ -53,7 +53,7 @@ def _tight_jumps(margins: tuple[Margin, ...]) -> list[Margin]:
 
 
 def _penalty(margins: Floats) -> Floats:
-    """It grows so fast that one tight jump outweighs several that are a little easier."""
+    """Returns a cost for each margin. It rises so steeply that one tight jump outweighs several easier ones."""
     lack = np.clip(1 - margins / _COMFORTABLE, 0, 1)
     return HUGE_COST * lack * lack * lack * lack
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from leveleditor.analysis.findings import EASY_MARGIN, Margin
-from leveleditor.analysis.graph.budget import Budget
+from leveleditor.analysis.graph.budget import UNLIMITED_TICKS, Budget
 from leveleditor.analysis.route.bot import Bot, Snapshot
 from leveleditor.core.records import NONE, TICK, Records
 from leveleditor.core.survey_records import LAUNCHED
@@ -27,7 +27,6 @@ _SIDE_STEP, _MAX_SIDE_STEPS = 0.1, 10
 _TIMER_STEP, _AFTER_LAPSE = 10, 30
 # In metres. A pawn that is this near to the route has kept to it.
 _ON_ROUTE = 0.05
-_UNLIMITED = 10**15
 
 
 def margins_of(compiled: CompiledLevel, log: Records) -> tuple[Margin, ...]:
@@ -35,7 +34,7 @@ def margins_of(compiled: CompiledLevel, log: Records) -> tuple[Margin, ...]:
     has_timers = bool(compiled.actors.table["timer_ticks"].any())
     if not (has_timers or log["jump"].any()):
         return ()
-    bot = Bot(compiled, Budget(_UNLIMITED))
+    bot = Bot(compiled, Budget(UNLIMITED_TICKS))
     found = [*_jump_margins(bot, log), *(_timer_margins(bot, log) if has_timers else ())]
     return tuple(sorted(found, key=lambda each: each.seconds))
 
@@ -78,17 +77,20 @@ class _Jump:
         self._stride = max(pawn.walk_speed, pawn.run_speed, 1e-9) * TICK
         self._takeoff = bot.play_inputs(start, inputs[:press])
         self._landed = bot.play_inputs(self._takeoff, inputs[press:])
-        self._is_thrown = _throws(self._landed) != _throws(self._takeoff)
-        if self._is_thrown:
+        self._is_launched = _launch_count(self._landed) != _launch_count(self._takeoff)
+        if self._is_launched:
             # The jump is for a spring or a teleporter, and ends where that acts.
             count = _farthest(
-                lambda count: _throws(bot.play_inputs(self._takeoff, inputs[press:][:count])) == _throws(self._takeoff),
+                lambda count: (
+                    _launch_count(bot.play_inputs(self._takeoff, inputs[press:][:count]))
+                    == _launch_count(self._takeoff)
+                ),
                 0,
                 len(inputs) - press,
             )
             flight = flight[: count + 1]
         self._flight = flight
-        self._frame = NONE if self._is_thrown or self._landed.is_finished else int(self._landed.states["carrier"][0])
+        self._frame = NONE if self._is_launched or self._landed.is_finished else int(self._landed.states["carrier"][0])
         self._end = flight[-1] if self._frame == NONE else bot.feet_in(self._landed, self._frame)
         # A bent jump heads first for the point of its flight that is farthest from the straight line.
         line = np.linspace(flight[0], flight[-1], len(flight))[:, ::2]
@@ -139,7 +141,7 @@ class _Jump:
         # Aiming for the near edge would brake, and aiming beyond it may overshoot. A player does what suits.
         beyond = unit((self._flight[-1] - (self._flight[0] if self._bend is None else self._bend)) * (1 - UP))
         for reach in (2 * self._pawn.radius, 0):
-            aim = self._end + aside + beyond * reach - UP * self._pawn.height * self._is_thrown
+            aim = self._end + aside + beyond * reach - UP * self._pawn.height * self._is_launched
             via = aim if self._bend is None else self._bend + aside
             if self._has_made_it(self._bot.play(begun, (via, aim, ticks + error, self._frame, 0, NONE))):
                 return True
@@ -151,21 +153,22 @@ class _Jump:
         inputs = self._inputs.copy()
         inputs["jump"] = np.arange(len(inputs)) == self._press + error
         after = self._bot.play_inputs(self._start, inputs)
-        return self._has_made_it(after if self._is_thrown else self._bot.go(after, after.feet))
+        return self._has_made_it(after if self._is_launched else self._bot.go(after, after.feet))
 
     def _has_made_it(self, after: Snapshot) -> bool:
         """Checks that the pawn has what the jump was for, and can walk to where the route lands."""
         bot, landed = self._bot, self._landed
         if after.is_finished or landed.is_finished or not after.is_alive:
             return after.is_finished
-        if self._is_thrown:
-            return after.end == LAUNCHED or _throws(after) == _throws(landed)
+        if self._is_launched:
+            return after.end == LAUNCHED or _launch_count(after) == _launch_count(landed)
         there = bot.go(after, self._end, self._frame)
         is_there = bot.arrived_at(there, self._end, self._frame) is not None and not there.left_ground
         return is_there and _has_keys_of(bot, there, landed) and there.flips >= landed.flips
 
 
-def _throws(snapshot: Snapshot) -> int:
+def _launch_count(snapshot: Snapshot) -> int:
+    """Counts the times that a spring or a teleporter has moved the pawn."""
     return int(snapshot.states["launches"][0] + snapshot.states["teleports"][0])
 
 

@@ -90,7 +90,7 @@ class Planner:
             if self._best and (cost >= self._best[0] or lives_lost > self._best[1].lives_lost):
                 continue
             if unpruned <= 0 and to_finish and not (self._best or self._spare_lives):
-                node = space.unseen(self._less_hopeless(make()))
+                node = space.unseen(self._without_dead_ends(make()))
             else:
                 node = make() if self._best else space.unseen(make())
             # Costs under a timer have no penalties, so a needless press could seem to be a short cut.
@@ -102,16 +102,17 @@ class Planner:
             self._note_reach(expansion, to_finish)
             self._push_children(expansion, 0 if is_new else stale + 1)
 
-    def _less_hopeless(self, node: Node) -> Node:
-        is_hopeless = np.zeros(len(node.places), bool)
-        for bit, places in self._too_late_for.items():
-            is_hopeless |= not node.facts & bit and places[node.places]
-        self.space.spend(2 * len(self._too_late_for))
-        return node.only(~is_hopeless)
+    def _without_dead_ends(self, node: Node) -> Node:
+        """Drops the places from which a key or a coin that the node still needs can no longer be fetched."""
+        is_dead_end = np.zeros(len(node.places), bool)
+        for bit, places in self._dead_ends_without.items():
+            is_dead_end |= not node.facts & bit and places[node.places]
+        self.space.spend(2 * len(self._dead_ends_without))
+        return node.only(~is_dead_end)
 
     @cached_property
-    def _too_late_for(self) -> dict[int, Bools]:
-        """For each key and coin, the places from which no finish is reached without it, and no way leads to it.
+    def _dead_ends_without(self) -> dict[int, Bools]:
+        """Maps each key and coin to the places from which it is needed to finish, but cannot be reached.
 
         Every other door and gate is taken to be open. Without this, one-way drops would have every set of keys tried.
         """

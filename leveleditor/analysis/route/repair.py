@@ -17,19 +17,24 @@ from leveleditor.core.records import HAZARD, NONE, TICK, Records
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm
 from leveleditor.geometry.start import Start, start_of
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import NOT, Sphere
+from leveleditor.model.shapes import Sphere
+from leveleditor.model.wiring import is_present
 from leveleditor.play.world import CompiledLevel
 
-# A repair may take this many ticks, and this many more for each tick of the route. Its first round takes the last.
-_TICKS, _TICKS_PER_ROUTE_TICK, _FIRST_TICKS = 250_000, 12, 8_000
+# A repair may take this many ticks, and this many more for each tick of the route.
+_TICKS, _TICKS_PER_ROUTE_TICK = 250_000, 12
+# A detour is short, so the first round of its survey has only this many ticks.
+_FIRST_TICKS = 8_000
 # A route may cross what has changed several times, as on the way to a key and back.
 _MAX_DETOURS = 8
 # In ticks from the break. The route is left at the first of these that will do, and joined again likewise.
 _LEAVING, _JOINING = np.array([25, 45, 80, 140, 220, 320]), np.array([15, 30, 50, 80, 120, 200, 300])
 # In ticks. After this many, a pawn that began at rest has the velocity of one that was already running.
 _RUN_IN = 14
-# In metres. A run-in ends within the first of the route. A mover within the second of a break may be its cause.
-_EXACT, _NEAR_MOVER = 1e-3, 4.0
+# In metres. A run-in must end this near to the route, because the old inputs that follow correct no error.
+_RUN_IN_TOLERANCE = 1e-3
+# In metres. A mover this near to a break may be its cause.
+_NEAR_MOVER = 4.0
 
 
 def repaired(proof: Proof, level: Level, broken: int) -> tuple[Proof, Solution] | None:
@@ -96,7 +101,7 @@ class _Route:
             after = bot.play_inputs(put, inputs)
             if not bot.arrived_at(put, feet) or not after.is_alive:
                 break
-            if norm(error := self.positions[join] - after.feet) < _EXACT:
+            if norm(error := self.positions[join] - after.feet) < _RUN_IN_TOLERANCE:
                 return put.feet
             feet = put.feet + error
         return None
@@ -135,7 +140,7 @@ class _Route:
             for item in level.objects
             if (item.blocks or item.role == "hazard") and not item.motion and item.id not in gone
             if not (item.role == "door" and keys.issuperset(item.key_names))
-            if all((term.removeprefix(NOT) in signals) != term.startswith(NOT) for term in item.when)
+            if is_present(item, signals)
         ]
         finish = Sphere(role="finish", position=as_vec3(goal + UP * level.pawn.height / 2), radius=0.01)
         return CompiledLevel(replace(level, objects=(*objects, finish)), Start(as_vec3(start.feet), 0.0))

@@ -22,7 +22,7 @@ _OWN_FILE = re.compile(r'"leveleditor[-"]|"objects"\s*+:')
 
 
 def plan_of(module: str, source: Source, options: ReadOptions) -> "Plan":
-    """A grid format's name is also that of its module."""
+    """Reads the plan with the `read_plan` of a module in this package, which has the same name as its format."""
     plan: Plan = import_module(f"{__package__}.{module}").read_plan(source, options)
     return plan
 

@@ -1,4 +1,9 @@
-"""Finds where the cells of a picture lie along one axis, from the spectrum of its edges."""
+"""Finds the rows and the columns of cells in a picture.
+
+Each axis is cut into bands: either equal ones, or walls and passages in turn. A drawing that is exact to the pixel
+gives its period by arithmetic. In any other, the edges are counted in each column of pixels, and the peaks of their
+Fourier transform are candidate periods. The longest period whose cells are each of one colour wins.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,12 +14,17 @@ from leveleditor.geometry.arrays import Bools, Floats, Ints
 
 # Edges that keep exactly to a period have a coherence of 1, and random ones of about 0.
 _MIN_COHERENCE = 0.72
+# The transform is zero-padded by this factor, because a period need not be a whole number of pixels.
 _OVERSAMPLING, _MAX_PERIODS_TRIED = 16, 24
 # This share of a band is left out on each side, since blur and grid lines lie there.
 _RIM = 0.2
 # A band that takes less of the period is a thin wall or a grid line.
-_THIN = 0.36
-# This share of the cores' pixels may differ from their cell, which allows for specks and arrows.
+_MAX_THIN_SHARE = 0.36
+# If one axis has thin walls, all shares are scaled by this, so that nearly thin walls on the other count as thin too.
+_NEARLY_THIN = 0.8
+# In pixels. If the narrower band is under the first, there is one band to a period. Under the second, it is a hairline.
+_MIN_BAND_PIXELS, _HAIRLINE_PIXELS = 0.6, 1.5
+# This share of the pixels inside the bands may differ from their cell, which allows for specks and arrows.
 _MAX_STRAY, _MAX_THIN_STRAY = 0.03, 0.2
 # This share of the edges may lie more than these many pixels inside a band.
 _MAX_STRAY_EDGES, _EDGE_PIXELS = 0.12, 2
@@ -30,7 +40,7 @@ _SAMPLED_ROWS = 1024
 
 
 class Bands(NamedTuple):
-    """The columns of cells. Each has its first pixel, the one after its last, and its usual share of the period."""
+    """The rows or the columns of cells. Each covers the pixels from `low` up to `high`, and a share of the period."""
 
     low: Ints
     high: Ints
@@ -46,7 +56,7 @@ class Bands(NamedTuple):
 
     @property
     def is_thin(self) -> Bools:
-        return self.shares < _THIN
+        return self.shares < _MAX_THIN_SHARE
 
     @property
     def is_even(self) -> bool:
@@ -58,7 +68,7 @@ class Bands(NamedTuple):
         return float(np.median(self.low[2:] - self.low[:-2]))
 
     @property
-    def cores(self) -> "Bands":
+    def interiors(self) -> "Bands":
         rim = ((self.high - self.low + 1) * _RIM).astype(np.int64)
         return self._replace(low=self.low + rim, high=self.high - rim)
 
@@ -82,15 +92,15 @@ def scale_of(edges: list[Ints]) -> int:
 def find_lattice(dark: Bools, is_crisp: bool) -> tuple[Bands, Bands] | None:
     """Returns the rows and the columns. A picture that is exact to the pixel must keep all of its edges."""
     edges = edges_of(dark)
-    if found := _ruled(edges):
+    if found := _exact_lattice(edges):
         return None if edges[0][0] == 1 and max(len(each.low) for each in found) <= _MAX_ROOM_BANDS else found
     found = _from_spectrum(dark, is_crisp)
     is_exact = scale_of(edges) > 1 or (is_crisp and max(dark.shape) <= _MAX_EXACT_PIXELS)
-    return found if found and (not is_exact or _is_faithful(*found, edges)) else None
+    return found if found and (not is_exact or _fits_every_edge(*found, edges)) else None
 
 
-def _ruled(edges: list[Ints]) -> tuple[Bands, Bands] | None:
-    """Thin walls that are drawn exactly give their period away, however few they are."""
+def _exact_lattice(edges: list[Ints]) -> tuple[Bands, Bands] | None:
+    """Finds the lattice of thin walls that are exact to the pixel. Unlike the spectrum, this needs only a few walls."""
     wall, every = int(edges[0][0]), np.concatenate(edges)
     whole = int(np.gcd(edges[0][-1] - wall, edges[1][-1] - wall))
     periods = (each for each in range(whole, wall * _MIN_PASSAGE_PIXELS, -1) if whole % each == 0)
@@ -102,8 +112,8 @@ def _ruled(edges: list[Ints]) -> tuple[Bands, Bands] | None:
     return rows, columns
 
 
-def _is_faithful(rows: Bands, columns: Bands, edges: list[Ints]) -> bool:
-    """A few walls in a hall fit some lattice by chance. A true one has every edge, and is alike both ways."""
+def _fits_every_edge(rows: Bands, columns: Bands, edges: list[Ints]) -> bool:
+    """A few walls in a hall fit some lattice by chance. The true one fits every edge, and is alike on both axes."""
     for bands, at in zip((rows, columns), edges, strict=True):
         # What is near a side may be a sliver of margin.
         inner = at[np.minimum(at, at[-1] - at) > (bands.high - bands.low).min() // 3]
@@ -115,20 +125,23 @@ def _is_faithful(rows: Bands, columns: Bands, edges: list[Ints]) -> bool:
 
 
 def _from_spectrum(dark: Bools, is_crisp: bool) -> tuple[Bands, Bands] | None:
-    """Walls that are thin one way, and nearly so the other, are thin both ways."""
+    """Finds the bands of each axis alone, and then lets each axis correct the other."""
     rows, columns = _find_bands(dark.T, is_crisp), _find_bands(dark, is_crisp)
     # A small maze has too few edges to show its period both ways, but its cells are usually square.
-    rows, columns = _like(columns, rows, dark.T, is_crisp), _like(rows, columns, dark, is_crisp)
-    rows, columns = _square(columns, rows, dark.T, is_crisp), _square(rows, columns, dark, is_crisp)
+    rows, columns = _with_thin_walls(columns, rows, dark.T, is_crisp), _with_thin_walls(rows, columns, dark, is_crisp)
+    rows, columns = (
+        _with_square_cells(columns, rows, dark.T, is_crisp),
+        _with_square_cells(rows, columns, dark, is_crisp),
+    )
     if not rows or not columns:
         return None
     if rows.is_thin.any() or columns.is_thin.any():
-        rows, columns = (each._replace(shares=each.shares * 0.8) for each in (rows, columns))
+        rows, columns = (each._replace(shares=each.shares * _NEARLY_THIN) for each in (rows, columns))
     return rows, columns
 
 
-def _square(other: Bands | None, own: Bands | None, dark: Bools, is_crisp: bool) -> Bands | None:
-    """Unequal bands that the other axis does not share are more likely cells as wide as the outer wall."""
+def _with_square_cells(other: Bands | None, own: Bands | None, dark: Bools, is_crisp: bool) -> Bands | None:
+    """Returns equal bands in place of `own`, if that is missing or has unequal ones that the other axis lacks."""
     if not other or (own and (own.is_even or (not other.is_even and abs(own.period / other.period - 1) < 0.1))):
         return own
     widths = other.high - other.low
@@ -138,7 +151,7 @@ def _square(other: Bands | None, own: Bands | None, dark: Bools, is_crisp: bool)
     return _find_bands(dark, is_crisp, [(dark.shape[1] / max(round(dark.shape[1] / width), 1), 0, 0)]) or own
 
 
-def _like(other: Bands | None, own: Bands | None, dark: Bools, is_crisp: bool) -> Bands | None:
+def _with_thin_walls(other: Bands | None, own: Bands | None, dark: Bools, is_crisp: bool) -> Bands | None:
     """Returns bands with the thin walls of the other axis, if these explain the picture with fewer cells."""
     if not other or not other.is_thin[0] or len(other.low) < 5 or (own and own.period > 0.8 * other.period):
         return own
@@ -160,14 +173,18 @@ def _find_bands(dark: Bools, is_crisp: bool, periods: Sequence[tuple[float, floa
         begins, ends = np.minimum(begins, most), np.minimum(ends, most)
     # A dark margin puts the picture's own sides off the lattice, but a tiny maze has few other edges.
     for weights in (inner, np.ones(len(begins))):
-        for period, begin, end in periods or _periods(begins * weights, ends * weights):
-            bands = _bands(begins * (weights + 0.1), ends * (weights + 0.1), period, begin, end)
-            if bands and _has_edges(bands, (begins + ends) * inner) and _explains(bands, sample, is_crisp):
+        for period, begin, end in periods or _candidate_periods(begins * weights, ends * weights):
+            bands = _bands_at(begins * (weights + 0.1), ends * (weights + 0.1), period, begin, end)
+            if (
+                bands
+                and _edges_lie_between(bands, (begins + ends) * inner)
+                and _has_uniform_cells(bands, sample, is_crisp)
+            ):
                 return bands
     return None
 
 
-def _periods(begins: Floats, ends: Floats) -> Iterator[tuple[float, float, float]]:
+def _candidate_periods(begins: Floats, ends: Floats) -> Iterator[tuple[float, float, float]]:
     """Yields a period, the longest first, with the offsets at which walls begin and end."""
     if not begins.any() or not ends.any():
         return
@@ -185,12 +202,12 @@ def _periods(begins: Floats, ends: Floats) -> Iterator[tuple[float, float, float
         yield size / peak, begin, end
 
 
-def _bands(begins: Floats, ends: Floats, period: float, begin: float, end: float) -> Bands | None:
+def _bands_at(begins: Floats, ends: Floats, period: float, begin: float, end: float) -> Bands | None:
     length, wall = len(begins) - 1, (end - begin) % period
     narrow, steps = min(wall, period - wall), np.arange(-2, length / period + 2) * period
-    if narrow < 0.6:
+    if narrow < _MIN_BAND_PIXELS:
         cuts, widths = _snapped(begin + steps, begins + ends, period), np.array([period])
-    elif narrow < 1.5 and period - narrow < _MIN_PASSAGE_PIXELS - 0.5:
+    elif narrow < _HAIRLINE_PIXELS and period - narrow < _MIN_PASSAGE_PIXELS - 0.5:
         return None
     else:
         pairs = _snapped(begin + steps, begins, period), _snapped(begin + wall + steps, ends, period)
@@ -202,9 +219,9 @@ def _bands(begins: Floats, ends: Floats, period: float, begin: float, end: float
     # The picture's side may cut a band to a sliver, which is no cell.
     is_inner = (cuts[:-1] > period / 2) & (cuts[1:] < length - period / 2)
     bands = Bands(cuts[:-1], cuts[1:], usual / period).only(np.diff(cuts) >= np.maximum(usual / 2 * ~is_inner, 1))
-    is_even = narrow < 0.6 or narrow > 0.45 * period
-    is_rooms = len(bands.low) <= _MAX_ROOM_BANDS and not is_even and narrow < 1.5
-    return None if is_rooms or len(bands.low) < 3 else bands
+    is_even = narrow < _MIN_BAND_PIXELS or narrow > 0.45 * period
+    may_be_rooms = len(bands.low) <= _MAX_ROOM_BANDS and not is_even and narrow < _HAIRLINE_PIXELS
+    return None if may_be_rooms or len(bands.low) < 3 else bands
 
 
 def _snapped(places: Floats, edges: Floats, period: float) -> Ints:
@@ -217,21 +234,23 @@ def _snapped(places: Floats, edges: Floats, period: float) -> Ints:
     return snapped
 
 
-def _has_edges(bands: Bands, edges: Floats) -> bool:
+def _edges_lie_between(bands: Bands, edges: Floats) -> bool:
     """Tells whether the edges lie between the bands. In a hall, few pixels would show that they do not."""
     low, high = bands.low + _EDGE_PIXELS + 1, bands.high - _EDGE_PIXELS
     before = np.append(0, np.cumsum(edges))
     return bool((before[high[low < high]] - before[low[low < high]]).sum() <= _MAX_STRAY_EDGES * edges.sum())
 
 
-def _explains(bands: Bands, dark: Bools, is_crisp: bool) -> bool:
+def _has_uniform_cells(bands: Bands, dark: Bools, is_crisp: bool) -> bool:
+    """Tells whether each band is nearly all wall or all floor in each row of pixels."""
+
     def stray(some: Bands) -> float:
         counts, widths = some.sums(dark), some.high - some.low
         return float(np.minimum(counts, widths - counts).sum() / (widths.sum() * len(dark)))
 
     wide, thin = bands.only(~bands.is_thin), bands.only(bands.is_thin)
-    if not len(wide.low) or (len(thin.low) and stray(thin.cores) > _MAX_THIN_STRAY):
+    if not len(wide.low) or (len(thin.low) and stray(thin.interiors) > _MAX_THIN_STRAY):
         return False
     if is_crisp and np.median(wide.high - wide.low) < _MIN_DECORATED_PIXELS:
         return stray(wide) <= max(_MAX_SPECKS, 4 / dark.size)
-    return stray(wide.cores) <= _MAX_STRAY
+    return stray(wide.interiors) <= _MAX_STRAY

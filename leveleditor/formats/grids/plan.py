@@ -1,17 +1,20 @@
 """The floor plan that every grid reader returns, and the level that is built from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
 from leveleditor.formats.base import Cell, ReadOptions, Source
+from leveleditor.formats.grids.masks import (
+    beside,
+    first_max,
+    openings,
+)
 from leveleditor.formats.limits import MAX_GRID_CELLS, MAX_GRID_SIDE, MAX_OBJECTS, too_many_objects
 from leveleditor.geometry.arrays import Bools, Ints
-from leveleditor.geometry.pairs import components
 from leveleditor.mazes import grid
 from leveleditor.mazes.grid import EdgeWalls
 from leveleditor.model import presets
@@ -20,6 +23,9 @@ from leveleditor.model.roles import BUILTIN
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
+
+# A border counts as an outer wall if about this share of it is wall. The rest allows for entrances.
+WALLED_BORDER_SHARE = 0.75
 
 _PAWN = Pawn()
 # This is in metres. The capsule's round foot catches a ledge a little above the top of its jump.
@@ -40,18 +46,20 @@ class Plan:
     edges: EdgeWalls | None = None
     start: Cell | None = None
     finishes: Sequence[Cell] = ()
-    # Each is a phrase about something that the file did not say.
+    # Each is a phrase that tells the user about something that the file did not say.
     guesses: Sequence[str] = ()
-    # `kinds[row, col]` is an index into `names`, of which `walls` are walls. `--wall` takes these.
+    # `kinds[row, col]` is an index into `names`. `walls` are the names that were read as walls, as `--wall` takes them.
     walls: Sequence[str] = ()
     kinds: NDArray[np.integer] | None = None
     names: Sequence[str] = ()
-    # Walls with different numbers here get different colours.
-    tints: Ints | None = None
+    # In a grid of numbers, each kind of wall gets its own colour.
+    is_numeric: bool = False
+    # This is true if the start or the finish was taken from a gap in the border.
     uses_gaps: bool = False
-    # What `--layer` takes, and the one that was read.
+    # These are the names that `--layer` takes, and the one that was read.
     layers: Sequence[str] = ()
     layer: str = ""
+    # A text maze stands on these lines of its file.
     lines: range | None = None
 
 
@@ -61,44 +69,8 @@ def require_size(source: Source, columns: int, rows: int) -> None:
         raise source.error(None, f"the grid is {columns:,} by {rows:,} cells, and the most is {most}; crop it")
 
 
-def cells_of(flags: Bools) -> list[Cell]:
-    """Returns the flagged cells in reading order."""
-    rows, columns = np.nonzero(flags)
-    return list(zip(columns.tolist(), rows.tolist(), strict=True))
-
-
-def openings(solid: Bools) -> list[Cell]:
-    """Returns the middle of each gap in the border, in reading order."""
-    rows, columns = solid.shape
-    ring = [(col, 0) for col in range(columns)] + [(columns - 1, row) for row in range(rows)]
-    ring += [(col, rows - 1) for col in reversed(range(columns))] + [(0, row) for row in reversed(range(rows))]
-    gaps: list[list[Cell]] = [[]]
-    for col, row in dict.fromkeys(ring):
-        if solid[row, col]:
-            gaps.append([])
-        else:
-            gaps[-1].append((col, row))
-    if len(gaps) > 1 and min(rows, columns) > 1:
-        gaps[0] = gaps.pop() + gaps[0]  # The first and the last gap meet at the top left corner.
-    return sorted((gap[len(gap) // 2] for gap in gaps if gap), key=lambda cell: cell[::-1])
-
-
-def border_of(values: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
-
-
-def parts_of(flags: Bools) -> Ints:
-    """Returns the size of each connected part of the flagged cells."""
-    # Runs along the rows are joined, since there are far fewer of them than cells.
-    begins = flags & ~np.pad(flags, ((0, 0), (1, 0)))[:, :-1]
-    runs = np.cumsum(begins).reshape(flags.shape) - 1
-    meet = flags[1:] & flags[:-1] & (begins[1:] | begins[:-1])
-    sizes = np.bincount(components(int(begins.sum()), runs[1:][meet], runs[:-1][meet])[runs[flags]])
-    return sizes[sizes > 0]
-
-
 def with_ends(plan: Plan) -> Plan:
-    """An end that has no mark is a gap in the border: the start the first, and the finish the last."""
+    """Puts an unmarked start at the first gap in the border, and an unmarked finish at the last."""
     if plan.start and plan.finishes:
         return plan
     gaps = [cell for cell in _gaps(plan) if cell != plan.start and cell not in plan.finishes]
@@ -107,6 +79,15 @@ def with_ends(plan: Plan) -> Plan:
     return replace(
         plan, start=start, finishes=finishes, uses_gaps=(start, [*finishes]) != (plan.start, [*plan.finishes])
     )
+
+
+def plan_of_edges(
+    edges: EdgeWalls, start: Cell | None, finishes: Sequence[Cell], cell_at: Callable[[int, int], Cell]
+) -> Plan:
+    """Returns the plan of a maze drawn with lines. The ends are positions of characters, which `cell_at` converts."""
+    solid = np.zeros((len(edges.west), edges.north.shape[1]), bool)
+    cells = list(dict.fromkeys(cell_at(*each) for each in finishes))
+    return with_ends(Plan(solid, edges, start and cell_at(*start), cells))
 
 
 def _gaps(plan: Plan) -> list[Cell]:
@@ -163,12 +144,13 @@ def level_of(plan: Plan, source: Source, options: ReadOptions) -> Level:
 
 
 def _blocks_by_color(plan: Plan) -> dict[str, Ints]:
-    if plan.tints is None:
+    if plan.kinds is None or not plan.is_numeric:
         return {_WALL_COLORS[0]: grid.blocks_of(plan.solid)}
-    # The commonest number has the usual colour.
-    counts = np.bincount(plan.tints[plan.solid], minlength=plan.tints.max() + 1)
+    # Colours go by rank, so the commonest number gets the default one. So do blank cells, which lie outside the maze.
+    counts = np.bincount(plan.kinds[plan.solid], minlength=plan.kinds.max() + 1)
     is_named = np.array([name.strip() != "" for name in plan.names])[: len(counts)]
-    colors = (np.argsort(np.argsort(-counts * is_named, kind="stable")) * is_named % len(_WALL_COLORS))[plan.tints]
+    ranks = np.argsort(np.argsort(-counts * is_named, kind="stable"))
+    colors = (ranks * is_named % len(_WALL_COLORS))[plan.kinds]
     masks = ((color, plan.solid & (colors == index)) for index, color in enumerate(_WALL_COLORS))
     return {color: grid.blocks_of(mask) for color, mask in masks if mask.any()}
 
@@ -198,13 +180,10 @@ def _require_open(solid: Bools, name: str, cell: Cell, source: Source) -> None:
 
 def _first_open(solid: Bools, finishes: Sequence[Cell]) -> Cell:
     """Returns the first open cell, avoiding finishes and enclosed cells if it can."""
-    free = np.pad(~solid, 1)
-    has_exit = free[:-2, 1:-1] | free[2:, 1:-1] | free[1:-1, :-2] | free[1:-1, 2:]
-    score = ~solid * (2 + has_exit.astype(np.int8))
+    score = ~solid * (2 + beside(~solid).astype(np.int8))
     for col, row in finishes:
         score[row, col] = 1
-    row, col = divmod(int(np.argmax(score)), solid.shape[1])
-    return col, row
+    return first_max(score)
 
 
 def _heading(start: Cell, solid: Bools, edges: EdgeWalls) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 from leveleditor.formats.base import Cell, Source
 from leveleditor.formats.grids.cells import marked_ends
 from leveleditor.formats.grids.lines import Line
-from leveleditor.formats.grids.plan import Plan, require_size, with_ends
+from leveleditor.formats.grids.plan import Plan, plan_of_edges, require_size
 from leveleditor.formats.grids.strokes import letters_of
 from leveleditor.geometry.arrays import Bools
 from leveleditor.mazes.grid import EdgeWalls
@@ -65,8 +65,7 @@ def read(source: Source, lines: list[Line]) -> Plan:
     def cell_at(x: int, y: int) -> Cell:
         return min(x // pitch, columns - 1), min(int(row_of[y]), rows - 1)
 
-    ends = start and cell_at(*start), list(dict.fromkeys(cell_at(*each) for each in finishes))
-    plan = with_ends(Plan(np.zeros((rows, columns), bool), edges, *ends))
+    plan = plan_of_edges(edges, start, finishes, cell_at)
     if plan.start:
         return plan
     return replace(plan, start=(0, rows - 1), guesses=["with no mark, a mouse starts at the bottom left"])

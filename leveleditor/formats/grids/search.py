@@ -1,4 +1,8 @@
-"""Finds the mazes in a text, wherever they stand: drawn in lines or in strings, or written as arrays."""
+"""Finds the mazes in a text, whether they stand on its lines, in comments, in strings or in arrays.
+
+Each style has a test for one row, and a run of lines that pass it is a candidate. A candidate that is most of the file
+is accepted as it is, so that its reader can report its mistakes. Any other must also look like a maze.
+"""
 
 import csv
 import re
@@ -16,7 +20,12 @@ from leveleditor.formats.limits import MAX_GRID_SIDE
 Style = Literal["fields", "drawing", "letters"]
 # This many characters are enough to tell a row from a caption, and this many rows a maze from other text.
 _SAMPLE_LENGTH, _SAMPLE_ROWS = 400, 200
+# Each unusual wall letter costs a pass over the text, and each maze is compared with all the others.
 _MAX_OTHER_WALLS, _MAX_MAZES = 3, 100
+# A flat array is cut into rows only at a width that makes more than this share of the border wall.
+_MIN_FLAT_WALL_SHARE = 0.85
+# Its own line breaks are overruled only by a width that raises that share by more than this.
+_MIN_REWRAP_GAIN = 0.04
 
 _NUMBER = r"0x[\da-fA-F]{1,8}+|-?\d{1,10}+(?:\.0*+)?+(?:[eE]\+00)?+"
 _FIELD = re.compile(rf"{_NUMBER}|.?")
@@ -29,7 +38,7 @@ _BETWEEN_ROWS = re.compile(
     rf"{_GAP}*+(?:new \w++\s*+\[\]\s*+)?|,{_GAP}*+[\w!]++|\)?;?{_GAP}*+[\w.]++(?:\(|\[\d++\]\s*+=\s*+)"
 )
 _STRING = re.compile(r""""([^"\n]*+)"|'([^'\n]*+)'""")
-# What a row shares its line with, at the ends of a long string or in a comment.
+# These match what may share a line with a row: the delimiters of a multi-line string, a comment or an HTML element.
 _OPENER = re.compile(
     r"""^(?:(?:.{0,80}?(?:[=(]|return) ?)?[rf]?(?:\"{3}|'{3}|`(?!`)|(?<== )\[\[)\\?|\s*+(?://++|>)(?= )"""
     r"""|\s*+/\*++$|.{0,80}?(?:R"\(|<(?:pre|code)\b[^>]{0,80}+>(?!<)))"""
@@ -41,8 +50,8 @@ _NOT_DRAWING = re.compile(r"[^-+|_ \t.:oO\u2500-\u257f]")
 _DIGITS, _WALLED_DIGITS = re.compile(r"[ \t]*+[\dA-Z][\dA-Z \t]*+"), re.compile(r"1[\dA-Z.]{2,}1")
 
 
-class Found(NamedTuple):
-    """Only the style "fields" has `rows`, which are lists of cells."""
+class Candidate(NamedTuple):
+    """A run of lines that may be a maze. Only the style "fields" has `rows`, which are lists of cells."""
 
     style: Style
     lines: Sequence[Line]
@@ -63,18 +72,18 @@ class Found(NamedTuple):
         return sum(2 * length >= lengths[len(lengths) // 2] for length in lengths)
 
 
-def find_mazes(source: Source) -> list[Found]:
-    """Returns them in the order of the file. Of those that share lines, the one with the most rows is kept."""
+def find_mazes(source: Source) -> list[Candidate]:
+    """Returns the mazes in the order of the file. Where candidates overlap, the one with the most rows is kept."""
     lines = lines_of(source)
     filled = sum(bool(line.text.strip()) and "```" not in line.text for line in lines)
     is_program = source.path.suffix.lower() not in ("", ".txt", ".maze", ".md")
-    bare = [Line(number, _bare(text)) for number, text in _uncommented(lines, is_program)]
-    found = [each for each in _in_lines(bare) if 2 * len(each.lines) > filled or _is_convincing(each)]
+    bare = [Line(number, _without_delimiters(text)) for number, text in _uncommented(lines, is_program)]
+    found = [each for each in _candidates_in(bare) if 2 * len(each.lines) > filled or _looks_like_a_maze(each)]
     if not any(len(each.lines) >= filled for each in found):
         text = text_of(source)
-        others = [*islice(_arrays(text), MAX_LINES), *_in_lines(list(islice(_strings(lines), MAX_LINES)))]
-        found = [*filter(_is_convincing, others), *found]
-    kept: list[Found] = []
+        others = [*islice(_arrays(text), MAX_LINES), *_candidates_in(list(islice(_strings(lines), MAX_LINES)))]
+        found = [*filter(_looks_like_a_maze, others), *found]
+    kept: list[Candidate] = []
     for each in sorted(found, key=lambda each: -each.height)[: 4 * _MAX_MAZES]:
         if not any(each.span.start < other.span.stop and other.span.start < each.span.stop for other in kept):
             kept.append(each)
@@ -82,22 +91,26 @@ def find_mazes(source: Source) -> list[Found]:
 
 
 def _uncommented(lines: Sequence[Line], is_program: bool) -> Iterator[Line]:
-    """`#` and `*` begin comments, but are walls too. A comment has other walls, or has words and is in a program."""
+    """Removes the comment mark from each block of comment lines.
+
+    `#` and `*` are walls too. So a block counts as a comment only if its mark occurs nowhere else in it, or if it is in
+    a program and holds prose beside the maze.
+    """
     for mark, group in groupby(lines, lambda line: line.text.lstrip()[:1]):
         block = list(group)
         rests = [line.text.lstrip()[1:] for line in block] if mark in ("#", "*", ";", "%") else []
         if len(rests) > 2 and all(rest[:1] in " /" for rest in rests):
             text = "\n".join(rests)
-            if mark not in text or (is_program and 2 * mark in text and any(map(_is_remark, rests))):
+            if mark not in text or (is_program and 2 * mark in text and any(map(_is_prose, rests))):
                 block = [Line(line.number, rest) for line, rest in zip(block, rests, strict=True)]
         yield from block
 
 
-def _is_remark(text: str) -> bool:
+def _is_prose(text: str) -> bool:
     return text == "/" or any(len(set(word)) > 2 for word in _WORD.findall(text[:_SAMPLE_LENGTH]))
 
 
-def _bare(text: str) -> str:
+def _without_delimiters(text: str) -> str:
     text = _OPENER.sub("", text, count=1)
     if text.endswith('";') and text.count('"') == 1:  # This ends a string that began on an earlier line.
         text = text[:-2].removesuffix(")")
@@ -110,21 +123,21 @@ def _strings(lines: Sequence[Line]) -> Iterator[Line]:
             yield from (Line(number, row) for row in (match[1] or match[2] or "").split("\\n") if len(row) > 2)
 
 
-def _in_lines(lines: Sequence[Line]) -> Iterator[Found]:
+def _candidates_in(lines: Sequence[Line]) -> Iterator[Candidate]:
     for delimiter in ",;\t ":
         for run in _runs(lines, partial(_has_fields, delimiter=delimiter)):
             run = [line for line in run if line.text.strip(" ")]
             if len(run) > 1:
-                yield Found("fields", run, [_fields(line.text, delimiter) for line in run])
+                yield Candidate("fields", run, [_fields(line.text, delimiter) for line in run])
     for run in _runs(lines, _is_drawing):
         if any(re.search(r"[-_\u2500-\u257f]", line.text) for line in run) and len(run) > 1:
-            yield Found("drawing", run)
+            yield Candidate("drawing", run)
     for walls in (WALL_LETTERS, *_other_walls(lines)):
         runs = _runs(lines, partial(_is_row, walls=walls, unknown=_unknown_among(walls)))
         for run in (run for run in runs if len(run) > 2 or walls == WALL_LETTERS):
             if any(wall in line.text for line in run for wall in walls):
-                yield Found("letters", run)
-    yield from (Found("letters", run) for run in _runs(lines, _has_digits) if len(run) > 1)
+                yield Candidate("letters", run)
+    yield from (Candidate("letters", run) for run in _runs(lines, _has_digits) if len(run) > 1)
 
 
 def _fields(text: str, delimiter: str) -> list[str]:
@@ -229,8 +242,8 @@ def _is_outer_wall(text: str) -> bool:
     return 4 * (sum(map(text.count, " .0")) + 2 * blank_fields) <= len(text)
 
 
-def _arrays(text: str) -> Iterator[Found]:
-    """An array of rows, or one flat array, in any language that writes them in brackets."""
+def _arrays(text: str) -> Iterator[Candidate]:
+    """Yields each array of rows and each flat array, in any language that writes them in brackets."""
     group: list[tuple[int, str]] = []
     number, counted, end = 1, 0, 0
     for match in _ARRAY.finditer(text):
@@ -238,12 +251,13 @@ def _arrays(text: str) -> Iterator[Found]:
             yield _array(group)
             group = []
         number, counted, end = number + text.count("\n", counted, match.start()), match.start(), match.end()
-        group += [(number, match[0][1:-1])] * (len(group) <= MAX_GRID_SIDE)
+        if len(group) <= MAX_GRID_SIDE:  # One row too many is enough for the reader to refuse the grid.
+            group.append((number, match[0][1:-1]))
     if group:
         yield _array(group)
 
 
-def _array(group: list[tuple[int, str]]) -> Found:
+def _array(group: list[tuple[int, str]]) -> Candidate:
     def items(text: str) -> list[str]:
         return [item[1:-1] if item[0] in "'\"" else item for item in _TOKEN.findall(text) if item]
 
@@ -257,7 +271,7 @@ def _array(group: list[tuple[int, str]]) -> Found:
         width = _width_of(flat)
         rows = [flat[at : at + width] for at in range(0, len(flat), width)]
         lines = [lines[0]] * (len(rows) - 1) + lines[-1:]
-    return Found("fields", lines, rows)
+    return Candidate("fields", lines, rows)
 
 
 def _wall_share(flat: list[str], width: int) -> float:
@@ -267,7 +281,7 @@ def _wall_share(flat: list[str], width: int) -> float:
 
 def _is_wrapped(flat: list[str], line_width: int) -> bool:
     width = _width_of(flat)
-    return width < len(flat) and _wall_share(flat, width) > _wall_share(flat, line_width) + 0.04
+    return width < len(flat) and _wall_share(flat, width) > _wall_share(flat, line_width) + _MIN_REWRAP_GAIN
 
 
 def _width_of(flat: list[str]) -> int:
@@ -275,10 +289,10 @@ def _width_of(flat: list[str]) -> int:
     share = partial(_wall_share, flat)
     widths = [width for width in range(4, min(len(flat) // 4, MAX_GRID_SIDE) + 1) if len(flat) % width == 0]
     best = max(widths, key=lambda width: (share(width), -abs(width * width - len(flat))), default=0)
-    return best if best and share(best) > 0.85 else len(flat)
+    return best if best and share(best) > _MIN_FLAT_WALL_SHARE else len(flat)
 
 
-def _is_convincing(found: Found) -> bool:
+def _looks_like_a_maze(found: Candidate) -> bool:
     """Among other text, a maze must have inner walls, which a banner lacks, and few kinds of cell, unlike a table."""
     rows = [row[:_SAMPLE_LENGTH] for row in (found.rows or [line.text.strip() for line in found.lines])[:_SAMPLE_ROWS]]
     if len(rows) < 3 or sorted(map(len, rows))[len(rows) // 2] < 3:

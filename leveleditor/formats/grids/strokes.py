@@ -2,18 +2,22 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from leveleditor.formats.base import Cell, Source
 from leveleditor.formats.grids.cells import Cells, marked_ends
 from leveleditor.formats.grids.lines import Line
-from leveleditor.formats.grids.plan import Plan, require_size, with_ends
+from leveleditor.formats.grids.plan import Plan, plan_of_edges, require_size
 from leveleditor.formats.limits import MAX_GRID_TEXT_BYTES
 from leveleditor.geometry.arrays import Bools, Ints
 from leveleditor.mazes.grid import EdgeWalls
 
+# The pitch is the width of a cell, in characters.
 _MAX_PITCH = 12
+# A pitch must fit this share of the upright lines. The few that it does not fit can then be reported as mistakes.
+_MIN_ALIGNED_SHARE = 0.93
 _PLAIN_ARMS = {"|": "VERTICAL", "-": "HORIZONTAL", "_": "HORIZONTAL"}
 
 
@@ -47,13 +51,12 @@ def read(source: Source, lines: Sequence[Line]) -> Plan:
     def cell_at(x: int, y: int) -> Cell:
         return min(x // width, columns - 1), min(max(y - is_underlined, 0) // height, rows - 1)
 
-    ends = start and cell_at(*start), list(dict.fromkeys(cell_at(*each) for each in finishes))
-    guess = f"a cell is {width} by {height} characters"
-    return with_ends(Plan(np.zeros((rows, columns), bool), EdgeWalls(north, west), *ends, [guess]))
+    plan = plan_of_edges(EdgeWalls(north, west), start, finishes, cell_at)
+    return replace(plan, guesses=[f"a cell is {width} by {height} characters"])
 
 
 def _arms(letters: Cells, *words: str) -> Bools:
-    """Unicode's name of a box-drawing character says which ways its lines go."""
+    """Marks the characters with a line in one of these directions, as their Unicode names tell."""
 
     def has_arm(letter: str) -> bool:
         name = unicodedata.name(letter, "") if "\u2500" <= letter <= "\u257f" else _PLAIN_ARMS.get(letter, "")
@@ -64,5 +67,5 @@ def _arms(letters: Cells, *words: str) -> Bools:
 
 def _pitch(counts: Ints) -> int:
     """Returns the widest spacing that nearly all upright lines keep to."""
-    fitting = (each for each in range(_MAX_PITCH, 0, -1) if counts[::each].sum() >= 0.93 * counts.sum())
+    fitting = (each for each in range(_MAX_PITCH, 0, -1) if counts[::each].sum() >= _MIN_ALIGNED_SHARE * counts.sum())
     return next(each for each in fitting if counts[each::each].any())

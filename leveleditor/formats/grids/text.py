@@ -18,17 +18,24 @@ from leveleditor.formats.grids.cells import (
     WALL_LETTERS,
     Cells,
     is_number,
-    plan_of,
+    plan_of_cells,
 )
 from leveleditor.formats.grids.lines import Line, aligned, lines_of
-from leveleditor.formats.grids.plan import Plan, border_of, chosen_layer, require_size
-from leveleditor.formats.grids.search import Found, find_mazes
+from leveleditor.formats.grids.masks import (
+    border_of,
+    bounds_of,
+)
+from leveleditor.formats.grids.plan import WALLED_BORDER_SHARE, Plan, chosen_layer, require_size
+from leveleditor.formats.grids.search import Candidate, find_mazes
 
 # A map of cub3D names its textures, and its start is the way that the player faces.
 _CUB_HEADER, _CUB_STARTS = re.compile(r"^\s*+(NO|SO|WE|EA) ", re.MULTILINE), "NSEW"
 # With fewer cells than this, blank columns may well be corridors between straight walls.
 _MIN_SPACED_CELLS = 4
-_TRUTHS = {"true": "1", "false": "0", "": " "}
+# A header holds at most the size, the start and the finish.
+_MAX_HEADER_LINES = 3
+_FIELD_ALIASES = {"true": "1", "false": "0", "": " "}
+# A line of half blocks becomes two rows: the upper halves, which keep the marks, and the lower halves.
 _HALVES = str.maketrans(HALF_BLOCKS, "\u2588 "), str.maketrans(HALF_BLOCKS + "SPGEF", " \u2588     ")
 _NO_MAZE = "no maze was found in this file, which seems to be other text; a maze is rows of # or X, of numbers, or +--+"
 
@@ -47,7 +54,7 @@ def read_plan(source: Source, options: ReadOptions) -> Plan:
     return replace(plan, guesses=guesses, layers=layers, layer=layers[index], lines=span)
 
 
-def _warn_if_left_out(source: Source, line: Line, found: Found, plan: Plan) -> None:
+def _warn_if_left_out(source: Source, line: Line, found: Candidate, plan: Plan) -> None:
     """The line above or below a maze may be a row that shares its line with other text, or has a bad cell."""
     row, text = found.lines[len(found.lines) // 2].text, line.text.strip()
     signs = {sign for sign in row if not sign.isalpha() and sign != " "} | {*plan.walls, *"|+"}
@@ -62,16 +69,16 @@ def _warn_if_left_out(source: Source, line: Line, found: Found, plan: Plan) -> N
         source.warn(line.number, f"{text!r} lies outside the maze, and was skipped; put it in a cell or in a gap")
 
 
-def _plan(source: Source, found: Found, options: ReadOptions) -> Plan:
+def _plan(source: Source, found: Candidate, options: ReadOptions) -> Plan:
     is_cub = source.path.suffix.lower() == ".cub" or bool(_CUB_HEADER.search(source.head))
     starts = _CUB_STARTS if is_cub else STARTS
     if found.style == "fields":
-        return plan_of(source, _cells_of_fields(source, found), options, starts)
+        return plan_of_cells(source, _cells_of_fields(source, found), options, starts)
     if found.style == "drawing" and not options.wall:
         lines = aligned([line for line in found.lines if line.text.strip()])
         return (posts if posts.has_posts(lines) else strokes).read(source, lines)
     cells = _cells_of_letters(source, found.lines if is_cub else _without_header(found.lines))
-    return plan_of(source, cells, options, starts)
+    return plan_of_cells(source, cells, options, starts)
 
 
 def _without_header(lines: Sequence[Line]) -> Sequence[Line]:
@@ -79,12 +86,12 @@ def _without_header(lines: Sequence[Line]) -> Sequence[Line]:
     usual = sorted(len(line.text) for line in lines)[len(lines) // 2]
     is_short = [line.text.replace(" ", "").isdecimal() and len(line.text) < usual - 1 for line in lines]
     is_footer = [short and len(line.text.split()) > 1 for short, line in zip(is_short, lines, strict=True)]
-    return lines[_leading(is_short) : len(lines) - _leading(is_footer[::-1])]
+    return lines[_header_length(is_short) : len(lines) - _header_length(is_footer[::-1])]
 
 
-def _leading(flags: list[bool]) -> int:
-    """Counts the flags at the start. A header has at most three lines."""
-    return flags.index(False) if False in flags[:4] else 0
+def _header_length(flags: list[bool]) -> int:
+    """Counts the leading flags, or returns 0 if they are too many for a header."""
+    return flags.index(False) if False in flags[: _MAX_HEADER_LINES + 1] else 0
 
 
 def _cells_of_letters(source: Source, lines: Sequence[Line]) -> Cells:
@@ -106,16 +113,16 @@ def _cells_of_letters(source: Source, lines: Sequence[Line]) -> Cells:
     return Cells.of_letters(rows, width)
 
 
-def _cells_of_fields(source: Source, found: Found) -> Cells:
+def _cells_of_fields(source: Source, found: Candidate) -> Cells:
     rows, numbers = list(found.rows), [line.number for line in found.lines]
     # The grid's size may come first, and then the places of its ends.
-    header = _leading([len(row) < len(rows[-1]) // 2 for row in rows]) * (len(rows) > 2)
+    header = _header_length([len(row) < len(rows[-1]) // 2 for row in rows]) * (len(rows) > 2)
     rows, numbers = rows[header:], numbers[header:]
     if sum(not row[-1] for row in rows) >= len(rows) - 1 and is_number(rows[0][0]):  # Each row ends in a comma.
         rows = [row if row[-1] else row[:-1] for row in rows]
-    if _counts_up([cell for cell in rows[0] if cell]):  # A table may number its columns and its rows.
+    if _are_labels([cell for cell in rows[0] if cell]):  # A table may number its columns and its rows.
         rows, numbers = rows[1:] or rows, numbers[1:] or numbers
-    if _counts_up([row[0] for row in rows if row]):
+    if _are_labels([row[0] for row in rows if row]):
         rows = [row[1:] for row in rows]
     require_size(source, width := max(map(len, rows)), len(rows))
     index = {MISSING: 0}
@@ -134,7 +141,7 @@ def _cells_of_fields(source: Source, found: Found) -> Cells:
 def _name_of(field: str) -> str:
     if re.fullmatch("0x[0-9a-fA-F]{1,8}", field):
         return str(int(field, 16))
-    return _TRUTHS.get(field.lower(), re.sub(r"(?<=\d)[.eE].*", "", field))
+    return _FIELD_ALIASES.get(field.lower(), re.sub(r"(?<=\d)[.eE].*", "", field))
 
 
 def _without_blank_margin(cells: Cells) -> Cells:
@@ -142,13 +149,14 @@ def _without_blank_margin(cells: Cells) -> Cells:
     is_filled = ~cells.among([" ", MISSING])
     if not is_filled.any():
         return cells
-    down, across = (slice(at[0], at[-1] + 1) for at in map(np.flatnonzero, (is_filled.any(1), is_filled.any(0))))
+    down, across = bounds_of(is_filled)
     inside = is_filled[down, across]
-    is_walled = border_of(inside).mean() > 0.75 and min(inside.shape) > 2 and not inside.all()
+    is_walled = border_of(inside).mean() > WALLED_BORDER_SHARE and min(inside.shape) > 2 and not inside.all()
     return Cells(cells.kinds[down, across], cells.names, cells.lines[down]) if is_walled else cells
 
 
-def _counts_up(cells: Sequence[str]) -> bool:
+def _are_labels(cells: Sequence[str]) -> bool:
+    """Tells whether the cells count up from 0, 1 or A, as the headings of a table do."""
     counts = [[str(at + first) for at in range(len(cells))] for first in (0, 1)]
     return len(cells) > 3 and cells in (*counts, [*string.ascii_uppercase[: len(cells)]])
 

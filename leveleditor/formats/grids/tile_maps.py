@@ -16,7 +16,7 @@ from pytiled_parser.parsers.json import layer as json_layer
 from pytiled_parser.parsers.tmx import layer as tmx_layer
 
 from leveleditor.formats.base import ReadOptions, Source
-from leveleditor.formats.grids.cells import Cells, plan_of
+from leveleditor.formats.grids.cells import Cells, plan_of_cells
 from leveleditor.formats.grids.lines import text_of
 from leveleditor.formats.grids.plan import Plan, chosen_layer, require_size
 from leveleditor.formats.limits import MAX_GRID_CELLS
@@ -57,7 +57,7 @@ def read_plan(source: Source, options: ReadOptions) -> Plan:
     except (*_MALFORMED, zlib.error, OSError, EOFError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise source.error(None, f"this seems to be a map of Tiled or LDtk, but it is damaged: {cause}") from None
-    plan = plan_of(source, cells, options)
+    plan = plan_of_cells(source, cells, options)
     guesses = [*plan.guesses, *[f'the layer is "{names[index]}"'] * (len(names) > 1 and not options.layer)]
     return replace(plan, guesses=guesses, layers=names, layer=names[index])
 
@@ -72,7 +72,7 @@ def _xml_layers(source: Source, text: str) -> Iterator[_Layer]:
         for data in layer.iter("data"):
             if not data.get("encoding"):
                 raise source.error(None, "this map has an XML element for each tile; in Tiled, set its format to CSV")
-            _require_unpackable(source, data.get("compression"), data.itertext())
+            _require_bounded_size(source, data.get("compression"), data.itertext())
         return _numbers(source, tmx_layer.parse(layer, "utf-8"))
 
     return (_Layer(layer.get("name", ""), partial(numbers, layer)) for layer in root.iter("layer"))
@@ -82,7 +82,9 @@ def _json_layers(source: Source, entry: dict[str, Any], prefix: str = "") -> Ite
     """Walks the worlds, the levels and the groups of either program."""
 
     def tiles() -> Ints:
-        _require_unpackable(source, entry.get("compression"), (each["data"] for each in entry.get("chunks") or [entry]))
+        _require_bounded_size(
+            source, entry.get("compression"), (each["data"] for each in entry.get("chunks") or [entry])
+        )
         whole: Any = {"name": "", "opacity": 1, "visible": True, "compression": "", **entry}
         if whole.get("encoding") == "csv":
             del whole["encoding"]
@@ -106,13 +108,13 @@ def _require_squares(source: Source, orientation: str | None) -> None:
         raise source.error(None, f"this is a {orientation} map of Tiled; only square cells can be read")
 
 
-def _require_unpackable(source: Source, compression: str | None, parts: Iterable[str]) -> None:
-    """The library would unpack any amount."""
+def _require_bounded_size(source: Source, compression: str | None, parts: Iterable[str]) -> None:
+    """Refuses a layer that decompresses to too many cells, because pytiled_parser has no limit of its own."""
     if compression not in (None, "", "zlib", "gzip"):
         raise source.error(None, f"this map is compressed with {compression}; in Tiled, set its format to CSV or zlib")
-    room = 4 * MAX_GRID_CELLS
+    room = 4 * MAX_GRID_CELLS  # A tile takes four bytes.
     for part in filter(str.strip, parts if compression else ()):
-        unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # The 32 accepts a header of either zlib or gzip.
         room -= len(unpacker.decompress(base64.b64decode(part), room + 1))
         if room < 0 or unpacker.unused_data:
             raise source.error(None, f"this layer unpacks to more than {MAX_GRID_CELLS:,} cells; crop it")

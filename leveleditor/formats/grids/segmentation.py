@@ -19,25 +19,30 @@ _MIN_CONTRAST = 32
 _MAX_CRISP_SHADES = 12
 # A mark's colour is at least this far from grey, and from any blend of the wall's colour and the floor's.
 _MIN_CHROMA = 46
+# A colour is red, green or blue if its middle channel lies below this share of its range. Yellow and cyan do not.
+_MAX_MIDDLE_CHANNEL = 0.72
 # Colours are sorted through a table with five bits of each channel.
 _PALETTE: Floats = np.indices((32, 32, 32)).reshape(3, -1).T * 8.0 + 4
 
 
-class Inks(NamedTuple):
-    """`tints` is 0 but for the pixels of marks. `colors` are those of the walls and of the floor."""
+class Segmentation(NamedTuple):
+    """`hues` holds RED, GREEN, BLUE or OTHER_COLOR for a mark's pixels, and 0 elsewhere.
+
+    `colors` are those of the walls and of the floor. A crisp picture has no anti-aliasing and no compression noise.
+    """
 
     wall: Bools
-    tints: NDArray[np.uint8]
+    hues: NDArray[np.uint8]
     colors: tuple[str, str]
     is_crisp: bool
 
-    def inverted(self) -> "Inks":
-        """The commonest of the other inks is the wall. It may have passed for a mark, as blue on black does."""
-        wall = ~self.wall & (self.tints == np.argmax(np.bincount(self.tints[~self.wall])))
-        return self._replace(wall=wall, tints=self.tints * ~wall, colors=self.colors[::-1])
+    def inverted(self) -> "Segmentation":
+        """Makes the commonest other colour the wall. That may have been taken for a mark, as blue on black is."""
+        wall = ~self.wall & (self.hues == np.argmax(np.bincount(self.hues[~self.wall])))
+        return self._replace(wall=wall, hues=self.hues * ~wall, colors=self.colors[::-1])
 
 
-def inks_of(picture: Image.Image, walls: Sequence[str], threshold: int = 0) -> Inks | None:
+def segment(picture: Image.Image, walls: Sequence[str], threshold: int = 0) -> Segmentation | None:
     """Walls are dark, unless their colours are given. Returns None for a picture of one shade."""
     shades = picture.convert("L")
     used = np.flatnonzero(shades.histogram())
@@ -55,15 +60,15 @@ def inks_of(picture: Image.Image, walls: Sequence[str], threshold: int = 0) -> I
         return None
     else:
         wall = np.asarray(shades) < (threshold or _threshold(np.asarray(shades), int(used[0]), int(used[-1])))
-    # The middle has no margin.
+    # The main colours are sampled in the middle, because a margin may have any colour.
     middle = tuple(slice(side // 5, side - side // 5, side // 1024 | 1) for side in wall.shape)
     dark, light = (_main_color(index[middle][flags[middle]], index, flags) for flags in (wall, ~wall))
-    tints = _tints(dark, light)[index]
+    hues = _mark_hues(dark, light)[index]
     if not walls:
-        wall &= tints == 0
-    tints[wall] = 0
+        wall &= hues == 0
+    hues[wall] = 0
     first, second = ("#" + bytes(np.rint((color - 4) * 255 / 248).astype(np.uint8)).hex() for color in (dark, light))
-    return Inks(wall, tints, (first, second), len(used) <= _MAX_CRISP_SHADES)
+    return Segmentation(wall, hues, (first, second), len(used) <= _MAX_CRISP_SHADES)
 
 
 def pale_threshold(picture: Image.Image) -> int:
@@ -86,16 +91,17 @@ def _main_color(sample: NDArray[np.uint16], index: NDArray[np.uint16], flags: Bo
     coarse = (_PALETTE // 64 @ [16, 4, 1]).astype(np.int64)
     chroma = np.ptp(_PALETTE, axis=1)
     weights = counts * np.select([chroma < _MIN_CHROMA / 2, chroma < 160], [8, 5], 1)
-    # Noise spreads one colour over many entries, so the commonest is sought among its like.
+    # Noise spreads one colour over many entries, so the commonest coarse bin is chosen first, and then its entry.
     color: Floats = _PALETTE[np.argmax(counts * (coarse == np.argmax(np.bincount(coarse, weights))))]
     return color
 
 
-def _tints(dark: Floats, light: Floats) -> NDArray[np.uint8]:
+def _mark_hues(dark: Floats, light: Floats) -> NDArray[np.uint8]:
+    """Returns the hue of each entry of the palette, or 0 if it is no mark. Smoothed edges blend wall and floor."""
     along = light - dark
     blend = np.clip((_PALETTE - dark) @ along / (along @ along + 1), -0.3, 1.3)[:, None] * along + dark
     is_mark = (norm(_PALETTE - blend) > _MIN_CHROMA) & (np.ptp(_PALETTE, axis=1) > _MIN_CHROMA)
     is_mark &= np.minimum(norm(_PALETTE - dark), norm(_PALETTE - light)) > 1.5 * _MIN_CHROMA
     low, middle, high = np.sort(_PALETTE, axis=1).T
-    hue = np.where(middle - low < 0.72 * (high - low), np.argmax(_PALETTE, axis=1) + RED, OTHER_COLOR)
+    hue = np.where(middle - low < _MAX_MIDDLE_CHANNEL * (high - low), np.argmax(_PALETTE, axis=1) + RED, OTHER_COLOR)
     return (hue * is_mark).astype(np.uint8)
