@@ -41,6 +41,18 @@ def test_help_opens_the_manual_whose_links_and_pictures_work(designer):
     designer.window.activateWindow()
 
 
+def test_a_picture_in_the_manual_does_not_cover_the_text_above_it(designer):
+    designer.command("Manual")
+    manual = designer.window.findChild(Manual)
+    wait_until(manual.isVisible)
+    follow(designer, manual, "a first level")
+    document = manual.browser.document()
+    picture = document.find("\N{OBJECT REPLACEMENT CHARACTER}").block()
+    assert document.documentLayout().blockBoundingRect(picture).height() > 400
+    manual.close()
+    designer.window.activateWindow()
+
+
 def test_the_welcome_page_starts_the_sample_game(designer, monkeypatch):
     started = []
     monkeypatch.setattr(QProcess, "startDetached", lambda *command: started.append(command))

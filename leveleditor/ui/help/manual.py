@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QKeySequence, QShortcut, QTextBlock, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QColor, QImage, QKeySequence, QShortcut, QTextBlock, QTextCursor, QTextTable
 from PySide6.QtWidgets import QLineEdit, QPushButton, QTextBrowser, QWidget
 
 from leveleditor.locations import MANUAL
@@ -17,10 +17,20 @@ _CONTENTS = QUrl("index.md")
 _SIZE, _PICTURE_WIDTH, _MARGIN = (920, 680), 820, 24
 
 
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        """The layout asks for each picture as it measures it, so the picture gets the room that it needs."""
+        picture, ratio = QImage(str(MANUAL / QUrl(name).path())), self.devicePixelRatioF()
+        picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        self.document().addResource(kind, QUrl(name), picture)
+        return picture
+
+
 class Manual(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Manual")
-        self.browser = QTextBrowser(openLinks=False)
+        self.browser = _Browser(openLinks=False)
         self.browser.anchorClicked.connect(self.go_to)
         self.back, self.contents = QPushButton("Back", autoDefault=False), QPushButton("Contents", autoDefault=False)
         self.back.clicked.connect(self._go_back)
@@ -61,15 +71,9 @@ class Manual(Dialog):
         return [document.findBlockByNumber(number) for number in range(document.blockCount())]
 
     def _show(self, page: Path) -> None:
-        self.page, text, document = page, page.read_text("utf-8"), self.browser.document()
-        document.setMarkdown(text)
+        self.page, document = page, self.browser.document()
+        document.setMarkdown(page.read_text("utf-8"))
         document.setDocumentMargin(_MARGIN)
-        ratio = self.devicePixelRatioF()
-        for name in re.findall(r"!\[[^]]*\]\(([^)]+)\)", text):
-            picture = QImage(str(MANUAL / name))
-            picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
-            picture.setDevicePixelRatio(ratio)
-            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
         self._space_out()
         self.browser.moveCursor(QTextCursor.MoveOperation.Start)  # The view scrolls to the cursor when it is shown.
         document.pageCount()  # This lays the whole page out, so that it can be scrolled at once.

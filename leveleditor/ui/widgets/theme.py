@@ -93,7 +93,8 @@ def apply_theme(name: str) -> None:
         (theme.window, (Role.AlternateBase,)),
         (theme.text, (Role.Text, Role.WindowText, Role.ButtonText, Role.ToolTipText)),
         (theme.faint, (Role.PlaceholderText,)),
-        (theme.accent, (Role.Highlight, Role.Link, Role.Accent)),
+        (theme.accent, (Role.Highlight, Role.Accent)),
+        (theme.link, (Role.Link,)),
         ("#ffffff", (Role.HighlightedText,)),
     ):
         for role in roles:
