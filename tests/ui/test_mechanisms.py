@@ -39,10 +39,28 @@ def test_a_drag_wires_a_switch_and_the_wire_shows_in_its_colour(designer, in_pla
     designer.drag((-5, 0, 3), (0, 1, -3))
     designer.keys("Q")
     assert (designer["wall"].when, designer.steps) == (("!amber",), ["Place switch"])
+    assert [item.role for item in designer.document.selected] == ["switch"]
     with_wire = count_near(designer.picture(), AMBER)
     designer.command("Wires and Paths")
     assert with_wire > count_near(designer.picture(), AMBER) + 60
     designer.command("Wires and Paths")
+
+
+def test_a_new_gates_switch_can_be_dragged_away_at_once(designer):
+    designer.open(yard(wall(z=0, length=8))).use_plan()
+    designer.tool("gate")
+    designer.click((0, 0, 0))
+    gate, switch = designer.new
+    designer.keys("W")
+    designer.drag(switch.position, (-4, 0, 5))
+    assert designer[gate.id] == gate and designer[switch.id].position[::2] == (-4, 5)
+
+
+def test_the_panel_tells_two_switches_apart_by_their_places(designer):
+    designer.open(yard(SWITCH, presets.piece("switch", (3, 0, 4), signal="amber"), GATE))
+    rows = wiring(designer).list.topLevelItem(0)
+    assert {rows.child(row).text(0) for row in (0, 1)} == {f"On by a switch at ({x}, 0.1, 4)" for x in (0, 3)}
+    reveal(designer.window.inspector)
 
 
 def test_the_panel_previews_a_signal_and_renames_it(designer):

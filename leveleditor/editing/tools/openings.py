@@ -240,7 +240,7 @@ class OpeningTool(Tool):
         group = next((item.group for item in edit.put if self.document.groups.copies_around(item.group)), "")
         fillings = [door] if self._filling == "door" else self._gate_and_switch(door, face.normal)
         edit += Edit([self.workspace.on_current_layer(with_field(item, "group", group)) for item in fillings])
-        return Proposal(f"Place {self._filling}", edit, select_result=True, marks=marks, finish=self._select_the_door)
+        return Proposal(f"Place {self._filling}", edit, select_result=True, marks=marks, finish=self._select_one)
 
     def _gate_and_switch(self, door: Rectangle, normal: Floats) -> list[LevelObject]:
         """It takes the signal of a switch that works nothing yet. Failing that, it gets a switch on the near side."""
@@ -258,5 +258,7 @@ class OpeningTool(Tool):
         )
         return [gate, *added]
 
-    def _select_the_door(self) -> None:
-        self.document.select(item.id for item in self.document.selected if item.is_door_or_gate)
+    def _select_one(self) -> None:
+        """A new switch is what is moved next, and would lie under an arrow of its gate if that were selected."""
+        switches = [item.id for item in self.document.selected if item.role == "switch"]
+        self.document.select(switches or [item.id for item in self.document.selected if item.is_door_or_gate])

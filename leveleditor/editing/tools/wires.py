@@ -133,14 +133,19 @@ class SwitchTool(WireTool):
             return None
         switch = new_switch(self.workspace, feet)
 
+        def select() -> None:
+            self.document.select(item.id for item in self.document.selected if item.role == "switch")
+
         def follow(pointer: Pointer) -> Proposal:
             hit = self.workspace.target(pointer)
             if hit and hit.item.role == "switch":  # The new one joins the old one's signal.
                 joined = new_switch(self.workspace, feet, hit.item.signal)
                 marks = [Lines(arc(feet, hit.point), joined.color, 3), Label(hit.point, "Acts on the same signal")]
-                return Proposal("Place switch", Edit([joined]), marks=marks)
+                return Proposal("Place switch", Edit([joined]), select_result=True, marks=marks)
             wire = self._wire(switch, pointer, takes_floors=False)
-            return replace(wire, label="Place switch", edit=Edit([switch]) + wire.edit)
+            return replace(
+                wire, label="Place switch", edit=Edit([switch]) + wire.edit, select_result=True, finish=select
+            )
 
         return follow
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QSlider, QTreeWidget, QTreeWidgetItem, QWidget
 
-from leveleditor.analysis.findings import named
+from leveleditor.analysis.findings import named, place
 from leveleditor.editing.operations.wires import renamed
 from leveleditor.editing.workspace import Workspace
 from leveleditor.model.errors import LevelError
@@ -114,9 +114,10 @@ class WiringPanel(QWidget):
             QTreeWidgetItem(parent, [f"Nothing {verb} it"]).setIcon(0, theme.icon("alert", "#e0a020"))
         counts = Counter(map(kind_of, objects))
         for each in objects:
-            what = _role_of(each, wire, is_source)
-            title = named(each) if each.name or counts[kind_of(each)] > 1 else f"a {kind_of(each)}"
-            child = QTreeWidgetItem(parent, [f"{what} {title}"])
+            what, kind = _role_of(each, wire, is_source), kind_of(each)
+            # The wire's name is in the row above, and here would leave no room for the place.
+            unnamed = f"a {kind} at {place(each.position)}" if counts[kind] > 1 else f"a {kind}"
+            child = QTreeWidgetItem(parent, [f"{what} {named(each) if each.name else unnamed}"])
             child.setToolTip(0, theme.plain_tip(f"{what} {named(each)}"))
             child.setData(0, _IDS, each.id)
 
@@ -132,8 +133,8 @@ class WiringPanel(QWidget):
         self.slider.setEnabled(bool(self._document.movers[0]))
         self.time.setText(f"{seconds:.1f} s")
         was_blocked = self.list.blockSignals(True)
-        for place, wire in enumerate(self.wires):
-            if wire.kind == "signal" and (item := self.list.topLevelItem(place)):
+        for number, wire in enumerate(self.wires):
+            if wire.kind == "signal" and (item := self.list.topLevelItem(number)):
                 item.setCheckState(
                     0, Qt.CheckState.Checked if wire.name in (preview.signals or ()) else Qt.CheckState.Unchecked
                 )
@@ -146,9 +147,9 @@ class WiringPanel(QWidget):
         preview.seek(share * preview.span)
 
     def _edited(self, item: QTreeWidgetItem) -> None:
-        if (place := self.list.indexOfTopLevelItem(item)) < 0:
+        if (number := self.list.indexOfTopLevelItem(item)) < 0:
             return
-        wire, preview = self.wires[place], self._workspace.preview
+        wire, preview = self.wires[number], self._workspace.preview
         if item.text(0) == wire.name:
             others = (preview.signals or frozenset()) - {wire.name}
             preview.set_signals(others | {wire.name} if item.checkState(0) == Qt.CheckState.Checked else others)
