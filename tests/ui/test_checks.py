@@ -9,6 +9,8 @@ from leveleditor.analysis.worker.messages import points_in
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GOOD
 from leveleditor.model import presets
+from leveleditor.ui.checks.place_list import Place
+from leveleditor.ui.widgets.basics import reveal
 from tests.analysis.halls import hall
 from tests.levels import count_near, floor, wall, yard
 from tests.ui.designer import settle, wait_until
@@ -42,6 +44,15 @@ def click_problem(designer, code, on_fix=False):
     row = [problem.code for problem in problems.problems].index(code)
     texts = problems.texts_in(row, problems.visualItemRect(problems.item(row)).top())
     designer.click_on(problems.viewport(), texts[on_fix].topLeft() + QPoint(8, 6))
+
+
+def test_a_long_step_of_the_route_is_wrapped_and_shown_whole(designer):
+    steps = designer.window.problems.steps
+    reveal(steps)
+    steps.show_places([Place(text, "", (0, 0, 0)) for text in ("Press the switch at (1, 2, 3), " * 3, "Finish")])
+    settle()
+    long, short = (steps.visualItemRect(steps.item(row)) for row in (0, 1))
+    assert long.height() > short.height() and short.bottom() < steps.viewport().height() < short.bottom() + 10
 
 
 def test_the_verdict_and_the_route_follow_each_edit(checking):

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from leveleditor.model.values import Vec3
 from leveleditor.ui.widgets import theme
+from leveleditor.ui.widgets.handlers import safe_handlers
 
-_MAX_ROWS = 7
+_MAX_LINES = 8
 
 
 class Place(NamedTuple):
@@ -21,6 +22,7 @@ class Place(NamedTuple):
     color: str | None = None
 
 
+@safe_handlers
 class PlaceList(QListWidget):
     """It is hidden while it has fewer than two rows, which would say nothing."""
 
@@ -31,6 +33,9 @@ class PlaceList(QListWidget):
         self.setIconSize(QSize(12, 12))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setWordWrap(True)
         self.itemClicked.connect(lambda item: go_to(self._places[self.row(item)]))
 
     def show_places(self, places: list[Place]) -> None:
@@ -42,5 +47,14 @@ class PlaceList(QListWidget):
                 item.setToolTip(theme.plain_tip(place.tip))
                 if place.color:
                     item.setData(Qt.ItemDataRole.DecorationRole, QColor(place.color))
-            self.setFixedHeight(min(len(places), _MAX_ROWS) * self.sizeHintForRow(0) + 2 * self.frameWidth() + 4)
+            self._fit_rows()
         self.setVisible(len(places) > 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        self.doItemsLayout()
+        rows = sum(self.visualItemRect(self.item(row)).height() for row in range(min(self.count(), _MAX_LINES)))
+        self.setFixedHeight(min(rows, _MAX_LINES * self.fontMetrics().height()) + 2 * self.frameWidth() + 4)
