@@ -84,8 +84,10 @@ def test_a_grids_ends_are_placed_by_clicking_its_preview(designer, tmp_path):
             box.picture, QPoint(*box.picture.view.project([col * 2 + 1, 0, row * 2 + 1]).astype(int).tolist())
         )
 
+    before = box.picture.geometry()
     click(0, 0)
     wait_until(lambda: not ok_button(box).isEnabled())
+    assert box.picture.geometry() == before
     click(3, 2)
     designer.choose(box.form.editor("click"), "The finish")
     click(2, 1)

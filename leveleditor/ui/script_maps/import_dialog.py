@@ -347,7 +347,8 @@ class ImportDialog(Dialog):
     def _say(self, note: str, usable: bool, warnings: Sequence[str] = ()) -> None:
         set_note(self.note, note, is_error=not usable)
         self.warnings.setPlainText("\n".join(line.replace(str(self._path), self._path.name, 1) for line in warnings))
-        self.warnings.setVisible(bool(warnings))
+        if warnings:  # It then stays, so that the maze does not move between two clicks.
+            self.warnings.show()
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(usable)
 
 
