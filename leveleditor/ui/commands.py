@@ -76,6 +76,8 @@ class ListMenu:
 
     menu: str
     fill: Callable[[QMenu], None]
+    # Whether the command palette finds its entries too.
+    in_palette: bool = False
 
     def refill(self, menu: QMenu) -> None:
         menu.clear()
@@ -120,6 +122,7 @@ class Commands(dict[str, QAction]):
         self._window, self._document, self._preferences, self._is_playing = window, document, preferences, is_playing
         # The command that last had each shortcut.
         self._holders: dict[str, str] = {}
+        self._palette_lists: list[ListMenu] = []
 
     def install(self, entries: MenuEntries) -> None:
         """Fills the menu bar, in the order of the entries, and loads the shortcuts."""
@@ -127,6 +130,7 @@ class Commands(dict[str, QAction]):
             menu = self._menu(entry.menu)
             if isinstance(entry, ListMenu):
                 menu.aboutToShow.connect(partial(entry.refill, menu))
+                self._palette_lists += [entry] * entry.in_palette
                 continue
             if entry.starts_section and menu.actions():
                 menu.addSeparator()
@@ -173,6 +177,14 @@ class Commands(dict[str, QAction]):
             group = record.menu
             menu.addAction(self[record.name])
         return menu
+
+    def for_palette(self) -> dict[Action, QAction]:
+        """Returns every command, and then the entries of lists such as the samples."""
+        found = {record: self[name] for name, record in self.records.items()}
+        for entry in self._palette_lists:
+            entry.refill(menu := self.menus[entry.menu])
+            found |= {Action("", each.iconText(), "", each.trigger, menu=entry.menu): each for each in menu.actions()}
+        return found
 
     def keys_of(self, name: str) -> str:
         """Returns a command's first shortcut as this system writes it, or "" if it has none."""

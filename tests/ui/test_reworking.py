@@ -48,6 +48,13 @@ def test_the_palette_knows_the_usual_names(designer, typed, tool):
     assert designer.window.interaction.tool_name == tool
 
 
+def test_the_palette_opens_templates_and_samples(designer):
+    designer.command("key and door")
+    assert len(designer.document.with_role("key", "door")) == 2
+    designer.command("sample playroom")
+    assert designer.document.settings.name == "Playroom"
+
+
 def test_a_rectangle_is_drawn_on_a_floor_on_a_wall_and_upright(designer):
     designer.open(yard(wall(z=-4, length=8))).tool("rectangle")
     designer.drag((1, 0, 1), (4, 0, 3))

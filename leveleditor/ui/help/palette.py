@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItem, QWidget
 
 from leveleditor.ui.commands import Action, Commands
@@ -36,7 +36,7 @@ def _blank() -> QIcon:
 class CommandPalette(Dialog):
     def __init__(self, parent: QWidget, commands: Commands) -> None:
         super().__init__(parent, "Commands")
-        self._commands = commands
+        self._commands = commands.for_palette()
         self._found: list[Action] = []
         self.setWindowFlags(Qt.WindowType.Popup)
         self.search = QLineEdit(placeholderText="Type a command")
@@ -60,13 +60,13 @@ class CommandPalette(Dialog):
 
     def _find(self, query: str) -> None:
         commands = self._commands
-        ranks = {action: match_rank(action, query) for action in commands.records.values()}
+        ranks = {action: match_rank(action, query) for action in commands}
         found = [action for action, rank in ranks.items() if rank is not None]
-        self._found = sorted(found, key=lambda action: (ranks[action], not commands[action.name].isEnabled()))
+        self._found = sorted(found, key=lambda action: (ranks[action], not commands[action].isEnabled()))
         self.list.clear()
         for action in self._found:
-            command = commands[action.name]
-            keys = commands.keys_of(action.name)
+            command = commands[action]
+            keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             item = QTreeWidgetItem(self.list, [action.plain_title, action.menu.replace("/", " › "), keys])
             item.setIcon(0, _blank() if command.icon().isNull() else command.icon())
             item.setToolTip(0, action.tip)
@@ -76,12 +76,12 @@ class CommandPalette(Dialog):
             QTreeWidgetItem(self.list, ["No command matches"]).setDisabled(True)
         # Enter runs only a command that matches as well as the best one does.
         best = (row for row, action in enumerate(self._found) if ranks[action] == ranks[self._found[0]])
-        row = next((row for row in best if commands[self._found[row].name].isEnabled()), -1)
+        row = next((row for row in best if commands[self._found[row]].isEnabled()), -1)
         self.list.setCurrentIndex(self.list.model().index(row, 0))
 
     def _run(self) -> None:
         if (row := self.list.currentIndex().row()) >= 0:
-            command = self._commands[self._found[row].name]
+            command = self._commands[self._found[row]]
             self.accept()
             # A command's own dialog could otherwise see this one deleted while its key event is still being handled.
             QTimer.singleShot(0, command, command.trigger)
