@@ -1,6 +1,7 @@
 // Shows one card at a time over the game, and moves among its buttons by the arrow keys or a gamepad.
 
 import { element } from "./dom.js";
+import { clamp } from "./vectors.js";
 
 /** @typedef {Node | string | false} Part */
 /** @typedef {[title: string, action: () => void] | false} Choice */
@@ -51,6 +52,18 @@ export function moveFocus(step) {
 }
 
 /**
+ * Steps the focused slider or list, as the left and right arrow keys do. From anything else, it moves the focus.
+ * @param {number} step
+ */
+export function adjustFocused(step) {
+  const field = document.activeElement;
+  if (field instanceof HTMLSelectElement) field.selectedIndex = clamp(field.selectedIndex + step, 0, field.length - 1);
+  else if (field instanceof HTMLInputElement && field.type === "range") field.stepUp(step);
+  else return moveFocus(step);
+  field.dispatchEvent(new Event("input"));
+}
+
+/**
  * A card with nothing to choose, for when the game cannot go on.
  * @param {string} title
  * @param {string} text
@@ -60,7 +73,7 @@ export function showFailure(title, text) {
 }
 
 window.addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof HTMLElement && event.target.matches("textarea, select, [type=text]");
+  const isTyping = event.target instanceof HTMLElement && event.target.matches("textarea, [type=text]");
   if (event.code === "Escape") goBack();
   // A click on the card's text takes the focus from its buttons.
   else if (event.code === "Enter" && event.target === document.body && shade.isConnected)

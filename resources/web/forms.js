@@ -30,8 +30,8 @@ export function checkBox(name, changed) {
  * @param {() => void} changed
  */
 function slider(name, changed) {
-  const [min, max] = RANGES[name].map(String);
-  const input = element("input", { type: "range", min, max, step: "0.05", value: String(settings[name]) });
+  const [min, max, step] = RANGES[name].map(String);
+  const input = element("input", { type: "range", min, max, step, value: String(settings[name]) });
   input.addEventListener("input", () => {
     change({ [name]: input.valueAsNumber });
     changed();
@@ -44,7 +44,7 @@ function qualityList() {
     element("option", { value, selected: value === settings.quality }, value[0].toUpperCase() + value.slice(1)),
   );
   const list = element("select", {}, ...options);
-  list.addEventListener("change", () => change({ quality: list.value }));
+  list.addEventListener("input", () => change({ quality: list.value }));
   return list;
 }
 
@@ -68,6 +68,10 @@ function keyButton(action, bound) {
     button.textContent = "Press a key…";
     button.focus();
     button.addEventListener("keydown", listen);
+  });
+  button.addEventListener("blur", () => {
+    button.textContent = settings.keys[action].label;
+    button.removeEventListener("keydown", listen);
   });
   return button;
 }
@@ -158,9 +162,10 @@ export function showSaving(done) {
     change({ tester: name.value.trim() });
     const stem =
       `${info.title.slice(0, MAX_NAME_LENGTH)} ${settings.tester}`.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "tries";
+    const download = `${stem}.runs.json`;
     const href = URL.createObjectURL(new Blob([bundleOf(all, settings.tester)], { type: "application/json" }));
-    element("a", { href, download: `${stem}.runs.json` }).click();
-    const text = "The file is with your downloads. Please send it to the designer.";
+    element("a", { href, download }).click();
+    const text = `${download} is in your downloads. Please send it to the designer.`;
     showCard([element("h1", "good", "Saved"), element("p", {}, text)], [["Done", done]], { onBack: done });
   };
   name.addEventListener("keydown", (event) => {
@@ -171,7 +176,7 @@ export function showSaving(done) {
   const notes = all.reduce((sum, each) => sum + each.notes.length, 0);
   const text = `One file holds your ${counted(all.length, "try")}${notes ? ` and ${counted(notes, "note")}` : ""}, for you to send to the designer. This page sends nothing by itself.`;
   showCard(
-    [element("h1", {}, "Save my tries"), element("p", {}, text), name],
+    [element("h1", {}, "Save My Tries"), element("p", {}, text), name],
     [
       ["Save", save],
       ["Back", done],

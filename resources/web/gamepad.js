@@ -4,7 +4,7 @@ import { settings } from "./settings.js";
 
 /** @import {Wish} from "./keyboard.js" */
 
-const BUTTONS = { accept: [0], back: [1], minimap: [3], pause: [9], previous: [12, 14], next: [13, 15] };
+const BUTTONS = { accept: [0], back: [1], minimap: [3], pause: [9], up: [12], down: [13], left: [14], right: [15] };
 const RUN_BUTTONS = [4, 5, 6, 7, 10];
 /** A stick at rest may read up to this much. */
 const DEAD_ZONE = 0.18;

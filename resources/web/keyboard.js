@@ -31,6 +31,8 @@ export class Keyboard {
     /** @type {Set<string>} */
     this.held = new Set();
     this.moved = [0, 0];
+    /** It is false from `release` on, though the browser may report the end of the lock only after play has resumed. */
+    this.isCaptured = false;
     canvas.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const code = codeOf(event);
@@ -58,6 +60,7 @@ export class Keyboard {
   }
 
   release() {
+    this.isCaptured = false;
     this.held.clear();
     this.moved = [0, 0];
     if (document.pointerLockElement) document.exitPointerLock();

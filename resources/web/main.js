@@ -8,7 +8,7 @@ import { contextOf } from "./gl.js";
 import { fail, Session } from "./session.js";
 import { loadSettings } from "./settings.js";
 import { loadStage } from "./stage.js";
-import { bestTicks } from "./storage.js";
+import { levelToResume } from "./storage.js";
 
 /** @import {World} from "./data.js" */
 /** @import {Input} from "./game.js" */
@@ -42,7 +42,7 @@ async function start() {
   const compiling = unpack(info.core).then((bytes) => WebAssembly.compile(bytes));
   const gl = contextOf(/** @type {HTMLCanvasElement} */ (document.getElementById("view")));
   const core = await compiling;
-  const first = Math.max(bestTicks(info.levels).indexOf(Infinity), 0);
+  const first = levelToResume();
   const stage = gl && (await loadStage(gl, core, info.levels[first]));
   offerSimulate(core, stage && !first ? stage.game.world : (await unpackLevel(info.levels[0])).world);
   if (stage) new Session(core, stage);

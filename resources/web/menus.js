@@ -9,6 +9,7 @@ import { settings } from "./settings.js";
 import { bestTicks, isTryAtRisk, tries } from "./storage.js";
 
 /** @import {Choice, Part} from "./cards.js" */
+/** @import {LevelInfo} from "./data.js" */
 /** @import {Stage} from "./stage.js" */
 /**
  * @typedef {object} Player What the menus act on.
@@ -45,6 +46,18 @@ function controls(usesTouch) {
   );
 }
 
+/**
+ * @param {LevelInfo} level
+ * @param {boolean} usesTouch
+ */
+function briefing({ goal, description }, usesTouch) {
+  return [
+    element("p", "goal", goal),
+    Boolean(description) && element("p", "description", description),
+    controls(usesTouch),
+  ];
+}
+
 function toggleFullScreen() {
   (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(
     () => {},
@@ -78,9 +91,7 @@ function titleCard({ stage, usesTouch, resume }) {
     (info.levels.length > 1 || info.title !== level.title) &&
       element("p", "faint", info.levels.length > 1 ? place : info.title),
     element("h1", {}, level.title),
-    element("p", "goal", level.goal),
-    Boolean(level.description) && element("p", "description", level.description),
-    controls(usesTouch),
+    ...briefing(level, usesTouch),
   ];
   return [parts, [["Play", resume]]];
 }
@@ -90,7 +101,7 @@ function titleCard({ stage, usesTouch, resume }) {
  * @returns {[Part[], Choice[]]}
  */
 function pauseCard({ stage, usesTouch, resume, restart, note }) {
-  const parts = [element("h1", {}, "Paused"), element("p", "goal", stage.level.goal), controls(usesTouch)];
+  const parts = [element("h1", {}, "Paused"), ...briefing(stage.level, usesTouch)];
   return [
     parts,
     [
@@ -114,13 +125,12 @@ function endCard({ stage, restart, note, open }) {
     game.world.coinTotal > 0 && figure("Coins", `${game.coins} / ${game.world.coinTotal}`),
     best < Infinity && figure("Best", clockText(best * TICK)),
   ];
-  const isAllDone = isFinished && info.levels.length > 1 && bestTicks(info.levels).every(Number.isFinite);
+  const hasNext = isFinished && next < info.levels.length;
   const parts = [
     isFinished ? element("h1", "good", "Finished!") : element("h1", "bad", "Game Over"),
     element("div", "figures", ...figures),
-    isAllDone && element("p", {}, "You have finished every level. Thank you for playing!"),
+    isFinished && !hasNext && element("p", {}, "Thank you for playing! Please save your tries for the designer."),
   ];
-  const hasNext = isFinished && next < info.levels.length;
   return [
     parts,
     [

@@ -9,6 +9,8 @@ import { between, clamp, plus } from "./vectors.js";
 
 /** In seconds. After a longer stall the game loses time, so that it does not run on unseen. */
 export const MAX_CATCH_UP = 0.25;
+/** In seconds. The last card waits this long, or a late press of Jump would choose its first button. */
+const END_DELAY = 0.6;
 /** The eye lags behind the feet on a step. This share of the lag is left after a tick. */
 const EASING = Math.exp(-TICK / 0.07);
 
@@ -49,6 +51,10 @@ export class Playback {
       this.isJumpPressed = mustRelease;
       this.#tick({ ...held, jump: this.isJumpHeld, yaw: this.yaw, pitch: this.pitch });
     }
+  }
+
+  get isOver() {
+    return this.game.outcome !== "playing" && this.unplayed >= END_DELAY;
   }
 
   get eye() {

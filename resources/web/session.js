@@ -1,6 +1,6 @@
 // Runs the game: which level is open, whether it is played or paused, and the loop of frames.
 
-import { goBack, hideCard, moveFocus, showCard, showFailure } from "./cards.js";
+import { adjustFocused, goBack, hideCard, moveFocus, showCard, showFailure } from "./cards.js";
 import { info } from "./data.js";
 import { element } from "./dom.js";
 import { showNoteBox, showSaving } from "./forms.js";
@@ -132,19 +132,24 @@ export class Session {
     window.addEventListener("gamepadconnected", () => this.#requestFrame());
     // The browser keeps Esc for itself while the pointer is locked, and only ends the lock.
     document.addEventListener("pointerlockchange", () => {
-      if (!document.pointerLockElement) this.pause();
-      else if (!this.isPlaying) this.keyboard.release();
+      if (!this.isPlaying) this.keyboard.release();
+      else if (document.pointerLockElement) this.keyboard.isCaptured = true;
+      else if (this.keyboard.isCaptured) this.pause();
+    });
+    // A browser also refuses a lock for a moment after Esc has ended one.
+    document.addEventListener("pointerlockerror", () => {
+      if (!connectedPad()) this.stage.hud.say("Click or drag to look around");
     });
     window.addEventListener("pointerdown", (event) => {
       this.usesTouch = event.pointerType !== "mouse";
       this.touch.root.hidden = !(this.usesTouch && this.isPlaying);
     });
     window.addEventListener("keydown", (event) => {
-      const isOnButton = event.target instanceof HTMLButtonElement;
-      if (isOnButton && event.code === settings.keys.note.code && !event.repeat && this.stage.game.ticks) {
+      if (!(event.target instanceof HTMLButtonElement) || event.repeat || !this.stage.game.ticks) return;
+      if (event.code === settings.keys.note.code) {
         event.preventDefault();
         this.note();
-      }
+      } else if (event.code === "KeyP") this.resume();
     });
     this.canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault();
@@ -184,11 +189,11 @@ export class Session {
       stage.advance(seconds, [this.keyboard.take(seconds), this.touch.take(), this.pad.take(seconds)]);
       this.speaker.follow(stage.game);
     }
-    const isBaking = () => stage.renderer?.lighting.isWhole === false;
     if (isPlaying || mustDraw || stage.bake()) stage.draw(isPlaying ? renderScale() : 1);
-    if (isPlaying && stage.game.outcome !== "playing") this.pause();
+    const isBaking = stage.renderer?.lighting.isWhole === false;
+    if (isPlaying && stage.playback.isOver) this.pause();
     // A gamepad sends no events, so it is polled behind a card too.
-    else if (this.isPlaying || isBaking() || connectedPad()) this.#requestFrame(false);
+    else if (this.isPlaying || isBaking || connectedPad()) this.#requestFrame(false);
   }
 
   /** @param {string} button */
@@ -198,6 +203,7 @@ export class Session {
       else if (button === "pause" || button === "minimap") this.#command(button);
     } else if (button === "accept" || button === "pause") /** @type {HTMLElement} */ (document.activeElement).click();
     else if (button === "back") goBack();
-    else if (button !== "minimap") moveFocus(button === "next" ? 1 : -1);
+    else if (button === "up" || button === "down") moveFocus(button === "down" ? 1 : -1);
+    else if (button === "left" || button === "right") adjustFocused(button === "right" ? 1 : -1);
   }
 }

@@ -15,7 +15,8 @@ export const ACTIONS = {
   note: { title: "Note", code: "KeyT", label: "T" },
 };
 
-export const RANGES = { sensitivity: [0.1, 5], fieldOfView: [40, 100], volume: [0, 1] };
+/** The least value, the greatest, and a slider's step. */
+export const RANGES = { sensitivity: [0.1, 5, 0.05], fieldOfView: [40, 100, 1], volume: [0, 1, 0.05] };
 
 const defaults = () => ({
   sensitivity: 1,

@@ -73,8 +73,22 @@ export function isTryAtRisk() {
  */
 export function bestTicks(levels) {
   const finished = tries().filter((each) => each.result.outcome === "finished");
-  return levels.map(({ title, fingerprint }) => {
-    const own = finished.filter(({ origin }) => origin.fingerprint === fingerprint && origin.level === title);
-    return Math.min(...own.map((each) => each.result.ticks));
-  });
+  return levels.map((level) =>
+    Math.min(...finished.filter((each) => isTryOf(each, level)).map((each) => each.result.ticks)),
+  );
+}
+
+/** Returns the number of the level that was played last, or of the next if that try finished it. */
+export function levelToResume() {
+  const last = tries().at(-1);
+  const number = last ? info.levels.findIndex((level) => isTryOf(last, level)) : 0;
+  return Math.max(number + Number(last?.result.outcome === "finished"), 0) % info.levels.length;
+}
+
+/**
+ * @param {Try} played
+ * @param {LevelInfo} level
+ */
+function isTryOf({ origin }, { title, fingerprint }) {
+  return origin.fingerprint === fingerprint && origin.level === title;
 }

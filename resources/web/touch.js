@@ -25,6 +25,11 @@ export class TouchControls {
     this.fingers = new Map();
     document.body.append(this.root);
     pause.addEventListener("click", () => command("pause"));
+    // A tap makes no click while another finger is down.
+    pause.addEventListener("touchend", (event) => {
+      event.preventDefault();
+      command("pause");
+    });
     jump.addEventListener("pointerdown", () => command("jump"));
     // A thumb that has jumped may go on to look around.
     for (const surface of /** @type {HTMLElement[]} */ ([canvas, jump])) {

@@ -4,14 +4,11 @@ import { clamp, cross, dot, minus, plus, radians } from "./vectors.js";
 
 /** @import {Chunk, Scene, Vector} from "./data.js" */
 
-/** In degrees. On a phone that is held upright, the view is made at least this wide. */
-const MIN_WIDTH = 62;
-
 export class View {
   /**
    * @param {{eye: Vector, yaw: number, pitch: number}} look
    * @param {Scene["lens"]} lens
-   * @param {number} angle In degrees, from the top of the picture to its bottom.
+   * @param {number} angle In degrees, across the shorter side of the picture.
    * @param {number} aspect
    */
   constructor({ eye, yaw, pitch }, lens, angle, aspect) {
@@ -21,7 +18,7 @@ export class View {
     this.forward = [-Math.sin(turn) * Math.cos(tilt), Math.sin(tilt), -Math.cos(turn) * Math.cos(tilt)];
     this.up = cross(this.right, this.forward);
     /** Half of the picture's height and width, one metre away. */
-    this.halfHeight = Math.max(Math.tan(radians(angle / 2)), Math.tan(radians(MIN_WIDTH / 2)) / aspect);
+    this.halfHeight = Math.tan(radians(angle / 2)) / Math.min(aspect, 1);
     this.halfWidth = this.halfHeight * aspect;
     // A wider view needs a nearer plane, so that its corners stay inside the pawn.
     this.near = lens.near * Math.min(Math.tan(radians(lens.angle / 2)) / this.halfHeight, 1) ** 2;

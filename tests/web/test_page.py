@@ -138,6 +138,39 @@ def test_levels_are_played_in_order_and_progress_is_remembered(open_page):
     assert (first[:10], second) == ("1. One✓ 0:", "2. Two")
 
 
+def test_a_reload_returns_to_the_level_that_was_played_last_and_p_resumes(open_page):
+    levels = short(name="One"), hall(name="Two", properties={"description": "Go on."})
+    page = open_page(*levels, size=(740, 340), device_scale_factor=0.25)
+    press(page, "Levels")
+    press(page, "2. Two")
+    press(page, "Play")
+    page.wait_for_function("() => document.querySelector('.score span').textContent > '0:00.0'")
+    page.wait_for_function("() => document.pointerLockElement")
+    # The browser does this for Esc.
+    page.evaluate("requestAnimationFrame(() => document.exitPointerLock())")
+    assert page.locator(".description").text_content() == "Go on."
+    assert page.locator(".shade").evaluate("shade => shade.scrollHeight") == 340
+    page.keyboard.press("p")
+    assert not page.locator(".card").count()
+    page.reload()
+    assert title_of(page) == "Two"
+
+
+def test_a_jump_just_after_the_finish_does_not_dismiss_its_card(open_page):
+    page = open_page(short(), size=(64, 64))
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    page.keyboard.press("Enter")
+    page.keyboard.down("w")
+    seen = []
+    while len(seen) < 2 or seen[-1] != seen[-2]:
+        page.clock.run_for(150)
+        seen.append(page.locator(".score span").first.text_content())
+    page.keyboard.press("Space")
+    page.clock.run_for(700)
+    assert (title_of(page), page.locator(".figures b").first.text_content()) == ("Finished!", seen[-1])
+
+
 def test_names_and_messages_stay_text(open_page):
     things = item("decor", 0, 0, 0, message=HOSTILE), door(-1, HOSTILE)
     page = open_page(hall(*things, name=HOSTILE, properties={"description": HOSTILE}), title=HOSTILE)
@@ -208,7 +241,11 @@ def test_the_ghost_is_raced_only_by_choice(open_page, tmp_path):
 def test_a_key_is_rebound_and_remembered(open_page):
     page = open_page(short(), size=(640, 600))
     press(page, "Settings")
+    page.get_by_label("Quality").press("ArrowDown")
+    assert page.get_by_label("Quality").input_value() == "automatic"
+    page.get_by_role("button", name="Jump").click()
     page.get_by_role("button", name="Forward").click()
+    assert page.get_by_text("Press a key…").count() == 1
     page.keyboard.press("i")
     page.reload()
     assert page.locator("kbd").first.text_content() == "I A S D"
@@ -231,7 +268,11 @@ def test_two_thumbs_walk_look_and_jump_on_a_phone(open_page, tmp_path):
     touch("touchEnd")
     page.get_by_role("button", name="Jump").tap()
     page.wait_for_timeout(100)
-    page.get_by_role("button", name="Pause").tap()
+    # The other thumb is still on the stick.
+    button = page.get_by_role("button", name="Pause").bounding_box()
+    touch("touchStart", (100, 500))
+    touch("touchStart", (100, 500), (button["x"] + 20, button["y"] + 20))
+    touch("touchEnd")
     (run,) = saved_runs(page, tmp_path)
     assert (run.inputs["yaw"][-1], run.inputs["run"].any(), run.inputs["jump"].any()) == (-15, True, True)
     assert run.trail.feet[-1, 2] < -0.5
@@ -242,7 +283,12 @@ def test_a_gamepad_starts_the_game_and_plays_it(open_page):
     pad = "window.pad = {connected: true, axes: [0, 0, 0, 0], buttons: []}; navigator.getGamepads = () => [null, pad]"
     page = open_page(short(), before=pad)
     assert page.locator("kbd").first.text_content() == "Left stick"
-    page.evaluate("dispatchEvent(new Event('gamepadconnected')); pad.buttons[0] = {pressed: true}; pad.axes[1] = -1")
+    press(page, "Settings")
+    page.get_by_label("Field of view").focus()
+    page.evaluate("dispatchEvent(new Event('gamepadconnected')); pad.buttons[15] = {pressed: true}")
+    page.wait_for_function("() => localStorage['leveleditor:settings']?.includes('\"fieldOfView\":65')")
+    press(page, "Done")
+    page.evaluate("pad.buttons[0] = {pressed: true}; pad.axes[1] = -1")
     page.wait_for_selector("h1:text-is('Finished!')")
 
 
