@@ -160,6 +160,16 @@ def test_a_problem_with_a_run_is_watched(checking):
     assert "is required, but a route to the finish avoids it" in window.review.captions.title
 
 
+def test_the_place_of_a_chosen_problem_is_marked_until_it_is_mended(checking):
+    overlays = checking.open(yard(*FENCE[:3], FINISH)).workspace.overlays
+    verdict(checking)
+    checking.keys(".")
+    assert [round(each.point[0]) for each in overlays.labels if each.text == "Fall out"] == [-8]
+    checking.document.apply(Edit(FENCE[3:]), "Close the gap")
+    verdict(checking)
+    assert not overlays.get("problem")
+
+
 def test_a_problem_is_framed_fixed_undone_and_silenced(checking):
     window, coin = checking.window, presets.coin((30, 0, 0))
     checking.open(yard(*FENCE, FINISH, coin, wall("a", 4), wall("b", 4, name="<b>twin</b>")))

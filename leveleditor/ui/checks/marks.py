@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from leveleditor.analysis.checks.problems import Problem
 from leveleditor.analysis.findings import TIGHT_MARGIN, Stage, metres
 from leveleditor.analysis.worker.messages import Decided, points_in
 from leveleditor.editing.marks import BAD, GOOD, GUIDE, Dots, Fill, Label, Lines, Mark
@@ -50,6 +51,14 @@ def route_marks(decided: Decided) -> list[Mark]:
         point = vector(obstacle.nearest) + _LIFT * UP
         return [Dots(np.array([point]), BAD, 11), Label(point, f"Nearest: {metres(obstacle.distance, 1)} short")]
     return []
+
+
+def problem_marks(problem: Problem | None) -> list[Mark]:
+    """Where there is no route, the route's own marks show the place."""
+    if problem is None or problem.position is None or problem.code == "no-route":
+        return []
+    point, color = vector(problem.position), BAD if problem.severity == "error" else _CAUTION
+    return [Dots(point[None], color, 11), Label(point, problem.code.replace("-", " ").capitalize())]
 
 
 def stage_colors(stages: Sequence[Stage], objects: Mapping[str, LevelObject]) -> list[str]:

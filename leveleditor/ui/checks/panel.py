@@ -14,6 +14,7 @@ from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry.arrays import vector
 from leveleditor.model.words import counted
 from leveleditor.ui.checks.checker import Checker
+from leveleditor.ui.checks.marks import problem_marks
 from leveleditor.ui.checks.place_list import Place, PlaceList
 from leveleditor.ui.checks.problem_list import SEVERITY_ICONS, ProblemList
 from leveleditor.ui.views.area import ViewArea
@@ -108,6 +109,7 @@ class ProblemsPanel(QWidget):
         )
         route = title, figures, self._route_buttons, self.steps, self.stages
         self.setLayout(column(*route, self.heading, self.list, self._fix_buttons, margin=6))
+        self.list.currentRowChanged.connect(self._mark_problem)
         self.list.chosen.connect(self.go_to)
         self.list.fix_clicked.connect(lambda problem: self._checker.fix([problem]))
         self._checker.changed.connect(self.refresh)
@@ -140,6 +142,9 @@ class ProblemsPanel(QWidget):
         nothing = "No problems" if checker.is_surveyed else "Problems"
         self.heading.setText(counted(count, "problem") if count else nothing)
         self.list.show_problems(checker.problems)
+
+    def _mark_problem(self, *_: int) -> None:
+        self._workspace.overlays.show("problem", problem_marks(self.list.current), through_walls=True, order=11)
 
     def _go_to_place(self, place: Place) -> None:
         document = self._workspace.document
