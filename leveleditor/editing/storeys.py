@@ -63,6 +63,14 @@ class Storeys:
         return next((height for height in reversed(self.heights) if height < self.height - SLACK), None)
 
     @property
+    def is_under_roof(self) -> bool:
+        """Whether a roof with nothing on it covers most of this storey, which leaves little to see from above."""
+        extent, areas = self._document.index.extent(), self._floor_areas
+        if extent is None or self.above is None or extent[1][1] > self.above + self._document.pawn.step_height:
+            return False
+        return 2 * areas[self.above] > areas[self.height]
+
+    @property
     def band(self) -> tuple[float, float]:
         """The heights that belong to this storey: from its floor to just under its ceiling."""
         room = self.storey_height if self.above is None else min(self.storey_height, self.above - self.height)

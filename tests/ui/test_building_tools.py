@@ -104,7 +104,6 @@ def test_a_drag_cuts_a_window_and_a_pit(designer):
 @pytest.mark.parametrize("tool", ["stairs", "ramp"])
 def test_a_flight_climbs_to_the_next_storey_through_its_well(in_either_view, tool):
     designer = in_either_view.open(yard(floor(3, id="upper")))
-    designer.keys("U")
     designer.tool(tool)
     designer.drag((0, 0, 4), (0, 0, -2))
     assert walks_to(designer)[1] == pytest.approx(3, abs=0.01)

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from leveleditor import Box, Rectangle, generate
 from leveleditor.editing import marks
 from leveleditor.geometry.arrays import vector
-from tests.levels import count_near, hue_is, wall, yard
+from tests.levels import count_near, floor, hue_is, wall, yard
 from tests.ui.designer import ALT, CTRL, NONE, SHIFT, Button, pixels_of, settle, wait_until
 
 SPOT = vector([4, 0, -3])
@@ -186,3 +186,14 @@ def test_the_plan_keeps_its_width_while_it_is_hidden(designer):
     assert not views.shows_plan
     designer.keys("Esc")
     assert views.plan.width() == pytest.approx(width, abs=2)
+
+
+def test_a_level_under_a_bare_roof_opens_with_the_roof_cut_away(designer):
+    roof = floor(2.5, id="roof")
+    designer.open(yard(wall(), roof)).click((4, 0, 4))
+    assert designer.document.selection == {"floor"}
+    designer.keys("Esc", "U")
+    designer.click((4, 2.5, 4))
+    assert designer.document.selection == {"roof"}
+    designer.open(yard(wall(), roof, wall("upstairs", base=2.5))).click((4, 2.5, 4))
+    assert designer.document.selection == {"roof"}

@@ -91,7 +91,7 @@ class ViewArea(QSplitter):
             self.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
 
     def show_new_level(self) -> None:
-        self.editing.set_display(cutaway=False)
+        self.editing.set_display(cutaway=self._interaction.workspace.storeys.is_under_roof)
         if not self.editing.camera.orthographic:  # From a player's angle, a whole level is a thin strip.
             self.editing.look_from("corner")
         self.frame_ids(frozenset())

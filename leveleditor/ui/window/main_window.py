@@ -301,7 +301,9 @@ class MainWindow(QMainWindow):
         textures = textures_of(self.document.objects.values())
         missing = [name for name in textures if is_missing(name, self.document.folder)]
         remarks = []
-        if self.workspace.storeys.above is not None:
+        if self.workspace.storeys.is_under_roof:
+            remarks.append("Cut Away Above, in the View menu, is hiding the roof.")
+        elif self.workspace.storeys.above is not None:
             remarks.append("Cut Away Above, in the View menu, looks inside.")
         if missing:
             remarks.append(f"Images not found, and shown as tints ({len(missing)}): {', '.join(missing[:8])}")
