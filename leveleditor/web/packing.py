@@ -17,8 +17,8 @@ def packed(array: Records | bytes) -> Json:
     return {"stride": rows.itemsize, "data": zlib.compress(table.T.tobytes())}
 
 
-def coarse(records: Records) -> Records:
-    """Rounds the floats of records that are only for the eye. Their last bits would not deflate."""
+def rounded_floats(records: Records) -> Records:
+    """Rounds the floats of records that are only drawn. Their last bits would not deflate."""
     rounded = records.copy()
     for name in records.dtype.names or ():
         if records.dtype[name].base.kind == "f":

@@ -45,18 +45,19 @@ _COMMENT_OR_INDENT = re.compile(r"/\*\*(?:(?!\*/).)*\*/ ?|^ *//[^\n]*\n|^ +", re
 def encoded_page(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
     """Returns the page and its warnings, which name `path`."""
     pictures, levels, warnings = PagePictures(), [], []
-    tunes: dict[bytes, int] = {}
+    music_files: dict[bytes, int] = {}
     for entry in pack.levels:
         music, problem = music_of(entry.level)
-        levels.append(_level(entry, pictures) | {"music": tunes.setdefault(music, len(tunes)) if music else None})
+        levels.append(
+            _level(entry, pictures) | {"music": music_files.setdefault(music, len(music_files)) if music else None}
+        )
         warnings += [missing_music(path, problem)] * bool(problem)
         warnings += [
             missing_image(path, name) for name in textures_of(entry.level.objects) if not pictures.texture(name)
         ]
+    identity = msgspec.json.encode([pack.title, *(each["fingerprint"] for each in levels)])
     game = {
-        "id": hashlib.sha256(msgspec.json.encode([pack.title, *(each["fingerprint"] for each in levels)])).hexdigest()[
-            :16
-        ],
+        "id": hashlib.sha256(identity).hexdigest()[:16],
         "title": pack.title,
         "hasMinimap": pack.has_minimap,
         "levels": levels,
@@ -64,7 +65,7 @@ def encoded_page(pack: Pack, path: Path) -> tuple[bytes, list[str]]:
         "pictures": list(pictures.files),
         "shaders": {name: _minified(_text(RESOURCES / "shaders" / name)) for name in _SHADERS},
         "sounds": [packed(sound_file(name).read_bytes()) for name in SOUNDS],
-        "music": {"files": list(tunes), "gain": MUSIC_GAIN},
+        "music": {"files": list(music_files), "gain": MUSIC_GAIN},
         "light": {
             "volume": [light.VOLUME_ACROSS, light.VOLUME_UP, light.VOLUME_ACROSS],
             "voxels": light.TILE_VOXELS,

@@ -25,7 +25,7 @@ from leveleditor.render.chase import ghost
 from leveleditor.render.frame import DEPTH_STEP, FOG_ONSET, NO_CUT
 from leveleditor.render.looks import FIRST_RANK_BIT, ROW, STATE_COLUMNS, Look, Rows, rgba
 from leveleditor.render.partition import drawn_bounds, spatial_partition
-from leveleditor.web.packing import Json, coarse, layout_of, packed
+from leveleditor.web.packing import Json, layout_of, packed, rounded_floats
 from leveleditor.web.pictures import PagePictures
 
 # A chunk has at most this many objects. Smaller chunks are culled more closely, and take more calls to draw.
@@ -68,7 +68,7 @@ def _light(level: Level, casters: Records, states: int) -> Contents:
     head = np.zeros(1, LIGHT_HEAD)
     for name, value in {**baker_settings(level.environment), "cut_height": NO_CUT, "casters": len(casters)}.items():
         head[name] = value
-    return {**light_sizes(len(casters), states), "head": head, "casters": coarse(casters)}
+    return {**light_sizes(len(casters), states), "head": head, "casters": rounded_floats(casters)}
 
 
 class _Chunks:
@@ -105,7 +105,7 @@ class _Chunks:
             "rows": packed(np.concatenate(self._rows)),
             "vertices": packed(
                 np.concatenate(
-                    [mesh.vertices if is_planar(key) else coarse(mesh.vertices) for key, mesh in meshes.items()]
+                    [mesh.vertices if is_planar(key) else rounded_floats(mesh.vertices) for key, mesh in meshes.items()]
                 )
             ),
             "indices": packed(np.concatenate([mesh.triangles.ravel() for mesh in meshes.values()]).astype(np.uint32)),

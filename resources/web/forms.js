@@ -118,6 +118,19 @@ export function showSettings(hasKeys, redraw, done) {
 }
 
 /**
+ * Shift+Enter stays a line break, and an input method keeps its own Enter.
+ * @param {HTMLElement} field
+ * @param {() => void} action
+ */
+function onEnter(field, action) {
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+/**
  * @param {(text: string) => void} pin
  * @param {() => void} done
  * @returns {() => void} It keeps what has been typed, if something interrupts the note.
@@ -132,11 +145,7 @@ export function showNoteBox(pin, done) {
     keep();
     done();
   };
-  box.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    accept();
-  });
+  onEnter(box, accept);
   const parts = [
     element("h1", {}, "Note for the designer"),
     element("p", "faint", "It is pinned to this spot and view."),
@@ -155,8 +164,14 @@ export function showNoteBox(pin, done) {
 
 /** @param {() => void} done */
 export function showSaving(done) {
-  const name = element("input", { type: "text", value: settings.tester, maxLength: MAX_NAME_LENGTH, autofocus: true });
-  Object.assign(name, { placeholder: "Your name, if you like", ariaLabel: "Your name" });
+  const name = element("input", {
+    type: "text",
+    value: settings.tester,
+    maxLength: MAX_NAME_LENGTH,
+    autofocus: true,
+    placeholder: "Your name, if you like",
+    ariaLabel: "Your name",
+  });
   const all = tries();
   const save = () => {
     change({ tester: name.value.trim() });
@@ -168,11 +183,7 @@ export function showSaving(done) {
     const text = `${download} is in your downloads. Please send it to the designer.`;
     showCard([element("h1", "good", "Saved"), element("p", {}, text)], [["Done", done]], { onBack: done });
   };
-  name.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    save();
-  });
+  onEnter(name, save);
   const notes = all.reduce((sum, each) => sum + each.notes.length, 0);
   const text = `One file holds your ${counted(all.length, "try")}${notes ? ` and ${counted(notes, "note")}` : ""}, for you to send to the designer. This page sends nothing by itself.`;
   showCard(

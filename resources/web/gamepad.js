@@ -2,7 +2,7 @@
 
 import { settings } from "./settings.js";
 
-/** @import {Wish} from "./keyboard.js" */
+/** @import {DeviceInput} from "./keyboard.js" */
 
 const BUTTONS = { accept: [0], back: [1], minimap: [3], pause: [9], up: [12], down: [13], left: [14], right: [15] };
 const RUN_BUTTONS = [4, 5, 6, 7, 10];
@@ -40,7 +40,7 @@ export class Pad {
 
   /**
    * @param {number} seconds
-   * @returns {Wish}
+   * @returns {DeviceInput}
    */
   take(seconds) {
     const { axes, buttons } = connectedPad() ?? { axes: [], buttons: [] };

@@ -6,7 +6,6 @@ import { info } from "./data.js";
 
 /** By their texture units. */
 export const SAMPLERS = ["image", "states", "light_volume", "shadow_map"];
-export const STATE_UNIT = 1;
 const SOFTWARE = /swiftshader|llvmpipe|software|basic render/i;
 
 /**

@@ -24,7 +24,7 @@ export class Hud {
     this.shownScore = "";
     this.said = { text: "", at: -Infinity };
     this.changed = { actors: /** @type {number[]} */ ([]), at: -Infinity };
-    this.last = this.#standing();
+    this.last = this.#counts();
     this.presence = this.#presence();
   }
 
@@ -34,11 +34,11 @@ export class Hud {
   }
 
   follow() {
-    const [before, now] = [this.last, this.#standing()];
+    const [before, now] = [this.last, this.#counts()];
     this.last = now;
     if (now.lives < before.lives) this.flash.animate({ opacity: [1, 0] }, 450);
     const lock = this.#lockHint();
-    if (now.changes !== before.changes) this.#noteChange();
+    if (now.changes !== before.changes) this.#announceChange();
     else if (lock) this.say(lock);
     else if (now.checkpoint !== before.checkpoint) this.say("Checkpoint");
     const { game, said } = this;
@@ -57,7 +57,7 @@ export class Hud {
    * Returns how much of an outline or a lamp is drawn now.
    * @param {Mark} mark
    */
-  shareOf({ actor, state }) {
+  drawnFraction({ actor, state }) {
     const { game, changed } = this;
     if (state === "absent") return Number(!game.poses.get("is_there", actor));
     if (state === "changed") return Number(this.#now - changed.at < CHANGE_SECONDS && changed.actors.includes(actor));
@@ -71,7 +71,7 @@ export class Hud {
     return this.game.ticks * TICK;
   }
 
-  #standing() {
+  #counts() {
     const { lives, state } = this.game;
     return { lives, checkpoint: state.get("checkpoint"), changes: state.get("flips") + state.get("lapses") };
   }
@@ -81,7 +81,7 @@ export class Hud {
   }
 
   /** Says what a change of signals has done, such as "A gate opens". */
-  #noteChange() {
+  #announceChange() {
     const [before, now] = [this.presence, this.#presence()];
     const actors = now.flatMap((isThere, actor) => (isThere === before[actor] ? [] : [actor]));
     [this.presence, this.changed] = [now, { actors, at: this.#now }];

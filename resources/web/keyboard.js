@@ -4,7 +4,7 @@ import { actionOf, settings } from "./settings.js";
 
 /**
  * What a device asks for in one frame. `yaw` and `pitch` are degrees to turn by.
- * @typedef {{right: number, forward: number, yaw: number, pitch: number, jump: boolean, run: boolean}} Wish
+ * @typedef {{right: number, forward: number, yaw: number, pitch: number, jump: boolean, run: boolean}} DeviceInput
  * @typedef {(command: "jump" | "note" | "pause" | "minimap" | "mute" | "restart") => void} Commands
  */
 
@@ -68,7 +68,7 @@ export class Keyboard {
 
   /**
    * @param {number} seconds
-   * @returns {Wish}
+   * @returns {DeviceInput}
    */
   take(seconds) {
     /** @type {(less: string, more: string) => number} */

@@ -12,7 +12,7 @@ import { bestTicks, isTryAtRisk, tries } from "./storage.js";
 /** @import {LevelInfo} from "./data.js" */
 /** @import {Stage} from "./stage.js" */
 /**
- * @typedef {object} Player What the menus act on.
+ * @typedef {object} MenuHost What the menus act on.
  * @property {Stage} stage
  * @property {{problem: string}} speaker
  * @property {boolean} usesTouch
@@ -67,21 +67,21 @@ function toggleFullScreen() {
 /** @type {(title: string, value: string) => HTMLElement} */
 const figure = (title, value) => element("div", {}, element("b", {}, value), element("span", "faint", title));
 
-/** @param {Player} player */
-function showLevels(player) {
+/** @param {MenuHost} host */
+function showLevels(host) {
   const best = bestTicks(info.levels);
   const buttons = info.levels.map(({ title }, number) => {
     const time =
       best[number] < Infinity ? element("span", "good", `✓ ${clockText(best[number] * TICK)}`) : element("span");
-    const properties = { onclick: () => player.open(number), autofocus: info.levels[number] === player.stage.level };
+    const properties = { onclick: () => host.open(number), autofocus: info.levels[number] === host.stage.level };
     return element("button", properties, element("span", {}, `${number + 1}. ${title}`), time);
   });
-  const back = () => showMenu(player);
+  const back = () => showMenu(host);
   showCard([element("h1", {}, info.title), element("div", "levels", ...buttons)], [["Back", back]], { onBack: back });
 }
 
 /**
- * @param {Player} player
+ * @param {MenuHost} host
  * @returns {[Part[], Choice[]]}
  */
 function titleCard({ stage, usesTouch, resume }) {
@@ -97,7 +97,7 @@ function titleCard({ stage, usesTouch, resume }) {
 }
 
 /**
- * @param {Player} player
+ * @param {MenuHost} host
  * @returns {[Part[], Choice[]]}
  */
 function pauseCard({ stage, usesTouch, resume, restart, note }) {
@@ -113,7 +113,7 @@ function pauseCard({ stage, usesTouch, resume, restart, note }) {
 }
 
 /**
- * @param {Player} player
+ * @param {MenuHost} host
  * @returns {[Part[], Choice[]]}
  */
 function endCard({ stage, restart, note, open }) {
@@ -143,26 +143,24 @@ function endCard({ stage, restart, note, open }) {
 
 /**
  * Shows the card that suits how the try stands.
- * @param {Player} player
+ * @param {MenuHost} host
  */
-export function showMenu(player) {
-  const { stage } = player;
+export function showMenu(host) {
+  const { stage } = host;
   const card = stage.game.outcome !== "playing" ? endCard : stage.game.ticks ? pauseCard : titleCard;
-  const [parts, choices] = card(player);
-  const [back, redraw] = [() => showMenu(player), () => stage.draw()];
+  const [parts, choices] = card(host);
+  const [back, redraw] = [() => showMenu(host), () => stage.draw()];
   const ghost = stage.hasGhost && element("label", {}, checkBox("racesGhost", redraw), "Race the ghost");
   choices.push(
-    info.levels.length > 1 && ["Levels", () => showLevels(player)],
-    ["Settings", () => showSettings(!player.usesTouch, redraw, back)],
+    info.levels.length > 1 && ["Levels", () => showLevels(host)],
+    ["Settings", () => showSettings(!host.usesTouch, redraw, back)],
     document.fullscreenEnabled === true && ["Full Screen", toggleFullScreen],
     tries().length > 0 && ["Save My Tries", () => showSaving(back)],
   );
   const footer = isTryAtRisk()
     ? element("p", "warning", AT_RISK)
     : element("p", "faint", "Your tries are recorded, and stay in this browser.");
-  showCard(
-    [...parts, ghost, Boolean(player.speaker.problem) && element("p", "faint", player.speaker.problem)],
-    choices,
-    { footer },
-  );
+  showCard([...parts, ghost, Boolean(host.speaker.problem) && element("p", "faint", host.speaker.problem)], choices, {
+    footer,
+  });
 }

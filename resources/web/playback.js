@@ -11,7 +11,7 @@ import { between, clamp, plus } from "./vectors.js";
 export const MAX_CATCH_UP = 0.25;
 /** In seconds. The last card waits this long, or a late press of Jump would choose its first button. */
 const END_DELAY = 0.6;
-/** The eye lags behind the feet on a step. This share of the lag is left after a tick. */
+/** The eye lags behind the feet on a step. This fraction of the lag is left after a tick. */
 const EASING = Math.exp(-TICK / 0.07);
 
 export class Playback {
@@ -21,7 +21,7 @@ export class Playback {
     this.game = recording.game;
     this.yaw = this.game.state.get("yaw");
     this.pitch = 0;
-    this.unplayed = 0;
+    this.pendingSeconds = 0;
     this.lag = 0;
     /** A press counts even if the key is up again by the next tick. */
     this.isJumpPressed = false;
@@ -43,8 +43,8 @@ export class Playback {
    * @param {Omit<Controls, "yaw" | "pitch">} held
    */
   advance(seconds, held) {
-    this.unplayed += clamp(seconds, 0, MAX_CATCH_UP);
-    for (; this.unplayed >= TICK && this.game.outcome === "playing"; this.unplayed -= TICK) {
+    this.pendingSeconds += clamp(seconds, 0, MAX_CATCH_UP);
+    for (; this.pendingSeconds >= TICK && this.game.outcome === "playing"; this.pendingSeconds -= TICK) {
       // The core must see the key up between two presses.
       const mustRelease = this.isJumpPressed && this.isJumpHeld;
       this.isJumpHeld = !mustRelease && (held.jump || this.isJumpPressed);
@@ -54,20 +54,20 @@ export class Playback {
   }
 
   get isOver() {
-    return this.game.outcome !== "playing" && this.unplayed >= END_DELAY;
+    return this.game.outcome !== "playing" && this.pendingSeconds >= END_DELAY;
   }
 
   get eye() {
-    return between(this.eyes[0], this.eyes[1], this.#share);
+    return between(this.eyes[0], this.eyes[1], this.#fraction);
   }
 
   /** The game's time that `eye` shows, which is up to a tick ago. */
   get seconds() {
-    return Math.max(this.game.ticks - 1 + this.#share, 0) * TICK;
+    return Math.max(this.game.ticks - 1 + this.#fraction, 0) * TICK;
   }
 
-  get #share() {
-    return this.game.outcome === "playing" ? clamp(this.unplayed / TICK, 0, 1) : 1;
+  get #fraction() {
+    return this.game.outcome === "playing" ? clamp(this.pendingSeconds / TICK, 0, 1) : 1;
   }
 
   #easedEye() {

@@ -14,7 +14,7 @@ export function renderScale() {
 }
 
 /** @param {number} seconds The time of a frame. */
-export function noteFrame(seconds) {
+export function recordFrameTime(seconds) {
   if (choices[settings.quality] || times.push(seconds) < frames) return;
   const [time, hadRisen] = [times.splice(0).sort((a, b) => a - b)[frames >> 1], hasRisen];
   [stepTimes[step], hasRisen] = [time, false];

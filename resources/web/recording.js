@@ -43,7 +43,7 @@ export class Recording {
     this.id = `${Date.now()}-${Math.random().toString(36).slice(2)}`;
     const origin = { level: level.title, fingerprint: level.fingerprint, platform: "web", physics: info.runs.physics };
     /** @type {Omit<Try, "result">} */
-    this.kept = {
+    this.record = {
       origin: { ...origin, time: localTime(), aids: [] },
       notes: [],
       deaths: [],
@@ -58,7 +58,7 @@ export class Recording {
 
   /** @param {Controls} controls */
   step(controls) {
-    const { game, kept } = this;
+    const { game, record } = this;
     const [before, lives, relocations] = [game.feet, game.lives, game.relocations];
     const fall = (game.pawn.get("gravity") * TICK - game.state.vector("velocity")[1]) * TICK;
     const fell = !game.isOnGround && before[1] - fall < game.tables["World.rules"].get("kill_height");
@@ -66,11 +66,11 @@ export class Recording {
     const isRelocated = game.relocations !== relocations;
     if (game.lives < lives) {
       const position = toMillimetres(fell ? this.stood : isRelocated ? before : game.feet);
-      kept.deaths.push({ tick: game.ticks, position, fell });
+      record.deaths.push({ tick: game.ticks, position, fell });
     }
     if (isRelocated) {
       this.#mark(game.ticks - 1, before);
-      kept.respawns.push(game.ticks);
+      record.respawns.push(game.ticks);
       this.held = null;
     }
     if (isRelocated || game.ticks % info.ticks.trail === 0) this.#mark(game.ticks, game.feet);
@@ -84,22 +84,22 @@ export class Recording {
    */
   pin(text, eye, look) {
     const place = { position: toMillimetres(this.game.feet), eye: toMillimetres(eye), ...roundedLook(look) };
-    this.kept.notes.push({ tick: this.game.ticks, ...place, text: wellFormed(text) });
+    this.record.notes.push({ tick: this.game.ticks, ...place, text: wellFormed(text) });
   }
 
   /** @param {string} aid */
   use(aid) {
-    if (!this.kept.origin.aids.includes(aid)) this.kept.origin.aids.push(aid);
+    if (!this.record.origin.aids.includes(aid)) this.record.origin.aids.push(aid);
   }
 
   /** @returns {Try} */
-  get soFar() {
-    const { game, kept } = this;
+  get snapshot() {
+    const { game, record } = this;
     const { outcome, ticks, lives, coins } = game;
     const totals = { lives_lost: game.firstLives - lives, coin_total: game.world.coinTotal };
-    const end = kept.trail[kept.trail.length - 1][0] < ticks ? [[ticks, ...toMillimetres(game.feet)]] : [];
+    const end = record.trail[record.trail.length - 1][0] < ticks ? [[ticks, ...toMillimetres(game.feet)]] : [];
     const result = { outcome, ticks, lives, coins, ...totals, keys: game.keys.map((key) => key.name) };
-    return { ...kept, result, trail: [...kept.trail, ...end] };
+    return { ...record, result, trail: [...record.trail, ...end] };
   }
 
   /**
@@ -107,7 +107,7 @@ export class Recording {
    * @param {Controls} controls
    */
   #hold(controls) {
-    const { inputs } = this.kept;
+    const { inputs } = this.record;
     const last = inputs[inputs.length - 1];
     const move = { right: rounded(controls.right, 2), forward: rounded(controls.forward, 2) };
     const wanted = { ...controls, ...move, ...roundedLook(controls) };
@@ -126,7 +126,7 @@ export class Recording {
    * @param {Vector} feet
    */
   #mark(tick, feet) {
-    const { trail } = this.kept;
+    const { trail } = this.record;
     if (tick > trail[trail.length - 1][0]) trail.push([tick, ...toMillimetres(feet)]);
   }
 }

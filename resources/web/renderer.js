@@ -1,7 +1,7 @@
 // Draws a level with the editor's shaders, from the rows and the meshes that web/scene.py has prepared.
 
 import { blendedRows } from "./blending.js";
-import { attach, bufferOf, Programs, STATE_UNIT, textureOf } from "./gl.js";
+import { attach, bufferOf, Programs, SAMPLERS, textureOf } from "./gl.js";
 import { Lighting } from "./lighting.js";
 import { minus } from "./vectors.js";
 
@@ -11,6 +11,7 @@ import { minus } from "./vectors.js";
 
 /** As common.glsl numbers it. */
 const HIDDEN = 1;
+const STATE_UNIT = SAMPLERS.indexOf("states");
 
 export class Renderer {
   /**
@@ -72,10 +73,10 @@ export class Renderer {
 
   /**
    * @param {View} view
-   * @param {{seconds: number, pixelRatio: number, pawn: number[], budget: number, shareOf: (mark: Mark) => number}} frame
-   *   `pawn` has its feet and its radius, `budget` is for `Lighting`, and `shareOf` says how much of a mark to draw.
+   * @param {{seconds: number, pixelRatio: number, pawn: number[], budget: number, drawnFraction: (mark: Mark) => number}} frame
+   *   `pawn` has its feet and its radius, `budget` is for `Lighting`, and `drawnFraction` says how much of a mark to draw.
    */
-  draw(view, { seconds, pixelRatio, pawn, budget, shareOf }) {
+  draw(view, { seconds, pixelRatio, pawn, budget, drawnFraction }) {
     const { gl, scene } = this;
     const size = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const pixels = { viewport: size, pixel_ratio: [pixelRatio], pixel_slope: [(2 * view.halfHeight) / size[1]] };
@@ -97,7 +98,7 @@ export class Renderer {
     gl.enable(gl.BLEND);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
     this.#drawBlended(chunks, view);
-    this.#drawMarks(view, shareOf);
+    this.#drawMarks(view, drawnFraction);
   }
 
   #uploadStates() {
@@ -191,16 +192,16 @@ export class Renderer {
 
   /**
    * @param {View} view
-   * @param {(mark: Mark) => number} shareOf
+   * @param {(mark: Mark) => number} drawnFraction
    */
-  #drawMarks(view, shareOf) {
+  #drawMarks(view, drawnFraction) {
     const { gl, buffers, scene } = this;
-    for (const mark of scene.marks.filter(shareOf)) {
+    for (const mark of scene.marks.filter(drawnFraction)) {
       if (this.#bind(buffers.marks)) attach(gl, buffers.marks, scene.layouts.mark);
       gl.uniform3fv(this.programs.use("flat").origin, minus(mark.origin, view.eye));
       // What a switch has just changed shows through walls.
       gl.depthFunc(mark.state === "changed" ? gl.ALWAYS : gl.LEQUAL);
-      const count = mark.isFill ? 3 * Math.ceil((shareOf(mark) * mark.count) / 3) : mark.count;
+      const count = mark.isFill ? 3 * Math.ceil((drawnFraction(mark) * mark.count) / 3) : mark.count;
       gl.drawArrays(mark.isFill ? gl.TRIANGLES : gl.LINES, mark.first, count);
     }
   }

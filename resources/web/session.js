@@ -8,7 +8,7 @@ import { connectedPad, Pad } from "./gamepad.js";
 import { Keyboard } from "./keyboard.js";
 import { showMenu } from "./menus.js";
 import { MAX_CATCH_UP } from "./playback.js";
-import { noteFrame, renderScale } from "./quality.js";
+import { recordFrameTime, renderScale } from "./quality.js";
 import { change, settings } from "./settings.js";
 import { Speaker } from "./sound.js";
 import { loadStage } from "./stage.js";
@@ -54,7 +54,9 @@ export class Session {
   resume = () => {
     if (this.stage.game.outcome !== "playing" || this.stage.gl.isContextLost()) return this.#showMenu();
     hideCard();
-    [this.isPlaying, this.clock, this.touch.root.hidden] = [true, performance.now(), !this.usesTouch];
+    this.isPlaying = true;
+    this.clock = performance.now();
+    this.touch.root.hidden = !this.usesTouch;
     this.canvas.focus();
     this.speaker.resume(this.stage.level.music);
     if (!this.usesTouch) this.keyboard.capture();
@@ -63,7 +65,8 @@ export class Session {
 
   pause = () => {
     if (!this.isPlaying) return;
-    [this.isPlaying, this.touch.root.hidden] = [false, true];
+    this.isPlaying = false;
+    this.touch.root.hidden = true;
     this.keyboard.release();
     this.touch.release();
     this.speaker.pause();
@@ -184,7 +187,7 @@ export class Session {
     if (isPlaying) {
       const now = performance.now();
       const seconds = Math.min((now - this.clock) / 1000, MAX_CATCH_UP);
-      if (!stage.renderer?.lighting.isHurrying) noteFrame(seconds);
+      if (!stage.renderer?.lighting.isHurrying) recordFrameTime(seconds);
       this.clock = now;
       stage.advance(seconds, [this.keyboard.take(seconds), this.touch.take(), this.pad.take(seconds)]);
       this.speaker.follow(stage.game);

@@ -14,7 +14,7 @@ import { between, clamp, minus } from "./vectors.js";
 import { View } from "./view.js";
 
 /** @import {LevelInfo, Scene} from "./data.js" */
-/** @import {Wish} from "./keyboard.js" */
+/** @import {DeviceInput} from "./keyboard.js" */
 
 /** A denser screen gains little, and costs a phone its frame rate. */
 const MAX_PIXEL_RATIO = 2;
@@ -69,8 +69,8 @@ export class Stage {
   }
 
   store() {
-    const { id, soFar } = this.playback.recording;
-    storeTry(id, soFar);
+    const { id, snapshot } = this.playback.recording;
+    storeTry(id, snapshot);
     this.storedAt = this.game.ticks;
   }
 
@@ -84,14 +84,14 @@ export class Stage {
 
   /**
    * @param {number} seconds
-   * @param {Wish[]} wishes One of each device.
+   * @param {DeviceInput[]} inputs One of each device.
    */
-  advance(seconds, wishes) {
+  advance(seconds, inputs) {
     const { playback, game } = this;
     /** @param {"right" | "forward" | "yaw" | "pitch"} name */
-    const sum = (name) => wishes.reduce((total, wish) => total + wish[name], 0);
+    const sum = (name) => inputs.reduce((total, input) => total + input[name], 0);
     playback.turn(sum("yaw"), settings.invertsLook ? -sum("pitch") : sum("pitch"));
-    const [jump, run] = [wishes.some((wish) => wish.jump), wishes.some((wish) => wish.run)];
+    const [jump, run] = [inputs.some((input) => input.jump), inputs.some((input) => input.run)];
     playback.advance(seconds, { right: clamp(sum("right"), -1, 1), forward: clamp(sum("forward"), -1, 1), jump, run });
     if (this.#showsMinimap) playback.recording.use("minimap");
     if (this.hasGhost && settings.racesGhost) playback.recording.use("ghost");
@@ -107,7 +107,7 @@ export class Stage {
     return lighting.isWhole || wasHurrying !== lighting.isHurrying;
   }
 
-  /** @param {number} scale The share of the width and the height that is drawn. */
+  /** @param {number} scale The fraction of the width and the height that is drawn. */
   draw(scale = 1) {
     const { gl, game, playback, hud } = this;
     game.pose(playback.seconds);
@@ -128,7 +128,7 @@ export class Stage {
     this.renderer.place(actors, this.#ghostFeet());
     const view = new View(playback, this.scene.lens, settings.fieldOfView, width / height);
     const [{ seconds }, pawn] = [playback, [0, -game.world.eyeHeight, 0, game.pawn.get("radius")]];
-    this.renderer.draw(view, { seconds, pixelRatio, pawn, budget, shareOf: (mark) => hud.shareOf(mark) });
+    this.renderer.draw(view, { seconds, pixelRatio, pawn, budget, drawnFraction: (mark) => hud.drawnFraction(mark) });
   }
 
   /** @returns {[Playback, Hud]} */

@@ -10,7 +10,7 @@ const PREFIX = "leveleditor:";
 const TRY_PREFIX = `${info.id}:try:`;
 
 /** @type {Map<string, string>} */
-const refused = new Map();
+const unstored = new Map();
 
 /**
  * @param {string} key
@@ -20,9 +20,9 @@ export function store(key, value) {
   const text = JSON.stringify(value);
   try {
     localStorage.setItem(PREFIX + key, text);
-    refused.delete(key);
+    unstored.delete(key);
   } catch {
-    refused.set(key, text);
+    unstored.set(key, text);
   }
 }
 
@@ -32,14 +32,14 @@ export function store(key, value) {
  */
 export function stored(key) {
   try {
-    return JSON.parse(refused.get(key) ?? localStorage.getItem(PREFIX + key) ?? "null");
+    return JSON.parse(unstored.get(key) ?? localStorage.getItem(PREFIX + key) ?? "null");
   } catch {
     return null;
   }
 }
 
 function tryKeys() {
-  const keys = [...refused.keys()];
+  const keys = [...unstored.keys()];
   try {
     keys.push(...Object.keys(localStorage).map((key) => key.replace(PREFIX, "")));
   } catch {
@@ -50,10 +50,10 @@ function tryKeys() {
 
 /**
  * @param {string} id
- * @param {Try} soFar
+ * @param {Try} snapshot
  */
-export function storeTry(id, soFar) {
-  if (soFar.result.ticks || soFar.notes.length) store(TRY_PREFIX + id, soFar);
+export function storeTry(id, snapshot) {
+  if (snapshot.result.ticks || snapshot.notes.length) store(TRY_PREFIX + id, snapshot);
 }
 
 /** @returns {Try[]} All of this game's, the oldest first. */
@@ -64,7 +64,7 @@ export function tries() {
 }
 
 export function isTryAtRisk() {
-  return [...refused.keys()].some((key) => key.startsWith(TRY_PREFIX));
+  return [...unstored.keys()].some((key) => key.startsWith(TRY_PREFIX));
 }
 
 /**

@@ -3,9 +3,9 @@
 import { element } from "./dom.js";
 import { settings } from "./settings.js";
 
-/** @import {Commands, Wish} from "./keyboard.js" */
+/** @import {Commands, DeviceInput} from "./keyboard.js" */
 
-/** In CSS pixels: how far the stick tilts. It walks at half of that, and runs beyond this share. */
+/** In CSS pixels: how far the stick tilts. It walks at half of that, and runs beyond this fraction. */
 const STICK_RADIUS = 60;
 const RUNNING_TILT = 0.9;
 const DEGREES_PER_PIXEL = 0.3;
@@ -33,7 +33,7 @@ export class TouchControls {
     jump.addEventListener("pointerdown", () => command("jump"));
     // A thumb that has jumped may go on to look around.
     for (const surface of /** @type {HTMLElement[]} */ ([canvas, jump])) {
-      surface.addEventListener("pointerdown", (event) => this.#land(event, surface === canvas));
+      surface.addEventListener("pointerdown", (event) => this.#addFinger(event, surface === canvas));
     }
     window.addEventListener("pointermove", (event) => {
       const finger = this.fingers.get(event.pointerId);
@@ -48,32 +48,32 @@ export class TouchControls {
     this.fingers.clear();
   }
 
-  /** @returns {Wish} */
+  /** @returns {DeviceInput} */
   take() {
-    const wish = { right: 0, forward: 0, yaw: 0, pitch: 0, jump: false, run: false };
+    const input = { right: 0, forward: 0, yaw: 0, pitch: 0, jump: false, run: false };
     let [centre, tilt] = [["", ""], "none"];
     for (const finger of this.fingers.values()) {
       const [x, y] = [finger.to[0] - finger.from[0], finger.to[1] - finger.from[1]];
       if (finger.isStick) {
         const length = Math.hypot(x, y);
         const [full, most] = [Math.max(length, STICK_RADIUS / 2), Math.max(length / STICK_RADIUS, 1)];
-        Object.assign(wish, { right: x / full, forward: -y / full, run: length > RUNNING_TILT * STICK_RADIUS });
+        Object.assign(input, { right: x / full, forward: -y / full, run: length > RUNNING_TILT * STICK_RADIUS });
         [centre, tilt] = [finger.from.map((pixels) => `${pixels}px`), `${x / most}px ${y / most}px`];
       } else {
-        wish.yaw -= x * DEGREES_PER_PIXEL * settings.sensitivity;
-        wish.pitch -= y * DEGREES_PER_PIXEL * settings.sensitivity;
+        input.yaw -= x * DEGREES_PER_PIXEL * settings.sensitivity;
+        input.pitch -= y * DEGREES_PER_PIXEL * settings.sensitivity;
         finger.from = finger.to;
       }
     }
     [this.base.style.left, this.base.style.top, this.knob.style.translate] = [centre[0], centre[1], tilt];
-    return wish;
+    return input;
   }
 
   /**
    * @param {PointerEvent} event
    * @param {boolean} mayBeStick
    */
-  #land(event, mayBeStick) {
+  #addFinger(event, mayBeStick) {
     if (event.pointerType === "mouse") return;
     const place = [event.clientX, event.clientY];
     const hasStick = [...this.fingers.values()].some((finger) => finger.isStick);

@@ -12,8 +12,8 @@ export const plus = (a, b, times = 1) => [a[0] + b[0] * times, a[1] + b[1] * tim
 /** @type {(a: Vector, b: Vector) => Vector} */
 export const minus = (a, b) => plus(a, b, -1);
 
-/** @type {(a: Vector, b: Vector, share: number) => Vector} */
-export const between = (a, b, share) => plus(a, minus(b, a), share);
+/** @type {(a: Vector, b: Vector, fraction: number) => Vector} */
+export const between = (a, b, fraction) => plus(a, minus(b, a), fraction);
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
