@@ -64,6 +64,12 @@ def test_an_empty_folder_stops_no_other_run(tmp_path):
     assert (done.exit_code, [run["ok"] for run in json.loads(done.stdout)["runs"]]) == (2, [False, True])
 
 
+def test_with_a_folder_of_levels_each_run_names_its_own(tmp_path):
+    (tmp_path / "levels").mkdir()
+    save(corridor(), "levels/first.json")
+    assert ", on first.json" in command("replay", "levels", "runs").stdout
+
+
 def test_as_recorded_counts_the_coins_taken_and_not_those_added_elsewhere():
     far, near = (Sphere(role="coin", position=(0, y, 2), radius=0.2) for y in (30, 1))
     save(corridor(far), "level.json")

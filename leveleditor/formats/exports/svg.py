@@ -16,16 +16,17 @@ from leveleditor.geometry.arrays import Floats, norm, stacked, unit, vector
 from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
-from leveleditor.model.roles import (
-    ROLES,
-)
+from leveleditor.model.roles import ROLES
 from leveleditor.model.shapes import LevelObject
 
 # In millimetres.
 _A4 = (210.0, 297.0)
 _MARGIN, _HEADER, _FOOTER = 12.0, 12.0, 16.0
 _CAPTION, _GAP = 7.0, 6.0
-_MAX_SCALE_BAR = 40.0
+_MAX_SCALE_BAR, _LONGEST_LEGEND_ENTRY = 40.0, 22.0
+_PIN_RADIUS, _PIN_TEXT = 1.6, 4.0
+# The reader's font is unknown, so a letter is given this fraction of the text's size.
+_LETTER_WIDTH = 0.6
 # In characters.
 _MAX_TITLE = 60
 
@@ -134,13 +135,19 @@ def _drawn_route(route: Floats, floors: Sequence[float] | Floats, index: int, pa
 
 
 def _drawn_pins(pins: Sequence[Pin], panel: Panel) -> Iterator[str]:
-    """Labels of pins at one spot are stacked."""
-    size, seen = panel.symbol_size, Counter[tuple[int, int]]()
-    for position, color, label in pins:
-        x, y = panel.place(vector(position)).tolist()
-        seen[cell := (round(x / size / 4), round(y / size / 2))] += 1
-        yield svg.element("circle", cx=x, cy=y, r=0.35 * size, fill=color, stroke=PAPER, stroke_width=0.3)
-        yield svg.label(label, x, y - (0.8 * seen[cell] - 0.2) * size, 0.7 * size, color)
+    """Pins have one size at any scale. A label goes above its pin, and above any label that is in its way."""
+    places = [panel.place(vector(pin.position)).tolist() for pin in pins]
+    for pin, (x, y) in zip(pins, places, strict=True):
+        yield svg.element("circle", cx=x, cy=y, r=_PIN_RADIUS, fill=pin.color, stroke=PAPER, stroke_width=0.3)
+    # Labels take cells that are a line tall and a millimetre wide.
+    taken: set[tuple[int, int]] = set()
+    for pin, (x, y) in zip(pins, places, strict=True):
+        half = _LETTER_WIDTH * _PIN_TEXT * len(pin.label) / 2
+        line, columns = math.floor((y - _PIN_RADIUS) / _PIN_TEXT), range(math.floor(x - half), math.ceil(x + half))
+        while line > 1 and any((line, column) in taken for column in columns):
+            line -= 1
+        taken.update((line, column) for column in columns)
+        yield svg.label(pin.label, x, line * _PIN_TEXT - 1, _PIN_TEXT, pin.color)
 
 
 def _corners_of(line: Floats) -> Floats:
@@ -159,7 +166,7 @@ def _margins(level: Level, size: Floats, route: list[Floats], layout: Layout) ->
     if len(route):
         facts.append(f"route {sum(norm(np.diff(part[:, ::2], axis=0)).sum() for part in route):,.1f} m on the plan")
     yield svg.text(" · ".join(facts), _MARGIN, _MARGIN + 9.5, 3, fill=FAINT)
-    yield from _legend({item.role for item in level.objects}, route, bottom - 9)
+    yield from _legend({item.role for item in level.objects}, route, bottom - 9, right)
     room = _MAX_SCALE_BAR / layout.scale
     metres = max(step * 10.0**power for power in range(-2, 8) for step in (1, 2, 5) if step * 10.0**power <= room)
     left = right - metres * layout.scale
@@ -168,12 +175,14 @@ def _margins(level: Level, size: Floats, route: list[Floats], layout: Layout) ->
     yield svg.text(f"{metres:,.7g} m", (left + right) / 2, bottom - 1.3, 3, fill=INK, text_anchor="middle")
 
 
-def _legend(roles: Collection[str], route: list[Floats], y: float) -> Iterator[str]:
+def _legend(roles: Collection[str], route: list[Floats], y: float, right: float) -> Iterator[str]:
     x = _MARGIN + 2
     for role, spec in ROLES.items():
         if role in roles and role in svg.SYMBOLS:
             yield svg.symbol(role, spec.color, x, y, 3.6) + svg.text(role.title(), x + 3, y + 1, 3, fill=INK)
-            x += 7 + 1.4 * len(role)
+            x += 7 + 3 * _LETTER_WIDTH * len(role)
+            if x + _LONGEST_LEGEND_ENTRY > right:
+                x, y = _MARGIN + 2, y + 5
     if len(route):
         yield svg.element("path", d=svg.path_through(vector([[x - 2, y], [x + 2, y]])), stroke=ROUTE, stroke_width=0.7)
         yield svg.text("Route", x + 4, y + 1, 3, fill=INK)

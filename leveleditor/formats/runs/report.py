@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -69,6 +70,8 @@ def summary(report: dict[str, Any]) -> str:
     ]
     if report["coin_total"]:
         parts.append(f"{report['coins']} of {report['coin_total']} coins")
+    if "level" in report:
+        parts.append(f"on {Path(report['level']).name}")
     if report["tester"]:
         parts.append(f"by {_quoted(report['tester'])}")
     if report["no_clip"]:

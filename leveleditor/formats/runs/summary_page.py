@@ -18,15 +18,18 @@ _HEAD = """<!doctype html>
 <title>Play-test summary</title>
 <style>
 body { max-width: 860px; margin: 32px auto; padding: 0 16px; font: 16px / 1.5 system-ui, sans-serif; color: #1c2028 }
+.table { overflow-x: auto }
 table { border-collapse: collapse; width: 100% }
 th, td { padding: 6px 10px; border-bottom: 1px solid #d5d9df; text-align: right }
 :is(th, td):first-child { text-align: left }
+td + td { white-space: nowrap }
 h2 { margin: 36px 0 4px }
 h3 { margin: 16px 0 4px; font-size: 16px }
 p, ul, ol { margin: 4px 0 }
-body, li { overflow-wrap: anywhere }
+body { overflow-wrap: break-word }
 li { white-space: pre-line }
-svg { width: 100%; height: auto; max-height: 95vh }
+svg { width: 100%; height: auto }
+@media (max-width: 600px) { table { font-size: 12px } th, td { padding: 6px 3px; font-weight: normal } }
 .faint { color: #6b7280 }
 </style>
 <h1>Play-test summary</h1>
@@ -41,12 +44,12 @@ def summary_page(summaries: Sequence[Summary], level: Level, name: str) -> bytes
 def page_with_plans(summaries: Sequence[Summary], levels: Mapping[str, Level]) -> bytes:
     """Each summary gets a plan if `levels` has its name."""
     headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Gave up", "Notes"
-    parts = [_HEAD, "<table>", _row("th", headings)]
+    parts = [_HEAD, '<div class="table"><table>', _row("th", headings)]
     for each in summaries:
         times = [f"{seconds:.1f} s" if seconds else "–" for seconds in (each.median, min(each.seconds, default=0))]
         counts = each.lives_lost, each.left, len(each.notes)
         parts.append(_row("td", [each.level or "Level", each.tries, len(each.seconds), *times, *counts]))
-    parts.append("</table>")
+    parts.append("</table></div>")
     for each in summaries:
         parts += _section(each, levels.get(each.level))
     return "\n".join(parts).encode(errors="replace") + b"\n"

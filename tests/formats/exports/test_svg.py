@@ -1,8 +1,11 @@
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
 
 from leveleditor import Level, export, generate
+from leveleditor.formats.exports import svg
+from leveleditor.formats.exports.writer import Job, Pin
 from leveleditor.formats.writing import encoded
 from leveleditor.model import presets
 from tests.formats.exports.reading import SVG, numbers_in, of_class, routes_in
@@ -36,6 +39,16 @@ def test_each_storey_has_a_panel_and_a_ceiling_has_none():
     panels = plan(generate(4, 4, storeys=3)).findall(SVG + "g")
     assert [len(of_class(panel, "start") + of_class(panel, "finish")) for panel in panels] == [1, 0, 1]
     assert len(plan(yard(wall(), floor(y=2.5, id="roof"))).findall(SVG + "g")) == 1
+
+
+def test_the_labels_of_near_pins_have_a_line_each():
+    pins = [Pin((0.1 * number, 0, 0.1 * number), "#ff0000", "a note") for number in range(12)]
+    page = ElementTree.fromstring(svg.write(Job(yard(), pins=pins)))
+    labels = [text for text in page.iter(SVG + "text") if text.get("fill") == "#ff0000"]
+    for one, other in combinations(labels, 2):
+        across, down = (abs(float(one.get(axis)) - float(other.get(axis))) for axis in "xy")
+        assert across > 12 or down >= float(one.get("font-size"))
+    assert len(labels) == 12
 
 
 def test_a_lintel_is_dashed():
