@@ -10,6 +10,7 @@ from PIL import Image
 from leveleditor.formats import files, level_json
 from leveleditor.formats.base import DamagedLevel, ReadOptions, Source
 from leveleditor.formats.level_json.recovery import read_with_recovery
+from leveleditor.formats.level_json.repairs import repaired
 from leveleditor.model.errors import LevelError
 from tests.formats.grids.test_ordinary_mazes import DRAWINGS, SPELLINGS
 
@@ -49,7 +50,7 @@ def _zipped(level):
 SEEDS = {
     "pack": [_zipped('{"format": "leveleditor", "version": 1, "objects": [{"shape": "marker"}]}')],
     "level": [
-        (Path(__file__).parents[1] / "data" / "every_field_v1.json").read_bytes(),
+        *((Path(__file__).parents[1] / "data" / f"every_field_v{version}.json").read_bytes() for version in (1, 2)),
         b'{"format": "leveleditor", "version": 1, "pawn": {"radius": 1, "height": 2}, "objects": [\n'
         b'{"id": "a", "shape": "box", "size": [1, 1, 1]},\n{"shape": "marker", "properties": {"a": [1]}}\n]}',
     ],
@@ -92,7 +93,7 @@ def check(name, data):
             return None
         level = error.level
     else:
-        assert name != "level" or read_with_recovery(Source(Path("fuzzed"), data)) == level
+        assert name != "level" or repaired(read_with_recovery(Source(Path("fuzzed"), data)), source) == level
     saved = level_json.write(level)
     assert level_json.read(Source(Path("saved"), saved), ReadOptions()) == level
     return level

@@ -23,6 +23,7 @@ from leveleditor import (
     simulate,
 )
 from leveleditor.editing.safety import journal
+from leveleditor.formats.base import DamagedLevel
 from leveleditor.formats.script.update import update_script
 from leveleditor.formats.writing import encoded
 from leveleditor.geometry.pieces import plain_pieces
@@ -166,6 +167,13 @@ def test_a_broken_group_or_link_is_repaired_with_a_warning_and_no_object_changes
     save(level, tmp_path / "again.json")
     with warnings.catch_warnings(action="error"):
         assert load(tmp_path / "again.json") == level
+
+
+def test_a_copy_that_has_lost_a_member_to_a_mistake_is_unlinked_in_what_is_left(tmp_path):
+    objects = [ball("a", 0), ball("b", 5), ball("b", 5, id="bad", member="bad", radius="?")]
+    with pytest.raises(DamagedLevel) as caught:
+        load(written(tmp_path, [*objects, ball("a", 0, id="good", member="bad")], groups=[copy("a", 0), copy("b", 5)]))
+    assert [bool(group.part) for group in caught.value.level.groups].count(True) == 1
 
 
 def test_baked_gives_plain_pieces_that_name_their_object():

@@ -6,7 +6,7 @@ and decodes them one at a time, so that it can list every mistake and keep what 
 
 import re
 
-from leveleditor.formats.base import UTF_8, WINDOWS_1252, Format, ReadOptions, Source
+from leveleditor.formats.base import UTF_8, WINDOWS_1252, DamagedLevel, Format, ReadOptions, Source
 from leveleditor.formats.level_json.recovery import read_with_recovery, require_recoverable_size
 from leveleditor.formats.level_json.repairs import repaired
 from leveleditor.formats.level_json.schema import FORMAT_NAME, VERSION
@@ -26,7 +26,11 @@ def read(source: Source, options: ReadOptions) -> Level:
         require_recoverable_size(source)
     if source.encoding == WINDOWS_1252:
         source.warn(None, "the file is not UTF-8, so it was read as Windows-1252; check names and save it as UTF-8")
-    return repaired(read_strictly(source) or read_with_recovery(source), source)
+    try:
+        return repaired(read_strictly(source) or read_with_recovery(source), source)
+    except DamagedLevel as error:
+        error.level = repaired(error.level, source)  # An object that was left out may be a member of a part.
+        raise
 
 
 def _recognises(source: Source) -> bool:

@@ -4,12 +4,15 @@ import shutil
 import time
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 
 from leveleditor import load, save
 from leveleditor.editing.safety.journal import read_header, recover
 from leveleditor.formats.disk import state_folder
 from leveleditor.formats.writing import encoded
+from leveleditor.model.holes import Hole
+from leveleditor.model.shapes import Glow
 from leveleditor.ui.files.files import Answer
 from tests.levels import saved, wall, yard
 from tests.processes import press, running
@@ -60,7 +63,8 @@ def recover_in(designer):
 
 def test_the_real_editor_is_killed_while_editing_and_again_while_saving_and_the_work_survives(open_window, tmp_path):
     path = tmp_path / "yard.json"
-    save(yard(wall()), path)
+    gate = wall(holes=[Hole(size=(1, 1, 1))], when=["!open"], glow=Glow(), text="Exit")
+    save(yard(gate), path)
     first = path.read_bytes()
     with running("-m", "leveleditor", path):
         wait_until(lambda: press("^yard.json", "ctrl+a", "Prior", "Prior") or kept_levels())
@@ -69,6 +73,7 @@ def test_the_real_editor_is_killed_while_editing_and_again_while_saving_and_the_
         press("^yard.json", "Prior", "Prior")
     (work,) = kept_levels()
     assert work.objects[0].position[1] > earlier.objects[0].position[1] > 0
+    assert replace(next(each for each in work.objects if each.id == gate.id), position=gate.position) == gate
 
     left = recovery_files()
     with running("-c", DIES_IN_SAVING) as editor:
