@@ -43,7 +43,7 @@ def distinct(values: Iterable[Hashable]) -> tuple[Ints, Ints]:
 
 
 def ascending(numbers: Ints) -> Ints:
-    """Returns the distinct numbers in order. `np.unique` hashes, which takes many times as long."""
+    """Returns the distinct numbers in order. `np.unique` takes many times as long, and imports `numpy.ma`."""
     numbers = np.sort(numbers)
     return numbers[np.diff(numbers, prepend=numbers[:1] - 1) > 0]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from leveleditor.geometry.arrays import AXES, Bools, Floats, Ints, dot, stacked
+from leveleditor.geometry.arrays import AXES, Bools, Floats, Ints, ascending, dot, stacked
 from leveleditor.geometry.boxes import Volumes, boxes, joined
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.panels import FRONT
@@ -152,7 +152,7 @@ def _conflicts(
     # The pieces of one face share its rank, so they count with the area of them all.
     whole = faces.owner * 6 + numbers
     area = np.bincount(whole, faces.half[:, 0] * faces.half[:, 1])[whole].round(9)
-    for row in np.union1d(i, j).tolist():
+    for row in ascending(np.append(i, j)).tolist():
         if is_wall_top(objects[faces.owner[row]], faces.axes[row, :, 2]):
             area[row] += _LARGER_THAN_ANY_FLOOR
     for a, b in zip(i[:_MAX_CONFLICTS].tolist(), j.tolist(), strict=False):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from leveleditor.geometry.arrays import AXES, Bools, Floats, Ints, dot, norm
+from leveleditor.geometry.arrays import AXES, Bools, Floats, Ints, ascending, dot, norm
 from leveleditor.geometry.boxes import BOX_EDGES, CORNER_SIGNS, Volumes, boxes
 
 # Segments in a quarter circle.
@@ -41,7 +41,7 @@ def outlines(volumes: Volumes, margin: float = 0.0) -> tuple[Floats, Ints]:
     is_link = (volumes.radius > 0) & (np.bincount(volumes.owner)[volumes.owner] > 1)
     builds[is_link] = _LINK + (np.flatnonzero(is_link) % _LINKS_PER_RING == 0)
     segments, owners = [np.zeros((0, 2, 3))], [np.zeros(0, np.int64)]
-    for build in np.unique(builds):
+    for build in ascending(builds):
         chosen = builds == build
         part = volumes[chosen]
         corners, directions = _template(int(build))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from leveleditor.geometry.arrays import Bools, Bounds, Floats, Ints
+from leveleditor.geometry.arrays import Bools, Bounds, Floats, Ints, ascending
 
 # Up to this many pairs, comparing all with all is quicker than splitting again.
 _BLOCK = 30_000
@@ -76,7 +76,7 @@ def _pile(a: Floats, b: Floats) -> tuple[Bools, Bools, Ints, Ints] | None:
         return None
     i, j = _first_few(by_row & in_a[:, None] & in_b[some_b])
     m, n = _first_few(by_column & in_b[:, None] & in_a[some_a])
-    pairs = np.unique(np.concatenate([i * b.shape[1] + some_b[j], some_a[n] * b.shape[1] + m]))
+    pairs = ascending(np.concatenate([i * b.shape[1] + some_b[j], some_a[n] * b.shape[1] + m]))
     return in_a, in_b, *np.divmod(pairs, b.shape[1])
 
 

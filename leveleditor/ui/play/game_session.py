@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -33,9 +35,11 @@ from leveleditor.ui.play.settings import (
     load_settings,
     save_settings,
 )
-from leveleditor.ui.play.speaker import Speaker
 from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets.keyboard import key_name
+
+if TYPE_CHECKING:
+    from leveleditor.ui.play.speaker import Speaker
 
 _ENDINGS = {"playing": ("Paused", GUIDE), "finished": ("Finished!", GOOD), "failed": ("Game Over", BAD)}
 _MENU_STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Tab: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Backtab: -1}
@@ -60,7 +64,7 @@ class GameSession(QObject):
         own = {"Resume": self.resume, "Restart": self.restart, "Pin a Note": self.begin_note}
         self.hud = Hud(viewport, document, own | {"Settings": self.edit_settings} | commands)
         self._feedback = Feedback(self.hud, document)
-        self.speaker, self.automatic = Speaker(self._show_sound_problems), AutomaticScale()
+        self.automatic = AutomaticScale()
         self._drawn_at: float | None = None
         self._viewport, self._document, self._folder = viewport, document, folder
         self._building: Task[Playback] | None = None
@@ -73,6 +77,12 @@ class GameSession(QObject):
         self.mouse.clicked.connect(lambda: self.resume() if self._is_waiting else None)
         self.mouse.refused.connect(self.state_changed)
         self.hud.note_box.done.connect(self._note_done)
+
+    @cached_property
+    def speaker(self) -> "Speaker":
+        from leveleditor.ui.play.speaker import Speaker  # The audio library is slow to import.
+
+        return Speaker(self._show_sound_problems)
 
     def begin(self, start: Start | None = None, pitch: float = 0.0, name: str = "") -> None:
         """`name` goes into the names of the run files."""

@@ -63,6 +63,7 @@ class Viewport(QOpenGLWidget):
         self._core: Task[None] | None = None
         self._relighting = QTimer(self, interval=_FRAME_MILLISECONDS, singleShot=True)
         self._relighting.timeout.connect(self._relight)
+        self.frameSwapped.connect(self._load_core, Qt.ConnectionType.SingleShotConnection)
         self.setFormat(best_format())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -99,15 +100,16 @@ class Viewport(QOpenGLWidget):
         self.renderer.lighting.budget = self._lighting_budget(self.renderer, self.controller)
         self.renderer.draw(frame)
         self.frames_drawn += 1
-        if self._core is None:
-            # It takes a fifth of a second, which neither the first frame nor the first play should wait for.
-            self._core = Task(load_module)
         if not self.renderer.scene.is_whole:
             QTimer.singleShot(0, self, self.update)
         elif not self.renderer.lighting.is_whole:
             self._relighting.start()
         self.labels.show(frame.marks, frame.view)
         self._report(began, frame.display.frame_rate, self.renderer.left_out_outlines)
+
+    def _load_core(self) -> None:
+        """It takes a fifth of a second, which neither the first frame nor the first play should wait for."""
+        self._core = Task(load_module)
 
     def _relight(self) -> None:
         if self._core and self._core.wait(0):
