@@ -151,7 +151,7 @@ def _matched_replays(
 
 
 def _summary_of(levels: dict[Path, OpenedLevel], found: "list[OpenedRun | Unreadable]") -> bytes:
-    from leveleditor.formats.runs.summary_page import page_with_plans
+    from leveleditor.formats.runs.summary_page import summary_page
     from leveleditor.play.runs.replay import fingerprint
     from leveleditor.play.runs.run import level_name_in
     from leveleditor.play.runs.summary import summaries_of
@@ -161,7 +161,7 @@ def _summary_of(levels: dict[Path, OpenedLevel], found: "list[OpenedRun | Unread
     for level in (opened.level for opened in levels.values()):
         by_name[level_name_in(runs, level.name, fingerprint(level))].append(level)
     # The runs of levels with one name are summed up together, so no one plan suits them.
-    return page_with_plans(summaries_of(runs), {name: some[0] for name, some in by_name.items() if len(some) == 1})
+    return summary_page(summaries_of(runs), {name: some[0] for name, some in by_name.items() if len(some) == 1})
 
 
 def _replays(level: Level, found: "list[OpenedRun | Unreadable]") -> Iterator[tuple[dict[str, Any], "Replay | None"]]:

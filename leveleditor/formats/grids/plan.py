@@ -54,8 +54,8 @@ class Plan:
     names: Sequence[str] = ()
     # In a grid of numbers, each kind of wall gets its own colour.
     is_numeric: bool = False
-    # This is true if the start or the finish was taken from a gap in the border.
-    uses_gaps: bool = False
+    # These ends were taken from gaps in the border.
+    gaps: Sequence[Cell] = ()
     # These are the names that `--layer` takes, and the one that was read.
     layers: Sequence[str] = ()
     layer: str = ""
@@ -76,9 +76,8 @@ def with_ends(plan: Plan) -> Plan:
     gaps = [cell for cell in _gaps(plan) if cell != plan.start and cell not in plan.finishes]
     start = plan.start or (gaps.pop(0) if gaps else None)
     finishes = plan.finishes or gaps[-1:]
-    return replace(
-        plan, start=start, finishes=finishes, uses_gaps=(start, [*finishes]) != (plan.start, [*plan.finishes])
-    )
+    used = [cell for cell in (start, *finishes) if cell and cell not in (plan.start, *plan.finishes)]
+    return replace(plan, start=start, finishes=finishes, gaps=used)
 
 
 def plan_of_edges(
@@ -159,10 +158,13 @@ def _say_what_was_guessed(
     plan: Plan, source: Source, options: ReadOptions, start: Cell, finishes: Sequence[Cell]
 ) -> None:
     has_start = bool(options.start or plan.start)
-    uses_gaps = plan.uses_gaps and not (options.start and options.finish)
-    if plan.guesses or uses_gaps or not has_start:
+    ends_given = ("start", start, options.start), ("finish", next(iter(finishes), None), options.finish)
+    in_gaps = [name for name, cell, given in ends_given if not given and cell in plan.gaps]
+    if plan.guesses or in_gaps or not has_start:
         finish = "finish {},{}".format(*finishes[0]) if finishes else "no finish"
-        ends = "start {},{} and {}".format(*start, finish) + ", from gaps in the border" * uses_gaps
+        ends = "start {},{} and {}".format(*start, finish)
+        if in_gaps:
+            ends += ", from gaps in the border" if len(in_gaps) > 1 else f", the {in_gaps[0]} from a gap in the border"
         ends += "; no start is marked" * (not has_start)
         source.remark(None, "; ".join(["read as {1}×{0} cells".format(*plan.solid.shape), ends, *plan.guesses]))
 

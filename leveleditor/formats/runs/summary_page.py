@@ -36,12 +36,7 @@ svg { width: 100%; height: auto }
 """
 
 
-def summary_page(summaries: Sequence[Summary], level: Level, name: str) -> bytes:
-    """The summary called `name` gets a plan of the level, with its spots and notes."""
-    return page_with_plans(summaries, {name: level})
-
-
-def page_with_plans(summaries: Sequence[Summary], levels: Mapping[str, Level]) -> bytes:
+def summary_page(summaries: Sequence[Summary], levels: Mapping[str, Level]) -> bytes:
     """Each summary gets a plan if `levels` has its name."""
     headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Gave up", "Notes"
     parts = [_HEAD, '<div class="table"><table>', _row("th", headings)]

@@ -130,7 +130,7 @@ class Review(QObject):
         return summaries_of(entry.run for entry in self.library.entries)
 
     def summary_page(self) -> bytes:
-        return summary_page(self.summaries, self._workspace.document.level, self.library.level_name)
+        return summary_page(self.summaries, {self.library.level_name: self._workspace.document.level})
 
     def show_trails(self, shown: bool) -> None:
         self.shows_trails = shown

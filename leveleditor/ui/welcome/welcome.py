@@ -88,7 +88,7 @@ def welcome_actions(welcome: Welcome) -> MenuEntries:
     # fmt: off
     return section("Help",
         Action("welcome", "Welcome", "Samples, templates and recent files", welcome.show, icon="hand-wave-outline"),
-        Action("play_game", "Play the Sample Game", "Dawn to Dark: six levels made here, in a window of their own",
+        Action("play_game", "Play the Sample Game", "Dawn to dark: six levels made here, in a window of their own",
             lambda: start_another("play", str(GAME)), icon="gamepad-variant-outline"),
     )
     # fmt: on

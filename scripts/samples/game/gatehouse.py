@@ -18,7 +18,7 @@ STONE = surface("stone", "#d5cab4")
 
 
 def yard(site):
-    yield switch(at((2, 5), south=1), "amber", message="The amber gate is open")
+    yield switch(at((2, 5), south=1), "amber")
     yield site.gate((3, 5), "e", "amber")
     yield site.sign((2, 5), "n", "Step on a switch\nto open its gate")
 
@@ -30,7 +30,7 @@ def east_wing(site):
     yield site.gate((5, 5), "n", "teal")
     yield site.sign((6, 6), "e", "To the teal switch")
     yield site.window((8, 5), "n")
-    yield switch(at(end), "teal", message="The teal gate is open")
+    yield switch(at(end), "teal")
     yield from (presets.coin(at(cell)) for cell in others)
 
 
@@ -55,7 +55,7 @@ def lock(site):
     yield site.sign((5, 0), "n", "This one is a toggle:\non, off, on again")
     yield site.sign((8, 1), "s", "Open while rose is off")
     yield from (switch(at(cell), "rose", action="toggle") for cell in ((4, 0), (7, 1)))
-    yield switch(at((8, 4)), "lime", message="The last gate is open")
+    yield switch(at((8, 4)), "lime")
     yield site.gate((9, 0), "e", "lime")
 
 

@@ -207,6 +207,8 @@ def test_what_was_guessed_is_said_once_and_fails_no_strict_check(written):
     assert (done.exit_code, done.stderr.count("\n")) == (0, 1)
     assert "read as 9×7 cells; start 1,0 and finish 7,6, from gaps in the border; walls are 1" in done.stderr
     assert open_level(written(TEXT)).remarks == []
+    done = CliRunner().invoke(command_line, ["check", "--start", "1,1", str(written(joined(",")))])
+    assert "start 1,1 and finish 7,6, the finish from a gap in the border" in done.stderr
 
 
 def test_a_script_with_a_grid_is_still_kept_from_being_replaced(written):
