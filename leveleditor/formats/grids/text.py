@@ -21,10 +21,7 @@ from leveleditor.formats.grids.cells import (
     plan_of_cells,
 )
 from leveleditor.formats.grids.lines import Line, aligned, lines_of
-from leveleditor.formats.grids.masks import (
-    border_of,
-    bounds_of,
-)
+from leveleditor.formats.grids.masks import border_of, bounds_of
 from leveleditor.formats.grids.plan import WALLED_BORDER_SHARE, Plan, chosen_layer, require_size
 from leveleditor.formats.grids.search import Candidate, find_mazes
 
@@ -34,6 +31,8 @@ _CUB_HEADER, _CUB_STARTS = re.compile(r"^\s*+(NO|SO|WE|EA) ", re.MULTILINE), "NS
 _MIN_SPACED_CELLS = 4
 # A header holds at most the size, the start and the finish.
 _MAX_HEADER_LINES = 3
+# A longer number is no cell, and Python refuses to convert a very long one.
+_MAX_DIGITS = 11
 _FIELD_ALIASES = {"true": "1", "false": "0", "": " "}
 # A line of half blocks becomes two rows: the upper halves, which keep the marks, and the lower halves.
 _HALVES = str.maketrans(HALF_BLOCKS, "\u2588 "), str.maketrans(HALF_BLOCKS + "SPGEF", " \u2588     ")
@@ -129,8 +128,10 @@ def _cells_of_fields(source: Source, found: Candidate) -> Cells:
     kinds = np.zeros((len(rows), width), np.int64)
     for at, row in enumerate(rows):
         kinds[at, : len(row)] = [index.setdefault(cell or " ", len(index)) for cell in row]
-    names = [name and _name_of(name) for name in index]
-    cells = Cells(kinds, names, numbers)
+    # One number may be spelt in several ways, such as 1 and 1.0.
+    spelt = [name and _name_of(name) for name in index]
+    names = {name: kind for kind, name in enumerate(dict.fromkeys(spelt))}
+    cells = Cells(np.array([names[name] for name in spelt])[kinds], list(names), numbers)
     if is_number(cells.counts.most_common(1)[0][0]):
         _require_a_grid(source, cells, [len(row) for row in rows])
     elif long := next((name for name in names if len(name) > 1), None):
@@ -141,7 +142,8 @@ def _cells_of_fields(source: Source, found: Candidate) -> Cells:
 def _name_of(field: str) -> str:
     if re.fullmatch("0x[0-9a-fA-F]{1,8}", field):
         return str(int(field, 16))
-    return _FIELD_ALIASES.get(field.lower(), re.sub(r"(?<=\d)[.eE].*", "", field))
+    name = _FIELD_ALIASES.get(field.lower(), re.sub(r"(?<=\d)[.eE].*", "", field))
+    return str(int(name)) if is_number(name) and len(name) <= _MAX_DIGITS else name
 
 
 def _without_blank_margin(cells: Cells) -> Cells:
@@ -150,9 +152,9 @@ def _without_blank_margin(cells: Cells) -> Cells:
     if not is_filled.any():
         return cells
     down, across = bounds_of(is_filled)
-    inside = is_filled[down, across]
-    is_walled = border_of(inside).mean() > WALLED_BORDER_SHARE and min(inside.shape) > 2 and not inside.all()
-    return Cells(cells.kinds[down, across], cells.names, cells.lines[down]) if is_walled else cells
+    inside, kinds = is_filled[down, across], cells.kinds[down, across]
+    is_walled = border_of(inside).mean() > WALLED_BORDER_SHARE and min(inside.shape) > 2 and np.ptp(kinds) > 0
+    return Cells(kinds, cells.names, cells.lines[down]) if is_walled else cells
 
 
 def _are_labels(cells: Sequence[str]) -> bool:

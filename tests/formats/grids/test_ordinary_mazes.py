@@ -239,3 +239,18 @@ def test_a_refusal_says_what_the_file_seems_to_be(written, name, text, message):
     with pytest.raises(LevelError) as raised:
         load(written(text, name))
     assert f"{name}:{message}" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "resaved",
+    [
+        lambda text: "Report,,,,,,,,\n,,,,,,,,\n" + text,
+        lambda text: text.rstrip() + "\n,,,,,,,,\n,,,,,,,,\n",
+        lambda text: "".join(f",{line}\n" for line in text.splitlines()),
+        lambda text: text.replace("1", "1E+00", 3),
+        lambda text: text.replace("1", "\uff11", 1),
+    ],
+    ids=["title", "empty rows", "empty column", "exponents", "a full-width digit"],
+)
+def test_numbers_as_a_spreadsheet_saves_them_give_the_same_level(written, resaved):
+    assert load(written(resaved(joined(",")))).objects == load(written(joined(","))).objects
