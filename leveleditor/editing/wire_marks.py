@@ -22,6 +22,7 @@ from leveleditor.model.wiring import TARGET_ROLES, target_of, wires_of
 
 # Of each kind of mark. More would hide the level, and slow each edit.
 _MAX_DRAWN = 300
+_DRAWN_ROLES = frozenset({*TARGET_ROLES, "switch", "spring"})
 _ARC = np.linspace(0, 1, 25)
 # In metres.
 _ARROW = 0.35
@@ -89,7 +90,7 @@ def _merged(marks: Iterable[Lines]) -> list[Mark]:
 
 
 def _is_drawn(item: LevelObject) -> bool:
-    return bool(item.motion or item.signal_names) or item.role in (*TARGET_ROLES, "spring")
+    return bool(item.motion or item.when or item.role in _DRAWN_ROLES)
 
 
 class WireOverlay:

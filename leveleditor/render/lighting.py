@@ -24,6 +24,8 @@ class Lighting:
         # The seconds that a frame may spend on baking. With 0, the core is not even loaded.
         self.budget = math.inf
         self.is_whole = True
+        # Whether any tile has been baked since the renderer last drew.
+        self.has_unseen_tiles = False
         # A software renderer cannot afford soft shadows.
         self.defines = ("LIT",) if is_software() else ("LIT", "SOFT_SHADOWS")
         self._scene = scene
@@ -63,6 +65,7 @@ class Lighting:
             )
             while tile:
                 self._upload(tile)
+                self.has_unseen_tiles = True
                 if time.perf_counter() > deadline:
                     break
                 tile = baker.bake()

@@ -78,6 +78,7 @@ class Renderer:
     def _draw(self, frame: Frame) -> None:
         self.left_out_outlines = False
         chunks = self.prepare(frame)
+        self.lighting.has_unseen_tiles = False
         GL.glDepthMask(True)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glEnable(GL.GL_DEPTH_TEST)

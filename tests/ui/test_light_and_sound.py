@@ -5,17 +5,21 @@ import shutil
 import miniaudio
 import numpy as np
 
+from leveleditor.core.baker import Baker
+from leveleditor.editing.edit import Edit
 from leveleditor.model import presets
 from leveleditor.model.settings import ENVIRONMENT_PRESETS
 from leveleditor.play.mixer import Mixer, sound_file
 from leveleditor.ui.play import speaker
 from tests.levels import wall, yard
-from tests.ui.designer import wait_until
+from tests.ui.designer import pixels_of, wait_until
 
 
 def baked(designer):
+    designer.draw_frames()
     designer.picture()
-    wait_until(lambda: designer.draw_one_frame() or designer.viewport.renderer.lighting.is_whole)
+    wait_until(lambda: designer.viewport.renderer.lighting.is_whole)
+    designer.skip_frames()
 
 
 def test_a_lamp_lights_a_cellar_and_one_key_gives_plain_light(designer):
@@ -35,6 +39,18 @@ def test_a_lamp_lights_a_cellar_and_one_key_gives_plain_light(designer):
     designer.fill(designer.field("glow.range"), "1")
     baked(designer)
     assert designer.color_at((0.4, 0, 1.6)).sum() < 1.1 * dark
+
+
+def test_frames_of_a_still_view_bake_nothing_and_the_light_comes_once_it_rests(designer, monkeypatch):
+    designer.open(yard(wall())).keys("J")
+    baked(designer)
+    tiles, bake = [], Baker.bake
+    monkeypatch.setattr(Baker, "bake", lambda baker: tiles.append(tile := bake(baker)) or tile)
+    designer.document.apply(Edit([wall("other", x=3, z=3)]), "Add")
+    at_once, _ = (pixels_of(designer.viewport.grabFramebuffer()) for _ in range(2))
+    assert tiles == []
+    baked(designer)
+    assert any(tiles) and (designer.picture().sum(axis=2) < at_once.sum(axis=2) - 30).sum() > 200
 
 
 def test_a_sign_shows_what_is_typed(designer):

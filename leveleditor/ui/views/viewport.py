@@ -23,8 +23,12 @@ from leveleditor.ui.widgets.handlers import safe_handlers
 _FRAME_MILLISECONDS = 8
 # A large level is uploaded over several frames, so that the window stays responsive.
 _OBJECTS_PER_FRAME = 8192
-# A frame spends this long on baking light, if there is any to bake.
-_PLAYING_BAKE_SECONDS, _IDLE_BAKE_SECONDS = 0.003, 0.012
+# An animated frame spends this long on baking light. A still view bakes between frames, in slices of this length.
+_BAKE_SECONDS = 0.003
+# A still view bakes once it has rested this long, so that no edit, drag or camera move waits for light.
+_REST_MILLISECONDS = 60
+# Light that is still coming in is shown this often.
+_RELIGHT_SECONDS = 0.25
 
 
 class Controller(Protocol):
@@ -57,11 +61,12 @@ class Viewport(QOpenGLWidget):
         self.footnote = overlay_label(self)
         self.frames_drawn = 0
         self._document = document
+        self._frame: Frame | None = None
         self._drawn_at: deque[float] = deque(maxlen=240)
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._core: Task[None] | None = None
-        self._relighting = QTimer(self, interval=_FRAME_MILLISECONDS, singleShot=True)
+        self._relighting, self._relight_due = QTimer(self, singleShot=True), 0.0
         self._relighting.timeout.connect(self._relight)
         self.frameSwapped.connect(self._load_core, Qt.ConnectionType.SingleShotConnection)
         self.setFormat(best_format())
@@ -96,14 +101,15 @@ class Viewport(QOpenGLWidget):
         began = time.perf_counter()
         self.renderer = self.renderer or Renderer(self._document, lettering)
         self.renderer.scene.most_a_frame = _OBJECTS_PER_FRAME
-        frame = self.controller.frame()
-        self.renderer.lighting.budget = self._lighting_budget(self.renderer, self.controller)
+        frame = self._frame = self.controller.frame()
+        self.renderer.lighting.budget = _BAKE_SECONDS * (self.controller.is_animated and self._may_bake(self.renderer))
         self.renderer.draw(frame)
         self.frames_drawn += 1
         if not self.renderer.scene.is_whole:
             QTimer.singleShot(0, self, self.update)
         elif not self.renderer.lighting.is_whole:
-            self._relighting.start()
+            self._relight_due = time.perf_counter() + _RELIGHT_SECONDS
+            self._relighting.start(_REST_MILLISECONDS)
         self.labels.show(frame.marks, frame.view)
         self._report(began, frame.display.frame_rate, self.renderer.left_out_outlines)
 
@@ -111,17 +117,26 @@ class Viewport(QOpenGLWidget):
         """It takes a fifth of a second, which neither the first frame nor the first play should wait for."""
         self._core = Task(load_module)
 
-    def _relight(self) -> None:
-        if self._core and self._core.wait(0):
-            self.update()
-        else:
-            self._relighting.start()
+    def _may_bake(self, renderer: Renderer) -> bool:
+        return self._core is not None and self._core.wait(0) and not renderer.scene.is_edited
 
-    def _lighting_budget(self, renderer: Renderer, controller: Controller) -> float:
-        """The frame that shows an edit does no baking."""
-        if self._core is None or not self._core.wait(0) or renderer.scene.is_edited:
-            return 0.0
-        return _PLAYING_BAKE_SECONDS if controller.is_animated else _IDLE_BAKE_SECONDS
+    def _relight(self) -> None:
+        """Bakes one slice of a still view's light, with no drawing."""
+        renderer, controller, frame = self.renderer, self.controller, self._frame
+        if not (renderer and controller and frame) or controller.is_animated or renderer.scene.is_edited:
+            return  # A frame is on its way.
+        lighting = renderer.lighting
+        if self._may_bake(renderer):
+            self.makeCurrent()
+            lighting.budget = _BAKE_SECONDS
+            lighting.update(frame)
+            lighting.budget = 0.0
+            self.doneCurrent()
+        is_due = lighting.is_whole or time.perf_counter() > self._relight_due
+        if is_due and lighting.has_unseen_tiles:
+            self.update()
+        elif not lighting.is_whole:
+            self._relighting.start(0 if self._may_bake(renderer) else _REST_MILLISECONDS)
 
     def resizeGL(self, width: int, height: int) -> None:
         self.resized.emit()
