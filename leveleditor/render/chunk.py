@@ -32,6 +32,8 @@ class Chunk:
         self.origin: Floats = np.array(objects[len(objects) // 2].position)
         # The least that a pixel covers here in the frame being drawn, in metres; 0 to draw everything in full.
         self.pixel_size = 0.0
+        # Whether it lies beyond the baked light in that frame.
+        self.is_unbaked = False
         self._rows = rows = Rows(objects, state_rows, self.origin, pawn, assets)
         self._specks_from = speck_thresholds(rows, objects)
         self.batches = [

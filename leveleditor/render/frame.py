@@ -78,3 +78,7 @@ class Frame:
     proposed: Sequence[LevelObject] = ()
     overlays: Sequence[Overlay] = ()
     marks: Sequence[Mark] = ()
+
+    @property
+    def light_focus(self) -> Floats:
+        return self.view.eye if self.focus is None else self.focus

@@ -49,8 +49,7 @@ class Lighting:
         GL.glDeleteTextures(self._textures)
 
     def _bake(self, frame: Frame) -> None:
-        began, scene = time.perf_counter(), self._scene
-        focus = frame.view.eye if frame.focus is None else frame.focus
+        began, scene, focus = time.perf_counter(), self._scene, frame.light_focus
         has_casters = self._gather(focus, began + sizes.HURRY * self.budget)
         if (baker := self._baker) is None or not baker.can_hold(0, len(scene.states.table)):
             return

@@ -154,7 +154,7 @@ class Renderer:
 
     def _draw_opaque(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         in_full: _Calls = defaultdict(list)
-        as_specks: _Calls = defaultdict(list)
+        as_specks: dict[bool, _Calls] = {False: defaultdict(list), True: defaultdict(list)}
         for chunk in chunks:
             origin = (chunk.origin - frame.view.eye).tolist()
             for batch in chunk.batches:
@@ -162,7 +162,7 @@ class Renderer:
                 if full:
                     in_full[batch.look].append((origin, batch, full))
                 if specks:
-                    as_specks[batch.look].append((origin, batch, specks))
+                    as_specks[chunk.is_unbaked and frame.display.light][batch.look].append((origin, batch, specks))
         self._cut(frame.cut_height is not None)
         for look, batches in sorted(in_full.items(), key=lambda each: max(call[1].area for call in each[1])):
             location = self._use(look, frame).origin
@@ -171,11 +171,12 @@ class Renderer:
                 batch.draw(count)
         self._cut(False)
         options = ["CUT"] * (frame.cut_height is not None) + ["VOLUMES"] * frame.display.volumes
-        for look, batches in as_specks.items():
-            location = self._use(look, frame, _SPECK_SHADERS, *options).origin
-            for origin, batch, count in batches:
-                GL.glUniform3f(location, *origin)
-                batch.draw_specks(count, frame.cut_height is not None)
+        for is_unbaked, calls in as_specks.items():
+            for look, batches in calls.items():
+                location = self._use(look, frame, _SPECK_SHADERS, *options, *["UNBAKED"] * is_unbaked).origin
+                for origin, batch, count in batches:
+                    GL.glUniform3f(location, *origin)
+                    batch.draw_specks(count, frame.cut_height is not None)
 
     def _draw_blended(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         self._cut(frame.cut_height is not None)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from leveleditor.core.light_records import CASTER_REACH
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change
 from leveleditor.geometry.arrays import TOUCH, Floats, ascending, norm
@@ -97,8 +98,10 @@ class Scene:
         chunks = [self._chunk_of(self.regions[row]) for row in order.tolist()]
         nearest = np.where(view.forward > 0, middles[order, 0], middles[order, 1])
         is_simplified = len(self.document.objects) > self.most_in_full
-        for chunk, size in zip(chunks, (view.pixel_size(nearest) * is_simplified).tolist(), strict=True):
-            chunk.pixel_size = size
+        sizes, focus = view.pixel_size(nearest) * is_simplified, frame.light_focus
+        is_far = np.abs(np.clip(focus, low[order], high[order]) - focus)[:, ::2].max(axis=1) >= CASTER_REACH
+        for chunk, size, is_unbaked in zip(chunks, sizes.tolist(), is_far.tolist(), strict=True):
+            chunk.pixel_size, chunk.is_unbaked = size, is_unbaked
         if self._may_have_spare_assets:
             self._free_spare_assets()
         return [*self._proposed, *chunks]

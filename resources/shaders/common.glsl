@@ -77,6 +77,15 @@ uniform sampler2DShadow shadow_map;
 const vec3 VOLUME_SIZE = vec3(64.0, 32.0, 64.0);
 const float SHADOW_WIDTH = 96.0, SHADOW_DEPTH = 2048.0, MAX_DISTANCE = 0.75;
 
+#ifdef UNBAKED
+vec4 volume_at(vec3 point) {
+    return vec4(open_sky_light.rgb, MAX_DISTANCE);
+}
+
+float sunlight_at(vec3 point) {
+    return 1.0;
+}
+#else
 // rgb: the light of the sky and of lamps; a: the distance to the nearest surface. Far from the focus it is open air.
 vec4 volume_at(vec3 point) {
     vec3 away = abs(point - lighting[4].xyz);
@@ -98,6 +107,7 @@ float sunlight_at(vec3 point) {
     return mix(1.0, textureLod(shadow_map, at, 0.0), share);
 #endif
 }
+#endif
 
 // `n` faces the eye.
 vec3 light_at(vec3 point, vec3 n) {
