@@ -37,7 +37,7 @@ class BareRenderer:
 
     left_out_outlines = False
     scene = SimpleNamespace(is_whole=True, is_edited=False)
-    lighting = SimpleNamespace(is_whole=True)
+    lighting = SimpleNamespace(is_whole=True, has_unseen_tiles=False)
 
     def __init__(self, objects):
         vertices, indices = rectangle_mesh(objects)

@@ -93,6 +93,8 @@ class Bench:
         self.frame()
         while not self.viewport.renderer.scene.is_whole:
             self.frame()
+        while not self.viewport.renderer.lighting.is_whole:
+            QApplication.processEvents()
 
     def frame(self):
         """Handles what is waiting, such as the panels' updates, and draws one frame to its end."""
