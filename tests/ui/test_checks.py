@@ -1,16 +1,18 @@
 import os
+from itertools import pairwise
 
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
 
 from leveleditor import Level, simulate
 from leveleditor.analysis.worker.messages import points_in
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GOOD
 from leveleditor.model import presets
-from leveleditor.ui.checks.place_list import Place
-from leveleditor.ui.widgets.basics import reveal
+from leveleditor.ui.checks.place_list import Place, PlaceList
+from leveleditor.ui.widgets.basics import column, reveal
 from tests.analysis.halls import hall
 from tests.levels import count_near, floor, wall, yard
 from tests.ui.designer import settle, wait_until
@@ -53,6 +55,23 @@ def test_a_long_step_of_the_route_is_wrapped_and_shown_whole(designer):
     settle()
     long, short = (steps.visualItemRect(steps.item(row)) for row in (0, 1))
     assert long.height() > short.height() and short.bottom() < steps.viewport().height() < short.bottom() + 10
+
+
+def test_wrapped_steps_never_overlap_and_scroll_only_if_they_must(qtbot):
+    places = [Place("Press the switch at (1, 2, 3), " * count, "", (0, 0, 0)) for count in (1, 2, 1)]
+    for width in range(100, 400, 12):
+        panel, steps = QWidget(), PlaceList("", print)
+        qtbot.addWidget(panel)
+        panel.setLayout(column(steps, None))
+        panel.resize(width, 400)
+        steps.show_places(places)
+        panel.show()
+        settle()
+        settle()
+        rows = [steps.visualItemRect(steps.item(row)) for row in range(3)]
+        assert all(above.bottom() + 1 == below.top() for above, below in pairwise(rows))
+        assert steps.verticalScrollBar().isVisible() == (rows[-1].bottom() >= steps.viewport().height())
+        panel.close()
 
 
 def test_the_verdict_and_the_route_follow_each_edit(checking):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -52,7 +52,8 @@ class PlaceList(QListWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_rows()
+        # Qt is still placing the scroll bar, and would overwrite a layout made now.
+        QTimer.singleShot(0, self, self._fit_rows)
 
     def _fit_rows(self) -> None:
         self.doItemsLayout()
