@@ -134,6 +134,32 @@ def test_the_edit_that_breaks_the_route_is_named_and_can_be_taken_back(checking)
     assert "was undone" in window.checker.problems[0].message
 
 
+def test_an_edit_that_was_taken_back_is_no_longer_blamed(checking):
+    document = checking.document
+    verdict(checking)
+    document.apply(Edit([wall("first", 0, 0, 16)]), "First wall")
+    assert verdict(checking).startswith("No route")
+    document.undo()
+    document.apply(Edit([wall("second", 0, -2, 16)]), "Second wall")
+    assert verdict(checking).startswith("No route")
+    problem = checking.window.checker.problems[0]
+    assert problem.message.startswith('No route since "Second wall".') and problem.object_ids == ("second",)
+
+
+def test_taking_back_goes_on_until_the_route_is_whole(checking):
+    document = checking.document
+    verdict(checking)
+    for name, z in (("first", 0), ("second", -2)):
+        document.apply(Edit([wall(name, 0, z, 16)]), name)
+        assert verdict(checking).startswith("No route")
+    checking.click_on(checking.window.verdict)
+    for left in ({"second"}, set()):
+        click_problem(checking, "no-route", on_fix=True)
+        verdict(checking)
+        assert document.objects.keys() & {"first", "second"} == left
+    assert verdict(checking).startswith("Can be finished")
+
+
 def test_a_setting_that_breaks_the_route_can_be_taken_back(checking):
     document = checking.open(hall(gap=3)).document
     verdict(checking)

@@ -23,6 +23,10 @@ class Breakage:
     # The settings before and after the edits, if they changed those.
     settings: tuple[Settings, Settings] | None
 
+    def is_taken_back(self, document: Document) -> bool:
+        has_old_settings = self.settings is None or self.settings[0] == document.settings
+        return has_old_settings and all(document.objects.get(key) == item for key, item in self.before.items())
+
     def blamed(self, problem: Problem, decided: Decided, document: Document) -> Problem:
         """Returns the problem with the edits as its cause, and a fix that keeps any later edits to other objects."""
         assert decided.obstacle is not None and decided.broken_at is not None
@@ -52,10 +56,18 @@ class ProvedState:
         common = next((count for count, (old, new) in pairs if old is not new), min(len(done), len(self.done)))
         # With no other step, the last one has gone on, as a number does that is scrubbed.
         undone, added = self.done[common:], done[common:] or done[-1:] * (len(self.done) == common)
-        if not (steps := [*reversed(added), *undone]):
+        steps = [*reversed(added), *undone]
+        before = {key: item for step in steps for key, item in step.objects.items()}
+        before = {key: item for key, item in before.items() if document.objects.get(key) != item}
+        old = next((step.settings for step in reversed(steps) if step.settings), None)
+        old = None if old == document.settings else old
+        # A step whose changes have all been taken back is not to blame.
+        added, undone = (
+            [step for step in some if (old and step.settings) or not before.keys().isdisjoint(step.objects)]
+            for some in (added, undone)
+        )
+        if not (count := len(added) + len(undone)):
             return None
         words = f'"{added[0].label}"' if added else f'"{undone[-1].label}" was undone'
-        words += f" and {counted(len(steps) - 1, 'more edit')}" if len(steps) > 1 else ""
-        before = {key: item for step in steps for key, item in step.objects.items()}
-        old = next((step.settings for step in reversed(steps) if step.settings), None)
+        words += f" and {counted(count - 1, 'more edit')}" if count > 1 else ""
         return Breakage(words, before, (old, document.settings) if old else None)

@@ -143,7 +143,7 @@ class Checker(QObject):
             history = self._document.history
             if answer.verdict == "solved":
                 self._proved, self._breakage = ProvedState(answer, history.steps[: history.position]), None
-            elif self._proved and not self._breakage:
+            elif self._proved and (not self._breakage or self._breakage.is_taken_back(self._document)):
                 self._breakage = self._proved.breakage(self._document)
             self.problems = [each for each in self.problems if each.code not in NO_ROUTE_CODES]
             if answer.verdict == "no-route" and answer.obstacle and answer.obstacle.nearest:
