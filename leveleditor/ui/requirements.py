@@ -25,7 +25,7 @@ def no_opengl() -> str:
 
 
 def cannot_start_message(what: str) -> str:
-    commands = "check, solve, replay, export, generate, pack and schema"
+    commands = "check, solve, replay, diff, merge, export, generate, pack and schema"
     render = " So does render, wherever EGL has OpenGL 3.3." if sys.platform == "linux" else ""
     return f"leveleditor: {what}\nThese commands still work: {commands}.{render}"
 

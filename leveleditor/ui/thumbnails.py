@@ -1,6 +1,7 @@
 """Small pictures of levels. Another process draws them, once, so that the window never waits."""
 
 import base64
+import glob
 import hashlib
 import io
 import os
@@ -65,7 +66,7 @@ def _cache_path(level: Path) -> Path:
 
 def _keep(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    for older in path.parent.glob(f"{Path(path.stem).stem}.*.png"):
+    for older in path.parent.glob(f"{glob.escape(Path(path.stem).stem)}.*.png"):
         older.unlink()
     write_atomically(path, data)
 

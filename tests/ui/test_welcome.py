@@ -128,7 +128,7 @@ def test_it_stays_inside_a_small_window(designer):
 
 
 def test_thumbnails_are_drawn_once_and_again_when_the_level_changes(qapp, tmp_path):
-    level, bad, pictures = tmp_path / "level.json", tmp_path / "bad.json", {}
+    level, bad, pictures = tmp_path / "level [2].json", tmp_path / "bad.json", {}
     save(yard(), level)
     bad.write_text("{")
     thumbnails = Thumbnails(None)
