@@ -36,6 +36,11 @@ def floor_top(item: LevelObject) -> tuple[float, float] | None:
     return round(item.position[1] + thickness / 2, DECIMALS), area
 
 
+def is_flat_panel(item: LevelObject) -> bool:
+    """Whether it is a floor that is a rectangle, or a rectangle with a thickness."""
+    return is_panel(item) and floor_top(item) is not None
+
+
 def is_one_storey(height: float, other: float) -> bool:
     return round(abs(height - other), DECIMALS) <= SLACK
 

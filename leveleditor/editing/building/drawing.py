@@ -12,12 +12,11 @@ from leveleditor.editing.edit import Edit
 from leveleditor.editing.openings import openings_of
 from leveleditor.editing.operations.cutting import MIN_PIECE, cut_through
 from leveleditor.geometry.arrays import UP, Floats, as_vec3
-from leveleditor.geometry.floors import floor_top
+from leveleditor.geometry.floors import is_flat_panel
 from leveleditor.geometry.pieces import Panel
 from leveleditor.model.progress import reporting
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 from leveleditor.model.values import MAX_LENGTH
-from leveleditor.model.words import is_panel
 
 # Two points on a floor.
 Stroke = tuple[Floats, Floats]
@@ -87,11 +86,6 @@ def erase(site: Site, strokes: Iterable[Stroke]) -> None:
         for door, low, high in site.doors_in_line(start, end):
             if door.id not in site.locked and min(high, abs(end - start)) - max(low, 0) >= MIN_PIECE:
                 site.put_other(door.id, None)
-
-
-def is_flat_panel(item: LevelObject) -> bool:
-    """Whether it is a floor that is a rectangle, or a rectangle with a thickness."""
-    return is_panel(item) and floor_top(item) is not None
 
 
 def thickened(

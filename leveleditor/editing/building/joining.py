@@ -8,15 +8,16 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.editing.building.drawing import is_flat_panel
 from leveleditor.editing.building.site import Site
-from leveleditor.editing.building.wall import finish_of, on_plan, wall_of
+from leveleditor.editing.building.stairwells import MIN_LOOSE_STEPS
+from leveleditor.editing.building.wall import finish_of, has_stretched_picture, on_plan, wall_of
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.cutting import MIN_PIECE, boxes_in, outlined
 from leveleditor.editing.storeys import Storeys
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, UP, Floats, vector
+from leveleditor.geometry.floors import is_flat_panel
 from leveleditor.geometry.pairs import components, meeting_pairs
 from leveleditor.geometry.pieces import Panel, to_local, to_world
 from leveleditor.geometry.volumes import volumes_of
@@ -26,9 +27,6 @@ from leveleditor.model.roles import SCENERY_ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import MAX_STEPS, Box, LevelObject, Rectangle, Stairs, as_shape
 from leveleditor.model.words import is_panel
-
-# Two boxes of different heights are too common to be taken for stairs.
-_MIN_STEPS = 3
 
 Joined = tuple[LevelObject, Sequence[LevelObject]]
 
@@ -57,9 +55,8 @@ def joined(document: Document, storeys: Storeys, objects: Sequence[LevelObject])
 
 
 def _looks_the_same_joined(item: Panel) -> bool:
-    is_tiled = all(side.texture_size or not side.texture for side in (item, item.back) if side)
-    return (
-        item.role in SCENERY_ROLES and is_tiled and not (item.gradient or item.collider or item.effect or item.motion)
+    return item.role in SCENERY_ROLES and not (
+        has_stretched_picture(item) or item.gradient or item.collider or item.effect or item.motion
     )
 
 
@@ -118,7 +115,7 @@ def _flights(document: Document, pieces: Sequence[Panel]) -> Iterator[Joined]:
             continue
         for turn in (0, 90, 180, 270):
             steps = list(_steps_from(document, first, turn, blocks))
-            if len(steps) >= _MIN_STEPS:
+            if len(steps) >= MIN_LOOSE_STEPS:
                 yield _as_stairs(document, steps, turn), steps
                 for step in steps:
                     del blocks[step.id]

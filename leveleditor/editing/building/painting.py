@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from leveleditor.editing.building.drawing import is_flat_panel
 from leveleditor.editing.building.rooms import Room
 from leveleditor.editing.building.wall import Wall, in_space, reversed_sides, wall_of
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.appearance import paint_on
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, Floats
+from leveleditor.geometry.floors import is_flat_panel
 from leveleditor.model.shapes import Box, LevelObject, back_side
 
 # Gives an object in its new look.

@@ -13,7 +13,7 @@ from itertools import count, product
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.editing.building.wall import Wall, finish_of, in_space, wall_of, with_thickness
+from leveleditor.editing.building.wall import Wall, finish_of, has_stretched_picture, in_space, wall_of, with_thickness
 from leveleditor.editing.document import Document
 from leveleditor.editing.draft import ObjectsById
 from leveleditor.editing.edit import Edit, with_field, with_fields
@@ -349,9 +349,7 @@ def _respanned(wall: Wall, start: complex, end: complex) -> Wall:
 
 def _can_grow(wall: Wall) -> bool:
     """Two stretched pictures are not one."""
-    return not wall.item.collider and all(
-        side.texture_size or not side.texture for side in (wall.item, wall.item.back) if side
-    )
+    return not wall.item.collider and not has_stretched_picture(wall.item)
 
 
 def _with_holes_of(wall: Wall, other: Wall) -> Wall:

@@ -22,7 +22,7 @@ from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle, Stairs
 
 # Two boxes of different heights are too common to be taken for stairs.
-_MIN_STEPS = 3
+MIN_LOOSE_STEPS = 3
 # Rubble may have thousands of boxes that end just under a floor, and a drag asks at every move.
 _MAX_TRIED = 200
 # More boxes than this that end at one height are walls.
@@ -112,7 +112,7 @@ def _stairs_through(document: Document, step: Box) -> Iterator[FoundFlight]:
     axes = rotation.matrix(step.rotation).T
     for ahead in (axes[0], -axes[0], axes[2], -axes[2]):
         steps = [*reversed(list(_beyond(document, step, -ahead, -1))), step, *_beyond(document, step, ahead, 1)]
-        if len(steps) >= _MIN_STEPS:
+        if len(steps) >= MIN_LOOSE_STEPS:
             rise = _top(steps[1]) - _top(steps[0])
             foot, head = _edge(steps[0], -ahead) - UP * rise, _edge(steps[-1], ahead)
             yield FoundFlight(Flight(foot, head, _width(step, ahead)), frozenset(each.id for each in steps))

@@ -165,6 +165,10 @@ def finish_of(item: Panel) -> Hashable:
     return astuple(with_fields(item, **place, size=item.size[2:], properties=repr(item.properties)))
 
 
+def has_stretched_picture(item: LevelObject) -> bool:
+    return any(side.texture and not side.texture_size for side in (item, item.back) if side)
+
+
 def reversed_sides(item: Panel) -> Panel:
     """The same upright object, seen from its other side: its back is now its front."""
     turned = turned_to(item, (0, item.rotation[1] + 180, 0))

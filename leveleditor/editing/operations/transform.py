@@ -10,7 +10,7 @@ from leveleditor.editing.operations.cutting import with_openings_of
 from leveleditor.editing.proposal import Rigid
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, Ints, norm, stacked, unit
-from leveleditor.geometry.floors import floor_top
+from leveleditor.geometry.floors import is_flat_panel
 from leveleditor.geometry.parts import flipped_fields
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.shapes import GEOMETRIES
@@ -18,7 +18,6 @@ from leveleditor.geometry.volumes import frames, volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import Box, LevelObject, Rectangle, Stairs
 from leveleditor.model.values import DECIMALS, ZERO, Vec3, vec3
-from leveleditor.model.words import is_panel
 
 _MICRONS = 10**DECIMALS
 
@@ -157,6 +156,6 @@ def standing_as_before(old: Sequence[LevelObject], new: Sequence[LevelObject], p
     """Objects with new dimensions, moved so that each keeps its base and its openings. A floor keeps its top."""
     whole = [[replace(item, holes=()) if item.holes else item for item in each] for each in (old, new)]
     before, after = (np.array(volumes_of(each, pawn, colliders=False).owner_bounds())[..., 1] for each in whole)
-    is_floor = [is_panel(item) and floor_top(item) is not None for item in old]
+    is_floor = list(map(is_flat_panel, old))
     lifted = shifted(whole[1], np.outer(np.where(is_floor, *(before - after)[::-1]), UP))
     return [with_openings_of(was, item) if was.holes else item for was, item in zip(old, lifted, strict=True)]

@@ -23,7 +23,7 @@ from leveleditor.geometry.rays import slab_span
 from leveleditor.model.words import kind_of
 
 # In metres. Anything smaller could not be grabbed again.
-_MIN_SIZE = 0.05
+MIN_OPENING = 0.05
 # An opening is picked from this near its rim, whatever is seen through it.
 _RIM_PIXELS = 4
 # Only so many of the objects along the line of sight are searched for openings.
@@ -90,7 +90,7 @@ def _resize(workspace: Workspace, opening: Opening, which: int, end: int, knob: 
 
     def resized(shift: Floats) -> Opening:
         bounds = opening.bounds.copy()
-        limits = (bounds[0, axis] + _MIN_SIZE, half[axis]) if end else (-half[axis], bounds[1, axis] - _MIN_SIZE)
+        limits = (bounds[0, axis] + MIN_OPENING, half[axis]) if end else (-half[axis], bounds[1, axis] - MIN_OPENING)
         bounds[end, axis] = np.clip(bounds[end, axis] + shift @ direction, *limits)
         return opening.reshaped(bounds)
 

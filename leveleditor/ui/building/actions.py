@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from leveleditor.editing.building.drawing import is_flat_panel, thickened
+from leveleditor.editing.building.drawing import thickened
 from leveleditor.editing.building.joining import joined
 from leveleditor.editing.building.site import MAX_THICKNESS
 from leveleditor.editing.building.wall import wall_of
@@ -17,7 +17,7 @@ from leveleditor.editing.tools.paint import painting_room
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import UP, vector
-from leveleditor.geometry.floors import floor_top
+from leveleditor.geometry.floors import floor_top, is_flat_panel
 from leveleditor.model import values
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import LevelObject

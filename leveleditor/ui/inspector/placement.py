@@ -13,6 +13,7 @@ from leveleditor.editing.openings import Opening
 from leveleditor.editing.operations.grouping import Units, objects_of, origin_of, renamed
 from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.proposal import Rigid
+from leveleditor.editing.tools.opening_handles import MIN_OPENING
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, as_vec3, vector
@@ -23,9 +24,6 @@ from leveleditor.model.values import Vec3
 from leveleditor.ui.widgets.editors import TextEditor
 from leveleditor.ui.widgets.form import Field, Form, Row
 from leveleditor.ui.widgets.number_editor import NumberEditor
-
-# In metres. Anything smaller could not be grabbed again.
-_MIN_OPENING = 0.05
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ class OpeningForm(Form):
         def size(which: int) -> Field:
             return Field(
                 f"size.{which}",
-                NumberEditor(0.05, (_MIN_OPENING, values.MAX_LENGTH), unit="m"),
+                NumberEditor(0.05, (MIN_OPENING, values.MAX_LENGTH), unit="m"),
                 partial(_resized, which),
                 read=lambda opening: round(float(opening.size[which]), values.DECIMALS),
             )
@@ -115,7 +113,7 @@ class OpeningForm(Form):
 
 
 def _resized(which: int, opening: Opening, length: float) -> Opening:
-    growth = values.number(length, "The size", _MIN_OPENING) - opening.size[which]
+    growth = values.number(length, "The size", MIN_OPENING) - opening.size[which]
     keeps_sill = which == 1 and opening.is_upright
     shares = ([0, 1] if opening.direction(1)[1] > 0 else [-1, 0]) if keeps_sill else [-0.5, 0.5]
     return opening.reshaped(opening.bounds + np.outer(shares, AXES[opening.axes[which]] * growth))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QLocale, QObject, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
@@ -55,19 +56,24 @@ class Recovery(QObject):
         self._autosave_problem = problem
 
 
+def versions_menu(path: str, files: Files, choose: Callable[[Path, str], None], tip: str) -> ListMenu:
+    """Lists the earlier versions of the level's file. `choose` gets one, and when it was saved."""
+
+    def fill(menu: QMenu) -> None:
+        for version in versions_of(files.path) if files.path else ():
+            status = version.stat()
+            when, size = format_time(status.st_mtime), QLocale().formattedDataSize(status.st_size, 1, _DECIMAL_UNITS)
+            menu.addAction(f"Saved {when}\t{size}", partial(choose, version, when)).setToolTip(tip)
+        if menu.isEmpty():
+            menu.addAction("Each save keeps the version before it here").setEnabled(False)
+
+    return ListMenu(path, fill)
+
+
 def recovery_actions(recovery: Recovery, files: Files) -> MenuEntries:
     def recover() -> None:
         if not recovery.offer_recovery():
             files.said.emit("There is no unsaved work to recover.")
-
-    def fill_versions(menu: QMenu) -> None:
-        for version in versions_of(files.path) if files.path else ():
-            status = version.stat()
-            when, size = format_time(status.st_mtime), QLocale().formattedDataSize(status.st_size, 1, _DECIMAL_UNITS)
-            entry = menu.addAction(f"Saved {when}\t{size}", partial(recovery.reloader.restore, version, when))
-            entry.setToolTip("Bring this version back, as a step that Undo takes back")
-        if menu.isEmpty():
-            menu.addAction("Each save keeps the version before it here").setEnabled(False)
 
     # fmt: off
     return [
@@ -76,6 +82,7 @@ def recovery_actions(recovery: Recovery, files: Files) -> MenuEntries:
                 recovery.reloader.reload, enabled=lambda: files.origin is not None),
             Action("recover", "Recover Unsaved Work…", "Open what was left by an editor that did not close", recover),
         ),
-        ListMenu("File/Recover/Restore Earlier Version", fill_versions),
+        versions_menu("File/Recover/Restore Earlier Version", files, recovery.reloader.restore,
+            "Bring this version back, as a step that Undo takes back"),
     ]
     # fmt: on

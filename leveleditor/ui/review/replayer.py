@@ -25,6 +25,8 @@ from leveleditor.render.chase import behind, body
 from leveleditor.render.frame import Frame
 from leveleditor.ui.review.overlays import DIVERGED_COLOR
 from leveleditor.ui.views.area import ViewArea
+from leveleditor.ui.views.editing_view import ORBIT_DEGREES_PER_PIXEL
+from leveleditor.ui.views.mouse_input import wheel_zoom
 from leveleditor.ui.widgets.handlers import safe_handlers
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -33,9 +35,6 @@ FIRST_PERSON, BEHIND, ABOVE = CAMERAS = ("First person", "From behind", "From ab
 _SKIP_TICKS = 500
 # A stalled frame advances the replay no further than one of this length would.
 _MAX_STEP_SECONDS = 0.25
-_ORBIT_DEGREES_PER_PIXEL = 0.35
-# Qt reports one notch of a mouse wheel as 120.
-_ZOOM_PER_NOTCH, _NOTCH = 0.85, 120
 # The view from above cuts this many metres under the next storey, to take its floor away.
 _SLAB = 0.4
 _PAWN_COLOR = "#3d9bf5"
@@ -203,9 +202,9 @@ class Replayer(QObject):
             step, self._pointer = event.position() - self._pointer, event.position()
             if event.type() != QEvent.Type.MouseMove or not event.buttons() or step.isNull():
                 return True
-            self._above.orbit(-step.x() * _ORBIT_DEGREES_PER_PIXEL, -step.y() * _ORBIT_DEGREES_PER_PIXEL)
+            self._above.orbit(-step.x() * ORBIT_DEGREES_PER_PIXEL, -step.y() * ORBIT_DEGREES_PER_PIXEL)
         elif isinstance(event, QWheelEvent):
-            self._above.zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / _NOTCH), self._above.focus)
+            self._above.zoom(wheel_zoom(event), self._above.focus)
         else:
             return False
         self.set_camera(ABOVE)

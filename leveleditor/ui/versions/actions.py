@@ -1,21 +1,19 @@
 """The Compare menu."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from leveleditor.editing.document import edit_towards
-from leveleditor.editing.safety.versions import versions_of
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.files import open_level
 from leveleditor.model.level import Level
 from leveleditor.model.words import counted
 from leveleditor.ui.background import errors_shown, run_task
-from leveleditor.ui.commands import Action, ListMenu, MenuEntries, section
+from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.files.files import Files
-from leveleditor.ui.recovery.dialog import format_time
+from leveleditor.ui.recovery.recovery import versions_menu
 from leveleditor.ui.views.area import ViewArea
 from leveleditor.ui.widgets.dialogs import FileDialog, choose_levels
 
@@ -77,13 +75,6 @@ class Versions:
 
 
 def version_actions(versions: Versions, files: Files) -> MenuEntries:
-    def fill_versions(menu: QMenu) -> None:
-        for version in versions_of(files.path) if files.path else ():
-            when = format_time(version.stat().st_mtime)
-            menu.addAction(f"Saved {when}", partial(versions.compare_with, version, f"the version of {when}"))
-        if menu.isEmpty():
-            menu.addAction("Each save keeps the version before it here").setEnabled(False)
-
     # fmt: off
     return [
         *section("File/Compare",
@@ -94,6 +85,8 @@ def version_actions(versions: Versions, files: Files) -> MenuEntries:
             Action("merge_file", "Merge a File…", "Take in what someone else has changed in a copy of this level",
                 versions.merge_file, aliases="git combine"),
         ),
-        ListMenu("File/Compare/Compare with an Earlier Version", fill_versions),
+        versions_menu("File/Compare/Compare with an Earlier Version", files,
+            lambda version, when: versions.compare_with(version, f"the version of {when}"),
+            "List and mark what has changed since this version"),
     ]
     # fmt: on

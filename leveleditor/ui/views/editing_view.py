@@ -22,7 +22,7 @@ from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets.keyboard import HeldKeys
 
 NAME = "3D"
-_ORBIT_DEGREES_PER_PIXEL = 0.35
+ORBIT_DEGREES_PER_PIXEL = 0.35
 _LOOK_DEGREES_PER_PIXEL = 0.2
 # Shift multiplies the flying speed by this.
 _FAST_FLIGHT = 3
@@ -122,7 +122,7 @@ class EditingView:
             if move == "pan":
                 camera.pan(-step.x() * scale, step.y() * scale)
             elif move == "orbit":
-                camera.orbit(-step.x() * _ORBIT_DEGREES_PER_PIXEL, -step.y() * _ORBIT_DEGREES_PER_PIXEL, target)
+                camera.orbit(-step.x() * ORBIT_DEGREES_PER_PIXEL, -step.y() * ORBIT_DEGREES_PER_PIXEL, target)
             else:
                 camera.look(-step.x() * _LOOK_DEGREES_PER_PIXEL, -step.y() * _LOOK_DEGREES_PER_PIXEL)
             camera.orthographic &= move == "pan"

@@ -34,6 +34,11 @@ class View(Protocol):
     def zoom(self, factor: float, pointer: Pointer) -> None: ...
 
 
+def wheel_zoom(event: QWheelEvent) -> float:
+    turned = event.angleDelta()
+    return float(_ZOOM_PER_NOTCH ** ((turned.y() or turned.x()) / _NOTCH))
+
+
 def _camera_move(button: Qt.MouseButton, modifiers: Qt.KeyboardModifier) -> str | None:
     """Alt with the left button does all that the other two buttons do, for trackpads."""
     if button == Button.RightButton:
@@ -157,4 +162,4 @@ class MouseInput(QObject):
             pixels = QPointF(event.pixelDelta()) if not event.pixelDelta().isNull() else QPointF(turned) / 3
             self._view.begin_camera_drag("pan", pointer)(pixels)
         else:
-            self._view.zoom(_ZOOM_PER_NOTCH ** ((turned.y() or turned.x()) / _NOTCH), pointer)
+            self._view.zoom(wheel_zoom(event), pointer)
