@@ -136,6 +136,17 @@ def test_a_shared_floor_gains_only_the_rooms_strip_and_keeps_to_the_walls_upstai
     assert (plan.floor_area(0), plan.floor_area(2.5)) == (60, 72)
 
 
+@THICKNESSES
+def test_a_shared_floor_follows_a_wall_that_is_pushed_again_and_again(thickness):
+    plan = Plan()
+    plan.workspace.set_options(wall_thickness=thickness)
+    plan.draw("room", (-8, 0), (8, 8))
+    plan.draw("room", (-8, -8), (8, 0))
+    for old, new in pairwise([8, 6, 5, 2, 4, 3, 8]):
+        plan.draw("push", (old, 4), (new, 4))
+        assert plan.floor_area(0) == 256 - 8 * (8 - new)
+
+
 def test_a_wall_is_not_pushed_through_the_far_side_of_its_room():
     plan = house()
     before = saved(plan.document)

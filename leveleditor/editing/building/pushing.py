@@ -213,7 +213,9 @@ def _follow_floors(site: Site, old: Side, new: Side, height: float, reach: float
             if len(lost := strip.boxes(floor, strip.edges(floor, 1), free_depth)):
                 _reshape(floors, key, without(solid_boxes(floor), lost))
     # What touches the wall goes first. Then the whole width counts, so that a stairwell by the wall is not widened.
-    for whole, (key, floor) in product((False, True), before.items()):
+    # That leaves out a floor which has lost the strip: behind the wall it has only a notch, from an earlier push.
+    uncut = [(key, floor) for key, floor in before.items() if floors.get(key) is floor]
+    for whole, (key, floor) in (*product([False], before.items()), *product([True], uncut)):
         gained = strip.boxes(floor, strip.edges(floor, -1, whole))
         if key in floors and len(gained):
             others = [each for other, each in floors.items() if other != key]
