@@ -25,9 +25,13 @@ if TYPE_CHECKING:
 _MAX_LINES = 200
 
 
-def _version(path: Path, options: ReadOptions, warnings: list[str], may_be_empty: bool = False) -> Level:
-    """git gives the null device for a file that one side lacks, and an empty file for a base that there never was."""
-    if str(path) in (os.devnull, "/dev/null") or (may_be_empty and is_file(path) and not regular_file_size(path)):
+def _is_null_device(path: Path) -> bool:
+    return str(path) in (os.devnull, "/dev/null")
+
+
+def _version(path: Path, options: ReadOptions, warnings: list[str]) -> Level:
+    """git gives the null device for a file that one side lacks."""
+    if _is_null_device(path):
         return Level()
     opened = read_file(path, options)
     warnings += opened.warnings
@@ -108,8 +112,11 @@ def merge(base: Path, ours: Path, theirs: Path, output: str, name: str | None) -
     if output != STDOUT:
         require_destination(Path(output))
         require_replaceable(Path(output), LEVEL_WRITER)
+    # git gives an empty file for a base that there never was.
+    lacks_base = _is_null_device(base) or (is_file(base) and not regular_file_size(base))
     with gc_paused():
-        merged = merge_levels(*(_version(path, ReadOptions(), [], path is base) for path in (base, ours, theirs)))
+        before = None if lacks_base else _version(base, ReadOptions(), [])
+        merged = merge_levels(before, *(_version(path, ReadOptions(), []) for path in (ours, theirs)))
         data = merged.encoded()
     if output == STDOUT:
         sys.stdout.buffer.write(data)

@@ -96,7 +96,9 @@ class Level(Settings, frozen=True, kw_only=True, eq=False):
 def _by_id(objects: tuple[LevelObject, ...]) -> tuple[LevelObject, ...]:
     taken = {item.id for item in objects}
     if "" in taken:
-        fresh = ordered_ids(taken)
+        # A gap may be a deleted object's, which a merge would take the new one for.
+        last = max((int(key[1:]) for key in taken if is_ordered_id(key)), default=0)
+        fresh = ordered_ids(taken, last + 1)
         objects = tuple(item if item.id else _named(item, next(fresh)) for item in objects)
     objects = tuple(sorted(objects, key=attrgetter("id")))
     if len(taken) < len(objects):
@@ -139,9 +141,9 @@ def random_id(among: Collection[str] = ()) -> str:
     )
 
 
-def ordered_ids(taken: Container[str]) -> Iterator[str]:
+def ordered_ids(taken: Container[str], first: int = 1) -> Iterator[str]:
     """Ids that are the same every time, and sort as text in the order given."""
-    return (candidate for candidate in map(_ORDERED.format, count(1)) if candidate not in taken)
+    return (candidate for candidate in map(_ORDERED.format, count(first)) if candidate not in taken)
 
 
 def is_ordered_id(object_id: str) -> bool:

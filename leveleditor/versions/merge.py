@@ -46,9 +46,10 @@ class Merged:
         return b"".join(_marked(write(self.ours), write(self.theirs))) if self.conflicts else write(self.ours)
 
 
-def merge(base: Level, ours: Level, theirs: Level) -> Merged:
-    theirs, renamed = _with_own_ids(base, ours, theirs)
-    base, ours, theirs = with_merged_parts((base, ours, theirs), _merged_fields)
+def merge(base: Level | None, ours: Level, theirs: Level) -> Merged:
+    """With no base, both sides added the file, so one id means one object."""
+    theirs, renamed = (theirs, {}) if base is None else _with_own_ids(base, ours, theirs)
+    base, ours, theirs = with_merged_parts((base or Level(), ours, theirs), _merged_fields)
     conflicts: list[Conflict] = []
     settings = _merged_record(base.settings, ours.settings, theirs.settings, Settings, conflicts)
     before, mine, others = ({item.id: item for item in level.objects} for level in (base, ours, theirs))

@@ -68,6 +68,24 @@ def test_each_side_of_a_conflict_is_a_whole_level_with_the_other_changes(leveled
         assert load("side.json") == Level(objects=[*objects, extra])
 
 
+def test_a_file_that_both_sides_added_conflicts_where_they_differ(leveleditor):
+    Path("base.json").touch()
+    for name, color in (("ours", "red"), ("theirs", "blue")):
+        save(Level(objects=[Box(size=(1, 1, 1), color=color), Marker()]), f"{name}.json")
+    done = leveleditor("merge", "base.json", "ours.json", "theirs.json", "-o", "out.json")
+    assert done.returncode == 1 and '(id "o0000001"): color' in done.stderr
+    assert "o0000001-2" not in Path("out.json").read_text()
+
+
+def test_an_object_added_by_script_is_not_taken_for_one_that_the_script_deleted():
+    base = Level(objects=[Box(size=(1, 1, 1)), Marker()])
+    box, marker = base.objects
+    ours = Level(objects=[marker, Box(size=(2, 2, 2), role="coin")])
+    merged = merge(base, ours, Level(objects=[replace(box, name="Gate"), marker]))
+    assert [each.object_id for each in merged.conflicts] == [box.id]
+    assert merged.ours == ours
+
+
 def test_nested_fields_merge_and_renamed_ids_keep_their_links():
     def side(x, **settings):
         pair = (
