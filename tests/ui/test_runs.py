@@ -368,3 +368,12 @@ def test_a_run_that_is_opened_joins_the_level(designer, folder):
     designer.keys("Ctrl+O")
     wait_until(lambda: designer.window.review.library.entries)
     assert (designer.window.review.is_open, designer.document.level.name) == (True, "Course")
+
+
+def test_a_long_name_hides_none_of_the_charts_tabs(reviewer):
+    panel = reviewer.window.review.panel
+    wait_until(lambda: panel.tabs.count() == 3)
+    panel.name_charts("a-long-level-name-20260101-120000-abcd")
+    settle()
+    bar = panel.tabs.tabBar()
+    assert bar.rect().contains(bar.tabRect(2)) and reviewer.window.width() == 1366

@@ -62,6 +62,7 @@ class RunsPanel(QWidget):
         self.tabs, self._note_tab = QTabWidget(documentMode=True), QTabWidget(documentMode=True)
         self._note_tab.addTab(self.notes, "Notes")
         self.tabs.setCornerWidget(self.subject)
+        self.tabs.setUsesScrollButtons(False)  # The run's name would push the last tab out of sight.
         self._parts = QSplitter(childrenCollapsible=False)
         self._buttons = row(None, self.count, self.stop, spacing=2)
         self._parts.addWidget(widget_with(column(self._buttons, self._list, self._report_row, spacing=1)))
