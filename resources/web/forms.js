@@ -180,7 +180,7 @@ export function showSaving(done) {
     const download = `${stem}.runs.json`;
     const href = URL.createObjectURL(new Blob([bundleOf(all, settings.tester)], { type: "application/json" }));
     element("a", { href, download }).click();
-    const text = `${download} is in your downloads. Please send it to the designer.`;
+    const text = `${download} is in your downloads. Please send it to the designer. If you have saved before, send the newest copy.`;
     showCard([element("h1", "good", "Saved"), element("p", {}, text)], [["Done", done]], { onBack: done });
   };
   onEnter(name, save);
