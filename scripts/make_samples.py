@@ -3,13 +3,13 @@
 import sys
 from pathlib import Path
 
-from samples import courtyard, foundry, frost_rings, gallery, game, playroom, sky_isles, stone_run, tower
+from samples import courtyard, foundry, gallery, game, playroom, sky_isles, tower
 
 import leveleditor
 from leveleditor.locations import GAME
 
 FOLDER = Path(__file__).resolve().parents[1] / "sample_levels"
-SAMPLES = (courtyard, foundry, frost_rings, gallery, playroom, sky_isles, stone_run, tower)
+SAMPLES = (courtyard, foundry, gallery, playroom, sky_isles, tower)
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else FOLDER

@@ -54,6 +54,8 @@ def test_a_sample_is_solved_and_takes_all_its_keys(finder):
             assert np.linalg.norm(played.positions - ring.position, axis=1).min() < ring.radius + level.pawn.radius
         assert 60 <= len(played.positions) / 100 <= 240
         assert solution.margin is None or solution.margin >= 0.3
+    else:
+        assert any(step.text.startswith(("Press", "Ride", "Bounce")) for step in solution.steps)
 
 
 def test_a_sample_has_no_problems_and_hides_none(finder):
@@ -106,6 +108,12 @@ def test_the_gallery_alone_has_every_shape_and_role():
     assert ({item.shape for item in objects}, {item.role for item in objects}) == (set(SHAPES), set(ROLES))
 
 
-def test_the_stones_hit_one_who_runs_as_if_there_were_none():
-    level = load(SAMPLE_LEVELS / "stone_run.json")
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+def test_each_sample_has_a_sign_a_part_and_a_light(path):
+    objects = load(path).objects
+    assert all(any(getattr(item, field) for item in objects) for field in ("text", "member", "glow"))
+
+
+def test_the_hazards_hit_one_who_runs_as_if_there_were_none():
+    level = load(SAMPLE_LEVELS / "gallery.json")
     assert simulate(level, solve(without(level, "hazard")).inputs).lives < level.rules.lives

@@ -1,19 +1,20 @@
-"""A hedge maze in two halves. Each key also opens a short way back to the fountain."""
+"""A hedge maze in two halves. Each key opens a short way back, and the race to the pavilion needs both."""
 
 import re
 
 from msgspec.structs import replace
 
-from leveleditor import Torus
+from leveleditor import Box, Torus
 from leveleditor.model import presets
 from samples.parts import Thing, ball, block, drum, flame, gateway, level, polar, sheet, surface, tree
+from samples.props import glowing, plaque, signpost, switch
 
 # Odd rows and columns are paths, even ones hedges. Capitals are doors, small letters their keys, and o is a coin.
 PLAN = """\
-+++++++++++R+++++++++++
++++++++++++ +++++++++++
 +b  #    o# #o    #  r+
 +## # ##### ##### # ##+
-+o  B     # #     R  o+
++o  B     # #     R   +
 + ##### ### ### ##### +
 +    o# #     # #o  # +
 + ##### #     # ### # +
@@ -64,6 +65,16 @@ def pickups_and_doors():
                 yield gateway(place(row, column), 90 if row else 0, (1.6, 2.5), KEYS[letter.lower()], **MARBLE)
 
 
+def race():
+    x, _, z = feet = place(0, 11)
+    yield gateway(feet, 0, (1.6, 2.5), None, **MARBLE)
+    look = {"color": presets.signal_color("amber"), "opacity": 0.7}
+    yield Box(name="Pavilion gate", position=(x, 1.25, z), size=(1.6, 2.5, 0.12), when=["!amber"], **look)
+    yield plaque((x, 3.4, z + 0.3), 0, "Its switch is in\nthe north-east corner")
+    yield switch(place(3, 21), "amber", seconds=5, message="Run! The red door is the short way")
+    yield signpost((-2.2, 0, -3.5), 0, "Blue key, red key,\nthen race the gate")
+
+
 def walls():
     inner, outer = EAST - HEDGE / 2, EAST + HEDGE / 2
     yield block("Wall", (-inner, inner), (0, 2.2), (SOUTH - HEDGE / 2, SOUTH + HEDGE / 2), **CLAY)
@@ -75,7 +86,7 @@ def walls():
         for z in (-SOUTH, SOUTH):
             x = side * EAST
             turret = drum("Turret", (x, 0, z), 0.9, 3.6, 8, **MARBLE)
-            yield Thing("Turret", [turret, ball("Dome", (x, 3.6, z), 0.75, color="#2fb5b0")])
+            yield Thing("Turret", [turret, ball("Dome", (x, 3.6, z), 0.75, color="#2fb5b0")], (x, 0, z))
         for x, z, leaves in ((8, -13.5, "#f4a6c6"), (12.3, -14.2, "#8fcb5e")):
             yield tree((side * x, 0, z), leaves, 3, 1.7)
         for z in (-4.2, 4.2):
@@ -110,15 +121,16 @@ def build():
     paving = {"role": "decor", **surface("tiles", "#f3dfb8", 2.8)}
     return level(
         "Courtyard",
-        "A sunny hedge maze round a fountain. Two keys lead to the pavilion.",
+        "A sunny hedge maze round a fountain. Find two keys, and race the gate.",
         presets.start(place(13, 11)),
-        presets.finish((0, 0.4, -13.8)),
+        glowing(presets.finish((0, 0.4, -13.8))),
         block("Lawn", (-17, 17), (-1, 0), (-18.5, 11.4), **surface("grass", "#b9cf7a", 4)),
         sheet("Plaza", (-3.85, 3.85), 0.02, (-3.85, 3.85), role="decor", **surface("checker", "#7fd0cb", 1.1)),
         sheet("Path", (-1.05, 1.05), 0.02, (3.85, SOUTH), **paving),
         sheet("Path", (-1.05, 1.05), 0.02, (-11.5, -3.85), **paving),
         hedges(),
         pickups_and_doors(),
+        race(),
         walls(),
         fountain(),
         pavilion(),

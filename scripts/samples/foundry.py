@@ -1,4 +1,4 @@
-"""A pool of molten iron. The keys lie past the fireballs to the west and the hammers to the east, in either order."""
+"""A pool of molten iron. The ferry's switch lies past the fireballs, and the key past the hammers, in either order."""
 
 from itertools import pairwise
 
@@ -19,6 +19,7 @@ from samples.parts import (
     surface,
     travelling,
 )
+from samples.props import signpost, switch
 
 EAST, NORTH, SOUTH, MELT, BED = 19, -10, 10, -1, -2.5
 BRICK, STEEL = surface("brick", "#86687a", 3), surface("metal", "#8e9bb0", 2)
@@ -55,6 +56,7 @@ def works():
                     block("Lip", (x - 0.9, x + 0.9), (3, 3.5), (NORTH, NORTH + 0.7), role="decor", **STEEL),
                     panel("Pour", (x, 1, NORTH + 0.5), (1.2, 4), role="decor", glow={"range": 8}, **GLOW),
                 ],
+                (x, 0, NORTH),
             )
         chimney = (side * 5, BED, NORTH - 2.4)
         yield drum("Chimney", chimney, 1.4, 12, 10, **BRICK)
@@ -63,11 +65,15 @@ def works():
 
 def crossing():
     yield block("Dock", (-2.5, 2.5), (BED, 0), (6.5, SOUTH + 0.1), **STEEL)
-    yield block("Catwalk", (-0.8, 0.8), (-0.25, -0.02), (NORTH, 6.5), **STEEL)
+    yield block("Catwalk", (-0.8, 0.8), (-0.25, -0.02), (3, 6.5), **STEEL)
     yield drum("Hub", (0, BED, 1), 3, -BED, 8, **BASALT)
     yield Torus(name="Inlay", role="decor", position=(0, 0, 1), rotation=(90, 0, 0), radius=2, tube=0.08, **COPPER)
     yield presets.checkpoint((0, 0, 1))
-    yield coins((0, 0, -3), (0, 0, -7), 3)
+    motion = {"path": [(0, 0, -5.5)], "speed": 2.75, "pause": 1}
+    look = surface("metal", presets.signal_color("teal"))
+    yield block("Ferry", (-1.1, 1.1), (-0.3, 0), (-4.3, -2.1), motion=motion, when=["teal"], **look)
+    yield coins((0, 0, -4), (0, 0, -7), 3)
+    yield signpost((-1.9, 0, 2.4), 0, "Left: the ferry's switch\nRight: the key")
 
 
 def vault():
@@ -76,7 +82,6 @@ def vault():
     for side in (-1, 1):
         yield block("Wall", (side * 1.7, side * 2.5), (BED, 6), (NORTH - 4.5, NORTH - 0.8), **BRICK)
     yield gateway((0, 0, NORTH - 0.3), 0, (2.4, 3.2), "cyan", 1.2, **STEEL)
-    yield gateway((0, 0, NORTH - 2), 0, (2.4, 4.4), "purple", 0.6, **STEEL)
     yield presets.finish((0, 0, NORTH - 3.5))
 
 
@@ -87,7 +92,7 @@ def fireballs():
         yield drum("Pillar", (x, BED, z), 1.15, y - BED, 6, **BASALT)
         yield presets.coin((x, y, z))
     yield drum("Anvil", (-15, BED, -5.2), 2.3, 1.5 - BED, 6, **BASALT)
-    yield presets.key((-15, 1.5, -5.2), "purple")
+    yield switch((-15, 1.5, -5.2), "teal", message="The ferry is running")
     for number, (start, end) in enumerate(pairwise(stones)):
         x, _, z = between(start, end, 0.5)
         fireball = ball("Fireball", (0, 0, 0), 0.5, **HOT)
@@ -116,7 +121,7 @@ def hammers():
 def build():
     return level(
         "Foundry",
-        "Time the hammers and the fireballs, over a pool of molten iron.",
+        "Time the hammers and the fireballs, and ride a ferry over molten iron.",
         presets.start((0, 0, 8.5)),
         works(),
         crossing(),

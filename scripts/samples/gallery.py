@@ -22,6 +22,7 @@ from samples.parts import (
     swinging,
     travelling,
 )
+from samples.props import plaque, signpost, switch
 
 HEIGHT, SIDE = 4.2, 7
 MARBLE, GOLD, LASER = {"color": "#f3efe6"}, "#f2c230", {"role": "hazard", "color": "#ff3b4e"}
@@ -91,6 +92,17 @@ def sculptures():
         yield panel("Glass", (-10.5 + place, 1.2, 3 + 0.9 * place), (2.2, 2.4), color=color, opacity=0.45)
 
 
+def labels():
+    yield plaque((-5.3, 2.4, -3.2), -90, "The red key is\non a plinth")
+    for x, z, text in (
+        (-16.8, 3.6, "Sphere"),
+        (-11, -2.2, "Torus"),
+        (-9.8, -4.4, "Torus knot"),
+        (-12, 3, "Rectangles"),
+    ):
+        yield plaque((x, 0.3, z), -90, text, (1, 0.35))
+
+
 def lasers():
     def ray(x, y):
         return Cylinder(name="Laser", position=(x, y, 0), rotation=(90, 0, 0), radius=0.06, height=2 * SIDE, **LIGHT)
@@ -99,8 +111,9 @@ def lasers():
     yield ray(-2.2, 0.3)
     yield swinging(ray(0, 0.2), (0, 3, 0), 4)
     yield swinging(ray(4.4, 3.2), (0, -3, 0), 4)
-    yield replace(ray(6.6, 0.3), when=["!alarm"])
-    yield presets.piece("switch", (-3.6, 0, 5.6), name="Alarm switch", signal="alarm", seconds=8)
+    yield (replace(ray(6.6, y), when=["!alarm"]) for y in (0.3, 1.1, 1.9, 2.7))
+    yield (switch(feet, "alarm", seconds=8) for feet in ((-3.6, 0, 5.6), (7.9, 0, 5.6)))
+    yield signpost((-3.3, 0, 6.6), 180, "Puts out the last\nlasers for 8 seconds")
     for z in (-6.6, 6.6):
         bar = Cylinder(name="Scanner", position=(2.2, 1.5, z), radius=0.1, height=3, **LIGHT)
         yield swinging(bar, (0, 0, -z * 0.9), 4)
@@ -129,8 +142,8 @@ def vault():
     for n in range(3):
         yield travelling(ball("Guard", (0, 0, 0), 0.5, **LASER), circle(3.3, 0.8, centre), 4, n / 3)
     for z in (-5, 5):
-        yield drum("Lamp", (17.3, 0, z), 0.3, 2.4, 32, color="#ffffff", gradient="#3e7bfa")
-        yield flame((17.3, 2.4, z), "#ffd98a")
+        stand = drum("Stand", (17.3, 0, z), 0.3, 2.4, 32, color="#ffffff", gradient="#3e7bfa")
+        yield Thing("Lamp", [stand, flame((17.3, 2.4, z), "#ffd98a")], (17.3, 0, z))
         yield presets.coin((14.3, 0, z))
     yield presets.piece("teleporter", (17.6, 0, 2.6), name="Staff exit", target="lobby")
     yield presets.arrival((-17.6, 0, 2.5), -90, "lobby")
@@ -147,6 +160,7 @@ def build():
         presets.start((-17.6, 0, 0), -90),
         building(),
         sculptures(),
+        labels(),
         lasers(),
         vault(),
         environment={"sky": "#0b1030", "horizon": "#44549c", "sun": "#c8d0ff", "ambient": "#a4aacb"},

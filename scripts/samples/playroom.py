@@ -1,4 +1,4 @@
-"""One room, seen by a toy: up the blocks, over the table and along the shelves, then through the parade."""
+"""One room, seen by a toy: a bounce onto the stool, a ride along the shelves, and then through the parade."""
 
 from leveleditor import Box, Cylinder, Torus
 from leveleditor.model import presets
@@ -17,6 +17,7 @@ from samples.parts import (
     swinging,
     travelling,
 )
+from samples.props import glowing, signpost
 
 EAST, NORTH, SOUTH, CEILING = 14, -10, 10, 9
 RED, YELLOW, BLUE, GREEN, WHITE = "#f0584f", "#ffcf45", "#4d9be8", "#5cc47c", "#fff6e6"
@@ -64,10 +65,13 @@ def furniture(name, xs, top, zs, **look):
 
 
 def climb():
-    for (x, z), colors in (((7, 3.4), [RED]), ((9.4, 1.6), [BLUE, YELLOW]), ((11.8, -0.6), [YELLOW, RED, GREEN])):
+    for (x, z), colors in (((11.4, 5), [RED]), ((9.6, 3.4), [BLUE, YELLOW])):
         for n, color in enumerate(colors):
             yield crate("Block", (x, 0.9 * n, z), (1.7, 0.9, 1.7), 14 * n + 3 * x, color=color)
         yield presets.coin((x, 0.9 * len(colors), z))
+    yield drum("Drum", (11.9, 0, -0.4), 1.2, 0.3, 32, color=RED)
+    yield presets.piece("spring", (11.9, 0.3, -0.4), name="Drumskin", launch=4.5)
+    yield signpost((9.2, 0, -1), -20, "Bounce on the drum")
     yield furniture("Stool", (10.4, 13.4), 3.5, (-5.6, -2.6), color=BLUE)
     yield furniture("Table", (2.5, 10), 4.3, (-9.8, -4.2), **WOOD)
     yield presets.checkpoint((11.9, 3.5, -4.1), 70)
@@ -77,12 +81,17 @@ def climb():
         )
     yield beam("Ruler", (3, 4.36, -7.4), (-2.4, 5.06, -8.6), 0.9, 0.06, **surface("tiles", YELLOW, 3.6))
     yield coins((2, 4.5, -7.6), (-1.6, 4.96, -8.4), 3)
-    for xs, y in (((-5.5, -2), 4.95), ((-9.3, -7), 5.5), ((-14, -10.8), 6.1)):
+    for xs, y in (((-4, -2), 4.95), ((-14, -12), 6.1)):
         yield block("Shelf", xs, (y - 0.3, y), (NORTH, -7.6), color=WHITE)
-        for n, color in enumerate((RED, GREEN, BLUE)):
-            yield crate("Book", (xs[0] + 0.5 + 0.45 * n, y, -9.6), (0.4, 2.5 - 0.12 * n, 0.8), color=color)
+        books = [
+            crate("Book", (xs[0] + 0.5 + 0.45 * n, y, -9.6), (0.4, 2.5 - 0.12 * n, 0.8), color=color)
+            for n, color in enumerate((RED, GREEN, BLUE))
+        ]
+        yield Thing("Books", books, (xs[0], y, -9.6))
+    motion = {"path": [(-5.8, 1.15, 0)], "speed": 2.5, "pause": 1}
+    yield block("Flying book", (-6.1, -4.1), (4.7, 4.95), (-9.6, -7.6), motion=motion, color=GREEN)
     yield presets.coin((-8.1, 5.5, -8.4))
-    yield presets.key((-12.4, 6.1, -8.4), "red")
+    yield glowing(presets.key((-12.8, 6.1, -8.4), "red"))
 
 
 def house():

@@ -1,4 +1,4 @@
-"""Floating islands, in low gravity: out along the south to the key, and back along the north to the temple."""
+"""Floating islands, in low gravity: out along the south to the key, up a spring, and back by cloud to the temple."""
 
 import math
 import random
@@ -12,19 +12,22 @@ from samples.parts import (
     between,
     block,
     circle,
+    coins,
     drum,
     flame,
     gateway,
     level,
     polar,
     surface,
+    tidy,
     travelling,
     tree,
 )
+from samples.props import signpost
 
 TURF, EARTH, MARBLE = surface("grass", "#8fe08a", 3), ("#c99a8a", "#a87c86", "#86648a"), {"color": "#fff4f0"}
 # The feet at the middle of each island, and its radius, in the order that they are visited.
-HOME, GROVE, TEMPLE = ((-16, 0, 7), 3.8), ((16, 3.5, 3), 4.2), ((-11, 8, -8), 4.8)
+HOME, GROVE, TEMPLE = ((-16, 0, 7), 3.8), ((16, 3.5, 3), 4.2), ((-11, 10, -8), 4.8)
 ISLANDS = (
     HOME,
     ((-8, 0.6, 9), 2),
@@ -32,12 +35,8 @@ ISLANDS = (
     ((5, 1.8, 9.5), 2.3),
     ((11, 2.8, 9), 1.3),
     GROVE,
-    ((15, 5, -6), 1.7),
-    ((9.5, 6, -9), 1.6),
-    ((3, 7, -6), 2.4),
-    ((-3, 7.6, -9), 1.3),
-    TEMPLE,
 )
+PERCH = ((16, 8, -6), 2.4)
 
 
 def island(feet, radius):
@@ -80,6 +79,18 @@ def grove():
         yield travelling(bee, circle(1.8, y + 1, (x + 0.6, z - 0.4), 12), 4, n / 2)
 
 
+def way_back():
+    (x, y, z), radius = PERCH
+    yield presets.piece("spring", (15.4, 3.5, -0.2), launch=6)
+    yield presets.checkpoint((x, y, z), 90)
+    yield signpost((x - 1, y, z - 1.8), 90, "Wait for the cloud")
+    motion = {"path": [(-16.4, 2, -2)], "speed": round(math.hypot(16.4, 2, 2) / 4.5, 4), "pause": 1.5}
+    yield drum(
+        "Cloud ferry", (x - radius - 1.7, y, z), 1.6, -0.4, 9, motion=motion, color="#ffffff", gradient="#ffc4e0"
+    )
+    yield coins((8, 8.5, -6.5), (0, 9.5, -7.5), 4)
+
+
 def temple():
     (x, y, z), _ = TEMPLE
     look = surface("brick", "#fff4f0", 3)
@@ -99,7 +110,8 @@ def temple():
     yield gateway((x + 1, y, z), 90, (3, 2.9), "pink", **MARBLE)
     yield presets.finish((x - 0.8, y, z))
     for side in (-1, 1):
-        yield flame((x + 2.6, y, z + side * 2.3), "#ff9ccb", 0.4, 1.6)
+        feet = tidy((x + 2.6, y, z + side * 2.3))
+        yield Thing("Brazier", [drum("Bowl", feet, 0.5, 0.2, 8, **MARBLE), flame(feet, "#ff9ccb", 0.4, 1.6)], feet)
 
 
 def lagoon():
@@ -118,22 +130,21 @@ def lagoon():
 
 
 def build():
-    (x, y, z), _ = ISLANDS[8]
     return level(
         "Sky Isles",
-        "Long, slow leaps in low gravity, from isle to isle over a lagoon in the clouds.",
+        "Long leaps in low gravity, a spring, and a ride on a cloud.",
         presets.start((-18, 0, 7.5), -72),
-        (island(*each) for each in ISLANDS),
+        (island(*each) for each in (*ISLANDS, PERCH, TEMPLE)),
         tree((-17.5, 0, 4.3), "#ffb3d6", 2.8, 1.5),
         tree((5.2, 1.8, 11.2), "#b9a6ff", 2.6, 0.9),
-        tree((x, y, z - 1.6), "#ffd98a", 2.6, 1),
-        presets.checkpoint((x, y, z + 0.3), 80),
+        signpost((-13.9, 0, 4.6), -60, "You are light here.\nRun, and leap"),
         hoops(),
         grove(),
+        way_back(),
         temple(),
         lagoon(),
         pawn={"gravity": 10, "jump_height": 2},
         rules={"lives": 9, "kill_height": -6},
         environment={"sky": "#6f8cf0", "horizon": "#ffd3e2", "sun_height": 40, "ambient": "#d2c8e0"},
-        storeys=[0, 3.5, 6, 8],
+        storeys=[0, 3.5, 8],
     )

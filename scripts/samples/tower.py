@@ -1,4 +1,4 @@
-"""A lighthouse. Stairs wind round the outside of each storey, and each room holds the key to the next."""
+"""A lighthouse. Stairs wind round the outside. Each room holds the key to the next, and the last starts the lift."""
 
 from msgspec.structs import replace
 
@@ -21,10 +21,11 @@ from samples.parts import (
     swinging,
     travelling,
 )
+from samples.props import signpost, switch
 
 STOREY, SLAB, WALL = 6, 0.4, 0.5
 RADII = (8.4, 6, 3.6)
-DOORS, KEYS = (None, "blue", "orange"), ("blue", "orange", "white")
+DOORS, KEYS = (None, "blue", "orange"), ("blue", "orange", None)
 PAINTS = (surface("brick", "#fff7ec", 3), surface("brick", "#e8493f", 3), surface("brick", "#fff7ec", 3))
 SLATE, DECK, ROCK = surface("tiles", "#93a7ba", 3), surface("planks", "#d9a468", 2), surface("rock", "#8a94a0", 5)
 TOP = STOREY * len(RADII)
@@ -51,17 +52,18 @@ def room(storey):
     width = (3.8, 2.5, 2.3)[storey]
     yield gateway(polar(radius, 0, y), 0, (width, 2.9), DOORS[storey], color="#4f6f96")
     yield drum("Floor", (0, ceiling, 0), radius + 0.55, SLAB, 24, **SLATE)
-    yield presets.key(polar(radius * 0.6, 180, y), KEYS[storey])
+    prize = polar(radius * 0.6, 180, y)
+    yield presets.key(prize, KEYS[storey]) if KEYS[storey] else switch(prize, "lime", message="The lift is running")
     yield ball("Lamp", (0, ceiling - 1, 0), 0.3, role="decor", color="#ffe2b0", glow={"range": radius + 5})
     if storey:
         yield presets.checkpoint(polar(radius + 1.5, 0, y))
 
 
 def stairs(storey):
-    """From beside the doorway once round the east side; the upper flights have lost some treads."""
+    """From beside the doorway once round the east side; the upper flight has lost some treads."""
     radius, y = RADII[storey] + 1.4, STOREY * storey
-    first, last = ((25, 150), (40, 205), (55, 290))[storey]
-    missing, count, treads = ((), (9, 10), (6, 7, 13, 14))[storey], 20, []
+    first, last = ((25, 150), (40, 205))[storey]
+    missing, count, treads = ((), (9, 10))[storey], 20, []
     for tread in range(1, count + 1):
         angle, top = first + (last - first) * tread / count, y + STOREY * tread / count
         if tread not in missing:
@@ -69,6 +71,12 @@ def stairs(storey):
         if tread % 5 == 0:
             yield presets.coin(polar(radius, angle, top))
     yield Thing("Stairs", treads)
+
+
+def lift():
+    motion = {"path": [(0, STOREY - 0.2, 0)], "speed": 2.9, "pause": 2}
+    look = surface("planks", presets.signal_color("lime"))
+    return crate("Lift", polar(RADII[2] + 1.7, 90, TOP - STOREY), (2.2, 0.2, 2.2), motion=motion, when=["lime"], **look)
 
 
 def dangers():
@@ -90,7 +98,7 @@ def lantern():
     posts = [drum("Post", polar(1.7, 30 + 60 * n, TOP), 0.12, 3.2, 6, color="#4f6f96") for n in range(6)]
     roof = [drum("Roof", (0, TOP + 3.2 + 0.35 * n, 0), 2.1 - 0.55 * n, 0.35, 12, color="#e8493f") for n in range(4)]
     yield Thing("Lantern", posts + roof)
-    yield replace(presets.finish((0, TOP, 0)), radius=1.1, color="#ffe066", key="white")
+    yield replace(presets.finish((0, TOP, 0)), radius=1.1, color="#ffe066")
     yield ball("Lamp", (0, TOP + 2.5, 0), 0.6, role="decor", color="#fff3b0", glow={"range": 10})
 
 
@@ -103,18 +111,21 @@ def island():
         yield presets.coin(polar(14.5, angle, size * 0.6 - 1.5))
     yield beam("Jetty", (-3.1, 0, 10.7), (-5.7, 0, 15.6), 2.2, 0.2, **DECK)
     for x, z in ((-6.8, 14.9), (-4.5, 16)):
-        yield drum("Bollard", (x, -1.5, z), 0.16, 2.6, 6, color="#6b4a2f")
-        yield flame((x, 1.1, z), "#ffb347", 0.2, 0.6)
+        post = drum("Post", (x, -1.5, z), 0.16, 2.6, 6, color="#6b4a2f")
+        yield Thing("Torch", [post, flame((x, 1.1, z), "#ffb347", 0.2, 0.6)], (x, 0, z))
+    yield signpost((-4.4, 0, 9.9), -10, "Each room has the\nway to the next")
     yield block("Crate", (5, 5.9), (0, 0.9), (9.3, 10.2), **DECK)
 
 
 def build():
     return level(
         "Tower",
-        "Climb a lighthouse, storey by storey and key by key, to light its lamp.",
+        "Climb a lighthouse, by stairs and then by lift, to light its lamp.",
         presets.start((-5.4, 0, 15), -20),
         island(),
-        (part(storey) for storey in range(len(RADII)) for part in (room, stairs)),
+        map(room, range(3)),
+        map(stairs, range(2)),
+        lift(),
         dangers(),
         lantern(),
         storeys=list(range(0, TOP + 1, STOREY)),

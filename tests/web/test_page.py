@@ -72,7 +72,7 @@ def picture(page, reduction=1):
     return pixels
 
 
-@pytest.mark.parametrize("name", ["sample_levels/stone_run", "resources/templates/6_lifts_and_leaps"])
+@pytest.mark.parametrize("name", ["sample_levels/foundry", "resources/templates/6_lifts_and_leaps"])
 def test_random_inputs_end_on_the_same_bits_as_in_python(open_page, name):
     level, rng = load(ROOT / f"{name}.json"), np.random.default_rng(1)
     page = open_page(level, size=(64, 64))

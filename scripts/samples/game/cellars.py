@@ -1,9 +1,9 @@
 """Timers. Each gate stays open only for a while, and the way to it grows longer."""
 
 from leveleditor.model import presets
-from samples.game.props import WOOD, checkpoint, glowing, lantern, switch
 from samples.game.site import CELL, PAWN, Site, at
 from samples.parts import Thing, block, drum, level, surface
+from samples.props import WOOD, checkpoint, glowing, lantern, switch
 
 PLAN = """
     vvmmmmmeee

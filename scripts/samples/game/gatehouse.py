@@ -1,9 +1,9 @@
 """Switches. They open gates, bring a bridge, and at last swap one gate for another."""
 
 from leveleditor.model import presets
-from samples.game.props import checkpoint, switch
 from samples.game.site import CELL, PAWN, Site, at
 from samples.parts import block, level, surface, tree
+from samples.props import checkpoint, switch
 
 PLAN = """
     ddddhhhiiijjj

@@ -4,9 +4,9 @@ import numpy as np
 
 from leveleditor import Box
 from leveleditor.model import presets
-from samples.game.props import WOOD, checkpoint, glowing, lamp, signpost
 from samples.game.site import PAWN
 from samples.parts import Thing, beam, between, block, coins, crate, drum, level, surface, tidy
+from samples.props import WOOD, checkpoint, glowing, lamp, signpost
 
 BED, WATER, HALF, DECK = -3, -1, 3.5, 3
 STONE = surface("stone", "#c9b8a8", 3)

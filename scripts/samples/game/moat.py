@@ -3,9 +3,9 @@
 import numpy as np
 
 from leveleditor.model import presets
-from samples.game.props import checkpoint
 from samples.game.site import CELL, PAWN, STEPS, YAWS, Site, at, beside, side_towards
 from samples.parts import Thing, ball, block, crate, drum, level, panel, surface, swinging
+from samples.props import checkpoint
 
 SIDE = 9
 # One letter for each cell of the canal: floor, checkpoint, rafts, stones, a plank, high stones, and a rolling ball.

@@ -2,9 +2,9 @@
 
 from leveleditor import Torus
 from leveleditor.model import presets
-from samples.game.props import glowing, lamp, switch
 from samples.game.site import PAWN, YAWS, Site, at, beside
 from samples.parts import Thing, ball, drum, level, surface
+from samples.props import glowing, lamp, switch
 
 PLAN = """
     aa..fff..tt

@@ -1,4 +1,4 @@
-"""What stands in more than one level of the game."""
+"""What stands in more than one sample."""
 
 from msgspec.structs import replace
 
@@ -24,8 +24,12 @@ def lantern(ceiling):
 def signpost(feet, yaw, text):
     """It faces one who looks along `yaw`."""
     x, y, z = feet
-    board = panel("Sign", polar(0.08, yaw, y + 1.7, (x, z)), (2.2, 0.9), yaw, role="decor", text=text, color="#2b3a55")
+    board = plaque(polar(0.08, yaw, y + 1.7, (x, z)), yaw, text, (2.2, 0.9))
     return Thing("Signpost", [drum("Post", feet, 0.06, 2, 6, role="decor", **WOOD), board])
+
+
+def plaque(centre, yaw, text, size=(2.4, 0.8)):
+    return panel("Sign", centre, size, yaw, role="decor", text=text, color="#2b3a55")
 
 
 def switch(feet, signal, **fields):
