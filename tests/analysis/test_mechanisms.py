@@ -177,7 +177,7 @@ def test_turning_and_shifting_change_no_verdict(name):
 
 UNSOLVED = {
     "no switch": (hall(gate(-9, "!a")), 'is shut until "a" is on, and no switch turns that on'),
-    "switch behind its gate": (hall(gate(-9, "!a"), switch(3, -12)), "lies beyond a barrier"),
+    "switch behind its gate": (hall(gate(-9, "!a"), switch(3, -12)), "lies beyond it"),
     "switch in the way": (hall(gate(-9, "a"), strip(-5)), 'cannot get there with "a" off'),
     "short timer": (hall(gate(-14, "!a"), switch(0, 1, seconds=1)), "shuts 0.8 s before the pawn can reach it"),
     "short bridge": (pit(bridge("a"), switch(0, 1, seconds=0.5)), "before the pawn can get over it"),
@@ -194,6 +194,12 @@ def test_the_reason_speaks_of_the_mechanism(name):
     level, words = UNSOLVED[name]
     solution = solve(level)
     assert (solution.verdict, words in solution.reason) == ("no-route", True), solution.reason
+
+
+def test_a_switch_behind_its_own_gate_can_be_moved_within_reach():
+    level = UNSOLVED["switch behind its gate"][0]
+    (moved,) = next(each for each in check(level) if each.code == "no-route").fix.put
+    assert solve(replace(level, objects=[moved if each.id == moved.id else each for each in level.objects]))
 
 
 @pytest.mark.parametrize("seconds", np.arange(1.6, 2.3, 0.1).round(1).tolist())
@@ -226,7 +232,7 @@ TRAPS = {
         hall(gate(-12, "!a"), switch(3, -4, action="toggle", when=["!b"]), switch(-3, -4, "b")),
         'can turn the "b" switch',
     ),
-    "gate that shuts behind the pawn": (shutting(), "and then never finish"),
+    "gate that shuts behind the pawn": (shutting(), "and then never finish: the gate at (0, 4, -6) is shut"),
     "the same, with a hazard to leave by": (shutting(pad("hazard", 3, -9)), None),
     "the same, with a crusher to leave by": (shutting(deck(3, 3, -9, (0, -2.7, 0), size=1.9)), None),
     "the same, with a checkpoint inside": (shutting(pad("hazard", 3, -9), CHECKPOINT), "and then never finish"),

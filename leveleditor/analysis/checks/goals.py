@@ -14,6 +14,7 @@ from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import UP, as_vec3, norm
 from leveleditor.model import presets
 from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.model.values import ZERO
 
 # Measuring a pickup against every place is slow, so only this many get a distance and a fix.
 _MAX_MEASURED = 100
@@ -36,7 +37,16 @@ def no_route(reach: Reach) -> Iterator[Problem]:
             problem = replace(
                 problem, replay=reach.attempt(problem.position, cut.end if cut else None, jumps=bool(cut))
             )
-        yield problem
+        yield replace(problem, fix=_switch_moved(reach, obstacle.object_ids))
+
+
+def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
+    """Returns the fix for a reason that names a switch which the pawn never gets to."""
+    for row, item in reach.graph.with_role("switch") if reach.is_open_floor.any() else ():
+        if item.id in ids and not reach.usable[reach.graph.touching(row)].any():
+            height = presets.piece("switch", ZERO).position[1]
+            return _moved_within_reach(reach, item, height, "the switch")
+    return None
 
 
 def tight_margins(reach: Reach) -> Iterator[Problem]:
@@ -103,8 +113,9 @@ def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> It
             yield Problem(f"unreachable-{item.role}", message, (item.id,), fix=fix)
 
 
-def _moved_within_reach(reach: Reach, item: LevelObject) -> Fix:
-    lift = UP * (0 if type(item) is Marker else reach.level.pawn.height / 2)
-    spots = reach.graph.feet[reach.is_open_floor[:-1]] + lift
+def _moved_within_reach(reach: Reach, item: LevelObject, height: float | None = None, what: str = "it") -> Fix:
+    if height is None:
+        height = 0 if type(item) is Marker else reach.level.pawn.height / 2
+    spots = reach.graph.feet[reach.is_open_floor[:-1]] + UP * height
     spot = spots[norm(spots - item.position).argmin()].round(3)
-    return replacing("Move it within reach", replace(item, position=as_vec3(spot)))
+    return replacing(f"Move {what} within reach", replace(item, position=as_vec3(spot)))

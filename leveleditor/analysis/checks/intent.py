@@ -75,12 +75,21 @@ def needless_keys(reach: Reach) -> Iterator[Problem]:
         if _loses_anything(reach, reached, usable & reached[graph.source]):
             continue
         found = Planner(graph, without=items).reachable()
-        if not _loses_anything(reach, found.reached, found.usable) and Planner(graph, without=items).plan():
+        if not _loses_anything(reach, found.reached, found.usable) and _finishes_without(reach, items):
             first = next(iter(items.values()))
             why = f"the pawn gets past {named(users[0])} without it" if users else "nothing needs it"
             yield Problem(
                 "needless-key", f"{named(first, 'The')} is needless: {why}.", ids_of([*users, *items.values()])
             )
+
+
+def _finishes_without(reach: Reach, items: dict[int, LevelObject]) -> bool:
+    """A plan gives timers the benefit of the doubt, so with a timer only a played route counts."""
+    if not Planner(reach.graph, without=items).plan():
+        return False
+    ids, objects = {item.id for item in items.values()}, reach.level.objects
+    has_timer = any(item.seconds for _, item in reach.graph.with_role("switch"))
+    return not has_timer or bool(_solved(reach, (item for item in objects if item.id not in ids)))
 
 
 def _opened_by_key(graph: NavGraph, name: str) -> Bools | None:

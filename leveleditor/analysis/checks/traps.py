@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from leveleditor.analysis.checks.problems import Problem, ids_of
-from leveleditor.analysis.explain.barriers import barrier_on, way_to_finish
+from leveleditor.analysis.explain.barriers import barrier_on, way_through
 from leveleditor.analysis.findings import key_words, named, place
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import START
@@ -67,9 +67,9 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
     if found and graph is not reach.graph:
         reach = Reach(graph, reach.solution)
     by_switch = {trap.switches[-1]: trap for trap in reversed(found) if trap.switches}
-    run = partial(reach.demonstrations.run, search.space)
+    run, finishing = partial(reach.demonstrations.run, search.space), graph.finishing(graph.all_keys)
     for row, trap in sorted(by_switch.items()):
-        switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()))
+        switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()), finishing)
         now = "on" if trap.state.node.facts & search.facts.signals[switch.signal] else "off"
         message = f"The pawn can turn {named(switch)} {now}, and then never finish{why[0]}."
         replay = run(np.flatnonzero(trap.places), vector(switch.position), like=trap.state.node)
@@ -113,10 +113,10 @@ def _one_way_areas(reach: Reach) -> Iterator[Problem]:
             yield Problem("trap", message, ids_of(reach.floors_under(cluster)), as_vec3(middle), replay=replay)
 
 
-def _barred(search: DeadStates, trap: Trap, start: int) -> tuple[str, list[LevelObject]]:
-    """Returns the end of a sentence about the gate or the bridge that keeps the pawn in a trap, if one does."""
+def _barred(search: DeadStates, trap: Trap, start: int, goals: Ints) -> tuple[str, list[LevelObject]]:
+    """Returns the end of a sentence about the gate or the bridge that keeps the pawn from some edges, if one does."""
     usable = search.usable_in(trap.state)
-    path = way_to_finish(search.graph, usable, start)
+    path = way_through(search.graph, usable, start, goals)
     barrier = None if path is None else barrier_on(search.graph, path, usable)
     return (f": {named(barrier.item)} {barrier.state}", [barrier.item]) if barrier else ("", [])
 
@@ -128,14 +128,16 @@ def _stuck(search: DeadStates, trap: Trap, cluster: Ints) -> tuple[str, list[Lev
     goals = graph.source[goals[np.isfinite(costs[goals])]].astype(np.int64)
     if not graph.dijkstra(goals, costs, backwards=True).reached[cluster].all():
         return ", but never finish from there", []
-    why, objects = _barred(search, trap, int(cluster[trap.places[cluster]][0]))
+    start = int(cluster[trap.places[cluster]][0])
+    why, objects = _barred(search, trap, start, graph.finishing(graph.all_keys))
     lacking = sorted(graph.all_keys - facts.keys_in(held))
     if why or not (lacking or (held & facts.coin_mask).bit_count() < facts.most_coins):
         return f", and then never finish{why}", objects
     wanted = (
         "enough coins" if not lacking else key_words(lacking) if len(lacking) == 1 else "all the keys that it needs"
     )
-    return f" without {wanted}, and then never finish", []
+    why, objects = _barred(search, trap, start, np.flatnonzero(graph.source == START))
+    return f" without {wanted}, and then never finish{why}", objects
 
 
 def _middle(points: Floats) -> Floats:

@@ -34,9 +34,14 @@ class Barrier(NamedTuple):
 
 def way_to_finish(graph: NavGraph, usable: Bools, start: int = START) -> Ints | None:
     """Returns the path of a pawn for which every lock and condition gives way, through as few others as it can."""
+    return way_through(graph, usable, start, graph.finishing(graph.all_keys))
+
+
+def way_through(graph: NavGraph, usable: Bools, start: int, goals: Ints) -> Ints | None:
+    """Like `way_to_finish`, but the path ends with any of the edges `goals`."""
     costs = graph.costs(graph.all_keys)
     costs[~usable] += HUGE_COST
-    paths, goals = graph.dijkstra(start, costs), graph.finishing(graph.all_keys)
+    paths = graph.dijkstra(start, costs)
     totals = paths.cost[graph.source[goals]] + costs[goals]
     if not np.isfinite(totals).any():
         return None
@@ -68,7 +73,7 @@ def why_barred(graph: NavGraph, reachable: Reachable, barrier: Barrier, path: In
         if not switches:
             return f'{opening} until "{name}" is on, and no switch turns that on', [item]
         row, switch = switches[0]
-        where = "lies beyond a barrier" if len(graph.touching(row)) else "is out of reach"
+        where = _why_unpressed(graph, reachable, row, item)
         return f'{opening} until "{name}" is on, and {named(switch)} {where}', [item, switch]
     for name in (name for name, is_on in wanted if is_on):
         if late := _lateness(graph, name, barrier, path):
@@ -80,6 +85,16 @@ def why_barred(graph: NavGraph, reachable: Reachable, barrier: Barrier, path: In
     needs = joiner.join(f'"{name}" {"on" if is_on else "off"}' for name, is_on in wanted)
     switches = [(row, each) for row, each in graph.with_role("switch") if each.signal in dict(wanted)]
     return f"{opening}, and the pawn cannot get there with {needs}", [item, *(each for _, each in switches)]
+
+
+def _why_unpressed(graph: NavGraph, reachable: Reachable, switch: int, worked: LevelObject) -> str:
+    """Returns the end of a sentence about a switch that the pawn never gets to."""
+    path = way_through(graph, reachable.usable, START, graph.touching(switch))
+    if path is None:
+        return "is out of reach"
+    if not (barrier := barrier_on(graph, path, reachable.usable)):
+        return "lies behind a door that cannot be opened"
+    return "lies beyond it" if barrier.item is worked else f"lies beyond {named(barrier.item)}, which {barrier.state}"
 
 
 def _lateness(graph: NavGraph, signal: str, barrier: Barrier, path: Ints) -> tuple[float, LevelObject] | None:
