@@ -1,7 +1,7 @@
 """The `replay` command, which plays recorded runs on a level."""
 
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -22,10 +22,11 @@ from leveleditor.cli.reading import (
 )
 from leveleditor.cli.results import exit_status, json_option, print_json, unreadable, warn, with_progress
 from leveleditor.cli.workers import Report, reports_of
+from leveleditor.formats.archive import is_zip
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import PAGE, ReadOptions
-from leveleditor.formats.disk import is_folder, is_same_file
-from leveleditor.formats.files import OpenedLevel
+from leveleditor.formats.disk import is_folder, is_same_file, read_head
+from leveleditor.formats.files import open_pack
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -60,8 +61,9 @@ def replay(
 ) -> None:
     """Play each RUN on the level FILE, and report how it ends. A RUN is a file, a zip or a folder of runs.
 
-    If FILE is a folder of levels, each run is played on its own level, and one that has none fails. The exit status
-    is 0 if all pass, by finishing; 1 if one does not; and 2 if one cannot be read.
+    If FILE is a folder or a pack of levels, each run is played on its own level, and one that has none fails. A try
+    that is in two files counts once. The exit status is 0 if all pass, by finishing; 1 if one does not; and 2 if one
+    cannot be read.
     """
     from leveleditor.formats.runs.bundles import open_runs
     from leveleditor.formats.runs.report import CSV_HEADER, csv_rows, passes, summary
@@ -77,11 +79,14 @@ def replay(
         raise click.UsageError("--summary writes a page; give it a name such as summary.html")
     if page:
         require_destination(page)
-    levels, reports = _levels_in(file, recursive, options)
+    levels, warnings, reports = _levels_in(file, recursive, options)
     table, inputs, bad_levels = [CSV_HEADER], run_files(runs, recursive), len(reports)
     reports += [unreadable(folder, message) for folder, message in inputs.refused.items()]
-    found = [each for path in inputs.files for each in open_runs(path)]
-    for report, replayed in _matched_replays(levels, found) if is_folder(file) else _replays(levels[file].level, found):
+    opened = [each for path in inputs.files for each in open_runs(path)]
+    found = list({each if isinstance(each, tuple) else each.identity: each for each in opened}.values())
+    advice = "remove it, or restore its level" + "; --recursive looks deeper" * (is_folder(file) and not recursive)
+    replays = _replays(levels[file], found) if file in levels else _matched_replays(levels, found, advice)
+    for report, replayed in replays:
         if replayed is None:
             warn(report.get("error") or report["unmatched"])
             reports.append(report)
@@ -101,7 +106,6 @@ def replay(
         write_atomically(page, _summary_of(levels, found))
     passed = sum(report["ok"] for report in reports)
     if as_json:
-        warnings = [message for opened in levels.values() for message in opened.warnings]
         print_json({"ok": passed == len(reports), "file": str(file), "warnings": warnings, "runs": reports})
     elif len(reports) > 1:
         finished = sum(report.get("outcome") == "finished" for report in reports)
@@ -112,27 +116,36 @@ def replay(
     sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
 
 
-def _levels_in(path: Path, recursive: bool, options: ReadOptions) -> tuple[dict[Path, OpenedLevel], list[Report]]:
-    """Also returns the report of each that cannot be read."""
-    if not is_folder(path):
-        return {path: read_file(path, options)}, []
-    inputs, levels = level_files([path], recursive), {}
+def _levels_in(path: Path, recursive: bool, options: ReadOptions) -> tuple[dict[Path, Level], list[str], list[Report]]:
+    """Also returns the warnings, and the report of each file that cannot be read."""
+    levels: dict[Path, Level] = {}
+    warnings: list[str] = []
 
     def read(file: Path) -> Report:
-        levels[file] = read_file(file, options)
+        opened = read_file(file, options)
+        levels[file] = opened.level
+        warnings.extend(opened.warnings)
         return {}
 
+    if not is_folder(path):
+        if is_zip(read_head(path, len("PK..")) or b"") and len((game := open_pack(path, options))[0].levels) > 1:
+            for message in game[1]:
+                warn(message)
+            return {path / f"level {n}": each.level for n, each in enumerate(game[0].levels, 1)}, game[1], []
+        read(path)
+        return levels, warnings, []
+    inputs = level_files([path], recursive)
     failed = list(filter(None, reports_of(read, list(inputs.files), 1)))
-    return levels, [*starmap(unreadable, inputs.refused.items()), *failed]
+    return levels, warnings, [*starmap(unreadable, inputs.refused.items()), *failed]
 
 
 def _matched_replays(
-    levels: dict[Path, OpenedLevel], found: "list[OpenedRun | Unreadable]"
+    levels: dict[Path, Level], found: "list[OpenedRun | Unreadable]", if_unmatched: str
 ) -> Iterator[tuple[Report, "Replay | None"]]:
     from leveleditor.formats.runs.matching import Candidate, levels_of
     from leveleditor.play.runs.replay import fingerprint
 
-    candidates = [Candidate(file, opened.level.name, fingerprint(opened.level)) for file, opened in levels.items()]
+    candidates = [Candidate(file, level.name, fingerprint(level)) for file, level in levels.items()]
     by_level: defaultdict[Path, list[OpenedRun | Unreadable]] = defaultdict(list)
     for opened in found:
         if isinstance(opened, tuple):
@@ -142,23 +155,23 @@ def _matched_replays(
         else:
             names = " or ".join(str(each.file) for each in matches) or "none of the levels"
             named = f" (it names {opened.run.origin.level!r:.80})" * bool(opened.run.origin.level)
-            advice = "give those levels different names" if matches else "remove it, or restore its level"
+            advice = "give those levels different names" if matches else if_unmatched
             message = f"{opened.path}: it belongs to {names}{named}; {advice}"
             yield {"ok": False, "file": str(opened.path), "level": None, "unmatched": message, "warnings": []}, None
     for file, some in by_level.items():
-        for report, replayed in _replays(levels[file].level, some):
+        for report, replayed in _replays(levels[file], some):
             yield report | {"level": str(file)}, replayed
 
 
-def _summary_of(levels: dict[Path, OpenedLevel], found: "list[OpenedRun | Unreadable]") -> bytes:
+def _summary_of(levels: dict[Path, Level], found: "list[OpenedRun | Unreadable]") -> bytes:
     from leveleditor.formats.runs.summary_page import summary_page
     from leveleditor.play.runs.replay import fingerprint
     from leveleditor.play.runs.run import level_name_in
     from leveleditor.play.runs.summary import summaries_of
 
-    runs = {each.identity: each.run for each in found if not isinstance(each, tuple)}.values()
+    runs = [each.run for each in found if not isinstance(each, tuple)]
     by_name: defaultdict[str, list[Level]] = defaultdict(list)
-    for level in (opened.level for opened in levels.values()):
+    for level in levels.values():
         by_name[level_name_in(runs, level.name, fingerprint(level))].append(level)
     # The runs of levels with one name are summed up together, so no one plan suits them.
     return summary_page(summaries_of(runs), {name: some[0] for name, some in by_name.items() if len(some) == 1})
@@ -193,8 +206,8 @@ def _replays(level: Level, found: "list[OpenedRun | Unreadable]") -> Iterator[tu
     }
     if others and len(others) == len(found):
         raise LevelError(f"{min(others).parent}: all its runs were played on other levels")
-    if others:
-        warn(f"{min(others).parent}: {counted(len(others), 'run')} of other levels left out")
+    for file, count in sorted(Counter(path.parent for path in others).items()):
+        warn(f"{file}: {counted(count, 'run')} of other levels left out")
     for opened in (each for each in found if each.path not in others):
         if isinstance(opened, OpenedRun):
             replayed = with_progress(str(opened.path), partial(play, opened.run))

@@ -14,12 +14,14 @@ from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions, gc_paused
 from leveleditor.formats.disk import is_file, regular_file_size
 from leveleditor.formats.exports.catalogue import LEVEL_WRITER, WRITERS
+from leveleditor.formats.files import open_level
 from leveleditor.formats.writing import require_replaceable
+from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.words import counted
 
 if TYPE_CHECKING:
-    from leveleditor.versions.diff import ObjectChange
+    from leveleditor.versions.diff import Difference, ObjectChange
 
 # Of each kind of change. `--json` has them all.
 _MAX_LINES = 200
@@ -71,6 +73,18 @@ def diff(
         objects: dict[str, Any] = {kind: list(map(_entry, found.of_kind(kind))) for kind in KIND_COLORS}
         print_json({**files, **objects, "settings": [each._asdict() for each in found.settings], "play": play})
         return
+    if any(map(_is_null_device, (old, new))):
+        verb, level = ("added", levels[1]) if _is_null_device(old) else ("removed", levels[0])
+        click.echo(f"{verb} the level, with its {counted(len(level.objects), 'object')}")
+    else:
+        _print_changes(found)
+    if play:
+        click.echo(printable(f"Play: {'; '.join(play['effects'])}"))
+
+
+def _print_changes(found: "Difference") -> None:
+    from leveleditor.versions.diff import KIND_COLORS
+
     for kind in KIND_COLORS:
         some = found.of_kind(kind)
         for change in some[:_MAX_LINES]:
@@ -80,8 +94,6 @@ def diff(
     for setting in found.settings:
         click.echo(printable(f"changed {setting.text}"))
     click.echo(found.summary)
-    if play:
-        click.echo(printable(f"Play: {'; '.join(play['effects'])}"))
 
 
 def _play(levels: list[Level], budget: int) -> dict[str, Any]:
@@ -94,6 +106,19 @@ def _play(levels: list[Level], budget: int) -> dict[str, Any]:
 def _entry(change: "ObjectChange") -> dict[str, Any]:
     names = {name: getattr(change.item, name) for name in ("id", "name", "shape", "role", "position")}
     return names | {"fields": [each._asdict() for each in change.fields]}
+
+
+def _side(path: Path, name: str | None) -> Level:
+    """Reads one side of a merge. Messages call it `name`, since git gives it in a temporary file."""
+    if _is_null_device(path) or not name:
+        return _version(path, ReadOptions(), [])
+    try:
+        opened = open_level(path)
+    except LevelError as error:
+        raise LevelError(str(error).replace(str(path), name)) from None
+    for message in opened.warnings:
+        warn(printable(message.replace(str(path), name)))
+    return opened.level
 
 
 @click.command(short_help="Merge two versions of a level, by id and by field.")
@@ -115,8 +140,10 @@ def merge(base: Path, ours: Path, theirs: Path, output: str, name: str | None) -
     # git gives an empty file for a base that there never was.
     lacks_base = _is_null_device(base) or (is_file(base) and not regular_file_size(base))
     with gc_paused():
-        before = None if lacks_base else _version(base, ReadOptions(), [])
-        merged = merge_levels(before, *(_version(path, ReadOptions(), []) for path in (ours, theirs)))
+        before = None if lacks_base else _side(base, name and f"{name} (base)")
+        merged = merge_levels(
+            before, _side(ours, name and f"{name} (ours)"), _side(theirs, name and f"{name} (theirs)")
+        )
         data = merged.encoded()
     if output == STDOUT:
         sys.stdout.buffer.write(data)

@@ -71,6 +71,11 @@ def save(level: Level, path: str | PathLike[str]) -> None:
     if (ending := ending_of(Path(path))) and not ending[0].endswith(".json") and not is_script(Path(path)):
         raise LevelError(f"{path}: save writes level files, which end in .json; use export for {ending[0]}")
     _export_or_warn(level, Path(path), WriteOptions(LEVEL_WRITER.name, all_layers=True), "choose another name")
+    if any(group.part for group in level.groups):
+        from leveleditor.geometry.parts import broken_links  # Most levels need no numpy to save.
+
+        for key, why in broken_links(level.objects, level.groups).items():
+            warnings.warn(f"{path}: the copy {key!r} {why}, so it will open unlinked", LevelWarning, stacklevel=2)
 
 
 def export(

@@ -1,6 +1,7 @@
 """`diff` and `merge`."""
 
 import json
+import os
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -114,3 +115,21 @@ def test_a_damaged_side_leaves_the_output_as_it_was(leveleditor):
         leveleditor("merge", "base", "ours.json", "theirs.json", "-o", "ours.json"),
     )
     assert (done.returncode, done.stderr[:12], Path("ours.json").read_bytes()) == (2, "theirs.json:", before)
+
+
+def test_a_level_that_one_side_lacks_is_one_line(leveleditor):
+    save(hall(), "a.json")
+    said = [
+        leveleditor("diff", *pair, "--no-route").stdout for pair in (("a.json", os.devnull), (os.devnull, "a.json"))
+    ]
+    assert said == [f"{verb} the level, with its {len(hall().objects)} objects\n" for verb in ("removed", "added")]
+
+
+@pytest.mark.parametrize("fault", ['"size": [1, 1, 1], "sparkle": 1', '"size": "big"'], ids=["warning", "error"])
+def test_merge_never_shows_the_name_of_a_temporary_file(leveleditor, fault):
+    save(Level(objects=[BOX]), "base.json")
+    Path(".merge_file_x").write_text(Path("base.json").read_text().replace('"size": [1, 1, 1]', fault))
+    said = leveleditor(
+        "merge", "base.json", "base.json", ".merge_file_x", "-o", "out.json", "--name", "hall.json"
+    ).stderr
+    assert "hall.json (theirs)" in said and ".merge_file" not in said

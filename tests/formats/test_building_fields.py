@@ -169,6 +169,12 @@ def test_a_broken_group_or_link_is_repaired_with_a_warning_and_no_object_changes
         assert load(tmp_path / "again.json") == level
 
 
+def test_saving_a_copy_that_differs_from_its_part_warns(tmp_path):
+    level = load(written(tmp_path, [ball("a", 0), ball("b", 5)], groups=[copy("a", 0), copy("b", 5)]))
+    with pytest.warns(LevelWarning, match="'b' differs .* will open unlinked"):
+        save(replace(level, objects=[level.objects[0], replace(level.objects[1], radius=2)]), tmp_path / "b.json")
+
+
 def test_a_copy_that_has_lost_a_member_to_a_mistake_is_unlinked_in_what_is_left(tmp_path):
     objects = [ball("a", 0), ball("b", 5), ball("b", 5, id="bad", member="bad", radius="?")]
     with pytest.raises(DamagedLevel) as caught:

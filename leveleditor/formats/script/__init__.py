@@ -14,6 +14,7 @@ _ROW = re.compile(
     rf"|\A\s*+\[\s*+{_BARE_ROW}"  # unless the file is only rows,
     r'|\[\s*+\{[^{}]*?"(?:z|posZ)"\s*+:'  # or the rows are JSON objects.
 )
+_PACKED_PAGE = re.compile(r'<script id="game" type="application/json">')
 _LEVEL_KEY = re.compile(r'"objects"\s*:')
 
 
@@ -22,6 +23,8 @@ def _recognises(source: Source) -> bool:
 
 
 def _read(source: Source, options: ReadOptions) -> Level:
+    if _PACKED_PAGE.search(source.text) and "leveleditor" in source.text:
+        raise source.error(None, "this is a packed page, which only plays; give the levels that it was packed from")
     from leveleditor.formats.script.reader import read  # This keeps the JavaScript parser off the start-up path.
 
     return read(source, options)

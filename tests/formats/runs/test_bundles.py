@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from msgspec import structs
 
-from leveleditor import save, simulate
+from leveleditor import LevelError, load, save, simulate
 from leveleditor.cli.main import command_line
 from leveleditor.formats.files import open_pack
 from leveleditor.formats.runs.bundles import Unreadable, encoded_bundle, holds_runs, open_runs
@@ -73,11 +73,24 @@ def test_replay_takes_a_bundle_and_writes_the_summary_as_text(runs, tmp_path, mo
     for name in ("a.runs.json", "a (1).runs.json"):
         (tmp_path / name).write_bytes(encoded_bundle(runs))
     result = CliRunner().invoke(command_line, ["replay", "hall.json", ".", "--json", "--summary", "sum.html"])
-    assert [run["tester"] for run in json.loads(result.stdout)["runs"]][:4] == ["Ada", "Bo <b>", "Cy", "Di"]
-    assert "2 runs of other levels left out" in result.stderr
+    assert [run["tester"] for run in json.loads(result.stdout)["runs"]] == ["Ada", "Bo <b>", "Cy", "Di"]
+    assert result.stderr.count("1 run of other levels left out") == 1
     page = (tmp_path / "sum.html").read_text()
     assert "3 of 4 tries finished" in page and "&lt;script&gt;" in page and ">2 lost<" in page
     assert not any(markup in page for markup in ("<script", "<b>", "<i>"))
+
+
+def test_replay_plays_each_level_of_a_pack_and_says_what_a_page_is(runs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(HALL, "1.json")
+    save(hall(name="Other"), "2.json")
+    (tmp_path / "a.runs.json").write_bytes(encoded_bundle(runs))
+    run = lambda *arguments: CliRunner().invoke(command_line, arguments)  # noqa: E731
+    assert [run("pack", "1.json", "2.json", "-o", name).exit_code for name in ("game.zip", "game.html")] == [0, 0]
+    result = run("replay", "game.zip", "a.runs.json", "--json")
+    assert [Path(each["level"]).name for each in json.loads(result.stdout)["runs"]] == [*["level 1"] * 4, "level 2"]
+    with pytest.raises(LevelError, match="this is a packed page"):
+        load("game.html")
 
 
 def test_a_pack_and_a_bundle_of_the_first_release_still_open():
