@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from leveleditor.editing.draft import Draft
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, TOUCH, Floats, as_vec3
+from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, as_vec3
 from leveleditor.geometry.pieces import Panel, half_size, hole_between, hole_bounds, to_local, to_world, with_hole_at
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -55,12 +55,15 @@ class Opening:
         return self.is_upright and self.margins[1] < TOUCH
 
     @property
+    def at_edge(self) -> Bools:
+        """Whether it reaches its owner's edge, along each of its two axes."""
+        flat = list(self.axes[:2])
+        return np.abs(self.bounds).max(axis=0)[flat] > half_size(self.owner)[flat] - TOUCH
+
+    @property
     def is_notch(self) -> bool:
         """Whether it only takes a corner off a floor, and so is part of that one's outline."""
-        flat = list(self.axes[:2])
-        return not self.is_upright and bool(
-            np.all(np.abs(self.bounds).max(axis=0)[flat] > half_size(self.owner)[flat] - TOUCH)
-        )
+        return not self.is_upright and bool(self.at_edge.all())
 
     @property
     def kind(self) -> str:

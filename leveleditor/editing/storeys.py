@@ -48,6 +48,7 @@ class Storeys:
         self.wall_height = self.storey_height = DEFAULT_WALL_HEIGHT
         self.wall_paint, self.floor_paint = DEFAULT_WALL_PAINT, DEFAULT_FLOOR_PAINT
         self._document = document
+        self.wall_thickness = self.floor_thickness = 0.0
         self._floor_areas: Counter[float] = Counter()
         # For each height, how many floors of each thickness have their tops there.
         self._slabs: defaultdict[float, Counter[float]] = defaultdict(Counter)
@@ -156,7 +157,7 @@ class Storeys:
         return round(float((feet if floor is None else floor)[1]), DECIMALS) + 0.0
 
     def _adopt_defaults(self) -> None:
-        """New walls and floors copy the most common height, colour and texture on this storey."""
+        """New walls and floors copy the most common height, thickness, colour and texture on this storey."""
         document, here = self._document, self._slots_at(self.height)
         flat = here[lies_flat(*document.index.bounds(here))]
         sample, floors = (document.in_slots(slots[:: len(slots) // _SAMPLE_SIZE + 1]) for slots in (here, flat))
@@ -167,8 +168,14 @@ class Storeys:
         sheets = [(item, height) for item, height in walls if kind_of(item) == "wall"] or walls
         self.wall_height = _most_common((height for _, height in sheets), self.wall_height)
         self.storey_height = _most_common((h for _, h in sheets if h >= document.pawn.height), self.storey_height)
+        self.wall_thickness = _most_common((_thickness(item) for item, _ in walls if kind_of(item) == "wall"), 0.0)
+        self.floor_thickness = _most_common((_thickness(item) for item in floors if item.rotation[0]), 0.0)
         self.wall_paint = _usual_paint((item for item, _ in sheets), self.wall_paint)
         self.floor_paint = _usual_paint(filter(floor_top, floors), self.floor_paint)
+
+
+def _thickness(item: LevelObject) -> float:
+    return min(item.size) if isinstance(item, Box) else 0.0
 
 
 def _usual_paint(objects: Iterable[LevelObject], default: Back) -> Back:

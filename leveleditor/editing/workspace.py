@@ -10,7 +10,7 @@ from msgspec import structs
 
 from leveleditor.editing import picking
 from leveleditor.editing.building.rooms import Room, sides_of
-from leveleditor.editing.building.site import Site
+from leveleditor.editing.building.site import MAX_THICKNESS, Site
 from leveleditor.editing.building.wall import on_plan, wall_of
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Change, Edit
@@ -272,7 +272,10 @@ class Workspace:
         if change.reset:
             self.pinned.clear()
             self.part = None  # Its texture paths start from the last level's folder.
-            self.set_options(layer="", color=None, texture=None, block_height=None)
+            usual = {
+                name: min(getattr(self.storeys, name), MAX_THICKNESS) for name in ("wall_thickness", "floor_thickness")
+            }
+            self.set_options(layer="", color=None, texture=None, block_height=None, **usual)
         # What is drawn on a hidden or locked layer would vanish under the designer's hand.
         usable = [layer.name for layer in layers_of(self.document) if not layer.hidden and not layer.locked]
         if self.options.layer not in usable:

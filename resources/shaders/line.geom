@@ -7,7 +7,7 @@ in Vertex { vec3 point; vec4 color; float width; } vertex[];
 out vec3 v_point;
 flat out vec4 v_color;
 flat out float v_width;
-noperspective out vec2 v_pixels; // along the line, and across it
+noperspective out vec2 v_place; // along the line in periods of its dashes, and across it in pixels
 
 // How far a line on a surface is drawn in front of it, in pixels at its depth.
 const float LIFT = 4.0;
@@ -22,6 +22,8 @@ void trim(inout vec2 kept, float first, float second) {
     else if (first < 0.0) kept.x = max(kept.x, first / (first - second));
     else if (second < 0.0) kept.y = min(kept.y, first / (first - second));
 }
+
+const float DASH_PERIOD = 11.0; // logical pixels
 
 void main() {
     vec3 start = vertex[0].point, end = vertex[1].point;
@@ -48,8 +50,9 @@ void main() {
         v_point = points[which];
         v_color = vertex[0].color;
         v_width = vertex[0].width;
-        // From the middle, so that neighbours who share an edge agree on its dashes.
-        v_pixels = vec2((float(which) - 0.5) * length_in_pixels, side);
+        // From the middle, so that neighbours who share an edge agree on its dashes. A short segment is one dash
+        // and its gap, or a curve would look solid.
+        v_place = vec2((float(which) - 0.5) * max(length_in_pixels / (DASH_PERIOD * pixel_ratio), 1.0), side);
         gl_Position = clips[which] + vec4(across * side * clips[which].w, 0.0, 0.0);
         EmitVertex();
     }

@@ -23,6 +23,14 @@ def redness(designer, point):
     return red - green
 
 
+def test_a_dashed_curve_of_short_segments_has_gaps(in_either_view):
+    designer = in_either_view.open(Level(objects=[floor()]))
+    points = np.linspace([-5, 0, 3], [5, 0, 3], 60)
+    designer.workspace.overlays.show("test", [Lines(np.stack([points[:-1], points[1:]], axis=1), RED, 4, dashed=True)])
+    reds = [redness(designer, (x, 0, 3)) for x in np.linspace(1.1, 2.9, 25)]
+    assert min(reds) < 60 and max(reds) > 200
+
+
 def test_an_overlay_shows_until_it_is_hidden(in_either_view):
     designer = in_either_view.open(Level(objects=[floor()]))
     line = Lines(vector([[[-5, 0, 3], [5, 0, 3]]]), RED, 5)

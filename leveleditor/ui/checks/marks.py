@@ -38,8 +38,7 @@ def route_marks(decided: Decided) -> list[Mark]:
     stretches, obstacle = _stretches(decided), decided.obstacle
     if sum(map(len, stretches)) > 1:
         ends = np.concatenate([part[[0, -1]] for part in stretches])
-        marks = [Lines(np.concatenate(list(map(polyline, stretches))), GOOD, 3), Dots(ends, GOOD, 8)]
-        marks.append(Label(ends[-1], f"{decided.length:,.0f} m · {decided.seconds:,.1f} s", below=True))
+        marks: list[Mark] = [Lines(np.concatenate(list(map(polyline, stretches))), GOOD, 3), Dots(ends, GOOD, 8)]
         for margin in (each for each in decided.margins[:1] if each.seconds < _NOTABLE_MARGIN):
             point, color = vector(margin.position) + _LIFT * UP, BAD if margin.seconds < TIGHT_MARGIN else _CAUTION
             marks += [Dots(point[None], color, 11), Label(point, margin.text, below=True)]

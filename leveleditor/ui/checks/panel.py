@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from leveleditor.analysis.checks.problems import Problem
 from leveleditor.analysis.findings import figure_lines
@@ -108,7 +108,11 @@ class ProblemsPanel(QWidget):
             "The floor, in the order in which it opens. Click a stage to go there", self._go_to_place
         )
         route = title, figures, self._route_buttons, self.steps, self.stages
-        self.setLayout(column(*route, self.heading, self.list, self._fix_buttons, margin=6))
+        self.setLayout(layout := column(*route, self.heading, self.list, self._fix_buttons, margin=6))
+        layout.setStretchFactor(self.list, 1)
+        # The list takes what room is left, so that the buttons under it stay in sight.
+        self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.list.setMinimumHeight(4 * self.fontMetrics().height())
         self.list.currentRowChanged.connect(self._mark_problem)
         self.list.chosen.connect(self.go_to)
         self.list.fix_clicked.connect(lambda problem: self._checker.fix([problem]))
@@ -118,7 +122,7 @@ class ProblemsPanel(QWidget):
     def add_buttons(self, commands: Mapping[str, QAction]) -> None:
         for layout, captions in (
             (self._route_buttons, {"watch_route": "Watch", "show_route": "Route", "show_floor": "Reach"}),
-            (self._fix_buttons, {"watch_problem": "Watch", "fix_alike": "Fix All Alike", "silence": "Silence"}),
+            (self._fix_buttons, {"watch_problem": "Show", "fix_alike": "Fix All Alike", "silence": "Silence"}),
         ):
             for name, caption in captions.items():
                 layout.addWidget(button_for(commands[name], caption))

@@ -8,8 +8,16 @@ from leveleditor.render.camera import VIEWS
 from leveleditor.ui.commands import Action, MenuEntries, section
 from leveleditor.ui.views.area import ViewArea
 
+# Two views that share less width than this are cramped.
+_NARROW_PIXELS = 700
+
 
 def view_actions(views: ViewArea, workspace: Workspace) -> MenuEntries:
+    def toggle_plan() -> None:
+        views.show_plan(not views.shows_plan)
+        if views.shows_plan and views.width() < _NARROW_PIXELS:
+            workspace.said.emit("For a larger plan, choose Window › Hide All Panels.")
+
     editing, document, visibility = views.editing, workspace.document, workspace.visibility
 
     def toggle(name: str) -> None:
@@ -60,7 +68,7 @@ def view_actions(views: ViewArea, workspace: Workspace) -> MenuEntries:
         ),
         *section("View",
             Action("plan", "Plan", "Show the current storey from above, beside the 3D view",
-                lambda: views.show_plan(not views.shows_plan), "F3", "map-outline", checked=lambda: views.shows_plan,
+                toggle_plan, "F3", "map-outline", checked=lambda: views.shows_plan,
                 toolbar=True, captioned=True),
             switch("cutaway", "Cut Away Above", "In 3D, hide what is above the current storey", "U",
                 "layers-off-outline", works_in_play=False),

@@ -12,6 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QResizeEvent
 
 from leveleditor.editing import marks
+from leveleditor.editing.edit import Change
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.marks import Fill, Lines, Mark
 from leveleditor.editing.operations.transform import shifted
@@ -115,12 +116,20 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         workspace = self._workspace
         interaction.changed.connect(self.refresh)
-        workspace.document.changed.connect(lambda change: self.frame_ids(None) if change.reset else self._redraw())
+        workspace.document.changed.connect(self._follow)
         for signal in (workspace.visibility.changed, workspace.storeys.changed, workspace.options_changed):
             signal.connect(self._redraw)
         workspace.preview.changed.connect(self._show_preview)
         workspace.document.changed.connect(lambda _: self._show_preview())
         self.restyle()
+
+    def _follow(self, change: Change) -> None:
+        if change.reset:
+            self.frame_ids(None)
+        else:
+            # Once the designer has worked in this framing, a resize must not choose another.
+            self._keeps_framed &= not self.isVisible()
+            self._redraw()
 
     def _show_preview(self) -> None:
         preview, document = self._workspace.preview, self._workspace.document

@@ -160,11 +160,25 @@ def paint_dot(painter: QPainter, place: QPointF, color: str, size: float, symbol
         painter.drawLines(strokes)
 
 
+def _draw_polylines(painter: QPainter, segments: Floats) -> Floats:
+    """Draws the segments that join up, and returns the others. Apart, each short one would be a single dash."""
+    joins = np.abs(segments[1:, 0] - segments[:-1, 1]).max(axis=1, initial=0) < 0.01
+    edges = np.flatnonzero(np.diff(joins, prepend=False, append=False))
+    is_alone = np.ones(len(segments), bool)
+    for first, last in edges.reshape(-1, 2).tolist():
+        painter.drawPolyline(_polygon(np.concatenate([segments[first, :1], segments[first : last + 1, 1]])))
+        is_alone[first : last + 1] = False
+    return segments[is_alone]
+
+
 def paint_marks(painter: QPainter, marks: Sequence[Mark], view: Projection) -> None:
     for mark in marks:
         if isinstance(mark, Lines):
             painter.setPen(_pen(qcolor(mark.color), mark.width, mark.dashed, Qt.PenCapStyle.FlatCap))
-            painter.drawLines(_lines(view.project(mark.segments)))
+            segments = view.project(mark.segments)
+            if mark.dashed:
+                segments = _draw_polylines(painter, segments)
+            painter.drawLines(_lines(segments))
         elif isinstance(mark, Dots):
             for place in view.project(mark.points):
                 paint_dot(painter, QPointF(*place), mark.color, mark.size, mark.symbol)

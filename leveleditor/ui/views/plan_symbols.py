@@ -145,9 +145,9 @@ class Symbols:
         self.lines[_SYMBOL, self._tint or "#1c2028", 1.6, False] += shaft
 
     def _voids(self, item: LevelObject) -> None:
-        """A hole in a floor is outlined and crossed out."""
+        """A hole in a floor is outlined and crossed out. One at the edge already shows in the outline."""
         for opening in openings_of(item):
-            if abs(opening.direction(2)[1]) > 0.99 and not opening.is_notch:
+            if abs(opening.direction(2)[1]) > 0.99 and not opening.at_edge.any():
                 middle = on_plan(opening.centre)
                 a, b = (on_plan(opening.direction(which) * opening.size[which] / 2) for which in (0, 1))
                 self._thin(*(middle + each for each in (a + b, a - b, -a - b, b - a, a + b)))

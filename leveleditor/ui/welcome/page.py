@@ -28,11 +28,11 @@ from leveleditor.ui.widgets.handlers import safe_handlers
 from leveleditor.ui.widgets.theme import application_icon
 
 # These are in pixels.
-_PICTURE = QSize(160, 90)
+_PICTURE = QSize(208, 117)
 _PADDING = 4
 _ICON = 16
 _ROUNDING = 4
-_CARDS_ACROSS = 4
+_CARDS_ACROSS = 3
 _MAX_RECENT = 4
 _BEGINNINGS = {
     "new": "Empty level",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
 
 from leveleditor.ui.commands import Action, MenuEntries, section
@@ -43,6 +43,8 @@ class Docks(dict[str, QDockWidget]):
         """`panels` has a widget for each name in `PANELS`."""
         super().__init__(runs=runs)
         self._window = window
+        # What Hide All Panels hid, and the layout that they had.
+        self._put_away: tuple[list[QDockWidget], QByteArray] | None = None
         self._has_room = window.screen().availableGeometry().height() >= _TALL_SCREEN_PIXELS
         for name, title in PANELS.items():
             panel = panels[name]
@@ -56,13 +58,40 @@ class Docks(dict[str, QDockWidget]):
                 content.setMinimumHeight(
                     panel.minimumSizeHint().height() if self._has_room else panel.height_to_palette()
                 )
+        runs.visibilityChanged.connect(self._keep_colors_height)
         self.reset()
+
+    def _keep_colors_height(self, shows_runs: bool) -> None:
+        """Qt would share out the room that the Runs panel leaves, though only the lists can use it."""
+        colors = self["colors"]
+        if not shows_runs and colors.isVisible():
+            lists = [dock for dock in self.shown if dock is not colors and dock.x() == colors.x()]
+            heights = [self._window.height() - colors.height()] * len(lists)
+            self._window.resizeDocks([*lists, colors], [*heights, colors.height()], Qt.Orientation.Vertical)
 
     def toggle(self, name: str) -> None:
         if self[name].isHidden():
             reveal(self[name])
         else:
             self[name].hide()
+
+    @property
+    def shown(self) -> list[QDockWidget]:
+        return [self[name] for name in PANELS if not self[name].isHidden()]
+
+    def toggle_all(self) -> None:
+        if self.shown:
+            self._put_away = self.shown, self._window.saveState()
+            for dock in self.shown:
+                dock.hide()
+        elif self._put_away is None:
+            self.reset()
+        else:
+            (docks, layout), shows_runs = self._put_away, not self["runs"].isHidden()
+            for dock in docks:
+                dock.show()
+            self._window.restoreState(layout)
+            self["runs"].setVisible(shows_runs)
 
     def reset(self) -> None:
         window = self._window
@@ -94,4 +123,6 @@ def window_actions(docks: Docks) -> MenuEntries:
         )
 
     reset = Action("reset_layout", "Reset Layout", "Put the panels back where they began", docks.reset)
-    return section("Window", *map(panel_action, PANELS), reset)
+    tip = "Give the views the whole window, or bring the panels back"
+    hide = Action("hide_panels", "Hide All Panels", tip, docks.toggle_all, "Shift+F2", checked=lambda: not docks.shown)
+    return section("Window", *map(panel_action, PANELS), hide, reset)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.snapping import Snap
+from leveleditor.editing.tools.catalogue import DEFAULT_TOOL
 from leveleditor.editing.workspace import Workspace
 from leveleditor.formats.images import is_missing
 from leveleditor.formats.texture_paths import textures_of
@@ -297,6 +298,7 @@ class MainWindow(QMainWindow):
         self.verdict.refresh()
 
     def _opened(self, warnings: list[str]) -> None:
+        self.interaction.use(DEFAULT_TOOL)
         self.alerts.warn(without_folder(warnings, self.files.origin) if self.files.origin else warnings)
         textures = textures_of(self.document.objects.values())
         missing = [name for name in textures if is_missing(name, self.document.folder)]
