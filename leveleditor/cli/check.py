@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leveleditor.cli.reading import PATH, ReadingCommand, level_files, read_file, reading_options, recursive_option
+from leveleditor.cli.reading import PATH, ReadingCommand, every_level, read_file, reading_options, recursive_option
 from leveleditor.cli.results import (
     budget_option,
     exit_status,
@@ -57,12 +57,12 @@ def check(
 ) -> None:
     """Report the problems of each FILE, such as a finish that cannot be reached.
 
-    A folder stands for the .json levels in it. The exit status is 0 if there are at most warnings, 1 if there are
+    A folder or a pack stands for the levels in it. The exit status is 0 if there are at most warnings, 1 if there are
     errors, and 2 if a file cannot be read.
     """
     if github and as_json:
         raise click.UsageError("--json and --github would share stdout; choose one")
-    inputs = level_files(files, recursive)
+    inputs = every_level(files, recursive, options)
     work = partial(_check_file, options=options, route=not no_route, budget=budget, strict=strict, measures=as_json)
     # Starting a process takes longer than the quick checks of most levels.
     found = reports_of(work, list(inputs.files), jobs or (1 if no_route else None))

@@ -80,9 +80,13 @@ class Output:
         return messages
 
 
+def names_folder(output: str) -> bool:
+    return output.endswith(("/", os.sep)) or (output != STDOUT and not Path(output).suffix and is_folder(output))
+
+
 def outputs_for(inputs: Inputs, folder: str, ending: str) -> dict[Path, Path]:
     """Names an output in the folder for each of several files, and makes the folders."""
-    if folder == STDOUT or (Path(folder).suffix and not is_folder(folder) and not folder.endswith(("/", os.sep))):
+    if folder == STDOUT or (Path(folder).suffix and not is_folder(folder) and not names_folder(folder)):
         raise click.UsageError("several files need a folder as OUT; end its name with a slash")
     outputs = {file: Path(folder) / inner / (stem_of(file) + ending) for file, inner in inputs.files.items()}
     # Some file systems ignore case.

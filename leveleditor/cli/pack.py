@@ -6,12 +6,21 @@ from pathlib import Path
 import click
 
 from leveleditor.cli.output import STDOUT
-from leveleditor.cli.reading import PATH, ReadingCommand, read_pack, reading_options
+from leveleditor.cli.reading import (
+    PATH,
+    ReadingCommand,
+    level_files,
+    read_pack,
+    reading_options,
+    recursive_option,
+    title_of_folder,
+)
 from leveleditor.cli.results import printable, warn, with_progress
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import PAGE, ReadOptions, Source
-from leveleditor.formats.disk import is_same_file
+from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.formats.pack import Pack
+from leveleditor.model.errors import LevelError
 from leveleditor.web.sharing import Sharing, encoded
 
 
@@ -22,6 +31,7 @@ from leveleditor.web.sharing import Sharing, encoded
 @click.option("--no-minimap", is_flag=True, help="Give players no minimap.")
 @click.option("--ghost", is_flag=True, help="Let players race the proved route.")
 @click.option("--no-route", is_flag=True, help="Do not check that the levels can be finished.")
+@recursive_option
 @reading_options
 def pack(
     files: tuple[Path, ...],
@@ -30,6 +40,7 @@ def pack(
     no_minimap: bool,
     ghost: bool,
     no_route: bool,
+    recursive: bool,
     options: ReadOptions,
 ) -> None:
     """Write the levels and their images as one game, which plays them in order. A folder stands for its levels.
@@ -37,7 +48,9 @@ def pack(
     A .html plays in a browser, offline. A .zip is for `leveleditor play`, and `-o -` writes one to stdout.
     """
     first = files[0] if files[0].name not in ("", "..") else files[0].resolve()
-    packs, output = [read_pack(file, options) for file in files], output or first.with_suffix(".zip")
+    if (inputs := level_files(files, recursive)).refused:
+        raise LevelError("Nothing was packed, since levels would be missing.")
+    packs, output = [read_pack(file, options) for file in inputs.files], output or first.with_suffix(".zip")
     is_piped = str(output) == STDOUT
     if is_piped and sys.stdout.isatty():
         raise click.UsageError("a zip is not text; name a file, or pipe it into a program")
@@ -48,7 +61,8 @@ def pack(
             raise click.UsageError("OUT must end in .zip or .html, and must not be a FILE itself")
         require_destination(output)
     path = first.with_suffix(".zip") if is_piped else output
-    name = title.encode(errors="replace").decode() or (Source(path, b"").title if len(packs) > 1 else packs[0].title)
+    own_title = title_of_folder(first) if is_folder(first) else packs[0].title
+    name = title.encode(errors="replace").decode() or (Source(path, b"").title if len(files) > 1 else own_title)
     game = Pack([level for each in packs for level in each.levels], name, not no_minimap)
     data, warnings = with_progress(str(path), lambda: encoded(game, path, Sharing(ghost, not no_route)))
     for message in warnings:

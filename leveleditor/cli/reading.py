@@ -3,8 +3,8 @@
 import math
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,15 +13,17 @@ import click
 
 from leveleditor.cli.results import warn
 from leveleditor.formats.base import Cell, ReadOptions, Source
-from leveleditor.formats.disk import files_in, is_folder
+from leveleditor.formats.disk import files_in, is_file, is_folder
 from leveleditor.formats.exports.catalogue import ending_of
 from leveleditor.formats.files import OpenedLevel, open_level, open_pack
-from leveleditor.formats.pack import Pack
+from leveleditor.formats.pack import Pack, level_count
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
 # click does not check the file, so that the reader reports any fault in the same form as every other message.
 PATH = click.Path(path_type=Path, readable=False)
+# The levels of a pack are named as if it were a folder: game.zip/level-2.
+_IN_PACK = re.compile(r"level-(\d{1,9})")
 recursive_option = click.option("--recursive", "-r", is_flag=True, help="Also look in the folders of each folder.")
 
 
@@ -98,6 +100,8 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_file(path: Path, options: ReadOptions) -> OpenedLevel:
     """Opens a level, and prints its warnings."""
+    if (inside := _IN_PACK.fullmatch(path.name)) and is_file(path.parent):
+        path, options = path.parent, replace(options, level=int(inside[1]))
     opened = open_level(path, options)
     for message in (*opened.warnings, *opened.remarks):
         warn(message)
@@ -112,12 +116,16 @@ def read_pack(path: Path, options: ReadOptions) -> Pack:
     """A folder is one game, with its levels in the order of their names."""
     if is_folder(path):
         levels = [level for file in level_files([path], False).files for level in read_pack(file, options).levels]
-        title = Source(_real(path), b"").title.replace("_", " ")
-        return Pack(levels, title[:1].upper() + title[1:])
+        return Pack(levels, title_of_folder(path))
     pack, warnings = open_pack(path, options)
     for message in warnings:
         warn(message)
     return pack
+
+
+def title_of_folder(path: Path) -> str:
+    title = Source(_real(path), b"").title.replace("_", " ")
+    return title[:1].upper() + title[1:]
 
 
 class Inputs(NamedTuple):
@@ -142,7 +150,17 @@ def level_files(paths: Sequence[Path], recursive: bool, output: Path | None = No
     return _expand_folders(paths, recursive, is_wanted, ".json levels")
 
 
-def run_files(paths: Iterable[Path], recursive: bool) -> Inputs:
+def every_level(paths: Sequence[Path], recursive: bool, options: ReadOptions) -> Inputs:
+    """Like `level_files`, but a pack of several levels stands for them all, unless `--level` chooses one."""
+    inputs = level_files(paths, recursive)
+    files: dict[Path, Path] = {}
+    for file, folder in inputs.files.items():
+        count = level_count(file) if options.level is None and file in paths else 1
+        files |= {file / f"level-{n + 1}": folder for n in range(count)} if count > 1 else {file: folder}
+    return Inputs(files, inputs.refused)
+
+
+def run_files(paths: Sequence[Path], recursive: bool) -> Inputs:
     return _expand_folders(paths, recursive, _is_run_file, "run files")
 
 
@@ -158,7 +176,7 @@ def _is_run_file(path: Path) -> bool:
     return holds_runs(path)
 
 
-def _expand_folders(paths: Iterable[Path], recursive: bool, is_wanted: Callable[[Path], bool], what: str) -> Inputs:
+def _expand_folders(paths: Sequence[Path], recursive: bool, is_wanted: Callable[[Path], bool], what: str) -> Inputs:
     found = Inputs({}, {})
     for path in paths:
         if not is_folder(path):
@@ -168,7 +186,7 @@ def _expand_folders(paths: Iterable[Path], recursive: bool, is_wanted: Callable[
         files = list(filter(is_wanted, walk))
         # A pipeline must not pass because it never saw some levels.
         deeper = () if recursive else files_in(path, 1)
-        missed = next((file for file in deeper if file.parent != path and is_wanted(file)), None)
+        missed = next((file for file in deeper if {file, file.parent}.isdisjoint(paths) and is_wanted(file)), None)
         advice = f"add --recursive to read deeper ones, such as {missed}" if missed else "name the files directly"
         if not files:
             found.refused.setdefault(path, f"{path}: this folder has no {what}; {advice}")

@@ -14,7 +14,7 @@ import click
 from leveleditor.cli.reading import (
     PATH,
     ReadingCommand,
-    level_files,
+    every_level,
     read_file,
     reading_options,
     recursive_option,
@@ -22,11 +22,9 @@ from leveleditor.cli.reading import (
 )
 from leveleditor.cli.results import exit_status, json_option, print_json, unreadable, warn, with_progress
 from leveleditor.cli.workers import Report, reports_of
-from leveleditor.formats.archive import is_zip
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import PAGE, ReadOptions
-from leveleditor.formats.disk import is_folder, is_same_file, read_head
-from leveleditor.formats.files import open_pack
+from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
@@ -127,14 +125,9 @@ def _levels_in(path: Path, recursive: bool, options: ReadOptions) -> tuple[dict[
         warnings.extend(opened.warnings)
         return {}
 
-    if not is_folder(path):
-        if is_zip(read_head(path, len("PK..")) or b"") and len((game := open_pack(path, options))[0].levels) > 1:
-            for message in game[1]:
-                warn(message)
-            return {path / f"level {n}": each.level for n, each in enumerate(game[0].levels, 1)}, game[1], []
+    if path in (inputs := every_level([path], recursive, options)).files:
         read(path)
         return levels, warnings, []
-    inputs = level_files([path], recursive)
     failed = list(filter(None, reports_of(read, list(inputs.files), 1)))
     return levels, warnings, [*starmap(unreadable, inputs.refused.items()), *failed]
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from leveleditor.cli.output import STDOUT, outputs_for
+from leveleditor.cli.output import STDOUT, names_folder, outputs_for
 from leveleditor.cli.reading import (
     PATH,
     ReadingCommand,
     are_many,
-    level_files,
+    every_level,
     read_file,
     reading_options,
     recursive_option,
@@ -60,15 +60,15 @@ def solve(
 ) -> None:
     """Find a way to finish each level FILE without losing a life, and prove it by playing it.
 
-    A folder stands for the .json levels in it. The exit status is 0 if all are solved, 1 if one has no route or the
+    A folder or a pack stands for the levels in it. The exit status is 0 if all are solved, 1 if one has no route or the
     budget ran out, and 2 if one cannot be read.
     """
     from leveleditor.formats.runs.files import RUN_ENDING
 
     if output == STDOUT and as_json:
         raise click.UsageError("--json and -o - would share stdout; give -o a file")
-    if are_many(files):
-        inputs = level_files(files, recursive)
+    inputs = every_level(files, recursive, options)
+    if are_many(files) or len(inputs.files) > 1:
         outputs = outputs_for(inputs, output, RUN_ENDING) if output else {}
         work = partial(_solve_file, outputs=outputs, options=options, budget=budget)
         reports = [*starmap(unreadable, inputs.refused.items())]
@@ -81,6 +81,8 @@ def solve(
             click.echo(f"{passed:,} of {counted(len(reports), 'level')} solved")
         sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
     outputs = {files[0]: Path(output)} if output else {}
+    if output and names_folder(output):
+        outputs = outputs_for(inputs, output, RUN_ENDING)
     report = _said(_solve_file(files[0], outputs, options, budget), as_json, output == STDOUT)
     if as_json:
         print_json(report)

@@ -63,7 +63,11 @@ def diff(
     with gc_paused():
         levels = [_version(path, options, warnings) for path in (old, new)]
         found = difference(*levels)
-    play = None if no_route or not found else with_progress(str(new), lambda: _play(levels, budget))
+    play = (
+        None
+        if no_route or not found or _is_null_device(new)
+        else with_progress(str(new), lambda: _play(levels, budget))
+    )
     if plan:
         from leveleditor.versions.plan import marked_plan
 
@@ -121,6 +125,20 @@ def _side(path: Path, name: str | None) -> Level:
     return opened.level
 
 
+def _newly_loose(merged: Level, sides: tuple[Level, Level]) -> list[str]:
+    """Returns the broken links that neither side had, as when one deletes what the other has wired to."""
+    from leveleditor.analysis.checks.locks import missing_keys
+    from leveleditor.analysis.checks.mechanisms import loose_signals, loose_teleporters
+
+    def loose(level: Level) -> dict[tuple[str, tuple[str, ...]], str]:
+        found = (*missing_keys(level), *loose_signals(level), *loose_teleporters(level))
+        return {(each.code, each.object_ids): each.message for each in found}
+
+    now = loose(merged)
+    known = {key for side in sides for key in loose(side)} if now else set()
+    return [message for key, message in now.items() if key not in known]
+
+
 @click.command(short_help="Merge two versions of a level, by id and by field.")
 @click.argument("base", type=PATH)
 @click.argument("ours", type=PATH)
@@ -141,9 +159,8 @@ def merge(base: Path, ours: Path, theirs: Path, output: str, name: str | None) -
     lacks_base = _is_null_device(base) or (is_file(base) and not regular_file_size(base))
     with gc_paused():
         before = None if lacks_base else _side(base, name and f"{name} (base)")
-        merged = merge_levels(
-            before, _side(ours, name and f"{name} (ours)"), _side(theirs, name and f"{name} (theirs)")
-        )
+        sides = _side(ours, name and f"{name} (ours)"), _side(theirs, name and f"{name} (theirs)")
+        merged = merge_levels(before, *sides)
         data = merged.encoded()
     if output == STDOUT:
         sys.stdout.buffer.write(data)
@@ -156,4 +173,7 @@ def merge(base: Path, ours: Path, theirs: Path, output: str, name: str | None) -
         warn(printable(f"{name}: conflict in {conflict.message}"))
     if merged.conflicts:
         warn(printable(f"{name}: {counted(len(merged.conflicts), 'conflict')}; of each marked pair, keep one side"))
+    else:
+        for message in _newly_loose(merged.ours, sides):
+            warn(printable(f"{name}: merged, but check this: {message}"))
     sys.exit(exit_status(not merged.conflicts))

@@ -21,8 +21,8 @@ from msgspec import structs
 
 from leveleditor.formats.archive import Archive, is_zip
 from leveleditor.formats.atomic import write_atomically
-from leveleditor.formats.base import Format, ReadOptions, Source
-from leveleditor.formats.disk import read_if_regular, state_folder
+from leveleditor.formats.base import Format, ReadOptions, Source, read_source
+from leveleditor.formats.disk import read_head, read_if_regular, state_folder
 from leveleditor.formats.level_json import LEVEL_FORMAT
 from leveleditor.formats.level_json.writer import write
 from leveleditor.formats.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_PACK_FILES, MAX_UNPACKED_BYTES, too_large
@@ -160,7 +160,7 @@ def read(source: Source, options: ReadOptions) -> Level:
     archive = Archive(source)
     if (manifest := _manifest_in(archive)) is None:
         return _level_from(archive, *_level_in(archive), options)
-    number, total = options.level or 1, len(manifest.levels)
+    number, total = 1 if options.level is None else options.level, len(manifest.levels)
     if not 1 <= number <= total:
         raise source.error(None, f"the pack has no level {number}; give --level a number from 1 to {total}")
     if options.level is None and total > 1:
@@ -174,6 +174,14 @@ def read_pack(source: Source, options: ReadOptions) -> Pack:
         return Pack.of(read(source, options), source.path)
     levels = [PackedLevel(_listed_level(archive, each, options), each.title, each.route) for each in manifest.levels]
     return Pack(levels, manifest.title, manifest.minimap)
+
+
+def level_count(path: Path) -> int:
+    """It is 1 for any file but a pack of several. A damaged pack is reported when it is read."""
+    with suppress(LevelError):
+        if is_zip(read_head(path, len("PK..")) or b"") and (manifest := _manifest_in(Archive(read_source(path)))):
+            return len(manifest.levels)
+    return 1
 
 
 def _manifest_in(archive: Archive) -> _Manifest | None:

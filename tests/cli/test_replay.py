@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -67,7 +68,7 @@ def test_an_empty_folder_stops_no_other_run(tmp_path):
 def test_with_a_folder_of_levels_each_run_names_its_own(tmp_path):
     (tmp_path / "levels").mkdir()
     save(corridor(), "levels/first.json")
-    assert ", on first.json" in command("replay", "levels", "runs").stdout
+    assert f", on {Path('levels/first.json')}" in command("replay", "levels", "runs").stdout
 
 
 def test_as_recorded_counts_the_coins_taken_and_not_those_added_elsewhere():

@@ -133,3 +133,12 @@ def test_merge_never_shows_the_name_of_a_temporary_file(leveleditor, fault):
         "merge", "base.json", "base.json", ".merge_file_x", "-o", "out.json", "--name", "hall.json"
     ).stderr
     assert "hall.json (theirs)" in said and ".merge_file" not in said
+
+
+def test_merge_warns_of_a_link_that_only_both_changes_together_break(leveleditor):
+    key = item("key", 3, 0, 1, id="key", key="cyan")
+    for name, objects in {"base": [key], "ours": [], "theirs": [key, door(-8, "cyan", id="door")]}.items():
+        save(Level(objects=[BOX, *objects]), f"{name}.json")
+    done = leveleditor("merge", "base.json", "ours.json", "theirs.json", "-o", "out.json")
+    assert done.returncode == 0 and 'needs the key "cyan", which the level does not have' in done.stderr
+    assert leveleditor("merge", "out.json", "out.json", "out.json", "-o", "again.json").stderr == ""

@@ -61,5 +61,7 @@ def writer_for(path: Path | None, format_name: str | None) -> Writer:
         return LEVEL_WRITER
     if ending := ending_of(path):
         return ending[1]
-    endings = ", ".join(writer.suffixes[0] for writer in WRITERS.values())
+    if command := {".zip": "pack", ".html": "pack", ".png": "render", ".jpg": "render"}.get(path.suffix.lower()):
+        raise LevelError(f"{path}: no format is written under this ending; `leveleditor {command}` makes such a file")
+    endings = ", ".join(writer.suffixes[0] for writer in WRITERS.values() if not writer.is_project)
     raise LevelError(f"{path}: no format is written under this ending; use one of {endings}, or name a format")

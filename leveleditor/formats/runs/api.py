@@ -54,6 +54,8 @@ def save_run(level: Level, inputs: Iterable[Mapping[str, Any]], path: str | Path
 
     if not isinstance(level, Level):
         raise LevelError(f"save_run takes a Level first, such as load() gives, not {type(level).__name__}")
+    if not isinstance(inputs, Iterable):
+        raise LevelError("save_run takes a list of inputs after the level, such as solve(level).inputs")
     if regular_file_size(file := Path(path)) and not is_run_file(file):
         raise LevelError(f"{file}: this is not a run file, and writing would replace it; choose another name")
     write_run(record(level, inputs), file)

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -71,7 +70,7 @@ def summary(report: dict[str, Any]) -> str:
     if report["coin_total"]:
         parts.append(f"{report['coins']} of {report['coin_total']} coins")
     if "level" in report:
-        parts.append(f"on {Path(report['level']).name}")
+        parts.append(f"on {report['level']}")
     if report["tester"]:
         parts.append(f"by {_quoted(report['tester'])}")
     if report["no_clip"]:

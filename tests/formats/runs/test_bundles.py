@@ -88,7 +88,7 @@ def test_replay_plays_each_level_of_a_pack_and_says_what_a_page_is(runs, tmp_pat
     run = lambda *arguments: CliRunner().invoke(command_line, arguments)  # noqa: E731
     assert [run("pack", "1.json", "2.json", "-o", name).exit_code for name in ("game.zip", "game.html")] == [0, 0]
     result = run("replay", "game.zip", "a.runs.json", "--json")
-    assert [Path(each["level"]).name for each in json.loads(result.stdout)["runs"]] == [*["level 1"] * 4, "level 2"]
+    assert [Path(each["level"]).name for each in json.loads(result.stdout)["runs"]] == [*["level-1"] * 4, "level-2"]
     with pytest.raises(LevelError, match="this is a packed page"):
         load("game.html")
 

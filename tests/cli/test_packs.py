@@ -1,0 +1,45 @@
+"""A pack of several levels, as the input and the output of commands."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from leveleditor import LevelError, load, save, save_run, solve
+from tests.analysis.halls import barrier, hall
+
+
+@pytest.fixture
+def packed(leveleditor):
+    """The second level, which lies in a subfolder, cannot be finished."""
+    Path("levels/more").mkdir(parents=True)
+    save(hall(name="Open"), "levels/a.json")
+    save(hall(barrier(-9), name="Shut"), "levels/more/b.json")
+    assert leveleditor("pack", "levels", "-r", "-o", "game.zip", "--no-route").stderr == ""
+    return leveleditor
+
+
+@pytest.mark.parametrize("command", ["check", "solve"])
+def test_every_level_of_a_pack_is_judged_unless_one_is_chosen(packed, command):
+    done = packed(command, "game.zip", "--json")
+    found = [(Path(each["file"]).name, each["verdict"], each["warnings"]) for each in json.loads(done.stdout)["files"]]
+    assert (done.returncode, found) == (1, [("level-1", "solved", []), ("level-2", "no-route", [])])
+    assert [packed(command, "game.zip", "--level", number).returncode for number in "0123"] == [2, 0, 1, 2]
+
+
+def test_a_subfolder_that_is_named_too_is_not_reported_as_left_out(packed):
+    assert packed("pack", "levels", "levels/more", "-o", "same.zip", "--no-route").stderr == ""
+    assert load("same.zip", level=2).name == "Shut"
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder_for_one_level_too(packed):
+    assert json.loads(packed("solve", "levels/a.json", "-o", "runs/", "--json").stdout)["verdict"] == "solved"
+    assert packed("replay", "game.zip", "runs/a.run.json").returncode == 0
+
+
+def test_usual_mix_ups_are_answered_with_what_to_do(packed):
+    assert "`leveleditor pack` makes" in packed("export", "levels/a.json", "-o", "a.zip").stderr
+    with pytest.raises(LevelError, match="Level first"):
+        save("a.json", hall())
+    with pytest.raises(LevelError, match=r"solve\(level\).inputs"):
+        save_run(hall(), solve(hall()), "a.run.json")
