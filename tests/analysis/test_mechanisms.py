@@ -178,6 +178,10 @@ def test_turning_and_shifting_change_no_verdict(name):
 UNSOLVED = {
     "no switch": (hall(gate(-9, "!a")), 'is shut until "a" is on, and no switch turns that on'),
     "switch behind its gate": (hall(gate(-9, "!a"), switch(3, -12)), "lies beyond it"),
+    "the same, on the way to a key": (
+        hall(door(-6, "k"), gate(0.5, "!a"), switch(3, 1.4), item("key", -3, 0, 1.4, key="k")),
+        'lies beyond it. That keeps the pawn from the "k" key',
+    ),
     "switch in the way": (hall(gate(-9, "a"), strip(-5)), 'cannot get there with "a" off'),
     "short timer": (hall(gate(-14, "!a"), switch(0, 1, seconds=1)), "shuts 0.8 s before the pawn can reach it"),
     "short bridge": (pit(bridge("a"), switch(0, 1, seconds=0.5)), "before the pawn can get over it"),
@@ -194,6 +198,13 @@ def test_the_reason_speaks_of_the_mechanism(name):
     level, words = UNSOLVED[name]
     solution = solve(level)
     assert (solution.verdict, words in solution.reason) == ("no-route", True), solution.reason
+
+
+def test_a_lift_needs_no_jump_and_a_latch_is_pressed_once():
+    assert solve(SOLVED["lift"][0]).figures.jumps_needed == 0
+    level = hall(strip(-3), gate(-6, "!a"), item("key", 3, 0, -9, key="k"), finish=(3, 0, 1))
+    steps = solve(changed(level, "finish", key="k")).steps
+    assert [step.text.split()[0] for step in steps] == ["Press", "Take", "Reach"]
 
 
 def test_a_switch_behind_its_own_gate_can_be_moved_within_reach():

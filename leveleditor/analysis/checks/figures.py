@@ -62,8 +62,11 @@ def _jumps_needed(reach: Reach) -> int:
         return len(takeoffs)
     edges = np.array([edge for leg in legs for edge in leg.edges], np.int64)
     needed = int(graph.jumps[edges].sum())
-    if graph.is_swept[edges].any():  # Only the route has the hops over moving hazards.
-        swept = graph.feet[np.unique(graph.source[graph.is_swept])]
+    in_danger = np.zeros(len(graph.edges), bool)
+    for row in (row for row, item in graph.with_role("hazard") if item.motion):
+        in_danger[graph.crossing(row)] = True
+    if in_danger[edges].any():  # Only the route has the hops over moving hazards.
+        swept = graph.feet[np.unique(graph.source[in_danger])]
         needed += sum(bool(norm(swept - feet).min() < reach.level.pawn.height) for feet in takeoffs)
     return min(needed, len(takeoffs))
 

@@ -82,7 +82,7 @@ def out_of_reach(reach: Reach) -> Iterator[Problem]:
             _, nearest, gap = nearest_approach(graph, reach.reached, [item])
             is_locked_in = (graph.target[graph.touching(row)] != graph.death_node).any() and not graph.banned.any()
             if is_locked_in:
-                message += ", behind a door that cannot be opened"
+                message += ", behind a door or a gate that cannot be opened"
             elif gap >= MIN_REPORTED_GAP:
                 message += f": the pawn stands {metres(gap, 1)} from it at best"
             fix, replay = _moved_within_reach(reach, item), reach.attempt(nearest, item.position, jumps=True)

@@ -15,6 +15,7 @@ from leveleditor.analysis.route.finder import RouteFinder, without_fragile_hazar
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm, vector
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import kind_of
 
 
 def falls(reach: Reach) -> Iterator[Problem]:
@@ -23,10 +24,12 @@ def falls(reach: Reach) -> Iterator[Problem]:
     reported, run = set(), partial(reach.demonstrations.run, reach.space, dies=True)
     for cluster in reach.clusters(reach.unless_silenced(drops, "fall-out")):
         floors, easiest = reach.floors_under(cluster), cluster[reach.by_fewest_jumps.cost[cluster].argmin()]
-        takeoff = reach.jumped_from(graph.path(reach.by_fewest_jumps, easiest))
+        takeoff = reach.jumped_from(path := graph.path(reach.by_fewest_jumps, easiest))
         if takeoff is None:
             middle = _middle(graph.feet[cluster])
             message = f"The pawn can fall out of the world at {place(middle)}."
+            if any(kind_of(each) == "wall" for each in floors) and (lift := reach.last_lift(path)):
+                message += f" It gets onto the walls by way of {named(lift)}."
             yield Problem("fall-out", message, ids_of(floors), as_vec3(middle), replay=run(cluster, middle))
         elif takeoff.id not in reported:
             # The way up is what needs fixing, however many edges it leads to.

@@ -5,7 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from leveleditor.analysis.explain.barriers import barrier_on, too_few_coins, way_to_finish, why_barred
+from leveleditor.analysis.explain.barriers import (
+    Barrier,
+    barrier_on,
+    too_few_coins,
+    way_through,
+    way_to_finish,
+    why_barred,
+)
 from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_before
 from leveleditor.analysis.findings import Cut, Obstacle, Replay, key_words, metres, named, place
 from leveleditor.analysis.graph.nav_graph import START, Keys, NavGraph, Reachable
@@ -49,8 +56,10 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
         cause += " from the start, before it finds anywhere to stand"
     elif kill_height is not None and volumes_of(finishes, graph.level.pawn).bounds()[1][:, 1].max() < kill_height:
         cause, objects = f"The finish lies under the level's kill height, {metres(kill_height)}", []
-    elif path is not None and (barrier := barrier_on(graph, path, reachable.usable)):
-        cause, objects = why_barred(graph, reachable, barrier, path)
+    elif path is not None and (barred := _first_barrier(graph, reachable, path)):
+        barrier, way, keys = barred
+        cause, objects = why_barred(graph, reachable, barrier, way)
+        cause += f". That keeps the pawn from {named(keys[-1])}" if keys else ""
         cut = Cut(
             cause,
             "Shut" if barrier.must_go else "Missing",
@@ -163,6 +172,24 @@ def _mechanism_by(graph: NavGraph, reachable: Reachable, feet: Vec3) -> tuple[st
             what = f"throws it only {metres(item.launch, 1)} up" if item.role == "spring" else "does not lead on"
             return f"{named(item, 'The')} {what}", item
     return None
+
+
+def _first_barrier(graph: NavGraph, reachable: Reachable, path: Ints) -> tuple[Barrier, Ints, list[LevelObject]] | None:
+    """Finds the gate or the bridge that stops a path, or else the way to the key of its first lock, and so on.
+
+    Also returns the path that it lies on, and the keys that were sought.
+    """
+    keys: list[LevelObject] = []
+    while not (barrier := barrier_on(graph, path, reachable.usable)):
+        lock = _first_lock(graph, reachable, path)
+        lacking = frozenset(sorted(set(lock.key_names if lock else ()) - reachable.keys_found)[:1])
+        key = next(iter(_keys_named(graph, lacking)), None)
+        if key is None or key in keys:
+            return None
+        if (way := way_through(graph, reachable.usable, START, graph.keys[key.key_names[0]])) is None:
+            return None
+        path, keys = way, [*keys, key]
+    return barrier, path, keys
 
 
 def _first_lock(graph: NavGraph, reachable: Reachable, path: Ints) -> LevelObject | None:

@@ -14,6 +14,7 @@ from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import Bools, Floats, Ints
 from leveleditor.geometry.pairs import components
 from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import kind_of
 
 
 class Reach:
@@ -53,13 +54,17 @@ class Reach:
         return self.graph.dijkstra(START, self.graph.lengths(self.usable) + HUGE_COST * self.graph.jumps)
 
     def jumped_from(self, path: list[int]) -> LevelObject | None:
-        """Returns the object that the path's last jump starts from, if any of its jumps gains height."""
+        """Returns what the path last jumps from, if it climbs. That is a wall's top only if nothing else is used."""
         graph, jumps = self.graph, [edge for edge in path if self.graph.jumps[edge]]
-        if (
-            graph.feet[graph.target[jumps], 1] - graph.feet[graph.source[jumps], 1] > self.level.pawn.step_height
-        ).any():
-            return next(iter(self.floors_under(graph.source[jumps[-1:]].astype(np.int64))), None)
-        return None
+        rises = graph.feet[graph.target[jumps], 1] - graph.feet[graph.source[jumps], 1]
+        if not (rises > self.level.pawn.step_height).any():
+            return None
+        used = [item for edge in jumps[::-1] for item in self.floors_under(graph.source[[edge]].astype(np.int64))]
+        return min(used, key=lambda item: kind_of(item) == "wall", default=None)
+
+    def last_lift(self, path: list[int]) -> LevelObject | None:
+        ridden = (self.graph.actors[row] for row in self.graph.frame[self.graph.source[path[::-1]]] if row != NONE)
+        return next((item for item in ridden if kind_of(item) == "lift"), None)
 
     @cached_property
     def is_open_floor(self) -> Bools:

@@ -17,9 +17,14 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
     """Coins are mentioned only if something counts them, and the same thing is not mentioned twice in a row."""
     roles = {*_VERBS, *(["coin"] if any(item.coins for item in level.objects) else [])}
     told = [(tick, kind == BOARDED, item) for tick, kind, item in events if kind == BOARDED or item.role in roles]
-    steps = []
+    steps: list[Step] = []
+    last_press: dict[str, tuple[str, float | None]] = {}
     for _, group in groupby(told, _subject):
         (tick, rides, item), *rest = group
+        if item.role == "switch":
+            before, last_press[item.signal] = last_press.get(item.signal, ("off", None)), (item.action, item.seconds)
+            if before == (item.action, None) and item.action != "toggle" and not item.seconds:
+                continue  # The route only crosses a switch whose work is done.
         if item.role == "coin":
             text = f"Collect {counted(len(rest) + 1, 'coin')}"
         else:
