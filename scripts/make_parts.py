@@ -107,7 +107,7 @@ def tree():
 def lamp_post():
     yield post(0.2, 0.3, sides=8, name="Foot", **IRON)
     yield post(0.06, 2.3, base=0.3, sides=8, name="Pole", **IRON)
-    yield Sphere(name="Lamp", position=(0, 2.8, 0), radius=0.22, color="#ffe9a8")
+    yield Sphere(name="Lamp", position=(0, 2.8, 0), radius=0.22, color="#ffe9a8", glow={"range": 8})
 
 
 def fountain():

@@ -397,3 +397,14 @@ def test_doors_follow_their_openings_in_every_copy_of_a_part():
     document.apply(line_array(document, document.level.objects, 2, vector([0, 0, 30])), "Array")
     document.apply(Edit([openings_of(document.objects["wall"])[0].slid(vector([-3, 0, 0])).owner]), "Slide")
     assert [item.position[0] for item in document.with_role("door")] == [-1, -1]
+
+
+@THICKNESSES
+def test_a_wall_is_not_pushed_into_a_doorway(thickness):
+    plan = house(thickness, ceiling=False)
+    plan.draw("hole", (2.5, 3), (3.5, 3))
+    before = plan.document.level
+    plan.draw("push", (0, -1.5), (3, -1.5))
+    assert plan.document.level == before
+    plan.draw("push", (0, -1.5), (4, -1.5))
+    assert area_of(plan, -3, 0) == 60

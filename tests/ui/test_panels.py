@@ -407,3 +407,10 @@ def test_play_leaves_the_plan_where_the_designer_has_worked(designer):
     before = designer.place_of((4, 0, 3))
     designer.keys("F5", "F5")
     assert not designer.window.play.is_active and (designer.place_of((4, 0, 3)) - before).manhattanLength() <= 2
+
+
+def test_placing_a_sign_shows_the_inspector(designer):
+    reveal(designer.window.problems)
+    designer.tool("sign")
+    designer.click((2, 0, 2))
+    assert not designer.window.inspector.visibleRegion().isEmpty()

@@ -10,7 +10,8 @@ import numpy as np
 from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side
 from leveleditor.editing.building.site import Site, ways_from
 from leveleditor.editing.building.stairs import UNDER_THE_FLOOR
-from leveleditor.editing.building.wall import Wall, in_space, wall_along
+from leveleditor.editing.building.wall import Wall, in_space, on_plan, wall_along
+from leveleditor.editing.openings import openings_of
 from leveleditor.editing.operations.cutting import (
     MIN_PIECE,
     floors_at,
@@ -60,6 +61,8 @@ def push(site: Site, side: Side, distance: float) -> Side:
     moved = Side(*(_follow_corner(site, corner, side, shift, model) for corner in (side.start, side.end)))
     if ((moved.end - moved.start) / side.along).real < MIN_PIECE:
         raise LevelError("The room would be left with no width.")
+    for corner in (moved.start, moved.end):
+        _require_no_doorway(site, corner, side.along, model.thickness)
     _follow_branches(site, side, shift)
     ends = {side.start: moved.start, side.end: moved.end}
     placed = []
@@ -89,6 +92,14 @@ def _require_depth(site: Site, side: Side, depth: float) -> None:
         is_opposite = min(start.real, abs(side.end - side.start)) - max(end.real, 0) > MIN_PIECE
         if is_opposite and min(start.imag, end.imag) > MIN_PIECE and max(start.imag, end.imag) < depth + MIN_PIECE:
             raise LevelError("The room would be left with no depth.")
+
+
+def _require_no_doorway(site: Site, corner: complex, along: complex, thickness: float) -> None:
+    """A wall that ended in the doorway of one that runs on would block it."""
+    for wall in (each for each in site.walls_at(corner) if not each.is_parallel(along) and not each.ends_at(corner)):
+        for opening in (each for each in openings_of(wall.item) if each.is_doorway):
+            if abs(on_plan(opening.centre) - corner) < (opening.size[0] + thickness) / 2 - MIN_PIECE:
+                raise LevelError("The wall would end in a doorway, and block it.")
 
 
 def _mounted_on(site: Site, side: Side, model: Wall) -> list[Wall]:

@@ -255,7 +255,7 @@ def _members(objects: Iterable[LevelObject]) -> set[tuple[str, str]]:
 
 def _description(item: LevelObject) -> str:
     kind = kind_of(item).capitalize()
-    if item.key_names:
-        return f"{kind}: {', '.join(item.key_names)}"
+    if names := item.key_names or item.signal_names:
+        return f"{kind}: {', '.join(dict.fromkeys(names))}"
     size = getattr(item, "size", ()) if item.role in SCENERY_ROLES else ()
     return f"{kind}  {' × '.join(f'{round(side, 2):g}' for side in size)}".rstrip()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from leveleditor.editing.edit import Change
 from leveleditor.editing.interaction import Interaction
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.tools.catalogue import DEFAULT_TOOL
@@ -242,6 +243,7 @@ class MainWindow(QMainWindow):
         for editor in (*self.inspector.forms, self.level.form, self.colors.editor, self.options_bar):
             editor.done.connect(views.viewport.setFocus)
         self.checker.changed.connect(lambda: self.review.show_route_time(self.checker.route_seconds))
+        self.document.changed.connect(self._offer_sign_text)
         self.verdict.clicked.connect(lambda: reveal(self.problems))
         self.play.state_changed.connect(self._show_play)
         self.play.said.connect(self.status.say)
@@ -311,6 +313,10 @@ class MainWindow(QMainWindow):
             remarks.append(f"Images not found, and shown as tints ({len(missing)}): {', '.join(missing[:8])}")
         self.status.say(" ".join(remarks))
         self.views.show_new_level()
+
+    def _offer_sign_text(self, change: Change) -> None:
+        if self.interaction.tool_name == "sign" and change.added and not change.reset:
+            reveal(self.inspector)
 
     def _file_changed(self) -> None:
         self.workspace.home = self.files.origin.parent.resolve() if self.files.origin else None
