@@ -5,7 +5,7 @@ import numpy as np
 from leveleditor.model import presets
 from samples.game.site import CELL, PAWN, STEPS, YAWS, Site, at, beside, side_towards
 from samples.parts import Thing, ball, block, crate, drum, level, panel, surface, swinging
-from samples.props import checkpoint
+from samples.props import checkpoint, plaque
 
 SIDE = 9
 # One letter for each cell of the canal: floor, checkpoint, rafts, stones, a plank, high stones, and a rolling ball.
@@ -17,7 +17,7 @@ SIGNS = {
     34: "Wait for the ball,\nand then go",
 }
 STONE, WOOD = surface("stone", "#c9c2b4"), surface("planks", "#c29a68")
-WATER_LEVEL = -0.7
+WATER_LEVEL = -0.25
 
 
 def spiral():
@@ -37,7 +37,7 @@ def crossing(cell, side, kind, number):
 
     sway = (-1) ** number
     if kind == "r":
-        yield crate("Raft", place(0, 0, -0.9), (3, 0.9, 2.4), YAWS[side], **WOOD)
+        yield crate("Raft", place(0, 0, -0.9), (2.2, 0.9, 2.4), YAWS[side], **WOOD)
     elif kind == "p":
         yield crate("Plank", place(0, 0, -0.2), (1, 0.2, CELL), YAWS[side], **WOOD)
     elif kind in "sh":
@@ -49,6 +49,11 @@ def crossing(cell, side, kind, number):
         yield checkpoint(at(cell), 2.1)
     if kind in "sph":
         yield presets.coin(place(0, 0.3 * sway * (kind != "p"), 0.45 * (kind == "h")))
+
+
+def banner(cell, side, text):
+    """It hangs across the canal, so that it is read on the way."""
+    return plaque(at(cell, y=2.45), YAWS[side], text, (3.5, 0.9))
 
 
 def keep(feet):
@@ -72,13 +77,12 @@ def build():
     ]
     steps = list(zip(path, sides, kinds, strict=False))
     site.floorless = {cell for cell, _, kind in steps if kind in "rpsh"}
-    left_of = dict(zip("nesw", "wnes", strict=True))
     return level(
         "The Moat",
         "Jump from raft to stone, all the way in to the keep.",
         presets.start(at(path[0])),
         presets.finish(at(path[-1])),
-        [site.sign(steps[number][0], left_of[steps[number][1]], text) for number, text in SIGNS.items()],
+        [banner(*steps[number][:2], text) for number, text in SIGNS.items()],
         [crossing(*step, number) for number, step in enumerate(steps)],
         block(
             "Water",
@@ -86,6 +90,7 @@ def build():
             (-1.3, WATER_LEVEL),
             (0.1, SIDE * CELL - 0.1),
             role="hazard",
+            message="You fell in. Jump over the water",
             **surface("water", "#3f9fd8", 5),
         ),
         keep(at(path[-1], y=2.9)),
