@@ -63,7 +63,7 @@ def replay(
     that is in two files counts once. The exit status is 0 if all pass, by finishing; 1 if one does not; and 2 if one
     cannot be read.
     """
-    from leveleditor.formats.runs.bundles import open_runs
+    from leveleditor.formats.runs.bundles import open_runs, without_repeats
     from leveleditor.formats.runs.report import CSV_HEADER, csv_rows, passes, summary
 
     is_piped = str(trace) == "-"
@@ -80,8 +80,7 @@ def replay(
     levels, warnings, reports = _levels_in(file, recursive, options)
     table, inputs, bad_levels = [CSV_HEADER], run_files(runs, recursive), len(reports)
     reports += [unreadable(folder, message) for folder, message in inputs.refused.items()]
-    opened = [each for path in inputs.files for each in open_runs(path)]
-    found = list({each if isinstance(each, tuple) else each.identity: each for each in opened}.values())
+    found = without_repeats(each for path in inputs.files for each in open_runs(path))
     advice = "remove it, or restore its level" + "; --recursive looks deeper" * (is_folder(file) and not recursive)
     replays = _replays(levels[file], found) if file in levels else _matched_replays(levels, found, advice)
     for report, replayed in replays:

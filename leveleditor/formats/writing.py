@@ -69,9 +69,7 @@ class WriteOptions:
 def save(level: Level, path: str | PathLike[str]) -> None:
     """Writes a level file, atomically. Texture paths are rewritten to name the same images from there."""
     if not isinstance(level, Level):
-        raise LevelError(
-            f"only a Level can be written, not {type(level).__name__}; give the Level first"
-        )
+        raise LevelError(f"only a Level can be written, not {type(level).__name__}; give the Level first")
     if (ending := ending_of(Path(path))) and not ending[0].endswith(".json") and not is_script(Path(path)):
         raise LevelError(f"{path}: save writes level files, which end in .json; use export for {ending[0]}")
     _export_or_warn(level, Path(path), WriteOptions(LEVEL_WRITER.name, all_layers=True), "choose another name")

@@ -32,11 +32,17 @@ export function checkBox(name, changed) {
 function slider(name, changed) {
   const [min, max, step] = RANGES[name].map(String);
   const input = element("input", { type: "range", min, max, step, value: String(settings[name]) });
+  const shown = element("output", "faint");
+  const show = () => {
+    shown.textContent = name === "fieldOfView" ? `${input.value}°` : `${Math.round(100 * input.valueAsNumber)}%`;
+  };
   input.addEventListener("input", () => {
     change({ [name]: input.valueAsNumber });
+    show();
     changed();
   });
-  return input;
+  show();
+  return element("span", "slider", input, shown);
 }
 
 function qualityList() {

@@ -30,7 +30,7 @@ function controls(usesTouch) {
   const walk = [forward, left, back, right].map((key) => key.label).join(" ");
   const keys = {
     [walk]: "Walk",
-    Mouse: "Look",
+    "Mouse or arrows": "Look",
     [jump.label]: "Jump",
     [run.label]: "Run",
     [note.label]: "Note",

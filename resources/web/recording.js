@@ -26,11 +26,11 @@ const roundedLook = ({ yaw, pitch }) => ({
   pitch: rounded(pitch, 1),
 });
 
-/** Returns the local time, as in 2026-03-01T14:05:09+01:00. */
+/** Returns the local time, as in 2026-03-01T14:05:09.250+01:00. Its milliseconds tell one try from another. */
 function localTime() {
   const minutes = -new Date().getTimezoneOffset();
   const zone = new Date(Math.abs(minutes) * 60000).toISOString().slice(11, 16);
-  return `${new Date(Date.now() + minutes * 60000).toISOString().slice(0, 19)}${minutes < 0 ? "-" : "+"}${zone}`;
+  return `${new Date(Date.now() + minutes * 60000).toISOString().slice(0, 23)}${minutes < 0 ? "-" : "+"}${zone}`;
 }
 
 export class Recording {

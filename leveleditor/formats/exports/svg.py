@@ -68,6 +68,7 @@ def write(job: Job) -> bytes:
         panel = Panel(centre - middle * layout.scale, layout.scale)
         drawing = [
             *drawn_shapes(storey.objects, storey.height, level.pawn, panel),
+            *(line for trail in job.trails for line in _drawn_trail(trail, floors, index, panel)),
             *(line for part in stretches for line in _drawn_route(part, floors, index, panel)),
             *drawn_symbols(storey.objects, panel, numbers),
             *_drawn_pins(
@@ -132,6 +133,14 @@ def _drawn_route(route: Floats, floors: Sequence[float] | Floats, index: int, pa
                 x, y = points[-1].tolist()
                 yield svg.element("circle", cx=x, cy=y, r=1.4 * width, fill=ROUTE)
                 yield svg.label(f"to {storeys[last] + 1}", x, y - 2.4 * width, 0.6 * panel.symbol_size, ROUTE)
+
+
+def _drawn_trail(trail: Floats, floors: Sequence[float] | Floats, index: int, panel: Panel) -> Iterator[str]:
+    is_here = np.searchsorted(floors, trail[:, 1], side="right") == index
+    for first, last in np.flatnonzero(np.diff(is_here, prepend=False, append=False)).reshape(-1, 2).tolist():
+        if last - first > 1:
+            line = svg.path_through(_corners_of(panel.place(trail[first:last])))
+            yield svg.element("path", class_="trail", d=line, stroke="#8a3ffc", stroke_width=0.4, opacity=0.5)
 
 
 def _drawn_pins(pins: Sequence[Pin], panel: Panel) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from leveleditor.formats.texture_paths import with_textures
+from leveleditor.geometry.arrays import Floats
 from leveleditor.model.groups import GroupTree
 from leveleditor.model.level import Level
 from leveleditor.model.values import Vec3
@@ -35,6 +36,7 @@ class Job:
     route: Sequence[Sequence[Vec3]] = ()  # its stretches, from one teleport to the next
     warn: Callable[[str], None] = lambda _: None
     pins: Sequence[Pin] = ()
+    trails: Sequence[Floats] = ()  # where testers went
 
     @property
     def relinked(self) -> Level:

@@ -1,7 +1,7 @@
 """Reads and writes several runs as one file: a bundle, which a tester's game saves, or a zip of run files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -54,6 +54,16 @@ def open_runs(path: Path) -> list[OpenedRun | Unreadable]:
     except LevelError as error:
         return [Unreadable(path, str(error))]
     return found or [Unreadable(path, f"{path}: there are no runs in this file")]
+
+
+def without_repeats(found: Iterable[OpenedRun | Unreadable]) -> list[OpenedRun | Unreadable]:
+    """Of a try that was saved more than once, keeps the latest save."""
+    kept: dict[Hashable, OpenedRun | Unreadable] = {}
+    for each in found:
+        known = kept.get(key := each if isinstance(each, Unreadable) else each.identity)
+        if not (isinstance(known, OpenedRun) and isinstance(each, OpenedRun) and known.run.goes_beyond(each.run)):
+            kept[key] = each
+    return list(kept.values())
 
 
 def _in_zip(source: Source) -> Iterator[OpenedRun | Unreadable]:

@@ -47,10 +47,12 @@ class OpenedRun:
 
     @property
     def identity(self) -> Hashable:
-        """A tester who saves twice sends the earlier tries again, perhaps under another name."""
+        """A tester who saves twice sends the earlier tries again, perhaps longer or under another name."""
         origin = self.run.origin
-        is_known = self.is_bundled and origin.time
-        return (origin.time, origin.fingerprint, self.run.inputs.tobytes()) if is_known else self.path
+        if not (self.is_bundled and origin.time):
+            return self.path
+        # Two testers may begin in the same second, but not in the same millisecond.
+        return origin.time, origin.fingerprint, "." in origin.time or self.run.inputs.tobytes()
 
 
 def open_run(path: Path) -> OpenedRun:

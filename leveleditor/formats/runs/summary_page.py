@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
+import numpy as np
+
 from leveleditor.formats.exports import svg
 from leveleditor.formats.exports.writer import Job, Pin
 from leveleditor.model.level import Level
@@ -10,6 +12,8 @@ from leveleditor.play.inputs import TICK
 from leveleditor.play.runs.summary import Summary, spot_lines
 
 _DEATH_COLOR, _LEFT_COLOR, _NOTE_COLOR = "#d62429", "#b06a00", "#2563c9"
+# More would hide the plan, and make the page large.
+_MAX_TRAILS = 30
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -38,11 +42,11 @@ svg { width: 100%; height: auto }
 
 def summary_page(summaries: Sequence[Summary], levels: Mapping[str, Level]) -> bytes:
     """Each summary gets a plan if `levels` has its name."""
-    headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Gave up", "Notes"
+    headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Failed", "Gave up", "Notes"
     parts = [_HEAD, '<div class="table"><table>', _row("th", headings)]
     for each in summaries:
         times = [f"{seconds:.1f} s" if seconds else "–" for seconds in (each.median, min(each.seconds, default=0))]
-        counts = each.lives_lost, each.left, len(each.notes)
+        counts = each.lives_lost, each.failed, each.left, len(each.notes)
         parts.append(_row("td", [each.level or "Level", each.tries, len(each.seconds), *times, *counts]))
     parts.append("</table></div>")
     for each in summaries:
@@ -70,4 +74,11 @@ def _section(summary: Summary, level: Level | None) -> Iterator[str]:
         pins = [Pin(spot.position, _DEATH_COLOR, f"{spot.times} lost") for spot in summary.deaths]
         pins += [Pin(spot.position, _LEFT_COLOR, f"{spot.times} gave up") for spot in summary.gave_up]
         pins += [Pin(note.position, _NOTE_COLOR, f"note {number}") for number, (_, note) in enumerate(summary.notes, 1)]
-        yield svg.write(Job(level, pins=pins)).decode()
+        trails = [
+            part
+            for trail in summary.trails[:_MAX_TRAILS]
+            for part in np.split(trail.feet, np.flatnonzero(~trail.walked) + 1)
+        ]
+        yield svg.write(Job(level, pins=pins, trails=trails)).decode()
+        which = f"the first {_MAX_TRAILS} tries" if len(summary.trails) > _MAX_TRAILS else "the tries"
+        yield f'<p class="faint">The purple lines are {which}. One that was saved unfinished counts as given up.</p>'

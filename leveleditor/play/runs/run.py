@@ -67,7 +67,7 @@ class Origin(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     fingerprint: str = ""
     platform: str = ""
     physics: Count = 0
-    # This is local time, as in 2026-03-01T14:05:09+01:00.
+    # This is local time, as in 2026-03-01T14:05:09.250+01:00. Older files have whole seconds.
     time: str = ""
     tester: str = ""
     # These are what the player had for help, such as "minimap" and "ghost".
@@ -131,6 +131,10 @@ class Run:
     @property
     def seconds(self) -> float:
         return round(self.ticks * TICK, 2)
+
+    def goes_beyond(self, other: "Run") -> bool:
+        """Whether this is the later of two saves of one try."""
+        return (self.ticks, len(self.notes)) > (other.ticks, len(other.notes))
 
     def is_of_another_level(self, name: str, fingerprint: str) -> bool:
         """Compares names, if both levels have one. A level that was only renamed is still the same level."""

@@ -10,7 +10,7 @@ import numpy as np
 from leveleditor.geometry.arrays import as_vec3, norm, stacked
 from leveleditor.model.values import Vec3
 from leveleditor.model.words import counted
-from leveleditor.play.runs.run import Note, Run
+from leveleditor.play.runs.run import Note, Run, Trail
 
 # In metres. Points this near to a spot count towards it.
 _SPOT_RADIUS = 2.5
@@ -30,10 +30,12 @@ class Summary(NamedTuple):
     # These are of the tries that finished.
     seconds: list[float]
     lives_lost: int
+    failed: int
     left: int
     deaths: list[Spot]
     gave_up: list[Spot]
     notes: list[tuple[str, Note]]
+    trails: list[Trail]
 
     @property
     def median(self) -> float | None:
@@ -57,7 +59,7 @@ def summaries_of(runs: Iterable[Run]) -> list[Summary]:
 def _summary(name: str, runs: list[Run]) -> Summary:
     ended = {
         outcome: [run for run in runs if run.result and run.result.outcome == outcome]
-        for outcome in ("finished", "playing")
+        for outcome in ("finished", "failed", "playing")
     }
     deaths = [death.position for run in runs for death in run.deaths]
     return Summary(
@@ -66,10 +68,12 @@ def _summary(name: str, runs: list[Run]) -> Summary:
         sorted({run.origin.tester for run in runs} - {""}),
         sorted(run.seconds for run in ended["finished"]),
         len(deaths),
+        len(ended["failed"]),
         len(ended["playing"]),
         _spots(deaths),
         _spots([as_vec3(run.trail.feet[-1]) for run in ended["playing"] if len(run.trail)]),
         [(run.origin.tester, note) for run in runs for note in run.notes],
+        [run.trail for run in runs],
     )
 
 

@@ -119,7 +119,7 @@ class Recorder:
     @cached_property
     def _finding_origin(self) -> Task[Origin]:
         """It is a task because a large level's fingerprint takes as long as many frames."""
-        return Task(partial(origin_of, self.recording.game.level, self._began.isoformat(timespec="seconds")))
+        return Task(partial(origin_of, self.recording.game.level, self._began.isoformat("T", "milliseconds")))
 
     @property
     def _origin(self) -> Origin:

@@ -177,8 +177,11 @@ class Library(QObject):
         for result in results:
             remarks += [result] if isinstance(result, str) else result.warnings
             if isinstance(result, RunEntry):
-                result.color = known[result.identity].color if result.identity in known else next(self._colors)
-                known[result.identity] = result
+                old = known.get(result.identity)
+                result.color = old.color if old else next(self._colors)
+                # A tester's earlier save must not replace a later one. A file that is loaded again does.
+                if not old or result.identity == result.path or not old.run.goes_beyond(result.run):
+                    known[result.identity] = result
         self.entries, self.chosen = list(known.values()), [known[entry.identity] for entry in self.chosen]
         self._remark(remarks)
         self.compare_with_level()

@@ -12,7 +12,7 @@ from msgspec import structs
 from leveleditor import LevelError, load, save, simulate
 from leveleditor.cli.main import command_line
 from leveleditor.formats.files import open_pack
-from leveleditor.formats.runs.bundles import Unreadable, encoded_bundle, holds_runs, open_runs
+from leveleditor.formats.runs.bundles import Unreadable, encoded_bundle, holds_runs, open_runs, without_repeats
 from leveleditor.formats.runs.files import encoded_run, is_run_file
 from leveleditor.play.runs.replay import record, replay
 from leveleditor.play.runs.run import Note
@@ -77,7 +77,17 @@ def test_replay_takes_a_bundle_and_writes_the_summary_as_text(runs, tmp_path, mo
     assert result.stderr.count("1 run of other levels left out") == 1
     page = (tmp_path / "sum.html").read_text()
     assert "3 of 4 tries finished" in page and "&lt;script&gt;" in page and ">2 lost<" in page
+    assert page.count('class="trail"') == 6  # Each lost life begins another stretch.
     assert not any(markup in page for markup in ("<script", "<b>", "<i>"))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_try_that_was_saved_part_way_and_again_later_counts_as_the_later(tmp_path, order):
+    for number, ticks in enumerate((100, 900)):
+        run = played(HALL, "12:00:00.250", {"ticks": ticks, "move": [0, 1]})
+        (tmp_path / f"{number}.runs.json").write_bytes(encoded_bundle([run]))
+    found = (each for file in sorted(tmp_path.iterdir())[::order] for each in open_runs(file))
+    assert [each.run.result.outcome for each in without_repeats(found)] == ["finished"]
 
 
 def test_replay_plays_each_level_of_a_pack_and_says_what_a_page_is(runs, tmp_path, monkeypatch):
