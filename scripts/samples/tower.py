@@ -62,7 +62,7 @@ def room(storey):
 def stairs(storey):
     """From beside the doorway once round the east side; the upper flight has lost some treads."""
     radius, y = RADII[storey] + 1.4, STOREY * storey
-    first, last = ((25, 150), (40, 205))[storey]
+    first, last = ((25, 150), (15, 190))[storey]
     missing, count, treads = ((), (9, 10))[storey], 20, []
     for tread in range(1, count + 1):
         angle, top = first + (last - first) * tread / count, y + STOREY * tread / count
