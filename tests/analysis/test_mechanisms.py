@@ -182,6 +182,10 @@ UNSOLVED = {
         hall(door(-6, "k"), gate(0.5, "!a"), switch(3, 1.4), item("key", -3, 0, 1.4, key="k")),
         'lies beyond it. That keeps the pawn from the "k" key',
     ),
+    "latch that shuts the way on": (
+        hall(gate(0.5, "!a"), switch(3, -2), item("key", -3, 0, 1.4, key="k"), gate(-6, "a"), door(-9, "k")),
+        'is shut once "a" is on, and nothing turns that off again',
+    ),
     "switch in the way": (hall(gate(-9, "a"), strip(-5)), 'cannot get there with "a" off'),
     "short timer": (hall(gate(-14, "!a"), switch(0, 1, seconds=1)), "shuts 0.8 s before the pawn can reach it"),
     "short bridge": (pit(bridge("a"), switch(0, 1, seconds=0.5)), "before the pawn can get over it"),
@@ -205,6 +209,11 @@ def test_a_lift_needs_no_jump_and_a_latch_is_pressed_once():
     level = hall(strip(-3), gate(-6, "!a"), item("key", 3, 0, -9, key="k"), finish=(3, 0, 1))
     steps = solve(changed(level, "finish", key="k")).steps
     assert [step.text.split()[0] for step in steps] == ["Press", "Take", "Reach"]
+
+
+def test_the_steps_say_which_way_a_toggle_goes():
+    texts = [step.text for step in solve(SOLVED["airlock"][0]).steps if step.text.startswith("Press")]
+    assert [text.rpartition(" ")[2] for text in texts][:2] == ["on", "off"]
 
 
 def test_a_switch_behind_its_own_gate_can_be_moved_within_reach():
@@ -257,7 +266,7 @@ TRAPS = {
             item("key", -3, 0, 1, key="k"),
             door(-12, "k"),
         ),
-        'without the key "k"',
+        'without the key "k", and then never finish. The teleporter at (3, 0.1, -4) leads there',
     ),
 }
 

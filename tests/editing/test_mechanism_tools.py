@@ -111,6 +111,16 @@ def test_a_wire_removes_an_obstacle_brings_a_bridge_and_comes_off_again():
     assert (plan.document.objects["wall"].when, plan.document.objects["plank"].when) == (("amber",), ())
 
 
+@pytest.mark.parametrize("thickness", [0, 0.3])
+def test_in_the_plan_a_wire_goes_to_the_door_and_not_to_the_wall_over_it(thickness):
+    plan = Plan(presets.key((3, 0, 4), "blue"))
+    plan.workspace.set_options(wall_thickness=thickness)
+    plan.draw("wall", (-5, 0), (5, 0))
+    plan.draw("door", (-0.5, 0), (0.5, 0))
+    plan.draw("wire", (3, 4), (0, 0))
+    assert one(plan, "door").key_names == ("blue",)
+
+
 def test_a_drag_that_ends_on_the_ground_wires_nothing():
     plan = Plan()
     plan.draw("switch", (-3, 4), (3, 4))

@@ -131,7 +131,23 @@ def test_the_edit_that_breaks_the_route_is_named_and_can_be_taken_back(checking)
     assert len(checking.document.by_role["coin"]) == 2
     checking.keys("Ctrl+Z")
     verdict(checking)
-    assert "was undone" in window.checker.problems[0].message
+    assert window.checker.problems[0].message.startswith(f'No route since "{label}".')
+
+
+def test_taking_back_says_when_it_would_lose_a_later_change_and_an_undo_can_be_the_cause(checking):
+    document = checking.document
+    verdict(checking)
+    document.apply(Edit([across := wall("across", 0, 0, 16)]), "Wall")
+    verdict(checking)
+    document.apply(Edit([replace(across, color="red")]), "Paint")
+    verdict(checking)
+    assert checking.window.checker.problems[0].fix.title == "Take that back, and later changes to 1 object"
+    checking.open(yard(*FENCE, FINISH, across))
+    checking.document.apply(Edit(remove=["across"]), "Delete")
+    verdict(checking)
+    checking.keys("Ctrl+Z")
+    verdict(checking)
+    assert '"Delete" was undone' in checking.window.checker.problems[0].message
 
 
 def test_an_edit_that_was_taken_back_is_no_longer_blamed(checking):

@@ -9,7 +9,7 @@ from leveleditor.analysis.checks.problems import Problem, ids_of
 from leveleditor.analysis.explain.barriers import barrier_on, way_through
 from leveleditor.analysis.findings import key_words, named, place
 from leveleditor.analysis.graph.budget import BudgetExhausted
-from leveleditor.analysis.graph.nav_graph import START
+from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.dead_states import DeadStates, Trap
 from leveleditor.analysis.route.finder import RouteFinder, without_fragile_hazards
 from leveleditor.analysis.route.reach import Reach
@@ -82,6 +82,8 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
     for cluster in reach.clusters(reach.unless_silenced(trapped, "trap")):
         middle, trap = _middle(graph.feet[cluster]), next(each for each in entered if each.places[cluster].any())
         (words, objects), inside = _stuck(search, trap, cluster), cluster[trap.places[cluster]]
+        if teleporter := _teleporter_into(graph, cluster):
+            words, objects = f"{words}. {named(teleporter, 'The')} leads there", [*objects, teleporter]
         yield Problem(
             "trap",
             f"The pawn can get to {place(middle)}{words}.",
@@ -89,6 +91,15 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
             as_vec3(middle),
             replay=run(inside, middle, like=trap.state.node),
         )
+
+
+def _teleporter_into(graph: NavGraph, cluster: Ints) -> LevelObject | None:
+    """Returns a teleporter that brings the pawn into some places from outside them."""
+    for row, item in graph.with_role("teleporter"):
+        edges = graph.touching(row)
+        if (np.isin(graph.target[edges], cluster) & ~np.isin(graph.source[edges], cluster)).any():
+            return item
+    return None
 
 
 def _one_way_areas(reach: Reach) -> Iterator[Problem]:

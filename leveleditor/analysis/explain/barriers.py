@@ -115,6 +115,22 @@ def _lateness(graph: NavGraph, signal: str, barrier: Barrier, path: Ints) -> tup
     return best if best and 0.05 <= best[0] < np.inf else None
 
 
+def shut_for_good(graph: NavGraph, path: Ints) -> tuple[str, list[LevelObject]] | None:
+    """Tells of the first object on a path that needs a signal off, where that can be turned on but never off again."""
+    switches = [item for _, item in graph.with_role("switch")]
+    latched = {item.signal for item in switches} - {
+        item.signal for item in switches if item.action != "on" or item.seconds
+    }
+    barriers = (barrier_on(graph, edge[None], ~graph.is_conditional) for edge in path[graph.is_conditional[path]])
+    for barrier in filter(None, barriers):
+        for name in (name for name, is_on in barrier.wanted() if not is_on and name in latched):
+            words = (
+                f'{named(barrier.item, "The")} {barrier.state} once "{name}" is on, and nothing turns that off again'
+            )
+            return words, [barrier.item, *(item for item in switches if item.signal == name)]
+    return None
+
+
 def too_few_coins(graph: NavGraph, reachable: Reachable, lock: LevelObject) -> tuple[str, list[LevelObject]] | None:
     needed = int(graph.survey.compiled.actors.table["coins"][graph.actors.index(lock)])
     if not needed or not reachable.keys_found.issuperset(lock.key_names):

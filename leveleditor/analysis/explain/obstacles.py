@@ -8,6 +8,7 @@ import numpy as np
 from leveleditor.analysis.explain.barriers import (
     Barrier,
     barrier_on,
+    shut_for_good,
     too_few_coins,
     way_through,
     way_to_finish,
@@ -68,9 +69,11 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
         )
     elif lock and (lacking := too_few_coins(graph, reachable, lock)):
         cause, objects = lacking
-    elif lock:
+    elif lock and path is not None:
         cause, objects = _locked(graph, reachable, lock)
-        cut = _cut_from_key(graph, reachable, lock, objects[1:])
+        if reachable.keys_found.issuperset(lock.key_names) and (shut := shut_for_good(graph, path)):
+            cause, objects = f"{cause}. {shut[0]}", [*objects, *shut[1]]
+        cut = _cut_from_key(graph, reachable, lock, [item for item in objects if item.role == "key"])
         cause += f". {cut.message}" if cut else ""
         cut = cut or Cut(cause, "Locked", nearest_approach(graph, reachable.reached, [lock])[1], lock.position)
     elif movers:

@@ -18,17 +18,20 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
     roles = {*_VERBS, *(["coin"] if any(item.coins for item in level.objects) else [])}
     told = [(tick, kind == BOARDED, item) for tick, kind, item in events if kind == BOARDED or item.role in roles]
     steps: list[Step] = []
-    last_press: dict[str, tuple[str, float | None]] = {}
+    timed = {item.signal for item in level.objects if item.seconds}
+    signals: dict[str, str] = {}  # "on" or "off", for those with no timer
     for _, group in groupby(told, _subject):
         (tick, rides, item), *rest = group
-        if item.role == "switch":
-            before, last_press[item.signal] = last_press.get(item.signal, ("off", None)), (item.action, item.seconds)
-            if before == (item.action, None) and item.action != "toggle" and not item.seconds:
+        now = ""
+        if item.role == "switch" and item.signal not in timed:
+            before = signals.get(item.signal, "off")
+            now = signals[item.signal] = {"on": "off", "off": "on"}[before] if item.action == "toggle" else item.action
+            if now == before:
                 continue  # The route only crosses a switch whose work is done.
         if item.role == "coin":
             text = f"Collect {counted(len(rest) + 1, 'coin')}"
         else:
-            text = f"{'Ride' if rides else _VERBS[item.role]} {named(item)}" + _purpose(item)
+            text = f"{'Ride' if rides else _VERBS[item.role]} {named(item)}" + _purpose(item, now)
         steps.append(Step(text, round(tick * TICK, 2), as_vec3(positions[tick - 1].round(3)), item.id))
     end = len(positions) - 1
     return (*steps, Step("Reach the finish", round(end * TICK, 2), as_vec3(positions[end].round(3))))
@@ -39,7 +42,9 @@ def _subject(event: tuple[int, bool, LevelObject]) -> object:
     return "coin" if item.role == "coin" else (item.id, tick if item.action == "toggle" else None)
 
 
-def _purpose(item: LevelObject) -> str:
+def _purpose(item: LevelObject, now: str) -> str:
     if item.seconds:
         return f", which gives {item.seconds:g} s"
+    if item.action == "toggle" and now:
+        return f", to turn it {now}"
     return ", to turn it off" if item.action == "off" else ""

@@ -1,6 +1,7 @@
 """Picks an opening, and slides and resizes it by dragging."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -9,7 +10,7 @@ import numpy as np
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import AXIS_COLORS, SELECTION, Label, Lines, Mark, dot_mark, metres
 from leveleditor.editing.openings import Opening, openings_of
-from leveleditor.editing.picking import Pointer
+from leveleditor.editing.picking import Hit, Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.handles import KNOB_REACH, Handle, travel_of
@@ -53,6 +54,13 @@ def opening_at(workspace: Workspace, pointer: Pointer) -> Opening | None:
             is_meant = ahead > 10 * TOUCH and (is_bare or pointer.pixels_to(outline_of(opening)) < _RIM_PIXELS)
         found += [(float(enter), opening)] if is_meant else []
     return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def thing_at(workspace: Workspace, pointer: Pointer, hit: Hit | None) -> Hit | None:
+    """From above, a wall hides its doors and gates. Returns the one under the pointer in place of such a hit."""
+    opening = opening_at(workspace, pointer) if hit and hit.item.holes and hit.normal[1] > 0.99 else None
+    doors = workspace.visibility.touchable(opening.doors(workspace.document.in_box)) if opening else []
+    return replace(hit, item=doors[0]) if hit and doors else hit
 
 
 def outline_of(opening: Opening) -> Floats:

@@ -12,6 +12,7 @@ from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag
 from leveleditor.editing.tools.gizmo import sliding_axes
 from leveleditor.editing.tools.handles import KNOB_REACH, Handle, travel_of
+from leveleditor.editing.tools.opening_handles import thing_at
 from leveleditor.editing.tools.select import SelectTool
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, stacked, vector
 from leveleditor.geometry.projection import Projection
@@ -68,7 +69,7 @@ class PathTool(SelectTool):
             return NOTHING
         if not self._picks(pointer):
             return self._extended(pointer)
-        hit = self.workspace.target(pointer)
+        hit = thing_at(self.workspace, pointer, self.workspace.target(pointer))
         return Proposal(selection=self.workspace.with_groups([hit.item] if hit else []))
 
     def double_click(self, pointer: Pointer) -> Proposal | None:
@@ -84,7 +85,7 @@ class PathTool(SelectTool):
 
     def _picks(self, pointer: Pointer) -> bool:
         """Whether a click here chooses the thing to move, rather than adding a point."""
-        hit = self.workspace.target(pointer)
+        hit = thing_at(self.workspace, pointer, self.workspace.target(pointer))
         return self._mover is None or (hit is not None and _is_picked(hit.item))
 
     def _extended(self, pointer: Pointer) -> Proposal:

@@ -14,6 +14,7 @@ from leveleditor.editing.operations.wires import wired
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal
 from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.tools.opening_handles import thing_at
 from leveleditor.editing.tools.placing import standing_point
 from leveleditor.editing.wire_marks import arc, link_marks, spring_marks
 from leveleditor.editing.workspace import Workspace
@@ -69,6 +70,7 @@ class WireTool(Tool):
     def _wire(self, source: LevelObject, pointer: Pointer, takes_floors: bool) -> Proposal:
         workspace, start = self.workspace, vector(source.position)
         hit = next((each for each in workspace.hits(pointer) if each.item.id != source.id), None)
+        hit = thing_at(workspace, pointer, hit)
         end = pointer.on_level(start[1]) if hit is None else hit.point
         loose = Proposal() if end is None else Proposal(marks=[Lines(arc(start, end), GUIDE, 2, dashed=True)])
         if source.role == "teleporter" and not (hit and hit.item.role in TARGET_ROLES):

@@ -22,6 +22,8 @@ class Breakage:
     before: dict[str, LevelObject | None]
     # The settings before and after the edits, if they changed those.
     settings: tuple[Settings, Settings] | None
+    # The same objects as the edits left them.
+    after: dict[str, LevelObject | None]
 
     def is_taken_back(self, document: Document) -> bool:
         has_old_settings = self.settings is None or self.settings[0] == document.settings
@@ -38,7 +40,9 @@ class Breakage:
         message = f"No route since {self.words}. The last good route breaks at {place(decided.broken_at)}. {rest}"
         put, remove = tuple(filter(None, self.before.values())), tuple(key for key in ids if not self.before[key])
         old, new = self.settings or (None, document.settings)
-        fix = Fix("Take that back", put, remove, old) if new == document.settings else None
+        since = sum(document.objects.get(key) != item for key, item in self.after.items())
+        title = "Take that back" + f", and later changes to {counted(since, 'object')}" * bool(since)
+        fix = Fix(title, put, remove, old) if new == document.settings else None
         return replace(problem, message=message.rstrip(), object_ids=ids, position=decided.broken_at, fix=fix)
 
 
@@ -70,4 +74,5 @@ class ProvedState:
             return None
         words = f'"{added[0].label}"' if added else f'"{undone[-1].label}" was undone'
         words += f" and {counted(count - 1, 'more edit')}" if count > 1 else ""
-        return Breakage(words, before, (old, document.settings) if old else None)
+        after = {key: document.objects.get(key) for key in before}
+        return Breakage(words, before, (old, document.settings) if old else None, after)

@@ -9,6 +9,7 @@ from leveleditor.analysis.checks.problems import NO_ROUTE_CODES, SEVERITIES, STA
 from leveleditor.analysis.findings import Figures, Margin, Stage
 from leveleditor.analysis.worker.messages import AnyAnswer, Decided, StaticChecked, Surveyed
 from leveleditor.editing.edit import Change, Edit
+from leveleditor.editing.history import Step
 from leveleditor.editing.marks import Mark
 from leveleditor.editing.workspace import Workspace
 from leveleditor.ui.checks.breakage import Breakage, ProvedState
@@ -112,6 +113,8 @@ class Checker(QObject):
         self._edited: set[str] = set()
         self._proved: ProvedState | None = None
         self._breakage: Breakage | None = None
+        # The step at which the level was last broken, and why. Undoing what mended it brings that blame back.
+        self._last_broken: tuple[Step | None, Breakage] | None = None
 
     def _follow(self, change: Change) -> None:
         if not self.is_on:
@@ -143,8 +146,12 @@ class Checker(QObject):
             history = self._document.history
             if answer.verdict == "solved":
                 self._proved, self._breakage = ProvedState(answer, history.steps[: history.position]), None
+            elif self._last_broken and self._last_broken[0] is history.last_done and not self._breakage:
+                self._breakage = self._last_broken[1]
             elif self._proved and (not self._breakage or self._breakage.is_taken_back(self._document)):
                 self._breakage = self._proved.breakage(self._document)
+            if self._breakage:
+                self._last_broken = history.last_done, self._breakage
             self.problems = [each for each in self.problems if each.code not in NO_ROUTE_CODES]
             if answer.verdict == "no-route" and answer.obstacle and answer.obstacle.nearest:
                 # The other checks take seconds more, and the cause should not wait for them.

@@ -130,6 +130,9 @@ class Plan(pg.PlotWidget):  # type: ignore[misc]
             # Once the designer has worked in this framing, a resize must not choose another.
             self._keeps_framed &= not self.isVisible()
             self._redraw()
+            extent = self._workspace.document.index.extent(change.added) if change.added and self.hasFocus() else None
+            if extent and extent[0][1] > self._workspace.storeys.band[1]:
+                self._workspace.said.emit("That stands above this storey, so the plan does not show it.")
 
     def _show_preview(self) -> None:
         preview, document = self._workspace.preview, self._workspace.document

@@ -22,7 +22,7 @@ _STEPS = {
     "walls": ("Next, some walls: take a tool, and drag on the floor.", ("tool_wall", "tool_room", "generate")),
     "start": ("Next, say where play begins.", ("tool_start",)),
     "finish": ("Next, a finish, and what stands in its way.", ("tool_finish", "tool_door", "tool_key", "tool_hazard")),
-    "play": ("Now walk it. The status bar tells whether it can be finished.", ("play", "save", "key_sheet")),
+    "play": ("The status bar tells whether it can be finished. When it can, walk it.", ("play", "save", "key_sheet")),
 }
 
 
