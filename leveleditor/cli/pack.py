@@ -27,7 +27,7 @@ from leveleditor.web.sharing import Sharing, encoded
 @click.command(cls=ReadingCommand, short_help="Pack levels for testers, as a web page or a zip.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
 @click.option("-o", "--output", metavar="OUT", type=PATH, help="A .html or a .zip; by default the first FILE's .zip.")
-@click.option("--title", default="", help="The game's name; by default its one level's, or OUT's.")
+@click.option("--title", default="", help="The game's name; by default the FILE's, or with several, OUT's.")
 @click.option("--no-minimap", is_flag=True, help="Give players no minimap.")
 @click.option("--ghost", is_flag=True, help="Let players race the proved route.")
 @click.option("--no-route", is_flag=True, help="Do not check that the levels can be finished.")

@@ -16,14 +16,14 @@ from leveleditor.formats.base import Cell, ReadOptions, Source
 from leveleditor.formats.disk import files_in, is_file, is_folder
 from leveleditor.formats.exports.catalogue import ending_of
 from leveleditor.formats.files import OpenedLevel, open_level, open_pack
-from leveleditor.formats.pack import Pack, level_count
+from leveleditor.formats.pack import Pack, listed_titles
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 
 # click does not check the file, so that the reader reports any fault in the same form as every other message.
 PATH = click.Path(path_type=Path, readable=False)
-# The levels of a pack are named as if it were a folder: game.zip/level-2.
-_IN_PACK = re.compile(r"level-(\d{1,9})")
+# The levels of a pack are named as if it were a folder: game.zip/level-2-the-moat.
+_IN_PACK = re.compile(r"level-(\d{1,9})(-[\w-]*)?")
 recursive_option = click.option("--recursive", "-r", is_flag=True, help="Also look in the folders of each folder.")
 
 
@@ -155,8 +155,9 @@ def every_level(paths: Sequence[Path], recursive: bool, options: ReadOptions) ->
     inputs = level_files(paths, recursive)
     files: dict[Path, Path] = {}
     for file, folder in inputs.files.items():
-        count = level_count(file) if options.level is None and file in paths else 1
-        files |= {file / f"level-{n + 1}": folder for n in range(count)} if count > 1 else {file: folder}
+        titles = listed_titles(file) if options.level is None and file in paths else []
+        names = ["-".join(re.findall(r"\w+", f"level {n} {title[:40].lower()}")) for n, title in enumerate(titles, 1)]
+        files |= {file / name: folder for name in names} if len(names) > 1 else {file: folder}
     return Inputs(files, inputs.refused)
 
 

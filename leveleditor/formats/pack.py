@@ -176,12 +176,12 @@ def read_pack(source: Source, options: ReadOptions) -> Pack:
     return Pack(levels, manifest.title, manifest.minimap)
 
 
-def level_count(path: Path) -> int:
-    """It is 1 for any file but a pack of several. A damaged pack is reported when it is read."""
+def listed_titles(path: Path) -> list[str]:
+    """Returns the titles of a pack's levels, or none for any other file. A damaged pack is reported when it is read."""
     with suppress(LevelError):
         if is_zip(read_head(path, len("PK..")) or b"") and (manifest := _manifest_in(Archive(read_source(path)))):
-            return len(manifest.levels)
-    return 1
+            return [each.title for each in manifest.levels]
+    return []
 
 
 def _manifest_in(archive: Archive) -> _Manifest | None:

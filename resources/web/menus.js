@@ -67,6 +67,11 @@ function toggleFullScreen() {
 /** @type {(title: string, value: string) => HTMLElement} */
 const figure = (title, value) => element("div", {}, element("b", {}, value), element("span", "faint", title));
 
+const SAVE = "Save My Tries";
+
+/** @type {(host: MenuHost) => Choice} */
+const saveChoice = (host) => [SAVE, () => showSaving(() => showMenu(host))];
+
 /** @param {MenuHost} host */
 function showLevels(host) {
   const best = bestTicks(info.levels);
@@ -116,7 +121,8 @@ function pauseCard({ stage, usesTouch, resume, restart, note }) {
  * @param {MenuHost} host
  * @returns {[Part[], Choice[]]}
  */
-function endCard({ stage, restart, note, open }) {
+function endCard(host) {
+  const { stage, restart, note, open } = host;
   const { game, level } = stage;
   const [best, next] = [bestTicks([level])[0], info.levels.indexOf(level) + 1];
   const isFinished = game.outcome === "finished";
@@ -135,6 +141,7 @@ function endCard({ stage, restart, note, open }) {
     parts,
     [
       hasNext && ["Next Level", () => open(next)],
+      isFinished && !hasNext && saveChoice(host),
       [isFinished ? "Play Again" : "Try Again", restart],
       ["Pin a Note", note],
     ],
@@ -155,7 +162,7 @@ export function showMenu(host) {
     info.levels.length > 1 && ["Levels", () => showLevels(host)],
     ["Settings", () => showSettings(!host.usesTouch, redraw, back)],
     document.fullscreenEnabled === true && ["Full Screen", toggleFullScreen],
-    tries().length > 0 && ["Save My Tries", () => showSaving(back)],
+    tries().length > 0 && !choices.some((each) => each && each[0] === SAVE) && saveChoice(host),
   );
   const footer = isTryAtRisk()
     ? element("p", "warning", AT_RISK)

@@ -72,7 +72,7 @@ def race():
     yield Box(name="Pavilion gate", position=(x, 1.25, z), size=(1.6, 2.5, 0.12), when=["!amber"], **look)
     yield plaque((x, 3.4, z + 0.3), 0, "Its switch is in\nthe north-east corner")
     yield switch(place(3, 21), "amber", seconds=5, message="Run! The red door is the short way")
-    yield signpost((-2.2, 0, -3.5), 0, "Blue key, red key,\nthen race the gate")
+    yield signpost((-2.7, 0, 0.4), 0, "Blue key, red key,\nthen race the gate")
 
 
 def walls():

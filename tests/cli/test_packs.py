@@ -23,7 +23,7 @@ def packed(leveleditor):
 def test_every_level_of_a_pack_is_judged_unless_one_is_chosen(packed, command):
     done = packed(command, "game.zip", "--json")
     found = [(Path(each["file"]).name, each["verdict"], each["warnings"]) for each in json.loads(done.stdout)["files"]]
-    assert (done.returncode, found) == (1, [("level-1", "solved", []), ("level-2", "no-route", [])])
+    assert (done.returncode, found) == (1, [("level-1-open", "solved", []), ("level-2-shut", "no-route", [])])
     assert [packed(command, "game.zip", "--level", number).returncode for number in "0123"] == [2, 0, 1, 2]
 
 

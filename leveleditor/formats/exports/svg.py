@@ -140,7 +140,7 @@ def _drawn_trail(trail: Floats, floors: Sequence[float] | Floats, index: int, pa
     for first, last in np.flatnonzero(np.diff(is_here, prepend=False, append=False)).reshape(-1, 2).tolist():
         if last - first > 1:
             line = svg.path_through(_corners_of(panel.place(trail[first:last])))
-            yield svg.element("path", class_="trail", d=line, stroke="#8a3ffc", stroke_width=0.4, opacity=0.5)
+            yield svg.element("path", class_="trail", d=line, stroke="#8a3ffc", stroke_width=0.55, opacity=0.6)
 
 
 def _drawn_pins(pins: Sequence[Pin], panel: Panel) -> Iterator[str]:

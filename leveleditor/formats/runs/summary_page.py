@@ -8,7 +8,9 @@ import numpy as np
 from leveleditor.formats.exports import svg
 from leveleditor.formats.exports.writer import Job, Pin
 from leveleditor.model.level import Level
+from leveleditor.model.words import counted
 from leveleditor.play.inputs import TICK
+from leveleditor.play.runs.replay import fingerprint
 from leveleditor.play.runs.summary import Summary, spot_lines
 
 _DEATH_COLOR, _LEFT_COLOR, _NOTE_COLOR = "#d62429", "#b06a00", "#2563c9"
@@ -62,6 +64,10 @@ def _section(summary: Summary, level: Level | None) -> Iterator[str]:
     yield f"<h2>{escape(summary.level or 'Level')}</h2>"
     played_by = f" Played by {', '.join(summary.testers)}." if summary.testers else ""
     yield f"<p>{escape(summary.headline + '.' + played_by)}</p>"
+    current = fingerprint(level) if level else ""
+    if older := sum(each not in ("", current) for each in summary.fingerprints if current):
+        words = f"{counted(older, 'try', 'tries')} played an older version of this level than the plan shows."
+        yield f"<p><b>{words}</b></p>"
     if lines := spot_lines(summary):
         yield f"<h3>Where it went wrong</h3><ul>{''.join(f'<li>{escape(text)}</li>' for text, _ in lines)}</ul>"
     if summary.notes:

@@ -36,6 +36,7 @@ class Summary(NamedTuple):
     gave_up: list[Spot]
     notes: list[tuple[str, Note]]
     trails: list[Trail]
+    fingerprints: list[str]
 
     @property
     def median(self) -> float | None:
@@ -74,6 +75,7 @@ def _summary(name: str, runs: list[Run]) -> Summary:
         _spots([as_vec3(run.trail.feet[-1]) for run in ended["playing"] if len(run.trail)]),
         [(run.origin.tester, note) for run in runs for note in run.notes],
         [run.trail for run in runs],
+        [run.origin.fingerprint for run in runs],
     )
 
 

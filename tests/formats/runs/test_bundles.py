@@ -78,6 +78,10 @@ def test_replay_takes_a_bundle_and_writes_the_summary_as_text(runs, tmp_path, mo
     page = (tmp_path / "sum.html").read_text()
     assert "3 of 4 tries finished" in page and "&lt;script&gt;" in page and ">2 lost<" in page
     assert page.count('class="trail"') == 6  # Each lost life begins another stretch.
+    assert "older version" not in page
+    save(structs.replace(HALL, objects=[*HALL.objects, box((-3, 0.5, -3), (1, 1, 1))]), "hall.json")
+    CliRunner().invoke(command_line, ["replay", "hall.json", ".", "--summary", "sum.html"])
+    assert "4 tries played an older version" in (tmp_path / "sum.html").read_text()
     assert not any(markup in page for markup in ("<script", "<b>", "<i>"))
 
 
@@ -98,7 +102,10 @@ def test_replay_plays_each_level_of_a_pack_and_says_what_a_page_is(runs, tmp_pat
     run = lambda *arguments: CliRunner().invoke(command_line, arguments)  # noqa: E731
     assert [run("pack", "1.json", "2.json", "-o", name).exit_code for name in ("game.zip", "game.html")] == [0, 0]
     result = run("replay", "game.zip", "a.runs.json", "--json")
-    assert [Path(each["level"]).name for each in json.loads(result.stdout)["runs"]] == [*["level-1"] * 4, "level-2"]
+    assert [Path(each["level"]).name for each in json.loads(result.stdout)["runs"]] == [
+        *["level-1-hall-i"] * 4,
+        "level-2-other",
+    ]
     with pytest.raises(LevelError, match="this is a packed page"):
         load("game.html")
 
