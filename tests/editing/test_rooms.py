@@ -408,3 +408,15 @@ def test_a_wall_is_not_pushed_into_a_doorway(thickness):
     assert plan.document.level == before
     plan.draw("push", (0, -1.5), (4, -1.5))
     assert area_of(plan, -3, 0) == 60
+
+
+@THICKNESSES
+@pytest.mark.parametrize(("width", "grows"), [(6, True), (2, False)], ids=["wall to wall", "by one wall"])
+def test_a_pit_right_across_a_room_grows_with_it(thickness, width, grows):
+    plan = house(thickness, ceiling=False)
+    west = min(of_kind(plan, "floor"), key=lambda item: item.position[0])
+    hole = {"size": (width, 2, 1), "offset": (width / 2 - 3, 0, 0)}
+    plan.document.apply(Edit([replace(west, holes=[hole])]), "Pit")
+    plan.draw("push", (-6, 2), (-7, 2))
+    floors = of_kind(plan, "floor")
+    assert is_solid(floors, (-6.5, 0, 0), (-6.5, 0, 2), (-6.5, 0, -2)) == [not grows, True, True]

@@ -230,7 +230,7 @@ def _follow_floors(site: Site, old: Side, new: Side, height: float, reach: float
         gained = strip.boxes(floor, strip.edges(floor, -1, whole))
         if key in floors and len(gained):
             others = [each for other, each in floors.items() if other != key]
-            gained = less_floors(floor, gained, others)
+            gained = without(less_floors(floor, gained, others), strip.boxes(floor, strip.trenches(site, floor)))
             if len(gained):
                 offset = to_local(floors[key], np.array(floor.position))
                 _reshape(floors, key, np.concatenate([solid_boxes(floors[key]), gained + offset]))
@@ -307,6 +307,21 @@ class _Strip:
                 else (low, high)
             )
             yield low, high, 0.0 if runs_under else near if way > 0 else far
+
+    def trenches(self, site: Site, floor: Panel) -> Iterator[tuple[float, float, float]]:
+        """The edges of holes that reach from the side to the opposite wall. Floor beside one would lead round it."""
+        frame = np.array([in_space(self._along, 0), in_space(self._onward, 0)]).T
+        for opening in openings_of(floor):
+            places = (opening.corners - in_space(self._start, self._height)) @ frame
+            (low, far), (high, near) = places.min(axis=0), places.max(axis=0)
+            spot = self._start + self._along * (low + high) / 2 + self._onward * far
+            walls = site.walls_near(spot - self._onward * self._reach, spot + self._onward * self._reach)
+            is_walled = any(
+                each.is_parallel(self._along) and abs(each.measure(spot).imag) < each.thickness / 2 + self._reach
+                for each in walls
+            )
+            if far < -self._reach < near and is_walled:
+                yield low, high, 0.0
 
     def boxes(self, floor: Panel, edges: Iterable[tuple[float, float, float]], most: float = np.inf) -> Floats:
         """The strip along each edge, in a floor's frame, and at `most` so deep."""
