@@ -299,12 +299,14 @@ def test_a_fall_that_needs_a_climb_names_the_way_up_once():
     assert problem.object_ids[0] == "crate"
 
 
-def test_a_fall_from_walls_that_a_lift_leads_onto_names_the_lift():
+@pytest.mark.parametrize("kind", ["lift", "spring"])
+def test_a_fall_from_the_walls_names_the_way_onto_them(kind):
     pen = [box((x, 1.5, z), size) for x, z in ((0, -4), (0, 4)) for size in [(8.3, 3, 0.3)]]
     pen += [box((x, 1.5, 0), (7.7, 3, 0.3), rotation=(0, 90, 0)) for x in (-4, 4)]
-    lift = box((2.8, 0.06, 2.8), (2, 0.12, 2), name="Lift", motion={"path": [(0, 2.9, 0)], "pause": 1})
+    how = {"motion": {"path": [(0, 2.9, 0)], "pause": 1}} if kind == "lift" else {"role": "spring"}
+    lift = box((2.8, 0.06, 2.8), (2, 0.12, 2), **how)
     found = check(level_of(floor(size=(8, 8)), *pen, lift, item("finish", -2, 0, -2)))
-    assert any("onto the walls by way of the lift" in each.message for each in found), found
+    assert any(f"onto the walls by way of the {kind}" in each.message for each in found), found
 
 
 def test_a_door_that_is_given_the_spare_key_takes_its_colour():

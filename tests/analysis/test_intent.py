@@ -147,6 +147,10 @@ NEEDS = {
     "gate moved aside": (hall(switch(3, 1), replace(door(-9, None, right=0), role="solid", when=("!a",))), True),
     "bridge": (pit(switch(3, 1), bridge("a")), False),
     "second bridge": (pit(switch(3, 1), bridge("a"), replace(bridge(), position=(-3, -0.1, -10.5))), True),
+    "second switch, inside a timed gate": (
+        hall(switch(0, -3, seconds=2), gate(-6, "!a", "!b"), switch(3, -9, "b")),
+        False,
+    ),
     "gate that shuts": (hall(switch(3, 1), gate(-9, "a")), False),
     "switch that brings a coin": (hall(switch(3, 1), item("coin", 3, 0, -9, when=["a"])), False),
 }

@@ -186,6 +186,16 @@ UNSOLVED = {
         hall(gate(0.5, "!a"), switch(3, -2), item("key", -3, 0, 1.4, key="k"), gate(-6, "a"), door(-9, "k")),
         'is shut once "a" is on, and nothing turns that off again',
     ),
+    "timer that shuts the way back": (
+        hall(
+            switch(0, -3, seconds=0.5),
+            gate(-4, "!a"),
+            switch(0, -18, "b"),
+            gate(0.5, "!b"),
+            finish=(0, 0, 1.4),
+        ),
+        'is shut 0.5 s after "a" is pressed',
+    ),
     "switch in the way": (hall(gate(-9, "a"), strip(-5)), 'cannot get there with "a" off'),
     "short timer": (hall(gate(-14, "!a"), switch(0, 1, seconds=1)), "shuts 0.8 s before the pawn can reach it"),
     "short bridge": (pit(bridge("a"), switch(0, 1, seconds=0.5)), "before the pawn can get over it"),
@@ -209,6 +219,7 @@ def test_a_lift_needs_no_jump_and_a_latch_is_pressed_once():
     level = hall(strip(-3), gate(-6, "!a"), item("key", 3, 0, -9, key="k"), finish=(3, 0, 1))
     steps = solve(changed(level, "finish", key="k")).steps
     assert [step.text.split()[0] for step in steps] == ["Press", "Take", "Reach"]
+    assert [step.text for step in solve(hall(strip(-3))).steps] == ["Reach the finish"]
 
 
 def test_the_steps_say_which_way_a_toggle_goes():

@@ -78,9 +78,10 @@ def needless_keys(reach: Reach) -> Iterator[Problem]:
         if not _loses_anything(reach, found.reached, found.usable) and _finishes_without(reach, items):
             first = next(iter(items.values()))
             why = f"the pawn gets past {named(users[0])} without it" if users else "nothing needs it"
-            yield Problem(
-                "needless-key", f"{named(first, 'The')} is needless: {why}.", ids_of([*users, *items.values()])
-            )
+            is_skipped = {step.object_id for step in reach.solution.steps}.isdisjoint(ids_of(items.values()))
+            replay = Replay.of(reach.solution.inputs) if users and is_skipped else None
+            message = f"{named(first, 'The')} is needless: {why}."
+            yield Problem("needless-key", message, ids_of([*users, *items.values()]), replay=replay)
 
 
 def _finishes_without(reach: Reach, items: dict[int, LevelObject]) -> bool:
@@ -102,6 +103,10 @@ def _opened_by_key(graph: NavGraph, name: str) -> Bools | None:
 def _opened_by_signal(graph: NavGraph, name: str, users: list[LevelObject]) -> Bools | None:
     """Marks edges that need a signal. It is None unless all that the signal does is to open gates and bring bridges."""
     if not users or any(not item.blocks or item.motion for item in users):
+        return None
+    # A second way to open a gate that can shut again may be what saves the pawn from a trap.
+    others = {each for item in users for each in item.signal_names} - {name}
+    if any(item.signal in others and (item.seconds or item.action != "on") for _, item in graph.with_role("switch")):
         return None
     closed = np.zeros(len(graph.edges), bool)
     for terms in {frozenset(item.when) for item in users}:

@@ -84,7 +84,13 @@ def why_barred(graph: NavGraph, reachable: Reachable, barrier: Barrier, path: In
     joiner = " or " if barrier.must_go else " and "
     needs = joiner.join(f'"{name}" {"on" if is_on else "off"}' for name, is_on in wanted)
     switches = [(row, each) for row, each in graph.with_role("switch") if each.signal in dict(wanted)]
-    return f"{opening}, and the pawn cannot get there with {needs}", [item, *(each for _, each in switches)]
+    pads = np.concatenate([np.zeros(0, np.int64), *(graph.touching(row) for row, _ in switches)])
+    why, others = shut_between(graph, reachable.usable, pads, np.array([barrier.edge]))
+    return f"{opening}, and the pawn cannot get there with {needs}{why}", [
+        item,
+        *(each for _, each in switches),
+        *others,
+    ]
 
 
 def _why_unpressed(graph: NavGraph, reachable: Reachable, switch: int, worked: LevelObject) -> str:
@@ -115,20 +121,24 @@ def _lateness(graph: NavGraph, signal: str, barrier: Barrier, path: Ints) -> tup
     return best if best and 0.05 <= best[0] < np.inf else None
 
 
-def shut_for_good(graph: NavGraph, path: Ints) -> tuple[str, list[LevelObject]] | None:
-    """Tells of the first object on a path that needs a signal off, where that can be turned on but never off again."""
-    switches = [item for _, item in graph.with_role("switch")]
-    latched = {item.signal for item in switches} - {
-        item.signal for item in switches if item.action != "on" or item.seconds
-    }
-    barriers = (barrier_on(graph, edge[None], ~graph.is_conditional) for edge in path[graph.is_conditional[path]])
-    for barrier in filter(None, barriers):
-        for name in (name for name, is_on in barrier.wanted() if not is_on and name in latched):
-            words = (
-                f'{named(barrier.item, "The")} {barrier.state} once "{name}" is on, and nothing turns that off again'
-            )
-            return words, [barrier.item, *(item for item in switches if item.signal == name)]
-    return None
+def shut_between(graph: NavGraph, usable: Bools, fetched: Ints, goals: Ints) -> tuple[str, list[LevelObject]]:
+    """Tells of a timer or a latch that bars the way on from a key or a switch, which the edges `fetched` touch.
+
+    Returns a sentence to add to another, or nothing, and the objects that it is about.
+    """
+    fetched = fetched[usable[fetched] & (graph.target[fetched] != graph.death_node)]
+    path = way_through(graph, usable, int(graph.target[fetched[0]]), goals) if len(fetched) else None
+    before = np.zeros(0, np.int64) if path is None else path[:-1]
+    edges = before[graph.is_conditional[before] & usable[before]]
+    for barrier in filter(None, (barrier_on(graph, edge[None], ~graph.is_conditional) for edge in edges)):
+        for name, is_on in barrier.wanted():
+            switches = [item for _, item in graph.with_role("switch") if item.signal == name]
+            opening, objects = f". On the way, {named(barrier.item)} {barrier.state}", [barrier.item, *switches]
+            if is_on and switches and all(item.seconds for item in switches):
+                return f'{opening} {max(item.seconds or 0 for item in switches):g} s after "{name}" is pressed', objects
+            if not is_on and switches and all(item.action == "on" and not item.seconds for item in switches):
+                return f'{opening} once "{name}" is on, and nothing turns that off again', objects
+    return "", []
 
 
 def too_few_coins(graph: NavGraph, reachable: Reachable, lock: LevelObject) -> tuple[str, list[LevelObject]] | None:

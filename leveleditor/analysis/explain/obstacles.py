@@ -8,7 +8,7 @@ import numpy as np
 from leveleditor.analysis.explain.barriers import (
     Barrier,
     barrier_on,
-    shut_for_good,
+    shut_between,
     too_few_coins,
     way_through,
     way_to_finish,
@@ -69,10 +69,12 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
         )
     elif lock and (lacking := too_few_coins(graph, reachable, lock)):
         cause, objects = lacking
-    elif lock and path is not None:
+    elif lock:
         cause, objects = _locked(graph, reachable, lock)
-        if reachable.keys_found.issuperset(lock.key_names) and (shut := shut_for_good(graph, path)):
-            cause, objects = f"{cause}. {shut[0]}", [*objects, *shut[1]]
+        if lock.key_names and reachable.keys_found.issuperset(lock.key_names):
+            fetched, goals = graph.keys[lock.key_names[0]], graph.touching(graph.actors.index(lock))
+            why, others = shut_between(graph, reachable.usable, fetched, goals)
+            cause, objects = cause + why, [*objects, *others]
         cut = _cut_from_key(graph, reachable, lock, [item for item in objects if item.role == "key"])
         cause += f". {cut.message}" if cut else ""
         cut = cut or Cut(cause, "Locked", nearest_approach(graph, reachable.reached, [lock])[1], lock.position)

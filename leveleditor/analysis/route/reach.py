@@ -63,8 +63,13 @@ class Reach:
         return min(used, key=lambda item: kind_of(item) == "wall", default=None)
 
     def last_lift(self, path: list[int]) -> LevelObject | None:
-        ridden = (self.graph.actors[row] for row in self.graph.frame[self.graph.source[path[::-1]]] if row != NONE)
-        return next((item for item in ridden if kind_of(item) == "lift"), None)
+        """Returns the last lift or spring that a path uses."""
+        graph = self.graph
+        rows = graph.frame[graph.source[path]]
+        for row, _ in graph.with_role("spring"):
+            rows[np.isin(path, graph.touching(row))] = row
+        used = (graph.actors[row] for row in rows[::-1] if row != NONE)
+        return next((item for item in used if kind_of(item) in ("lift", "spring")), None)
 
     @cached_property
     def is_open_floor(self) -> Bools:

@@ -7,7 +7,7 @@ from leveleditor.analysis.findings import Step, named
 from leveleditor.core.records import BOARDED, TICK
 from leveleditor.geometry.arrays import Floats, as_vec3
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import NOT, LevelObject
 from leveleditor.model.words import counted
 
 _VERBS = {"key": "Take", "door": "Open", "switch": "Press", "teleporter": "Go through", "spring": "Bounce on"}
@@ -18,10 +18,13 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
     roles = {*_VERBS, *(["coin"] if any(item.coins for item in level.objects) else [])}
     told = [(tick, kind == BOARDED, item) for tick, kind, item in events if kind == BOARDED or item.role in roles]
     steps: list[Step] = []
+    used = {term.removeprefix(NOT) for item in level.objects for term in item.when}
     timed = {item.signal for item in level.objects if item.seconds}
     signals: dict[str, str] = {}  # "on" or "off", for those with no timer
     for _, group in groupby(told, _subject):
         (tick, rides, item), *rest = group
+        if item.role == "switch" and item.signal not in used:
+            continue
         now = ""
         if item.role == "switch" and item.signal not in timed:
             before = signals.get(item.signal, "off")
