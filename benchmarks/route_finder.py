@@ -10,6 +10,7 @@ from _harness import Table, milliseconds, opened_window
 from msgspec.structs import replace
 
 import leveleditor
+from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.proof import Proof
 from leveleditor.analysis.route.repair import repaired
 from leveleditor.formats.files import OpenedLevel
@@ -59,19 +60,22 @@ def simulating(level):
 
 def after_edits(table, name, level, shares):
     """Times the first verdict with a pillar high over the route, and with one on it, at some shares of its length."""
-    solution, cold = leveleditor.solve(level), solving(level)
+    solution, cold = (finder := RouteFinder(level)).solve(), solving(level)
+    finder.reach()
     for edit, height, target in (("leaves the route whole", 30, 0.1), ("the pawn can walk round", 1, 0.33)):
         times = []
         for share in shares:
             middle = np.add(solution.positions[int(share * len(solution.positions))], (0, height, 0))
             edited = replace(level, objects=(*level.objects, leveleditor.Box(position=middle, size=(0.4, 2, 0.4))))
-            times.append(milliseconds(partial(first_verdict, Proof(solution.inputs, solution.positions), edited)))
+            proof = Proof(solution.inputs, solution.positions)
+            times.append(milliseconds(partial(first_verdict, proof, finder.survey, edited)))
         table.row(f"{name}: the verdict after an edit that {edit}", max(times), "a cold solve", cold, target)
 
 
-def first_verdict(proof, level, _):
-    if isinstance(played := proof.play(level), int):
-        assert repaired(proof, level, played)
+def first_verdict(proof, survey, level, _):
+    """As in the editor, a route that cannot be mended waits for the search."""
+    if isinstance(played := proof.play(level), int) and not repaired(proof, level, played):
+        assert RouteFinder(level, earlier=survey).solve()
 
 
 def frames(table):
