@@ -32,7 +32,7 @@ from leveleditor.editing.wire_marks import WireOverlay
 from leveleditor.geometry.arrays import AXES, UP, Floats
 from leveleditor.geometry.floors import SLACK
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import Back, LevelObject
+from leveleditor.model.shapes import Back, LevelObject, back_side
 from leveleditor.model.values import DECIMALS
 
 ObjectT = TypeVar("ObjectT", bound=LevelObject)
@@ -231,7 +231,11 @@ class Workspace:
     def select_looks(self, looks: Collection[str | None]) -> None:
         """Selects by colour, or by image."""
         wanted = set(looks) - {None}
-        self.document.select(item.id for item in self.document.objects.values() if look_of(item) in wanted)
+        self.document.select(
+            item.id
+            for item in self.document.objects.values()
+            if look_of(item) in wanted or (item.back and look_of(back_side(item)) in wanted)
+        )
 
     def on_current_layer(self, item: ObjectT) -> ObjectT:
         return structs.replace(item, layer=self.options.layer) if self.options.layer else item

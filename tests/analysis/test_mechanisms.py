@@ -222,6 +222,11 @@ def test_a_lift_needs_no_jump_and_a_latch_is_pressed_once():
     assert [step.text for step in solve(hall(strip(-3))).steps] == ["Reach the finish"]
 
 
+@pytest.mark.parametrize("z", [-4.4, -4.6, -4.8])
+def test_a_timer_close_to_its_gate_has_a_margin(z):
+    assert solve(hall(switch(0, z, seconds=3), gate(-6.2, "!a"))).margin == pytest.approx(2.85, abs=0.12)
+
+
 def test_the_steps_say_which_way_a_toggle_goes():
     texts = [step.text for step in solve(SOLVED["airlock"][0]).steps if step.text.startswith("Press")]
     assert [text.rpartition(" ")[2] for text in texts][:2] == ["on", "off"]

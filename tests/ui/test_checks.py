@@ -219,6 +219,9 @@ def test_a_problem_with_a_run_is_watched(checking):
     checking.command("Watch the Problem")
     wait_until(lambda: window.review.replayer.film)
     assert "is required, but a route to the finish avoids it" in window.review.captions.title
+    window.review.captions.title *= 4
+    checking.keys("End")
+    assert checking.viewport.rect().contains(window.review.captions.heading.geometry())
 
 
 def test_the_place_of_a_chosen_problem_is_marked_until_it_is_mended(checking):

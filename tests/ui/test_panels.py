@@ -414,3 +414,10 @@ def test_placing_a_sign_shows_the_inspector(designer):
     designer.tool("sign")
     designer.click((2, 0, 2))
     assert not designer.window.inspector.visibleRegion().isEmpty()
+
+
+def test_a_colour_that_is_only_on_a_back_is_listed_and_selects_its_wall(designer):
+    panel = designer.open(yard(wall(back={"color": "#ffee00"}))).window.colors
+    wait_until(lambda: "#ffee00" in panel.own.colors)
+    designer.click_on(panel.own, panel.own.cell(panel.own.colors.index("#ffee00")).center(), button=Button.RightButton)
+    assert [item.back.color for item in designer.document.selected] == ["#ffee00"]

@@ -180,11 +180,12 @@ def _timer_margins(bot: Bot, log: Records) -> Iterator[Margin]:
     """Finds each timer once the pawn has left its switch, which is when its end no longer changes."""
     actors, snapshot, before, measured = bot.compiled.actors, bot.at(), dict[str, int](), set[tuple[str, int]]()
     for tick in range(0, len(log), _TIMER_STEP):
-        snapshot = bot.play_inputs(snapshot, log[tick : tick + _TIMER_STEP])
+        earlier, snapshot = snapshot, bot.play_inputs(snapshot, log[tick : tick + _TIMER_STEP])
         lapses = actors.lapses_in(snapshot.bits)
         for signal, lapse in sorted((lapses.items() & before.items()) - measured):
             measured.add((signal, lapse))
-            if (spare := _ticks_to_spare(bot, log, snapshot, signal, lapse)) is not None:
+            # By now, the pawn may be through a gate that stands close to its switch.
+            if (spare := _ticks_to_spare(bot, log, earlier, signal, lapse)) is not None:
                 switches = [item for item in actors.objects if item.seconds and item.signal == signal]
                 switch = min(switches, key=lambda item: float(norm(snapshot.feet - item.position)))
                 seconds = round(spare * TICK, 2)

@@ -11,7 +11,7 @@ from leveleditor.editing.marks import BAD
 from leveleditor.model.words import counted
 from leveleditor.ui.review.overlays import DIVERGED_COLOR, NOTE_COLOR, death_text, short_text, time_text
 from leveleditor.ui.review.replayer import CAMERAS, SPEEDS, Replayer
-from leveleditor.ui.views.labels import overlay_label, set_overlay_text
+from leveleditor.ui.views.labels import fit_overlay, overlay_label, set_overlay_text
 from leveleditor.ui.views.plan_painter import paint_dot
 from leveleditor.ui.views.viewport import Viewport
 from leveleditor.ui.widgets import theme
@@ -200,6 +200,7 @@ class Captions:
         set_overlay_text(self.heading, self._score_text())
         set_overlay_text(self.event, self._event_text())
         width, height = self._viewport.width(), self._viewport.height()
+        fit_overlay(self.heading, width - 2 * _MARGIN)
         self.heading.move(_MARGIN, _MARGIN)
         self.event.move((width - self.event.width()) // 2, height - self.event.height() - 2 * _MARGIN)
 

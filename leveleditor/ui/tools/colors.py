@@ -17,7 +17,7 @@ from leveleditor.editing.operations.appearance import has_image, painted, with_f
 from leveleditor.formats.images import builtin_textures, decode, file_of, placeholder_tint
 from leveleditor.model.presets import is_picture
 from leveleditor.model.roles import BUILTIN
-from leveleditor.model.shapes import LevelObject, Marker
+from leveleditor.model.shapes import LevelObject, Marker, back_side
 from leveleditor.model.words import described
 from leveleditor.ui.commands import Action, MenuEntries
 from leveleditor.ui.tools.textures import TextureBrowser
@@ -193,7 +193,7 @@ class ColorPanel(QWidget):
         if change.touches(["texture"]):
             for objects, count in ((change.old, self._images.subtract), (change.new, self._images.update)):
                 count([item.texture for item in objects if item.texture_size and item.texture and has_image(item)])
-        if change.touches(["color", "texture"]):
+        if change.touches(["color", "texture", "back"]):
             self._counts.subtract(_plain_colors(change.old))
             self._counts.update(_plain_colors(change.new))
             self._later()
@@ -213,9 +213,8 @@ class ColorPanel(QWidget):
 
 def _plain_colors(objects: Sequence[LevelObject]) -> Counter[str]:
     """Counts colours, without those of markers and of objects that an image covers."""
-    return Counter(
-        [item.color for item in objects if type(item) is not Marker and not (item.texture and has_image(item))]
-    )
+    fronts = [item.color for item in objects if type(item) is not Marker and not (item.texture and has_image(item))]
+    return Counter(fronts + [item.back.color for item in objects if item.back and not has_image(back_side(item))])
 
 
 def color_actions(panel: ColorPanel) -> MenuEntries:

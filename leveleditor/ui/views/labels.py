@@ -29,6 +29,14 @@ def set_overlay_text(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
+def fit_overlay(widget: QLabel, room: int) -> None:
+    """Wraps the text only if it is wider than the room."""
+    widget.setWordWrap(False)
+    width = min(widget.sizeHint().width(), room)
+    widget.setWordWrap(True)
+    widget.resize(width, widget.heightForWidth(width))
+
+
 class Labels:
     def __init__(self, parent: QWidget) -> None:
         self._parent = parent

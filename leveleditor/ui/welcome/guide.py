@@ -9,7 +9,7 @@ from leveleditor.ui.play.session import PlaySession
 from leveleditor.ui.preferences import Preferences
 from leveleditor.ui.review.replayer import Replayer
 from leveleditor.ui.views.area import ViewArea
-from leveleditor.ui.views.labels import overlay_label
+from leveleditor.ui.views.labels import fit_overlay, overlay_label
 
 # A floor and a start are still a new level.
 _NEW_LEVEL_OBJECTS = 2
@@ -69,10 +69,8 @@ class Guide(QObject):
         words, names = _STEPS[next_step(self._document)]
         hint.setText(words + "\n" + "   ·   ".join(map(self._mention, names)))
         room = self._views.viewport.width() - 2 * _MARGIN_PIXELS
-        hint.setWordWrap(False)
-        width = min(hint.sizeHint().width(), room)
-        hint.setWordWrap(True)
-        hint.setGeometry(_MARGIN_PIXELS + (room - width) // 2, _MARGIN_PIXELS, width, hint.heightForWidth(width))
+        fit_overlay(hint, room)
+        hint.move(_MARGIN_PIXELS + (room - hint.width()) // 2, _MARGIN_PIXELS)
 
     def _mention(self, name: str) -> str:
         title, keys = self._commands.records[name].plain_title, self._commands.keys_of(name)
