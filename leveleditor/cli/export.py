@@ -1,6 +1,5 @@
 """The commands that write files for other programs and people: `export`, `generate` and `schema`."""
 
-import os
 import sys
 from dataclasses import replace
 from itertools import starmap
@@ -9,7 +8,7 @@ from typing import Any
 
 import click
 
-from leveleditor.cli.output import STDOUT, Output, output_options, parse_size
+from leveleditor.cli.output import STDOUT, Output, names_folder, output_options, parse_size
 from leveleditor.cli.reading import (
     PATH,
     Inputs,
@@ -22,7 +21,6 @@ from leveleditor.cli.reading import (
 )
 from leveleditor.cli.results import exit_status, json_option, print_json, unreadable, warn
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.disk import is_folder
 from leveleditor.formats.exports.batch import export_each, summary
 from leveleditor.formats.exports.catalogue import ending_of, writer_for
 from leveleditor.formats.exports.writer import exported_part
@@ -56,7 +54,7 @@ def export(
         raise click.UsageError("--json and -o - would share stdout; give -o a file")
     if update:
         reports = [_update(files, output, options, as_json)]
-    elif are_many(files) or (_names_a_folder(output.target) and not _is_project(output)):
+    elif are_many(files) or (names_folder(output.target) and not _is_project(output)):
         found = level_files(files, recursive, output=Path(output.target))
         reports = [*starmap(unreadable, found.refused.items()), *_export_into_folder(found, output, options, as_json)]
     else:
@@ -80,14 +78,10 @@ def _is_project(output: Output) -> bool:
     return (output.options.format is not None or ending is not None) and output.writer.is_project
 
 
-def _names_a_folder(target: str) -> bool:
-    return target != STDOUT and (target.endswith(("/", os.sep)) or is_folder(target))
-
-
 def _update(files: tuple[Path, ...], output: Output, options: ReadOptions, as_json: bool) -> dict[str, Any]:
     from leveleditor.formats.script.update import update_script
 
-    if len(files) > 1 or output.target == STDOUT or _names_a_folder(output.target):
+    if len(files) > 1 or output.target == STDOUT or names_folder(output.target):
         raise click.UsageError("--update takes one FILE, and as OUT the script that it came from")
     if output.options.format not in (None, "js", "rows") or output.options.copy_textures or output.wants_route:
         raise click.UsageError("--update keeps the script's own form; leave out --format, --copy-textures and --route")
@@ -102,7 +96,7 @@ def _update(files: tuple[Path, ...], output: Output, options: ReadOptions, as_js
 
 def _export_into_folder(found: Inputs, output: Output, options: ReadOptions, as_json: bool) -> list[dict[str, Any]]:
     folder, writer = Path(output.target), writer_for(None, output.options.format)
-    if output.target == STDOUT or (ending_of(folder) and not _names_a_folder(output.target)):
+    if output.target == STDOUT or (ending_of(folder) and not names_folder(output.target)):
         raise click.UsageError("several files need a folder as OUT, and --format to choose their format")
     output = replace(output, options=replace(output.options, format=writer.name))
     output.check()

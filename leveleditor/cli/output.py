@@ -81,12 +81,17 @@ class Output:
 
 
 def names_folder(output: str) -> bool:
-    return output.endswith(("/", os.sep)) or (output != STDOUT and not Path(output).suffix and is_folder(output))
+    return output != STDOUT and (output.endswith(("/", os.sep)) or is_folder(output))
+
+
+def names_folder_for_one(output: str) -> bool:
+    """For one input, a folder that is named like a file, and has no slash, is more likely in that file's way."""
+    return names_folder(output) and (output.endswith(("/", os.sep)) or not Path(output).suffix)
 
 
 def outputs_for(inputs: Inputs, folder: str, ending: str) -> dict[Path, Path]:
     """Names an output in the folder for each of several files, and makes the folders."""
-    if folder == STDOUT or (Path(folder).suffix and not is_folder(folder) and not names_folder(folder)):
+    if folder == STDOUT or (Path(folder).suffix and not names_folder(folder)):
         raise click.UsageError("several files need a folder as OUT; end its name with a slash")
     outputs = {file: Path(folder) / inner / (stem_of(file) + ending) for file, inner in inputs.files.items()}
     # Some file systems ignore case.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from leveleditor.cli.output import STDOUT, names_folder, outputs_for, parse_size
+from leveleditor.cli.output import STDOUT, names_folder_for_one, outputs_for, parse_size
 from leveleditor.cli.reading import (
     PATH,
     ReadingCommand,
@@ -108,7 +108,7 @@ def render(
         def draw(level: Level) -> "Image":
             return drawing(str(files[0]))(level, size, view, volumes, not plain, _lettering)
 
-        if not are_many(files) and not names_folder(output):
+        if not are_many(files) and not names_folder_for_one(output):
             _render_file(files[0], Path(output), options, draw)
             return
         inputs = level_files(files, recursive)

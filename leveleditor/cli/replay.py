@@ -165,9 +165,9 @@ def _summary_of(levels: dict[Path, Level], found: "list[OpenedRun | Unreadable]"
     by_name: defaultdict[str, list[Level]] = defaultdict(list)
     for level in levels.values():
         by_name[level_name_in(runs, level.name, fingerprint(level))].append(level)
-    # The runs of levels with one name are summed up together, so no one plan suits them.
     order = {name: place for place, name in enumerate(by_name)}
     summaries = sorted(summaries_of(runs), key=lambda each: order.get(each.level, len(order)))
+    # The runs of levels with one name are summed up together, so no one plan suits them.
     return summary_page(summaries, {name: some[0] for name, some in by_name.items() if len(some) == 1})
 
 

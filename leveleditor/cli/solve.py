@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from leveleditor.cli.output import STDOUT, names_folder, outputs_for
+from leveleditor.cli.output import STDOUT, names_folder_for_one, outputs_for
 from leveleditor.cli.reading import (
     PATH,
     ReadingCommand,
@@ -81,7 +81,7 @@ def solve(
             click.echo(f"{passed:,} of {counted(len(reports), 'level')} solved")
         sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
     outputs = {files[0]: Path(output)} if output else {}
-    if output and names_folder(output):
+    if output and names_folder_for_one(output):
         outputs = outputs_for(inputs, output, RUN_ENDING)
     report = _said(_solve_file(files[0], outputs, options, budget), as_json, output == STDOUT)
     if as_json:

@@ -78,3 +78,9 @@ def separation(first: Bounds, second: Bounds) -> Floats:
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """The concatenation of range(start, start + count) for each start and count."""
     return np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
+
+
+def true_runs(flags: Bools) -> Ints:
+    """Each unbroken run of True in each line of a table, as a row of (line, start, end). The end is exclusive."""
+    lines, places = np.nonzero(np.diff(np.pad(flags, ((0, 0), (1, 1)))))
+    return np.column_stack([lines[::2], places[::2], places[1::2]])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.geometry.arrays import Bools, Ints
+from leveleditor.geometry.arrays import Bools, Ints, true_runs
 from leveleditor.model import presets, progress
 from leveleditor.model.shapes import Box, Cylinder, Rectangle
 from leveleditor.model.values import Vec3
@@ -45,7 +45,7 @@ class EdgeWalls:
         return EdgeWalls(north, west)
 
     def stretches(self) -> int:
-        return len(_runs(self.north)) + len(_runs(self.west.T))
+        return len(true_runs(self.north)) + len(true_runs(self.west.T))
 
     def open_between(self, first: tuple[int, int], second: tuple[int, int]) -> None:
         """Removes the wall between two neighbours, each given as (col, row)."""
@@ -53,15 +53,9 @@ class EdgeWalls:
         (self.north if first[0] == second[0] else self.west)[row, col] = False
 
 
-def _runs(flags: Bools) -> Ints:
-    """Each unbroken run of flags in a line, as a row of (line, start, end)."""
-    lines, places = np.nonzero(np.diff(np.pad(flags, ((0, 0), (1, 1)))))
-    return np.column_stack([lines[::2], places[::2], places[1::2]])
-
-
 def _stacked_runs(flags: Bools) -> Ints:
     """Rows of (left, top, right, bottom) that cover the flags once: runs, joined with the equal ones below them."""
-    runs = _runs(flags)
+    runs = true_runs(flags)
     runs = runs[np.lexsort(runs.T[[0, 2, 1]])]
     is_first = np.ones(len(runs), bool)
     is_first[1:] = np.any(np.diff(runs, axis=0) != (1, 0, 0), axis=1)
@@ -71,7 +65,7 @@ def _stacked_runs(flags: Bools) -> Ints:
 
 def _run_lengths(flags: Bools) -> Ints:
     """For each flag, the length of its run."""
-    runs = _runs(flags)
+    runs = true_runs(flags)
     lengths, sizes = np.zeros(flags.shape, np.int64), runs[:, 2] - runs[:, 1]
     lengths[flags] = np.repeat(sizes, sizes)
     return lengths
@@ -102,7 +96,7 @@ def wall_rectangles(walls: EdgeWalls, cell: float, height: float, floor: float, 
     y = floor + height / 2
     along_x = [
         Rectangle(position=((start + end) * cell / 2, y, row * cell), size=((end - start) * cell, height), color=color)
-        for row, start, end in _reported(_runs(walls.north))
+        for row, start, end in _reported(true_runs(walls.north))
     ]
     along_z = [
         Rectangle(
@@ -111,7 +105,7 @@ def wall_rectangles(walls: EdgeWalls, cell: float, height: float, floor: float, 
             size=((end - start) * cell, height),
             color=color,
         )
-        for col, start, end in _reported(_runs(walls.west.T))
+        for col, start, end in _reported(true_runs(walls.west.T))
     ]
     return along_x + along_z
 

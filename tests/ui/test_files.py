@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from leveleditor import load, save
+from leveleditor import Box, Level, load, save
 from tests.levels import count_near, saved, wall, yard
 from tests.ui.designer import NONE, Button, dialog, wait_until
 
@@ -147,3 +147,12 @@ def test_the_valid_part_of_a_damaged_level_is_offered_as_an_untitled_one(designe
     state = files.name, files.path, designer.window.isWindowModified(), "wall" in designer.document.objects
     assert state == (("Untitled", None, True, False) if answer == Answer.Open else (path.name, path, False, True))
     assert (tmp_path / "damaged.json").read_bytes() == damaged
+
+
+def test_a_level_opens_with_the_first_tool_and_its_own_thickness(designer):
+    designer.tool("room")
+    designer.open(yard(Box(position=(0, 1.25, 0), size=(6, 2.5, 0.3))))
+    options = designer.window.workspace.options
+    assert (designer.window.interaction.tool_name, options.wall_thickness, options.floor_thickness) == ("move", 0.3, 0)
+    designer.open(Level())
+    assert designer.window.workspace.options.wall_thickness == 0

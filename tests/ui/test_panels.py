@@ -4,7 +4,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QColorDialog
 
-from leveleditor import Box, Level, LevelError, Sphere, generate
+from leveleditor import Box, LevelError, Sphere, generate
 from leveleditor.editing.edit import Edit
 from leveleditor.ui.outliner import layers
 from leveleditor.ui.tools.colors import PALETTE
@@ -389,24 +389,6 @@ def test_all_panels_hide_and_come_back_as_they_were(designer):
     designer.keys("Shift+F2", "F8", "F8")
     assert (docks.shown, views.width()) == before[:2]
     assert docks["outliner"].height() >= before[2] - 10
-
-
-def test_a_level_opens_with_the_first_tool_and_its_own_thickness(designer):
-    designer.tool("room")
-    designer.open(yard(Box(position=(0, 1.25, 0), size=(6, 2.5, 0.3))))
-    options = designer.window.workspace.options
-    assert (designer.window.interaction.tool_name, options.wall_thickness, options.floor_thickness) == ("move", 0.3, 0)
-    designer.open(Level())
-    assert designer.window.workspace.options.wall_thickness == 0
-
-
-def test_play_leaves_the_plan_where_the_designer_has_worked(designer):
-    designer.use_plan()
-    designer.tool("room")
-    designer.drag((-2, 0, -2), (4, 0, 3))
-    before = designer.place_of((4, 0, 3))
-    designer.keys("F5", "F5")
-    assert not designer.window.play.is_active and (designer.place_of((4, 0, 3)) - before).manhattanLength() <= 2
 
 
 def test_placing_a_sign_shows_the_inspector(designer):

@@ -197,3 +197,12 @@ def test_a_level_under_a_bare_roof_opens_with_the_roof_cut_away(designer):
     assert designer.document.selection == {"roof"}
     designer.open(yard(wall(), roof, wall("upstairs", base=2.5))).click((4, 2.5, 4))
     assert designer.document.selection == {"roof"}
+
+
+def test_play_leaves_the_plan_where_the_designer_has_worked(designer):
+    designer.use_plan()
+    designer.tool("room")
+    designer.drag((-2, 0, -2), (4, 0, 3))
+    before = designer.place_of((4, 0, 3))
+    designer.keys("F5", "F5")
+    assert not designer.window.play.is_active and (designer.place_of((4, 0, 3)) - before).manhattanLength() <= 2

@@ -138,6 +138,14 @@ def test_levels_are_played_in_order_and_progress_is_remembered(open_page):
     assert (first[:10], second) == ("1. One✓ 0:", "2. Two")
 
 
+def test_the_last_card_offers_to_save_first_and_only_once(open_page):
+    page = open_page(short())
+    page.keyboard.press("Enter")
+    walk_until(page, "h1:text-is('Finished!')")
+    titles = page.locator(".card button").all_text_contents()
+    assert (titles[:2], titles.count("Save My Tries")) == (["Save My Tries", "Play Again"], 1)
+
+
 def test_a_reload_returns_to_the_level_that_was_played_last_and_p_resumes(open_page):
     levels = short(name="One"), hall(name="Two", properties={"description": "Go on."})
     page = open_page(*levels, size=(740, 340), device_scale_factor=0.25)

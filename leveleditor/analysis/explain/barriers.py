@@ -32,13 +32,8 @@ class Barrier(NamedTuple):
         return [(term.removeprefix(NOT), term.startswith(NOT) == self.must_go) for term in self.item.when]
 
 
-def way_to_finish(graph: NavGraph, usable: Bools, start: int = START) -> Ints | None:
-    """Returns the path of a pawn for which every lock and condition gives way, through as few others as it can."""
-    return way_through(graph, usable, start, graph.finishing(graph.all_keys))
-
-
 def way_through(graph: NavGraph, usable: Bools, start: int, goals: Ints) -> Ints | None:
-    """Like `way_to_finish`, but the path ends with any of the edges `goals`."""
+    """Returns a path that ends with one of the edges `goals`, through as few locks and conditions as it can."""
     costs = graph.costs(graph.all_keys)
     costs[~usable] += HUGE_COST
     paths = graph.dijkstra(start, costs)

@@ -11,7 +11,6 @@ from leveleditor.analysis.explain.barriers import (
     shut_between,
     too_few_coins,
     way_through,
-    way_to_finish,
     why_barred,
 )
 from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_before
@@ -49,7 +48,8 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
     objects: list[LevelObject]
     cut = None
     hazards = _hazards_by(graph, nearest)
-    kill_height, path = graph.level.rules.kill_height, way_to_finish(graph, reachable.usable)
+    kill_height = graph.level.rules.kill_height
+    path = way_through(graph, reachable.usable, START, graph.finishing(graph.all_keys))
     lock = None if path is None else _first_lock(graph, reachable, path)
     if not graph.places["on_ground"].any() or (len(graph.places) == 1 and graph.places["harms"][0]):
         objects = hazards
@@ -198,7 +198,7 @@ def _first_barrier(graph: NavGraph, reachable: Reachable, path: Ints) -> tuple[B
 
 
 def _first_lock(graph: NavGraph, reachable: Reachable, path: Ints) -> LevelObject | None:
-    """Returns the first door or finish that can never be opened, on the `way_to_finish`."""
+    """Returns the first door or finish that can never be opened, on a path."""
     locks = [
         (int(met.argmax()), row)
         for row, item in graph.with_role("door", "finish")

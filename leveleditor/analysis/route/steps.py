@@ -18,8 +18,10 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
     roles = {*_VERBS, *(["coin"] if any(item.coins for item in level.objects) else [])}
     told = [(tick, kind == BOARDED, item) for tick, kind, item in events if kind == BOARDED or item.role in roles]
     steps: list[Step] = []
-    used = {term.removeprefix(NOT) for item in level.objects for term in item.when}
-    timed = {item.signal for item in level.objects if item.seconds}
+    # This runs after each edit, so a route that presses nothing does not search a large level.
+    wired = level.objects if any(item.role == "switch" for _, _, item in told) else ()
+    used = {term.removeprefix(NOT) for item in wired for term in item.when}
+    timed = {item.signal for item in wired if item.seconds}
     signals: dict[str, str] = {}  # "on" or "off", for those with no timer
     for _, group in groupby(told, _subject):
         (tick, rides, item), *rest = group

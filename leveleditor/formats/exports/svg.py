@@ -12,7 +12,7 @@ from leveleditor.formats.exports import svg_marks as svg
 from leveleditor.formats.exports.svg_marks import FAINT, INK, PAPER, ROUTE
 from leveleditor.formats.exports.svg_storey import Panel, drawn_shapes, drawn_symbols
 from leveleditor.formats.exports.writer import Job, Pin
-from leveleditor.geometry.arrays import Floats, norm, stacked, unit, vector
+from leveleditor.geometry.arrays import Floats, norm, stacked, true_runs, unit, vector
 from leveleditor.geometry.floors import SLACK, floor_top, suggested_storeys
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
@@ -137,7 +137,7 @@ def _drawn_route(route: Floats, floors: Sequence[float] | Floats, index: int, pa
 
 def _drawn_trail(trail: Floats, floors: Sequence[float] | Floats, index: int, panel: Panel) -> Iterator[str]:
     is_here = np.searchsorted(floors, trail[:, 1], side="right") == index
-    for first, last in np.flatnonzero(np.diff(is_here, prepend=False, append=False)).reshape(-1, 2).tolist():
+    for _, first, last in true_runs(is_here[None]).tolist():
         if last - first > 1:
             line = svg.path_through(_corners_of(panel.place(trail[first:last])))
             yield svg.element("path", class_="trail", d=line, stroke="#8a3ffc", stroke_width=0.55, opacity=0.6)

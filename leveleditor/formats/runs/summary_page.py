@@ -65,7 +65,7 @@ def _section(summary: Summary, level: Level | None) -> Iterator[str]:
     played_by = f" Played by {', '.join(summary.testers)}." if summary.testers else ""
     yield f"<p>{escape(summary.headline + '.' + played_by)}</p>"
     current = fingerprint(level) if level else ""
-    if older := sum(each not in ("", current) for each in summary.fingerprints if current):
+    if older := sum(run.origin.fingerprint not in ("", current) for run in summary.runs if current):
         words = f"{counted(older, 'try', 'tries')} played an older version of this level than the plan shows."
         yield f"<p><b>{words}</b></p>"
     if lines := spot_lines(summary):
@@ -82,9 +82,9 @@ def _section(summary: Summary, level: Level | None) -> Iterator[str]:
         pins += [Pin(note.position, _NOTE_COLOR, f"note {number}") for number, (_, note) in enumerate(summary.notes, 1)]
         trails = [
             part
-            for trail in summary.trails[:_MAX_TRAILS]
-            for part in np.split(trail.feet, np.flatnonzero(~trail.walked) + 1)
+            for run in summary.runs[:_MAX_TRAILS]
+            for part in np.split(run.trail.feet, np.flatnonzero(~run.trail.walked) + 1)
         ]
         yield svg.write(Job(level, pins=pins, trails=trails)).decode()
-        which = f"the first {_MAX_TRAILS} tries" if len(summary.trails) > _MAX_TRAILS else "the tries"
+        which = f"the first {_MAX_TRAILS} tries" if summary.tries > _MAX_TRAILS else "the tries"
         yield f'<p class="faint">The purple lines are {which}. One that was saved unfinished counts as given up.</p>'

@@ -10,7 +10,7 @@ import numpy as np
 from leveleditor.geometry.arrays import as_vec3, norm, stacked
 from leveleditor.model.values import Vec3
 from leveleditor.model.words import counted
-from leveleditor.play.runs.run import Note, Run, Trail
+from leveleditor.play.runs.run import Note, Run
 
 # In metres. Points this near to a spot count towards it.
 _SPOT_RADIUS = 2.5
@@ -35,8 +35,7 @@ class Summary(NamedTuple):
     deaths: list[Spot]
     gave_up: list[Spot]
     notes: list[tuple[str, Note]]
-    trails: list[Trail]
-    fingerprints: list[str]
+    runs: list[Run]
 
     @property
     def median(self) -> float | None:
@@ -74,8 +73,7 @@ def _summary(name: str, runs: list[Run]) -> Summary:
         _spots(deaths),
         _spots([as_vec3(run.trail.feet[-1]) for run in ended["playing"] if len(run.trail)]),
         [(run.origin.tester, note) for run in runs for note in run.notes],
-        [run.trail for run in runs],
-        [run.origin.fingerprint for run in runs],
+        runs,
     )
 
 

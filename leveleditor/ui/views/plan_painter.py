@@ -13,7 +13,7 @@ from leveleditor.editing.edit import with_field
 from leveleditor.editing.marks import Dots, Fill, Lines, Mark
 from leveleditor.formats.images import builtin_textures, overall_color
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import Floats, vector
+from leveleditor.geometry.arrays import Floats, true_runs, vector
 from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.outlines import shadows
 from leveleditor.geometry.projection import Projection
@@ -163,9 +163,8 @@ def paint_dot(painter: QPainter, place: QPointF, color: str, size: float, symbol
 def _draw_polylines(painter: QPainter, segments: Floats) -> Floats:
     """Draws the segments that join up, and returns the others. Apart, each short one would be a single dash."""
     joins = np.abs(segments[1:, 0] - segments[:-1, 1]).max(axis=1, initial=0) < 0.01
-    edges = np.flatnonzero(np.diff(joins, prepend=False, append=False))
     is_alone = np.ones(len(segments), bool)
-    for first, last in edges.reshape(-1, 2).tolist():
+    for _, first, last in true_runs(joins[None]).tolist():
         painter.drawPolyline(_polygon(np.concatenate([segments[first, :1], segments[first : last + 1, 1]])))
         is_alone[first : last + 1] = False
     return segments[is_alone]
