@@ -147,7 +147,7 @@ def level_files(paths: Sequence[Path], recursive: bool, output: Path | None = No
     def is_wanted(file: Path) -> bool:
         return not (is_inside and exports in _real(file).parents) and _is_level_file(file)
 
-    return _expand_folders(paths, recursive, is_wanted, ".json levels")
+    return _expand_folders(paths, recursive, is_wanted, ".json levels", "name the files directly")
 
 
 def every_level(paths: Sequence[Path], recursive: bool, options: ReadOptions) -> Inputs:
@@ -162,7 +162,9 @@ def every_level(paths: Sequence[Path], recursive: bool, options: ReadOptions) ->
 
 
 def run_files(paths: Sequence[Path], recursive: bool) -> Inputs:
-    return _expand_folders(paths, recursive, _is_run_file, "run files")
+    return _expand_folders(
+        paths, recursive, _is_run_file, "run files", "`leveleditor solve LEVELS -o FOLDER` writes some"
+    )
 
 
 def _is_level_file(path: Path) -> bool:
@@ -177,7 +179,9 @@ def _is_run_file(path: Path) -> bool:
     return holds_runs(path)
 
 
-def _expand_folders(paths: Sequence[Path], recursive: bool, is_wanted: Callable[[Path], bool], what: str) -> Inputs:
+def _expand_folders(
+    paths: Sequence[Path], recursive: bool, is_wanted: Callable[[Path], bool], what: str, if_none: str
+) -> Inputs:
     found = Inputs({}, {})
     for path in paths:
         if not is_folder(path):
@@ -188,7 +192,7 @@ def _expand_folders(paths: Sequence[Path], recursive: bool, is_wanted: Callable[
         # A pipeline must not pass because it never saw some levels.
         deeper = () if recursive else files_in(path, 1)
         missed = next((file for file in deeper if {file, file.parent}.isdisjoint(paths) and is_wanted(file)), None)
-        advice = f"add --recursive to read deeper ones, such as {missed}" if missed else "name the files directly"
+        advice = f"add --recursive to read deeper ones, such as {missed}" if missed else if_none
         if not files:
             found.refused.setdefault(path, f"{path}: this folder has no {what}; {advice}")
         elif missed:

@@ -28,7 +28,7 @@ from leveleditor.formats.disk import is_folder, is_same_file
 from leveleditor.model import progress
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.model.words import counted
+from leveleditor.model.words import counted, listed
 
 if TYPE_CHECKING:
     from leveleditor.formats.runs.bundles import Unreadable
@@ -82,6 +82,7 @@ def replay(
     reports += [unreadable(folder, message) for folder, message in inputs.refused.items()]
     found = without_repeats(each for path in inputs.files for each in open_runs(path))
     advice = "remove it, or restore its level" + "; --recursive looks deeper" * (is_folder(file) and not recursive)
+    advice = "first mend the levels that could not be read" if bad_levels else advice
     replays = _replays(levels[file], found) if file in levels else _matched_replays(levels, found, advice)
     for report, replayed in replays:
         if replayed is None:
@@ -95,6 +96,9 @@ def replay(
         if trace:
             table += csv_rows(report["file"], replayed)
         reports.append({"ok": passes(report, strict, as_recorded), **report})
+    played = {report.get("level") for report in reports}
+    if unplayed := [str(each) for each in levels if each != file and str(each) not in played]:
+        warn(f"{file}: no run was played on {listed(unplayed, 3)}")
     if is_piped:
         sys.stdout.buffer.writelines(table)
     elif trace:

@@ -58,7 +58,7 @@ def effects(old: Play, new: Play) -> list[str]:
         return [_VERDICTS[new.verdict] + detail]
     before, after = (f"{each.route_length:,.1f}" for each in (old, new))
     lines = [f"route {before} → {after} m" if before != after else f"the route is still {after} m"]
-    if round((old.seconds or 0) - (new.seconds or 0)):
+    if round(old.seconds or 0, 1) != round(new.seconds or 0, 1):
         lines.append(f"time {old.seconds:,.1f} → {new.seconds:,.1f} s")
     lines += [
         f"{title} is no longer needed"

@@ -271,7 +271,10 @@ TRAPS = {
     "gate that shuts behind the pawn": (shutting(), "and then never finish: the gate at (0, 4, -6) is shut"),
     "the same, with a hazard to leave by": (shutting(pad("hazard", 3, -9)), None),
     "the same, with a crusher to leave by": (shutting(deck(3, 3, -9, (0, -2.7, 0), size=1.9)), None),
-    "the same, with a checkpoint inside": (shutting(pad("hazard", 3, -9), CHECKPOINT), "and then never finish"),
+    "the same, with a checkpoint inside": (
+        shutting(pad("hazard", 3, -9), CHECKPOINT),
+        "is shut. A lost life only returns it to the checkpoint",
+    ),
     "respawn behind a gate that has shut": (hall(gate(-4, "a"), strip(-8), pad("hazard", 3, -12)), "is shut"),
     "coin left above a drop": (needing("all", ledge_start(item("coin", 3, 3, 1))), "without enough coins"),
     "one-way teleporter": (

@@ -43,3 +43,14 @@ def test_usual_mix_ups_are_answered_with_what_to_do(packed):
         save("a.json", hall())
     with pytest.raises(LevelError, match=r"solve\(level\).inputs"):
         save_run(hall(), solve(hall()), "a.run.json")
+
+
+def test_replay_names_levels_with_no_run_and_spares_the_run_of_a_damaged_level(packed):
+    Path("runs").mkdir()
+    assert "solve LEVELS -o FOLDER" in packed("replay", "levels", "runs", "-r").stderr
+    packed("solve", "levels/a.json", "-o", "runs/")
+    done = packed("replay", "levels", "runs", "-r")
+    assert done.returncode == 0 and f"no run was played on {Path('levels/more/b.json')}" in done.stderr
+    Path("levels/a.json").write_text("{")
+    said = packed("replay", "levels", "runs", "-r").stderr
+    assert "first mend the levels" in said and "remove it" not in said

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from leveleditor import Box, Level, Marker, Sphere, load, save
 from leveleditor.versions.diff import difference
+from leveleditor.versions.effects import Play, effects
 from leveleditor.versions.merge import merge
 from tests.analysis.halls import door, hall, item
 
@@ -142,3 +143,8 @@ def test_merge_warns_of_a_link_that_only_both_changes_together_break(leveleditor
     done = leveleditor("merge", "base.json", "ours.json", "theirs.json", "-o", "out.json")
     assert done.returncode == 0 and 'needs the key "cyan", which the level does not have' in done.stderr
     assert leveleditor("merge", "out.json", "out.json", "out.json", "-o", "again.json").stderr == ""
+
+
+def test_a_change_in_time_of_under_a_second_is_told():
+    old, new = (Play("solved", "", 20.0, seconds) for seconds in (4.2, 4.6))
+    assert "time 4.2 → 4.6 s" in effects(old, new)

@@ -420,3 +420,11 @@ def test_a_pit_right_across_a_room_grows_with_it(thickness, width, grows):
     plan.draw("push", (-6, 2), (-7, 2))
     floors = of_kind(plan, "floor")
     assert is_solid(floors, (-6.5, 0, 0), (-6.5, 0, 2), (-6.5, 0, -2)) == [not grows, True, True]
+
+
+@THICKNESSES
+def test_a_hole_dragged_from_wall_to_wall_is_a_pit(thickness):
+    plan = house(thickness, ceiling=False)
+    plan.draw("hole", (-6, -1), (0, 1))
+    assert is_solid(of_kind(plan, "floor"), (-3, 0, 0), (-3, 0, 2)) == [False, True]
+    assert not any(item.holes for item in of_kind(plan, "wall"))

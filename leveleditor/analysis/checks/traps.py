@@ -13,6 +13,7 @@ from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.dead_states import DeadStates, Trap
 from leveleditor.analysis.route.finder import RouteFinder, without_fragile_hazards
 from leveleditor.analysis.route.reach import Reach
+from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm, vector
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import kind_of
@@ -84,6 +85,9 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
         (words, objects), inside = _stuck(search, trap, cluster), cluster[trap.places[cluster]]
         if teleporter := _teleporter_into(graph, cluster):
             words, objects = f"{words}. {named(teleporter, 'The')} leads there", [*objects, teleporter]
+        if (row := trap.state.node.checkpoint) != NONE:
+            checkpoint = graph.actors[row]
+            words, objects = f"{words}. A lost life only returns it to {named(checkpoint)}", [*objects, checkpoint]
         yield Problem(
             "trap",
             f"The pawn can get to {place(middle)}{words}.",

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.analysis.explain.obstacles import cost_of, obstacle_in
-from leveleditor.analysis.findings import Obstacle, Solution, place
+from leveleditor.analysis.findings import Obstacle, Solution, named, place
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, UNLIMITED_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph, Reachable
 from leveleditor.analysis.graph.resurvey import resurveyed
@@ -149,8 +149,14 @@ class RouteFinder:
         """Chooses between "undecided" and "no-route", when the survey is complete and no plan is left."""
         graph = self.graph
         if doubts.is_timer_close:
-            timers = tuple(item.id for item in graph.actors if item.seconds)
-            message = "A timer may leave just enough time for a perfect run, but none was found. Give it a little more."
+            switches = [item for item in graph.actors if item.seconds]
+            timers, which = (
+                tuple(item.id for item in switches),
+                named(switches[0], "The") if len(switches) == 1 else "A timer",
+            )
+            message = (
+                f"{which} may leave just enough time for a perfect run, but none was found. Give it a little more."
+            )
             return Solution("undecided", obstacle=Obstacle(message, timers))
         if not doubts.is_certain:
             message = "No timing was found for the moving objects, but the search cannot rule one out."

@@ -32,6 +32,8 @@ from leveleditor.model.words import is_panel
 # In metres: a doorway is this much wider, and this much taller, than the pawn.
 _SPARE_WIDTH = 0.4
 _SPARE_HEIGHT = 0.3
+# In metres. A drag that strays this far from a wall is not along it.
+_AWAY_FROM_WALL = 1.5
 # In metres. Under this, a doorway goes up to the top of its wall.
 _MIN_LINTEL = 0.15
 # In metres: two sheets this near are the two sides of one wall, and are cut together.
@@ -149,6 +151,21 @@ class OpeningTool(Tool):
     def drag(self, press: Pointer) -> Drag | None:
         if (found := self._face_to_drag_on(press)) is None:
             return None
+        wall, on_face = found[0], self._drag_on(found, press)
+        if self._with_door or not wall.is_upright or abs(wall.normal @ press.ray.direction) >= _EDGE_ON:
+            return on_face
+        # From above, a drag from wall to wall begins on one of them, but means the floor.
+        floor = self._level_face(press, self.workspace.storeys.height, 0)
+        on_floor = self._drag_on(floor, press) if floor else on_face
+
+        def follow(pointer: Pointer) -> Proposal:
+            point = pointer.on_level(wall.corner[1])
+            is_away = point is not None and abs((point - wall.corner) @ wall.normal) > _AWAY_FROM_WALL
+            return (on_floor if is_away else on_face)(pointer)
+
+        return follow
+
+    def _drag_on(self, found: tuple[_Face, Floats], press: Pointer) -> Drag:
         face, start, self._sight = found[0], self._snapped(*found, press), press.ray.direction
         edge_on = abs(face.normal @ press.ray.direction) < _EDGE_ON
 
@@ -193,10 +210,13 @@ class OpeningTool(Tool):
         found = self._face_at(press)
         if self._with_door or (found and not found[0].lies_along_grid):
             return found
-        point = press.on_level(found[0].corner[1] if found else self.workspace.storeys.height)
-        if point is None:
+        height, thickness = (found[0].corner[1], found[0].thickness) if found else (self.workspace.storeys.height, 0)
+        return self._level_face(press, height, thickness)
+
+    def _level_face(self, press: Pointer, height: float, thickness: float) -> tuple[_Face, Floats] | None:
+        if (point := press.on_level(height)) is None:
             return None
-        face = _Face.level_through(point, self.workspace.options.snap.grid, found[0].thickness if found else 0)
+        face = _Face.level_through(point, self.workspace.options.snap.grid, thickness)
         return face, face.measure(point)
 
     def _snapped(self, face: _Face, spot: Floats, pointer: Pointer) -> Floats:
