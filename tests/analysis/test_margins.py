@@ -43,3 +43,30 @@ def test_a_walk_round_is_preferred_to_a_perfect_jump():
 
 def test_the_shorter_of_two_jumps_is_preferred_though_it_is_out_of_the_way():
     assert solve(hall(box((3.5, -0.1, -7), (1, 0.2, 2)), gap=4.7)).margin > 0.2
+
+
+@pytest.mark.parametrize(("seconds", "code"), [(0.5, "no-route"), (1.3, "undecided"), (1.45, "tight-margin")])
+def test_a_timer_that_is_too_short_has_a_fix_that_leaves_time_to_spare(seconds, code):
+    level = hall(switch(0, -2, seconds=seconds), gate(-12, "!a"))
+    (problem,) = check(level)
+    assert (problem.code, problem.fix.title, '"a" switch' in problem.message) == (
+        code,
+        "Set the timer to 3 s",
+        seconds > 1,
+    )
+    mended = problem.fix(level)
+    assert check(mended) == [] and solve(mended).steps[0].text.endswith("gives 3 s for the gate at (0, 4, -12)")
+
+
+def test_a_longer_timer_is_not_offered_if_it_would_not_be_enough():
+    level = hall(switch(0, -2, seconds=0.5), gate(-10, "!a"), gate(-13, "!b"), switch(0, -19, "b"))
+    assert "timer" not in getattr(check(level)[0].fix, "title", "")
+
+
+@pytest.mark.parametrize("phase", [0, 0.2, 0.4, 0.6, 0.8])
+def test_the_route_waits_for_a_ferry_that_it_could_jump_from(phase):
+    ferry = box(
+        (0, 0.06, -7.02), (2, 0.12, 2), motion={"path": [(0, 0, -3.96)], "speed": 2.5, "pause": 1.5, "phase": phase}
+    )
+    solution = solve(hall(ferry, gap=6, start=(-3, 0.01, -1)))
+    assert solution and solution.margins == ()

@@ -14,6 +14,7 @@ from leveleditor.model import presets
 from leveleditor.ui.checks.place_list import Place, PlaceList
 from leveleditor.ui.widgets.basics import column, reveal
 from tests.analysis.halls import hall
+from tests.analysis.test_mechanisms import gate, switch
 from tests.levels import count_near, floor, wall, yard
 from tests.ui.designer import settle, wait_until
 
@@ -317,3 +318,27 @@ def test_the_route_is_watched_in_the_whole_view(checking):
     assert views.viewport.width() == views.width()
     checking.keys("Esc")
     assert views.shows_plan
+
+
+def test_the_blame_moves_on_when_the_first_cause_is_changed_to_do_no_harm(checking):
+    document = checking.document
+    verdict(checking)
+    for name, item in (
+        ("first", wall("first", 0, 0, 16)),
+        ("second", wall("second", 0, -2, 16)),
+        ("shorten", wall("first", 6, 0, 2)),
+    ):
+        document.apply(Edit([item]), name)
+        assert verdict(checking).startswith("No route")
+    assert checking.window.checker.problems[0].message.startswith('No route since "second".')
+
+
+@pytest.mark.parametrize(("seconds", "opening"), [(0.5, "No route"), (1.3, "Undecided")])
+def test_an_edit_that_shortens_a_timer_is_named_with_the_time_that_would_do(checking, seconds, opening):
+    document = checking.open(hall(timer := switch(0, -2, seconds=5, id="timer"), gate(-12, "!a"))).document
+    verdict(checking)
+    document.apply(Edit([replace(timer, seconds=seconds)]), "Hurry")
+    verdict(checking)
+    (problem,) = checking.window.checker.problems
+    assert problem.message.startswith(f'{opening} since "Hurry".') and problem.fix.title == "Take that back"
+    assert problem.message.endswith("To keep the edit, set the timer to 3 s.")

@@ -1,5 +1,6 @@
 """Checks that the pawn can reach the finish and every pickup."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,10 @@ from leveleditor.model.values import ZERO
 
 # Measuring a pickup against every place is slow, so only this many get a distance and a fix.
 _MAX_MEASURED = 100
+# In seconds. Timers are tried this much longer to see what they need, and a fix leaves at least the second to spare.
+_TRIAL_SECONDS, _SECONDS_TO_SPARE = 30.0, 0.75
+# In seconds. A longer timer is never taken to be too short.
+_LONGEST_TIMER = 600
 # Each of these roles has a problem code "unreachable-<role>".
 _PICKUP_ROLES = ("key", "checkpoint", "coin")
 
@@ -37,7 +42,7 @@ def no_route(reach: Reach) -> Iterator[Problem]:
             problem = replace(
                 problem, replay=reach.attempt(problem.position, cut.end if cut else None, jumps=bool(cut))
             )
-        yield replace(problem, fix=_switch_moved(reach, obstacle.object_ids))
+        yield replace(problem, fix=_switch_moved(reach, obstacle.object_ids) or _more_time(reach, obstacle.object_ids))
 
 
 def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
@@ -49,18 +54,45 @@ def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
     return None
 
 
+def _more_time(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
+    """Returns the fix for a reason that names timers, if the level can be finished with longer ones."""
+    timers = {
+        item.id: item for item in reach.graph.actors if item.id in ids and 0 < (item.seconds or 0) < _LONGEST_TIMER
+    }
+    longer = {key: replace(item, seconds=(item.seconds or 0) + _TRIAL_SECONDS) for key, item in timers.items()}
+    if not longer:
+        return None
+    margins = finder_for(reach.graph, (longer.get(item.id, item) for item in reach.level.objects)).solve().margins
+    # The tightest come first, and so are written last.
+    spare = {each.object_id: each.seconds - _TRIAL_SECONDS for each in reversed(margins)}
+    return _lengthened([(item, spare[key]) for key, item in timers.items() if key in spare])
+
+
+def _lengthened(timers: list[tuple[LevelObject, float]]) -> Fix | None:
+    """Each timer comes with the seconds that it leaves to spare, which are negative if it is too short."""
+    short = [
+        replace(item, seconds=float(math.ceil((item.seconds or 0) - spare + _SECONDS_TO_SPARE)))
+        for item, spare in timers
+        if spare < _SECONDS_TO_SPARE
+    ]
+    if len(short) == 1:
+        return replacing(f"Set the timer to {short[0].seconds:g} s", *short)
+    return replacing(f"Lengthen {len(short)} timers", *short) if short else None
+
+
 def tight_margins(reach: Reach) -> Iterator[Problem]:
     solution = reach.solution
     for margin in (each for each in solution.margins if each.seconds < TIGHT_MARGIN):
         if margin.end is None:
             switch = next(item for item in reach.graph.actors if item.id == margin.object_id)
             objects, what = [switch], f"leaves {margin.seconds:.2f} s to spare after {named(switch)}"
+            fix = _lengthened([(switch, margin.seconds)])
         else:
             ends = np.array([norm(reach.graph.feet - each).argmin() for each in (margin.position, margin.end)])
-            objects = reach.floors_under(ends)
+            objects, fix = reach.floors_under(ends), None
             what = f"has a jump at {place(margin.position)} that must be timed to within {margin.seconds:.2f} s"
         message = f"Even the most forgiving route {what}."
-        yield Problem("tight-margin", message, ids_of(objects), margin.position, replay=Replay.of(solution.inputs))
+        yield Problem("tight-margin", message, ids_of(objects), margin.position, fix, Replay.of(solution.inputs))
 
 
 def unsurveyed(reach: Reach) -> Iterator[Problem]:

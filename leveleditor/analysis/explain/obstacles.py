@@ -17,13 +17,14 @@ from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_be
 from leveleditor.analysis.findings import Cut, Obstacle, Replay, key_words, metres, named, place
 from leveleditor.analysis.graph.nav_graph import START, Keys, NavGraph, Reachable
 from leveleditor.core.records import NONE
-from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, as_vec3, norm
+from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, as_vec3, norm
 from leveleditor.geometry.boxes import Volumes
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
-from leveleditor.model.values import Vec3
+from leveleditor.model.values import ZERO, Vec3
 from leveleditor.model.wiring import coins_needed
+from leveleditor.model.words import kind_of
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import held_of, steps_of
 from leveleditor.play.simulation import simulate
@@ -99,6 +100,8 @@ def obstacle_in(graph: NavGraph, reachable: Reachable, movers: Collection[int]) 
             cause, objects = f"{cause}. {short[0]}", [short[1]]
         if cut := cut_between(graph, graph.standing(reachable.reached), leading_to(graph, finish)):
             cause += f". {cut.message}"
+    if cut and (covered := _mover_covered_by(graph, cut.object_ids)):
+        cause, objects = f"{cause}. It covers {named(covered)}, so the pawn cannot ride that", [*objects, covered]
     ids = tuple(dict.fromkeys([*(cut.object_ids if cut else ()), *(item.id for item in (*objects, finish))]))
     return Obstacle(" ".join(f"{part}." for part in (cause, how_near) if part), ids, nearest, round(distance, 3), cut)
 
@@ -157,6 +160,19 @@ def _hazards_by(graph: NavGraph, feet: Vec3) -> list[LevelObject]:
     volumes = volumes_of(still, pawn)
     gaps = gaps_to(volumes, pawn, np.array([feet]))[:, 0]
     return [still[volumes.owner[gaps.argmin()]]] if gaps.min(initial=np.inf) < graph.survey.cell else []
+
+
+def _mover_covered_by(graph: NavGraph, ids: Collection[str]) -> LevelObject | None:
+    """Returns a ferry or a lift whose top lies inside one of these objects that is a hazard, on some of its way."""
+    pawn = graph.level.pawn
+    hazards = volumes_of([item for _, item in graph.with_role("hazard") if item.id in ids], pawn)
+    for item in graph.actors if len(hazards) else ():
+        if item.motion and kind_of(item) in ("ferry", "lift"):
+            top = np.where(UP > 0, volumes_of([item], pawn).owner_bounds()[1][0], item.position)
+            stops = top + np.array([ZERO, *item.motion.path])
+            if hazards.distances(np.concatenate([stops, (stops[1:] + stops[:-1]) / 2])).min() < TOUCH:
+                return item
+    return None
 
 
 def gaps_to(volumes: Volumes, pawn: Pawn, feet: Floats) -> Floats:

@@ -314,8 +314,11 @@ class Driver:
         goal_places = set(graph.target[goals].tolist())
         to_go[[place for place in goal_places if np.isinf(to_go[place])]] = 0
         deadline = max((tick for tick, _ in self._lapses(snapshot)), default=0) if leg.is_race else math.inf
+        # Where the plan needs no jump, a player would sooner wait for the movers to come round than risk one.
+        patience = 0.0 if graph.jumps[edges[: min(safe.values(), default=None)]].any() else self._cycles.ticks[first]
+        is_open = np.isfinite(costs) | goals
         for time_step in _TIME_STEPS:
-            search = TimedSearch(graph, self._bot, self._cycles, time_step, np.isfinite(costs) | goals, to_go, deadline)
+            search = TimedSearch(graph, self._bot, self._cycles, time_step, is_open, to_go, deadline, patience)
             for after, place in search.snapshots(snapshot, first, goals):
                 if self._has_gained(after, leg) or (place in goal_places and self._ends_leg(after, leg)):
                     return after, place, len(edges)

@@ -1,5 +1,6 @@
 """Tells a route as a list of steps, from the events of playing it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -7,7 +8,7 @@ from leveleditor.analysis.findings import Step, named
 from leveleditor.core.records import BOARDED, TICK
 from leveleditor.geometry.arrays import Floats, as_vec3
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import NOT, LevelObject
+from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import counted
 
 _VERBS = {"key": "Take", "door": "Open", "switch": "Press", "teleporter": "Go through", "spring": "Bounce on"}
@@ -20,12 +21,15 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
     steps: list[Step] = []
     # This runs after each edit, so a route that presses nothing does not search a large level.
     wired = level.objects if any(item.role == "switch" for _, _, item in told) else ()
-    used = {term.removeprefix(NOT) for item in wired for term in item.when}
+    users = defaultdict[str, list[LevelObject]](list)
+    for item in wired:
+        for name in item.signal_names if item.when else ():
+            users[name].append(item)
     timed = {item.signal for item in wired if item.seconds}
     signals: dict[str, str] = {}  # "on" or "off", for those with no timer
     for _, group in groupby(told, _subject):
         (tick, rides, item), *rest = group
-        if item.role == "switch" and item.signal not in used:
+        if item.role == "switch" and item.signal not in users:
             continue
         now = ""
         if item.role == "switch" and item.signal not in timed:
@@ -36,7 +40,9 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
         if item.role == "coin":
             text = f"Collect {counted(len(rest) + 1, 'coin')}"
         else:
-            text = f"{'Ride' if rides else _VERBS[item.role]} {named(item)}" + _purpose(item, now)
+            text = f"{'Ride' if rides else _VERBS[item.role]} {named(item)}" + _purpose(
+                item, now, users.get(item.signal, [])
+            )
         steps.append(Step(text, round(tick * TICK, 2), as_vec3(positions[tick - 1].round(3)), item.id))
     end = len(positions) - 1
     return (*steps, Step("Reach the finish", round(end * TICK, 2), as_vec3(positions[end].round(3))))
@@ -47,9 +53,10 @@ def _subject(event: tuple[int, bool, LevelObject]) -> object:
     return "coin" if item.role == "coin" else (item.id, tick if item.action == "toggle" else None)
 
 
-def _purpose(item: LevelObject, now: str) -> str:
+def _purpose(item: LevelObject, now: str, users: list[LevelObject]) -> str:
     if item.seconds:
-        return f", which gives {item.seconds:g} s"
+        worked = [each for each in users if each.role != "decor"]
+        return f", which gives {item.seconds:g} s" + (f" for {named(worked[0])}" if len(worked) == 1 else "")
     if item.action == "toggle" and now:
         return f", to turn it {now}"
     return ", to turn it off" if item.action == "off" else ""

@@ -2,7 +2,8 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -33,6 +34,9 @@ _SAME_OFFSET, _LATER_TICKS = 0.15, 30
 _WAIT_STEP, _MAX_WAITS = 5, 40
 # No wait for a moment is longer than this many ticks.
 _MAX_WAIT = 200_000
+
+# Games, each with the place that the pawn has got to.
+_Arrivals = Iterator[tuple[Snapshot, int]]
 
 
 class Cycles:
@@ -118,49 +122,65 @@ def common_period(periods: Floats) -> tuple[float, bool]:
 class TimedSearch:
     """Searches all that open edges, waits and hops can reach. Times within a `time_step` of ticks count as one.
 
-    It does not go on after a switch has changed a signal, or after the tick `deadline`.
+    It does not go on after a switch has changed a signal, or after the tick `deadline`. A jump is tried only after
+    every walk that is at most `jump_penalty` ticks slower.
     """
 
     def __init__(
-        self, graph: NavGraph, bot: Bot, cycles: Cycles, time_step: int, is_open: Bools, to_go: Floats, deadline: float
+        self,
+        graph: NavGraph,
+        bot: Bot,
+        cycles: Cycles,
+        time_step: int,
+        is_open: Bools,
+        to_go: Floats,
+        deadline: float,
+        jump_penalty: float,
     ) -> None:
-        self._deadline = deadline
+        self._deadline, self._jump_penalty = deadline, jump_penalty
         self._graph, self._bot, self._cycles, self._time_step = graph, bot, cycles, time_step
         self._is_open, self._to_go = is_open, to_go
         self._ticks_per_metre = 1 / max(graph.survey.speed * TICK, 1e-9)
-        self._heap: list[tuple[float, int, Snapshot, int, bool]] = []
+        self._heap: list[tuple[float, int, Callable[[], _Arrivals]]] = []
         self._order = count()
         self._seen: set[tuple[int, int]] = set()
         self._steps: dict[int, list[tuple[int, int, float]]] = {}
         self._landings: dict[int, list[int]] = {}
         self.tried, self.passed = np.zeros((2, len(is_open)), bool)
 
-    def snapshots(self, start: Snapshot, first: int, goals: Bools) -> Iterator[tuple[Snapshot, int]]:
+    def snapshots(self, start: Snapshot, first: int, goals: Bools) -> _Arrivals:
         """Yields snapshots with their places, best first.
 
         The `goals` edges are played even if they lead nowhere new.
         """
-        self._start = start
+        self._start, self._goals = start, goals
         self._add(start, first)
         while self._heap:
-            rank, _, snapshot, place, hops = heapq.heappop(self._heap)
-            if hops:
-                yield from self._hop(snapshot, place)
-                continue
-            if self._cycles.can_hop[place]:
-                heapq.heappush(self._heap, (rank + _HOP_PENALTY, next(self._order), snapshot, place, True))
-            for edge, target, ticks in self._steps_from(place):
-                if (goals[edge] and not self._graph.is_straight[edge]) or self._is_new(target, snapshot.ticks + ticks):
-                    after = self._bot.take(snapshot, self._graph, edge, must_stop=False)
-                    self.tried[edge] = True
-                    self.passed[edge] |= after is not None
-                    yield from self._offer(after, target, snapshot.ticks + ticks)
-            can_wait = self._cycles.ticks[place] and self._graph.places["on_ground"][place]
-            if can_wait and self._is_new(place, snapshot.ticks + self._time_step):
-                after = self._bot.go_to(snapshot, self._graph, place, wait=self._time_step)
-                yield from self._offer(after, place, snapshot.ticks + self._time_step)
+            yield from heapq.heappop(self._heap)[2]()
 
-    def _hop(self, snapshot: Snapshot, place: int) -> Iterator[tuple[Snapshot, int]]:
+    def _expand(self, snapshot: Snapshot, place: int, rank: float) -> _Arrivals:
+        steps, jumps = self._steps_from(place), self._graph.jumps
+        if self._cycles.can_hop[place]:
+            self._push(rank + _HOP_PENALTY, partial(self._hop, snapshot, place))
+        if self._jump_penalty and (later := [step for step in steps if jumps[step[0]]]):
+            self._push(rank + self._jump_penalty, partial(self._play, snapshot, later))
+            steps = [step for step in steps if not jumps[step[0]]]
+        yield from self._play(snapshot, steps)
+        can_wait = self._cycles.ticks[place] and self._graph.places["on_ground"][place]
+        if can_wait and self._is_new(place, snapshot.ticks + self._time_step):
+            after = self._bot.go_to(snapshot, self._graph, place, wait=self._time_step)
+            yield from self._offer(after, place, snapshot.ticks + self._time_step)
+
+    def _play(self, snapshot: Snapshot, steps: list[tuple[int, int, float]]) -> _Arrivals:
+        for edge, target, ticks in steps:
+            is_goal = self._goals[edge] and not self._graph.is_straight[edge]
+            if is_goal or self._is_new(target, snapshot.ticks + ticks):
+                after = self._bot.take(snapshot, self._graph, edge, must_stop=False)
+                self.tried[edge] = True
+                self.passed[edge] |= after is not None
+                yield from self._offer(after, target, snapshot.ticks + ticks)
+
+    def _hop(self, snapshot: Snapshot, place: int) -> _Arrivals:
         graph, pawn = self._graph, self._graph.level.pawn
         if place not in self._landings:
             found = graph.survey.places_at(graph.feet[place] + _HOPS * graph.survey.cell).tolist()
@@ -189,7 +209,7 @@ class TimedSearch:
     def _is_new(self, place: int, tick: float) -> bool:
         return self._key(place, tick) not in self._seen
 
-    def _offer(self, after: Snapshot | None, place: int, expected: float) -> Iterator[tuple[Snapshot, int]]:
+    def _offer(self, after: Snapshot | None, place: int, expected: float) -> _Arrivals:
         if after is not None:
             yield after, place
             is_late = after.ticks > self._deadline
@@ -199,4 +219,7 @@ class TimedSearch:
 
     def _add(self, snapshot: Snapshot, place: int) -> None:
         rank = snapshot.ticks + _HEURISTIC_WEIGHT * self._ticks_per_metre * self._to_go[place]
-        heapq.heappush(self._heap, (rank, next(self._order), snapshot, place, False))
+        self._push(rank, partial(self._expand, snapshot, place, rank))
+
+    def _push(self, rank: float, moves: Callable[[], _Arrivals]) -> None:
+        heapq.heappush(self._heap, (rank, next(self._order), moves))

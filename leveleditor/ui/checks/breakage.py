@@ -1,5 +1,6 @@
 """Tells which edits broke a level that was proved, and how to take them back."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -29,18 +30,27 @@ class Breakage:
         has_old_settings = self.settings is None or self.settings[0] == document.settings
         return has_old_settings and all(document.objects.get(key) == item for key, item in self.before.items())
 
+    def is_outdated(self, document: Document, blockers: Collection[str]) -> bool:
+        """Whether the blamed objects have been changed again, and the search now finds others in the way."""
+        return bool(blockers and self._changed_since(document)) and self.before.keys().isdisjoint(blockers)
+
+    def _changed_since(self, document: Document) -> int:
+        return sum(document.objects.get(key) != item for key, item in self.after.items())
+
     def blamed(self, problem: Problem, decided: Decided, document: Document) -> Problem:
         """Returns the problem with the edits as its cause, and a fix that keeps any later edits to other objects."""
         assert decided.obstacle is not None and decided.broken_at is not None
         ids = tuple(key for key in self.before if key in document.objects)
-        rest = problem.message.removeprefix("No route. ")
+        verdict, _, rest = problem.message.partition(". ")
         # The search knows no history, and may blame an old wall when a new one is the cause.
         if ids and decided.obstacle.cut and {*ids}.isdisjoint(decided.obstacle.object_ids):
             rest = rest.removeprefix(decided.obstacle.message).lstrip()
-        message = f"No route since {self.words}. The last good route breaks at {place(decided.broken_at)}. {rest}"
+        message = f"{verdict} since {self.words}. The last good route breaks at {place(decided.broken_at)}. {rest}"
+        if problem.fix:
+            message = f"{message.rstrip()} To keep the edit, {problem.fix.title.lower()}."
         put, remove = tuple(filter(None, self.before.values())), tuple(key for key in ids if not self.before[key])
         old, new = self.settings or (None, document.settings)
-        since = sum(document.objects.get(key) != item for key, item in self.after.items())
+        since = self._changed_since(document)
         title = "Take that back" + f", and later changes to {counted(since, 'object')}" * bool(since)
         fix = Fix(title, put, remove, old) if new == document.settings else None
         return replace(problem, message=message.rstrip(), object_ids=ids, position=decided.broken_at, fix=fix)
@@ -53,13 +63,20 @@ class ProvedState:
     decided: Decided
     done: list[Step]
 
-    def breakage(self, document: Document) -> Breakage | None:
-        """Compares the history with what it was. A step holds the values of the side that the level is not on."""
+    def breakage(self, document: Document, of: Collection[str] = ()) -> Breakage | None:
+        """Compares the history with what it was, perhaps only the steps that changed some objects.
+
+        A step holds the values of the side that the level is not on.
+        """
         done = document.history.steps[: document.history.position]
         pairs = enumerate(zip(self.done, done, strict=False))
         common = next((count for count, (old, new) in pairs if old is not new), min(len(done), len(self.done)))
         # With no other step, the last one has gone on, as a number does that is scrubbed.
         undone, added = self.done[common:], done[common:] or done[-1:] * (len(self.done) == common)
+        if of:
+            added, undone = (
+                [step for step in some if not step.objects.keys().isdisjoint(of)] for some in (added, undone)
+            )
         steps = [*reversed(added), *undone]
         before = {key: item for step in steps for key, item in step.objects.items()}
         before = {key: item for key, item in before.items() if document.objects.get(key) != item}

@@ -143,15 +143,7 @@ class Checker(QObject):
             self._edited.clear()
         elif isinstance(answer, Decided):
             self.decided, self.is_decided = answer, True
-            history = self._document.history
-            if answer.verdict == "solved":
-                self._proved, self._breakage = ProvedState(answer, history.steps[: history.position]), None
-            elif self._last_broken and self._last_broken[0] is history.last_done and not self._breakage:
-                self._breakage = self._last_broken[1]
-            elif self._proved and (not self._breakage or self._breakage.is_taken_back(self._document)):
-                self._breakage = self._proved.breakage(self._document)
-            if self._breakage:
-                self._last_broken = history.last_done, self._breakage
+            self._find_breakage(answer)
             self.problems = [each for each in self.problems if each.code not in NO_ROUTE_CODES]
             if answer.verdict == "no-route" and answer.obstacle and answer.obstacle.nearest:
                 # The other checks take seconds more, and the cause should not wait for them.
@@ -166,10 +158,27 @@ class Checker(QObject):
             self.failure = answer.cause
         self.changed.emit()
 
+    def _find_breakage(self, answer: Decided) -> None:
+        document, history = self._document, self._document.history
+        blockers = answer.obstacle.cut.object_ids if answer.obstacle and answer.obstacle.cut else ()
+        if answer.verdict == "solved":
+            self._proved, self._breakage = ProvedState(answer, history.steps[: history.position]), None
+        elif self._last_broken and self._last_broken[0] is history.last_done and not self._breakage:
+            self._breakage = self._last_broken[1]
+        elif self._proved and (not self._breakage or self._breakage.is_taken_back(document)):
+            self._breakage = self._proved.breakage(document)
+        elif self._proved and self._breakage and self._breakage.is_outdated(document, blockers):
+            self._breakage = self._proved.breakage(document, blockers) or self._breakage
+        if self._breakage:
+            self._last_broken = history.last_done, self._breakage
+
     def _with_breakage(self, problem: Problem) -> Problem:
-        if problem.code in NO_ROUTE_CODES and self._breakage and self.decided and self.decided.broken_at:
-            return self._breakage.blamed(problem, self.decided, self._document)
-        return problem
+        decided = self.decided
+        if not (self._breakage and decided and decided.broken_at and decided.obstacle):
+            return problem
+        # Other checks can be undecided too.
+        is_verdict = problem.message.startswith(verdict_problem(decided.verdict, decided.obstacle).message)
+        return self._breakage.blamed(problem, decided, self._document) if is_verdict else problem
 
     def _show_route(self) -> None:
         decided, marks = self.decided if self.switches["route"] else None, list[Mark]()
