@@ -1,7 +1,8 @@
-"""How signals look, in play, in a replay and in the editor's preview."""
+"""How signals and locks look, in play, in a replay and in the editor's preview."""
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from leveleditor.editing.overlays import Overlay
 from leveleditor.geometry.arrays import AXES, UP, Floats
 from leveleditor.geometry.outlines import circle, outlines, polyline
 from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.presets import signal_color
+from leveleditor.model.presets import key_color, signal_color
+from leveleditor.model.roles import ROLES
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import NOT, LevelObject
 from leveleditor.model.wiring import is_present
@@ -22,6 +24,8 @@ _PIECES = 32
 # More objects than this get no outline, which keeps a flip within one frame.
 _MAX_OUTLINED = 500
 _LIT = "#ffffff"
+# A locked finish stands behind this many bars, each this many metres thick.
+_BARS, _BAR_THICKNESS = 11, 0.05
 
 
 class Shown(NamedTuple):
@@ -90,6 +94,20 @@ def lamp(switch: LevelObject, pawn: Pawn, pieces: int = _PIECES) -> list[Fill | 
 
     disc = fan(np.vstack([top, ring(0.75)[: pieces + 1]]))
     return [Fill(disc, _LIT + "e0"), Lines(polyline(ring(1.15)), signal_color(switch.signal), 4)]
+
+
+def bars(finish: LevelObject, pawn: Pawn) -> list[Fill]:
+    """A cage for a finish that needs keys or coins, in their colours. From afar, it would otherwise seem open."""
+    colors = [*map(key_color, finish.key_names), *[ROLES["coin"].color] * bool(finish.coins)]
+    if finish.motion or not colors:
+        return []
+    low, high = (corner[0] for corner in volumes_of([finish], pawn, colliders=False).owner_bounds())
+    radii, height = (high - low) / 2 + 2 * _BAR_THICKNESS, UP * (high - low)
+    feet = circle((low + high - height) / 2, AXES[0] * radii, AXES[2] * radii, _BARS)[:_BARS]
+    # A bar is two crossed strips, so that it shows from every side.
+    sides = AXES[::2] * _BAR_THICKNESS / 2
+    bar = np.concatenate([fan(np.array([-side, side, side + height, height - side])) for side in sides])
+    return [Fill(bar + foot, color) for foot, color in zip(feet, cycle(colors))]
 
 
 def _pieces_left(switch: LevelObject, timers: Mapping[str, float]) -> int:

@@ -73,11 +73,12 @@ class Storeys:
 
     @property
     def band(self) -> tuple[float, float]:
-        """The heights that belong to this storey: from its floor to just under its ceiling."""
+        """The heights that this storey shows: from its floor to just under its ceiling. The lowest has its pits too."""
         room = self.storey_height if self.above is None else min(self.storey_height, self.above - self.height)
         ceiling = round(self.height + room, DECIMALS)
         slab = max((each for each, count in self._slabs.get(ceiling, {}).items() if count > 0), default=0.0)
-        return self.height - SLACK, self.height + max(room - min(slab, room / 3) - SLACK, SLACK)
+        bottom = -np.inf if self.below is None else self.height - SLACK
+        return bottom, self.height + max(room - min(slab, room / 3) - SLACK, SLACK)
 
     @property
     def span(self) -> tuple[float, float]:

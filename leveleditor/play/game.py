@@ -156,6 +156,11 @@ class Game:
         return int(self._state["respawns"])
 
     @property
+    def lapses(self) -> int:
+        """How often a timer has run out."""
+        return int(self._state["lapses"])
+
+    @property
     def relocations(self) -> int:
         """How often the pawn has been put somewhere else, by a respawn or a teleporter."""
         return self.respawns + int(self._state["teleports"])
@@ -224,11 +229,15 @@ class Game:
         """The role of a locked door or finish that the pawn touches, and the keys and the coins that it still needs."""
         for owner in self._touched()["owner"].tolist():
             item = self.level.objects[owner]
-            keys = tuple(name for name in dict.fromkeys(item.key_names) if name not in self.keys)
-            coins = max(coins_needed(item, self.coin_total) - self.coins, 0)
+            keys, coins = self.lacking_for(item)
             if (keys or coins) and item.role in LOCKED_ROLES:
                 return item.role, keys, coins
         return None
+
+    def lacking_for(self, item: LevelObject) -> tuple[tuple[str, ...], int]:
+        """Returns the keys and the number of coins that a door or a finish still needs."""
+        keys = tuple(name for name in dict.fromkeys(item.key_names) if name not in self.keys)
+        return keys, max(coins_needed(item, self.coin_total) - self.coins, 0)
 
     def _touched(self) -> Records:
         return self._compiled.simulator.touching(self._states, self._bits)

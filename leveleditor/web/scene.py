@@ -9,7 +9,7 @@ from leveleditor.core.image import Contents
 from leveleditor.core.light_records import LIGHT_HEAD, light_sizes
 from leveleditor.core.records import Records
 from leveleditor.editing.marks import Fill, Lines, corners_of
-from leveleditor.editing.signal_display import absent_outlines, changed_outlines, lamp
+from leveleditor.editing.signal_display import absent_outlines, bars, changed_outlines, lamp
 from leveleditor.geometry.arrays import Bounds, Ints, stacked
 from leveleditor.geometry.coplanar import FaceRanks
 from leveleditor.geometry.meshes import BILLBOARD, VERTEX, MeshKey, mesh_for
@@ -147,7 +147,7 @@ def _uniforms(level: Level) -> dict[str, list[float]]:
 
 
 def _marks(actors: Sequence[LevelObject], pawn: Pawn) -> Json:
-    """Returns the outlines and the lamps that show signals. Each is drawn while its actor is in some state."""
+    """Returns the marks that show signals and locks. Each is drawn while its actor is in some state."""
     marks, parts, first = [], [np.zeros(0, _MARK_VERTEX)], 0
     for row, item in enumerate(actors):
         for state, mark in _marks_of(item, pawn):
@@ -167,3 +167,5 @@ def _marks_of(item: LevelObject, pawn: Pawn) -> Iterator[tuple[str, Fill | Lines
         yield from (("changed", mark) for mark in changed_outlines([item], pawn))
     if item.role == "switch":
         yield from (("lit", mark) for mark in lamp(item, pawn))
+    if item.role == "finish":
+        yield from (("locked", mark) for mark in bars(item, pawn))

@@ -80,6 +80,10 @@ window.addEventListener("keydown", (event) => {
     /** @type {HTMLElement | null} */ (shade.querySelector(".first"))?.click();
   else if (!isTyping && (event.code === "ArrowDown" || event.code === "ArrowUp"))
     moveFocus(event.code === "ArrowUp" ? -1 : 1);
+  else if (event.target instanceof HTMLButtonElement && (event.code === "ArrowRight" || event.code === "ArrowLeft")) {
+    // These turn the view in play, so one that is still down must not move the focus.
+    if (!event.repeat) moveFocus(event.code === "ArrowLeft" ? -1 : 1);
+  }
   // A key that is still down from play must not press a button, or type.
   else if (!event.repeat || event.key.length > 1) return;
   event.preventDefault();

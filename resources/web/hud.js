@@ -23,6 +23,7 @@ export class Hud {
     this.root = element("div", "hud", this.flash, element("div", "crosshair"), this.score, this.hint);
     this.shownScore = "";
     this.said = { text: "", at: -Infinity };
+    this.hurtAt = -Infinity;
     this.changed = { actors: /** @type {number[]} */ ([]), at: -Infinity };
     this.last = this.#counts();
     this.presence = this.#presence();
@@ -36,9 +37,12 @@ export class Hud {
   follow() {
     const [before, now] = [this.last, this.#counts()];
     this.last = now;
-    if (now.lives < before.lives) this.flash.animate({ opacity: [1, 0] }, 450);
+    if (now.lives < before.lives) {
+      this.hurtAt = this.#now;
+      this.flash.animate({ opacity: [1, 0] }, 450);
+    }
     const lock = this.#lockHint();
-    if (now.changes !== before.changes) this.#announceChange();
+    if (now.flips !== before.flips || now.lapses !== before.lapses) this.#announceChange(now.lapses > before.lapses);
     else if (lock) this.say(lock);
     else if (now.checkpoint !== before.checkpoint) this.say("Checkpoint");
     const { game, said } = this;
@@ -46,6 +50,7 @@ export class Hud {
     const age = this.#now - game.state.get("message_tick") * TICK;
     const lines = [
       age < HINT_SECONDS + SECONDS_PER_LETTER * message.length && message,
+      this.#now - this.hurtAt < HINT_SECONDS && now.lives && `Life lost: ${now.lives} left`,
       this.#now - said.at < HINT_SECONDS && said.text,
     ];
     const text = lines.filter(Boolean).join("\n");
@@ -54,13 +59,14 @@ export class Hud {
   }
 
   /**
-   * Returns how much of an outline or a lamp is drawn now.
+   * Returns how much of an outline, a lamp or a bar is drawn now.
    * @param {Mark} mark
    */
   drawnFraction({ actor, state }) {
     const { game, changed } = this;
     if (state === "absent") return Number(!game.poses.get("is_there", actor));
     if (state === "changed") return Number(this.#now - changed.at < CHANGE_SECONDS && changed.actors.includes(actor));
+    if (state === "locked") return Number(game.isShown(actor) && this.#needs(actor).length > 0);
     const actors = game.tables["World.actors"];
     const [signal, seconds] = [actors.get("signal", actor), actors.get("timer_ticks", actor) * TICK];
     if (!game.isShown(actor) || !game.isOn(signal)) return 0;
@@ -73,15 +79,18 @@ export class Hud {
 
   #counts() {
     const { lives, state } = this.game;
-    return { lives, checkpoint: state.get("checkpoint"), changes: state.get("flips") + state.get("lapses") };
+    return { lives, checkpoint: state.get("checkpoint"), flips: state.get("flips"), lapses: state.get("lapses") };
   }
 
   #presence() {
     return this.game.world.actors.map((_, actor) => this.game.poses.get("is_there", actor));
   }
 
-  /** Says what a change of signals has done, such as "A gate opens". */
-  #announceChange() {
+  /**
+   * Says what a change of signals has done, such as "A gate opens".
+   * @param {boolean} hasLapsed
+   */
+  #announceChange(hasLapsed) {
     const [before, now] = [this.presence, this.#presence()];
     const actors = now.flatMap((isThere, actor) => (isThere === before[actor] ? [] : [actor]));
     [this.presence, this.changed] = [now, { actors, at: this.#now }];
@@ -96,24 +105,31 @@ export class Hud {
     const parts = largest.map(({ kind, verb, count }) =>
       count > 1 ? `${counted(count, kind)} ${verb}` : `a ${kind} ${verb}s`,
     );
-    this.say(parts.join(", and ").replace(/^a/, "A"));
+    const text = parts.join(", and ");
+    this.say(text && hasLapsed ? `Time is up: ${text}` : text.replace(/^a/, "A"));
   }
 
   #lockHint() {
     const { game } = this;
     for (const actor of game.touched().filter((each) => each !== undefined)) {
-      const { kind, keys = [] } = game.world.actors[actor];
-      const lacking = keys.filter((bit) => !game.hasBit(bit));
-      const coins = game.tables["World.actors"].get("coins", actor) - game.coins;
-      const needs = [
-        lacking.length === 1
-          ? game.world.keys[lacking[0]].phrase
-          : lacking.length && counted(lacking.length, "more key"),
-        coins > 0 && counted(coins, "more coin"),
-      ].filter(Boolean);
+      const [{ kind }, needs] = [game.world.actors[actor], this.#needs(actor)];
       if (needs.length) return `${kind === "door" ? "This door" : "The finish"} needs ${needs.join(" and ")}`;
     }
     return "";
+  }
+
+  /**
+   * Returns words for the keys and the coins that a door or a finish still needs.
+   * @param {number} actor
+   */
+  #needs(actor) {
+    const { game } = this;
+    const lacking = (game.world.actors[actor].keys ?? []).filter((bit) => !game.hasBit(bit));
+    const coins = game.tables["World.actors"].get("coins", actor) - game.coins;
+    return [
+      lacking.length === 1 ? game.world.keys[lacking[0]].phrase : lacking.length && counted(lacking.length, "more key"),
+      coins > 0 && counted(coins, "more coin"),
+    ].filter(Boolean);
   }
 
   #showScore() {

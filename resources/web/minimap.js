@@ -11,6 +11,8 @@ import { minus, plus, radians } from "./vectors.js";
 const PIXELS = 300;
 /** The map spans this many pawn heights, so that it suits a level of any scale. */
 const PAWNS_ACROSS = 12;
+/** In pawn heights. A pit is left blank, but a hazard in it is drawn down to this depth. */
+const HAZARD_DEPTH = 2;
 const [FLOOR_COLOR, WALL_COLOR] = ["#3b424e", "#c3cad6"];
 
 /**
@@ -49,7 +51,7 @@ export class Minimap {
   /** @param {number} yaw */
   draw(yaw) {
     const { game, span } = this;
-    const [feet, step] = [game.feet, game.pawn.get("step_height")];
+    const [feet, step, height] = [game.feet, game.pawn.get("step_height"), game.pawn.get("height")];
     if (!this.near || Math.hypot(...minus(feet, this.near.feet)) > span / 4) {
       this.near = { feet, shapes: this.#shapesNear(feet) };
     }
@@ -60,8 +62,9 @@ export class Minimap {
     pen.lineJoin = pen.lineCap = "round";
     for (const { actor, radius, outline, ...heights } of this.near.shapes) {
       const offset = actor === NONE ? [0, 0, 0] : game.poses.vector("offset", actor);
-      const [bottom, top] = [heights.bottom, heights.top].map((height) => height + offset[1] - this.floor);
-      if (top < -1.5 * step - 0.1 || bottom > 0.95 * game.pawn.get("height")) continue;
+      const [bottom, top] = [heights.bottom, heights.top].map((each) => each + offset[1] - this.floor);
+      const depth = game.world.actors[actor]?.kind === "hazard" ? HAZARD_DEPTH * height : 1.5 * step + 0.1;
+      if (top < -depth || bottom > 0.95 * height) continue;
       if (actor !== NONE && !game.isShown(actor)) continue;
       pen.setTransform(PIXELS / span, 0, 0, PIXELS / span, PIXELS / 2, PIXELS / 2);
       pen.rotate(radians(yaw));

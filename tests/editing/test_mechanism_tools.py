@@ -255,3 +255,34 @@ def test_in_the_plan_a_gates_switch_goes_on_the_side_of_the_start(side):
     plan = Plan(wall(length=16), Marker(position=(0, 0, 6 * side)))
     plan.draw("gate", (2, 0), (2, 0))
     assert one(plan, "switch").position[2] == 2 * side
+
+
+def pit_with_ferry(*objects):
+    plan = Plan(*objects)
+    plan.draw("hole", (-8, -3), (8, 3))
+    plan.draw("ferry", (0, 5), (0, -5))
+    return plan
+
+
+@pytest.mark.parametrize(("bottom", "base"), [(None, -0.65), (-0.6, -0.6), (-1.5, -0.65)])
+@pytest.mark.parametrize("corner", [(8, 3.5), (7, 3.5)])
+def test_a_hazard_that_is_dragged_over_a_pit_lies_in_it_under_the_ferry(bottom, base, corner):
+    plan = pit_with_ferry(*([] if bottom is None else [floor(bottom, (16, 6), id="bottom")]))
+    plan.draw("hazard", (-corner[0], -corner[1]), corner)
+    assert one(plan, "hazard").position[1] == pytest.approx(base + 0.105)
+    assert steps_to(plan, 0, 0, -6) == ["Ride", "Reach"]
+
+
+@pytest.mark.parametrize("ground", [True, False])
+def test_a_hazard_on_a_floor_or_far_from_any_is_not_sunk(ground):
+    plan = Plan(ground=ground)
+    plan.draw("hazard", (-3, -3), (3, 3))
+    assert one(plan, "hazard").position[1] == pytest.approx(0.105)
+
+
+def test_a_hazard_that_covers_a_ferry_is_said_to():
+    lid = Box(role="hazard", position=(0, 0.1, 0), size=(16, 0.2, 6))
+    solution = solve(
+        Level(objects=[*pit_with_ferry().document.objects.values(), lid, START, presets.finish((0, 0, -6))])
+    )
+    assert "It covers the ferry at (0, 0.1, 2), so the pawn cannot ride that." in solution.reason

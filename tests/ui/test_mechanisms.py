@@ -125,7 +125,7 @@ def test_a_player_sees_the_gate_open_the_timer_run_and_the_message(designer):
     assert hud.hint.text() == "<i>Run</i>\nA gate opens" and hud.score_texts[-1].endswith(" s")
     picture = designer.picture()
     assert count_near(picture, "#0000c0", 70) < 100 < count_near(picture, AMBER)
-    wait_until(lambda: hud.hint.text().endswith("A gate shuts"))
+    wait_until(lambda: hud.hint.text().endswith("Time is up: a gate shuts"))
     assert count_near(designer.picture(), "#0000c0", 70) > 3000
     designer.keys("Esc")
 
@@ -149,3 +149,8 @@ def test_the_problems_panel_lists_the_routes_steps(own_window, designer):
     wait_until(lambda: problems.steps.count() == 4)
     designer.click_on(problems.steps.viewport(), problems.steps.visualItemRect(problems.steps.item(1)).center())
     assert [item.seconds for item in designer.document.selected] == [3]
+
+
+def test_the_outliner_names_a_switch_and_a_gate_by_their_signal(designer):
+    model = designer.open(yard(SWITCH, GATE)).window.outliner.model
+    assert {"Switch: amber", "Gate: amber"} <= {model.index(row, 0).data() for row in range(model.rowCount())}

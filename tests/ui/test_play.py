@@ -9,7 +9,7 @@ from leveleditor import Box, Level, Marker, Sphere, simulate
 from leveleditor.core import instance
 from leveleditor.model import presets
 from leveleditor.play.world import CompiledLevel
-from tests.levels import count_near, floor, saved, wall, yard
+from tests.levels import count_near, floor, hue_is, saved, wall, yard
 from tests.ui.designer import pixels_of, wait_until
 
 
@@ -189,3 +189,29 @@ def test_a_level_too_large_to_play_is_explained_and_editing_goes_on(designer, mo
     designer.back_in_window()
     designer.keys("Ctrl+A", "Right")
     assert designer.steps == ["Nudge 2 objects"]
+
+
+def test_a_hazard_in_a_pit_is_on_the_plan_and_the_minimap_and_a_lost_life_is_announced(designer):
+    lava = Box(id="lava", role="hazard", position=(0, -1, -10), size=(20, 0.2, 4), color="#ff0000")
+    designer.open(Level(objects=[floor(0, (16, 16)), lava, Marker(position=(0, 0, -6))]))
+    designer.use_plan()
+    assert hue_is(designer.color_at((3.3, 0, -10.3)), "#ff0000", 0.2)
+    designer.click((3.3, 0, -10.3))
+    assert designer.document.selection == {"lava"}
+    game, hud = designer.play(), designer.window.play.hud
+    wait_until(lambda: count_near(pixels_of(hud.minimap.grab().toImage()), "#980e12") > 500)
+    designer.hold("W")
+    wait_until(lambda: hud.hint.text() == "Life lost: 2 left")
+    designer.let_go("W")
+    assert game.lives == 2
+
+
+def test_a_finish_is_behind_bars_until_its_key_is_taken(designer):
+    designer.open(yard(presets.finish((0, 0, 1), key="blue"), presets.key((0, 0, 7.5), "blue")))
+    game, blue = designer.play(), presets.KEY_COLORS["blue"]
+    designer.play_for(game, 2)
+    assert count_near(designer.picture(), blue, 10) > 1000
+    designer.hold("S")
+    wait_until(lambda: game.keys)
+    designer.let_go("S")
+    assert count_near(designer.picture(), blue, 10) < 20

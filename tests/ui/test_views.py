@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from leveleditor import Box, Rectangle, generate
 from leveleditor.editing import marks
+from leveleditor.editing.edit import Edit
 from leveleditor.geometry.arrays import vector
 from tests.levels import count_near, floor, hue_is, wall, yard
 from tests.ui.designer import ALT, CTRL, NONE, SHIFT, Button, pixels_of, settle, wait_until
@@ -206,3 +207,31 @@ def test_play_leaves_the_plan_where_the_designer_has_worked(designer):
     before = designer.place_of((4, 0, 3))
     designer.keys("F5", "F5")
     assert not designer.window.play.is_active and (designer.place_of((4, 0, 3)) - before).manhattanLength() <= 2
+
+
+def test_the_plan_alone_has_all_the_room_and_the_keys_until_a_game_needs_the_3d_view(designer):
+    views = designer.window.views
+    designer.keys("Shift+F3")
+    designer.in_plan = True
+    assert views.plan.width() == views.width() and views.plan.hasFocus()
+    designer.tool("box")
+    designer.drag((1, 0, 1), (3, 0, 3))
+    game = designer.play()
+    assert designer.viewport.width() == views.width() and not views.shows_plan
+    designer.hold("W")
+    wait_until(lambda: game.feet[2] < 5.9)
+    designer.let_go("W")
+    designer.keys("Esc")
+    assert not designer.viewport.isVisible() and views.plan.hasFocus() and designer.steps == ["Draw box"]
+    designer.keys("Shift+F3")
+    assert designer.viewport.hasFocus() and views.shows_plan and designer.viewport.width() > views.plan.width()
+
+
+def test_the_plan_says_when_something_new_stands_above_its_storey(designer):
+    designer.use_plan()
+    designer.click((5, 0, 5))
+    said = []
+    designer.workspace.said.connect(said.append)
+    for height in (1, 9):
+        designer.document.apply(Edit([Box(position=(0, height, 0), size=(1, 1, 1))]), "Add")
+    assert said == ["That stands above this storey, so the plan does not show it."]

@@ -13,6 +13,7 @@ from PIL import Image
 from leveleditor import Level, LevelError, Rectangle, Sphere, load, save, simulate
 from leveleditor.formats.pack import Pack
 from leveleditor.formats.runs.bundles import open_runs
+from leveleditor.model import presets
 from leveleditor.model.settings import ENVIRONMENT_PRESETS
 from leveleditor.model.shapes import Glow
 from leveleditor.play.runs.replay import fingerprint, replay
@@ -20,6 +21,7 @@ from leveleditor.web import page as page_writer
 from leveleditor.web.sharing import Sharing, encoded
 from tests.analysis.halls import box, door, hall, item, lava
 from tests.analysis.test_mechanisms import gate, switch
+from tests.levels import count_near
 
 ROOT = Path(__file__).parents[2]
 HOSTILE = "</script><script>window.harmed=1</script><img src=x onerror=alert(1)> \"'&amp; $title <!-- \u2028"
@@ -339,3 +341,33 @@ def test_the_same_levels_give_the_same_bytes_and_too_many_are_refused(tmp_path, 
     monkeypatch.setattr(page_writer, "MAX_PAGE_BYTES", 1000)
     with pytest.raises(LevelError, match="use fewer levels or smaller images"):
         page(short())
+
+
+def test_a_hazard_in_a_pit_is_on_the_minimap_and_a_lost_life_and_a_lapse_are_announced(open_page):
+    pool = box((0, -1.5, -10.5), (8, 0.2, 9), role="hazard", color="#ff0000")
+    page = open_page(hall(pool, switch(0, -1, seconds=0.2), gate(-16, "!a"), gap=9))
+    page.keyboard.press("Enter")
+    walk_until(page, ".hint:has-text('Time is up: a gate shuts')")
+    walk_until(page, ".hint:has-text('Life lost: 2 left')")
+    page.wait_for_function("""() => {
+        const { data } = document.querySelector('.minimap').getContext('2d').getImageData(150, 40, 1, 1);
+        return data[0] > 200 && data[1] < 50;
+    }""")
+
+
+def test_left_and_right_move_along_a_cards_buttons(open_page):
+    page, titles = open_page(short()), []
+    for key in ("ArrowRight", "ArrowLeft", "ArrowDown"):
+        page.keyboard.press(key)
+        titles.append(page.locator(":focus").text_content())
+    assert titles[0] == titles[2] != titles[1]
+
+
+def test_a_finish_is_behind_bars_until_its_key_is_taken(open_page):
+    page = open_page(hall(item("key", 0, 0, 1.3, key="blue"), presets.finish((0, 0, -3), key="blue"), finish=None))
+    assert count_near(picture(page), presets.KEY_COLORS["blue"], 10) > 300
+    page.locator(".goal").click()
+    page.keyboard.press("Enter")
+    walk_until(page, ".score span:nth-child(3)", "s")
+    page.keyboard.press("p")
+    assert count_near(picture(page), presets.KEY_COLORS["blue"], 10) < 20

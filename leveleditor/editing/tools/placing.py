@@ -31,6 +31,10 @@ from leveleditor.model.words import kind_of
 
 # Pieces go to the middle of a cell as well as to its corners.
 _STEPS_PER_CELL = 2
+# In metres. A hazard in a pit lies at most this deep, which is clear of a ferry and of a pawn at the rim.
+_PIT_DEPTH = 0.65
+# The floor under a hazard is sought at these shares of its size from its middle.
+_FLOOR_SAMPLES = np.array([(x, 0, z) for x in (-0.33, 0, 0.33) for z in (-0.33, 0, 0.33)])
 
 
 def standing_point(workspace: Workspace, pointer: Pointer) -> Floats | None:
@@ -137,7 +141,7 @@ class PieceTool(Tool):
         position = as_vec3(item.position + np.array([width, 0, depth]) / 2)
         item = structs.replace(item, position=position, size=(abs(width), item.size[1], abs(depth)))
         marks = [Label(point, f"{metres(abs(width))} × {metres(abs(depth))}")]
-        edit = Edit([self.workspace.on_current_layer(self._clear_of_walls(item))])
+        edit = Edit([self.workspace.on_current_layer(self._clear_of_walls(self._sunk_into_pit(item, first[1])))])
         return Proposal(f"Place {item.role}", edit, select_result=True, marks=marks)
 
     def _placed(self, feet: Floats, yaw: float) -> Proposal:
@@ -145,7 +149,7 @@ class PieceTool(Tool):
         if isinstance(item, Marker):
             item = structs.replace(item, rotation=(0, yaw, 0))
         elif isinstance(item, Box):
-            item = self._clear_of_walls(item)
+            item = self._clear_of_walls(self._sunk_into_pit(item, feet[1]))
         label = f"Place {item.role}"
         starts = self.workspace.visibility.touchable(self.document.with_role("start"))
         if item.role == "start" and starts and isinstance(starts[0], Marker):  # play has one beginning
@@ -154,6 +158,18 @@ class PieceTool(Tool):
         return Proposal(
             label, Edit([item]), select_result=True, marks=marks, finish=partial(self._warn_of_duplicate_key, item)
         )
+
+    def _sunk_into_pit(self, item: Box, height: float) -> Box:
+        """Lowers a hazard that is mostly over a pit. On top, it would be a lid, and cover any ferry there."""
+        centre, size, pawn = np.where(UP > 0, height, item.position), vector(item.size) * (1 - UP), self.document.pawn
+        reach = size / 2 + self.workspace.options.snap.grid * (1 - UP)
+        near = self.document.in_box(centre - reach - UP * _PIT_DEPTH, centre + reach)
+        solids = volumes_of([each for each in near if each.is_fixed_solid], pawn, colliders=False)
+        floors = (floor_below(point + UP * pawn.step_height, solids) for point in centre + _FLOOR_SAMPLES * size)
+        depth = np.median([_PIT_DEPTH if each is None else min(height - each[1], _PIT_DEPTH) for each in floors])
+        # With nothing around it, its floor is still to be drawn.
+        is_pit = len(solids) and depth > pawn.step_height
+        return structs.replace(item, position=as_vec3(item.position - UP * depth)) if is_pit else item
 
     def _clear_of_walls(self, item: Box) -> Box:
         """A wall has no thickness, so what is flush with it would show in the next room, and could harm there."""

@@ -43,13 +43,15 @@ svg { width: 100%; height: auto }
 
 
 def summary_page(summaries: Sequence[Summary], levels: Mapping[str, Level]) -> bytes:
-    """Each summary gets a plan if `levels` has its name."""
+    """Each summary gets a plan if `levels` has its name. A level that nobody played is only listed."""
     headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Failed", "Gave up", "Notes"
     parts = [_HEAD, '<div class="table"><table>', _row("th", headings)]
     for each in summaries:
         times = [f"{seconds:.1f} s" if seconds else "–" for seconds in (each.median, min(each.seconds, default=0))]
         counts = each.lives_lost, each.failed, each.left, len(each.notes)
         parts.append(_row("td", [each.level or "Level", each.tries, len(each.seconds), *times, *counts]))
+    played = {each.level for each in summaries}
+    parts += [_row("td", [name or "Level", 0, *"–" * (len(headings) - 2)]) for name in levels if name not in played]
     parts.append("</table></div>")
     for each in summaries:
         parts += _section(each, levels.get(each.level))

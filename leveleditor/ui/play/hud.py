@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
@@ -9,7 +10,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from leveleditor.editing.document import Document
 from leveleditor.editing.marks import Fill, Mark, fan
-from leveleditor.editing.signal_display import Shown, SignalDisplay
+from leveleditor.editing.overlays import Overlay
+from leveleditor.editing.signal_display import Shown, SignalDisplay, bars
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.presets import key_color, signal_color
 from leveleditor.model.roles import ROLES
@@ -31,6 +33,8 @@ _MARGIN, _NOTE_BOX_WIDTH = 12, 620
 _MAX_KEYS_SHOWN = 6
 # The timers that will end soonest are shown.
 _MAX_TIMERS_SHOWN = 3
+# Each locked finish is looked at in every frame, so only this many get bars.
+_MAX_CAGES = 50
 _PLURALS = {"ferry": "ferries", "switch": "switches", "finish": "finishes"}
 # What a switch has changed is outlined for this many seconds.
 _CHANGE_SECONDS = 1.5
@@ -46,7 +50,7 @@ def clock_text(seconds: float) -> str:
     return f"{minutes:.0f}:{rest:04.1f}"
 
 
-def change_hint(document: Document, before: frozenset[str], now: frozenset[str]) -> str:
+def change_hint(document: Document, before: frozenset[str], now: frozenset[str], has_lapsed: bool) -> str:
     """Says what a change of signals has done, such as "A gate opens"."""
     changed = [
         item for item in document.get(sorted(document.dynamic)) if is_present(item, before) != is_present(item, now)
@@ -56,7 +60,7 @@ def change_hint(document: Document, before: frozenset[str], now: frozenset[str])
     for (kind, is_there), count in counts.most_common(2):
         verb = ("shut" if is_there else "open") if kind in ("gate", "door") else "appear" if is_there else "disappear"
         parts.append(f"a {kind} {verb}s" if count == 1 else f"{counted(count, kind, _PLURALS.get(kind, ''))} {verb}")
-    return ", and ".join(parts).capitalize()
+    return ("time is up: " * (has_lapsed and bool(parts)) + ", and ".join(parts)).capitalize()
 
 
 def lock_hint(role: str, keys: tuple[str, ...], coins: int) -> str:
@@ -148,11 +152,13 @@ class Feedback:
         self._hud, self._document, self._display = hud, document, SignalDisplay(document)
 
     def reset(self, game: Game) -> None:
-        self._lives, self._checkpoint = game.lives, game.checkpoint_id
+        self._lives, self._lapses, self._checkpoint = game.lives, game.lapses, game.checkpoint_id
         self._hurt_at = -np.inf
         self._hint = "", -np.inf
         self._signals, self._changed = game.signals, (frozenset[str](), -np.inf)
         self._unseen: tuple[object, object, frozenset[str]] = None, None, frozenset()
+        locked = (item for item in self._document.with_role("finish") if item.key_names or item.coins)
+        self._cages = [(item, Overlay(tuple(bars(item, game.level.pawn)))) for item in islice(locked, _MAX_CAGES)]
 
     def say(self, text: str, seconds: float) -> None:
         self._hint = text, seconds
@@ -162,16 +168,19 @@ class Feedback:
         if game.lives < self._lives:
             self._hurt_at = seconds
         if game.signals != self._signals:
-            self.say(change_hint(self._document, self._signals, game.signals), seconds)
+            self.say(change_hint(self._document, self._signals, game.signals, game.lapses > self._lapses), seconds)
             self._signals, self._changed = game.signals, (game.signals ^ self._signals, seconds)
         elif lock := game.lock:
             self.say(lock_hint(*lock), seconds)
         elif game.checkpoint_id != self._checkpoint:
             self.say("Checkpoint", seconds)
-        self._lives, self._checkpoint = game.lives, game.checkpoint_id
+        self._lives, self._lapses, self._checkpoint = game.lives, game.lapses, game.checkpoint_id
         hud.show_score(game, seconds)
         message, age = game.message or ("", np.inf)
         lines = [message] if age < _HINT_SECONDS + _SECONDS_PER_LETTER * len(message) else []
+        lines += (
+            [f"Life lost: {game.lives} left"] if game.lives and 0 <= seconds - self._hurt_at < _HINT_SECONDS else []
+        )
         lines += [self._hint[0]] if seconds - self._hint[1] < _HINT_SECONDS else []
         hud.show_hint("\n".join(filter(None, lines)))
         hud.minimap.setVisible(shows_minimap)
@@ -187,9 +196,11 @@ class Feedback:
 
     def signals(self, game: Game) -> Shown:
         changed, since = self._changed
-        return self._display.at(
+        shown = self._display.at(
             game.signals, game.timers, changed if game.ticks * TICK - since < _CHANGE_SECONDS else frozenset()
         )
+        cages = (cage for item, cage in self._cages if any(game.lacking_for(item)) and item.id not in shown.absent)
+        return shown._replace(overlays=(*shown.overlays, *cages))
 
     def flash(self, view: Projection, seconds: float) -> list[Mark]:
         """The view goes red for a moment when a life is lost."""

@@ -19,6 +19,8 @@ from leveleditor.ui.widgets.handlers import safe_handlers
 _SIZE = 150
 # The map spans this many pawn heights, so that it suits a level of any scale.
 _PAWNS_ACROSS = 12
+# In pawn heights. A pit is left blank, but a hazard in it is drawn down to this depth.
+_HAZARD_DEPTH = 2
 _ARROW = QPolygonF([QPointF(0, -7), QPointF(5, 6), QPointF(0, 3), QPointF(-5, 6)])
 
 
@@ -75,9 +77,12 @@ class Minimap(QWidget):
         picture.fill(DARK.paper)
         unseen = unseen.union(document.offsets_at(0)[0])  # Movers are drawn over it, where they are now.
         band = self._floor - 1.5 * document.pawn.step_height - 0.1, self._floor + 0.95 * document.pawn.height
+        sunken = slots_in_view(document, view, (self._floor - _HAZARD_DEPTH * document.pawn.height, band[0]), unseen)
+        hazards = sunken[[item.role == "hazard" for item in document.in_slots(sunken)]]
+        slots = np.union1d(hazards, slots_in_view(document, view, band, unseen))
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_storey(painter, document, slots_in_view(document, view, band, unseen), view, self._floor)
+            paint_storey(painter, document, slots, view, self._floor)
         return picture
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -16,7 +16,7 @@ def view_actions(views: ViewArea, workspace: Workspace) -> MenuEntries:
     def toggle_plan() -> None:
         views.show_plan(not views.shows_plan)
         if views.shows_plan and views.width() < _NARROW_PIXELS:
-            workspace.said.emit("For a larger plan, choose Window › Hide All Panels.")
+            workspace.said.emit("For a larger plan, choose Window › Plan Alone (Shift+F3).")
 
     editing, document, visibility = views.editing, workspace.document, workspace.visibility
 
@@ -56,6 +56,9 @@ def view_actions(views: ViewArea, workspace: Workspace) -> MenuEntries:
         Action("reload_textures", "Reload Textures", "Read the images again, after changing them",
             views.reload_textures, "Ctrl+R", "refresh", after="level_settings"),
         switch("frame_rate", "Frame Rate", "Show how fast frames are drawn", "F12", after="minimap"),
+        Action("plan_alone", "Plan Alone", "Give the plan the 3D view's room too, or give that back",
+            lambda: views.show_plan(True, alone=not views.wants_plan_alone), "Shift+F3", "arrow-expand-horizontal",
+            checked=lambda: views.wants_plan_alone, after="hide_panels"),
         *section("View",
             Action("frame", "Frame", "Fit the selection, or else the level, into the views",
                 lambda: views.frame_ids(document.selection), "F", "fit-to-screen-outline", context=True),

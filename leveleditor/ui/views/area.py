@@ -39,7 +39,7 @@ class ViewArea(QSplitter):
         self.eye: Callable[[], Projection] = lambda: self.editing.projection
         # Qt forgets the width of a hidden widget, so the designer's choice is kept here.
         self.plan_share = PLAN_SHARE
-        self.wants_plan = False
+        self.wants_plan = self.wants_plan_alone = False
         self._plan_limit = 1.0
         self.splitterMoved.connect(self._keep_share)
         self.addWidget(self.viewport)
@@ -65,11 +65,11 @@ class ViewArea(QSplitter):
         views: list[tuple[QWidget, View]] = [(self.viewport, self.editing)] * self.is_editing
         views += [(self.plan.viewport(), self.plan)] if self.plan is not None and self.shows_plan else []
         for widget, view in views:
-            if widget.rect().contains((spot := widget.mapFromGlobal(place)).toPoint()):
+            if widget.isVisible() and widget.rect().contains((spot := widget.mapFromGlobal(place)).toPoint()):
                 return view.pointer_at(spot)
         return None
 
-    def show_plan(self, shown: bool) -> None:
+    def show_plan(self, shown: bool, alone: bool = False) -> None:
         if shown and self.plan is None:
             from leveleditor.ui.views.plan import Plan
 
@@ -78,7 +78,7 @@ class ViewArea(QSplitter):
             self._listen_to(self.plan.mouse_input)
             self.editing.display_changed.connect(self.plan.refresh)
             self.editing.camera_moved.connect(self.plan.refresh)
-        self.wants_plan = shown
+        self.wants_plan, self.wants_plan_alone = shown, shown and alone
         self.limit_plan(self._plan_limit or PLAN_SHARE)
         self.viewport.setFocus()
 
@@ -86,9 +86,15 @@ class ViewArea(QSplitter):
         """Keeps the plan to this share of the width, while a game or a replay needs the 3D view. At 0 it is hidden."""
         self._plan_limit = share
         if self.plan is not None:
-            share = min(share, self.plan_share) * self.wants_plan
+            share = min(share, 1 if self.wants_plan_alone else self.plan_share) * self.wants_plan
+            had_focus = self.viewport.hasFocus()
             self.plan.setVisible(share > 0)
+            self.viewport.setVisible(share < 1)
+            # Whatever gives the keyboard back to the views gives it to the 3D view, which must then pass it on.
+            self.viewport.setFocusProxy(self.plan if share == 1 else None)  # type: ignore[arg-type]
             self.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
+            if had_focus:
+                self.viewport.setFocus()
 
     def show_new_level(self) -> None:
         self.editing.set_display(cutaway=self._interaction.workspace.storeys.is_under_roof)

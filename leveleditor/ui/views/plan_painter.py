@@ -15,6 +15,7 @@ from leveleditor.formats.images import builtin_textures, overall_color
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import Floats, true_runs, vector
 from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.floors import SLACK
 from leveleditor.geometry.outlines import shadows
 from leveleditor.geometry.projection import Projection
 from leveleditor.geometry.volumes import volumes_of
@@ -28,6 +29,8 @@ from leveleditor.ui.views.plan_symbols import DARK, Sheet, Symbols
 # The eye is this many metres up, so that all of any level is in front of it.
 _EYE_HEIGHT = 2e6
 _ICON_METRES = 0.9
+# In pawn heights. What is sunk deeper than this is drawn no fainter.
+_FAINTEST_RISE = -0.3
 _INK = "#14171a"
 # These are measured in radii of their dot, and match what dot.frag draws.
 _SYMBOL_STROKES = {
@@ -82,7 +85,8 @@ def paint_objects(
     With a `tint`, they are only outlined in it.
     """
     scale = 1 / float(view.pixel_size(view.eye))
-    walls = {row: wall for row, item in enumerate(objects) if (wall := _as_wall(item))}
+    # A wall that only lines a pit must not be drawn over the floor.
+    walls = {row: wall for row, item in enumerate(objects) if (wall := _as_wall(item)) and wall.top > floor + SLACK}
     volumes = volumes_of(objects, pawn, colliders=False)
     corners, area, spine = _outlines(volumes, view)
     (low, high), colors = volumes.bounds(), [tint or overall_color(item, folder) for item in objects]
@@ -94,8 +98,8 @@ def paint_objects(
             item.role in BADGED_ROLES and item.shape in ("sprite", "marker") and not tint
         ):
             continue
-        rise = min(max(high[row, 1] - floor, 0) / pawn.height, 1)
-        strength = round(0.38 + 0.55 * rise if item.role == "solid" else 0.9, 2)
+        rise = min(max((high[row, 1] - floor) / pawn.height, _FAINTEST_RISE), 1)
+        strength = round(0.38 + 0.55 * rise if item.is_fixed_solid else 0.9 if rise > _FAINTEST_RISE / 3 else 0.55, 2)
         fill = qcolor(mixed(sheet.paper, color, strength) + ("46" if tint or overhead[row] else ""))
         if volumes.radius[row]:
             painter.setPen(_pen(fill, 2 * volumes.radius[row] * scale, cap=Qt.PenCapStyle.RoundCap))

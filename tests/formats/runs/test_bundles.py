@@ -14,6 +14,7 @@ from leveleditor.cli.main import command_line
 from leveleditor.formats.files import open_pack
 from leveleditor.formats.runs.bundles import Unreadable, encoded_bundle, holds_runs, open_runs, without_repeats
 from leveleditor.formats.runs.files import encoded_run, is_run_file
+from leveleditor.formats.runs.summary_page import summary_page
 from leveleditor.play.runs.replay import record, replay
 from leveleditor.play.runs.run import Note
 from leveleditor.play.runs.summary import summaries_of
@@ -118,3 +119,8 @@ def test_a_pack_and_a_bundle_of_the_first_release_still_open():
     (opened,) = open_runs(data / "browser_v1.runs.json")
     assert (opened.run.origin.tester, opened.run.notes[0].text) == ("Tester", "Where is the switch?")
     assert replay(game.levels[0].level, opened.run).parting is None
+
+
+def test_the_summary_lists_a_level_that_nobody_played(runs):
+    page = summary_page(summaries_of(runs), {"<Last>": hall()}).decode()
+    assert "<tr><td>&lt;Last&gt;</td><td>0</td>" in page
