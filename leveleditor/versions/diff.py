@@ -1,8 +1,7 @@
 """Finds what differs between two versions of a level. Objects are matched by id."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -10,9 +9,10 @@ import msgspec
 
 from leveleditor.analysis.findings import metres, named, place
 from leveleditor.formats.level_json.writer import plain
-from leveleditor.model.level import Level, is_ordered_id
+from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import counted
+from leveleditor.versions.numbering import renumbered, renumbering
 
 Kind = Literal["added", "removed", "moved", "changed"]
 KIND_COLORS: dict[Kind, str] = {"added": "#1a9c4a", "removed": "#e03131", "moved": "#1c7ed6", "changed": "#e08a00"}
@@ -57,7 +57,8 @@ class ObjectChange:
         parts = [each.text for each in self.fields if each.field != "position"]
         if self.old and self.new and self.old.position != self.new.position:
             distance = math.dist(self.old.position, self.new.position)
-            parts.insert(0, f"{metres(distance, 6)} from {place(self.old.position)}")
+            verb, length = "moved " * (self.kind != "moved"), metres(distance, 3 if distance > 0.01 else 6)
+            parts.insert(0, f"{verb}{length} from {place(self.old.position)}")
         return f"{named(self.item)}: {', '.join(parts)}" if parts else named(self.item)
 
 
@@ -93,33 +94,23 @@ def is_same(a: Any, b: Any) -> bool:
 
 
 def difference(old: Level, new: Level) -> Difference:
+    gone, come = differing_objects(old, new)
+    ids = renumbering(gone, come)
+    pairs = [(renumbered(gone.pop(first), ids), come.pop(second)) for first, second in ids.items()]
+    pairs += [(renumbered(gone.pop(key), ids), come.pop(key)) for key in gone.keys() & come.keys()]
+    changes = [ObjectChange(*pair, tuple(_changed_fields(*pair))) for pair in pairs if not is_same(*pair)]
+    changes += [
+        *(ObjectChange(item, None) for item in gone.values()),
+        *(ObjectChange(None, each) for each in come.values()),
+    ]
+    return Difference(sorted(changes, key=lambda each: each.item.id), list(_changed_fields(old.settings, new.settings)))
+
+
+def differing_objects(old: Level, new: Level) -> tuple[dict[str, LevelObject], dict[str, LevelObject]]:
+    """Returns the objects of each version, by id, that the other does not have just so."""
     before, after = ({item.id: item for item in level.objects} for level in (old, new))
     gone = {key: item for key, item in before.items() if not is_same(item, after.get(key))}
-    come = {key: item for key, item in after.items() if key in gone or key not in before}
-    _drop_renumbered(gone, come)
-    changes = []
-    for key in sorted(gone.keys() | come.keys()):
-        first, second = gone.get(key), come.get(key)
-        changes.append(ObjectChange(first, second, tuple(_changed_fields(first, second)) if first and second else ()))
-    return Difference(changes, list(_changed_fields(old.settings, new.settings)))
-
-
-def _drop_renumbered(gone: dict[str, LevelObject], come: dict[str, LevelObject]) -> None:
-    """A script or an importer numbers its objects in order, so one more wall renumbers all that follow it."""
-    if len(gone) < 2 and len(come) < 2:
-        return
-    by_content: defaultdict[bytes, list[str]] = defaultdict(list)
-    for key, content in _numbered_contents(gone.values()):
-        by_content[content].append(key)
-    for key, content in list(_numbered_contents(come.values())):
-        if by_content[content]:
-            del gone[by_content[content].pop()], come[key]
-
-
-def _numbered_contents(objects: Iterable[LevelObject]) -> Iterator[tuple[str, bytes]]:
-    for item in objects:
-        if is_ordered_id(item.id):
-            yield item.id, msgspec.json.encode(item).replace(item.id.encode(), b"", 1)
+    return gone, {key: item for key, item in after.items() if key in gone or key not in before}
 
 
 def _members(value: Any, name: str) -> dict[str, Any] | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,7 +12,8 @@ from leveleditor.formats.level_json.writer import plain, write
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import AnyShape, LevelObject
-from leveleditor.versions.diff import KEYED_LISTS, is_same, shown
+from leveleditor.versions.diff import KEYED_LISTS, differing_objects, is_same, shown
+from leveleditor.versions.numbering import free_id, renumbered, renumbering
 from leveleditor.versions.parts import with_merged_parts
 
 # The members of these lists have no order, so each side may add its own.
@@ -48,6 +48,8 @@ class Merged:
 
 def merge(base: Level | None, ours: Level, theirs: Level) -> Merged:
     """With no base, both sides added the file, so one id means one object."""
+    if base is not None:
+        base, ours, theirs = _numbered_alike(base, ours, theirs)
     theirs, renamed = (theirs, {}) if base is None else _with_own_ids(base, ours, theirs)
     base, ours, theirs = with_merged_parts((base or Level(), ours, theirs), _merged_fields)
     conflicts: list[Conflict] = []
@@ -66,16 +68,35 @@ def merge(base: Level | None, ours: Level, theirs: Level) -> Merged:
     return Merged(first, second, conflicts, renamed)
 
 
+def _numbered_alike(base: Level, ours: Level, theirs: Level) -> tuple[Level, Level, Level]:
+    """Where a side has renumbered objects, gives them its numbers in all three versions. Ours come first."""
+    mine, others = (renumbering(*differing_objects(base, side)) for side in (ours, theirs))
+    if not mine:
+        base, ours = _renumbered_levels([base, ours], others, theirs)
+        return base, ours, theirs
+    (theirs,) = _renumbered_levels([theirs], {new: old for old, new in others.items()}, base)
+    base, theirs = _renumbered_levels([base, theirs], mine, ours)
+    return base, ours, theirs
+
+
+def _renumbered_levels(levels: list[Level], ids: dict[str, str], like: Level) -> list[Level]:
+    """An object whose id is needed for another gets one that none of the levels has."""
+    if not ids:
+        return levels
+    used = {item.id for level in (*levels, like) for item in level.objects}
+    ids = ids | {key: free_id(key, used) for key in set(ids.values()) - ids.keys()}
+    return [replace(level, objects=[renumbered(item, ids) for item in level.objects]) for level in levels]
+
+
 def _with_own_ids(base: Level, ours: Level, theirs: Level) -> tuple[Level, dict[str, str]]:
     """Two things that each side added under the next number are different things."""
 
     def new_ids(field: str) -> dict[str, str]:
         known, mine, others = ({each.id: each for each in getattr(level, field)} for level in (base, ours, theirs))
-        found = {}
+        found, taken = {}, {*known, *mine, *others}
         for key in sorted(mine.keys() & (others.keys() - known.keys())):
             if key[-1:].isdecimal() and not is_same(mine[key], others[key]):
-                free = (f"{key}-{number}" for number in count(2))
-                found[key] = next(each for each in free if not (each in known or each in mine or each in others))
+                found[key] = free_id(key, taken)
         return found
 
     objects, groups = new_ids("objects"), new_ids("groups")

@@ -6,7 +6,6 @@ was done to the copy as a whole, so they merge as any objects do.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import count
 from operator import attrgetter
 from typing import Any
 
@@ -16,6 +15,7 @@ from leveleditor.geometry.parts import Key, Member, are_alike, contents, for_cop
 from leveleditor.model.groups import Group, GroupTree
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject
+from leveleditor.versions.numbering import free_id
 
 # Merges the base's, our and their version of an object. It gives None if they conflict.
 MergeFields = Callable[[LevelObject, LevelObject, LevelObject], LevelObject | None]
@@ -143,7 +143,7 @@ def _carry(
             continue
         was: Any = own.get(key) or known.get(key)
         if was is None or isinstance(was, Group) != isinstance(twin, Group):
-            was = replace(twin, id=_free_id(f"{holder.id}-{key[-1]}", taken))
+            was = replace(twin, id=free_id(f"{holder.id}-{key[-1]}", taken))
             was = known[key] = was if isinstance(was, Group) else replace(was, layer=layer)
         if isinstance(twin, Group):
             own[key] = replace(twin, id=was.id, name=was.name, parent=holder.id)
@@ -154,9 +154,3 @@ def _carry(
     ids = {repr(key): each.id for key, each in own.items()}
     for member in (own[key] for key in kept if key in own):
         version.put(replace(member, target=ids[to]) if (to := _target(member)) in ids else member)
-
-
-def _free_id(wanted: str, taken: set[str]) -> str:
-    found = next(each for each in (f"{wanted}-{n}" if n > 1 else wanted for n in count(1)) if each not in taken)
-    taken.add(found)
-    return found

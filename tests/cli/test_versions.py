@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Box, Level, Marker, Sphere, load, save
+from leveleditor import Box, Level, Marker, Sphere, generate, load, save
 from leveleditor.versions.diff import difference
 from leveleditor.versions.effects import Play, effects
 from leveleditor.versions.merge import merge
@@ -148,3 +148,50 @@ def test_merge_warns_of_a_link_that_only_both_changes_together_break(leveleditor
 def test_a_change_in_time_of_under_a_second_is_told():
     old, new = (Play("solved", "", 20.0, seconds) for seconds in (4.2, 4.6))
     assert "time 4.2 → 4.6 s" in effects(old, new)
+
+
+def _scripted(*extra, at=2, **last):
+    """As a script makes a level: with no ids, so that all after the `extra` objects are renumbered."""
+    objects = [Box(position=(x, 0, 0), size=(1, 1, 1)) for x in range(5)] + [Box(size=(2, 2, 2), role="finish", **last)]
+    return Level(objects=[*objects[:at], *extra, *objects[at:]])
+
+
+def _contents(level):
+    return sorted(repr(replace(each, id="x")) for each in level.objects)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("at", [0, 2, 5])
+@pytest.mark.parametrize("also", [{}, {"position": (0, 9, 0)}])
+def test_an_edit_follows_an_object_that_the_other_side_has_renumbered(order, at, also):
+    coin = Sphere(role="coin", radius=1)
+    merged = merge(_scripted(), *(_scripted(coin, at=at, **also), _scripted(color="red"))[::order])
+    assert not merged.conflicts and merged.ours == _scripted(coin, at=at, color="red", **also)
+    assert difference(_scripted(), _scripted(coin, at=at, **also)).summary == "1 added" + ", 1 moved" * bool(also)
+
+
+def test_both_sides_may_renumber_and_a_teleporter_keeps_its_target():
+    def linked(*extra, at=1):
+        level = _scripted(*extra, Marker(role="arrival"), at=at)
+        target = next(each.id for each in level.objects if each.role == "arrival")
+        return replace(level, objects=[*level.objects, Sphere(id="way", radius=1, role="teleporter", target=target)])
+
+    coin, key = Sphere(role="coin", radius=1), Sphere(role="key", radius=1)
+    merged = merge(linked(), linked(coin, replace(coin, radius=2)), linked(key))
+    roles = {each.id: each.role for each in merged.ours.objects}
+    assert not merged.conflicts and len(roles) == len(linked().objects) + 3
+    assert [roles[each.target] for each in merged.ours.objects if each.target] == ["arrival"]
+
+
+def test_a_maze_that_is_generated_again_on_both_sides_merges():
+    base, ours, theirs = (generate(8, 8, seed=1, **more) for more in ({}, {"coins": 3}, {"keys": 1}))
+    merged = merge(base, ours, theirs)
+    assert [each.object_id for each in merged.conflicts] == []
+    assert set(_contents(merged.ours)) == {*_contents(ours), *_contents(theirs)}
+
+
+def test_deleting_a_renumbered_object_that_the_other_side_has_changed_is_a_conflict():
+    objects = [replace(each, id="") for each in _scripted().objects]
+    painted = Level(objects=[replace(each, color="red") if row == 1 else each for row, each in enumerate(objects)])
+    (conflict,) = merge(_scripted(), Level(objects=objects[:1] + objects[2:]), painted).conflicts
+    assert "the box at (1, 0, 0)" in conflict.message and "ours removed it" in conflict.message
