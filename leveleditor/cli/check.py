@@ -104,10 +104,13 @@ def _print_problems(report: dict[str, Any], strict: bool) -> None:
     file = report["file"]
     for entry in report["problems"]:
         where = f"{file}:{entry['line']}" if entry["line"] else file
-        message = f"{entry['message']} {entry['fix']}?" if entry["fix"] else entry["message"]
-        click.echo(f"{where}: {entry['severity']}: {printable(message)} [{entry['code']}]")
+        click.echo(f"{where}: {entry['severity']}: {_with_fix(entry)} [{entry['code']}]")
     if strict and report["warnings"]:
         click.echo(f"{file}: error: --strict counts {counted(len(report['warnings']), 'warning')} about reading it")
+
+
+def _with_fix(entry: dict[str, Any]) -> str:
+    return printable(f"{entry['message']} {entry['fix']}?" if entry["fix"] else entry["message"])
 
 
 def _print_annotations(report: dict[str, Any], strict: bool) -> None:
@@ -121,7 +124,7 @@ def _print_annotations(report: dict[str, Any], strict: bool) -> None:
         line = re.match(r":(\d+):", text.removeprefix(report["file"]))
         annotate(severity, text, line and line[1], "reading")
     for entry in report["problems"]:
-        annotate(entry["severity"], printable(entry["message"]), entry["line"], entry["code"])
+        annotate(entry["severity"], _with_fix(entry), entry["line"], entry["code"])
 
 
 def _summary(errors: int, warnings: int, read: int, unread: int) -> str:

@@ -170,7 +170,8 @@ def run_files(paths: Sequence[Path], recursive: bool) -> Inputs:
 def _is_level_file(path: Path) -> bool:
     """Goes by the name, so that a level that is too damaged to recognise is reported and not skipped."""
     ending = ending_of(path)
-    return bool(ending and ending[0] == ".json") and not _is_run_file(path)
+    is_json = bool(ending and ending[0] == ".json")
+    return is_json and not path.name.lower().endswith(".schema.json") and not _is_run_file(path)
 
 
 def _is_run_file(path: Path) -> bool:

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 @click.option("--csv", "trace", metavar="OUT.csv", type=PATH, help="Write a row for each tick; - is stdout.")
 @click.option("--strict", is_flag=True, help="Also fail a run that diverges, used no-clip or is damaged.")
 @click.option("--as-recorded", is_flag=True, help="Pass a run that ends as it did when recorded, finished or not.")
+@click.option("--every-level", "needs_all", is_flag=True, help="Also fail if a level of FILE has no run.")
 @click.option("--summary", "page", metavar="OUT.html", type=PATH, help="Write a page that sums up each level's runs.")
 @recursive_option
 @reading_options
@@ -53,6 +54,7 @@ def replay(
     trace: Path | None,
     strict: bool,
     as_recorded: bool,
+    needs_all: bool,
     page: Path | None,
     recursive: bool,
     options: ReadOptions,
@@ -99,6 +101,8 @@ def replay(
     played = {report.get("level") for report in reports}
     if unplayed := [str(each) for each in levels if each != file and str(each) not in played]:
         warn(f"{file}: no run was played on {listed(unplayed, 3)}")
+    if any(not each["ok"] and each.get("level_differs") and not each["tester"] for each in reports):
+        warn(f"{file}: if `check` passes, the edits have only outdated these runs, and `solve -o` records new ones")
     if is_piped:
         sys.stdout.buffer.writelines(table)
     elif trace:
@@ -106,15 +110,16 @@ def replay(
     if page:
         write_atomically(page, _summary_of(levels, found))
     passed = sum(report["ok"] for report in reports)
+    is_ok = passed == len(reports) and not (needs_all and unplayed)
     if as_json:
-        print_json({"ok": passed == len(reports), "file": str(file), "warnings": warnings, "runs": reports})
+        print_json({"ok": is_ok, "file": str(file), "warnings": warnings, "runs": reports, "unplayed": unplayed})
     elif len(reports) > 1:
         finished = sum(report.get("outcome") == "finished" for report in reports)
         tally = f"{finished} of {len(reports) - bad_levels} runs finish"
         tally += f"; {passed} pass" * (passed != finished)
         tally += f"; {counted(bad_levels, 'level')} could not be read" * bool(bad_levels)
         click.echo(tally, err=is_piped)
-    sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
+    sys.exit(exit_status(is_ok, any("error" in report for report in reports)))
 
 
 def _levels_in(path: Path, recursive: bool, options: ReadOptions) -> tuple[dict[Path, Level], list[str], list[Report]]:

@@ -54,3 +54,32 @@ def test_replay_names_levels_with_no_run_and_spares_the_run_of_a_damaged_level(p
     Path("levels/a.json").write_text("{")
     said = packed("replay", "levels", "runs", "-r").stderr
     assert "first mend the levels" in said and "remove it" not in said
+
+
+def test_the_run_of_a_copy_that_was_edited_is_played_on_the_copy(leveleditor):
+    Path("levels").mkdir()
+    for name in "ab":
+        save(hall(name=name.upper()), f"levels/{name}.json")
+    Path("levels/level.schema.json").write_text("{}")
+    assert leveleditor("solve", "levels", "-o", "runs").returncode == 0
+    save(hall(name="B", finish=(3, 0, -17)), "levels/b.json")
+    done = leveleditor("replay", "levels", "runs")
+    assert done.returncode == 1 and "`solve -o` records new ones" in done.stderr
+
+
+def test_a_level_with_no_run_can_fail_a_replay(packed):
+    packed("solve", "levels/a.json", "-o", "runs/")
+    done = packed("replay", "levels", "runs", "-r", "--every-level", "--json")
+    assert (done.returncode, json.loads(done.stdout)["unplayed"]) == (1, [str(Path("levels/more/b.json"))])
+
+
+def test_a_run_with_a_merge_conflict_is_said_to_have_one(packed):
+    packed("solve", "levels/a.json", "-o", "a.run.json")
+    Path("a.run.json").write_text(Path("a.run.json").read_text().replace('"origin"', '<<<<<<< HEAD\n"origin"'))
+    done = packed("replay", "levels/a.json", "a.run.json")
+    assert done.returncode == 2 and "a.run.json:4: a merge conflict" in done.stderr
+
+
+def test_an_annotation_has_the_fix_and_a_misspelt_built_in_image_is_corrected(leveleditor):
+    save(hall(barrier(-19, texture="builtin:stoen")), "a.json")
+    assert 'Use "builtin:stone"?' in leveleditor("check", "a.json", "--no-route", "--github").stdout

@@ -92,7 +92,7 @@ def test_gltf_has_each_roles_own_fields_and_no_others(tmp_path):
 
 def test_the_printed_plan_captions_mechanisms(tmp_path):
     for level, captions in (
-        (SWITCHES, ["teal 3 s", "if !teal", "violet toggle"]),
+        (SWITCHES, ["teal 3 s", "unless teal", "violet toggle"]),
         (LIFTS, ["ferry", "lift", "1, to 2", "all coins"]),
     ):
         export(level, tmp_path / "plan.svg")

@@ -17,7 +17,7 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.presets import mixed, paint_of
 from leveleditor.model.progress import reporting
 from leveleditor.model.settings import Pawn
-from leveleditor.model.shapes import DEFAULT_KEY, LevelObject, Marker, Sprite
+from leveleditor.model.shapes import DEFAULT_KEY, NOT, LevelObject, Marker, Sprite
 from leveleditor.model.words import counted, kind_of
 
 # In millimetres: the thinnest line that prints.
@@ -147,4 +147,4 @@ def _caption(item: LevelObject, numbers: Mapping[str, int]) -> str:
     elif item.blocks and item.motion:
         words.append(kind_of(item))
     words += [f"{lead}{numbers[key]}" for lead, key in (("", item.id), ("to ", item.target)) if key in numbers]
-    return ", ".join([*words, *(f"if {term}" for term in item.when)])
+    return ", ".join([*words, *(f"unless {term[1:]}" if term.startswith(NOT) else f"if {term}" for term in item.when)])

@@ -15,10 +15,13 @@ class Candidate(NamedTuple):
 
 
 def levels_of(opened: OpenedRun, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Returns the best matches. It goes by the level's content, then by its name, then by the names of the files."""
+    """Returns the best matches. It goes by the level's content, then by its name, then by the names of the files.
+
+    A level whose name and file both agree comes first, since a copy that was edited had the content of its original.
+    """
     origin, path = opened.run.origin, opened.path
 
-    def evidence(level: Candidate) -> tuple[bool, bool, bool, int]:
+    def evidence(level: Candidate) -> tuple[bool, bool, bool, bool, int]:
         stem = level.file.stem
         is_named = bool(origin.level) and origin.level == (level.name or stem)
         is_filed = bool(re.match(rf"{re.escape(stem)}(\.|-\d{{8}}-)", path.name)) or stem in path.parent.parts
@@ -26,8 +29,8 @@ def levels_of(opened: OpenedRun, candidates: Sequence[Candidate]) -> list[Candid
         is_filed &= not (origin.level and level.name) or is_named or origin.fingerprint == level.fingerprint
         is_same = origin.fingerprint == level.fingerprint
         shared_folders = len(set(level.file.parent.parts) & set(path.parent.parts))
-        return is_same, is_named, is_filed, shared_folders
+        return is_named and is_filed, is_same, is_named, is_filed, shared_folders
 
     found = [(evidence(level), level) for level in candidates]
-    best = max((each for each, _ in found if any(each[:3])), default=None)
+    best = max((each for each, _ in found if any(each[:4])), default=None)
     return [level for each, level in found if each == best]
