@@ -41,6 +41,10 @@ MENDABLE = {
     ),
     "a door that is open by then": (hall(item("key", 0, 0, -2, key="k"), door(-8, "k")), [CRATE]),
     "a jump after the detour": (hall(plateau(1), finish=(0, 1, -17)), [box((0, 1, -5), (2, 2, 1))]),
+    "a pillar among moving hazards": (
+        hall(*(mover((-4, 1, z), (2, 2, 1.4), [(8, 0, 0)], 9) for z in (-7.5, -9, -10.5))),
+        [box((0, 1, -9), (4, 2, 0.4))],
+    ),
     "a mover after the detour": (
         hall(mover((0, 1, -13), (8, 2, 0.5), [(0, 6, 0)], 4)),
         [box((0, 1, -4), (6, 2, 1))],

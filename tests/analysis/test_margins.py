@@ -3,8 +3,9 @@
 import pytest
 
 from leveleditor import check, solve
+from leveleditor.model import presets
 from tests.analysis.halls import box, hall, placed, plateau
-from tests.analysis.test_mechanisms import gate, switch
+from tests.analysis.test_mechanisms import deck, gate, pit, switch
 
 # In metres: a running jump's length, and what the round foot adds to it at the two edges.
 REACH = 4.64 + 0.55
@@ -33,7 +34,7 @@ def test_a_jump_onto_a_ledge_is_easy_and_a_walk_has_no_margin():
 def test_a_timer_leaves_what_the_run_does_not_take(seconds, codes):
     level = hall(switch(0, -2, seconds=seconds, id="pad"), gate(-12, "!a"))
     (margin,) = solve(level).margins
-    assert (margin.kind, margin.object_id, margin.seconds) == ("timer", "pad", pytest.approx(seconds - 1.4, abs=0.04))
+    assert (margin.kind, margin.object_id, margin.seconds) == ("timer", "pad", pytest.approx(seconds - 1.37, abs=0.04))
     assert [problem.code for problem in check(level)] == codes
 
 
@@ -70,3 +71,15 @@ def test_the_route_waits_for_a_ferry_that_it_could_jump_from(phase):
     )
     solution = solve(hall(ferry, gap=6, start=(-3, 0.01, -1)))
     assert solution and solution.margins == ()
+
+
+@pytest.mark.parametrize("inset", [0.7, 1, 1.3])
+def test_a_timer_in_a_corner_needs_no_jump(inset):
+    timer = presets.piece("switch", (4 - inset, 0, 2 - inset), signal="a", seconds=5)
+    solution = solve(hall(timer, gate(-8, "!a"), start=(-2, 0.01, -1)))
+    assert (solution.figures.jumps_needed, [each.kind for each in solution.margins]) == (0, ["timer"])
+
+
+def test_a_timer_that_has_done_its_work_does_not_hurry_the_route_off_a_ferry():
+    level = pit(switch(0, -1, seconds=30), gate(-3, "!a"), deck(0, 0.12, -7.02, (0, 0, -6.96), speed=2.5))
+    assert [each.kind for each in solve(level).margins] == ["timer"]

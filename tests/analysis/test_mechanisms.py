@@ -343,3 +343,15 @@ def test_a_start_on_a_lift_is_no_problem():
 
 def test_a_floor_that_is_all_spring_is_crossed_under_a_low_ceiling():
     assert solve(hall(box((0, 0.05, -9), (8, 0.1, 6), role="spring"), box((0, 5, -9), (8, 6.1, 8))))
+
+
+def test_the_steps_name_the_one_that_is_ridden_of_two_ferries_that_move_alike():
+    ferries = [replace(deck(0, y, -7.02, (0, 0, -6.96)), id=name) for name, y in (("a", 6), ("b", 0.12), ("c", 4))]
+    assert solve(pit(*ferries)).steps[0].object_id == "b"
+
+
+@pytest.mark.parametrize(("seconds", "is_trap"), [(3, False), (12, True)])
+def test_a_room_that_a_slow_ferry_cannot_reach_in_time_is_no_trap(seconds, is_trap):
+    far_room = gate(-17.5, "!a"), switch(0, -4, seconds=seconds), deck(0, 0.12, -7.02, (0, 0, -6.96), speed=1.2)
+    level = hall(*far_room, gap=9, depth=4, finish=(3, 0, -16), rules={"lives": 1})
+    assert ("trap" in [each.code for each in check(level)]) == is_trap

@@ -120,7 +120,7 @@ def _opened_by_signal(graph: NavGraph, name: str, users: list[LevelObject]) -> B
 def _loses_anything(reach: Reach, reached: Bools, usable: Bools) -> bool:
     """Checks for any floor, or anything to touch, that is not among these. Doors and bridges do not count."""
     graph = reach.graph
-    under = np.append(graph.survey.world.boxes["actor"], NONE)[graph.places["floor"]]
+    under = graph.actors_under(graph.places)
     is_floor = graph.places["on_ground"] & ~graph.places["in_door"] & ((under == NONE) | (graph.frame[:-1] != NONE))
     lost = graph.feet[(reach.reached & ~reached)[:-1] & is_floor]
     # A place may have been found only through a door, although it lies on this side: nearer than the pawn is wide.

@@ -46,7 +46,9 @@ def loose_signals(level: Level) -> Iterator[Problem]:
         yield Problem("unset-signal", message, ids_of(wire.users), fix=_source_for(level, wire, unused, count))
     for wire in unused:
         message = f"Nothing depends on {named(wire.sources[0])}."
-        yield Problem("unused-signal", message, ids_of(wire.sources), fix=Fix("Delete it", remove=ids_of(wire.sources)))
+        # The fix for a signal that nothing sets needs a lone spare switch.
+        fix = None if unset and len(unused) == 1 else Fix("Delete it", remove=ids_of(wire.sources))
+        yield Problem("unused-signal", message, ids_of(wire.sources), fix=fix)
 
 
 def _source_for(level: Level, wire: Wire, unused: list[Wire], count: int) -> Fix:

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from difflib import get_close_matches
 
 import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
 from leveleditor.analysis.findings import named
-from leveleditor.formats.images import is_missing
+from leveleditor.formats.images import builtin_textures, is_missing
 from leveleditor.geometry.arrays import Bools, Floats, as_vec3, dot
 from leveleditor.geometry.boxes import Volumes, boxes
 from leveleditor.geometry.coplanar import coplanar_faces, is_wall_top
 from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
+from leveleditor.model.roles import BUILTIN
 from leveleditor.model.shapes import Back, Box, LevelObject, Rectangle, dimension_fields
 
 # A face that lies within another and covers at most this share of it is a decal, such as a sign or a rug.
@@ -25,6 +27,9 @@ _REDUNDANT_SHARE = 0.25
 _SEPARATION = 0.003
 # A pile of thousands of faces has millions of pairs, and the first ones are enough to report it.
 _MAX_PAIRS = 20_000
+
+# A built-in image's name must be this like a missing one to be offered. All of them share the prefix.
+_LIKENESS = 0.85
 
 
 def duplicates(level: Level) -> Iterator[Problem]:
@@ -137,9 +142,13 @@ def missing_textures(level: Level) -> Iterator[Problem]:
     for texture, objects in sorted(users.items()):
         if is_missing(texture, level.folder):
             who = named(objects[0]) if len(objects) == 1 else f"{len(objects):,} objects"
-            bare = (_without(item, texture) for item in objects)
+            fix = replacing("Take the image off", *(_retextured(item, texture, None) for item in objects))
+            for meant in (
+                get_close_matches(texture, builtin_textures(), 1, _LIKENESS) if texture.startswith(BUILTIN) else ()
+            ):
+                fix = replacing(f'Use "{meant}"', *(_retextured(item, texture, meant) for item in objects))
             message = f'The image "{texture[:200]}", on {who}, is not found.'
-            yield Problem("missing-texture", message, ids_of(objects), fix=replacing("Take the image off", *bare))
+            yield Problem("missing-texture", message, ids_of(objects), fix=fix)
 
 
 def missing_music(level: Level) -> Iterator[Problem]:
@@ -147,10 +156,12 @@ def missing_music(level: Level) -> Iterator[Problem]:
         yield Problem("missing-music", f'The music "{level.music[-200:]}" is not found.')
 
 
-def _without(item: LevelObject, texture: str) -> LevelObject:
-    if item.back and item.back.texture == texture:
-        item = replace(item, back=Back(color=item.back.color))
-    return replace(item, texture=None, texture_size=None, texture_crop=None) if item.texture == texture else item
+def _retextured(item: LevelObject, old: str, new: str | None) -> LevelObject:
+    if item.back and item.back.texture == old:
+        item = replace(item, back=replace(item.back, texture=new) if new else Back(color=item.back.color))
+    if item.texture != old:
+        return item
+    return replace(item, texture=new) if new else replace(item, texture=None, texture_size=None, texture_crop=None)
 
 
 def left_out_of_exports(level: Level) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from leveleditor.analysis.findings import key_words, named, place
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.dead_states import DeadStates, Trap
+from leveleditor.analysis.route.demonstrations import is_too_far
 from leveleditor.analysis.route.finder import RouteFinder, without_fragile_hazards
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import NONE
@@ -68,6 +69,7 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
         return
     search, found = _confirmed(finder)
     graph = search.graph
+    found = [each for each in found if not is_too_far(search.space, int(each.places.argmax()), each.state.node)]
     if found and graph is not reach.graph:
         reach = Reach(graph, reach.solution)
     by_switch = {trap.switches[-1]: trap for trap in reversed(found) if trap.switches}

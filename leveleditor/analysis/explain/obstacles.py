@@ -185,8 +185,9 @@ def gaps_to(volumes: Volumes, pawn: Pawn, feet: Floats) -> Floats:
 def _mechanism_by(graph: NavGraph, reachable: Reachable, feet: Vec3) -> tuple[str, LevelObject] | None:
     """Tells of the lift, the spring or the teleporter at which the pawn's way ends, if there is one."""
     places = graph.standing(reachable.reached)
-    if (frame := int(places["owner"][norm(places["feet"] - feet).argmin()])) > NONE:
-        return f"{named(graph.actors[frame], 'The')} goes no nearer", graph.actors[frame]
+    if (nearest := places[norm(places["feet"] - feet).argmin()])["owner"] > NONE:
+        mover = graph.actors[int(graph.actors_under(nearest))]
+        return f"{named(mover, 'The')} goes no nearer", mover
     for row, item in graph.with_role("spring", "teleporter"):
         around = graph.feet[graph.source[graph.touching(row)]]
         if norm(around - feet).min(initial=np.inf) < _NEAR_MECHANISM * graph.level.pawn.height:

@@ -141,14 +141,17 @@ class NavGraph:
     def touching(self, actor: int) -> Ints:
         return self._touching.get(actor, _NO_EDGES)
 
+    def actors_under(self, places: Records) -> Ints:
+        """Returns the actor that each place stands on, or NONE. A place's frame stands for all that move alike."""
+        return np.append(self.survey.world.boxes["actor"], NONE)[places["floor"]]
+
     def with_role(self, *roles: str) -> list[tuple[int, LevelObject]]:
         return [(row, item) for row, item in enumerate(self.actors) if item.role in roles]
 
     @cached_property
     def floor_bits(self) -> set[int]:
         """The variables of the doors and the conditional solids that the pawn can stand on."""
-        world = self.survey.world
-        under = np.append(world.boxes["actor"], NONE)[self.places["floor"]]
+        world, under = self.survey.world, self.actors_under(self.places)
         actors = world.actors[np.unique(under[under != NONE])]
         return {
             max(term, ~term) for each in actors for term in world.terms[each["first_when"] : each["end_key"]].tolist()

@@ -21,6 +21,20 @@ _MAX_RUNS, _MAX_TICKS = 40, 2_000_000
 _LAST_WAIT = 100
 
 
+def is_too_far(space: StateSpace, place: int, like: Node) -> bool:
+    """Checks whether a place was reached only because a plan counts no time for riding a mover while a timer runs."""
+    graph = space.graph
+    if not (space.facts.timed and graph.is_timed.any()):
+        return False
+    legs = legs_to(space, space.node_at(place, like), place)
+    try:
+        if any(leg.is_race and graph.is_timed[leg.edges].any() for leg in legs):
+            Driver(graph.copy()).drive(legs, space)
+    except TooSlow:
+        return True
+    return False
+
+
 class Demonstrations:
     def __init__(self, graph: NavGraph) -> None:
         self._budget, self._runs, self._ticks = graph.budget, 0, 0

@@ -24,7 +24,7 @@ _DELAYS = (0, 25, -25, 60)
 # A jump is tried off its line in steps of this many metres, up to this many steps.
 _SIDE_STEP, _MAX_SIDE_STEPS = 0.1, 10
 # In ticks: how often the timers are looked at, and how long after its end one can still make a difference.
-_TIMER_STEP, _AFTER_LAPSE = 10, 30
+_TIMER_STEP, _AFTER_LAPSE = 4, 30
 # In metres. A pawn that is this near to the route has kept to it.
 _ON_ROUTE = 0.05
 

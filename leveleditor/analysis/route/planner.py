@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import count
+from itertools import count, zip_longest
 
 import numpy as np
 
@@ -204,4 +204,21 @@ def legs_to(space: StateSpace, last: Node, place: int, finish: tuple[Effect, int
         effect, death = node.effect, node.death
         place = death.place if death else int(graph.source[ending[0]]) if ending else place
         node = node.parent
-    return tuple(reversed(legs))
+    legs.reverse()
+    return tuple(
+        leg if after and after.is_race and leg.is_race else _unhurried(space, leg)
+        for leg, after in zip_longest(legs, legs[1:])
+    )
+
+
+def _unhurried(space: StateSpace, leg: Leg) -> Leg:
+    """A timer makes a plan take the quickest way, with any jump. Once it is not needed, the easiest way is better."""
+    graph, node = space.graph, leg.node
+    needed = np.flatnonzero(graph.is_conditional[leg.edges]).max(initial=-1) + 1 if node.deadlines else 0
+    rest = leg.edges[needed:-1]
+    if not (node.deadlines or (node.parent and node.parent.deadlines)) or graph.is_straight[rest].all():
+        return leg
+    paths, end = graph.dijkstra(int(graph.source[rest[0]]), space.leisurely_costs(node)), graph.target[rest[-1]]
+    if not paths.reached[end]:
+        return leg
+    return replace(leg, edges=[*leg.edges[:needed], *graph.path(paths, end), leg.edges[-1]])

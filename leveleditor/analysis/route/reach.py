@@ -65,7 +65,7 @@ class Reach:
     def last_lift(self, path: list[int]) -> LevelObject | None:
         """Returns the last lift or spring that a path uses."""
         graph = self.graph
-        rows = graph.frame[graph.source[path]]
+        rows = graph.actors_under(graph.places[graph.source[path]])
         for row, _ in graph.with_role("spring"):
             rows[np.isin(path, graph.touching(row))] = row
         used = (graph.actors[row] for row in rows[::-1] if row != NONE)

@@ -1,6 +1,7 @@
 """Mends a proof that an edit has broken, by splicing a short detour into its inputs."""
 
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from leveleditor.core.records import HAZARD, NONE, TICK, Records
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm
 from leveleditor.geometry.start import Start, start_of
 from leveleditor.model.level import Level
-from leveleditor.model.shapes import Sphere
+from leveleditor.model.shapes import LevelObject, Sphere
 from leveleditor.model.wiring import is_present
 from leveleditor.play.world import CompiledLevel
 
@@ -29,6 +30,8 @@ _FIRST_TICKS = 8_000
 _MAX_DETOURS = 8
 # In ticks from the break. The route is left at the first of these that will do, and joined again likewise.
 _LEAVING, _JOINING = np.array([25, 45, 80, 140, 220, 320]), np.array([15, 30, 50, 80, 120, 200, 300])
+# Among movers, the pawn may have no time to stop at the first. Each try compiles a level, so there are few.
+_MAX_JOINS = 3
 # In ticks. After this many, a pawn that began at rest has the velocity of one that was already running.
 _RUN_IN = 14
 # In metres. A run-in must end this near to the route, because the old inputs that follow correct no error.
@@ -53,6 +56,11 @@ def repaired(proof: Proof, level: Level, broken: int) -> tuple[Proof, Solution] 
                 return proof, found
             broken = found
     return None
+
+
+def _from_now(item: LevelObject, seconds: float) -> LevelObject:
+    """Returns an object that is there whatever the signals, and begins its motion where it is at a time."""
+    return replace(item, when=(), motion=item.motion and replace(item.motion, phase=item.motion.phase + seconds))
 
 
 class _Route:
@@ -81,8 +89,8 @@ class _Route:
         for leave in np.maximum(broken - _LEAVING, 0).tolist():
             if stopped := self._stopped_at(leave):
                 joins = (tick for tick in (broken + _JOINING + _RUN_IN).tolist() if tick < len(self.log))
-                join = next((tick for tick in joins if self._run_in(stopped, tick) is not None), None)
-                return join is not None and self._rejoin(leave, join)
+                joins = (tick for tick in joins if self._run_in(stopped, tick) is not None)
+                return any(self._rejoin(leave, join) for join in islice(joins, _MAX_JOINS))
         return False
 
     def _stopped_at(self, tick: int) -> Snapshot | None:
@@ -132,13 +140,13 @@ class _Route:
         return True
 
     def _detour_level(self, start: Snapshot, goal: Floats) -> CompiledLevel:
-        """Returns the level as it is now, with only what is in the way and stands still, and a finish at a point."""
+        """Returns the level as it is now, with only what is in the way, and a finish at a point."""
         level = self._bot.compiled.level
         keys, signals, gone = self._bot.compiled.actors.names_in(start.bits)
         objects = [
-            replace(item, when=()) if item.when else item
+            _from_now(item, start.ticks * TICK) if item.when or item.motion else item
             for item in level.objects
-            if (item.blocks or item.role == "hazard") and not item.motion and item.id not in gone
+            if (item.blocks or item.role == "hazard") and item.id not in gone
             if not (item.role == "door" and keys.issuperset(item.key_names))
             if is_present(item, signals)
         ]

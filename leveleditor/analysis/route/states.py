@@ -35,10 +35,13 @@ class Pace(NamedTuple):
     per_move: float
     # Whether the pawn may have waited before each press, so that timers can end in any order.
     any_order: bool = False
+    # The share of a longer way onto a timer's switch that counts against the timer. In truth none does, but without it
+    # a plan would go to any trouble to leave the switch a little nearer to its gate.
+    approach: float = 1.0
 
 
 # The planner tries these in turn. No player is as quick as the last, so failing with that proves something.
-PACES = (Pace(1.2, 0.4), Pace(1.0, 0.2), Pace(0.85, 0.0, any_order=True))
+PACES = (Pace(1.2, 0.4), Pace(1.0, 0.2), Pace(0.85, 0.0, any_order=True, approach=1e-4))
 
 
 class Death(NamedTuple):
@@ -163,6 +166,13 @@ class StateSpace:
             costs[free[self.graph.is_straight[free] & ~self.graph.banned[free]]] = 0
         return costs
 
+    def leisurely_costs(self, node: Node) -> Floats:
+        """Returns the costs for a pawn that is in no hurry, and so relies on no timer that is running."""
+        is_open = np.isfinite(self.costs(node, self.options(node))) & ~(
+            self.graph.is_conditional & bool(node.deadlines)
+        )
+        return np.where(is_open, self._lengths, np.inf)
+
     def expand(self, node: Node) -> Expansion:
         options, limit = self.options(node), min((deadline for _, deadline in node.deadlines), default=np.inf)
         paths = self.graph.dijkstra(node.places, self.costs(node, options), initial=node.costs, limit=limit)
@@ -200,8 +210,7 @@ class StateSpace:
         for bit, seconds in effect.timers:
             deadlines.pop(bit, None)
             if seconds:
-                # A timer runs from the last touch, so it makes no difference which side of the switch comes first.
-                deadlines[bit], costs = begin + seconds * self._speed, np.full(len(costs), begin)
+                deadlines[bit], costs = begin + seconds * self._speed, begin + (costs - begin) * self._pace.approach
         checkpoint = parent.checkpoint if effect.checkpoint == NONE else effect.checkpoint
         places = self.graph.target[edges[rows]].astype(np.int64)
         timers = tuple(sorted(deadlines.items()))

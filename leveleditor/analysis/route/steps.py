@@ -7,6 +7,8 @@ from itertools import groupby
 from leveleditor.analysis.findings import Step, named
 from leveleditor.core.records import BOARDED, TICK
 from leveleditor.geometry.arrays import Floats, as_vec3
+from leveleditor.geometry.motion import Motions
+from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import counted
@@ -17,7 +19,11 @@ _VERBS = {"key": "Take", "door": "Open", "switch": "Press", "teleporter": "Go th
 def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], positions: Floats) -> tuple[Step, ...]:
     """Coins are mentioned only if something counts them, and the same thing is not mentioned twice in a row."""
     roles = {*_VERBS, *(["coin"] if any(item.coins for item in level.objects) else [])}
-    told = [(tick, kind == BOARDED, item) for tick, kind, item in events if kind == BOARDED or item.role in roles]
+    told = [
+        (tick, True, _ridden(level, item, tick, positions[tick - 1])) if kind == BOARDED else (tick, False, item)
+        for tick, kind, item in events
+        if kind == BOARDED or item.role in roles
+    ]
     steps: list[Step] = []
     # This runs after each edit, so a route that presses nothing does not search a large level.
     wired = level.objects if any(item.role == "switch" for _, _, item in told) else ()
@@ -46,6 +52,14 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
         steps.append(Step(text, round(tick * TICK, 2), as_vec3(positions[tick - 1].round(3)), item.id))
     end = len(positions) - 1
     return (*steps, Step("Reach the finish", round(end * TICK, 2), as_vec3(positions[end].round(3))))
+
+
+def _ridden(level: Level, first: LevelObject, tick: int, feet: Floats) -> LevelObject:
+    """The game tells only the first of the solids that move alike. This returns the one under the pawn."""
+    alike = [item for item in level.objects if item.motion and item.motion == first.motion and item.blocks] or [first]
+    volumes = volumes_of(alike, level.pawn)
+    distances = volumes.distances(feet - Motions([first.motion]).offsets_at(tick * TICK))
+    return alike[volumes.owner[distances.argmin()]]
 
 
 def _subject(event: tuple[int, bool, LevelObject]) -> object:

@@ -15,7 +15,7 @@ PLAN = """
     aaabbbbccc
     ...bbbbfff
     ...bbbbfff
-    .......fff
+    ....ffffff
 """
 STONE = surface("stone", "#b5a794")
 
@@ -75,7 +75,7 @@ def vault(site):
 
 
 def way_out(site):
-    end, *others = site.maze("f", (9, 7), 1)
+    end, *others = site.maze("f", (9, 7), 2)
     yield site.door((9, 6), "s", "white")
     yield site.sign((9, 6), "s", "The key is over the bridge")
     yield glowing(presets.finish(at(end)))
