@@ -34,6 +34,7 @@ from leveleditor.geometry.floors import SLACK
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import Back, LevelObject, back_side
 from leveleditor.model.values import DECIMALS
+from leveleditor.model.words import kind_of
 
 ObjectT = TypeVar("ObjectT", bound=LevelObject)
 
@@ -166,6 +167,7 @@ class Workspace:
         for hit in picking.hits(self.document, pointer, self.visibility.hidden):
             # A wall's top edge, picked from above, is too thin to stand on.
             is_edge = hit.item.shape == "rectangle" and abs(hit.item.rotation[0]) < 1
+            is_edge |= hit.distance == 0 and kind_of(hit.item) == "wall"  # The view's cut through a wall is no top.
             if hit.item.role == "solid" and hit.normal[1] >= steepest and not is_edge:
                 return hit.point.round(DECIMALS)
         return pointer.on_level(self.storeys.height)

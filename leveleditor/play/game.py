@@ -17,6 +17,7 @@ from leveleditor.model.roles import LOCKED_ROLES, Role
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.values import Vec3
 from leveleditor.model.wiring import coins_needed
+from leveleditor.model.words import kind_of
 from leveleditor.play.inputs import TICK, Controls, Outcome
 from leveleditor.play.world import CompiledLevel
 
@@ -233,6 +234,11 @@ class Game:
             if (keys or coins) and item.role in LOCKED_ROLES:
                 return item.role, keys, coins
         return None
+
+    @property
+    def touches_gate(self) -> bool:
+        objects = (self.level.objects[owner] for owner in self._touched()["owner"].tolist())
+        return any(item.when and kind_of(item) == "gate" for item in objects)
 
     def lacking_for(self, item: LevelObject) -> tuple[tuple[str, ...], int]:
         """Returns the keys and the number of coins that a door or a finish still needs."""

@@ -31,7 +31,9 @@ def world_of(compiled: CompiledLevel, entry: PackedLevel, light: Contents) -> Js
         "signalColors": [signal_color(name) for name in actors.signal_names],
         "actors": [_described(item, actors) for item in actors.objects],
         "actorOf": {
-            place: row_of[item.id] for place, item in enumerate(compiled.level.objects) if item.role in LOCKED_ROLES
+            place: row_of[item.id]
+            for place, item in enumerate(compiled.level.objects)
+            if item.role in LOCKED_ROLES or item.is_door_or_gate
         },
         "ghost": entry.ghost[::TRAIL_TICKS].round(2).tolist() + entry.ghost[-1:].round(2).tolist(),
     }

@@ -9,6 +9,9 @@ import { clamp } from "./vectors.js";
 const shade = element("div", "shade");
 /** @type {(() => void) | null} */
 let back = null;
+/** In milliseconds: how long a card ignores a jump that came too late for the game. */
+const LATE_JUMP = 700;
+let shownAt = -Infinity;
 
 /**
  * The first choice is the one that Enter takes. `onBack` is what Esc does.
@@ -28,6 +31,7 @@ export function showCard(parts, choices, { onBack, footer = false } = {}) {
     footer,
   );
   shade.replaceChildren(card);
+  if (!shade.isConnected) shownAt = performance.now();
   document.body.append(shade);
   back = onBack ?? null;
   /** @type {HTMLElement | undefined} */ (card.querySelector("[autofocus]") ?? buttons[0])?.focus({
@@ -39,6 +43,9 @@ export function hideCard() {
   shade.remove();
   back = null;
 }
+
+/** Whether the card has only just interrupted the game. */
+export const isCardNew = () => performance.now() - shownAt < LATE_JUMP;
 
 export function goBack() {
   back?.();

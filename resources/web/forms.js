@@ -200,4 +200,5 @@ export function showSaving(done) {
     ],
     { onBack: done },
   );
+  name.select();
 }

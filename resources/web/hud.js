@@ -43,7 +43,8 @@ export class Hud {
     }
     const lock = this.#lockHint();
     if (now.flips !== before.flips || now.lapses !== before.lapses) this.#announceChange(now.lapses > before.lapses);
-    else if (lock) this.say(lock);
+    // A lock is touched for as long as the pawn stands by it, and must not hide what else is said.
+    else if (lock && (lock === this.said.text || this.#now - this.said.at > HINT_SECONDS / 2)) this.say(lock);
     else if (now.checkpoint !== before.checkpoint) this.say("Checkpoint");
     const { game, said } = this;
     const message = game.world.actors[game.state.get("message")]?.message ?? "";
@@ -113,6 +114,7 @@ export class Hud {
     const { game } = this;
     for (const actor of game.touched().filter((each) => each !== undefined)) {
       const [{ kind }, needs] = [game.world.actors[actor], this.#needs(actor)];
+      if (kind === "gate") return "This gate is worked by a switch";
       if (needs.length) return `${kind === "door" ? "This door" : "The finish"} needs ${needs.join(" and ")}`;
     }
     return "";

@@ -2,7 +2,7 @@
 
 import { showCard } from "./cards.js";
 import { info, TICK } from "./data.js";
-import { clockText, element } from "./dom.js";
+import { clockText, counted, element } from "./dom.js";
 import { checkBox, showSaving, showSettings } from "./forms.js";
 import { connectedPad } from "./gamepad.js";
 import { settings } from "./settings.js";
@@ -34,7 +34,8 @@ function controls(usesTouch) {
     [jump.label]: "Jump",
     [run.label]: "Run",
     [note.label]: "Note",
-    Esc: "Pause",
+    "Esc or P": "Pause",
+    M: "Mute",
   };
   const pad = { "Left stick": "Walk", "Right stick": "Look", A: "Jump", Trigger: "Run", Start: "Pause" };
   const touch = { "Left thumb": "Walk, or run", "Right thumb": "Look" };
@@ -92,10 +93,10 @@ function showLevels(host) {
 function titleCard({ stage, usesTouch, resume }) {
   const { level } = stage;
   const place = `${info.title} · Level ${info.levels.indexOf(level) + 1} of ${info.levels.length}`;
+  // A game of one level goes by the game's title, since the level's may be only the name of its file.
   const parts = [
-    (info.levels.length > 1 || info.title !== level.title) &&
-      element("p", "faint", info.levels.length > 1 ? place : info.title),
-    element("h1", {}, level.title),
+    info.levels.length > 1 && element("p", "faint", place),
+    element("h1", {}, info.levels.length > 1 ? level.title : info.title),
     ...briefing(level, usesTouch),
   ];
   return [parts, [["Play", resume]]];
@@ -167,6 +168,8 @@ export function showMenu(host) {
   const footer = isTryAtRisk()
     ? element("p", "warning", AT_RISK)
     : element("p", "faint", "Your tries are recorded, and stay in this browser.");
+  const notes = stage.playback.recording.record.notes.length;
+  parts.push(notes > 0 && element("p", "good", `${counted(notes, "note")} pinned`));
   showCard([...parts, ghost, Boolean(host.speaker.problem) && element("p", "faint", host.speaker.problem)], choices, {
     footer,
   });

@@ -1,6 +1,6 @@
 // Runs the game: which level is open, whether it is played or paused, and the loop of frames.
 
-import { adjustFocused, goBack, hideCard, moveFocus, showCard, showFailure } from "./cards.js";
+import { adjustFocused, goBack, hideCard, isCardNew, moveFocus, showCard, showFailure } from "./cards.js";
 import { info } from "./data.js";
 import { element } from "./dom.js";
 import { showNoteBox, showSaving } from "./forms.js";
@@ -118,9 +118,15 @@ export class Session {
     if (!this.isPlaying) return;
     if (command === "jump") this.stage.playback.isJumpPressed = true;
     else if (command === "minimap") change({ showsMinimap: !settings.showsMinimap });
-    else if (command === "mute") change({ isMuted: !settings.isMuted });
-    else this[command]();
+    else if (command === "mute") {
+      change({ isMuted: !settings.isMuted });
+      this.stage.hud.say(settings.isMuted ? "Sound off" : "Sound on");
+    } else this[command]();
   };
+
+  get #isJustOver() {
+    return this.stage.playback.isOver && isCardNew();
+  }
 
   #listen() {
     const leave = () => {
@@ -147,6 +153,10 @@ export class Session {
       this.usesTouch = event.pointerType !== "mouse";
       this.touch.root.hidden = !(this.usesTouch && this.isPlaying);
     });
+    // Space presses a button, but here it may be a jump, and the card would be gone before it was read.
+    for (const type of /** @type {const} */ (["keydown", "keyup"])) {
+      window.addEventListener(type, (event) => event.code === "Space" && this.#isJustOver && event.preventDefault());
+    }
     window.addEventListener("keydown", (event) => {
       if (!(event.target instanceof HTMLButtonElement) || event.repeat || !this.stage.game.ticks) return;
       if (event.code === settings.keys.note.code) {
@@ -204,7 +214,8 @@ export class Session {
     if (this.isPlaying) {
       if (button === "accept") this.#command("jump");
       else if (button === "pause" || button === "minimap") this.#command(button);
-    } else if (button === "accept" || button === "pause") /** @type {HTMLElement} */ (document.activeElement).click();
+    } else if (this.#isJustOver) return;
+    else if (button === "accept" || button === "pause") /** @type {HTMLElement} */ (document.activeElement).click();
     else if (button === "back") goBack();
     else if (button === "up" || button === "down") moveFocus(button === "down" ? 1 : -1);
     else if (button === "left" || button === "right") adjustFocused(button === "right" ? 1 : -1);

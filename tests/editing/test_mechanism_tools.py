@@ -286,3 +286,12 @@ def test_a_hazard_that_covers_a_ferry_is_said_to():
         Level(objects=[*pit_with_ferry().document.objects.values(), lid, START, presets.finish((0, 0, -6))])
     )
     assert "It covers the ferry at (0, 0.1, 2), so the pawn cannot ride that." in solution.reason
+
+
+@pytest.mark.parametrize(("copy", "count"), [("floors", 1), ("solids", 1), ("all", 2)])
+def test_a_new_storey_gets_the_mechanisms_only_with_everything_else(copy, count):
+    plan = pit_with_ferry(wall(z=6, length=16))
+    plan.draw("gate", (2, 6), (2, 6))
+    plan.add_storey(copy)
+    kinds = list(map(kind_of, plan.document.objects.values()))
+    assert kinds.count("ferry") == kinds.count("gate") == count

@@ -428,3 +428,24 @@ def test_a_hole_dragged_from_wall_to_wall_is_a_pit(thickness):
     plan.draw("hole", (-6, -1), (0, 1))
     assert is_solid(of_kind(plan, "floor"), (-3, 0, 0), (-3, 0, 2)) == [False, True]
     assert not any(item.holes for item in of_kind(plan, "wall"))
+
+
+@THICKNESSES
+@pytest.mark.parametrize("has_pit", [True, False])
+@pytest.mark.parametrize(("east", "to", "growth"), [(0, -8, 2), (0, -5, -1), (-2, -8, 0)])
+def test_a_hazard_right_across_a_room_follows_a_pushed_wall(thickness, has_pit, east, to, growth):
+    plan = house(thickness, ceiling=False)
+    if has_pit:
+        plan.draw("hole", (-6, -1), (east, 1))
+    plan.draw("hazard", (east, -1), (-6, 1))
+    (before,) = of_kind(plan, "hazard")
+    plan.draw("push", (-6, 2), (to, 2))
+    (after,) = of_kind(plan, "hazard")
+    changes = after.size[0] - before.size[0], after.position[0] - before.position[0]
+    assert changes == pytest.approx((growth, -growth / 2)) and after.size[1:] == before.size[1:]
+
+
+def test_a_piece_that_is_begun_on_a_thick_wall_in_the_plan_lies_on_the_floor():
+    plan = house(0.3, ceiling=False)
+    plan.draw("hazard", (0, -1), (-6, 1))
+    assert of_kind(plan, "hazard")[0].position[1] == pytest.approx(0.105)

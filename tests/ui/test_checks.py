@@ -341,4 +341,4 @@ def test_an_edit_that_shortens_a_timer_is_named_with_the_time_that_would_do(chec
     verdict(checking)
     (problem,) = checking.window.checker.problems
     assert problem.message.startswith(f'{opening} since "Hurry".') and problem.fix.title == "Take that back"
-    assert problem.message.endswith("To keep the edit, set the timer to 3 s.")
+    assert problem.message.endswith("Another way to mend it: set the timer to 3 s.")

@@ -1,6 +1,7 @@
 """Mechanisms in the real window: building with the mouse, the Wiring panel, and what a player sees."""
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 
 from leveleditor import Box, Marker, load
@@ -154,3 +155,11 @@ def test_the_problems_panel_lists_the_routes_steps(own_window, designer):
 def test_the_outliner_names_a_switch_and_a_gate_by_their_signal(designer):
     model = designer.open(yard(SWITCH, GATE)).window.outliner.model
     assert {"Switch: amber", "Gate: amber"} <= {model.index(row, 0).data() for row in range(model.rowCount())}
+
+
+def test_a_shut_gate_says_what_opens_it(designer):
+    designer.open(yard(replace(GATE, position=(0, 1.25, 5)), SWITCH)).play()
+    designer.hold("W")
+    wait_until(lambda: designer.window.play.hud.hint.text())
+    designer.let_go("W")
+    assert designer.window.play.hud.hint.text() == "This gate is worked by a switch"

@@ -204,3 +204,13 @@ def test_the_icon_is_a_picture_at_every_size(qapp):
     assert len(icon.availableSizes()) >= 4
     for size in icon.availableSizes():
         assert pixels_of(icon.pixmap(size).toImage()).std() > 30
+
+
+def test_the_guide_shows_over_the_plan_when_that_is_alone(designer):
+    views, hint = designer.window.views, designer.window.guide.hint
+    designer.open(yard())
+    for view in (lambda: views.plan, lambda: views.viewport):
+        designer.keys("Shift+F3")
+        assert (
+            hint.isVisible() and hint.parent() is view() and abs(hint.geometry().center().x() - view().width() / 2) < 3
+        )

@@ -105,7 +105,7 @@ def test_it_looks_as_the_editor_draws_it(open_page, tmp_path, name):
 def test_a_try_by_keys_with_a_death_and_a_note_survives_a_reload_and_replays_along_its_trail(open_page, tmp_path):
     level = hall(item("coin", 0, 0, -1), replace(lava(1), position=(0, 0.05, 1.4)), finish=(0, 0, -3), name="Hall")
     page = open_page(level)
-    assert (title_of(page), page.locator(".goal").text_content()) == ("Hall", "Reach the finish.")
+    assert (title_of(page), page.locator(".goal").text_content()) == ("Game", "Reach the finish.")
     page.keyboard.press("Enter")
     page.wait_for_function("() => document.pointerLockElement")
     walk_until(page, ".score span:text-is('2')", "s")
@@ -371,3 +371,38 @@ def test_a_finish_is_behind_bars_until_its_key_is_taken(open_page):
     walk_until(page, ".score span:nth-child(3)", "s")
     page.keyboard.press("p")
     assert count_near(picture(page), presets.KEY_COLORS["blue"], 10) < 20
+
+
+def test_a_late_jump_leaves_the_last_card_up_and_a_note_there_is_confirmed(open_page):
+    page = open_page(short(), title="My game")
+    assert title_of(page) == "My game"
+    page.evaluate("""() => {
+        // The clock stands still from the finish on, however slow this machine is.
+        const [now, watcher] = [performance.now, new MutationObserver(() => {
+            if (!document.querySelector('h1.good')) return;
+            const stopped = performance.now();
+            performance.now = () => stopped;
+            window.goOn = () => (performance.now = () => now.call(performance) + 1000);
+            watcher.disconnect();
+        })];
+        watcher.observe(document.body, { childList: true, subtree: true });
+    }""")
+    page.keyboard.press("Enter")
+    walk_until(page, "h1.good")
+    page.keyboard.press("Space")
+    assert title_of(page) == "Finished!"
+    press(page, "Pin a Note")
+    page.keyboard.insert_text("Easy")
+    page.keyboard.press("Enter")
+    assert "1 note pinned" in page.locator(".card").text_content()
+    page.evaluate("() => void goOn()")
+    page.keyboard.press("Space")
+    assert title_of(page) == "Save My Tries"
+
+
+def test_a_shut_gate_says_what_opens_it(open_page):
+    page = open_page(hall(gate(-1.5, "!a"), switch(3, 1)))
+    page.keyboard.press("Enter")
+    walk_until(page, ".hint:has-text('worked by a switch')")
+    page.keyboard.press("m")
+    assert page.wait_for_selector(".hint:has-text('Sound off')")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 import numpy as np
+from msgspec.structs import replace
 
 from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side
 from leveleditor.editing.building.site import Site, ways_from
@@ -23,11 +24,13 @@ from leveleditor.editing.operations.cutting import (
 )
 from leveleditor.editing.operations.transform import shifted
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import Floats
+from leveleditor.geometry.arrays import UP, Floats, as_vec3
 from leveleditor.geometry.boxes import CORNER_SIGNS
 from leveleditor.geometry.pieces import Panel, half_size, to_local, to_world
 from leveleditor.model.errors import LevelError
-from leveleditor.model.shapes import Rectangle, as_shape
+from leveleditor.model.roles import CLEARANCE
+from leveleditor.model.shapes import Box, Rectangle, as_shape
+from leveleditor.model.words import is_flat
 
 # In metres: how far from a wall's face a panel may hang.
 _MOUNTING_GAP = 0.05
@@ -81,6 +84,7 @@ def push(site: Site, side: Side, distance: float) -> Side:
         site.put_other(door.id, door)
     for height, beyond in zip(heights, (-1, 1), strict=True):
         _follow_floors(site, side, moved, height, reach, _free_depth(site, side, shift, height, beyond))
+    _follow_hazards(site, side, moved, heights[0], reach + CLEARANCE)
     return moved
 
 
@@ -239,6 +243,17 @@ def _follow_floors(site: Site, old: Side, new: Side, height: float, reach: float
             site.put_other(key, floors.get(key))
 
 
+def _follow_hazards(site: Site, old: Side, new: Side, height: float, reach: float) -> None:
+    """A hazard that lies right across a room, on the floor or in a pit, still does after the push."""
+    corners, pawn = np.array([in_space(point, height) for point in (old.start, old.end)]), site.document.pawn
+    near = site.others_in(corners.min(axis=0) - reach - UP * pawn.height / 2, corners.max(axis=0) + reach)
+    strip = _Strip(old, new, height, reach)
+    for item in near:
+        is_pool = item.role == "hazard" and not item.motion and is_flat(item) and item.id not in site.locked
+        if is_pool and isinstance(item, Box) and (stretched := strip.stretched(site, item)):
+            site.put_other(item.id, stretched)
+
+
 def _reshape(floors: dict[str, Panel], key: str, boxes: Floats) -> None:
     if result := outlined(floors[key], boxes):
         floors[key] = result
@@ -310,18 +325,34 @@ class _Strip:
 
     def trenches(self, site: Site, floor: Panel) -> Iterator[tuple[float, float, float]]:
         """The edges of holes that reach from the side to the opposite wall. Floor beside one would lead round it."""
-        frame = np.array([in_space(self._along, 0), in_space(self._onward, 0)]).T
         for opening in openings_of(floor):
-            places = (opening.corners - in_space(self._start, self._height)) @ frame
-            (low, far), (high, near) = places.min(axis=0), places.max(axis=0)
-            spot = self._start + self._along * (low + high) / 2 + self._onward * far
-            walls = site.walls_near(spot - self._onward * self._reach, spot + self._onward * self._reach)
-            is_walled = any(
-                each.is_parallel(self._along) and abs(each.measure(spot).imag) < each.thickness / 2 + self._reach
-                for each in walls
-            )
-            if far < -self._reach < near and is_walled:
+            (low, far), (high, near) = self._extent(opening.corners)
+            if far < -self._reach < near and self._has_wall_at(site, (low + high) / 2, far):
                 yield low, high, 0.0
+
+    def stretched(self, site: Site, box: Box) -> Box | None:
+        """Moves the end of a box with the side, if the box reaches from there to a wall on either hand."""
+        (low, behind), (high, ahead) = self._extent(to_world(box, CORNER_SIGNS * half_size(box)))
+        near, far = sorted((behind, ahead), key=abs)
+        length, middle = ahead - behind - self._depth * np.sign(far), (low + high) / 2
+        is_across = abs(near) < self._reach and 0 < middle < self._span[1] and self._has_wall_at(site, middle, far)
+        if not is_across or length < MIN_PIECE or not self.lies_square_to(box):
+            return None
+        onward = in_space(self._onward, 0)
+        size = np.where(np.abs(onward @ rotation.matrix(box.rotation)) > 0.5, length, box.size)
+        return replace(box, position=as_vec3(box.position + onward * self._depth / 2), size=as_vec3(size))
+
+    def _extent(self, points: Floats) -> tuple[Floats, Floats]:
+        frame = np.array([in_space(self._along, 0), in_space(self._onward, 0)]).T
+        places = (points - in_space(self._start, self._height)) @ frame
+        return places.min(axis=0), places.max(axis=0)
+
+    def _has_wall_at(self, site: Site, along: float, onward: float) -> bool:
+        spot = self._start + self._along * along + self._onward * onward
+        return any(
+            each.is_parallel(self._along) and abs(each.measure(spot).imag) < each.thickness / 2 + self._reach
+            for each in site.walls_near(spot - self._onward * self._reach, spot + self._onward * self._reach)
+        )
 
     def boxes(self, floor: Panel, edges: Iterable[tuple[float, float, float]], most: float = np.inf) -> Floats:
         """The strip along each edge, in a floor's frame, and at `most` so deep."""

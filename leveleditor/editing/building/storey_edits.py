@@ -40,6 +40,7 @@ def storey_added(document: Document, storeys: Storeys, height: float, copy: Copi
     unwanted = {item.id for item in floors if _footprint(item) in ceilings}
     unwanted.update(*(found.ids for found in flights_under(document, shifted(floors, lift))))
     wanted = floors if copy == "floors" else [item for item in originals if item.role in _COPIED_ROLES[copy]]
+    wanted = [item for item in wanted if copy == "all" or item.is_fixed_solid]
     lifted = with_stairwells(document, shifted([item for item in wanted if item.id not in unwanted], lift))
     return copies(document, [without_existing_floor(document, lifted) if ceilings else lifted], settings=settings)
 

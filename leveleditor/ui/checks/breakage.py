@@ -1,5 +1,6 @@
 """Tells which edits broke a level that was proved, and how to take them back."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -43,11 +44,13 @@ class Breakage:
         ids = tuple(key for key in self.before if key in document.objects)
         verdict, _, rest = problem.message.partition(". ")
         # The search knows no history, and may blame an old wall when a new one is the cause.
-        if ids and decided.obstacle.cut and {*ids}.isdisjoint(decided.obstacle.object_ids):
+        cut = decided.obstacle.cut
+        is_elsewhere = cut and (ids or math.dist(cut.start, decided.broken_at) > 2 * document.pawn.height)
+        if is_elsewhere and {*ids}.isdisjoint(decided.obstacle.object_ids):
             rest = rest.removeprefix(decided.obstacle.message).lstrip()
         message = f"{verdict} since {self.words}. The last good route breaks at {place(decided.broken_at)}. {rest}"
         if problem.fix:
-            message = f"{message.rstrip()} To keep the edit, {problem.fix.title.lower()}."
+            message = f"{message.rstrip()} Another way to mend it: {problem.fix.title.lower()}."
         put, remove = tuple(filter(None, self.before.values())), tuple(key for key in ids if not self.before[key])
         old, new = self.settings or (None, document.settings)
         since = self._changed_since(document)

@@ -42,6 +42,7 @@ _CHANGE_SECONDS = 1.5
 _SECONDS_PER_LETTER = 0.04
 _FLASH_SECONDS = 0.45
 _HINT_SECONDS = 2.0
+_GATE_HINT = "This gate is worked by a switch"
 
 
 def clock_text(seconds: float) -> str:
@@ -170,8 +171,10 @@ class Feedback:
         if game.signals != self._signals:
             self.say(change_hint(self._document, self._signals, game.signals, game.lapses > self._lapses), seconds)
             self._signals, self._changed = game.signals, (game.signals ^ self._signals, seconds)
-        elif lock := game.lock:
-            self.say(lock_hint(*lock), seconds)
+        elif text := lock_hint(*lock) if (lock := game.lock) else _GATE_HINT * game.touches_gate:
+            # A lock is touched for as long as the pawn stands by it, and must not hide what else is said.
+            if text == self._hint[0] or seconds - self._hint[1] > _HINT_SECONDS / 2:
+                self.say(text, seconds)
         elif game.checkpoint_id != self._checkpoint:
             self.say("Checkpoint", seconds)
         self._lives, self._lapses, self._checkpoint = game.lives, game.lapses, game.checkpoint_id

@@ -28,6 +28,8 @@ class ViewArea(QSplitter):
     context_menu = Signal(QPoint)
     # It carries the camera move under way, or "".
     camera_move_changed = Signal(str)
+    # The first view has another size, or is another view.
+    resized = Signal()
 
     def __init__(self, interaction: Interaction, display: Display) -> None:
         super().__init__()
@@ -43,6 +45,7 @@ class ViewArea(QSplitter):
         self._plan_limit = 1.0
         self.splitterMoved.connect(self._keep_share)
         self.addWidget(self.viewport)
+        self.viewport.resized.connect(self.resized)
         self.setChildrenCollapsible(False)
         self._listen_to(self.editing.mouse_input)
 
@@ -54,6 +57,11 @@ class ViewArea(QSplitter):
     @property
     def shows_plan(self) -> bool:
         return self.plan is not None and not self.plan.isHidden()
+
+    @property
+    def first_view(self) -> QWidget:
+        """The 3D view, unless the plan is shown alone."""
+        return self.plan if self.plan is not None and self.viewport.isHidden() else self.viewport
 
     @property
     def focused_view(self) -> Projection:
@@ -75,6 +83,7 @@ class ViewArea(QSplitter):
 
             self.plan = Plan(self._interaction, lambda: self.editing.display, lambda: self.eye())
             self.addWidget(self.plan)
+            self.plan.getViewBox().sigResized.connect(lambda *_: self.resized.emit())
             self._listen_to(self.plan.mouse_input)
             self.editing.display_changed.connect(self.plan.refresh)
             self.editing.camera_moved.connect(self.plan.refresh)
@@ -95,6 +104,7 @@ class ViewArea(QSplitter):
             self.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
             if had_focus:
                 self.viewport.setFocus()
+            self.resized.emit()
 
     def show_new_level(self) -> None:
         self.editing.set_display(cutaway=self._interaction.workspace.storeys.is_under_roof)

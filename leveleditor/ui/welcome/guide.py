@@ -1,4 +1,4 @@
-"""Says over the 3D view what a new level needs next, until it has been played."""
+"""Says over a view what a new level needs next, until it has been played."""
 
 from PySide6.QtCore import QObject, Qt
 
@@ -54,7 +54,7 @@ class Guide(QObject):
         play.state_changed.connect(self._play_changed)
         replayer.state_changed.connect(self.refresh)
         commands.keys_changed.connect(self.refresh)
-        views.viewport.resized.connect(self.refresh)
+        views.resized.connect(self.refresh)
 
     def toggle(self) -> None:
         self.is_on = not self.is_on
@@ -62,13 +62,15 @@ class Guide(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        hint = self.hint
+        hint, view = self.hint, self._views.first_view
+        if hint.parent() is not view:
+            hint.setParent(view)
         hint.setVisible(self.is_on and self._is_new_level and self._views.is_editing)
         if hint.isHidden():
             return
         words, names = _STEPS[next_step(self._document)]
         hint.setText(words + "\n" + "   ·   ".join(map(self._mention, names)))
-        room = self._views.viewport.width() - 2 * _MARGIN_PIXELS
+        room = view.width() - 2 * _MARGIN_PIXELS
         fit_overlay(hint, room)
         hint.move(_MARGIN_PIXELS + (room - hint.width()) // 2, _MARGIN_PIXELS)
 
