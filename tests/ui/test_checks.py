@@ -342,3 +342,17 @@ def test_an_edit_that_shortens_a_timer_is_named_with_the_time_that_would_do(chec
     (problem,) = checking.window.checker.problems
     assert problem.message.startswith(f'{opening} since "Hurry".') and problem.fix.title == "Take that back"
     assert problem.message.endswith("Another way to mend it: set the timer to 3 s.")
+
+
+def test_edits_that_are_made_before_the_verdict_comes_are_not_taken_back_with_the_cause(checking):
+    document, client = checking.document, checking.window.checker.client
+    verdict(checking)
+    coins = [presets.coin((x, 0, 5)) for x in (-4, 4)]
+    for label, item in (("Coin", coins[0]), ("Wall", wall("across", 0, 0, 16)), ("Coin", coins[1])):
+        document.apply(Edit([item]), label)
+        client._send()  # As after a pause between edits, but with no time for an answer to be read.
+    assert verdict(checking).startswith("No route")
+    assert checking.window.checker.problems[0].message.startswith('No route since "Wall".')
+    checking.click_on(checking.window.verdict)
+    click_problem(checking, "no-route", on_fix=True)
+    assert verdict(checking).startswith("Can be finished") and len(document.by_role["coin"]) == 2

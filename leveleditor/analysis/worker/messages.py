@@ -48,6 +48,8 @@ class Decided(Answer):
     seconds: float
     # Where the pawn now leaves the last route that finished, if it does.
     broken_at: Vec3 | None = None
+    # Then these objects have been edited since, but that alone would have left the route whole.
+    harmless: frozenset[str] = frozenset()
 
 
 class Surveyed(Answer):

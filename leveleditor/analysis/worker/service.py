@@ -12,6 +12,7 @@ from typing import NoReturn
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from leveleditor.analysis.checks.catalogue import all_problems, reported, static_problems
 from leveleditor.analysis.checks.figures import figures_of
@@ -21,6 +22,7 @@ from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.proof import Proof
 from leveleditor.analysis.route.repair import repaired
+from leveleditor.analysis.worker.edits import EditsSinceProof
 from leveleditor.analysis.worker.messages import Answer, Decided, Failed, StaticChecked, Surveyed, Update, line_of
 from leveleditor.geometry.arrays import as_vec3
 from leveleditor.geometry.outlines import simplified_mask
@@ -47,6 +49,7 @@ class Service:
         # These are of the last level that was proved.
         self._proof: Proof | None = None
         self._survey: Survey | None = None
+        self._edits = EditsSinceProof(self._settings)
 
     def serve(self) -> NoReturn:
         threading.Thread(target=self._listen, daemon=True).start()
@@ -71,6 +74,10 @@ class Service:
         if update.afresh:
             self._objects.clear()
             self._proof = self._survey = None
+        if self._proof:
+            self._edits.note(
+                {key: self._objects.get(key) for key in (*update.remove, *(item.id for item in update.put))}
+            )
         for key in update.remove:
             self._objects.pop(key, None)
         self._objects.update((item.id, item) for item in update.put)
@@ -99,6 +106,7 @@ class Service:
     def _answers(self, number: int, level: Level) -> Iterator[Answer]:
         known, broken_at = self._last_route_in(level)
         if known:
+            self._edits = EditsSinceProof(level.settings)
             yield _decided(number, known)
         static = static_problems(level)
         yield StaticChecked(number, reported(level, static))
@@ -106,19 +114,23 @@ class Service:
         found = finder.solve()
         if known and not found:
             finder.accept(found := known)
-        yield _decided(number, found, None if found else broken_at)
-        self._proof = Proof(found.inputs, found.positions) if found else self._proof
+        if found:
+            self._proof, self._edits = Proof(found.inputs, found.positions), EditsSinceProof(level.settings)
+            yield _decided(number, found)
+        else:
+            harmless = self._edits.harmless(self._proof, self._objects, self._folder) if self._proof else frozenset()
+            yield replace(_decided(number, found), broken_at=broken_at, harmless=harmless)
         problems, reach = all_problems(finder, static), finder.reach()
         self._survey = finder.survey if found and reach.is_complete else self._survey
         yield Surveyed(number, problems, figures_of(reach), stages_of(reach))
 
 
-def _decided(number: int, found: Solution, broken_at: Vec3 | None = None) -> Decided:
+def _decided(number: int, found: Solution) -> Decided:
     route = [
         part[simplified_mask(part, _ROUTE_TOLERANCE, np.zeros(len(part), bool))].tobytes() for part in found.stretches
     ]
     figures = found.steps, found.margins, found.length, found.seconds
-    return Decided(number, found.verdict, found.obstacle, found.inputs, route, *figures, broken_at)
+    return Decided(number, found.verdict, found.obstacle, found.inputs, route, *figures)
 
 
 def _send(answer: Answer) -> None:

@@ -1,7 +1,6 @@
 """Tells which edits broke a level that was proved, and how to take them back."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -27,16 +26,12 @@ class Breakage:
     # The same objects as the edits left them.
     after: dict[str, LevelObject | None]
 
-    def is_taken_back(self, document: Document) -> bool:
+    def is_over(self, document: Document, harmless: frozenset[str]) -> bool:
+        """Whether the edits have been taken back, or changed until they do no harm."""
         has_old_settings = self.settings is None or self.settings[0] == document.settings
-        return has_old_settings and all(document.objects.get(key) == item for key, item in self.before.items())
-
-    def is_outdated(self, document: Document, blockers: Collection[str]) -> bool:
-        """Whether the blamed objects have been changed again, and the search now finds others in the way."""
-        return bool(blockers and self._changed_since(document)) and self.before.keys().isdisjoint(blockers)
-
-    def _changed_since(self, document: Document) -> int:
-        return sum(document.objects.get(key) != item for key, item in self.after.items())
+        return has_old_settings and all(
+            key in harmless or document.objects.get(key) == item for key, item in self.before.items()
+        )
 
     def blamed(self, problem: Problem, decided: Decided, document: Document) -> Problem:
         """Returns the problem with the edits as its cause, and a fix that keeps any later edits to other objects."""
@@ -53,7 +48,7 @@ class Breakage:
             message = f"{message.rstrip()} Another way to mend it: {problem.fix.title.lower()}."
         put, remove = tuple(filter(None, self.before.values())), tuple(key for key in ids if not self.before[key])
         old, new = self.settings or (None, document.settings)
-        since = self._changed_since(document)
+        since = sum(document.objects.get(key) != item for key, item in self.after.items())
         title = "Take that back" + f", and later changes to {counted(since, 'object')}" * bool(since)
         fix = Fix(title, put, remove, old) if new == document.settings else None
         return replace(problem, message=message.rstrip(), object_ids=ids, position=decided.broken_at, fix=fix)
@@ -66,8 +61,8 @@ class ProvedState:
     decided: Decided
     done: list[Step]
 
-    def breakage(self, document: Document, of: Collection[str] = ()) -> Breakage | None:
-        """Compares the history with what it was, perhaps only the steps that changed some objects.
+    def breakage(self, document: Document, harmless: frozenset[str]) -> Breakage | None:
+        """Compares the history with what it was, but for the steps that changed only `harmless` objects.
 
         A step holds the values of the side that the level is not on.
         """
@@ -76,10 +71,10 @@ class ProvedState:
         common = next((count for count, (old, new) in pairs if old is not new), min(len(done), len(self.done)))
         # With no other step, the last one has gone on, as a number does that is scrubbed.
         undone, added = self.done[common:], done[common:] or done[-1:] * (len(self.done) == common)
-        if of:
-            added, undone = (
-                [step for step in some if not step.objects.keys().isdisjoint(of)] for some in (added, undone)
-            )
+        added, undone = (
+            [step for step in some if step.settings or not harmless.issuperset(step.objects)]
+            for some in (added, undone)
+        )
         steps = [*reversed(added), *undone]
         before = {key: item for step in steps for key, item in step.objects.items()}
         before = {key: item for key, item in before.items() if document.objects.get(key) != item}

@@ -160,15 +160,12 @@ class Checker(QObject):
 
     def _find_breakage(self, answer: Decided) -> None:
         document, history = self._document, self._document.history
-        blockers = answer.obstacle.cut.object_ids if answer.obstacle and answer.obstacle.cut else ()
         if answer.verdict == "solved":
             self._proved, self._breakage = ProvedState(answer, history.steps[: history.position]), None
         elif self._last_broken and self._last_broken[0] is history.last_done and not self._breakage:
             self._breakage = self._last_broken[1]
-        elif self._proved and (not self._breakage or self._breakage.is_taken_back(document)):
-            self._breakage = self._proved.breakage(document)
-        elif self._proved and self._breakage and self._breakage.is_outdated(document, blockers):
-            self._breakage = self._proved.breakage(document, blockers) or self._breakage
+        elif self._proved and (not self._breakage or self._breakage.is_over(document, answer.harmless)):
+            self._breakage = self._proved.breakage(document, answer.harmless)
         if self._breakage:
             self._last_broken = history.last_done, self._breakage
 
