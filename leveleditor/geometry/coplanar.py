@@ -140,9 +140,9 @@ def coplanar_faces(fresh: Sequence[LevelObject], neighbours: Sequence[LevelObjec
     return faces, numbers, i[shared], j[shared]
 
 
-def is_wall_top(item: LevelObject, normal: Floats) -> bool:
-    """A thick wall ends in the plane of the floor that it carries, and that floor covers it."""
-    return bool(normal[1] > 0.5) and type(item) is Box and is_panel(item) and not item.rotation[0]
+def is_wall_top_or_base(item: LevelObject, normal: Floats) -> bool:
+    """A thick wall ends in the plane of the floor that it carries or stands on, and that floor covers it."""
+    return bool(abs(normal[1]) > 0.5) and type(item) is Box and is_panel(item) and not item.rotation[0]
 
 
 def _conflicts(
@@ -153,7 +153,7 @@ def _conflicts(
     whole = faces.owner * 6 + numbers
     area = np.bincount(whole, faces.half[:, 0] * faces.half[:, 1])[whole].round(9)
     for row in ascending(np.append(i, j)).tolist():
-        if is_wall_top(objects[faces.owner[row]], faces.axes[row, :, 2]):
+        if is_wall_top_or_base(objects[faces.owner[row]], faces.axes[row, :, 2]):
             area[row] += _LARGER_THAN_ANY_FLOOR
     for a, b in zip(i[:_MAX_CONFLICTS].tolist(), j.tolist(), strict=False):
         first, second = objects[faces.owner[a]], objects[faces.owner[b]]

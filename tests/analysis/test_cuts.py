@@ -103,3 +103,10 @@ def test_a_stairwell_with_no_stairs_is_marked():
 
 def test_a_finish_that_nothing_leads_to_has_no_cut():
     assert solve(hall(barrier(-9), finish=(0, 6, -17))).obstacle.cut is None
+
+
+def test_a_pit_before_the_stairs_is_blamed_and_not_the_climb_to_the_floor_above_it():
+    level = hall(
+        *STAIRS, floor(2.5, 0, -2, (8, 8)), floor(2.5, 3, -8, (2, 4)), gap=4, **UPSTAIRS, pawn={"jump_height": 0.5}
+    )
+    assert solve(level).obstacle.cut.label.startswith("Gap")

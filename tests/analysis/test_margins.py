@@ -1,11 +1,12 @@
 """How much a player may be off at jumps and timers, and the preference for a forgiving route."""
 
 import pytest
+from msgspec.structs import replace
 
 from leveleditor import check, solve
 from leveleditor.model import presets
 from tests.analysis.halls import box, hall, placed, plateau
-from tests.analysis.test_mechanisms import deck, gate, pit, switch
+from tests.analysis.test_mechanisms import arrival, deck, gate, pad, pit, switch
 
 # In metres: a running jump's length, and what the round foot adds to it at the two edges.
 REACH = 4.64 + 0.55
@@ -83,3 +84,33 @@ def test_a_timer_in_a_corner_needs_no_jump(inset):
 def test_a_timer_that_has_done_its_work_does_not_hurry_the_route_off_a_ferry():
     level = pit(switch(0, -1, seconds=30), gate(-3, "!a"), deck(0, 0.12, -7.02, (0, 0, -6.96), speed=2.5))
     assert [each.kind for each in solve(level).margins] == ["timer"]
+
+
+def test_a_timer_is_pressed_when_the_ferry_that_it_races_is_due():
+    timer = presets.piece("switch", (2.6, 0, 0.1), signal="a", seconds=10)
+    solution = solve(pit(timer, gate(-16, "!a"), deck(-1.1, 0.12, -7.02, (0, 0, -6.96), speed=3.2)))
+    assert min(each.seconds for each in solution.margins if each.kind == "timer") > 1
+
+
+@pytest.mark.parametrize("seconds", [0.1, 0.3])
+def test_a_timer_that_is_far_too_short_for_a_near_gate_is_no_route(seconds):
+    solution = solve(hall(switch(0, -2, seconds=seconds), gate(-6, "!a")))
+    assert (solution.verdict, "s before the pawn can reach it" in solution.reason) == ("no-route", True)
+
+
+def test_a_teleporter_beats_a_timer_that_a_run_could_not():
+    hop = pad("teleporter", 0, -3.2, target="there"), arrival(0, 0, -14)
+    assert solve(hall(switch(0, -2, seconds=0.8), *hop, gate(-15, "!a")))
+
+
+def test_a_gate_at_a_dock_is_raced_when_the_ferry_is_due():
+    def level(seconds):
+        ferry = replace(deck(0, 0.12, -7.02, (0, 0, -6.96), speed=2.5), required=True)
+        return pit(switch(0, 1, seconds=seconds), gate(-5.8, "!a"), ferry, start=(-3, 0.01, 1))
+
+    for seconds in (2, 3, 4, 5):
+        assert min(each.seconds for each in solve(level(seconds)).margins if each.kind == "timer") > seconds - 1.6
+    assert [each.fix.title for each in check(level(0.4)) if each.code == "no-route"] in (
+        [f"Set the timer to {n} s"] for n in (2, 3)
+    )
+    assert "undecided" not in [each.code for each in check(level(2))]

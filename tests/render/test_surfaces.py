@@ -231,10 +231,11 @@ def test_stairs_rise_away_from_their_front(studio):
     assert [hue_is(studio.at(0, 0.75, z), RED) for z in (1.5, -0.5, -1.5)] == [False, False, True]
 
 
-def test_a_floor_covers_the_top_of_the_thick_wall_that_carries_it(studio):
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_floor_covers_the_end_of_a_thick_wall_that_it_lies_on_or_carries(studio, side):
     studio.show(
-        Box(position=(0, -1.5, 0), size=(4, 3, 0.4), color=RED),
+        Box(position=(0, -1.5 * side, 0), size=(4, 3, 0.4), color=RED),
         Rectangle(rotation=(-90, 0, 0), size=(8, 8), color=BLUE),
     )
-    studio.draw((0, 5, 2))
+    studio.draw((0, 5 * side, 2))
     assert hue_is(studio.at(0, 0, 0), BLUE)

@@ -29,10 +29,14 @@ def skipped_objects(reach: Reach) -> Iterator[Problem]:
         guarded = (*others, *[item] * (item.role != "finish"), _hazard_at(item, level))
         played = simulate(replace(level, objects=guarded), inputs)
         if (played.outcome, played.lives) != ("finished", level.rules.lives):
-            found = _solved(reach, guarded)
-            # A route that never touches an object would also be one with the object gone.
-            if found.verdict == "undecided" and _solved(reach, others).verdict != "no-route":
-                yield Problem("undecided", f"The search cannot tell whether a route avoids {named(item)}.", (item.id,))
+            # A route that never touches an object would also be one with the object gone, which is quicker to rule out.
+            if item.blocks and _solved(reach, others).verdict == "no-route":
+                continue
+            if (found := _solved(reach, guarded)).verdict == "undecided" and (
+                item.blocks or _solved(reach, others).verdict != "no-route"
+            ):
+                message = f"{named(item, 'The')} is required, but the search cannot tell whether a route avoids it."
+                yield Problem("undecided", f"{message} {found.reason}", (item.id,))
             inputs = found.inputs
         if inputs:
             message = f"{named(item, 'The')} is required, but a route to the finish avoids it."

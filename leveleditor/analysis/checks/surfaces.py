@@ -12,7 +12,7 @@ from leveleditor.analysis.findings import named
 from leveleditor.formats.images import builtin_textures, is_missing
 from leveleditor.geometry.arrays import Bools, Floats, as_vec3, dot
 from leveleditor.geometry.boxes import Volumes, boxes
-from leveleditor.geometry.coplanar import coplanar_faces, is_wall_top
+from leveleditor.geometry.coplanar import coplanar_faces, is_wall_top_or_base
 from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
@@ -126,8 +126,8 @@ def _shows(over: LevelObject, under: LevelObject, normal: Floats, shared: float)
         return are_sheets and shared >= _REDUNDANT_SHARE
     if _appearance(over) == _appearance(under) and not are_sheets and shared < _REDUNDANT_SHARE:
         return False  # This is the corner where two thick walls meet.
-    if is_wall_top(over, normal) != is_wall_top(under, normal):
-        return False  # This is a thick wall under the floor that it carries.
+    if is_wall_top_or_base(over, normal) != is_wall_top_or_base(under, normal):
+        return False  # This is a thick wall under the floor that it carries, or on the one that it stands on.
     # A box that stands on a floor, or against a wall, hides its face there.
     is_hidden = normal[1] < -0.5 or (type(over) is Box and type(under) is Rectangle and normal[1] < 0.5)
     return are_sheets or not is_hidden

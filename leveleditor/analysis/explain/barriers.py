@@ -7,6 +7,7 @@ import numpy as np
 from leveleditor.analysis.findings import named
 from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, NavGraph, Reachable
 from leveleditor.analysis.graph.static_world import Condition
+from leveleditor.analysis.graph.timers import hopeless_terms
 from leveleditor.geometry.arrays import Bools, Ints, norm
 from leveleditor.model.shapes import NOT, LevelObject
 from leveleditor.model.words import counted, kind_of
@@ -113,7 +114,10 @@ def _lateness(graph: NavGraph, signal: str, barrier: Barrier, path: Ints) -> tup
         way = graph.dijkstra(pads, graph.lengths(np.isfinite(graph.costs(graph.all_keys)))).cost[end]
         found.append((float(way / _GRID_EXCESS / graph.survey.speed - (item.seconds or 0)), item))
     best = min(found, key=lambda each: each[0], default=None)
-    return best if best and 0.05 <= best[0] < np.inf else None
+    if best and 0.05 <= best[0] < np.inf:
+        return best
+    # The survey's moves are too long to measure a short race by.
+    return hopeless_terms(graph).get(bit if barrier.must_go else ~bit)
 
 
 def shut_between(graph: NavGraph, usable: Bools, fetched: Ints, goals: Ints) -> tuple[str, list[LevelObject]]:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from heapq import merge
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -201,11 +201,10 @@ def _across_rooms(blockers: list[_Blocker]) -> list[_Blocker]:
 
 def _openings(sides: _Sides, edges: Records, drops: Records) -> Iterator[Cut]:
     # The nearest drop may be on another storey, and must not hide the one across the gap.
-    for near, far in merge(
-        _nearest_pairs(edges, drops), _nearest_pairs(edges, drops, _SAME_STOREY_WEIGHTS), key=_distance
-    ):
-        if _distance((near, far)) > _WIDEST_GAP * sides.pawn.height:
-            break
+    pairs = merge(_nearest_pairs(edges, drops), _nearest_pairs(edges, drops, _SAME_STOREY_WEIGHTS), key=_distance)
+    close = takewhile(lambda pair: _distance(pair) <= _WIDEST_GAP * sides.pawn.height, pairs)
+    # A gap is likelier to be the way than a climb to another storey is.
+    for near, far in sorted(close, key=lambda pair: _rise(*pair) > sides.pawn.height):
         if not sides.between(near, far) and (cut := _opening(sides, near, far)):
             yield cut
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NoReturn
 
 import numpy as np
@@ -31,6 +31,10 @@ _TIME_STEPS = (20, 6)
 # In ticks: how far apart the waits are that are tried for a move, and for a whole race past movers.
 _WAIT_STEP, _RACE_STEP = 10, 40
 _MAX_RACES = 60
+# A race at the wrong time fails only after a long search. So every time is first tried with this many ticks.
+_QUICK_RACE = 100_000
+# The best time to press a timer's switch is found to within this many ticks, in at most this many tries.
+_PRESS_TOLERANCE, _MAX_PRESSES = 25, 20
 # In ticks: the longest that the pawn waits for a mover to take a life.
 _LONGEST_DEATH = 6000
 
@@ -71,25 +75,46 @@ class Driver:
         firsts = [row for row, leg in enumerate(legs) if not leg.is_race]
         try:
             for first, end in pairwise([*firsts, len(legs)]):
-                snapshot, place = self._drive_race(snapshot, place, legs[first:end])
+                snapshot, place = self._drive_race(snapshot, place, legs[first:end], legs[end : end + 1])
         except _PlanFailed:
             return None
         return snapshot
 
-    def _drive_race(self, start: Snapshot, first: int, legs: Sequence[Leg]) -> tuple[Snapshot, int]:
+    def _drive_race(
+        self, start: Snapshot, first: int, legs: Sequence[Leg], following: Sequence[Leg]
+    ) -> tuple[Snapshot, int]:
         """Plays a leg, and those that race against the timer that it starts. Past movers, it may pay to press later."""
         graph, raced = self.graph, [edge for leg in legs[1:] for edge in leg.edges]
         period = self._cycles.ticks[graph.source[raced]].max() if graph.is_swept[raced].any() else 1
-        for delay in range(0, math.ceil(period), max(_RACE_STEP, math.ceil(period / _MAX_RACES))):
-            snapshot, place = start, first
+        delays = range(0, math.ceil(period), max(_RACE_STEP, math.ceil(period / _MAX_RACES)))
+        for effort, delay in product([_QUICK_RACE, math.inf] if period > 1 else [math.inf], delays):
             with suppress(TooSlow):
-                for leg in legs:
-                    if leg.edges and not self._has_gained(snapshot, leg) and len(edges := self._edges_from(place, leg)):
-                        snapshot, place = self._drive_leg(snapshot, leg, edges, delay if leg is legs[0] else 0)
-                    if leg.death:
-                        snapshot, place = self._die(snapshot, leg.death), leg.death.respawn
-                return snapshot, place
-        raise TooSlow
+                won = self._race_after(start, first, legs, delay, effort)
+                break
+        else:
+            raise TooSlow
+        if period <= 1 or legs[0].effect is None:
+            return won
+        # Time spent waiting for a mover is better spent before the press, as long as the next leg ends no later.
+        longest = min(max((seconds for _, seconds in legs[0].effect.timers), default=0) / TICK, period)
+        end = self._race_after(*won, following, 0, math.inf)[0].ticks + _PRESS_TOLERANCE
+        for wait in range(round(longest), 0, -max(_PRESS_TOLERANCE, math.ceil(longest / _MAX_PRESSES))):
+            with suppress(TooSlow, _PlanFailed):
+                later = self._race_after(start, first, legs, delay + wait, _QUICK_RACE)
+                if self._race_after(*later, following, 0, math.inf)[0].ticks <= end:
+                    return later
+        return won
+
+    def _race_after(
+        self, snapshot: Snapshot, place: int, legs: Sequence[Leg], delay: int, effort: float
+    ) -> tuple[Snapshot, int]:
+        self._gives_up_at = self.graph.budget.used + effort
+        for leg in legs:
+            if leg.edges and not self._has_gained(snapshot, leg) and len(edges := self._edges_from(place, leg)):
+                snapshot, place = self._drive_leg(snapshot, leg, edges, delay if leg is legs[0] else 0)
+            if leg.death:
+                snapshot, place = self._die(snapshot, leg.death), leg.death.respawn
+        return snapshot, place
 
     def _die(self, snapshot: Snapshot, death: Death) -> Snapshot:
         graph, wait = self.graph, min(math.ceil(self._cycles.ticks[death.place]), _LONGEST_DEATH)
@@ -324,6 +349,8 @@ class Driver:
                     return after, place, len(edges)
                 if place in safe and self._can_stop_at(after, place, snapshot):
                     return after, place, safe[place]
+                if leg.is_race and graph.budget.used > self._gives_up_at:
+                    raise TooSlow
         if leg.is_race:
             raise TooSlow
         self._ban_what_failed(search, leg, edges, goals)

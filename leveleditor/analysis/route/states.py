@@ -15,6 +15,7 @@ import numpy as np
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.facts import Effect, Facts
 from leveleditor.analysis.graph.nav_graph import START, NavGraph, ShortestPaths
+from leveleditor.analysis.graph.timers import hopeless_terms
 from leveleditor.core.records import NONE, Records
 from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
 
@@ -41,7 +42,7 @@ class Pace(NamedTuple):
 
 
 # The planner tries these in turn. No player is as quick as the last, so failing with that proves something.
-PACES = (Pace(1.2, 0.4), Pace(1.0, 0.2), Pace(0.85, 0.0, any_order=True, approach=1e-4))
+PACES = (Pace(1.2, 0.4), Pace(1.0, 0.2), Pace(1.0, 0.2, approach=0), Pace(0.85, 0.0, any_order=True, approach=1e-4))
 
 
 class Death(NamedTuple):
@@ -119,6 +120,8 @@ class StateSpace:
         if facts.timed:
             moves = pace.per_move * self._speed * ~graph.is_straight
             self._times = np.where(graph.banned, np.inf, graph.edges["length"] * pace.factor + moves + penalties)
+            for term in hopeless_terms(graph):
+                self._times[graph.needing(term)] = self._lengths[graph.needing(term)] = np.inf
         self.event_edges = np.concatenate([np.zeros(0, np.int64), *facts.edges])
         counts = np.array([len(edges) for edges in facts.edges], np.int64)
         self._script_of, self._ends = np.repeat(np.arange(len(counts)), counts), np.cumsum(counts)
@@ -163,7 +166,7 @@ class StateSpace:
         costs[self.event_edges[self._among(options.closed)]] = np.inf
         if options.free:
             free = self.event_edges[self._among(options.free)]
-            costs[free[self.graph.is_straight[free] & ~self.graph.banned[free]]] = 0
+            costs[free[self.graph.is_straight[free] & np.isfinite(self._lengths[free])]] = 0
         return costs
 
     def leisurely_costs(self, node: Node) -> Floats:
