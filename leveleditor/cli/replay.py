@@ -98,11 +98,13 @@ def replay(
         if trace:
             table += csv_rows(report["file"], replayed)
         reports.append({"ok": passes(report, strict, as_recorded), **report})
+    folder = runs[0] if is_folder(runs[0]) else "FOLDER"
+    recording = f"`leveleditor solve {file}{' -r' * recursive} -o {folder}`"
     played = {report.get("level") for report in reports}
     if unplayed := [str(each) for each in levels if each != file and str(each) not in played]:
-        warn(f"{file}: no run was played on {listed(unplayed, 3)}")
+        warn(f"{file}: no run was played on {listed(unplayed, 3)}" + f"; {recording} records one" * needs_all)
     if any(not each["ok"] and each.get("level_differs") and not each["tester"] for each in reports):
-        warn(f"{file}: if `check` passes, the edits have only outdated these runs, and `solve -o` records new ones")
+        warn(f"{file}: if `check` passes, the edits have only outdated these runs, and {recording} records new ones")
     if is_piped:
         sys.stdout.buffer.writelines(table)
     elif trace:
@@ -113,11 +115,12 @@ def replay(
     is_ok = passed == len(reports) and not (needs_all and unplayed)
     if as_json:
         print_json({"ok": is_ok, "file": str(file), "warnings": warnings, "runs": reports, "unplayed": unplayed})
-    elif len(reports) > 1:
+    elif len(reports) > 1 or (needs_all and unplayed):
         finished = sum(report.get("outcome") == "finished" for report in reports)
         tally = f"{finished} of {len(reports) - bad_levels} runs finish"
         tally += f"; {passed} pass" * (passed != finished)
         tally += f"; {counted(bad_levels, 'level')} could not be read" * bool(bad_levels)
+        tally += f"; {counted(len(unplayed), 'level has', 'levels have')} no run" * bool(needs_all and unplayed)
         click.echo(tally, err=is_piped)
     sys.exit(exit_status(is_ok, any("error" in report for report in reports)))
 

@@ -59,11 +59,12 @@ export function moveFocus(step) {
 }
 
 /**
- * Steps the focused slider or list, as the left and right arrow keys do. From anything else, it moves the focus.
+ * Steps the focused slider or list, or toggles a tick box, as the left and right arrow keys do. From anything else, it moves the focus.
  * @param {number} step
  */
 export function adjustFocused(step) {
   const field = document.activeElement;
+  if (field instanceof HTMLInputElement && field.type === "checkbox") return field.click();
   if (field instanceof HTMLSelectElement) field.selectedIndex = clamp(field.selectedIndex + step, 0, field.length - 1);
   else if (field instanceof HTMLInputElement && field.type === "range") field.stepUp(step);
   else return moveFocus(step);
@@ -87,9 +88,13 @@ window.addEventListener("keydown", (event) => {
     /** @type {HTMLElement | null} */ (shade.querySelector(".first"))?.click();
   else if (!isTyping && (event.code === "ArrowDown" || event.code === "ArrowUp"))
     moveFocus(event.code === "ArrowUp" ? -1 : 1);
-  else if (event.target instanceof HTMLButtonElement && (event.code === "ArrowRight" || event.code === "ArrowLeft")) {
+  else if (
+    event.target instanceof HTMLElement &&
+    event.target.matches("button, [type=checkbox]") &&
+    (event.code === "ArrowRight" || event.code === "ArrowLeft")
+  ) {
     // These turn the view in play, so one that is still down must not move the focus.
-    if (!event.repeat) moveFocus(event.code === "ArrowLeft" ? -1 : 1);
+    if (!event.repeat) adjustFocused(event.code === "ArrowLeft" ? -1 : 1);
   }
   // A key that is still down from play must not press a button, or type.
   else if (!event.repeat || event.key.length > 1) return;

@@ -47,6 +47,8 @@ export class Hud {
     else if (lock && (lock === this.said.text || this.#now - this.said.at > HINT_SECONDS / 2)) this.say(lock);
     else if (now.checkpoint !== before.checkpoint) this.say("Checkpoint");
     const { game, said } = this;
+    // What a lock has asked for may have been picked up since.
+    if (now.held !== before.held && said.text.includes(" needs ")) said.at = -Infinity;
     const message = game.world.actors[game.state.get("message")]?.message ?? "";
     const age = this.#now - game.state.get("message_tick") * TICK;
     const lines = [
@@ -80,7 +82,13 @@ export class Hud {
 
   #counts() {
     const { lives, state } = this.game;
-    return { lives, checkpoint: state.get("checkpoint"), flips: state.get("flips"), lapses: state.get("lapses") };
+    return {
+      lives,
+      held: state.get("vanished"),
+      checkpoint: state.get("checkpoint"),
+      flips: state.get("flips"),
+      lapses: state.get("lapses"),
+    };
   }
 
   #presence() {

@@ -24,6 +24,15 @@ import { bestTicks, isTryAtRisk, tries } from "./storage.js";
 
 const AT_RISK = "This browser has no room to keep your tries. Save them before you close the page.";
 
+/**
+ * A letter loses its own use when an action is bound to it.
+ * @param {string} letter
+ * @param {string} use
+ */
+function unlessBound(letter, use, otherwise = {}) {
+  return Object.values(settings.keys).some((key) => key.code === `Key${letter}`) ? otherwise : { [letter]: use };
+}
+
 /** @param {boolean} usesTouch */
 function controls(usesTouch) {
   const { forward, left, back, right, jump, run, note } = settings.keys;
@@ -34,8 +43,10 @@ function controls(usesTouch) {
     [jump.label]: "Jump",
     [run.label]: "Run",
     [note.label]: "Note",
-    "Esc or P": "Pause",
-    M: "Mute",
+    ...unlessBound("P", "Pause or resume", { Esc: "Pause" }),
+    ...unlessBound("M", "Mute"),
+    ...(info.hasMinimap && unlessBound("N", "Minimap")),
+    F6: "Restart",
   };
   const pad = { "Left stick": "Walk", "Right stick": "Look", A: "Jump", Trigger: "Run", Start: "Pause" };
   const touch = { "Left thumb": "Walk, or run", "Right thumb": "Look" };

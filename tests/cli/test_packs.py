@@ -64,7 +64,7 @@ def test_the_run_of_a_copy_that_was_edited_is_played_on_the_copy(leveleditor):
     assert leveleditor("solve", "levels", "-o", "runs").returncode == 0
     save(hall(name="B", finish=(3, 0, -17)), "levels/b.json")
     done = leveleditor("replay", "levels", "runs")
-    assert done.returncode == 1 and "`solve -o` records new ones" in done.stderr
+    assert done.returncode == 1 and "`leveleditor solve levels -o runs` records new ones" in done.stderr
 
 
 def test_a_level_with_no_run_can_fail_a_replay(packed):

@@ -295,3 +295,12 @@ def test_a_new_storey_gets_the_mechanisms_only_with_everything_else(copy, count)
     plan.add_storey(copy)
     kinds = list(map(kind_of, plan.document.objects.values()))
     assert kinds.count("ferry") == kinds.count("gate") == count
+
+
+def test_the_switch_tool_wires_to_a_floor_that_bridges_a_pit_but_not_to_its_own():
+    plan = Plan()
+    plan.draw("hole", (-8, -3), (8, 3))
+    plan.draw("floor", (-1, -3), (1, 3))
+    plan.draw("switch", (-4, 5), (4, 5))
+    plan.draw("switch", (4, 6), (0, 0))
+    assert one(plan, "bridge").size == (2, 6)

@@ -406,3 +406,24 @@ def test_a_shut_gate_says_what_opens_it(open_page):
     walk_until(page, ".hint:has-text('worked by a switch')")
     page.keyboard.press("m")
     assert page.wait_for_selector(".hint:has-text('Sound off')")
+
+
+def test_the_card_lists_no_key_that_was_bound_to_something_else_and_arrows_tick_a_box(open_page):
+    page = open_page(short())
+    assert "MMute" in page.locator(".controls").text_content()
+    press(page, "Settings")
+    page.get_by_label("Mute").focus()
+    page.keyboard.press("ArrowRight")
+    assert page.get_by_label("Mute").is_checked()
+    page.get_by_label("Jump").click()
+    page.keyboard.press("m")
+    press(page, "Done")
+    assert "MJump" in (listed := page.locator(".controls").text_content()) and "Mute" not in listed
+
+
+def test_a_lock_stops_asking_for_a_key_once_that_is_taken(open_page):
+    page = open_page(hall(door(-0.8, "k"), item("key", 0, 0, 0.9, key="k")))
+    page.keyboard.press("Enter")
+    walk_until(page, ".hint:has-text('needs')")
+    walk_until(page, ".score span:nth-child(3)", "s")
+    assert "needs" not in page.locator(".hint").text_content()

@@ -61,13 +61,13 @@ class WireTool(Tool):
 
     def drag(self, press: Pointer) -> Drag | None:
         source = self._source_at(press)
-        return None if source is None else partial(self._wire, source, takes_floors=True)
+        return None if source is None else partial(self._wire, source)
 
     def _source_at(self, pointer: Pointer, roles: Sequence[str] = _SOURCE_ROLES) -> LevelObject | None:
         hit = self.workspace.target(pointer)
         return hit.item if hit and hit.item.role in roles else None
 
-    def _wire(self, source: LevelObject, pointer: Pointer, takes_floors: bool) -> Proposal:
+    def _wire(self, source: LevelObject, pointer: Pointer) -> Proposal:
         workspace, start = self.workspace, vector(source.position)
         hit = next((each for each in workspace.hits(pointer) if each.item.id != source.id), None)
         hit = thing_at(workspace, pointer, hit)
@@ -76,9 +76,9 @@ class WireTool(Tool):
         if source.role == "teleporter" and not (hit and hit.item.role in TARGET_ROLES):
             feet = standing_point(workspace, pointer)
             return loose if feet is None else _led_to(workspace, source, feet)
-        # A drag that ends on the ground has missed. The ground that a switch lies on is never meant.
+        # The ground that a switch lies on is never meant, so a drag that ends there has missed.
         is_ground = hit and hit.item.is_fixed_solid and is_flat(hit.item) and hit.normal[1] > 0
-        if hit is None or (is_ground and (not takes_floors or self._lies_on(source, hit.item))):
+        if hit is None or (is_ground and self._lies_on(source, hit.item)):
             return loose
         others = workspace.with_groups([hit.item]) - {hit.item.id}
         targets = [
@@ -130,7 +130,7 @@ class SwitchTool(WireTool):
 
     def drag(self, press: Pointer) -> Drag | None:
         if source := self._source_at(press, ["switch"]):
-            return partial(self._wire, source, takes_floors=False)
+            return partial(self._wire, source)
         if (feet := standing_point(self.workspace, press)) is None:
             return None
         switch = new_switch(self.workspace, feet)
@@ -144,7 +144,7 @@ class SwitchTool(WireTool):
                 joined = new_switch(self.workspace, feet, hit.item.signal)
                 marks = [Lines(arc(feet, hit.point), joined.color, 3), Label(hit.point, "Acts on the same signal")]
                 return Proposal("Place switch", Edit([joined]), select_result=True, marks=marks)
-            wire = self._wire(switch, pointer, takes_floors=False)
+            wire = self._wire(switch, pointer)
             return replace(
                 wire, label="Place switch", edit=Edit([switch]) + wire.edit, select_result=True, finish=select
             )

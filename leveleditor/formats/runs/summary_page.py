@@ -46,12 +46,12 @@ def summary_page(summaries: Sequence[Summary], levels: Mapping[str, Level]) -> b
     """Each summary gets a plan if `levels` has its name. A level that nobody played is only listed."""
     headings = "Level", "Tries", "Finished", "Median time", "Best time", "Lives lost", "Failed", "Gave up", "Notes"
     parts = [_HEAD, '<div class="table"><table>', _row("th", headings)]
+    rows: dict[str, list[object]] = {name: [0, *"–" * (len(headings) - 2)] for name in levels}
     for each in summaries:
         times = [f"{seconds:.1f} s" if seconds else "–" for seconds in (each.median, min(each.seconds, default=0))]
         counts = each.lives_lost, each.failed, each.left, len(each.notes)
-        parts.append(_row("td", [each.level or "Level", each.tries, len(each.seconds), *times, *counts]))
-    played = {each.level for each in summaries}
-    parts += [_row("td", [name or "Level", 0, *"–" * (len(headings) - 2)]) for name in levels if name not in played]
+        rows[each.level] = [each.tries, len(each.seconds), *times, *counts]
+    parts += [_row("td", [name or "Level", *cells]) for name, cells in rows.items()]
     parts.append("</table></div>")
     for each in summaries:
         parts += _section(each, levels.get(each.level))
@@ -64,7 +64,9 @@ def _row(tag: str, cells: Sequence[object]) -> str:
 
 def _section(summary: Summary, level: Level | None) -> Iterator[str]:
     yield f"<h2>{escape(summary.level or 'Level')}</h2>"
-    played_by = f" Played by {', '.join(summary.testers)}." if summary.testers else ""
+    unnamed = sum(not run.origin.tester for run in summary.runs)
+    others = f"; {counted(unnamed, 'try has', 'tries have')} no name" * bool(unnamed)
+    played_by = f" Played by {', '.join(summary.testers)}{others}." if summary.testers else ""
     yield f"<p>{escape(summary.headline + '.' + played_by)}</p>"
     current = fingerprint(level) if level else ""
     if older := sum(run.origin.fingerprint not in ("", current) for run in summary.runs if current):

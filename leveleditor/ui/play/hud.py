@@ -154,7 +154,7 @@ class Feedback:
 
     def reset(self, game: Game) -> None:
         self._lives, self._lapses, self._checkpoint = game.lives, game.lapses, game.checkpoint_id
-        self._hurt_at = -np.inf
+        self._hurt_at, self._gone = -np.inf, game.gone
         self._hint = "", -np.inf
         self._signals, self._changed = game.signals, (frozenset[str](), -np.inf)
         self._unseen: tuple[object, object, frozenset[str]] = None, None, frozenset()
@@ -168,6 +168,9 @@ class Feedback:
         game, seconds, hud = playback.game, playback.seconds, self._hud
         if game.lives < self._lives:
             self._hurt_at = seconds
+        if game.gone is not self._gone and " needs " in self._hint[0]:  # What a lock asked for may have been taken.
+            self._hint = "", -np.inf
+        self._gone = game.gone
         if game.signals != self._signals:
             self.say(change_hint(self._document, self._signals, game.signals, game.lapses > self._lapses), seconds)
             self._signals, self._changed = game.signals, (game.signals ^ self._signals, seconds)

@@ -123,4 +123,9 @@ def test_a_pack_and_a_bundle_of_the_first_release_still_open():
 
 def test_the_summary_lists_a_level_that_nobody_played(runs):
     page = summary_page(summaries_of(runs), {"<Last>": hall()}).decode()
-    assert "<tr><td>&lt;Last&gt;</td><td>0</td>" in page
+    assert page.index("<td>&lt;Last&gt;</td><td>0</td>") < page.index("<td>Other</td>")
+
+
+def test_the_summary_does_not_credit_a_try_with_no_name_to_another_tester(runs):
+    page = summary_page(summaries_of([runs[0], played(HALL, "", {"ticks": 9})]), {}).decode()
+    assert "Played by Ada; 1 try has no name." in page
