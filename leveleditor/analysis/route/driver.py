@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, product
@@ -98,10 +99,15 @@ class Driver:
         # Time spent waiting for a mover is better spent before the press, as long as the next leg ends no later.
         longest = min(max((seconds for _, seconds in legs[0].effect.timers), default=0) / TICK, period)
         end = self._race_after(*won, following, 0, math.inf)[0].ticks + _PRESS_TOLERANCE
+        # The race is won already, so these tries must neither ban edges nor use up the budget.
+        trial, limit = copy(self), graph.budget.used + min(_MAX_PRESSES * _QUICK_RACE, graph.budget.left // 8)
+        trial.graph, trial.obstacles, trial.unreproduced = graph.copy(), set(), []
         for wait in range(round(longest), 0, -max(_PRESS_TOLERANCE, math.ceil(longest / _MAX_PRESSES))):
+            if graph.budget.used > limit:
+                break
             with suppress(TooSlow, _PlanFailed):
-                later = self._race_after(start, first, legs, delay + wait, _QUICK_RACE)
-                if self._race_after(*later, following, 0, math.inf)[0].ticks <= end:
+                later = trial._race_after(start, first, legs, delay + wait, _QUICK_RACE)
+                if trial._race_after(*later, following, 0, math.inf)[0].ticks <= end:
                     return later
         return won
 
