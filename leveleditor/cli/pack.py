@@ -30,7 +30,8 @@ from leveleditor.web.sharing import Sharing, encoded
 @click.option("--title", default="", help="The game's name; by default the FILE's, or with several, OUT's.")
 @click.option("--no-minimap", is_flag=True, help="Give players no minimap.")
 @click.option("--ghost", is_flag=True, help="Let players race the proved route.")
-@click.option("--no-route", is_flag=True, help="Do not check that the levels can be finished.")
+@click.option("--no-route", is_flag=True, help="Do not warn of levels that cannot be finished, which is quicker.")
+@click.option("--strict", is_flag=True, help="After a warning, such as for no route, write nothing and exit with 1.")
 @recursive_option
 @reading_options
 def pack(
@@ -40,6 +41,7 @@ def pack(
     no_minimap: bool,
     ghost: bool,
     no_route: bool,
+    strict: bool,
     recursive: bool,
     options: ReadOptions,
 ) -> None:
@@ -67,6 +69,9 @@ def pack(
     data, warnings = with_progress(str(path), lambda: encoded(game, path, Sharing(ghost, not no_route)))
     for message in warnings:
         warn(printable(message))
+    if strict and warnings:
+        warn(f"{path}: nothing was packed")
+        sys.exit(1)
     if is_piped:
         sys.stdout.buffer.write(data)
     else:

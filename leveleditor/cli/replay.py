@@ -83,7 +83,9 @@ def replay(
     table, inputs, bad_levels = [CSV_HEADER], run_files(runs, recursive), len(reports)
     reports += [unreadable(folder, message) for folder, message in inputs.refused.items()]
     found = without_repeats(each for path in inputs.files for each in open_runs(path))
-    advice = "remove it, or restore its level" + "; --recursive looks deeper" * (is_folder(file) and not recursive)
+    advice = "remove it, record it again, or restore its level" + "; --recursive looks deeper" * (
+        is_folder(file) and not recursive
+    )
     advice = "first mend the levels that could not be read" if bad_levels else advice
     replays = _replays(levels[file], found) if file in levels else _matched_replays(levels, found, advice)
     for report, replayed in replays:
@@ -103,7 +105,11 @@ def replay(
     played = {report.get("level") for report in reports}
     if unplayed := [str(each) for each in levels if each != file and str(each) not in played]:
         warn(f"{file}: no run was played on {listed(unplayed, 3)}" + f"; {recording} records one" * needs_all)
-    if any(not each["ok"] and each.get("level_differs") and not each["tester"] for each in reports):
+    outdated = [each for each in reports if not each["ok"] and each.get("level_differs") and not each["tester"]]
+    current = {each.get("level") for each in reports if each.get("level_differs") is False}
+    if left_over := [each["file"] for each in outdated if each.get("level") in current]:
+        warn(f"{listed(left_over, 3)}: the level has a newer run too, so remove this if it is only left over")
+    if len(left_over) < len(outdated):
         warn(f"{file}: if `check` passes, the edits have only outdated these runs, and {recording} records new ones")
     if is_piped:
         sys.stdout.buffer.writelines(table)

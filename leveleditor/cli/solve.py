@@ -33,7 +33,7 @@ from leveleditor.formats.base import ReadOptions
 from leveleditor.formats.disk import regular_file_size
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
-from leveleditor.model.words import counted
+from leveleditor.model.words import counted, listed
 
 if TYPE_CHECKING:
     from leveleditor.analysis.findings import Figures, Solution
@@ -78,6 +78,8 @@ def solve(
         if as_json:
             print_json({"ok": passed == len(reports), "files": reports})
         else:
+            if failed := [report["file"] for report in reports if not report["ok"]]:
+                click.echo(printable(f"Not solved: {listed(failed, 3)}"))
             click.echo(f"{passed:,} of {counted(len(reports), 'level')} solved")
         sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
     outputs = {files[0]: Path(output)} if output else {}

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
-from leveleditor.analysis.findings import Verdict
+from leveleditor.analysis.findings import EASY_MARGIN, TIGHT_MARGIN, Verdict
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, BudgetExhausted
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.planner import Planner
@@ -26,6 +26,7 @@ class Play(msgspec.Struct, frozen=True):
     route_length: float | None = None
     seconds: float | None = None
     needs: dict[str, bool | None] = {}
+    margin: float | None = None
 
 
 def play_of(level: Level, budget: int = DEFAULT_TICKS) -> Play:
@@ -45,7 +46,7 @@ def play_of(level: Level, budget: int = DEFAULT_TICKS) -> Play:
             rows = {row: item for row, item in reach.graph.with_role(kind) if item.id in ids}
             if (is_needless := bool(Planner(reach.graph, without=rows).plan())) or reach.is_complete:
                 needs[title] = not is_needless
-    return Play("solved", "", round(solution.length, 2), solution.seconds, needs)
+    return Play("solved", "", round(solution.length, 2), solution.seconds, needs, solution.margin)
 
 
 def effects(old: Play, new: Play) -> list[str]:
@@ -60,6 +61,13 @@ def effects(old: Play, new: Play) -> list[str]:
     lines = [f"route {before} → {after} m" if before != after else f"the route is still {after} m"]
     if round(old.seconds or 0, 1) != round(new.seconds or 0, 1):
         lines.append(f"time {old.seconds:,.1f} → {new.seconds:,.1f} s")
+    # A margin matters only near the limit, and is measured no finer than this.
+    tight_before, tight_after = (
+        min(EASY_MARGIN if each.margin is None else each.margin, EASY_MARGIN) for each in (old, new)
+    )
+    if abs(tight_before - tight_after) > TIGHT_MARGIN / 2:
+        before, after = ("none" if each.margin is None else f"{each.margin:.2f} s" for each in (old, new))
+        lines.append(f"tightest margin {before} → {after}")
     lines += [
         f"{title} is no longer needed"
         for title, was in old.needs.items()

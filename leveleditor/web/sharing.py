@@ -26,7 +26,7 @@ def encoded(pack: Pack, path: Path, sharing: Sharing) -> tuple[bytes, list[str]]
         found = solve(entry.level) if sharing.proved else None
         if found is not None and not found:
             verdict = "has no route" if found.verdict == "no-route" else "is not proved"
-            warnings.append(f'{path}: "{entry.title}" is packed, but it {verdict}. {found.reason}')
+            warnings.append(f'{path}: "{entry.title}" {verdict}. {found.reason}')
         bare = PackedLevel(entry.level, entry.title)
         levels.append(replace(bare, route=found.inputs) if found and sharing.has_ghost else bare)
     encode = encoded_page if path.suffix.lower() in PAGE.suffixes else encoded_pack

@@ -65,6 +65,12 @@ def test_the_run_of_a_copy_that_was_edited_is_played_on_the_copy(leveleditor):
     save(hall(name="B", finish=(3, 0, -17)), "levels/b.json")
     done = leveleditor("replay", "levels", "runs")
     assert done.returncode == 1 and "`leveleditor solve levels -o runs` records new ones" in done.stderr
+    leveleditor("solve", "levels", "-o", "runs")
+    Path("levels/b.json").unlink()
+    save(hall(name="B", finish=(-3, 0, -17)), "levels/c.json")
+    leveleditor("solve", "levels", "-o", "runs")
+    said = leveleditor("replay", "levels", "runs").stderr
+    assert "b.run.json: the level has a newer run too" in said and "records new ones" not in said
 
 
 def test_a_level_with_no_run_can_fail_a_replay(packed):
@@ -83,3 +89,9 @@ def test_a_run_with_a_merge_conflict_is_said_to_have_one(packed):
 def test_an_annotation_has_the_fix_and_a_misspelt_built_in_image_is_corrected(leveleditor):
     save(hall(barrier(-19, texture="builtin:stoen")), "a.json")
     assert 'Use "builtin:stone"?' in leveleditor("check", "a.json", "--no-route", "--github").stdout
+
+
+def test_a_strict_pack_is_not_written_if_a_level_has_no_route(packed):
+    done = packed("pack", "levels", "-r", "-o", "b.zip", "--strict")
+    assert (done.returncode, '"Shut" has no route' in done.stderr, Path("b.zip").exists()) == (1, True, False)
+    assert packed("pack", "levels/a.json", "-o", "b.zip", "--strict").returncode == 0

@@ -195,3 +195,11 @@ def test_deleting_a_renumbered_object_that_the_other_side_has_changed_is_a_confl
     painted = Level(objects=[replace(each, color="red") if row == 1 else each for row, each in enumerate(objects)])
     (conflict,) = merge(_scripted(), Level(objects=objects[:1] + objects[2:]), painted).conflicts
     assert "the box at (1, 0, 0)" in conflict.message and "ours removed it" in conflict.message
+
+
+@pytest.mark.parametrize(
+    ("margins", "words"), [((2.07, 0), "2.07 s → 0.00 s"), ((0.1, None), "0.10 s → none"), ((5, 3), "")]
+)
+def test_diff_tells_of_a_margin_that_has_become_tight_or_easy(margins, words):
+    old, new = (Play("solved", "", 20.0, 4.0, margin=margin) for margin in margins)
+    assert effects(old, new)[1:] == [f"tightest margin {words}"] * bool(words)

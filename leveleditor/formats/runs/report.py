@@ -81,7 +81,7 @@ def summary(report: dict[str, Any]) -> str:
     if report["level_differs"]:
         details.append("it was played on a level that differs from this one")
     if parting:
-        places = f"at {_point(parting['replayed'])} and not {_point(parting['recorded'])}"
+        places = f"at {_point(parting['replayed'])}; the trail is at {_point(parting['recorded'])}"
         details.append(f"it diverges from its trail after {parting['seconds']:.2f} s, {places}")
     if recorded and (recorded["outcome"], recorded["ticks"]) != (report["outcome"], report["ticks"]):
         details.append(f"as recorded, it {_OUTCOMES[recorded['outcome']]} {recorded['ticks'] * TICK:.2f} s")
