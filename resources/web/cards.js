@@ -51,9 +51,11 @@ export function goBack() {
   back?.();
 }
 
+export const focusStops = () => /** @type {HTMLElement[]} */ ([...shade.querySelectorAll("button, input, select")]);
+
 /** @param {number} step */
 export function moveFocus(step) {
-  const stops = /** @type {HTMLElement[]} */ ([...shade.querySelectorAll("button, input, select")]);
+  const stops = focusStops();
   const at = stops.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   stops.at((at + step) % stops.length)?.focus();
 }

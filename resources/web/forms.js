@@ -1,6 +1,6 @@
 // The cards that ask for something: the settings, a note, and a name to save the tries under.
 
-import { showCard } from "./cards.js";
+import { focusStops, showCard } from "./cards.js";
 import { info } from "./data.js";
 import { counted, element } from "./dom.js";
 import { codeOf } from "./keyboard.js";
@@ -89,8 +89,10 @@ function keyButton(action, bound) {
  */
 export function showSettings(hasKeys, redraw, done) {
   const again = () => {
+    const place = focusStops().indexOf(/** @type {HTMLElement} */ (document.activeElement));
     redraw();
     showSettings(hasKeys, redraw, done);
+    focusStops()[place]?.focus();
   };
   const restore = () => {
     restoreDefaults();

@@ -90,7 +90,10 @@ function showLevels(host) {
   const buttons = info.levels.map(({ title }, number) => {
     const time =
       best[number] < Infinity ? element("span", "good", `✓ ${clockText(best[number] * TICK)}`) : element("span");
-    const properties = { onclick: () => host.open(number), autofocus: info.levels[number] === host.stage.level };
+    const isOpen = info.levels[number] === host.stage.level;
+    // Opening it again would end the try.
+    const onclick = isOpen && host.stage.game.outcome === "playing" ? () => showMenu(host) : () => host.open(number);
+    const properties = { onclick, autofocus: isOpen };
     return element("button", properties, element("span", {}, `${number + 1}. ${title}`), time);
   });
   const back = () => showMenu(host);

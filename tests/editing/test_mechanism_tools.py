@@ -304,3 +304,12 @@ def test_the_switch_tool_wires_to_a_floor_that_bridges_a_pit_but_not_to_its_own(
     plan.draw("switch", (-4, 5), (4, 5))
     plan.draw("switch", (4, 6), (0, 0))
     assert one(plan, "bridge").size == (2, 6)
+
+
+def test_a_switch_can_be_dragged_straight_after_a_doorway():
+    plan = Plan(wall(length=16), presets.piece("switch", (4, 0, 4)))
+    plan.draw("hole", (2, 0), (2, 0))
+    plan.draw("move", (2, 0), (-2, 0))
+    assert plan.workspace.opening
+    plan.draw("move", (4, 4), (6, 5))
+    assert one(plan, "switch").position[::2] == (6, 5)

@@ -449,3 +449,14 @@ def test_a_piece_that_is_begun_on_a_thick_wall_in_the_plan_lies_on_the_floor():
     plan = house(0.3, ceiling=False)
     plan.draw("hazard", (0, -1), (-6, 1))
     assert of_kind(plan, "hazard")[0].position[1] == pytest.approx(0.105)
+
+
+@THICKNESSES
+@pytest.mark.parametrize("has_one_floor", [True, False])
+def test_a_pit_right_across_a_room_grows_over_the_floor_that_an_inner_wall_passes(thickness, has_one_floor):
+    plan = house(thickness, ceiling=False)
+    if has_one_floor:
+        plan.document.apply(Edit([floor(0, (30, 30))], remove=[each.id for each in of_kind(plan, "floor")]), "Floor")
+    plan.draw("hole", (-6, -3), (0, -1))
+    plan.draw("push", (0, 2.5), (1, 2.5))
+    assert is_solid(of_kind(plan, "floor"), (0.5, 0, -2), (0.5, 0, 0), (1.5, 0, -2)) == [False, True, True]

@@ -341,7 +341,10 @@ def test_an_edit_that_shortens_a_timer_is_named_with_the_time_that_would_do(chec
     verdict(checking)
     (problem,) = checking.window.checker.problems
     assert problem.message.startswith(f'{opening} since "Hurry".') and problem.fix.title == "Take that back"
-    assert problem.message.endswith("Another way to mend it: set the timer to 3 s.")
+    checking.click_on(checking.window.verdict)
+    listed = checking.window.problems.list
+    checking.click_on(listed.viewport(), listed.texts_in(0, 0)[2].center())
+    assert checking["timer"].seconds == 3 and verdict(checking).startswith("Can be finished")
 
 
 def test_edits_that_are_made_before_the_verdict_comes_are_not_taken_back_with_the_cause(checking):

@@ -337,7 +337,7 @@ def test_the_same_levels_give_the_same_bytes_and_too_many_are_refused(tmp_path, 
 
     path = ROOT / "resources/templates/5_switches_and_gates.json"
     assert page(load(path)) == page(load(path))
-    assert page(Level())[1] == ['a.html: "a" is packed, but it has no route. The level has no finish.']
+    assert page(Level())[1] == ['a.html: "a" has no route. The level has no finish.']
     monkeypatch.setattr(page_writer, "MAX_PAGE_BYTES", 1000)
     with pytest.raises(LevelError, match="use fewer levels or smaller images"):
         page(short())
@@ -417,6 +417,7 @@ def test_the_card_lists_no_key_that_was_bound_to_something_else_and_arrows_tick_
     assert page.get_by_label("Mute").is_checked()
     page.get_by_label("Jump").click()
     page.keyboard.press("m")
+    assert page.locator(":focus").text_content() == "M"
     press(page, "Done")
     assert "MJump" in (listed := page.locator(".controls").text_content()) and "Mute" not in listed
 

@@ -150,14 +150,9 @@ class RouteFinder:
         graph = self.graph
         if doubts.is_timer_close:
             switches = [item for item in graph.actors if item.seconds]
-            timers, which = (
-                tuple(item.id for item in switches),
-                named(switches[0], "The") if len(switches) == 1 else "A timer",
-            )
-            message = (
-                f"{which} may leave just enough time for a perfect run, but none was found. Give it a little more."
-            )
-            return Solution("undecided", obstacle=Obstacle(message, timers))
+            which = f"the timer of {named(switches[0])}" if len(switches) == 1 else "the timers"
+            message = f"No run was found that beats {which}, but the search cannot rule out a perfect one."
+            return Solution("undecided", obstacle=Obstacle(message, tuple(item.id for item in switches)))
         if not doubts.is_certain:
             message = "No timing was found for the moving objects, but the search cannot rule one out."
             ids = tuple(graph.actors[row].id for row in sorted(doubts.movers))

@@ -45,6 +45,11 @@ def most_forgiving(search: RouteSearch, finished: Snapshot) -> tuple[Snapshot, t
             tight += _tight_jumps(others)
             if not others or others[0].seconds > margins[0].seconds:
                 best, margins = other, others
+        # Where many jumps are tight, as beside a ferry, the tries run out before a plan does without them all.
+        if _tight_jumps(margins) and (other := search.finished_game(HUGE_COST * search.graph.jumps, below=1)):
+            others = margins_of(survey.compiled, other.log())
+            if not others or others[0].seconds > margins[0].seconds:
+                best, margins = other, others
     return best, margins
 
 

@@ -238,6 +238,12 @@ def _follow_floors(site: Site, old: Side, new: Side, height: float, reach: float
             if len(gained):
                 offset = to_local(floors[key], np.array(floor.position))
                 _reshape(floors, key, np.concatenate([solid_boxes(floors[key]), gained + offset]))
+    # An inner wall passes over floor that is there already, which a trench must cut through.
+    trenches = strip.open_trenches(site, list(before.values()))
+    for key, floor in list(floors.items()) if trenches else ():
+        solid = solid_boxes(floor)
+        if not np.array_equal(rest := without(solid, strip.boxes(floor, trenches)), solid):
+            _reshape(floors, key, rest)
     for key, floor in before.items():
         if floors.get(key) is not floor:
             site.put_other(key, floors.get(key))
@@ -329,6 +335,19 @@ class _Strip:
             (low, far), (high, near) = self._extent(opening.corners)
             if far < -self._reach < near and self._has_wall_at(site, (low + high) / 2, far):
                 yield low, high, 0.0
+
+    def open_trenches(self, site: Site, floors: Sequence[Panel]) -> list[tuple[float, float, float]]:
+        """The trenches beside the side that no other floor fills. A floor's notch round the next room is none."""
+        floored = [edge for floor in floors for edge in self.edges(floor, -1)]
+        spans = [
+            (max(low, 0), min(high, self._span[1])) for floor in floors for low, high, _ in self.trenches(site, floor)
+        ]
+        return [
+            (low, high, 0.0)
+            for low, high in spans
+            if high - low > self._reach
+            and all(min(high, end) - max(low, start) < MIN_PIECE for start, end, _ in floored)
+        ]
 
     def stretched(self, site: Site, box: Box) -> Box | None:
         """Moves the end of a box with the side, if the box reaches from there to a wall on either hand."""

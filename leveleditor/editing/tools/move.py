@@ -63,7 +63,7 @@ class MoveTool(GizmoTool):
             hit is None
             or press.shift
             or self.handle_at(press)
-            or self.workspace.opening
+            or (self.workspace.opening and hit.item.role not in BADGED_ROLES)
             or opening_at(self.workspace, press)
         ):
             return super().drag(press)

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from leveleditor.analysis.checks.problems import Fix, Problem
 from leveleditor.analysis.findings import place
 from leveleditor.analysis.worker.messages import Decided
@@ -13,6 +11,16 @@ from leveleditor.editing.history import Step
 from leveleditor.model.level import Settings
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import counted
+
+
+class BlamedProblem(Problem, frozen=True):
+    """Its `fix` takes the edits back. `own_fix` is the one that the check has found, which keeps them."""
+
+    own_fix: Fix | None = None
+
+
+def fixes_of(problem: Problem) -> list[Fix]:
+    return list(filter(None, (problem.fix, problem.own_fix if isinstance(problem, BlamedProblem) else None)))
 
 
 @dataclass(frozen=True)
@@ -44,14 +52,14 @@ class Breakage:
         if is_elsewhere and {*ids}.isdisjoint(decided.obstacle.object_ids):
             rest = rest.removeprefix(decided.obstacle.message).lstrip()
         message = f"{verdict} since {self.words}. The last good route breaks at {place(decided.broken_at)}. {rest}"
-        if problem.fix:
-            message = f"{message.rstrip()} Another way to mend it: {problem.fix.title.lower()}."
         put, remove = tuple(filter(None, self.before.values())), tuple(key for key in ids if not self.before[key])
         old, new = self.settings or (None, document.settings)
         since = sum(document.objects.get(key) != item for key, item in self.after.items())
         title = "Take that back" + f", and later changes to {counted(since, 'object')}" * bool(since)
         fix = Fix(title, put, remove, old) if new == document.settings else None
-        return replace(problem, message=message.rstrip(), object_ids=ids, position=decided.broken_at, fix=fix)
+        return BlamedProblem(
+            problem.code, message.rstrip(), ids, decided.broken_at, fix, problem.replay, own_fix=problem.fix
+        )
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from leveleditor.analysis.checks.problems import NO_ROUTE_CODES, SEVERITIES, STATIC_CODES, Problem, verdict_problem
+from leveleditor.analysis.checks.problems import NO_ROUTE_CODES, SEVERITIES, STATIC_CODES, Fix, Problem, verdict_problem
 from leveleditor.analysis.findings import Figures, Margin, Stage
 from leveleditor.analysis.worker.messages import AnyAnswer, Decided, StaticChecked, Surveyed
 from leveleditor.editing.edit import Change, Edit
@@ -94,6 +94,13 @@ class Checker(QObject):
             if len(fixed) > 1:
                 label += f" ({len(fixed)})"
             self._document.apply(edit, label, select=bool(edit.put))
+
+    def choose_fix(self, problem: Problem, fix: Fix) -> None:
+        """Applies one of a problem's fixes, which may change other objects than those that it names."""
+        if problem in self.problems and self._edited.isdisjoint(item.id for item in fix.put):
+            chosen = replace(problem, fix=fix)
+            self.problems = [chosen if each == problem else each for each in self.problems]
+            self.fix([chosen])
 
     def silence(self, problem: Problem) -> None:
         objects = self._document.get(key for key in problem.object_ids if key in self._document.objects)

@@ -115,7 +115,7 @@ class ProblemsPanel(QWidget):
         self.list.setMinimumHeight(4 * self.fontMetrics().height())
         self.list.currentRowChanged.connect(self._mark_problem)
         self.list.chosen.connect(self.go_to)
-        self.list.fix_clicked.connect(lambda problem: self._checker.fix([problem]))
+        self.list.fix_clicked.connect(self._checker.choose_fix)
         self._checker.changed.connect(self.refresh)
         self.refresh()
 
