@@ -109,9 +109,11 @@ def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, bud
             raise LevelError(f"-o would write over {output}, which is not a run file; choose another name")
     opened = read_file(file, options)
     solution, figures = with_progress(str(file), lambda: _solved(opened.level, budget))
+    written = []
     if solution and str(output) == STDOUT:
         sys.stdout.buffer.write(encoded_run(record(opened.level, solution.inputs)))
     elif solution and output:
+        written = [f"  {'Replaced' if regular_file_size(output) else 'Wrote'} {output}"]
         write_run(record(opened.level, solution.inputs), output)
     steps = enumerate(solution.steps if len(solution.steps) > 1 else (), 1)
     lines = [
@@ -119,6 +121,7 @@ def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, bud
         *(f"  {name}: {value}" for name, value in figure_lines(figures)),
         *(f"  {margin.details}" for margin in solution.margins[:1]),
         *(f"  {number}. {step.text}" for number, step in steps),
+        *written,
     ]
     obstacle = solution.obstacle and {key: getattr(solution.obstacle, key) for key in _OBSTACLE_KEYS}
     route = {"steps": solution.steps, "margins": solution.margins, "lines": lines}

@@ -61,11 +61,9 @@ def effects(old: Play, new: Play) -> list[str]:
     lines = [f"route {before} → {after} m" if before != after else f"the route is still {after} m"]
     if round(old.seconds or 0, 1) != round(new.seconds or 0, 1):
         lines.append(f"time {old.seconds:,.1f} → {new.seconds:,.1f} s")
-    # A margin matters only near the limit, and is measured no finer than this.
-    tight_before, tight_after = (
-        min(EASY_MARGIN if each.margin is None else each.margin, EASY_MARGIN) for each in (old, new)
-    )
-    if abs(tight_before - tight_after) > TIGHT_MARGIN / 2:
+    # A route with no margin has no jump or timer, which is as good as an easy one.
+    less, more = sorted(EASY_MARGIN if each.margin is None else each.margin for each in (old, new))
+    if more - less > TIGHT_MARGIN / 2 and (less < EASY_MARGIN or None not in (old.margin, new.margin)):
         before, after = ("none" if each.margin is None else f"{each.margin:.2f} s" for each in (old, new))
         lines.append(f"tightest margin {before} → {after}")
     lines += [

@@ -44,12 +44,12 @@ function controls(usesTouch) {
     [run.label]: "Run",
     [note.label]: "Note",
     ...unlessBound("P", "Pause or resume", { Esc: "Pause" }),
-    ...unlessBound("M", "Mute"),
+    ...unlessBound("M", settings.isMuted ? "Unmute" : "Mute"),
     ...(info.hasMinimap && unlessBound("N", "Minimap")),
     F6: "Restart",
   };
   const pad = { "Left stick": "Walk", "Right stick": "Look", A: "Jump", Trigger: "Run", Start: "Pause" };
-  const touch = { "Left thumb": "Walk, or run", "Right thumb": "Look" };
+  const touch = { "Left thumb": "Walk; push far to run", "Right thumb": "Look" };
   const listed = Object.entries(connectedPad() ? pad : usesTouch ? touch : keys);
   return element(
     "div",

@@ -163,6 +163,16 @@ export class Session {
         event.preventDefault();
         this.note();
       } else if (event.code === "KeyP") this.resume();
+      else if (event.code === "F6") {
+        event.preventDefault();
+        this.restart();
+      } else if (event.code === "KeyM" || event.code === "KeyN") {
+        const isBound = Object.values(settings.keys).some((key) => key.code === event.code);
+        if (isBound || !document.querySelector(".controls, .figures")) return;
+        change(event.code === "KeyM" ? { isMuted: !settings.isMuted } : { showsMinimap: !settings.showsMinimap });
+        this.#showMenu();
+        this.#requestFrame();
+      }
     });
     this.canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault();

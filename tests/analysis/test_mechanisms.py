@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from leveleditor import Level, Marker, check, simulate, solve
 from leveleditor.analysis.checks.catalogue import all_problems
 from leveleditor.analysis.route.finder import RouteFinder
+from leveleditor.model import presets
 from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, placed, plateau
 
 
@@ -355,3 +356,18 @@ def test_a_room_that_a_slow_ferry_cannot_reach_in_time_is_no_trap(seconds, is_tr
     far_room = gate(-17.5, "!a"), switch(0, -4, seconds=seconds), deck(0, 0.12, -7.02, (0, 0, -6.96), speed=1.2)
     level = hall(*far_room, gap=9, depth=4, finish=(3, 0, -16), rules={"lives": 1})
     assert ("trap" in [each.code for each in check(level)]) == is_trap
+
+
+def test_a_teleporter_in_a_wall_is_moved_clear_of_it_as_a_whole():
+    far = presets.piece("teleporter", (0, 0, -9.1), id="there")
+    (problem,) = check(hall(pad("teleporter", 3, -4, target="there"), far, barrier(-9)), route=False)
+    assert abs(problem.fix.put[0].position[2] + 9) > far.radius
+
+
+def test_a_key_that_the_reason_names_is_not_counted_again():
+    level = hall(gate(-5, "!a"), switch(0, -7), item("key", 0, 0, -9, key="k"), item("coin", 2, 0, -9), door(-12, "k"))
+    level = replace(
+        level, objects=[replace(each, position=(0, 0.9, 1)) if each.id == "finish" else each for each in level.objects]
+    )
+    message = check(changed(level, "finish", key="k"))[0].message
+    assert 'That keeps the pawn from the "k" key' in message and message.endswith("Also out of reach: 1 coin.")

@@ -95,3 +95,12 @@ def test_a_strict_pack_is_not_written_if_a_level_has_no_route(packed):
     done = packed("pack", "levels", "-r", "-o", "b.zip", "--strict")
     assert (done.returncode, '"Shut" has no route' in done.stderr, Path("b.zip").exists()) == (1, True, False)
     assert packed("pack", "levels/a.json", "-o", "b.zip", "--strict").returncode == 0
+
+
+def test_a_level_that_was_renamed_and_edited_keeps_the_run_that_is_named_after_its_file(packed):
+    assert [packed("solve", "levels/a.json", "-o", "runs/").stdout.split()[-2] for _ in range(2)] == [
+        "Wrote",
+        "Replaced",
+    ]
+    save(hall(barrier(-19), name="The Open"), "levels/a.json")
+    assert packed("replay", "levels", "runs", "-r", "--as-recorded").returncode == 0

@@ -198,7 +198,14 @@ def test_deleting_a_renumbered_object_that_the_other_side_has_changed_is_a_confl
 
 
 @pytest.mark.parametrize(
-    ("margins", "words"), [((2.07, 0), "2.07 s → 0.00 s"), ((0.1, None), "0.10 s → none"), ((5, 3), "")]
+    ("margins", "words"),
+    [
+        ((2.07, 0), "2.07 s → 0.00 s"),
+        ((0.1, None), "0.10 s → none"),
+        ((5, 3), "5.00 s → 3.00 s"),
+        ((None, 3), ""),
+        ((0.3, 0.32), ""),
+    ],
 )
 def test_diff_tells_of_a_margin_that_has_become_tight_or_easy(margins, words):
     old, new = (Play("solved", "", 20.0, 4.0, margin=margin) for margin in margins)

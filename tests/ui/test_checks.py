@@ -359,3 +359,17 @@ def test_edits_that_are_made_before_the_verdict_comes_are_not_taken_back_with_th
     checking.click_on(checking.window.verdict)
     click_problem(checking, "no-route", on_fix=True)
     assert verdict(checking).startswith("Can be finished") and len(document.by_role["coin"]) == 2
+
+
+def test_a_trap_selects_its_gate_and_stays_in_the_plan_after_it_is_shown(checking):
+    checking.open(hall(switch(0, -8, seconds=2), gate(-12, "!a", id="gate"), finish=(3, 0, 1)))
+    verdict(checking)
+    checking.keys("Shift+F3")
+    checking.click_on(checking.window.verdict)
+    click_problem(checking, "trap")
+    assert checking.document.selection == {"gate"}
+    middle = checking.window.views.plan.projection.eye
+    checking.window.commands["watch_problem"].trigger()
+    wait_until(lambda: not checking.window.views.is_editing)
+    checking.keys("Esc")
+    assert checking.window.views.plan.projection.eye == pytest.approx(middle, abs=0.1)

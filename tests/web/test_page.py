@@ -419,7 +419,7 @@ def test_the_card_lists_no_key_that_was_bound_to_something_else_and_arrows_tick_
     page.keyboard.press("m")
     assert page.locator(":focus").text_content() == "M"
     press(page, "Done")
-    assert "MJump" in (listed := page.locator(".controls").text_content()) and "Mute" not in listed
+    assert "MJump" in (listed := page.locator(".controls").text_content()) and "ute" not in listed
 
 
 def test_a_lock_stops_asking_for_a_key_once_that_is_taken(open_page):
@@ -428,3 +428,15 @@ def test_a_lock_stops_asking_for_a_key_once_that_is_taken(open_page):
     walk_until(page, ".hint:has-text('needs')")
     walk_until(page, ".score span:nth-child(3)", "s")
     assert "needs" not in page.locator(".hint").text_content()
+
+
+def test_the_keys_that_the_pause_card_lists_work_on_it(open_page):
+    page = open_page(hall(item("coin", 0, 0, -1)))
+    page.keyboard.press("Enter")
+    walk_until(page, ".score:has-text('1 / 1')")
+    for key in "pmn":
+        page.keyboard.press(key)
+    assert "Unmute" in page.locator(".controls").text_content()
+    page.keyboard.press("F6")
+    page.wait_for_selector(".score:has-text('0 / 1')")
+    assert not page.locator(".minimap").is_visible()

@@ -28,6 +28,7 @@ from leveleditor.analysis.checks.surfaces import (
     missing_textures,
 )
 from leveleditor.analysis.checks.traps import falls, traps
+from leveleditor.analysis.findings import named
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, BudgetExhausted
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.reach import Reach
@@ -102,10 +103,10 @@ def all_problems(finder: RouteFinder, static: list[Problem]) -> list[Problem]:
     found += [replace(each, fix=farthest_finish(reach)) if each is _NO_FINISH else each for each in static]
     if is_cut_short and not any(each.code == "undecided" for each in found):
         found.append(Problem("undecided", "Keys and signals combine in too many ways to check them all for traps."))
-    return _folded(reported(reach.level, found))
+    return _folded(reach.level, reported(reach.level, found))
 
 
-def _folded(problems: list[Problem]) -> list[Problem]:
+def _folded(level: Level, problems: list[Problem]) -> list[Problem]:
     """Gives each problem its `cause`. What cuts the finish off usually cuts pickups off too, and then counts them."""
     skipped = {key for each in problems if each.code == "door-skipped" for key in each.object_ids}
     blocked = next((each for each in problems if each.code == "no-route"), None)
@@ -118,7 +119,9 @@ def _folded(problems: list[Problem]) -> list[Problem]:
         return "door-skipped" if problem.code == "needless-key" and ids & skipped else None
 
     problems = [replace(each, cause=cause_of(each)) for each in problems]
-    lost = Counter(each.code for each in problems if each.cause == "no-route" for _ in each.object_ids)
+    keys = (item for item in level.objects if item.role == "key") if blocked else ()
+    told = {item.id for item in keys if blocked and named(item) in blocked.message}
+    lost = Counter(each.code for each in problems if each.cause == "no-route" for _ in {*each.object_ids} - told)
     also = ", ".join(counted(count, code.removeprefix(_UNREACHABLE)) for code, count in lost.items())
     return [
         replace(each, message=f"{each.message} Also out of reach: {also}.") if also and each == blocked else each

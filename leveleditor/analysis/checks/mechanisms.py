@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
 from leveleditor.analysis.findings import named
-from leveleditor.geometry.arrays import UP, as_vec3, unit, vector
+from leveleditor.geometry.arrays import UP, Floats, as_vec3, unit, vector
 from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.start import arrival_points, body_at, free_spot_near
 from leveleditor.geometry.sweeps import swept_volumes
@@ -15,6 +15,8 @@ from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import presets
 from leveleditor.model.groups import unused_names
 from leveleditor.model.level import Level
+from leveleditor.model.roles import CLEARANCE
+from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import NOT, LevelObject, Marker
 from leveleditor.model.values import ZERO, Vec3
 from leveleditor.model.wiring import TARGET_ROLES, Wire, target_of, wires_of, with_signals
@@ -98,11 +100,20 @@ def buried_targets(level: Level) -> Iterator[Problem]:
     rows, walls = overlapping_owners(body_at(level.pawn, points), volumes_of(solids, level.pawn))
     for count, (row, wall) in enumerate(sorted(dict(zip(rows.tolist(), walls.tolist(), strict=True)).items())):
         target, fix = targets[row], None
-        if count < _MAX_FIXES and (spot := free_spot_near(solids, level.pawn, points[row])) is not None:
+        if count < _MAX_FIXES and (spot := _room_for(target, solids, level.pawn, points[row])) is not None:
             moved = replace(target, position=as_vec3(spot - points[row] + target.position))
             fix = replacing("Move it to the nearest free floor", moved)
         message = f"{named(target, 'The')} puts the pawn inside {named(solids[wall])}."
         yield Problem("target-in-wall", message, (target.id,), as_vec3(points[row]), fix)
+
+
+def _room_for(target: LevelObject, solids: list[LevelObject], pawn: Pawn, point: Floats) -> Floats | None:
+    """A teleporter needs room for all of it if there is any, or it could be touched through the wall."""
+    low, high = volumes_of([target], pawn).owner_bounds()
+    radius = min(float((high - low)[0, ::2].max()) / 2 + 2 * CLEARANCE, pawn.height / 2)
+    wide = replace(pawn, radius=max(radius, pawn.radius)) if target.role == "teleporter" else pawn
+    spots = (free_spot_near(solids, each, point) for each in (wide, pawn))
+    return next((spot for spot in spots if spot is not None), None)
 
 
 def movers_through_markers(level: Level) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from leveleditor.formats.runs.files import OpenedRun
+from leveleditor.formats.runs.files import RUN_ENDING, OpenedRun
 
 
 class Candidate(NamedTuple):
@@ -21,16 +21,18 @@ def levels_of(opened: OpenedRun, candidates: Sequence[Candidate]) -> list[Candid
     """
     origin, path = opened.run.origin, opened.path
 
-    def evidence(level: Candidate) -> tuple[bool, bool, bool, bool, int]:
+    def evidence(level: Candidate) -> tuple[bool, bool, bool, bool, bool, int]:
         stem = level.file.stem
         is_named = bool(origin.level) and origin.level == (level.name or stem)
         is_filed = bool(re.match(rf"{re.escape(stem)}(\.|-\d{{8}}-)", path.name)) or stem in path.parent.parts
         # A run that names another level does not belong to this one, wherever it lies.
         is_filed &= not (origin.level and level.name) or is_named or origin.fingerprint == level.fingerprint
+        # The name that `solve` gives a run counts even then, as the weakest evidence: the level may have been renamed.
+        is_its_proof = path.name == stem + RUN_ENDING
         is_same = origin.fingerprint == level.fingerprint
         shared_folders = len(set(level.file.parent.parts) & set(path.parent.parts))
-        return is_named and is_filed, is_same, is_named, is_filed, shared_folders
+        return is_named and is_filed, is_same, is_named, is_filed, is_its_proof, shared_folders
 
     found = [(evidence(level), level) for level in candidates]
-    best = max((each for each, _ in found if any(each[:4])), default=None)
+    best = max((each for each, _ in found if any(each[:-1])), default=None)
     return [level for each, level in found if each == best]

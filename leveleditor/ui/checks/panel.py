@@ -172,7 +172,10 @@ class ProblemsPanel(QWidget):
         ids = frozenset(document.objects.keys() & problem.object_ids)
         # The problem names the finish along with the obstacle, but Delete should remove only the obstacle.
         is_blocked = problem.code == "no-route"
-        document.select((is_blocked and ids.difference(document.by_role.get("finish", ()))) or ids)
+        beside = document.by_role.get("finish", ()) if is_blocked else ()
+        if problem.code == "trap":  # Likewise, a drag should move the gate or the teleporter, and not the floor.
+            beside = {item.id for item in document.get(ids) if item.is_fixed_solid}
+        document.select(ids.difference(beside) or ids)
         box = document.index.extent(ids) if ids else None
         room = _SURROUNDINGS * document.pawn.height
         if problem.position is not None:

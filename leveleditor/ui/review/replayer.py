@@ -91,10 +91,12 @@ class Replayer(QObject):
             self._viewport.controller = self
             self._views.eye = lambda: self.projection
         self.film, self._unseen = film, (None, frozenset())
+        # This may hide the plan, which must not have followed the pawn by then.
+        self.tick, self.moment = 0.0, film.at(0)
+        self.state_changed.emit()
         self.seek(tick)
         self._viewport.setFocus()
         self.set_running(running)
-        self.state_changed.emit()
 
     def leave(self) -> None:
         if self.film is None:

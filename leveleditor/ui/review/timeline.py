@@ -229,6 +229,6 @@ class Captions:
         if notes:
             return short_text(max(reversed(notes), key=attrgetter("tick")).text)
         if tick >= film.ticks and film.run.result:
-            return {"finished": "Finished", "failed": "Game over", "playing": "Left here"}[film.run.result.outcome]
+            return {"finished": "Finished", "failed": "Game over", "playing": "Stopped here"}[film.run.result.outcome]
         deaths = [death for death in film.run.deaths if 0 <= tick - death.tick < _DEATH_TICKS]
         return "" if not deaths else "Fell" if deaths[-1].fell else "Lost a life"
