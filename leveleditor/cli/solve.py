@@ -28,9 +28,9 @@ from leveleditor.cli.results import (
     with_progress,
 )
 from leveleditor.cli.workers import Report, jobs_option, reports_of
-from leveleditor.formats.atomic import require_destination
+from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import ReadOptions
-from leveleditor.formats.disk import regular_file_size
+from leveleditor.formats.disk import read_head, regular_file_size
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level
 from leveleditor.model.words import counted, listed
@@ -100,7 +100,7 @@ def _said(report: Report, as_json: bool, is_piped: bool) -> Report:
 
 def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, budget: int) -> Report:
     from leveleditor.analysis.findings import figure_lines
-    from leveleditor.formats.runs.files import encoded_run, is_run_file, write_run
+    from leveleditor.formats.runs.files import encoded_run, is_run_file
     from leveleditor.play.runs.replay import record
 
     if (output := outputs.get(file)) and str(output) != STDOUT:
@@ -113,8 +113,10 @@ def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, bud
     if solution and str(output) == STDOUT:
         sys.stdout.buffer.write(encoded_run(record(opened.level, solution.inputs)))
     elif solution and output:
-        written = [f"  {'Replaced' if regular_file_size(output) else 'Wrote'} {output}"]
-        write_run(record(opened.level, solution.inputs), output)
+        data = encoded_run(record(opened.level, solution.inputs))
+        before = read_head(output, len(data) + 1) if regular_file_size(output) else None
+        written = [f"  {'Kept' if data == before else 'Replaced' if before else 'Wrote'} {output}"]
+        write_atomically(output, data)
     steps = enumerate(solution.steps if len(solution.steps) > 1 else (), 1)
     lines = [
         f"{file}: {solution.verdict}. {solution.reason}" if solution.reason else f"{file}: {solution.verdict}",

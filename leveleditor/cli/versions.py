@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 # Of each kind of change. `--json` has them all.
 _MAX_LINES = 200
+# With more conflicts than this, the two sides may be different levels.
+_MANY_CONFLICTS = 3
 
 
 def _is_null_device(path: Path) -> bool:
@@ -172,7 +174,10 @@ def merge(base: Path, ours: Path, theirs: Path, output: str, name: str | None) -
     for conflict in merged.conflicts:
         warn(printable(f"{name}: conflict in {conflict.message}"))
     if merged.conflicts:
-        warn(printable(f"{name}: {counted(len(merged.conflicts), 'conflict')}; of each marked pair, keep one side"))
+        advice = "of each marked pair, keep one side, and then run `check`"
+        if len(merged.conflicts) > _MANY_CONFLICTS:
+            advice += ". The rest has both sides' changes, so if both made the level anew, take one side's whole file"
+        warn(printable(f"{name}: {counted(len(merged.conflicts), 'conflict')}; {advice}"))
     else:
         for message in _newly_loose(merged.ours, sides):
             warn(printable(f"{name}: merged, but check this: {message}"))

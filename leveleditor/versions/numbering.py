@@ -18,7 +18,7 @@ def renumbering(gone: Mapping[str, LevelObject], come: Mapping[str, LevelObject]
     """Maps old ids to new ones, where they differ. It takes only the objects that differ between two versions.
 
     Objects are matched by content. One that has also changed is matched to one of its kind that has shifted as far as
-    its neighbour has.
+    a neighbour has, the most alike first.
     """
     old, new = ({int(key[1:]): item for key, item in side.items() if is_ordered_id(key)} for side in (gone, come))
     by_content: defaultdict[bytes, list[int]] = defaultdict(list)
@@ -26,10 +26,14 @@ def renumbering(gone: Mapping[str, LevelObject], come: Mapping[str, LevelObject]
         by_content[_content(new[number])].append(number)
     pairs = {number: same.pop() for number in sorted(old) if (same := by_content.get(_content(old[number])))}
     free = new.keys() - pairs.values()
-    for number, shift in _shifts(old, pairs, max(new, default=0) - max(old, default=0)):
-        if number + shift in free and _kind(old[number]) == _kind(new[number + shift]):
-            pairs[number] = number + shift
-            free.remove(number + shift)
+    shifts = _shifts(old, pairs, max(new, default=0) - max(old, default=0))
+    candidates = dict.fromkeys((number, number + shift) for number, shift in shifts if number + shift in free)
+    # Where nothing has shifted, there is nothing to choose, and a large edit need not be compared field by field.
+    if any(first != second for first, second in candidates):
+        for first, second in sorted(candidates, key=lambda pair: _changed_fields(old[pair[0]], new[pair[1]])):
+            if first not in pairs and second in free and _kind(old[first]) == _kind(new[second]):
+                pairs[first] = second
+                free.remove(second)
     return {old[first].id: new[second].id for first, second in pairs.items() if first != second}
 
 
@@ -60,6 +64,10 @@ def _shifts(old: Mapping[int, LevelObject], pairs: Mapping[int, int], last_shift
 
 def _content(item: LevelObject) -> bytes:
     return msgspec.json.encode(item).replace(item.id.encode(), b"", 1)
+
+
+def _changed_fields(old: LevelObject, new: LevelObject) -> int:
+    return sum(getattr(old, name) != getattr(new, name, None) for name in old.__struct_fields__ if name != "id")
 
 
 def _kind(item: LevelObject) -> tuple[str, str, str]:

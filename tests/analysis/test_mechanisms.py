@@ -371,3 +371,9 @@ def test_a_key_that_the_reason_names_is_not_counted_again():
     )
     message = check(changed(level, "finish", key="k"))[0].message
     assert 'That keeps the pawn from the "k" key' in message and message.endswith("Also out of reach: 1 coin.")
+
+
+def test_a_misspelt_target_is_quoted_and_led_to_the_spare_arrival():
+    level = hall(pad("teleporter", 3, -4, target="thre"), arrival(0, 0, -9))
+    lost, spare = check(level, route=False)
+    assert '"thre"' in lost.message and spare.fix is None and check(lost.fix(level), route=False) == []

@@ -100,7 +100,7 @@ def test_a_strict_pack_is_not_written_if_a_level_has_no_route(packed):
 def test_a_level_that_was_renamed_and_edited_keeps_the_run_that_is_named_after_its_file(packed):
     assert [packed("solve", "levels/a.json", "-o", "runs/").stdout.split()[-2] for _ in range(2)] == [
         "Wrote",
-        "Replaced",
+        "Kept",
     ]
     save(hall(barrier(-19), name="The Open"), "levels/a.json")
     assert packed("replay", "levels", "runs", "-r", "--as-recorded").returncode == 0

@@ -210,3 +210,10 @@ def test_deleting_a_renumbered_object_that_the_other_side_has_changed_is_a_confl
 def test_diff_tells_of_a_margin_that_has_become_tight_or_easy(margins, words):
     old, new = (Play("solved", "", 20.0, 4.0, margin=margin) for margin in margins)
     assert effects(old, new)[1:] == [f"tightest margin {words}"] * bool(words)
+
+
+def test_an_object_that_was_changed_is_told_from_a_new_one_that_has_taken_its_number():
+    first, last, new = (Box(position=(x, 0, 0), size=(side, 1, 1)) for x, side in ((0, 1), (1, 1), (9, 2)))
+    ours, theirs = [first, new, replace(last, color="red")], [first, replace(last, opacity=0.5)]
+    merged = merge(*(Level(objects=each) for each in ([first, last], ours, theirs)))
+    assert merged.ours == Level(objects=[first, new, replace(last, color="red", opacity=0.5)])

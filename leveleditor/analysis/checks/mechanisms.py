@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
-from leveleditor.analysis.findings import named
+from leveleditor.analysis.findings import named, place
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, unit, vector
 from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.start import arrival_points, body_at, free_spot_near
@@ -70,13 +70,18 @@ def loose_teleporters(level: Level) -> Iterator[Problem]:
     teleporters = [item for item in ends.values() if item.role == "teleporter"]
     led_to = {item.target for item in teleporters}
     # One with no target that another leads to is the far end of a one-way trip.
-    loose = (item for item in teleporters if not target_of(item, ends) and (item.target or item.id not in led_to))
+    loose = [item for item in teleporters if not target_of(item, ends) and (item.target or item.id not in led_to)]
+    spare = [item for item in ends.values() if item.role == "arrival" and item.id not in led_to]
     for count, item in enumerate(loose):
         why = {"": "has no target", item.id: "leads to itself"}.get(
-            item.target, "has a target that is no arrival or teleporter of this level"
+            item.target, f'has the target "{item.target[:60]}", which is no arrival or teleporter of this level'
         )
         fix = Fix("Delete it", remove=(item.id,))
-        if count < _MAX_FIXES and (feet := _spot_beside(level, item)):
+        if len(spare) == 1:
+            fix = replacing(
+                f"Lead it to the spare arrival at {place(spare[0].position)}", replace(item, target=spare[0].id)
+            )
+        elif count < _MAX_FIXES and (feet := _spot_beside(level, item)):
             key = next(unused_names(f"{item.id} arrival", {each.id for each in level.objects}))
             fix = replacing(
                 "Add an arrival, to drag into place",
@@ -84,10 +89,10 @@ def loose_teleporters(level: Level) -> Iterator[Problem]:
                 presets.arrival(feet, 0, key, item.color),
             )
         yield Problem("no-target", f"{named(item, 'The')} {why}.", (item.id,), fix=fix)
-    for item in ends.values():
-        if item.role == "arrival" and item.id not in led_to:
-            message = f"No teleporter leads to {named(item)}."
-            yield Problem("unused-arrival", message, (item.id,), fix=Fix("Delete it", remove=(item.id,)))
+    for item in spare:
+        # The fix for a teleporter that leads nowhere needs a lone spare arrival.
+        deletion = None if loose and len(spare) == 1 else Fix("Delete it", remove=(item.id,))
+        yield Problem("unused-arrival", f"No teleporter leads to {named(item)}.", (item.id,), fix=deletion)
 
 
 def buried_targets(level: Level) -> Iterator[Problem]:

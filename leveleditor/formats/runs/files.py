@@ -92,7 +92,9 @@ def read_run(source: Source) -> Run:
         # A finished run is one JSON document, and a journal has one on each line.
         document, damage = joined(_DECODER.decode_lines(source.text)), None
     except (msgspec.DecodeError, RecursionError):
-        source.refuse_conflicts()
+        if conflicts := source.conflicts():
+            advice = "a merge conflict is still marked here; record the run again"
+            raise source.errors([(conflicts[0][0], advice)]) from None
         document, damage = salvage(source)
     _check_header(source, document, damage)
     if sum(each.ticks for each in document.inputs or ()) > MAX_RUN_TICKS:
