@@ -377,3 +377,8 @@ def test_a_misspelt_target_is_quoted_and_led_to_the_spare_arrival():
     level = hall(pad("teleporter", 3, -4, target="thre"), arrival(0, 0, -9))
     lost, spare = check(level, route=False)
     assert '"thre"' in lost.message and spare.fix is None and check(lost.fix(level), route=False) == []
+
+
+def test_a_wall_across_a_ferrys_way_is_named():
+    found = solve(pit(deck(0, 0.12, -7.02, (0, 0, -6.96), speed=2.5), barrier(-10.5, id="across")))
+    assert not found and "across" in found.obstacle.object_ids

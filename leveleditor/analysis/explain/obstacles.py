@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from leveleditor.analysis.explain.barriers import (
     Barrier,
@@ -19,6 +20,8 @@ from leveleditor.analysis.graph.nav_graph import START, Keys, NavGraph, Reachabl
 from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, as_vec3, norm
 from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.proximity import overlapping_owners
+from leveleditor.geometry.sweeps import swept_volumes
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
@@ -160,6 +163,16 @@ def _hazards_by(graph: NavGraph, feet: Vec3) -> list[LevelObject]:
     volumes = volumes_of(still, pawn)
     gaps = gaps_to(volumes, pawn, np.array([feet]))[:, 0]
     return [still[volumes.owner[gaps.argmin()]]] if gaps.min(initial=np.inf) < graph.survey.cell else []
+
+
+def wall_across_ride(graph: NavGraph, movers: Collection[int]) -> tuple[LevelObject, LevelObject] | None:
+    """Returns a ferry or a lift among some actors, and a fixed solid through which it would carry its rider."""
+    pawn, items = graph.level.pawn, (graph.actors[row] for row in sorted(movers))
+    rides = [item for item in items if kind_of(item) in ("ferry", "lift")]
+    solids = [item for item in graph.level.objects if item.is_fixed_solid] if rides else []
+    at_waist = [replace(item, position=as_vec3(item.position + UP * pawn.height / 2)) for item in rides]
+    rows, walls = overlapping_owners(swept_volumes(at_waist, pawn), volumes_of(solids, pawn)) if solids else ((), ())
+    return (rides[rows[0]], solids[walls[0]]) if len(rows) else None
 
 
 def _mover_covered_by(graph: NavGraph, ids: Collection[str]) -> LevelObject | None:

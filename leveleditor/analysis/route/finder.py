@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.analysis.explain.obstacles import cost_of, obstacle_in
+from leveleditor.analysis.explain.obstacles import cost_of, obstacle_in, wall_across_ride
 from leveleditor.analysis.findings import Obstacle, Solution, named, place
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, UNLIMITED_TICKS, Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph, Reachable
@@ -156,6 +156,11 @@ class RouteFinder:
         if not doubts.is_certain:
             message = "No timing was found for the moving objects, but the search cannot rule one out."
             ids = tuple(graph.actors[row].id for row in sorted(doubts.movers))
+            if crossing := wall_across_ride(graph, doubts.movers):
+                ride, wall = crossing
+                message = f"{named(ride, 'The')} runs through {named(wall)}, which stops its rider."
+                message += " No other way was found, but the search cannot rule one out."
+                ids = wall.id, ride.id
             return Solution("undecided", obstacle=Obstacle(message, ids))
         if (edge := _needed_among(graph, doubts.unreproduced)) is not None:
             feet = as_vec3(graph.feet[graph.source[edge]].round(3))
