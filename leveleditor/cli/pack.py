@@ -31,7 +31,7 @@ from leveleditor.web.sharing import Sharing, encoded
 @click.option("--no-minimap", is_flag=True, help="Give players no minimap.")
 @click.option("--ghost", is_flag=True, help="Let players race the proved route.")
 @click.option("--no-route", is_flag=True, help="Do not warn of levels that cannot be finished, which is quicker.")
-@click.option("--strict", is_flag=True, help="After a warning, such as for no route, write nothing and exit with 1.")
+@click.option("--strict", is_flag=True, help="After a warning about a level, write nothing and exit with 1.")
 @recursive_option
 @reading_options
 def pack(

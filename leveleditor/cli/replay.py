@@ -105,8 +105,10 @@ def replay(
     played = {report.get("level") for report in reports}
     if unplayed := [str(each) for each in levels if each != file and str(each) not in played]:
         warn(f"{file}: no run was played on {listed(unplayed, 3)}" + f"; {recording} records one" * needs_all)
-    outdated = [each for each in reports if not each["ok"] and each.get("level_differs") and not each["tester"]]
-    current = {each.get("level") for each in reports if each.get("level_differs") is False}
+    # A run with a warning may be of another level, which no edit is to blame for.
+    outdated = [each for each in reports if not each["ok"] and each.get("level_differs")]
+    outdated = [each for each in outdated if not (each["tester"] or each["warnings"])]
+    current = {each["level"] for each in reports if each.get("level_differs") is False and "level" in each}
     if left_over := [each["file"] for each in outdated if each.get("level") in current]:
         warn(f"{listed(left_over, 3)}: the level has a newer run too, so remove this if it is only left over")
     if len(left_over) < len(outdated):

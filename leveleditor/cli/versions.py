@@ -121,7 +121,8 @@ def _side(path: Path, name: str | None) -> Level:
     try:
         opened = open_level(path)
     except LevelError as error:
-        raise LevelError(str(error).replace(str(path), name)) from None
+        advice = f"{name}: nothing was merged, so the file has only our side. Mend this version, and merge again"
+        raise LevelError(f"{str(error).replace(str(path), name)}\n{advice}") from None
     for message in opened.warnings:
         warn(printable(message.replace(str(path), name)))
     return opened.level

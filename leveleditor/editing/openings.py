@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from leveleditor.editing.draft import Draft
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, as_vec3
+from leveleditor.geometry.arrays import AXES, TOUCH, UP, Bools, Floats, as_vec3
 from leveleditor.geometry.pieces import Panel, half_size, hole_between, hole_bounds, to_local, to_world, with_hole_at
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
@@ -20,6 +20,8 @@ from leveleditor.model.values import MIN_LENGTH
 
 # In metres. A door may be this far from fitting its opening.
 _DOOR_SLACK = 0.03
+# In metres. A hazard fills a pit if its edges are this near to the pit's, and it lies no deeper than the second.
+_POOL_SLACK, _POOL_DEPTH = 0.55, 1.5
 
 # Gives the objects whose bounds meet a box.
 InBox = Callable[[Floats, Floats], list[LevelObject]]
@@ -109,6 +111,14 @@ class Opening:
             item for item in near if item.is_door_or_gate and isinstance(item, Rectangle | Box) and self._holds(item)
         ]
 
+    def pools(self, in_box: InBox) -> list[Panel]:
+        """The hazards that fill it, if it is a pit."""
+        if self.is_upright or self.is_notch:
+            return []
+        flat, near = list(self.axes[:2]), in_box(self.corners.min(axis=0) - UP * _POOL_DEPTH, self.corners.max(axis=0))
+        boxes = (item for item in near if item.role == "hazard" and isinstance(item, Box) and not item.motion)
+        return [item for item in boxes if np.abs(self.bounds_of(item) - self.bounds)[:, flat].max() < _POOL_SLACK]
+
     def _holds(self, door: Panel) -> bool:
         ends, (across, up, _) = self.bounds_of(door), self.axes
         is_inside = (ends[0] > self.bounds[0] - _DOOR_SLACK) & (ends[1] < self.bounds[1] + _DOOR_SLACK)
@@ -151,7 +161,7 @@ def fitted(door: Panel, old: Opening, new: Opening) -> Panel:
 
 
 def follow_doors(draft: Draft) -> None:
-    """A door follows its opening, and an opening the door that fills it, unless the edit names both."""
+    """A door follows its opening and a hazard its pit, and an opening follows its door, unless the edit names both."""
     before, named = draft.before, set(draft.changes)
     # The ids are read in their own order, which is several times as quick as a set's.
     olds = filter(None, map(before.objects.get, draft.changes))
@@ -160,7 +170,7 @@ def follow_doors(draft: Draft) -> None:
         if not isinstance(new, Rectangle | Box) or _form(new) == _form(old):
             continue
         for was, now in _counterparts(old, new):
-            for door in was.doors(before.in_box):
+            for door in (*was.doors(before.in_box), *was.pools(before.in_box)):
                 if door.id not in named:
                     draft.put(fitted(door, was, now))
         if (opening := opening_around(old, before.in_box)) and opening.owner.id not in named:

@@ -36,7 +36,7 @@ class Proposal:
     # renderer shows it for nothing, however many objects it is.
     move: Rigid | None = None
     select_result: bool = False
-    # A selection to make, in place of an edit.
+    # A selection to make.
     selection: frozenset[str] | None = None
     # An opening to select afterwards: its owner's id, and its place among that one's holes.
     opening: tuple[str, int] | None = None

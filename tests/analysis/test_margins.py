@@ -114,3 +114,8 @@ def test_a_gate_at_a_dock_is_raced_when_the_ferry_is_due():
         [f"Set the timer to {n} s"] for n in (2, 3)
     )
     assert "undecided" not in [each.code for each in check(level(2))]
+
+
+def test_a_second_timer_behind_the_gate_does_not_hide_the_fix_for_the_first():
+    level = hall(switch(0, -2, seconds=0.05, id="front"), gate(-8, "!a"), switch(0, -11, seconds=0.05))
+    assert [(each.id, each.seconds) for each in check(level)[0].fix.put] == [("front", 2)]

@@ -104,3 +104,16 @@ def test_a_level_that_was_renamed_and_edited_keeps_the_run_that_is_named_after_i
     ]
     save(hall(barrier(-19), name="The Open"), "levels/a.json")
     assert packed("replay", "levels", "runs", "-r", "--as-recorded").returncode == 0
+
+
+def test_the_runs_of_other_levels_are_not_called_left_over(packed):
+    save(hall(name="Other", finish=(3, 0, -19)), "levels/c.json")
+    packed("solve", "levels", "-o", "runs")
+    said = packed("replay", "levels/a.json", "runs").stderr
+    assert 'played on "Other"' in said and "remove" not in said and "outdated" not in said
+
+
+def test_a_merge_with_a_side_that_cannot_be_read_says_that_nothing_was_merged(packed):
+    Path("bad.json").write_text("{")
+    done = packed("merge", "levels/a.json", "levels/a.json", "bad.json", "-o", "out.json", "--name", "a.json")
+    assert done.returncode == 2 and "nothing was merged" in done.stderr

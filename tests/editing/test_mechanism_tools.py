@@ -1,5 +1,6 @@
 """Placing, wiring and copying mechanisms, in the plan."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -313,3 +314,24 @@ def test_a_switch_can_be_dragged_straight_after_a_doorway():
     assert plan.workspace.opening
     plan.draw("move", (4, 4), (6, 5))
     assert one(plan, "switch").position[::2] == (6, 5)
+
+
+@pytest.mark.parametrize("tool", ["move", "select"])
+def test_a_gate_that_is_dragged_is_selected_in_place_of_an_earlier_doorway(tool):
+    plan = Plan(wall(length=16))
+    plan.draw("gate", (2, 0), (2, 0))
+    plan.draw("hole", (-4, 0), (-4, 0))
+    plan.draw(tool, (-4, 0), (-4, 0))
+    plan.draw(tool, (2, 0), (5, 0))
+    gate = one(plan, "gate")
+    assert (gate.position[0], plan.document.selection, plan.workspace.opening) == (5, {gate.id}, None)
+
+
+def test_a_hazard_that_fills_a_pit_follows_it_and_a_smaller_one_stays():
+    plan = Plan(Box(id="spike", role="hazard", position=(0, -0.5, 0), size=(1, 0.2, 1)))
+    plan.draw("hole", (-3, -2), (3, 2))
+    plan.draw("hazard", (-3, -2), (3, 2))
+    (pit,) = openings_of(plan.document.objects["floor"])
+    plan.document.apply(Edit([pit.reshaped(np.add(pit.bounds, [[0, 0, 0], [2, 0, 0]])).owner]), "Resize")
+    found = sorted((item.size, item.position[0]) for item in plan.document.with_role("hazard"))
+    assert found == [((1, 0.2, 1), 0), ((8, 0.15, 4), 1)]

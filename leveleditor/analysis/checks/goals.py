@@ -42,7 +42,7 @@ def no_route(reach: Reach) -> Iterator[Problem]:
             problem = replace(
                 problem, replay=reach.attempt(problem.position, cut.end if cut else None, jumps=bool(cut))
             )
-        yield replace(problem, fix=_switch_moved(reach, obstacle.object_ids) or _more_time(reach, obstacle.object_ids))
+        yield replace(problem, fix=_more_time(reach, obstacle.object_ids) or _switch_moved(reach, obstacle.object_ids))
 
 
 def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
@@ -56,9 +56,9 @@ def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
 
 def _more_time(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
     """Returns the fix for a reason that names timers, if the level can be finished with longer ones."""
-    timers = {
-        item.id: item for item in reach.graph.actors if item.id in ids and 0 < (item.seconds or 0) < _LONGEST_TIMER
-    }
+    switches = [item for item in reach.graph.actors if 0 < (item.seconds or 0) < _LONGEST_TIMER]
+    signals = {item.signal for item in switches if item.id in ids}
+    timers = {item.id: item for item in switches if item.signal in signals}
     longer = {key: replace(item, seconds=(item.seconds or 0) + _TRIAL_SECONDS) for key, item in timers.items()}
     if not longer:
         return None

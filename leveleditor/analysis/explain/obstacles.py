@@ -170,8 +170,10 @@ def wall_across_ride(graph: NavGraph, movers: Collection[int]) -> tuple[LevelObj
     pawn, items = graph.level.pawn, (graph.actors[row] for row in sorted(movers))
     rides = [item for item in items if kind_of(item) in ("ferry", "lift")]
     solids = [item for item in graph.level.objects if item.is_fixed_solid] if rides else []
+    if not solids:
+        return None
     at_waist = [replace(item, position=as_vec3(item.position + UP * pawn.height / 2)) for item in rides]
-    rows, walls = overlapping_owners(swept_volumes(at_waist, pawn), volumes_of(solids, pawn)) if solids else ((), ())
+    rows, walls = overlapping_owners(swept_volumes(at_waist, pawn), volumes_of(solids, pawn))
     return (rides[rows[0]], solids[walls[0]]) if len(rows) else None
 
 

@@ -69,8 +69,7 @@ class MoveTool(GizmoTool):
             return super().drag(press)
         # A door that is dragged by itself slides along its wall. The arrows can take it out.
         if self.document.selection <= {hit.item.id} and (opening := opening_around(hit.item, self.document.in_box)):
-            self.document.select([hit.item.id])
-            return slide(self.workspace, opening, press, select=False)
+            return slide(self.workspace, opening, press)
         # A drag from a floor or a wall is a band, since there is seldom any other place to begin one.
         if hit.item.role in BADGED_ROLES and hit.item.id not in self.document.selection:
             self.document.select(self.workspace.with_groups([hit.item]))

@@ -86,11 +86,12 @@ def opening_handles(workspace: Workspace, opening: Opening, view: Projection) ->
     return handles
 
 
-def slide(workspace: Workspace, opening: Opening, press: Pointer, *, select: bool = True) -> Drag:
-    """A doorway keeps to the floor, and so does any opening that is seen edge on."""
+def slide(workspace: Workspace, opening: Opening, press: Pointer) -> Drag:
+    """A doorway keeps to the floor, and so does any opening that is seen edge on. It selects its doors, or itself."""
     is_level = opening.is_doorway or abs(press.ray.direction @ opening.direction(2)) < 0.15
     axes = [opening.direction(which) for which in ((0,) if is_level else (0, 1))]
-    return _dragging(workspace, opening, press, opening.centre, axes, "Move", opening.slid, select)
+    doors = frozenset(item.id for item in workspace.visibility.touchable(opening.doors(workspace.document.in_box)))
+    return _dragging(workspace, opening, press, opening.centre, axes, "Move", opening.slid, doors or None)
 
 
 def _resize(workspace: Workspace, opening: Opening, which: int, end: int, knob: Floats, press: Pointer) -> Drag:
@@ -102,7 +103,7 @@ def _resize(workspace: Workspace, opening: Opening, which: int, end: int, knob: 
         bounds[end, axis] = np.clip(bounds[end, axis] + shift @ direction, *limits)
         return opening.reshaped(bounds)
 
-    return _dragging(workspace, opening, press, knob, [direction], "Resize", resized, True)
+    return _dragging(workspace, opening, press, knob, [direction], "Resize", resized, None)
 
 
 def _dragging(
@@ -113,9 +114,9 @@ def _dragging(
     axes: list[Floats],
     verb: str,
     change: Callable[[Floats], Opening],
-    select: bool,
+    selection: frozenset[str] | None,
 ) -> Drag:
-    chosen = (opening.owner.id, opening.place) if select else None
+    chosen = (opening.owner.id, opening.place) if selection is None else None
 
     def follow(pointer: Pointer) -> Proposal:
         if (travel := travel_of(press, pointer, anchor, axes)) is None:
@@ -125,6 +126,6 @@ def _dragging(
         moved = float(np.linalg.norm(now.centre - opening.centre))
         text = metres(moved) if verb == "Move" else " × ".join(map(metres, now.size))
         marks = [*opening_marks(now, SELECTION), Label(now.centre, text)]
-        return Proposal(f"{verb} {opening.kind}", Edit([now.owner]), opening=chosen, marks=marks)
+        return Proposal(f"{verb} {opening.kind}", Edit([now.owner]), selection=selection, opening=chosen, marks=marks)
 
     return follow

@@ -67,7 +67,7 @@ class SelectTool(Tool):
         if handle := self.handle_at(press):
             return handle.begin(press) or (lambda _: NOTHING)
         if (opening := self._opening_at(press)) and (opening.is_upright or opening == self.workspace.opening):
-            return slide(self.workspace, opening, press, select=not opening.doors(self.document.in_box))
+            return slide(self.workspace, opening, press)
         return lambda pointer: self._rubber_band(press, pointer)
 
     def handle_at(self, pointer: Pointer) -> Handle | None:
