@@ -1,4 +1,4 @@
-"""How signals and locks look, in play, in a replay and in the editor's preview."""
+"""How signals look, in play, in a replay and in the editor's preview, and how a locked finish looks in play."""
 
 import math
 from collections.abc import Mapping, Sequence

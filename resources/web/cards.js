@@ -61,7 +61,8 @@ export function moveFocus(step) {
 }
 
 /**
- * Steps the focused slider or list, or toggles a tick box, as the left and right arrow keys do. From anything else, it moves the focus.
+ * Steps the focused slider or list, or toggles a tick box, as the left and right arrow keys do. From anything else, it
+ * moves the focus.
  * @param {number} step
  */
 export function adjustFocused(step) {

@@ -5,7 +5,7 @@ import { info, TICK } from "./data.js";
 import { clockText, counted, element } from "./dom.js";
 import { checkBox, showSaving, showSettings } from "./forms.js";
 import { connectedPad } from "./gamepad.js";
-import { settings } from "./settings.js";
+import { actionOf, settings } from "./settings.js";
 import { bestTicks, isTryAtRisk, tries } from "./storage.js";
 
 /** @import {Choice, Part} from "./cards.js" */
@@ -30,7 +30,7 @@ const AT_RISK = "This browser has no room to keep your tries. Save them before y
  * @param {string} use
  */
 function unlessBound(letter, use, otherwise = {}) {
-  return Object.values(settings.keys).some((key) => key.code === `Key${letter}`) ? otherwise : { [letter]: use };
+  return actionOf(`Key${letter}`) ? otherwise : { [letter]: use };
 }
 
 /** @param {boolean} usesTouch */

@@ -9,7 +9,7 @@ import { Keyboard } from "./keyboard.js";
 import { showMenu } from "./menus.js";
 import { MAX_CATCH_UP } from "./playback.js";
 import { recordFrameTime, renderScale } from "./quality.js";
-import { change, settings } from "./settings.js";
+import { actionOf, change, settings } from "./settings.js";
 import { Speaker } from "./sound.js";
 import { loadStage } from "./stage.js";
 import { isTryAtRisk } from "./storage.js";
@@ -167,8 +167,7 @@ export class Session {
         event.preventDefault();
         this.restart();
       } else if (event.code === "KeyM" || event.code === "KeyN") {
-        const isBound = Object.values(settings.keys).some((key) => key.code === event.code);
-        if (isBound || !document.querySelector(".controls, .figures")) return;
+        if (actionOf(event.code) || !document.querySelector(".controls, .figures")) return;
         change(event.code === "KeyM" ? { isMuted: !settings.isMuted } : { showsMinimap: !settings.showsMinimap });
         this.#showMenu();
         this.#requestFrame();

@@ -142,11 +142,10 @@ def missing_textures(level: Level) -> Iterator[Problem]:
     for texture, objects in sorted(users.items()):
         if is_missing(texture, level.folder):
             who = named(objects[0]) if len(objects) == 1 else f"{len(objects):,} objects"
-            fix = replacing("Take the image off", *(_retextured(item, texture, None) for item in objects))
-            for meant in (
-                get_close_matches(texture, builtin_textures(), 1, _LIKENESS) if texture.startswith(BUILTIN) else ()
-            ):
-                fix = replacing(f'Use "{meant}"', *(_retextured(item, texture, meant) for item in objects))
+            names = builtin_textures() if texture.startswith(BUILTIN) else ()
+            meant = next(iter(get_close_matches(texture, names, 1, _LIKENESS)), None)
+            title = f'Use "{meant}"' if meant else "Take the image off"
+            fix = replacing(title, *(_retextured(item, texture, meant) for item in objects))
             message = f'The image "{texture[:200]}", on {who}, is not found.'
             yield Problem("missing-texture", message, ids_of(objects), fix=fix)
 

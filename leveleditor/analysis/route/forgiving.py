@@ -30,6 +30,13 @@ def most_forgiving(search: RouteSearch, finished: Snapshot) -> tuple[Snapshot, t
         penalties = _penalty(_estimates(search.graph, tight, neighbourhood))
         return search.finished_game(penalties, below=float(_penalty(np.array(than + _WORTHWHILE))) + 1)
 
+    def consider(other: Snapshot) -> None:
+        nonlocal best, margins
+        others = margins_of(survey.compiled, other.log())
+        tight.extend(_tight_jumps(others))
+        if not others or others[0].seconds > margins[0].seconds:
+            best, margins = other, others
+
     with suppress(BudgetExhausted):
         for neighbourhood in _NEIGHBOURHOODS:
             if not (own := _tight_jumps(margins)):
@@ -41,15 +48,10 @@ def most_forgiving(search: RouteSearch, finished: Snapshot) -> tuple[Snapshot, t
                 other = easier(own[0].seconds, neighbourhood)
             if other is None:
                 break
-            others = margins_of(survey.compiled, other.log())
-            tight += _tight_jumps(others)
-            if not others or others[0].seconds > margins[0].seconds:
-                best, margins = other, others
+            consider(other)
         # Where many jumps are tight, as beside a ferry, the tries run out before a plan does without them all.
         if _tight_jumps(margins) and (other := search.finished_game(HUGE_COST * search.graph.jumps, below=1)):
-            others = margins_of(survey.compiled, other.log())
-            if not others or others[0].seconds > margins[0].seconds:
-                best, margins = other, others
+            consider(other)
     return best, margins
 
 

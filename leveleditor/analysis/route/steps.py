@@ -10,6 +10,7 @@ from leveleditor.geometry.arrays import Floats, as_vec3
 from leveleditor.geometry.motion import Motions
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.level import Level
+from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import counted
 
@@ -19,8 +20,12 @@ _VERBS = {"key": "Take", "door": "Open", "switch": "Press", "teleporter": "Go th
 def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], positions: Floats) -> tuple[Step, ...]:
     """Coins are mentioned only if something counts them, and the same thing is not mentioned twice in a row."""
     roles = {*_VERBS, *(["coin"] if any(item.coins for item in level.objects) else [])}
+    has_ride = any(kind == BOARDED for _, kind, _ in events)
+    movers = [item for item in level.objects if item.motion and item.blocks] if has_ride else []
     told = [
-        (tick, True, _ridden(level, item, tick, positions[tick - 1])) if kind == BOARDED else (tick, False, item)
+        (tick, True, _ridden(movers, level.pawn, item, tick, positions[tick - 1]))
+        if kind == BOARDED
+        else (tick, False, item)
         for tick, kind, item in events
         if kind == BOARDED or item.role in roles
     ]
@@ -54,10 +59,10 @@ def steps_of(level: Level, events: Sequence[tuple[int, int, LevelObject]], posit
     return (*steps, Step("Reach the finish", round(end * TICK, 2), as_vec3(positions[end].round(3))))
 
 
-def _ridden(level: Level, first: LevelObject, tick: int, feet: Floats) -> LevelObject:
+def _ridden(movers: list[LevelObject], pawn: Pawn, first: LevelObject, tick: int, feet: Floats) -> LevelObject:
     """The game tells only the first of the solids that move alike. This returns the one under the pawn."""
-    alike = [item for item in level.objects if item.motion and item.motion == first.motion and item.blocks] or [first]
-    volumes = volumes_of(alike, level.pawn)
+    alike = [item for item in movers if item.motion == first.motion] or [first]
+    volumes = volumes_of(alike, pawn)
     distances = volumes.distances(feet - Motions([first.motion]).offsets_at(tick * TICK))
     return alike[volumes.owner[distances.argmin()]]
 
