@@ -15,7 +15,7 @@ from leveleditor.editing.draft import Draft, ObjectsById
 from leveleditor.editing.edit import GEOMETRY_FIELDS, LOOKUP_FIELDS, Change, Edit, differing_fields, with_field
 from leveleditor.editing.history import History, Step
 from leveleditor.editing.linking import follow_groups
-from leveleditor.editing.openings import follow_doors
+from leveleditor.editing.opening_contents import follow_openings
 from leveleditor.editing.signal import Signal
 from leveleditor.formats.texture_paths import moved_to
 from leveleditor.geometry.arrays import Floats, Ints
@@ -176,11 +176,11 @@ class Document:
         objects.update(zip(map(attrgetter("id"), put), put, strict=True))
         draft = Draft(self, objects, edit.settings)
         if not exact:
-            follow_doors(draft)
+            follow_openings(draft)
             count = len(draft.changes)
             follow_groups(draft)
             if len(draft.changes) > count:  # The other copies of a part may have doors of their own.
-                follow_doors(draft)
+                follow_openings(draft)
         return draft, put
 
     def apply(

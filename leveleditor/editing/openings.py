@@ -1,27 +1,21 @@
 """Openings: the holes in walls and floors, and the doors and gates that fill them."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from leveleditor.editing.draft import Draft
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import AXES, TOUCH, UP, Bools, Floats, as_vec3
+from leveleditor.geometry.arrays import AXES, TOUCH, Bools, Floats, as_vec3
 from leveleditor.geometry.pieces import Panel, half_size, hole_between, hole_bounds, to_local, to_world, with_hole_at
-from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Box, LevelObject, Rectangle
 from leveleditor.model.values import MIN_LENGTH
 
 # In metres. A door may be this far from fitting its opening.
-_DOOR_SLACK = 0.03
-# In metres. A hazard fills a pit if its edges are this near to the pit's, and it lies no deeper than the second.
-_POOL_SLACK, _POOL_DEPTH = 0.55, 1.5
+DOOR_SLACK = 0.03
 
 # Gives the objects whose bounds meet a box.
 InBox = Callable[[Floats, Floats], list[LevelObject]]
@@ -106,29 +100,21 @@ class Opening:
         return self.reshaped(self.bounds + np.clip(step, -half - self.bounds[0], half - self.bounds[1]))
 
     def doors(self, in_box: InBox) -> list[Panel]:
-        near = in_box(self.corners.min(axis=0) - _DOOR_SLACK, self.corners.max(axis=0) + _DOOR_SLACK)
+        near = in_box(self.corners.min(axis=0) - DOOR_SLACK, self.corners.max(axis=0) + DOOR_SLACK)
         return [
             item for item in near if item.is_door_or_gate and isinstance(item, Rectangle | Box) and self._holds(item)
         ]
 
-    def pools(self, in_box: InBox) -> list[Panel]:
-        """The hazards that fill it, if it is a pit."""
-        if self.is_upright or self.is_notch:
-            return []
-        flat, near = list(self.axes[:2]), in_box(self.corners.min(axis=0) - UP * _POOL_DEPTH, self.corners.max(axis=0))
-        boxes = (item for item in near if item.role == "hazard" and isinstance(item, Box) and not item.motion)
-        return [item for item in boxes if np.abs(self.bounds_of(item) - self.bounds)[:, flat].max() < _POOL_SLACK]
-
     def _holds(self, door: Panel) -> bool:
         ends, (across, up, _) = self.bounds_of(door), self.axes
-        is_inside = (ends[0] > self.bounds[0] - _DOOR_SLACK) & (ends[1] < self.bounds[1] + _DOOR_SLACK)
+        is_inside = (ends[0] > self.bounds[0] - DOOR_SLACK) & (ends[1] < self.bounds[1] + DOOR_SLACK)
         return bool(is_inside[across] and is_inside[up]) and self.is_in_plane(door) and door.id != self.owner.id
 
     def is_in_plane(self, door: Panel) -> bool:
         through = self.axes[2]
         is_square = np.abs(self.direction(2) @ rotation.matrix(door.rotation))[half_size(door).argmin()] > 0.9999
         return bool(
-            is_square and abs(self.bounds_of(door).mean(axis=0)[through]) < half_size(self.owner)[through] + _DOOR_SLACK
+            is_square and abs(self.bounds_of(door).mean(axis=0)[through]) < half_size(self.owner)[through] + DOOR_SLACK
         )
 
     def bounds_of(self, other: Panel) -> Floats:
@@ -145,7 +131,7 @@ def opening_around(door: LevelObject, in_box: InBox) -> Opening | None:
     if not door.is_door_or_gate:
         return None
     centre = np.array(door.position)
-    near = (each for item in in_box(centre - _DOOR_SLACK, centre + _DOOR_SLACK) for each in openings_of(item))
+    near = (each for item in in_box(centre - DOOR_SLACK, centre + DOOR_SLACK) for each in openings_of(item))
     return next((opening for opening in near if door in opening.doors(in_box)), None)
 
 
@@ -158,51 +144,3 @@ def fitted(door: Panel, old: Opening, new: Opening) -> Panel:
     size = np.maximum((scale @ np.abs(own))[: len(door.size)] * door.size, MIN_LENGTH)
     turn = as_vec3(rotation.angles(rotation.matrix(new.owner.rotation) @ own))
     return replace(door, position=as_vec3(to_world(new.owner, spot)), rotation=turn, size=size)
-
-
-def follow_doors(draft: Draft) -> None:
-    """A door follows its opening and a hazard its pit, and an opening follows its door, unless the edit names both."""
-    before, named = draft.before, set(draft.changes)
-    # The ids are read in their own order, which is several times as quick as a set's.
-    olds = filter(None, map(before.objects.get, draft.changes))
-    for old in sorted((item for item in olds if item.holes or item.is_door_or_gate), key=lambda item: item.id):
-        new = draft.changes[old.id]
-        if not isinstance(new, Rectangle | Box) or _form(new) == _form(old):
-            continue
-        for was, now in _counterparts(old, new):
-            for door in (*was.doors(before.in_box), *was.pools(before.in_box)):
-                if door.id not in named:
-                    draft.put(fitted(door, was, now))
-        if (opening := opening_around(old, before.in_box)) and opening.owner.id not in named:
-            _follow_door(draft, opening, old, new)
-
-
-def _form(item: LevelObject) -> tuple[object, ...]:
-    return item.position, item.rotation, item.holes, getattr(item, "size", None)
-
-
-def _counterparts(old: LevelObject, new: Panel) -> Iterable[tuple[Opening, Opening]]:
-    """Each opening that has moved or changed its size, as it was and as it is."""
-    olds, news = openings_of(old), openings_of(new)
-    if len(olds) != len(news):
-        return ()
-    if old.holes != new.holes:  # Cutting a hole again changes its place in the list.
-        same = set(map(_place_of, olds)).intersection(map(_place_of, news))
-        olds, news = ([each for each in openings if _place_of(each) not in same] for openings in (olds, news))
-    return zip(olds, news, strict=False)
-
-
-def _place_of(opening: Opening) -> tuple[float, ...]:
-    return tuple(np.concatenate([opening.centre, opening.size, np.abs(opening.direction(2))]).round(4).tolist())
-
-
-def _follow_door(draft: Draft, opening: Opening, old: Any, new: Panel) -> None:
-    """A door that is taken out of its wall leaves the opening where it is."""
-    flat, half = list(opening.axes[:2]), half_size(opening.owner)
-    margins = opening.bounds - opening.bounds_of(old)
-    ends = opening.bounds_of(new) + margins
-    is_in_wall = opening.is_in_plane(new) and np.all(np.abs(ends.mean(axis=0))[flat] < half[flat])
-    owner = draft.get(opening.owner.id)
-    if is_in_wall and np.abs(margins[:, flat]).max() < _DOOR_SLACK and isinstance(owner, Rectangle | Box):
-        with suppress(LevelError):  # The door has grown as large as the wall.
-            draft.put(Opening(owner, opening.place).reshaped(ends).owner)

@@ -6,60 +6,25 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Box, Level, Rectangle, Stairs, check, generate
+from leveleditor import Box, Level, Rectangle, Stairs, generate
 from leveleditor.editing.building.drawing import thickened
 from leveleditor.editing.building.joining import joined
 from leveleditor.editing.building.rooms import Room
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
-from leveleditor.editing.openings import openings_of
 from leveleditor.editing.operations.arrange import line_array
-from leveleditor.editing.operations.cutting import cut_through
 from leveleditor.editing.operations.grouping import made_part
-from leveleditor.editing.operations.transform import mirrored, quarter_turned, shifted, stretched
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import Proposal
 from leveleditor.editing.snapping import Snap
 from leveleditor.editing.workspace import Workspace
-from leveleditor.geometry.arrays import AXES, vector
+from leveleditor.geometry.arrays import vector
 from leveleditor.geometry.pieces import plain_pieces
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.words import kind_of
+from tests.editing.house import THICKNESSES, area_of, flaws, house, is_solid, of_kind
 from tests.editing.plan import PLAN, Plan
 from tests.levels import floor, saved, wall
-
-THICKNESSES = pytest.mark.parametrize("thickness", [0, 0.3])
-
-
-def house(thickness=0, ceiling=True):
-    """Two rooms side by side: x from -6 to 0 and from 0 to 6, and z from -3 to 3."""
-    plan = Plan(ground=False)
-    plan.workspace.set_options(wall_thickness=thickness, floor_thickness=thickness, ceiling=ceiling)
-    plan.draw("room", (-6, -3), (0, 3))
-    plan.draw("room", (0, -3), (6, 3))
-    return plan
-
-
-def of_kind(plan, kind):
-    return [item for item in plan.document.level.objects if kind_of(item) == kind]
-
-
-def area_of(plan, x, z):
-    room = Room.around(plan.workspace.site_around(0), complex(x, z))
-    return room and round(sum((side.start.conjugate() * side.end).imag for side in room.sides) / 2, 4)
-
-
-def is_solid(objects, *points):
-    volumes = volumes_of(list(objects), Level().pawn)
-    return (volumes.distances(vector(points)) < 1e-6).any(axis=0).tolist()
-
-
-def flaws(plan):
-    return [
-        each.message
-        for each in check(plan.document.level, route=False)
-        if each.code in ("flicker", "duplicate", "stray-hole")
-    ]
 
 
 def test_thick_walls_meet_with_no_gap_and_no_overlap():
@@ -204,57 +169,6 @@ def test_a_double_click_on_a_floor_selects_its_room():
     assert all(item.position[0] >= 0 for item in plan.document.selected)
 
 
-def with_door():
-    plan = Plan(wall(length=8))
-    plan.draw("door", (2, 0), (2, 0))
-    return plan, plan.document, plan.document.selected[0].id
-
-
-def is_in_its_opening(document, door):
-    (opening,) = openings_of(document.objects["wall"])
-    item = document.objects[door]
-    return (
-        np.allclose(opening.centre, item.position)
-        and np.allclose(opening.size, item.size)
-        and opening.is_in_plane(item)
-    )
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda objects: shifted(objects, vector([1, 2, 3])),
-        lambda objects: quarter_turned(objects, 1, 1),
-        lambda objects: mirrored(objects, 0),
-        lambda objects: stretched(objects, vector([-4, 0, 0]), AXES[0], 0.5),
-        lambda objects: stretched(objects, vector([-4, 0, 0]), AXES[1], 2),
-    ],
-)
-def test_a_door_and_its_opening_follow_their_wall_and_keep_their_size(change):
-    _, document, door = with_door()
-    document.apply(Edit(change([document.objects["wall"]])), "Change")
-    assert is_in_its_opening(document, door)
-    assert document.objects[door].size == (1, 2.1)
-
-
-def test_an_opening_follows_its_door_along_the_wall_but_not_out_of_it():
-    plan, document, door = with_door()
-    plan.draw("move", (2, 0), (-1, 2))
-    assert document.objects[door].position == (-1, 1.05, 0)
-    assert is_in_its_opening(document, door)
-    before = document.objects["wall"]
-    document.apply(Edit(shifted([document.objects[door]], vector([1, 0, 3]))), "Move")
-    assert document.objects["wall"] == before
-
-
-def test_the_wall_pen_walls_up_an_empty_doorway_only():
-    plan, document, _ = with_door()
-    plan.draw("hole", (-2, 0), (-2, 0))
-    plan.draw("wall", (-4, 0), (4, 0))
-    assert [hole.offset[0] for hole in document.objects["wall"].holes] == [2]
-    assert len(document.objects) == 3
-
-
 @pytest.mark.parametrize("yaw", [0, 37])
 def test_joining_gives_back_the_objects_that_pieces_came_from(yaw):
     holes = [{"size": (1, 2.1, 1), "offset": (-2, -0.2, 0)}, {"size": (2, 1, 1), "offset": (1, 0.25, 0)}]
@@ -384,21 +298,6 @@ def test_pushing_a_wall_of_a_part_changes_each_copy_alike_and_not_as_a_neighbour
     assert plan.floor_area(0) == 96
 
 
-def test_a_door_stays_in_its_doorway_when_that_is_cut_wider():
-    plan, document, door = with_door()
-    plan.draw("hole", (-2, 0), (-2, 0))
-    document.apply(Edit([cut_through(document.objects["wall"], vector([[1, 0, 0], [3, 2.2, 0]]))]), "Cut")
-    assert (document.objects[door].position[0], document.objects[door].size) == (2, (2, 2.2))
-
-
-def test_doors_follow_their_openings_in_every_copy_of_a_part():
-    _, document, _ = with_door()
-    document.apply(made_part(document, [document.objects["wall"]]), "Make part")
-    document.apply(line_array(document, document.level.objects, 2, vector([0, 0, 30])), "Array")
-    document.apply(Edit([openings_of(document.objects["wall"])[0].slid(vector([-3, 0, 0])).owner]), "Slide")
-    assert [item.position[0] for item in document.with_role("door")] == [-1, -1]
-
-
 @THICKNESSES
 def test_a_wall_is_not_pushed_into_a_doorway(thickness):
     plan = house(thickness, ceiling=False)
@@ -410,41 +309,6 @@ def test_a_wall_is_not_pushed_into_a_doorway(thickness):
     assert area_of(plan, -3, 0) == 60
 
 
-@THICKNESSES
-@pytest.mark.parametrize(("width", "grows"), [(6, True), (2, False)], ids=["wall to wall", "by one wall"])
-def test_a_pit_right_across_a_room_grows_with_it(thickness, width, grows):
-    plan = house(thickness, ceiling=False)
-    west = min(of_kind(plan, "floor"), key=lambda item: item.position[0])
-    hole = {"size": (width, 2, 1), "offset": (width / 2 - 3, 0, 0)}
-    plan.document.apply(Edit([replace(west, holes=[hole])]), "Pit")
-    plan.draw("push", (-6, 2), (-7, 2))
-    floors = of_kind(plan, "floor")
-    assert is_solid(floors, (-6.5, 0, 0), (-6.5, 0, 2), (-6.5, 0, -2)) == [not grows, True, True]
-
-
-@THICKNESSES
-def test_a_hole_dragged_from_wall_to_wall_is_a_pit(thickness):
-    plan = house(thickness, ceiling=False)
-    plan.draw("hole", (-6, -1), (0, 1))
-    assert is_solid(of_kind(plan, "floor"), (-3, 0, 0), (-3, 0, 2)) == [False, True]
-    assert not any(item.holes for item in of_kind(plan, "wall"))
-
-
-@THICKNESSES
-@pytest.mark.parametrize("has_pit", [True, False])
-@pytest.mark.parametrize(("east", "to", "growth"), [(0, -8, 2), (0, -5, -1), (-2, -8, 0)])
-def test_a_hazard_right_across_a_room_follows_a_pushed_wall(thickness, has_pit, east, to, growth):
-    plan = house(thickness, ceiling=False)
-    if has_pit:
-        plan.draw("hole", (-6, -1), (east, 1))
-    plan.draw("hazard", (east, -1), (-6, 1))
-    (before,) = of_kind(plan, "hazard")
-    plan.draw("push", (-6, 2), (to, 2))
-    (after,) = of_kind(plan, "hazard")
-    changes = after.size[0] - before.size[0], after.position[0] - before.position[0]
-    assert changes == pytest.approx((growth, -growth / 2)) and after.size[1:] == before.size[1:]
-
-
 def test_a_piece_that_is_begun_on_a_thick_wall_in_the_plan_lies_on_the_floor():
     plan = house(0.3, ceiling=False)
     plan.draw("hazard", (0, -1), (-6, 1))
@@ -452,11 +316,32 @@ def test_a_piece_that_is_begun_on_a_thick_wall_in_the_plan_lies_on_the_floor():
 
 
 @THICKNESSES
-@pytest.mark.parametrize("has_one_floor", [True, False])
-def test_a_pit_right_across_a_room_grows_over_the_floor_that_an_inner_wall_passes(thickness, has_one_floor):
-    plan = house(thickness, ceiling=False)
-    if has_one_floor:
-        plan.document.apply(Edit([floor(0, (30, 30))], remove=[each.id for each in of_kind(plan, "floor")]), "Floor")
-    plan.draw("hole", (-6, -3), (0, -1))
-    plan.draw("push", (0, 2.5), (1, 2.5))
-    assert is_solid(of_kind(plan, "floor"), (0.5, 0, -2), (0.5, 0, 0), (1.5, 0, -2)) == [False, True, True]
+@pytest.mark.parametrize(("to", "is_pushed"), [(4, True), (5, True), (6, False)])
+def test_a_wall_is_not_pushed_through_that_of_a_room_which_it_does_not_touch(thickness, to, is_pushed):
+    plan = house(thickness)
+    plan.draw("room", (4, 5), (10, 9))
+    plan.draw("push", (3, 2.95), (3, to - 0.05))
+    assert (area_of(plan, 3, 0), area_of(plan, 8, 7)) == (6 * (to + 3) if is_pushed else 36, 24)
+
+
+@THICKNESSES
+@pytest.mark.parametrize(
+    ("grip", "to", "left"),
+    [((6, 0), (3, 0), "the key"), ((6, 3), (3, 0), "2 objects"), ((0, 0), (3, 0), "the coin"), ((6, 0), (8, 0), None)],
+)
+def test_a_push_tells_of_what_it_leaves_on_the_walls_other_side(thickness, grip, to, left):
+    plan, said = house(thickness), []
+    for tool, spot in (("key", (5, -1)), ("coin", (2, 2)), ("door", (6, -2))):
+        plan.draw(tool, spot, spot)
+    plan.workspace.said.connect(said.append)
+    plan.draw("push", grip, to)
+    assert said == [f"The wall has left {left} on its other side."] * bool(left)
+
+
+@THICKNESSES
+def test_a_lamp_follows_its_wall_and_a_vase_at_its_foot_does_not(thickness):
+    plan, x = house(thickness), 5.8 - thickness / 2
+    decor = [Box(id=key, role="decor", position=(x, y, 1), size=(0.2,) * 3) for key, y in (("lamp", 2), ("vase", 0.1))]
+    plan.document.apply(Edit(decor), "Add")
+    plan.draw("push", (6, -1), (8, -1))
+    assert [plan.document.objects[key].position[0] for key in ("lamp", "vase")] == pytest.approx([x + 2, x])

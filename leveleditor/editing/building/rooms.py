@@ -30,8 +30,12 @@ class Side:
     end: complex
 
     @property
+    def length(self) -> float:
+        return abs(self.end - self.start)
+
+    @property
     def along(self) -> complex:
-        return (self.end - self.start) / abs(self.end - self.start)
+        return (self.end - self.start) / self.length
 
     @property
     def inward(self) -> complex:
@@ -87,7 +91,7 @@ class Room:
         """None if the side is on the outside of a building, or of something that stands in a room."""
         sides = [first]
         while abs((side := _following(site, sides[-1])).start - first.start) + abs(side.end - first.end) > MIN_PIECE:
-            if len(sides) == most or abs(side.end - side.start) < MIN_PIECE:
+            if len(sides) == most or side.length < MIN_PIECE:
                 return None
             sides.append(side)
         twice_area = sum(((each.start - first.start).conjugate() * (each.end - first.start)).imag for each in sides)
@@ -110,7 +114,7 @@ class Room:
 
     def holds(self, point: complex) -> bool:
         """Points on its walls' centre lines count as inside."""
-        places = [((point - side.start) / side.along, abs(side.end - side.start)) for side in self.sides]
+        places = [((point - side.start) / side.along, side.length) for side in self.sides]
         if any(
             abs(place.imag) < MIN_PIECE and -MIN_PIECE < place.real < length + MIN_PIECE for place, length in places
         ):
@@ -124,7 +128,7 @@ class Room:
         """Each wall along each side. It may run on into the next room."""
         for side in self.sides:
             for wall, low, high in self.site.in_line(side.start, side.end):
-                if min(high, abs(side.end - side.start)) - max(low, 0) >= MIN_PIECE:
+                if min(high, side.length) - max(low, 0) >= MIN_PIECE:
                     yield side, wall
 
     @property

@@ -2,16 +2,16 @@
 
 import cmath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
-from leveleditor.editing.building.pushing import push
+from leveleditor.editing.building.pushing import passed_by, push
 from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side, next_corner, sides_of
 from leveleditor.editing.building.site import Site, ways_from
 from leveleditor.editing.building.wall import Wall, in_space, on_plan, wall_of
-from leveleditor.editing.marks import GUIDE, SELECTION, Fill, Label, Lines, Mark, dot_mark, fan, metres
+from leveleditor.editing.marks import BAD, GUIDE, SELECTION, Dots, Fill, Label, Lines, Mark, dot_mark, fan, metres
 from leveleditor.editing.openings import opening_around
 from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.editing.picking import Pointer
@@ -22,6 +22,8 @@ from leveleditor.editing.tools.handles import travel_of
 from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import polyline
 from leveleditor.model.errors import LevelError
+from leveleditor.model.shapes import LevelObject
+from leveleditor.model.words import described
 
 # A corner is grabbed from this near.
 _CORNER_PIXELS = 11
@@ -40,7 +42,13 @@ class _Grip:
 class PushTool(Tool):
     def hover(self, pointer: Pointer) -> Proposal:
         grip = self._grip(pointer)
-        return NOTHING if grip is None else Proposal(marks=_marks(grip, grip.sides, pointer, GUIDE))
+        if grip is None:
+            return NOTHING
+        # Two rooms may have different stretches of one wall, so the outline tells whose this is.
+        room = Room.beside(self._site(grip.wall), grip.sides[0], FEW_SIDES)
+        corners = [in_space(side.start, grip.wall.top) for side in (room.sides if room else ())]
+        outline = [Lines(polyline(np.array([*corners, corners[0]])), GUIDE, 2, dashed=True)] if corners else []
+        return Proposal(marks=[*outline, *_marks(grip, grip.sides, pointer, GUIDE)])
 
     def click(self, pointer: Pointer) -> Proposal:
         return Proposal(finish=lambda: self.workspace.said.emit("Drag a wall to push it, or a corner to move it."))
@@ -56,7 +64,11 @@ class PushTool(Tool):
             sides = _moved(site, grip, shift)
             text = metres(abs(shift)) if grip.corner is None else f"{metres(shift.real)},  {metres(shift.imag)}"
             marks = [*_marks(grip, sides, press, SELECTION, shift), Label(grip.point + in_space(shift, 0), text)]
-            return Proposal("Push wall" if grip.corner is None else "Move corner", site.edit(checked=True), marks=marks)
+            label, edit = "Push wall" if grip.corner is None else "Move corner", site.edit(checked=True)
+            passed = {item.id: item for pair in zip(grip.sides, sides, strict=True) for item in passed_by(site, *pair)}
+            for item in edit.put:
+                passed.pop(item.id, None)
+            return self._warned(Proposal(label, edit, marks=marks), list(passed.values()))
 
         def follow(pointer: Pointer) -> Proposal:
             if (travel := travel_of(press, pointer, grip.point, axes)) is None:
@@ -65,6 +77,14 @@ class PushTool(Tool):
             return proposal(on_plan(np.array([snap.length(float(travel @ axis)) for axis in axes]) @ axes))
 
         return follow
+
+    def _warned(self, proposal: Proposal, passed: list[LevelObject]) -> Proposal:
+        if not passed:
+            return proposal
+        points = np.array([item.position for item in passed])
+        said = f"The wall has left {'the ' * (len(passed) == 1)}{described(passed)} on its other side."
+        marks = [*proposal.marks, Dots(points, BAD, 14, "cross"), Label(points[0], "Left behind", below=True)]
+        return replace(proposal, marks=marks, finish=lambda: self.workspace.said.emit(said))
 
     def _site(self, wall: Wall) -> Site:
         return self.workspace.site_around(wall.base, wall.top, wall.item)
