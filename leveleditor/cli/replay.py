@@ -20,7 +20,7 @@ from leveleditor.cli.reading import (
     recursive_option,
     run_files,
 )
-from leveleditor.cli.results import exit_status, json_option, print_json, unreadable, warn, with_progress
+from leveleditor.cli.results import exit_status, json_option, print_json, printable, unreadable, warn, with_progress
 from leveleditor.cli.workers import Report, reports_of
 from leveleditor.formats.atomic import require_destination, write_atomically
 from leveleditor.formats.base import PAGE, ReadOptions
@@ -119,6 +119,8 @@ def replay(
         write_atomically(trace, b"".join(table))
     if page:
         write_atomically(page, _summary_of(levels, found))
+        if not as_json:
+            click.echo(printable(f"Wrote {page}"), err=True)
     passed = sum(report["ok"] for report in reports)
     is_ok = passed == len(reports) and not (needs_all and unplayed)
     if as_json:

@@ -23,6 +23,7 @@ export class Hud {
     this.root = element("div", "hud", this.flash, element("div", "crosshair"), this.score, this.hint);
     this.shownScore = "";
     this.said = { text: "", at: -Infinity };
+    this.lastLockHint = "";
     this.hurtAt = -Infinity;
     this.changed = { actors: /** @type {number[]} */ ([]), at: -Infinity };
     this.last = this.#counts();
@@ -41,14 +42,17 @@ export class Hud {
       this.hurtAt = this.#now;
       this.flash.animate({ opacity: [1, 0] }, 450);
     }
+    const found = now.keys.find((key) => !before.keys.includes(key));
+    if (found) this.say(`You have ${found.phrase}`);
+    // The lock may need less now.
+    else if (now.held !== before.held && this.said.text === this.lastLockHint) this.said.at = -Infinity;
     const lock = this.#lockHint();
+    this.lastLockHint = lock || this.lastLockHint;
     if (now.flips !== before.flips || now.lapses !== before.lapses) this.#announceChange(now.lapses > before.lapses);
     // A lock is touched for as long as the pawn stands by it, and must not hide what else is said.
     else if (lock && (lock === this.said.text || this.#now - this.said.at > HINT_SECONDS / 2)) this.say(lock);
     else if (now.checkpoint !== before.checkpoint) this.say("Checkpoint");
     const { game, said } = this;
-    // What a lock has asked for may have been picked up since.
-    if (now.held !== before.held && said.text.includes(" needs ")) said.at = -Infinity;
     const message = game.world.actors[game.state.get("message")]?.message ?? "";
     const age = this.#now - game.state.get("message_tick") * TICK;
     const lines = [
@@ -81,9 +85,10 @@ export class Hud {
   }
 
   #counts() {
-    const { lives, state } = this.game;
+    const { lives, keys, state } = this.game;
     return {
       lives,
+      keys,
       held: state.get("vanished"),
       checkpoint: state.get("checkpoint"),
       flips: state.get("flips"),

@@ -9,7 +9,7 @@ import { between, clamp, plus } from "./vectors.js";
 
 /** In seconds. After a longer stall the game loses time, so that it does not run on unseen. */
 export const MAX_CATCH_UP = 0.25;
-/** In seconds. The last card waits this long, or a late press of Jump would choose its first button. */
+/** In seconds. The last card waits this long, so that the player sees and hears how the try ended. */
 const END_DELAY = 0.6;
 /** The eye lags behind the feet on a step. This fraction of the lag is left after a tick. */
 const EASING = Math.exp(-TICK / 0.07);

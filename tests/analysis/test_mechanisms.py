@@ -298,6 +298,20 @@ def test_traps_are_sought_over_keys_signals_and_checkpoints(name):
     assert found == [] if words is None else any(words in message for message in found), found
 
 
+@pytest.mark.parametrize("name", ["gate that shuts behind the pawn", "the same, with a checkpoint inside"])
+def test_a_trap_behind_a_timer_is_mended_by_a_second_switch(name):
+    level = TRAPS[name][0]
+    fix = next(each.fix for each in check(level) if each.code == "trap")
+    assert fix.title == "Add a switch on this side" and -9 < fix.put[0].position[2] < -6.5
+    assert traps_in(fix(level)) == []
+
+
+def test_a_trap_behind_a_gate_that_shuts_for_good_is_offered_no_switch():
+    assert {each.fix for each in check(TRAPS["respawn behind a gate that has shut"][0]) if each.code == "trap"} == {
+        None
+    }
+
+
 def test_a_pause_of_days_is_not_played_through():
     finder = RouteFinder(pit(deck(0, 0, -7, (0, 0, -7), pause=1e6)), 100_000)
     assert finder.solve().verdict == "undecided"

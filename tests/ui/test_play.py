@@ -116,7 +116,8 @@ def test_the_hud_tells_of_locks_pickups_and_the_finish(designer):
     assert count_near(pixels_of(hud.minimap.grab().toImage()), presets.KEY_COLORS["blue"]) > 50
     designer.let_go("W")
     designer.hold("S")
-    wait_until(lambda: game.keys)
+    wait_until(lambda: hud.hint.text() == "You have the blue key")
+    assert game.keys == {"blue"}
     designer.let_go("S")
     designer.hold("W")
     wait_until(hud.menu.isVisible)

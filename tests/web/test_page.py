@@ -193,6 +193,13 @@ def test_names_and_messages_stay_text(open_page):
     assert "default-src 'none'" in page.locator("meta[http-equiv]").get_attribute("content")
 
 
+def test_a_key_that_is_taken_is_named(open_page):
+    page = open_page(hall(item("key", 0, 0, -1, key="red"), door(-12, "red")))
+    page.keyboard.press("Enter")
+    walk_until(page, ".hint:has-text('You have the red key')")
+    assert page.locator(".score svg").count() == 2
+
+
 def test_a_switch_opens_a_gate_and_brings_decor_while_its_timer_shows(open_page):
     lamp = Sphere(role="decor", position=(2, 1.6, -8), radius=1, color="#00ff00", when=["a"])
     page = open_page(hall(switch(0, -1, seconds=60), gate(-12, "!a", color="#ff0000"), lamp))

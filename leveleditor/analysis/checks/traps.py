@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from leveleditor.analysis.checks.problems import Problem, ids_of
-from leveleditor.analysis.explain.barriers import barrier_on, way_through
+from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing
+from leveleditor.analysis.explain.barriers import Barrier, barrier_on, way_through
 from leveleditor.analysis.findings import key_words, named, place
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
@@ -16,8 +16,13 @@ from leveleditor.analysis.route.finder import RouteFinder, without_fragile_hazar
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm, vector
+from leveleditor.geometry.volumes import volumes_of
+from leveleditor.model import presets
 from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import kind_of
+
+# In metres: how far from a gate a fix puts its switch.
+_BESIDE_GATE = 1.5
 
 
 def falls(reach: Reach) -> Iterator[Problem]:
@@ -75,16 +80,18 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
     by_switch = {trap.switches[-1]: trap for trap in reversed(found) if trap.switches}
     run, finishing = partial(reach.demonstrations.run, search.space), graph.finishing(graph.all_keys)
     for row, trap in sorted(by_switch.items()):
-        switch, why = graph.actors[row], _barred(search, trap, int(trap.places.argmax()), finishing)
+        switch, barrier = graph.actors[row], _barrier(search, trap, int(trap.places.argmax()), finishing)
         now = "on" if trap.state.node.facts & search.facts.signals[switch.signal] else "off"
-        message = f"The pawn can turn {named(switch)} {now}, and then never finish{why[0]}."
+        message = f"The pawn can turn {named(switch)} {now}, and then never finish{_told(barrier)}."
         replay = run(np.flatnonzero(trap.places), vector(switch.position), like=trap.state.node)
-        yield Problem("trap", message, ids_of([switch, *why[1]]), switch.position, replay=replay)
+        objects = [switch, barrier.item] if barrier else [switch]
+        yield Problem("trap", message, ids_of(objects), switch.position, replay=replay)
     entered = [trap for trap in found if not trap.switches]
     trapped = np.any([np.zeros(len(reach.reached), bool), *(trap.places for trap in entered)], axis=0)
     for cluster in reach.clusters(reach.unless_silenced(trapped, "trap")):
         middle, trap = _middle(graph.feet[cluster]), next(each for each in entered if each.places[cluster].any())
-        (words, objects), inside = _stuck(search, trap, cluster), cluster[trap.places[cluster]]
+        (words, barrier), inside = _stuck(search, trap, cluster), cluster[trap.places[cluster]]
+        words, objects = words + _told(barrier), [barrier.item] if barrier else []
         if teleporter := _teleporter_into(graph, cluster):
             words, objects = f"{words}. {named(teleporter, 'The')} leads there", [*objects, teleporter]
         if (row := trap.state.node.checkpoint) != NONE:
@@ -95,6 +102,7 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
             f"The pawn can get to {place(middle)}{words}.",
             ids_of([*reach.floors_under(cluster), *objects]),
             as_vec3(middle),
+            fix=barrier and _second_switch(reach, barrier, inside),
             replay=run(inside, middle, like=trap.state.node),
         )
 
@@ -133,31 +141,48 @@ def _one_way_areas(reach: Reach) -> Iterator[Problem]:
             yield Problem("trap", message, ids_of(reach.floors_under(cluster)), as_vec3(middle), replay=replay)
 
 
-def _barred(search: DeadStates, trap: Trap, start: int, goals: Ints) -> tuple[str, list[LevelObject]]:
-    """Returns the end of a sentence about the gate or the bridge that keeps the pawn from some edges, if one does."""
+def _barrier(search: DeadStates, trap: Trap, start: int, goals: Ints) -> Barrier | None:
+    """Returns the gate or the bridge that keeps the pawn from some edges, if one does."""
     usable = search.usable_in(trap.state)
     path = way_through(search.graph, usable, start, goals)
-    barrier = None if path is None else barrier_on(search.graph, path, usable)
-    return (f": {named(barrier.item)} {barrier.state}", [barrier.item]) if barrier else ("", [])
+    return None if path is None else barrier_on(search.graph, path, usable)
 
 
-def _stuck(search: DeadStates, trap: Trap, cluster: Ints) -> tuple[str, list[LevelObject]]:
-    """Returns the end of a sentence about why some places are a trap, and the objects that it names."""
+def _told(barrier: Barrier | None) -> str:
+    return f": {named(barrier.item)} {barrier.state}" if barrier else ""
+
+
+def _second_switch(reach: Reach, barrier: Barrier, inside: Ints) -> Fix | None:
+    """Returns the fix for a gate or a bridge on a timer, which has run out behind the pawn."""
+    graph, (name, is_on), *others = reach.graph, *barrier.wanted()
+    timers = [item for _, item in graph.with_role("switch") if item.signal == name and item.seconds]
+    spots = graph.feet[inside[reach.is_open_floor[inside]]]
+    if others or not (is_on and timers and len(spots)):
+        return None
+    gaps = volumes_of([barrier.item], reach.level.pawn).distances(spots).min(axis=0)
+    clear = spots[gaps >= min(_BESIDE_GATE, gaps.max())]
+    feet = as_vec3(clear[norm(clear - barrier.item.position).argmin()].round(3))
+    switch = presets.piece("switch", feet, signal=name, seconds=timers[0].seconds, color=timers[0].color)
+    return replacing("Add a switch on this side", switch)
+
+
+def _stuck(search: DeadStates, trap: Trap, cluster: Ints) -> tuple[str, Barrier | None]:
+    """Returns the end of a sentence about why some places are a trap, and what shuts the pawn in."""
     graph, facts, held = search.graph, search.facts, trap.state.node.facts
     costs, goals = graph.costs(graph.all_keys), graph.finishing(graph.all_keys)
     goals = graph.source[goals[np.isfinite(costs[goals])]].astype(np.int64)
     if not graph.dijkstra(goals, costs, backwards=True).reached[cluster].all():
-        return ", but never finish from there", []
+        return ", but never finish from there", None
     start = int(cluster[trap.places[cluster]][0])
-    why, objects = _barred(search, trap, start, graph.finishing(graph.all_keys))
+    barrier = _barrier(search, trap, start, graph.finishing(graph.all_keys))
     lacking = sorted(graph.all_keys - facts.keys_in(held))
-    if why or not (lacking or (held & facts.coin_mask).bit_count() < facts.most_coins):
-        return f", and then never finish{why}", objects
+    if barrier or not (lacking or (held & facts.coin_mask).bit_count() < facts.most_coins):
+        return ", and then never finish", barrier
     wanted = (
         "enough coins" if not lacking else key_words(lacking) if len(lacking) == 1 else "all the keys that it needs"
     )
-    why, objects = _barred(search, trap, start, np.flatnonzero(graph.source == START))
-    return f" without {wanted}, and then never finish{why}", objects
+    way_back = np.flatnonzero(graph.source == START)
+    return f" without {wanted}, and then never finish", _barrier(search, trap, start, way_back)
 
 
 def _middle(points: Floats) -> Floats:

@@ -11,6 +11,7 @@ from leveleditor.model.values import Vec3
 from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.handlers import safe_handlers
 
+# A list shows this many lines before it scrolls, or more if they fit a quarter of the window.
 _MAX_LINES = 8
 
 
@@ -57,5 +58,6 @@ class PlaceList(QListWidget):
 
     def _fit_rows(self) -> None:
         self.doItemsLayout()
-        rows = sum(self.visualItemRect(self.item(row)).height() for row in range(min(self.count(), _MAX_LINES)))
-        self.setFixedHeight(min(rows, _MAX_LINES * self.fontMetrics().height()) + 2 * self.frameWidth() + 4)
+        rows = sum(self.visualItemRect(self.item(row)).height() for row in range(min(self.count(), 4 * _MAX_LINES)))
+        most = max(_MAX_LINES * self.fontMetrics().height(), self.window().height() // 4)
+        self.setFixedHeight(min(rows, most) + 2 * self.frameWidth() + 4)

@@ -44,7 +44,7 @@ class Choices:
 class ShareDialog(FormDialog[Choices]):
     def __init__(self, parent: QWidget, title: str, choices: Choices, levels: Sequence[str], files: Files) -> None:
         rows = [
-            Row("Title", "The game's name. If it is empty, the first level's is used", [Field("title", TextEditor())]),
+            Row("Title", "The game's name", [Field("title", TextEditor("the first level's name"))]),
             Row("Minimap", "A map gives a maze away", [Field("has_minimap", FlagEditor("Players may use a minimap"))]),
             Row(
                 "Ghost",

@@ -154,8 +154,8 @@ class Feedback:
 
     def reset(self, game: Game) -> None:
         self._lives, self._lapses, self._checkpoint = game.lives, game.lapses, game.checkpoint_id
-        self._hurt_at, self._gone = -np.inf, game.gone
-        self._hint = "", -np.inf
+        self._hurt_at, self._gone, self._keys = -np.inf, game.gone, game.keys
+        self._hint, self._lock_hint = ("", -np.inf), ""
         self._signals, self._changed = game.signals, (frozenset[str](), -np.inf)
         self._unseen: tuple[object, object, frozenset[str]] = None, None, frozenset()
         locked = (item for item in self._document.with_role("finish") if item.key_names or item.coins)
@@ -168,9 +168,11 @@ class Feedback:
         game, seconds, hud = playback.game, playback.seconds, self._hud
         if game.lives < self._lives:
             self._hurt_at = seconds
-        if game.gone is not self._gone and " needs " in self._hint[0]:  # What a lock asked for may have been taken.
+        if found := game.keys - self._keys:
+            self.say(f"You have {key_phrase(min(found))}", seconds)
+        elif game.gone is not self._gone and self._hint[0] == self._lock_hint:  # The lock may need less now.
             self._hint = "", -np.inf
-        self._gone = game.gone
+        self._gone, self._keys = game.gone, game.keys
         if game.signals != self._signals:
             self.say(change_hint(self._document, self._signals, game.signals, game.lapses > self._lapses), seconds)
             self._signals, self._changed = game.signals, (game.signals ^ self._signals, seconds)
@@ -178,6 +180,7 @@ class Feedback:
             # A lock is touched for as long as the pawn stands by it, and must not hide what else is said.
             if text == self._hint[0] or seconds - self._hint[1] > _HINT_SECONDS / 2:
                 self.say(text, seconds)
+                self._lock_hint = text
         elif game.checkpoint_id != self._checkpoint:
             self.say("Checkpoint", seconds)
         self._lives, self._lapses, self._checkpoint = game.lives, game.lapses, game.checkpoint_id
