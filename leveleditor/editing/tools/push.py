@@ -2,8 +2,8 @@
 
 import cmath
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from leveleditor.editing.building.pushing import passed_by, push
 from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side, next_corner, sides_of
 from leveleditor.editing.building.site import Site, ways_from
 from leveleditor.editing.building.wall import Wall, in_space, on_plan, wall_of
-from leveleditor.editing.marks import BAD, GUIDE, SELECTION, Dots, Fill, Label, Lines, Mark, dot_mark, fan, metres
+from leveleditor.editing.marks import GUIDE, SELECTION, Fill, Label, Lines, Mark, dot_mark, fan, metres
 from leveleditor.editing.openings import opening_around
 from leveleditor.editing.operations.cutting import MIN_PIECE
 from leveleditor.editing.picking import Pointer
@@ -22,7 +22,6 @@ from leveleditor.editing.tools.handles import travel_of
 from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import polyline
 from leveleditor.model.errors import LevelError
-from leveleditor.model.shapes import LevelObject
 from leveleditor.model.words import described
 
 # A corner is grabbed from this near.
@@ -47,7 +46,7 @@ class PushTool(Tool):
         # Two rooms may have different stretches of one wall, so the outline tells whose this is.
         room = Room.beside(self._site(grip.wall), grip.sides[0], FEW_SIDES)
         corners = [in_space(side.start, grip.wall.top) for side in (room.sides if room else ())]
-        outline = [Lines(polyline(np.array([*corners, corners[0]])), GUIDE, 2, dashed=True)] if corners else []
+        outline = [Lines(polyline(np.array([*corners, corners[0]])), SELECTION, 2, dashed=True)] if corners else []
         return Proposal(marks=[*outline, *_marks(grip, grip.sides, pointer, GUIDE)])
 
     def click(self, pointer: Pointer) -> Proposal:
@@ -62,13 +61,18 @@ class PushTool(Tool):
         def proposal(shift: complex) -> Proposal:
             site = self._site(grip.wall)
             sides = _moved(site, grip, shift)
-            text = metres(abs(shift)) if grip.corner is None else f"{metres(shift.real)},  {metres(shift.imag)}"
-            marks = [*_marks(grip, sides, press, SELECTION, shift), Label(grip.point + in_space(shift, 0), text)]
             label, edit = "Push wall" if grip.corner is None else "Move corner", site.edit(checked=True)
             passed = {item.id: item for pair in zip(grip.sides, sides, strict=True) for item in passed_by(site, *pair)}
             for item in edit.put:
                 passed.pop(item.id, None)
-            return self._warned(Proposal(label, edit, marks=marks), list(passed.values()))
+            text = metres(abs(shift)) if grip.corner is None else f"{metres(shift.real)},  {metres(shift.imag)}"
+            finish = None
+            if passed:
+                what = "the " * (len(passed) == 1) + described(passed.values())
+                text += f" · passes {what}"
+                finish = partial(self.workspace.said.emit, f"The wall has left {what} on its other side.")
+            marks = [*_marks(grip, sides, press, SELECTION, shift), Label(grip.point + in_space(shift, 0), text)]
+            return Proposal(label, edit, hovered=frozenset(passed), marks=marks, finish=finish)
 
         def follow(pointer: Pointer) -> Proposal:
             if (travel := travel_of(press, pointer, grip.point, axes)) is None:
@@ -77,14 +81,6 @@ class PushTool(Tool):
             return proposal(on_plan(np.array([snap.length(float(travel @ axis)) for axis in axes]) @ axes))
 
         return follow
-
-    def _warned(self, proposal: Proposal, passed: list[LevelObject]) -> Proposal:
-        if not passed:
-            return proposal
-        points = np.array([item.position for item in passed])
-        said = f"The wall has left {'the ' * (len(passed) == 1)}{described(passed)} on its other side."
-        marks = [*proposal.marks, Dots(points, BAD, 14, "cross"), Label(points[0], "Left behind", below=True)]
-        return replace(proposal, marks=marks, finish=lambda: self.workspace.said.emit(said))
 
     def _site(self, wall: Wall) -> Site:
         return self.workspace.site_around(wall.base, wall.top, wall.item)
