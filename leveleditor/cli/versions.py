@@ -103,9 +103,10 @@ def _print_changes(found: "Difference") -> None:
 
 
 def _play(levels: list[Level], budget: int) -> dict[str, Any]:
-    from leveleditor.versions.effects import effects, play_of
+    from leveleditor.versions.effects import effects, played
 
-    old, new = (play_of(level, budget) for level in levels)
+    first = played(levels[0], budget)
+    old, new = first.play, played(levels[1], budget, first).play
     return {"effects": effects(old, new), "old": old, "new": new}
 
 

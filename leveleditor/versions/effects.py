@@ -1,17 +1,21 @@
 """Says what a change does to play: to the verdict, to the route, and to which keys and switches it needs."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import msgspec
 
-from leveleditor.analysis.findings import EASY_MARGIN, TIGHT_MARGIN, Verdict
+from leveleditor.analysis.findings import EASY_MARGIN, TIGHT_MARGIN, Solution, Verdict
 from leveleditor.analysis.graph.budget import DEFAULT_TICKS, BudgetExhausted
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.analysis.route.planner import Planner
+from leveleditor.analysis.route.proof import Proof
 from leveleditor.model.level import Level
 from leveleditor.model.shapes import DEFAULT_KEY, DEFAULT_SIGNAL
 from leveleditor.model.wiring import wires_of
 
+# Two searches of one way may differ by this share of its time.
+_SEARCH_NOISE = 0.03
 _VERDICTS = {"solved": "it can be finished now", "no-route": "it can no longer be finished"}
 
 
@@ -29,10 +33,16 @@ class Play(msgspec.Struct, frozen=True):
     margin: float | None = None
 
 
-def play_of(level: Level, budget: int = DEFAULT_TICKS) -> Play:
+class Played(NamedTuple):
+    level: Level
+    solution: Solution
+    play: Play
+
+
+def played(level: Level, budget: int = DEFAULT_TICKS, earlier: Played | None = None) -> Played:
     finder, needs = RouteFinder(level, budget), dict[str, bool | None]()
     if not (solution := finder.solve()):
-        return Play(solution.verdict, solution.reason)
+        return Played(level, solution, Play(solution.verdict, solution.reason))
     touched = {step.object_id for step in solution.steps}
     for wire in (each for each in wires_of(level.objects) if each.sources):
         kind, ids = "key" if wire.kind == "key" else "switch", {item.id for item in wire.sources}
@@ -46,7 +56,18 @@ def play_of(level: Level, budget: int = DEFAULT_TICKS) -> Play:
             rows = {row: item for row, item in reach.graph.with_role(kind) if item.id in ids}
             if (is_needless := bool(Planner(reach.graph, without=rows).plan())) or reach.is_complete:
                 needs[title] = not is_needless
-    return Play("solved", "", round(solution.length, 2), solution.seconds, needs, solution.margin)
+    measured = earlier.solution if earlier and _is_same_way(earlier, level, solution) else solution
+    play = Play("solved", "", round(measured.length, 2), measured.seconds, needs, solution.margin)
+    return Played(level, solution, play)
+
+
+def _is_same_way(earlier: Played, level: Level, solution: Solution) -> bool:
+    """A route is only nearly the shortest. If two like ones each finish the other's level, no edit is the cause."""
+    old = earlier.solution
+    if not old or abs(solution.seconds - old.seconds) > _SEARCH_NOISE * old.seconds:
+        return False
+    swapped = (old, level), (solution, earlier.level)
+    return all(isinstance(Proof(route.inputs).play(other), Solution) for route, other in swapped)
 
 
 def effects(old: Play, new: Play) -> list[str]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from leveleditor import Level, Marker, check, simulate, solve
 from leveleditor.analysis.checks.catalogue import all_problems
+from leveleditor.analysis.checks.figures import figures_of
 from leveleditor.analysis.route.finder import RouteFinder
 from leveleditor.model import presets
 from tests.analysis.halls import barrier, box, door, hall, item, lava, ledge_start, placed, plateau
@@ -391,6 +392,26 @@ def test_a_misspelt_target_is_quoted_and_led_to_the_spare_arrival():
     level = hall(pad("teleporter", 3, -4, target="thre"), arrival(0, 0, -9))
     lost, spare = check(level, route=False)
     assert '"thre"' in lost.message and spare.fix is None and check(lost.fix(level), route=False) == []
+
+
+def key_over_a_ferry(seconds, *objects, speed=2.5):
+    """A gate on a timer, then a ferry to the key, and back through the gate to the finish."""
+    ferry, key = deck(0, 0.12, -7.02, (0, 0, -6.96), speed=speed), item("key", 0, 0, -18, key="k")
+    level = pit(switch(-3, 0.5, seconds=seconds), gate(-2, "!a"), ferry, key, *objects, finish=(3, 0, 1))
+    return changed(level, "finish", key="k")
+
+
+@pytest.mark.parametrize("seconds", [4, 7, 9, 11, 14])
+def test_a_switch_on_the_way_back_is_pressed_however_long_the_timer_is(seconds):
+    solution = solve(key_over_a_ferry(seconds, switch(3, -4, seconds=seconds)), budget=3_000_000)
+    assert solution and solution.margin > 1
+
+
+@pytest.mark.parametrize(("seconds", "jumps"), [(3.5, 1), (20, 0)])
+def test_a_jump_is_needed_if_the_ferry_beside_it_is_too_slow_for_the_timer(seconds, jumps):
+    ferry = deck(3, 0.12, -6.52, (0, 0, -2.96), size=1, speed=0.5)
+    finder = RouteFinder(hall(switch(0, -2, seconds=seconds), ferry, gate(-14, "!a"), gap=4), 3_000_000)
+    assert finder.solve() and figures_of(finder.reach()).jumps_needed == jumps
 
 
 def test_a_wall_across_a_ferrys_way_is_named():

@@ -145,6 +145,12 @@ def test_merge_warns_of_a_link_that_only_both_changes_together_break(leveleditor
     assert leveleditor("merge", "out.json", "out.json", "out.json", "-o", "again.json").stderr == ""
 
 
+def test_coins_that_nothing_needs_do_not_change_the_route(leveleditor):
+    for coins in (5, 9):
+        save(generate(8, 8, seed=3, keys=2, coins=coins), f"{coins}.json")
+    assert re.search(r"Play: the route is still [\d.]+ m$", leveleditor("diff", "5.json", "9.json").stdout)
+
+
 def test_a_change_in_time_of_under_a_second_is_told():
     old, new = (Play("solved", "", 20.0, seconds) for seconds in (4.2, 4.6))
     assert "time 4.2 → 4.6 s" in effects(old, new)

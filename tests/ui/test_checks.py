@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
-from leveleditor import Level, simulate
+from leveleditor import Level, simulate, solve
 from leveleditor.analysis.worker.messages import points_in
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.marks import GOOD
@@ -14,7 +14,7 @@ from leveleditor.model import presets
 from leveleditor.ui.checks.place_list import Place, PlaceList
 from leveleditor.ui.widgets.basics import column, reveal
 from tests.analysis.halls import hall
-from tests.analysis.test_mechanisms import gate, switch
+from tests.analysis.test_mechanisms import gate, key_over_a_ferry, switch
 from tests.levels import count_near, floor, wall, yard
 from tests.ui.designer import settle, wait_until
 
@@ -345,6 +345,20 @@ def test_an_edit_that_shortens_a_timer_is_named_with_the_time_that_would_do(chec
     listed = checking.window.problems.list
     checking.click_on(listed.viewport(), listed.texts_in(0, 0)[2].center())
     assert checking["timer"].seconds == 3 and verdict(checking).startswith("Can be finished")
+
+
+def test_a_level_that_only_its_earlier_route_proves_gets_a_warning_and_a_fix(checking):
+    checking.open(key_over_a_ferry(10, speed=6))
+    verdict(checking)
+    (timer,) = checking.document.with_role("switch")
+    seconds = 10.02 - checking.window.checker.tightest.seconds
+    checking.document.apply(Edit([replace(timer, seconds=seconds)]), "Hurry")
+    assert verdict(checking).startswith("Can be finished")
+    assert not solve(checking.document.level)
+    assert checking.window.checker.problems[0].message.startswith("The earlier route still finishes, but a new search")
+    checking.click_on(checking.window.verdict)
+    click_problem(checking, "undecided", on_fix=True)
+    assert solve(checking.document.level)
 
 
 def test_edits_that_are_made_before_the_verdict_comes_are_not_taken_back_with_the_cause(checking):

@@ -8,8 +8,9 @@ import numpy as np
 
 from leveleditor.analysis.findings import Figures
 from leveleditor.analysis.graph.budget import BudgetExhausted
-from leveleditor.analysis.graph.nav_graph import HUGE_COST, START
-from leveleditor.analysis.route.planner import Planner
+from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, NavGraph
+from leveleditor.analysis.route.driver import Driver, TooSlow
+from leveleditor.analysis.route.planner import Leg, Planner
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.survey_records import NO_ROOM
 from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, norm, unit
@@ -55,10 +56,7 @@ def _jumps_needed(reach: Reach) -> int:
     graph, inputs = reach.graph, reach.solution.inputs
     begins = np.cumsum([0, *(held["ticks"] for held in inputs)])[:-1]
     takeoffs = reach.solution.positions[begins[[bool(held.get("jump")) for held in inputs]]]
-    legs = None
-    with suppress(BudgetExhausted):
-        legs = Planner(graph, penalties=HUGE_COST * graph.jumps).plan() if len(takeoffs) else None
-    if not legs:
+    if not (len(takeoffs) and (legs := _plan_with_fewest_jumps(graph))):
         return len(takeoffs)
     edges = np.array([edge for leg in legs for edge in leg.edges], np.int64)
     needed = int(graph.jumps[edges].sum())
@@ -69,6 +67,16 @@ def _jumps_needed(reach: Reach) -> int:
         swept = graph.feet[np.unique(graph.source[in_danger])]
         needed += sum(bool(norm(swept - feet).min() < reach.level.pawn.height) for feet in takeoffs)
     return min(needed, len(takeoffs))
+
+
+def _plan_with_fewest_jumps(graph: NavGraph) -> tuple[Leg, ...] | None:
+    """A plan counts no time for a ride, so one that races past movers counts only if it can be played."""
+    with suppress(BudgetExhausted, TooSlow):
+        legs = (planner := Planner(graph, penalties=HUGE_COST * graph.jumps)).plan() or ()
+        is_doubtful = any(leg.is_race and graph.is_swept[leg.edges].any() for leg in legs)
+        if not is_doubtful or Driver(graph.copy()).drive(legs, planner.space):
+            return legs
+    return None
 
 
 def _reachable_share(reach: Reach) -> float | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.checks.problems import Fix, Problem, ids_of, replacing, verdict_problem
 from leveleditor.analysis.explain.obstacles import MIN_REPORTED_GAP, nearest_approach
-from leveleditor.analysis.findings import TIGHT_MARGIN, Replay, metres, named, place
+from leveleditor.analysis.findings import TIGHT_MARGIN, Obstacle, Replay, metres, named, place
 from leveleditor.analysis.graph.nav_graph import START
 from leveleditor.analysis.route.finder import finder_for
 from leveleditor.analysis.route.reach import Reach
@@ -43,6 +43,13 @@ def no_route(reach: Reach) -> Iterator[Problem]:
                 problem, replay=reach.attempt(problem.position, cut.end if cut else None, jumps=bool(cut))
             )
         yield replace(problem, fix=_more_time(reach, obstacle.object_ids) or _switch_moved(reach, obstacle.object_ids))
+
+
+def found_only_before(reach: Reach, obstacle: Obstacle) -> Problem:
+    """Returns the problem for a level that an earlier route finishes, although the search has met this obstacle."""
+    message = "The earlier route still finishes, but a new search finds none, so the saved level will not be proved. "
+    ids = obstacle.object_ids
+    return Problem("undecided", message + obstacle.message, ids, obstacle.nearest, _more_time(reach, ids))
 
 
 def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:

@@ -34,6 +34,8 @@ _WAIT_STEP, _RACE_STEP = 10, 40
 _MAX_RACES = 60
 # A race at the wrong time fails only after a long search. So every time is first tried with this many ticks.
 _QUICK_RACE = 100_000
+# The longer tries share this much of the budget that is left, so that other plans get their turn.
+_RACE_SHARE = 1 / 6
 # The best time to press a timer's switch is found to within this many ticks, in at most this many tries.
 _PRESS_TOLERANCE, _MAX_PRESSES = 25, 20
 # In ticks: the longest that the pawn waits for a mover to take a life.
@@ -88,7 +90,8 @@ class Driver:
         graph, raced = self.graph, [edge for leg in legs[1:] for edge in leg.edges]
         period = self._cycles.ticks[graph.source[raced]].max() if graph.is_swept[raced].any() else 1
         delays = range(0, math.ceil(period), max(_RACE_STEP, math.ceil(period / _MAX_RACES)))
-        for effort, delay in product([_QUICK_RACE, math.inf] if period > 1 else [math.inf], delays):
+        thorough = max(graph.budget.part().left * _RACE_SHARE / len(delays), _QUICK_RACE)
+        for effort, delay in product([_QUICK_RACE, thorough] if period > 1 else [math.inf], delays):
             with suppress(TooSlow):
                 won = self._race_after(start, first, legs, delay, effort)
                 break

@@ -9,7 +9,7 @@ from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.bot import Snapshot
 from leveleditor.analysis.route.driver import Driver, TooSlow
 from leveleditor.analysis.route.planner import Planner
-from leveleditor.analysis.route.states import PACES
+from leveleditor.analysis.route.states import PACES, UNLUCKY, Pace
 from leveleditor.geometry.arrays import Floats
 
 # The first round explores for this many ticks. That covers a small level whole, so its route is the shortest.
@@ -30,6 +30,8 @@ class RouteSearch:
     def __init__(self, survey: Survey, budget: Budget) -> None:
         self.survey, self.budget, self.doubts = survey, budget, Doubts()
         self._graph: NavGraph | None = None
+        # The plans that have lost a race. Another pace or round often gives the same, and driving it is costly.
+        self._too_slow: set[bytes] = set()
 
     @property
     def graph(self) -> NavGraph:
@@ -61,18 +63,36 @@ class RouteSearch:
         """
         graph, doubts = self.graph, self.doubts
         driver, has_timers, doubts.is_timer_close = Driver(graph), any(item.seconds for item in graph.actors), False
-        for pace in PACES if has_timers else PACES[-1:]:
-            try:
-                while len(graph.finishing(graph.all_keys)):
-                    if not (legs := (planner := Planner(graph, pace, penalties=penalties)).plan()):
-                        break
-                    if planner.penalties[[edge for leg in legs for edge in leg.edges]].max() >= below:
-                        break
+        for pace in self._paces(penalties) if has_timers else PACES[-1:]:
+            while len(graph.finishing(graph.all_keys)):
+                if not (legs := (planner := Planner(graph, pace, penalties=penalties)).plan()):
+                    break
+                edges = [edge for leg in legs for edge in leg.edges]
+                if planner.penalties[edges].max() >= below:
+                    break
+                if (way := graph.target[edges].tobytes()) in self._too_slow:
+                    doubts.is_timer_close = True
+                    break
+                try:
                     if finished := driver.drive(legs, planner.space):
                         return finished
-            except TooSlow:
-                doubts.is_timer_close = True
+                except TooSlow:
+                    self._too_slow.add(way)
+                    doubts.is_timer_close = True
+                    break
         doubts.is_certain &= driver.is_certain
         doubts.movers |= driver.obstacles
         doubts.unreproduced += driver.unreproduced
         return None
+
+    def _paces(self, penalties: Floats | float) -> tuple[Pace, ...]:
+        """The usual paces count no time for movers. If counting it changes what is pressed when, that plan is safer."""
+        graph = self.graph
+        if not graph.is_swept.any() or not len(graph.finishing(graph.all_keys)):
+            return PACES
+        plans = (Planner(graph, pace, penalties=penalties).plan() or () for pace in (UNLUCKY, PACES[0]))
+        safe, usual = (
+            [(leg.effect.facts, leg.effect.switches) for leg in legs if leg.effect and leg.effect.switches]
+            for legs in plans
+        )
+        return (UNLUCKY, *PACES) if safe and safe != usual else PACES

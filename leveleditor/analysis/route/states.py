@@ -16,7 +16,8 @@ from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.facts import Effect, Facts
 from leveleditor.analysis.graph.nav_graph import START, NavGraph, ShortestPaths
 from leveleditor.analysis.graph.timers import hopeless_terms
-from leveleditor.core.records import NONE, Records
+from leveleditor.analysis.route.timing import Cycles
+from leveleditor.core.records import NONE, TICK, Records
 from leveleditor.geometry.arrays import Bools, Floats, Ints, norm
 
 # In seconds. A way to a place is new only if it leaves this much more on a timer than an earlier way did.
@@ -39,10 +40,14 @@ class Pace(NamedTuple):
     # The share of a longer way onto a timer's switch that counts against the timer. In truth none does, but without it
     # a plan would go to any trouble to leave the switch a little nearer to its gate.
     approach: float = 1.0
+    # Periods of the movers that are lost each time that the pawn passes or rides them.
+    per_crossing: float = 0.0
 
 
 # The planner tries these in turn. No player is as quick as the last, so failing with that proves something.
 PACES = (Pace(1.2, 0.4), Pace(1.0, 0.2), Pace(1.0, 0.2, approach=0), Pace(0.85, 0.0, any_order=True, approach=1e-4))
+# This pawn has just missed every mover, and so presses a switch again where it can.
+UNLUCKY = PACES[0]._replace(per_crossing=1.5)
 
 
 class Death(NamedTuple):
@@ -119,6 +124,9 @@ class StateSpace:
         self._lengths = np.where(graph.banned, np.inf, graph.base_costs + penalties)
         if facts.timed:
             moves = pace.per_move * self._speed * ~graph.is_straight
+            if pace.per_crossing:
+                is_entry = graph.is_swept & ~graph.is_exposed[graph.source]
+                moves += pace.per_crossing * self._speed * TICK * Cycles(graph).ticks[graph.source] * is_entry
             self._times = np.where(graph.banned, np.inf, graph.edges["length"] * pace.factor + moves + penalties)
             for term in hopeless_terms(graph):
                 self._times[graph.needing(term)] = self._lengths[graph.needing(term)] = np.inf

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from leveleditor.analysis.checks.catalogue import all_problems, reported, static_problems
 from leveleditor.analysis.checks.figures import figures_of
+from leveleditor.analysis.checks.goals import found_only_before
 from leveleditor.analysis.checks.stages import stages_of
 from leveleditor.analysis.findings import Solution
 from leveleditor.analysis.graph.survey import Survey
@@ -112,6 +113,7 @@ class Service:
         yield StaticChecked(number, reported(level, static))
         finder = RouteFinder(level, earlier=self._survey)
         found = finder.solve()
+        doubt = found.obstacle if known else None
         if known and not found:
             finder.accept(found := known)
         if found:
@@ -121,6 +123,8 @@ class Service:
             harmless = self._edits.harmless(self._proof, self._objects, self._folder) if self._proof else frozenset()
             yield replace(_decided(number, found), broken_at=broken_at, harmless=harmless)
         problems, reach = all_problems(finder, static), finder.reach()
+        if doubt:
+            problems = [found_only_before(reach, doubt), *(each for each in problems if each.code != "undecided")]
         self._survey = finder.survey if found and reach.is_complete else self._survey
         yield Surveyed(number, problems, figures_of(reach), stages_of(reach))
 

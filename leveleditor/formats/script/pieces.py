@@ -40,7 +40,7 @@ _FIELD_WORDS = {
     "collider": "colliders",
     "effect": "effects",
     "glow": "lights",
-    "text": "the text of signs",
+    "text": "text on signs",
     "texture": "built-in textures",
     "texture_size": "tile sizes",
     "texture_crop": "parts of images",

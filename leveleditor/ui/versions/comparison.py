@@ -21,7 +21,7 @@ from leveleditor.ui.widgets import theme
 from leveleditor.ui.widgets.basics import close_button, column, debounced, label, row, table
 from leveleditor.ui.widgets.dialogs import Dialog, FileDialog
 from leveleditor.versions.diff import KIND_COLORS, Difference, Kind, ObjectChange, difference
-from leveleditor.versions.effects import effects, play_of
+from leveleditor.versions.effects import effects, played
 from leveleditor.versions.plan import marked_plan
 
 _OVERLAY = "changes"
@@ -38,7 +38,7 @@ class Comparison(Dialog):
         self.found, self._listed = Difference([], []), list[ObjectChange]()
         self.summary, self.play, self.list = label(style="heading", wraps=True), label(wraps=True), table(1)
         self._comparing, self._playing = LatestTask(self.summary.setText), LatestTask(self.play.setText)
-        self._old_play = cache(lambda: play_of(old))
+        self._played = cache(lambda: played(old))
         plan = QPushButton("Save a Plan…", autoDefault=False)
         plan.setToolTip("Draw the level from above, with the changes marked")
         plan.clicked.connect(self._save_plan)
@@ -70,7 +70,10 @@ class Comparison(Dialog):
         self._workspace.overlays.show(_OVERLAY, list(self._marks(level)), through_walls=True)
         self.play.setText("Playing both versions…" if found else "")
         if found:
-            self._playing.start(lambda: effects(self._old_play(), play_of(level)), self._show_play)
+            self._playing.start(lambda: self._effects_in(level), self._show_play)
+
+    def _effects_in(self, level: Level) -> list[str]:
+        return effects(self._played().play, played(level, earlier=self._played()).play)
 
     def _show_play(self, lines: list[str]) -> None:
         self.play.setText(f"Play: {'; '.join(lines)}")
