@@ -95,11 +95,12 @@ def replay(
             continue
         for message in report["warnings"]:
             warn(message)
+        has_passed = passes(report, strict, as_recorded)
         if not as_json:
-            click.echo(summary(report), err=is_piped)
+            click.echo(summary(report, has_passed), err=is_piped)
         if trace:
             table += csv_rows(report["file"], replayed)
-        reports.append({"ok": passes(report, strict, as_recorded), **report})
+        reports.append({"ok": has_passed, **report})
     folder = runs[0] if is_folder(runs[0]) else "FOLDER"
     recording = f"`leveleditor solve {file}{' -r' * recursive} -o {folder}`"
     played = {report.get("level") for report in reports}

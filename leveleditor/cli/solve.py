@@ -1,6 +1,7 @@
 """The `solve` command, which proves that a level can be finished."""
 
 import sys
+from contextlib import suppress
 from functools import partial
 from itertools import starmap
 from pathlib import Path
@@ -70,7 +71,7 @@ def solve(
     inputs = every_level(files, recursive, options)
     if are_many(files) or len(inputs.files) > 1:
         outputs = outputs_for(inputs, output, RUN_ENDING) if output else {}
-        work = partial(_solve_file, outputs=outputs, options=options, budget=budget)
+        work = partial(_solve_file, outputs=outputs, options=options, budget=budget, keeps_tries=True)
         reports = [*starmap(unreadable, inputs.refused.items())]
         for report in reports_of(work, list(inputs.files), jobs):
             reports.append(_said(report, as_json, False))
@@ -82,10 +83,10 @@ def solve(
                 click.echo(printable(f"Not solved: {listed(failed, 3)}"))
             click.echo(f"{passed:,} of {counted(len(reports), 'level')} solved")
         sys.exit(exit_status(passed == len(reports), any("error" in report for report in reports)))
-    outputs = {files[0]: Path(output)} if output else {}
-    if output and names_folder_for_one(output):
+    outputs, is_folder = ({files[0]: Path(output)}, names_folder_for_one(output)) if output else ({}, False)
+    if output and is_folder:
         outputs = outputs_for(inputs, output, RUN_ENDING)
-    report = _said(_solve_file(files[0], outputs, options, budget), as_json, output == STDOUT)
+    report = _said(_solve_file(files[0], outputs, options, budget, is_folder), as_json, output == STDOUT)
     if as_json:
         print_json(report)
     sys.exit(exit_status(report["ok"]))
@@ -98,7 +99,7 @@ def _said(report: Report, as_json: bool, is_piped: bool) -> Report:
     return report
 
 
-def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, budget: int) -> Report:
+def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, budget: int, keeps_tries: bool) -> Report:
     from leveleditor.analysis.findings import figure_lines
     from leveleditor.formats.runs.files import encoded_run, is_run_file
     from leveleditor.play.runs.replay import record
@@ -112,6 +113,8 @@ def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, bud
     written = []
     if solution and str(output) == STDOUT:
         sys.stdout.buffer.write(encoded_run(record(opened.level, solution.inputs)))
+    elif solution and output and keeps_tries and _is_a_testers(output):
+        written = [f"  Kept {output}, which has a tester's name or notes; rename it to make room for the route"]
     elif solution and output:
         data = encoded_run(record(opened.level, solution.inputs))
         before = read_head(output, len(data) + 1) if regular_file_size(output) else None
@@ -129,6 +132,16 @@ def _solve_file(file: Path, outputs: dict[Path, Path], options: ReadOptions, bud
     route = {"steps": solution.steps, "margins": solution.margins, "lines": lines}
     result = {"verdict": solution.verdict, "obstacle": obstacle, "figures": figures, **route}
     return {"ok": bool(solution), "file": str(file), "warnings": opened.warnings, "remarks": opened.remarks, **result}
+
+
+def _is_a_testers(path: Path) -> bool:
+    """In a folder, the user has not chosen the name, so a person's run must not be written over."""
+    from leveleditor.formats.runs.files import open_run
+
+    with suppress(LevelError):  # There is none, or it is damaged.
+        run = open_run(path).run
+        return bool(run.origin.tester or run.notes)
+    return False
 
 
 def _solved(level: Level, budget: int) -> tuple["Solution", "Figures"]:

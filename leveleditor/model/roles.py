@@ -89,7 +89,7 @@ _SPECS = (
         name="hazard", color="#e5402f", acts=True, may_be_fragile=True, is_unsafe_start=True,
         piece={"shape": "box", "position": (0, CLEARANCE + 0.075, 0), "size": (1, 0.15, 1)},
         icon="fire", shortcut="Z", rank=5,
-        hint="Click: place a hazard, which costs a life · drag from corner to corner: cover an area, or fill a pit",
+        hint="Click: place a hazard, which costs a life, or fill a pit · drag from corner to corner: cover an area",
         pattern="stripes", symbol="M-.9-.5-.5-.9 0-.4.5-.9.9-.5.4 0 .9.5.5.9 0 .4-.5.9-.9.5-.4 0Z",
     ),
     RoleSpec(

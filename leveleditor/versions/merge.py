@@ -12,8 +12,9 @@ from leveleditor.formats.level_json.writer import plain, write
 from leveleditor.model.errors import LevelError
 from leveleditor.model.level import Level, Settings
 from leveleditor.model.shapes import AnyShape, LevelObject
+from leveleditor.model.wiring import TARGET_ROLES
 from leveleditor.versions.diff import KEYED_LISTS, differing_objects, is_same, shown
-from leveleditor.versions.numbering import free_id, renumbered, renumbering
+from leveleditor.versions.numbering import free_id, is_numbered, renumbered, renumbering, twins
 from leveleditor.versions.parts import with_merged_parts
 
 # The members of these lists have no order, so each side may add its own.
@@ -50,6 +51,8 @@ def merge(base: Level | None, ours: Level, theirs: Level) -> Merged:
     """With no base, both sides added the file, so one id means one object."""
     if base is not None:
         base, ours, theirs = _numbered_alike(base, ours, theirs)
+        theirs = _without_twins(base, theirs, ours)
+        ours = _without_twins(base, ours, theirs)
     theirs, renamed = (theirs, {}) if base is None else _with_own_ids(base, ours, theirs)
     base, ours, theirs = with_merged_parts((base or Level(), ours, theirs), _merged_fields)
     conflicts: list[Conflict] = []
@@ -86,6 +89,16 @@ def _renumbered_levels(levels: list[Level], ids: dict[str, str], like: Level) ->
     used = {item.id for level in (*levels, like) for item in level.objects}
     ids = ids | {key: free_id(key, used) for key in set(ids.values()) - ids.keys()}
     return [replace(level, objects=[renumbered(item, ids) for item in level.objects]) for level in levels]
+
+
+def _without_twins(base: Level, side: Level, other: Level) -> Level:
+    """Leaves out what a side adds if the other brings the same under another number, as two runs of a script do."""
+    (gone, come), (_, others) = (differing_objects(base, each) for each in (side, other))
+    # Links would be lost with the id.
+    added = {key: item for key, item in come.items() if not (key in gone or item.group or item.role in TARGET_ROLES)}
+    pairs = twins(added, {key: item for key, item in others.items() if key not in gone})
+    doubled = {key for key, twin in pairs.items() if key != twin and is_numbered(key)}
+    return replace(side, objects=[item for item in side.objects if item.id not in doubled]) if doubled else side
 
 
 def _with_own_ids(base: Level, ours: Level, theirs: Level) -> tuple[Level, dict[str, str]]:

@@ -6,12 +6,15 @@ A script, the generator or an importer numbers its objects in order, so one more
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import count
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from leveleditor.model.level import is_ordered_id
 from leveleditor.model.shapes import LevelObject
+
+_Key = TypeVar("_Key", int, str)
 
 
 def renumbering(gone: Mapping[str, LevelObject], come: Mapping[str, LevelObject]) -> dict[str, str]:
@@ -21,10 +24,7 @@ def renumbering(gone: Mapping[str, LevelObject], come: Mapping[str, LevelObject]
     a neighbour has, the most alike first.
     """
     old, new = ({int(key[1:]): item for key, item in side.items() if is_ordered_id(key)} for side in (gone, come))
-    by_content: defaultdict[bytes, list[int]] = defaultdict(list)
-    for number in sorted(new, reverse=True):
-        by_content[_content(new[number])].append(number)
-    pairs = {number: same.pop() for number in sorted(old) if (same := by_content.get(_content(old[number])))}
+    pairs = twins(old, new)
     free = new.keys() - pairs.values()
     shifts = _shifts(old, pairs, max(new, default=0) - max(old, default=0))
     candidates = dict.fromkeys((number, number + shift) for number, shift in shifts if number + shift in free)
@@ -35,6 +35,19 @@ def renumbering(gone: Mapping[str, LevelObject], come: Mapping[str, LevelObject]
                 pairs[first] = second
                 free.remove(second)
     return {old[first].id: new[second].id for first, second in pairs.items() if first != second}
+
+
+def twins(old: Mapping[_Key, LevelObject], new: Mapping[_Key, LevelObject]) -> dict[_Key, _Key]:
+    """Pairs the objects that differ only in their ids."""
+    by_content: defaultdict[bytes, list[_Key]] = defaultdict(list)
+    for key in sorted(new, reverse=True):
+        by_content[_content(new[key])].append(key)
+    return {key: same.pop() for key in sorted(old) if (same := by_content.get(_content(old[key])))}
+
+
+def is_numbered(key: str) -> bool:
+    """Whether it is a number in order, or one that `free_id` has made of such."""
+    return is_ordered_id(key.partition("-")[0])
 
 
 def renumbered(item: LevelObject, ids: Mapping[str, str]) -> LevelObject:

@@ -1,5 +1,7 @@
 """Routes, reasons and traps in levels with mechanisms. Each is a hall from z = 2 to z = -20."""
 
+import re
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -412,6 +414,38 @@ def test_a_jump_is_needed_if_the_ferry_beside_it_is_too_slow_for_the_timer(secon
     ferry = deck(3, 0.12, -6.52, (0, 0, -2.96), size=1, speed=0.5)
     finder = RouteFinder(hall(switch(0, -2, seconds=seconds), ferry, gate(-14, "!a"), gap=4), 3_000_000)
     assert finder.solve() and figures_of(finder.reach()).jumps_needed == jumps
+
+
+@pytest.mark.parametrize(("seconds", "code"), [(0.5, "no-route"), (1.6, "costs-a-life")])
+def test_a_timer_that_is_too_short_for_the_way_back_is_named_with_what_the_whole_route_uses(seconds, code):
+    things = switch(-3, 0, seconds=seconds), gate(-7, "!a"), item("key", 0, 0, -19, key="k"), pad("hazard", 3, -18)
+    level = changed(hall(*things, finish=(3, 0, 1)), "finish", key="k")
+    problem = check(level)[0]
+    assert problem.code == code and "gate at (0, 4, -7)" in problem.message
+    assert re.search(r"the whole route uses 4\.\d s of it", problem.message) and solve(problem.fix(level))
+
+
+SPIKES = [
+    box(
+        (0, -1.1, -4 - 4 * row),
+        (8, 2, 2),
+        role="hazard",
+        motion={"path": [(0, 2, 0)], "speed": 1, "pause": 2, "phase": row},
+    )
+    for row in range(3)
+]
+
+
+@pytest.mark.parametrize(
+    "level",
+    [
+        hall(switch(3, 1, seconds=15), *SPIKES, gate(-15, "!a")),
+        heights(switch(3, 0, seconds=60), deck(0, 0.05, -11, (0, 5, 0)), gate(-14, "!a")),
+    ],
+    ids=["spikes", "lift"],
+)
+def test_a_long_timer_leaves_time_to_wait_for_a_mover(level):
+    assert solve(level, budget=4_000_000)
 
 
 def test_a_wall_across_a_ferrys_way_is_named():

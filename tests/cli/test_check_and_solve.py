@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 
@@ -13,7 +14,10 @@ from click.testing import CliRunner
 from leveleditor import save
 from leveleditor.cli import main as cli
 from leveleditor.cli.main import command_line, main
+from leveleditor.formats.runs.files import write_run
 from leveleditor.model.errors import LevelError
+from leveleditor.play.runs.replay import record
+from leveleditor.play.runs.run import Origin
 from tests.analysis.halls import barrier, door, hall, item
 from tests.play.scenes import floor, level_of
 
@@ -109,6 +113,17 @@ def test_the_run_that_solve_writes_replays_to_the_finish(run):
     assert run("replay", "good.json", "proof.json", "--strict").exit_code == 0
     assert run("solve", "good.json", "-o", "proof.json").exit_code == 0
     assert json.loads(run("solve", "good.json", "-o", "-").stdout)["format"] == "leveleditor-run"
+
+
+def test_solve_keeps_a_testers_run_in_a_folder_and_replay_marks_the_run_that_fails(run, tmp_path):
+    (path := tmp_path / "runs" / "good.run.json").parent.mkdir()
+    write_run(replace(record(hall(), [{"ticks": 9}]), origin=Origin(tester="T")), path)
+    before = path.read_bytes()
+    assert "which has a tester's name" in run("solve", "good.json", "-o", "runs/").stdout
+    assert path.read_bytes() == before
+    assert run("replay", "good.json", "runs").stdout.splitlines()[0].endswith("[failed]")
+    assert "Replaced" in run("solve", "good.json", "-o", "runs/good.run.json").stdout
+    assert "[failed]" not in run("replay", "good.json", "runs").stdout
 
 
 def test_solve_writes_no_run_without_a_route_and_never_over_a_level(run, tmp_path):

@@ -145,6 +145,17 @@ def test_merge_warns_of_a_link_that_only_both_changes_together_break(leveleditor
     assert leveleditor("merge", "out.json", "out.json", "out.json", "-o", "again.json").stderr == ""
 
 
+def test_an_object_that_both_sides_generate_under_different_numbers_is_merged_once(leveleditor):
+    for name, keys, coins in (("base", 1, 4), ("ours", 2, 4), ("theirs", 1, 8)):
+        save(generate(8, 8, seed=3, keys=keys, coins=coins), f"{name}.json")
+    assert leveleditor("merge", "base.json", "ours.json", "theirs.json", "-o", "out.json").returncode == 0
+    merged, *sides = (
+        [each.position for each in load(f"{name}.json").objects if each.role == "coin"]
+        for name in ("out", "ours", "theirs")
+    )
+    assert len(merged) == len(set(merged)) and set(sides[0]) & set(sides[1]) <= set(merged)
+
+
 def test_coins_that_nothing_needs_do_not_change_the_route(leveleditor):
     for coins in (5, 9):
         save(generate(8, 8, seed=3, keys=2, coins=coins), f"{coins}.json")

@@ -159,6 +159,27 @@ def test_a_rooms_inside_is_painted_and_the_next_room_is_not(thickness):
     assert (area_of(plan, -3, 0), area_of(plan, 3, 0), flaws(plan)) == (36, 36, [])
 
 
+@THICKNESSES
+@pytest.mark.parametrize("has_notch", [False, True])
+def test_painting_a_room_cuts_its_part_out_of_a_shared_floor_and_leaves_its_pit_alone(thickness, has_notch):
+    plan = Plan()
+    plan.workspace.set_options(wall_thickness=thickness, color="#ff0000")
+    notch = [(5, 0), (2, 0), (2, 3)] if has_notch else [(5, 3)]
+    for start, end in pairwise([(-5, -10), (5, -10), *notch, (-5, 3), (-5, -10)]):
+        plan.draw("wall", start, end)
+    plan.draw("floor", (-5, -10), (5, -8))
+    plan.draw("hole", (-2, -4), (2, -2))
+    plan.draw("hazard", (0, -3), (0, -3))
+    (hazard,), area = of_kind(plan, "hazard"), plan.floor_area(0)
+    assert hazard.size[::2] == (4, 2) and hazard.position[1] < -0.5
+    plan.workspace.set_options(color="#00ff00")
+    plan.draw("paint", (0, -6), (0, -6), shift=True)
+    green = [item for item in of_kind(plan, "floor") if item.color == "#00ff00"]
+    spots = (0, 0, -9), (-4, 0, 2), (4, 0, 2), (6, 0, 0), (0, 0, -3)
+    assert is_solid(green, *spots) == [True, True, not has_notch, False, False]
+    assert (of_kind(plan, "hazard"), plan.floor_area(0), flaws(plan)) == ([hazard], area, [])
+
+
 def test_a_double_click_on_a_floor_selects_its_room():
     plan = house()
     plan.draw("coin", (3, 1), (3, 1))

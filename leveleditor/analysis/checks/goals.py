@@ -42,14 +42,15 @@ def no_route(reach: Reach) -> Iterator[Problem]:
             problem = replace(
                 problem, replay=reach.attempt(problem.position, cut.end if cut else None, jumps=bool(cut))
             )
-        yield replace(problem, fix=_more_time(reach, obstacle.object_ids) or _switch_moved(reach, obstacle.object_ids))
+        problem = _with_more_time(reach, problem)
+        yield replace(problem, fix=problem.fix or _switch_moved(reach, obstacle.object_ids))
 
 
 def found_only_before(reach: Reach, obstacle: Obstacle) -> Problem:
     """Returns the problem for a level that an earlier route finishes, although the search has met this obstacle."""
     message = "The earlier route still finishes, but a new search finds none, so the saved level will not be proved. "
-    ids = obstacle.object_ids
-    return Problem("undecided", message + obstacle.message, ids, obstacle.nearest, _more_time(reach, ids))
+    problem = Problem("undecided", message + obstacle.message, obstacle.object_ids, obstacle.nearest)
+    return _with_more_time(reach, problem)
 
 
 def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
@@ -61,18 +62,22 @@ def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
     return None
 
 
-def _more_time(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
-    """Returns the fix for a reason that names timers, if the level can be finished with longer ones."""
+def _with_more_time(reach: Reach, problem: Problem) -> Problem:
+    """Gives a fix to a problem that names timers, if the level can be finished with longer ones."""
     switches = [item for item in reach.graph.actors if 0 < (item.seconds or 0) < _LONGEST_TIMER]
-    signals = {item.signal for item in switches if item.id in ids}
+    signals = {item.signal for item in switches if item.id in problem.object_ids}
     timers = {item.id: item for item in switches if item.signal in signals}
     longer = {key: replace(item, seconds=(item.seconds or 0) + _TRIAL_SECONDS) for key, item in timers.items()}
     if not longer:
-        return None
+        return problem
     margins = finder_for(reach.graph, (longer.get(item.id, item) for item in reach.level.objects)).solve().margins
     # The tightest come first, and so are written last.
     spare = {each.object_id: each.seconds - _TRIAL_SECONDS for each in reversed(margins)}
-    return _lengthened([(item, spare[key]) for key, item in timers.items() if key in spare])
+    fix = _lengthened([(item, spare[key]) for key, item in timers.items() if key in spare])
+    # The reason tells of the first time that the pawn is late, but it may have to come back through the gate.
+    used = [(timers[item.id].seconds or 0) - spare[item.id] for item in (fix.put if fix else ())]
+    more = f" With a longer timer, the whole route uses {used[0]:.1f} s of it." if len(used) == 1 else ""
+    return replace(problem, message=problem.message + more, fix=fix)
 
 
 def _lengthened(timers: list[tuple[LevelObject, float]]) -> Fix | None:

@@ -38,8 +38,10 @@ _QUICK_RACE = 100_000
 _RACE_SHARE = 1 / 6
 # The best time to press a timer's switch is found to within this many ticks, in at most this many tries.
 _PRESS_TOLERANCE, _MAX_PRESSES = 25, 20
-# In ticks: the longest that the pawn waits for a mover to take a life.
-_LONGEST_DEATH = 6000
+# In ticks. A search over time fills the whole floor before it waits for long, so after this, plain waiting is tried.
+_FIRST_SEARCH = 30_000
+# In ticks: the longest that the pawn stands by a mover, to pass it or to lose a life.
+_LONGEST_STAY = 6000
 
 
 class _PlanFailed(Exception):
@@ -117,7 +119,7 @@ class Driver:
     def _race_after(
         self, snapshot: Snapshot, place: int, legs: Sequence[Leg], delay: int, effort: float
     ) -> tuple[Snapshot, int]:
-        self._gives_up_at = self.graph.budget.used + effort
+        self._effort = effort
         for leg in legs:
             if leg.edges and not self._has_gained(snapshot, leg) and len(edges := self._edges_from(place, leg)):
                 snapshot, place = self._drive_leg(snapshot, leg, edges, delay if leg is legs[0] else 0)
@@ -126,7 +128,7 @@ class Driver:
         return snapshot, place
 
     def _die(self, snapshot: Snapshot, death: Death) -> Snapshot:
-        graph, wait = self.graph, min(math.ceil(self._cycles.ticks[death.place]), _LONGEST_DEATH)
+        graph, wait = self.graph, min(math.ceil(self._cycles.ticks[death.place]), _LONGEST_STAY)
         after = self._bot.die(snapshot, graph, death.place, death.edge, wait)
         if after and death.respawn != START:
             after = self._bot.go_to(after, graph, death.respawn)
@@ -350,7 +352,7 @@ class Driver:
         deadline = max((tick for tick, _ in self._lapses(snapshot)), default=0) if leg.is_race else math.inf
         # Where the plan needs no jump, a player would sooner wait for the movers to come round than risk one.
         patience = 0.0 if graph.jumps[edges[: min(safe.values(), default=None)]].any() else self._cycles.ticks[first]
-        is_open = np.isfinite(costs) | goals
+        is_open, began, has_waited = np.isfinite(costs) | goals, graph.budget.used, False
         for time_step in _TIME_STEPS:
             search = TimedSearch(graph, self._bot, self._cycles, time_step, is_open, to_go, deadline, patience)
             for after, place in search.snapshots(snapshot, first, goals):
@@ -358,12 +360,37 @@ class Driver:
                     return after, place, len(edges)
                 if place in safe and self._can_stop_at(after, place, snapshot):
                     return after, place, safe[place]
-                if leg.is_race and graph.budget.used > self._gives_up_at:
+                if not has_waited and graph.budget.used > began + _FIRST_SEARCH:
+                    has_waited = True
+                    if passed := self._wait_and_follow(snapshot, edges[: len(edges) - bool(leg.effect)], deadline):
+                        return passed
+                if leg.is_race and graph.budget.used > began + self._effort:
                     raise TooSlow
         if leg.is_race:
             raise TooSlow
         self._ban_what_failed(search, leg, edges, goals)
         raise _PlanFailed
+
+    def _wait_and_follow(self, start: Snapshot, edges: Ints, deadline: float) -> tuple[Snapshot, int, int] | None:
+        """Waits where it is, and then keeps to the plan, as far as a safe place or a move onto a solid."""
+        graph, bot = self.graph, self._bot
+        ends = np.flatnonzero(~graph.is_exposed[graph.target[edges]] | np.append(graph.is_timed[edges], False)[1:])
+        if not len(ends) or graph.is_timed[edges[0]]:
+            return None
+        count, first, waited = int(ends[0]) + 1, int(graph.source[edges[0]]), start
+        place, period = int(graph.target[edges[count - 1]]), min(math.ceil(self._cycles.ticks[first]), _LONGEST_STAY)
+        while waited.ticks <= min(start.ticks + period, deadline):
+            after: Snapshot | None = waited
+            for edge in edges[:count].tolist():
+                after = after and bot.take(after, graph, edge, must_stop=False)
+            # A place that counts as exposed may be safe all the same, as it is beside a lift.
+            stay = period * bool(graph.is_exposed[place])
+            if after and self._can_stop_at(after, place, start) and bot.go_to(after, graph, place, wait=stay):
+                return after, place, count
+            if not (later := bot.go_to(waited, graph, first, wait=_WAIT_STEP)):
+                break
+            waited = later
+        return None
 
     def _ban_what_failed(self, search: TimedSearch, leg: Leg, edges: Ints, goals: Bools) -> None:
         """Changes the graph after a timed search has failed, so that the next plan is a different one."""

@@ -175,7 +175,12 @@ class RouteFinder:
         obstacle = obstacle_in(graph, reachable, doubts.movers)
         with suppress(BudgetExhausted):
             costs = (cost_of(graph, inputs) for inputs in self._runs_that_lose_lives())
-            obstacle = next(filter(None, costs), obstacle)
+            if cost := next(filter(None, costs), None):
+                # Dying is then only a way round a gate, and the gate is what needs mending.
+                if any(item.id in obstacle.object_ids for _, item in graph.with_role("switch")):
+                    ids = tuple(dict.fromkeys(cost.object_ids + obstacle.object_ids))
+                    cost = replace(cost, message=f"{cost.message} {obstacle.message}", object_ids=ids)
+                obstacle = cost
         return Solution("no-route", obstacle=obstacle)
 
     def _runs_that_lose_lives(self) -> Iterator[list[dict[str, Any]]]:

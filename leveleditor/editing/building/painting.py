@@ -1,17 +1,21 @@
 """Paints one side of a wall or a floor, or the whole inside of a room."""
 
 from collections.abc import Callable
+from itertools import pairwise, product
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from leveleditor.editing.building.rooms import Room
-from leveleditor.editing.building.wall import Wall, in_space, reversed_sides, wall_of
+from leveleditor.editing.building.wall import Wall, in_space, on_plan, reversed_sides, wall_of
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.appearance import paint_on
+from leveleditor.editing.operations.cutting import MIN_PIECE, floors_at, outlined, solid_boxes, through_all, without
 from leveleditor.geometry import rotation
-from leveleditor.geometry.arrays import UP, Floats
+from leveleditor.geometry.arrays import TOUCH, UP, Floats
 from leveleditor.geometry.floors import is_flat_panel
+from leveleditor.geometry.pieces import Panel, to_local, to_world
 from leveleditor.model.shapes import Box, LevelObject, back_side
 
 # Gives an object in its new look.
@@ -48,13 +52,35 @@ def shows_back(item: LevelObject, outward: Floats) -> bool:
 
 
 def painted_room(room: Room, paint: Painter, *, with_floors: bool) -> Edit:
-    """A wall that runs on into the next room is cut at the corner. A floor that does is left as it is."""
+    """A wall that runs on into the next room is cut at the corner, and a floor that does is cut under the walls."""
     site, middle = room.site, (room.site.base + room.top) / 2
-    for item in filter(is_flat_panel, room.objects() if with_floors else ()):
+    within = {item.id: item for item in filter(is_flat_panel, room.objects() if with_floors else ())}
+    for item in within.values():
         if item.id not in site.locked:
             site.put_other(item.id, with_side_painted(item, UP if item.position[1] < middle else -UP, paint))
+    for height, outward in ((site.base, UP), (room.top, -UP)) if with_floors else ():
+        corners = np.array([in_space(side.start, height) for side in room.sides])
+        for floor in floors_at(site.others_in(corners.min(axis=0) - TOUCH, corners.max(axis=0) + TOUCH), height):
+            if floor.id not in within and floor.id not in site.locked and (parts := _parted(floor, room, corners)):
+                # Both parts are new, or the room's outline would be taken for a pit that has moved.
+                site.put_other(floor.id, None)
+                site.add_other(with_side_painted(parts[0], outward, paint))
+                site.add_other(parts[1])
     for side in room.sides:
         for wall, _, _ in site.in_line(side.start, side.end):
             if wall.item.id not in site.locked and (part := site.split(wall, side.start, side.end)):
                 site.put(Wall.of(with_side_painted(part.item, in_space(side.inward, 0), paint)))
     return site.edit()
+
+
+def _parted(floor: Panel, room: Room, corners: Floats) -> tuple[Panel, Panel] | None:
+    """The part of a floor that is in a room and the rest, if there are both and the room lies square to the floor."""
+    local, solid = to_local(floor, corners).round(6), solid_boxes(floor)
+    if (np.abs(local - np.roll(local, 1, axis=0)) > MIN_PIECE).sum(axis=1).max() > 1:
+        return None
+    spans = [list(pairwise(np.unique(each))) or [(0.0, 0.0)] for each in local.T]
+    cells = np.array(list(product(*spans))).transpose(0, 2, 1)
+    is_inside = [room.holds(on_plan(point)) for point in to_world(floor, cells.mean(axis=1))]
+    outside = without(solid, through_all(floor, cells[is_inside]))
+    inner, outer = outlined(floor, without(solid, outside)), outlined(floor, outside)
+    return (inner, outer) if inner and outer else None

@@ -14,6 +14,7 @@ from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
 from leveleditor.editing.tools.base import Drag, Tool
+from leveleditor.editing.tools.opening_handles import opening_at
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, UP, Floats, as_vec3, norm, vector
@@ -100,6 +101,8 @@ class PieceTool(Tool):
         self._role = role
 
     def hover(self, pointer: Pointer) -> Proposal:
+        if self._role == "hazard" and (filled := self._filling_pit(pointer)):
+            return filled
         feet = standing_point(self.workspace, pointer)
         ahead = pointer.view.forward + pointer.view.axes[:, 1]  # defined even when looking straight down
         return NOTHING if feet is None else self._placed(feet, round(rotation.looking_along(ahead)[1] / 90) * 90)
@@ -124,6 +127,19 @@ class PieceTool(Tool):
 
         return follow
 
+    def _filling_pit(self, pointer: Pointer) -> Proposal | None:
+        pit = opening_at(self.workspace, pointer)
+        if pit is None or pit.is_upright or pit.is_notch or np.abs(pit.direction(0)).max() < 1 - 1e-9:
+            return None
+        low, high = pit.corners.min(axis=0), pit.corners.max(axis=0)
+        item = presets.piece(self._role, as_vec3(np.where(UP > 0, high, (low + high) / 2)))
+        item = structs.replace(item, size=as_vec3(np.where(UP > 0, item.size, high - low)))
+        return self._laid(item, float(high[1]), [])
+
+    def _laid(self, item: Box, height: float, marks: list[Label]) -> Proposal:
+        edit = Edit([self.workspace.on_current_layer(self._clear_of_walls(self._sunk_into_pit(item, height)))])
+        return Proposal(f"Place {item.role}", edit, select_result=True, marks=marks)
+
     def _piece(self, feet: Floats) -> LevelObject:
         if ROLES[self._role].key in ("gives", "needs"):
             return presets.key(as_vec3(feet), self.workspace.options.key_name, self._role)
@@ -140,9 +156,7 @@ class PieceTool(Tool):
             return None
         position = as_vec3(item.position + np.array([width, 0, depth]) / 2)
         item = structs.replace(item, position=position, size=(abs(width), item.size[1], abs(depth)))
-        marks = [Label(point, f"{metres(abs(width))} × {metres(abs(depth))}")]
-        edit = Edit([self.workspace.on_current_layer(self._clear_of_walls(self._sunk_into_pit(item, first[1])))])
-        return Proposal(f"Place {item.role}", edit, select_result=True, marks=marks)
+        return self._laid(item, first[1], [Label(point, f"{metres(abs(width))} × {metres(abs(depth))}")])
 
     def _placed(self, feet: Floats, yaw: float) -> Proposal:
         item = self.workspace.on_current_layer(self._piece(feet))

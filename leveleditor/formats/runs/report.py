@@ -61,7 +61,7 @@ def passes(report: dict[str, Any], strict: bool, as_recorded: bool) -> bool:
     return report["outcome"] == "finished"
 
 
-def summary(report: dict[str, Any]) -> str:
+def summary(report: dict[str, Any], has_passed: bool) -> str:
     lost, recorded, parting = report["lives_lost"], report["recorded"], report["parting"]
     parts = [
         f"{_OUTCOMES[report['outcome']]} {report['seconds']:.2f} s",
@@ -89,7 +89,7 @@ def summary(report: dict[str, Any]) -> str:
         details.append(f"as recorded, it had {_quoted(others)}")
     for note in report["notes"]:
         details.append(f"note at {note['tick'] * TICK:.2f} s, {_point(note['position'])}: {_quoted(note['text'])}")
-    return "\n  ".join([f"{report['file']}: {', '.join(parts)}", *details])
+    return "\n  ".join([f"{report['file']}: {', '.join(parts)}" + " [failed]" * (not has_passed), *details])
 
 
 def _point(point: list[float]) -> str:
