@@ -110,6 +110,8 @@ def _print_problems(report: dict[str, Any], strict: bool) -> None:
 
 
 def _with_fix(entry: dict[str, Any]) -> str:
+    if entry["cause"]:  # Its own fix would hide the cause, and not mend it.
+        return printable(f"{entry['message']} It follows from {entry['cause']}.")
     return printable(f"{entry['message']} {entry['fix']}?" if entry["fix"] else entry["message"])
 
 

@@ -101,7 +101,7 @@ def replay(
         if trace:
             table += csv_rows(report["file"], replayed)
         reports.append({"ok": has_passed, **report})
-    folder = runs[0] if is_folder(runs[0]) else "FOLDER"
+    folder = runs[0] if is_folder(runs[0]) else "FOLDER/"
     recording = f"`leveleditor solve {file}{' -r' * recursive} -o {folder}`"
     played = {report.get("level") for report in reports}
     if unplayed := [str(each) for each in levels if each != file and str(each) not in played]:

@@ -9,11 +9,24 @@ from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
 
 # A plain box is called a wall only if it is this many times as long as it is thick, which a step is not.
 _SLENDER = 6
+_PLURALS = {
+    "ferry": "ferries",
+    "switch": "switches",
+    "finish": "finishes",
+    "box": "boxes",
+    "stairs": "flights of stairs",
+    "torus": "toruses",
+}
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """Such as "1 row" and "2,000 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def counted_kind(count: int, kind: str) -> str:
+    """For what `kind_of` returns."""
+    return counted(count, kind, _PLURALS.get(kind, ""))
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:

@@ -79,6 +79,7 @@ FAULTY = {
         ["finish-leak"],
         "it",
     ),
+    "coin in a wall": (hall(box((2, 1.5, -5), (3, 3, 0.4)), item("coin", 2, 0, -5, id="it")), ["buried-pickup"], "it"),
     "key through a wall": (
         hall(
             *NOOK,

@@ -448,6 +448,11 @@ def test_a_long_timer_leaves_time_to_wait_for_a_mover(level):
     assert solve(level, budget=4_000_000)
 
 
+def test_a_switch_over_a_hazard_is_not_said_to_be_behind_a_door():
+    level = hall(gate(-6, "!a"), box((3, 0.05, 0), (2, 0.1, 3), role="hazard"), switch(3.4, 0), rules={"lives": 1})
+    assert "cannot be pressed without losing a life" in solve(level).reason
+
+
 def test_a_wall_across_a_ferrys_way_is_named():
     found = solve(pit(deck(0, 0.12, -7.02, (0, 0, -6.96), speed=2.5), barrier(-10.5, id="across")))
     assert not found and "across" in found.obstacle.object_ids

@@ -81,6 +81,11 @@ def test_json_is_printed_even_if_nothing_can_be_read(leveleditor, arguments, tmp
     assert (done.returncode, json.loads(done.stdout)) == (2, {"ok": False, "error": done.stderr.strip()})
 
 
+def test_a_problem_that_follows_from_another_names_that_and_offers_no_fix(run):
+    save(hall(barrier(-9), item("coin", 0, 0, -12)), "cut.json")
+    assert run("check", "cut.json").stdout.splitlines()[1].endswith("It follows from no-route. [unreachable-coin]")
+
+
 def test_check_takes_a_budget(run):
     assert "[undecided]" in run("check", "good.json", "--budget", "100").stdout
 

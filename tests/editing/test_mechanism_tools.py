@@ -335,3 +335,10 @@ def test_a_hazard_that_fills_a_pit_follows_it_and_a_smaller_one_stays():
     plan.document.apply(Edit([pit.reshaped(np.add(pit.bounds, [[0, 0, 0], [2, 0, 0]])).owner]), "Resize")
     found = sorted((item.size, item.position[0]) for item in plan.document.with_role("hazard"))
     assert found == [((1, 0.2, 1), 0), ((8, 0.15, 4), 1)]
+
+
+def test_a_new_gate_is_shut_and_its_switch_opens_it_even_if_the_bar_says_off():
+    plan = Plan(wall(length=16))
+    plan.workspace.set_options(switch_kind="off")
+    plan.draw("gate", (2, 0), (2, 0))
+    assert (one(plan, "switch").action, one(plan, "gate").when) == ("on", ("!amber",))

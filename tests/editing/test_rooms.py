@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from leveleditor import Box, Level, Rectangle, Stairs, generate
 from leveleditor.editing.building.drawing import thickened
 from leveleditor.editing.building.joining import joined
+from leveleditor.editing.building.painting import shows_back
 from leveleditor.editing.building.rooms import Room
 from leveleditor.editing.document import Document
 from leveleditor.editing.edit import Edit
@@ -180,6 +181,28 @@ def test_painting_a_room_cuts_its_part_out_of_a_shared_floor_and_leaves_its_pit_
     assert (of_kind(plan, "hazard"), plan.floor_area(0), flaws(plan)) == ([hazard], area, [])
 
 
+@THICKNESSES
+@pytest.mark.parametrize("seed", range(5))
+def test_painted_rooms_keep_their_paint_through_pushes(thickness, seed):
+    plan, rng = house(thickness, ceiling=False), np.random.default_rng(seed)
+    plan.draw("room", (-6, 3), (6, 9))
+    colors = {(-3, 0): "#ff0000", (3, 0): "#00ff00", (0, 6): "#0000ff"}
+    for spot, color in colors.items():
+        plan.workspace.set_options(color=color)
+        plan.draw("paint", spot, spot, shift=True)
+    before = plan.document.history.position
+    for spot in rng.permutation(list(colors)):
+        side = rng.choice(Room.around(plan.workspace.site_around(0), complex(*spot)).sides)
+        grip = side.start * 0.6 + side.end * 0.4 + side.inward * 0.05
+        to = grip + side.inward * rng.choice([-1, 1])
+        plan.draw("push", (grip.real, grip.imag), (to.real, to.imag))
+        for middle, color in colors.items():
+            room = Room.around(plan.workspace.site_around(0), complex(*middle))
+            faces = [(each.item, vector([side.inward.real, 0, side.inward.imag])) for side, each in room.walls()]
+            assert {(item.back if shows_back(item, way) else item).color for item, way in faces} == {color}
+    assert plan.document.history.position == before + 3 and flaws(plan) == []
+
+
 def test_a_double_click_on_a_floor_selects_its_room():
     plan = house()
     plan.draw("coin", (3, 1), (3, 1))
@@ -348,7 +371,12 @@ def test_a_wall_is_not_pushed_through_that_of_a_room_which_it_does_not_touch(thi
 @THICKNESSES
 @pytest.mark.parametrize(
     ("grip", "to", "left"),
-    [((6, 0), (3, 0), "the key"), ((6, 3), (3, 0), "2 objects"), ((0, 0), (3, 0), "the coin"), ((6, 0), (8, 0), None)],
+    [
+        ((6, 0), (3, 0), "the key"),
+        ((6, 3), (3, 0), "the coin, the key"),
+        ((0, 0), (3, 0), "the coin"),
+        ((6, 0), (8, 0), None),
+    ],
 )
 def test_a_push_tells_of_what_it_leaves_on_the_walls_other_side(thickness, grip, to, left):
     plan, said = house(thickness), []
@@ -356,7 +384,11 @@ def test_a_push_tells_of_what_it_leaves_on_the_walls_other_side(thickness, grip,
         plan.draw(tool, spot, spot)
     plan.workspace.said.connect(said.append)
     plan.draw("push", grip, to)
-    assert said == [f"The wall has left {left} on its other side."] * bool(left)
+    assert (
+        [sorted(each.rstrip(".").split(": ")[1].split(", ")) for each in said] == [left.split(", ")]
+        if left
+        else not said
+    )
 
 
 @THICKNESSES

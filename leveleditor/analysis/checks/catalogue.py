@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from leveleditor.analysis.checks.building import steep_stairs, stray_holes
 from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, tight_margins, unsurveyed
 from leveleditor.analysis.checks.intent import needless_keys, skipped_objects
-from leveleditor.analysis.checks.leaks import leaks
+from leveleditor.analysis.checks.leaks import buried_pickups, leaks
 from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
 from leveleditor.analysis.checks.mechanisms import (
     buried_targets,
@@ -61,6 +61,7 @@ REACH_CHECKS: tuple[Callable[[Reach], Iterable[Problem]], ...] = (
     out_of_reach,
     skipped_doors,
     leaks,
+    buried_pickups,
     tight_margins,
     falls,
     near_misses,

@@ -58,7 +58,7 @@ def _switch_moved(reach: Reach, ids: tuple[str, ...]) -> Fix | None:
     for row, item in reach.graph.with_role("switch") if reach.is_open_floor.any() else ():
         if item.id in ids and not reach.usable[reach.graph.touching(row)].any():
             height = presets.piece("switch", ZERO).position[1]
-            return _moved_within_reach(reach, item, height, "the switch")
+            return moved_within_reach(reach, item, height, "Move the switch within reach")
     return None
 
 
@@ -129,7 +129,7 @@ def out_of_reach(reach: Reach) -> Iterator[Problem]:
                 message += ", behind a door or a gate that cannot be opened"
             elif gap >= MIN_REPORTED_GAP:
                 message += f": the pawn stands {metres(gap, 1)} from it at best"
-            fix, replay = _moved_within_reach(reach, item), reach.attempt(nearest, item.position, jumps=True)
+            fix, replay = moved_within_reach(reach, item), reach.attempt(nearest, item.position, jumps=True)
         yield Problem(f"unreachable-{item.role}", message + ".", (item.id,), fix=fix, replay=replay)
 
 
@@ -151,15 +151,15 @@ def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> It
     for count, (row, item) in enumerate(suspects if avoiding.is_complete else []):
         if not avoiding.usable[avoiding.graph.touching(row)].any():
             message = f"{named(item, 'The')} is out of reach, behind a finish that ends the run first."
-            fix = (
-                _moved_within_reach(avoiding, item) if count < _MAX_MEASURED and avoiding.is_open_floor.any() else None
-            )
+            fix = moved_within_reach(avoiding, item) if count < _MAX_MEASURED and avoiding.is_open_floor.any() else None
             yield Problem(f"unreachable-{item.role}", message, (item.id,), fix=fix)
 
 
-def _moved_within_reach(reach: Reach, item: LevelObject, height: float | None = None, what: str = "it") -> Fix:
+def moved_within_reach(
+    reach: Reach, item: LevelObject, height: float | None = None, title: str = "Move it within reach"
+) -> Fix:
     if height is None:
         height = 0 if type(item) is Marker else reach.level.pawn.height / 2
     spots = reach.graph.feet[reach.is_open_floor[:-1]] + UP * height
     spot = spots[norm(spots - item.position).argmin()].round(3)
-    return replacing(f"Move {what} within reach", replace(item, position=as_vec3(spot)))
+    return replacing(title, replace(item, position=as_vec3(spot)))

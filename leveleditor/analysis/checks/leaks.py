@@ -1,10 +1,11 @@
-"""Finds keys and finishes that the route touches through a wall or a floor."""
+"""Finds what the pawn touches unseen: keys and finishes through a wall or a floor, and pickups inside one."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from msgspec.structs import replace
 
+from leveleditor.analysis.checks.goals import moved_within_reach
 from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.explain.obstacles import gaps_to
 from leveleditor.analysis.findings import Replay, named
@@ -13,9 +14,10 @@ from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import DOOR, TOUCH_DISTANCE
 from leveleditor.geometry.arrays import UP, Floats, as_vec3, norm, unit
 from leveleditor.geometry.boxes import Volumes
+from leveleditor.geometry.proximity import overlapping_owners
 from leveleditor.geometry.rays import Ray, cast
 from leveleditor.geometry.volumes import volumes_of
-from leveleditor.model.shapes import LevelObject
+from leveleditor.model.shapes import LevelObject, Sphere
 
 # In metres. It is safely more than the distance of a touch.
 _CLEARANCE = 0.05
@@ -55,6 +57,25 @@ def leaks(reach: Reach) -> Iterator[Problem]:
             message = f"The route touches {named(item)} through {named(wall)}."
             fix, replay = _moved_clear(item, own, *hit[1:]), Replay.of(reach.solution.inputs)
             yield Problem(f"{item.role}-leak", message, (item.id,), as_vec3(feet.round(3)), fix, replay)
+
+
+def buried_pickups(reach: Reach) -> Iterator[Problem]:
+    """One that is out of reach is reported as that."""
+    graph, pawn = reach.graph, reach.level.pawn
+    pickups = [item for row, item in graph.with_role("key", "coin") if reach.usable[graph.touching(row)].any()]
+    if not (pickups := [item for item in pickups if not item.motion]):
+        return
+    walls = [item for item in reach.level.objects if item.is_fixed_solid and item.opacity == 1]
+    solids, middles = volumes_of(walls, pawn, colliders=False), np.array([item.position for item in pickups])
+    solids = solids[solids.half.min(axis=1) > _CLEARANCE]
+    rows, others = overlapping_owners(
+        volumes_of([Sphere(position=each, radius=0.01) for each in middles], pawn), solids
+    )
+    for row, other in sorted(dict(zip(rows.tolist(), others.tolist(), strict=True)).items())[:_MAX_CHECKED]:
+        item, fix = pickups[row], None
+        if reach.is_open_floor.any():
+            fix = moved_within_reach(reach, item, title="Move it out")
+        yield Problem("buried-pickup", f"{named(item, 'The')} is inside {named(walls[other])}.", (item.id,), fix=fix)
 
 
 def _touched_at(own: Volumes, route: Floats, reach: Reach) -> Floats | None:

@@ -21,8 +21,8 @@ from leveleditor.model.shapes import NOT, LevelObject, Marker
 from leveleditor.model.values import ZERO, Vec3
 from leveleditor.model.wiring import TARGET_ROLES, Wire, target_of, wires_of, with_signals
 
-# In metres: how far from an object a fix puts its new switch or arrival.
-_BESIDE = 2.0
+# In metres: how far from an object a fix puts its new switch or arrival, and how far from any wall.
+_BESIDE, _SWITCH_ROOM = 2.0, 0.48
 # Finding a free spot takes a look at the whole level, so only this many problems get such a fix.
 _MAX_FIXES = 10
 
@@ -31,7 +31,8 @@ def _spot_beside(level: Level, item: LevelObject) -> Vec3 | None:
     """A free spot on a floor, on the side of an object that faces the start."""
     start = next((each.position for each in level.objects if each.role == "start"), ZERO)
     way = unit((vector(start) - item.position) * (1 - UP))
-    spot = free_spot_near(level.objects, level.pawn, arrival_points([item], level.pawn)[0] + way * _BESIDE)
+    wide = replace(level.pawn, radius=max(level.pawn.radius, min(_SWITCH_ROOM, level.pawn.height / 2)))
+    spot = free_spot_near(level.objects, wide, arrival_points([item], level.pawn)[0] + way * _BESIDE)
     return None if spot is None else as_vec3(spot.round(3))
 
 

@@ -37,6 +37,7 @@ SEVERITIES: dict[str, Severity] = {
     "needless-key": "warning",
     "finish-leak": "warning",
     "key-leak": "warning",
+    "buried-pickup": "warning",
     "trap": "warning",
     "fall-out": "warning",
     "tight-margin": "warning",

@@ -94,6 +94,8 @@ def _why_unpressed(graph: NavGraph, reachable: Reachable, switch: int, worked: L
     path = way_through(graph, reachable.usable, START, graph.touching(switch))
     if path is None:
         return "is out of reach"
+    if reachable.usable[path].all():
+        return "cannot be pressed without losing a life"
     if not (barrier := barrier_on(graph, path, reachable.usable)):
         return "lies behind a door that cannot be opened"
     return "lies beyond it" if barrier.item is worked else f"lies beyond {named(barrier.item)}, which {barrier.state}"

@@ -1,14 +1,17 @@
 """Paints one side of a wall or a floor, or the whole inside of a room."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from leveleditor.editing.building.rooms import Room
-from leveleditor.editing.building.wall import Wall, in_space, on_plan, reversed_sides, wall_of
+from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side, sides_of, sides_round
+from leveleditor.editing.building.site import Site
+from leveleditor.editing.building.wall import Wall, has_stretched_picture, in_space, on_plan, reversed_sides, wall_of
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.appearance import paint_on
 from leveleditor.editing.operations.cutting import MIN_PIECE, floors_at, outlined, solid_boxes, through_all, without
@@ -16,7 +19,7 @@ from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, UP, Floats
 from leveleditor.geometry.floors import is_flat_panel
 from leveleditor.geometry.pieces import Panel, to_local, to_world
-from leveleditor.model.shapes import Box, LevelObject, back_side
+from leveleditor.model.shapes import Back, Box, LevelObject, back_side
 
 # Gives an object in its new look.
 Painter = Callable[[Any], Any]
@@ -71,6 +74,52 @@ def painted_room(room: Room, paint: Painter, *, with_floors: bool) -> Edit:
             if wall.item.id not in site.locked and (part := site.split(wall, side.start, side.end)):
                 site.put(Wall.of(with_side_painted(part.item, in_space(side.inward, 0), paint)))
     return site.edit()
+
+
+@contextmanager
+def keeping_paint(site: Site, pushed: Side, shift: complex) -> Iterator[None]:
+    """A room beside a push that has one look all the way round still has it afterwards. So has a building's outside."""
+    near = site.walls_near(pushed.start, pushed.end, pushed.start + shift, pushed.end + shift)
+    seen, looks = set[Side](), list[tuple[Side, Back]]()
+    for wall in near if any(each.item.back for each in near) else ():
+        for first in (
+            side for end in (pushed.start, pushed.end) for side in sides_of(site, wall, end + wall.along * 1j)
+        ):
+            if first not in seen:
+                seen.update(sides := sides_round(site, first, FEW_SIDES))
+                if len(found := {look for _, _, look in _faces(Room(site, sides))}) == 1:
+                    # The room is found again by the side that is furthest from the push.
+                    looks.append((max(sides, key=lambda side: _distance(side, pushed)), found.pop()))
+    yield
+    for anchor, wanted in looks:
+        middle = (anchor.start + anchor.end) / 2
+        for wall in [each for each in site.walls_at(middle) if each.is_parallel(anchor.along)][:1]:
+            _restore(Room(site, sides_round(site, sides_of(site, wall, middle + anchor.inward)[0], FEW_SIDES)), wanted)
+
+
+def _distance(side: Side, other: Side) -> float:
+    return abs((((side.start + side.end) / 2 - other.start) / other.along).imag)
+
+
+def _faces(room: Room) -> Iterator[tuple[Side, Wall, Back]]:
+    for side, wall in room.walls():
+        yield (
+            side,
+            wall,
+            paint_on(back_side(wall.item) if shows_back(wall.item, in_space(side.inward, 0)) else wall.item),
+        )
+
+
+def _restore(room: Room, wanted: Back) -> None:
+    site, painted = room.site, []
+    for side, wall, look in _faces(room):
+        is_wrong = look != wanted and wall.item.id not in site.locked and not has_stretched_picture(wall.item)
+        if is_wrong and (part := site.split(wall, side.start, side.end)):
+            item = with_side_painted(part.item, in_space(side.inward, 0), partial(replace, **asdict(wanted)))
+            painted.append(site.put(Wall.of(item)))
+    for wall in painted:
+        if site.line_of(wall.item.id) is wall:
+            site.merge(wall)
 
 
 def _parted(floor: Panel, room: Room, corners: Floats) -> tuple[Panel, Panel] | None:

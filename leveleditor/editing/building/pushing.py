@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from leveleditor.editing.building.painting import keeping_paint
 from leveleditor.editing.building.pushed_floors import follow_floors, follow_hazards, free_depth
 from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side
 from leveleditor.editing.building.site import Site, ways_from
@@ -30,6 +31,11 @@ def push(site: Site, side: Side, distance: float) -> Side:
     """
     if abs(distance) < MIN_PIECE:
         return side
+    with keeping_paint(site, side, side.inward * distance):
+        return _pushed(site, side, distance)
+
+
+def _pushed(site: Site, side: Side, distance: float) -> Side:
     shift = side.inward * distance
     in_line = site.in_line(side.start, side.end)
     moving = [part for wall, _, _ in in_line if (part := site.split(wall, side.start, side.end))]
@@ -78,7 +84,7 @@ def push(site: Site, side: Side, distance: float) -> Side:
 
 
 def passed_by(site: Site, old: Side, new: Side) -> list[LevelObject]:
-    """What a side has passed over, and so left in the next room or outside. It lists what has followed the side too."""
+    """What a side has passed over, and so left in the next room or outside, with what has followed the side."""
     start, end = ((point - old.start) / old.along for point in (new.start, new.end))
     swept = Side(old.start + old.along * min(start.real, 0), old.start + old.along * max(end.real, old.length))
     return _standing_in(site, swept, *sorted((0, start.imag)))

@@ -81,6 +81,16 @@ def _following(site: Site, side: Side) -> Side:
     return Side(side.end, next_corner(site, side.end, along, along * 1j))
 
 
+def sides_round(site: Site, first: Side, most: int) -> list[Side]:
+    """Follows the walls round a room, or round the outside of a building. It is empty if they have too many sides."""
+    sides = [first]
+    while abs((side := _following(site, sides[-1])).start - first.start) + abs(side.end - first.end) > MIN_PIECE:
+        if len(sides) == most or side.length < MIN_PIECE:
+            return []
+        sides.append(side)
+    return sides
+
+
 @dataclass(frozen=True)
 class Room:
     site: Site
@@ -89,11 +99,7 @@ class Room:
     @classmethod
     def beside(cls, site: Site, first: Side, most: int = _MAX_SIDES) -> "Room | None":
         """None if the side is on the outside of a building, or of something that stands in a room."""
-        sides = [first]
-        while abs((side := _following(site, sides[-1])).start - first.start) + abs(side.end - first.end) > MIN_PIECE:
-            if len(sides) == most or side.length < MIN_PIECE:
-                return None
-            sides.append(side)
+        sides = sides_round(site, first, most)
         twice_area = sum(((each.start - first.start).conjugate() * (each.end - first.start)).imag for each in sides)
         return cls(site, sides) if twice_area > MIN_PIECE else None
 

@@ -271,6 +271,8 @@ class OpeningTool(Tool):
         towards = starts[0] if starts and abs(self._sight @ normal) < _EDGE_ON else -self._sight
         near_side = normal if towards @ normal >= 0 else -normal
         added = [] if idle else [new_switch(self.workspace, foot + near_side * _SWITCH_DISTANCE)]
+        # Signals begin off, so a new switch that turns its own off would do nothing.
+        added = [structs.replace(each, action="on") if each.action == "off" else each for each in added]
         switch = min(idle or added, key=lambda item: float(norm(foot - item.position)))
         term, color = NOT * (switch.action != "off") + switch.signal, presets.signal_color(switch.signal)
         gate = structs.replace(

@@ -1,6 +1,7 @@
 """The push tool: drag a wall or a corner, and the room stretches."""
 
 import cmath
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -22,7 +23,7 @@ from leveleditor.editing.tools.handles import travel_of
 from leveleditor.geometry.arrays import Floats
 from leveleditor.geometry.outlines import polyline
 from leveleditor.model.errors import LevelError
-from leveleditor.model.words import described
+from leveleditor.model.words import counted_kind, kind_of, listed
 
 # A corner is grabbed from this near.
 _CORNER_PIXELS = 11
@@ -68,9 +69,12 @@ class PushTool(Tool):
             text = metres(abs(shift)) if grip.corner is None else f"{metres(shift.real)},  {metres(shift.imag)}"
             finish = None
             if passed:
-                what = "the " * (len(passed) == 1) + described(passed.values())
+                kinds = Counter(map(kind_of, passed.values()))
+                what = listed(
+                    [f"the {kind}" if count == 1 else counted_kind(count, kind) for kind, count in kinds.items()], 3
+                )
                 text += f" · passes {what}"
-                finish = partial(self.workspace.said.emit, f"The wall has left {what} on its other side.")
+                finish = partial(self.workspace.said.emit, f"Passed by the wall, and not moved: {what}.")
             marks = [*_marks(grip, sides, press, SELECTION, shift), Label(grip.point + in_space(shift, 0), text)]
             return Proposal(label, edit, hovered=frozenset(passed), marks=marks, finish=finish)
 

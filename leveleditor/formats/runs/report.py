@@ -79,7 +79,7 @@ def summary(report: dict[str, Any], has_passed: bool) -> str:
         parts.append("not from the start")
     details = []
     if report["level_differs"]:
-        details.append("it was played on a level that differs from this one")
+        details.append("it was recorded on another version of this level")
     if parting:
         places = f"at {_point(parting['replayed'])}; the trail is at {_point(parting['recorded'])}"
         details.append(f"it diverges from its trail after {parting['seconds']:.2f} s, {places}")

@@ -16,7 +16,7 @@ from leveleditor.geometry.projection import Projection
 from leveleditor.model.presets import key_color, signal_color
 from leveleditor.model.roles import ROLES
 from leveleditor.model.wiring import is_present
-from leveleditor.model.words import counted, kind_of
+from leveleditor.model.words import counted, counted_kind, kind_of
 from leveleditor.play.briefing import key_phrase
 from leveleditor.play.game import Game
 from leveleditor.play.inputs import TICK
@@ -35,7 +35,6 @@ _MAX_KEYS_SHOWN = 6
 _MAX_TIMERS_SHOWN = 3
 # Each locked finish is looked at in every frame, so only this many get bars.
 _MAX_CAGES = 50
-_PLURALS = {"ferry": "ferries", "switch": "switches", "finish": "finishes"}
 # What a switch has changed is outlined for this many seconds.
 _CHANGE_SECONDS = 1.5
 # A message stays for this much longer for each of its letters.
@@ -60,7 +59,7 @@ def change_hint(document: Document, before: frozenset[str], now: frozenset[str],
     parts = []
     for (kind, is_there), count in counts.most_common(2):
         verb = ("shut" if is_there else "open") if kind in ("gate", "door") else "appear" if is_there else "disappear"
-        parts.append(f"a {kind} {verb}s" if count == 1 else f"{counted(count, kind, _PLURALS.get(kind, ''))} {verb}")
+        parts.append(f"a {kind} {verb}s" if count == 1 else f"{counted_kind(count, kind)} {verb}")
     return ("time is up: " * (has_lapsed and bool(parts)) + ", and ".join(parts)).capitalize()
 
 
