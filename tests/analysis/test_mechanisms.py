@@ -453,6 +453,44 @@ def test_a_switch_over_a_hazard_is_not_said_to_be_behind_a_door():
     assert "cannot be pressed without losing a life" in solve(level).reason
 
 
+@pytest.mark.parametrize("role", ["key", "switch"])
+@pytest.mark.parametrize(
+    ("hazard", "x"),
+    [
+        (box((0, -1.2, -9), (8, 2, 12), role="hazard", motion={"path": [(0, 0.6, 0)], "speed": 0.25, "pause": 1}), 0),
+        (
+            box(
+                (0, 1.5, -3), (8, 3, 0.5), role="hazard", motion={"path": [(0, 0, -11)], "speed": 1, "mode": "restart"}
+            ),
+            3,
+        ),
+    ],
+    ids=["rising lava", "sweeping wall"],
+)
+def test_a_goal_in_a_hazards_path_is_touched_when_the_pawn_can_get_away(role, hazard, x):
+    things = (item("key", x, 0, -9, key="k"), door(-16, "k")) if role == "key" else (switch(x, -9), gate(-16, "!a"))
+    assert solve(hall(hazard, *things, finish=(0, 0, -18)), budget=6_000_000)
+
+
+@pytest.mark.parametrize(
+    "things",
+    [
+        (gate(-10.5, "!a"), switch(3, -4, seconds=60)),
+        (gate(-10.5, "!a", role="hazard"), switch(3, -4)),
+        (door(-10.5, "k"), item("key", 3, 0, 1, key="k")),
+    ],
+    ids=["gate", "hazard", "door"],
+)
+def test_what_stands_across_a_ferrys_way_is_opened_before_the_ride(things):
+    assert solve(pit(deck(0, 0, -7, (0, 0, -7), speed=1.5), *things), budget=5_000_000)
+
+
+def test_a_key_that_is_always_deadly_is_not_said_to_be_behind_a_door():
+    hazard = box((0, 1, -9), (3, 2, 3), role="hazard", motion={"path": [(0.2, 0, 0)]})
+    reason = solve(changed(hall(hazard, item("key", 0, 0, -9, key="k")), "finish", key="k")).reason
+    assert "cannot be taken unharmed" in reason
+
+
 def test_a_wall_across_a_ferrys_way_is_named():
     found = solve(pit(deck(0, 0.12, -7.02, (0, 0, -6.96), speed=2.5), barrier(-10.5, id="across")))
     assert not found and "across" in found.obstacle.object_ids

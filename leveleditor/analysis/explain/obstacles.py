@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from leveleditor.analysis.explain.barriers import (
     Barrier,
@@ -17,11 +16,10 @@ from leveleditor.analysis.explain.barriers import (
 from leveleditor.analysis.explain.cuts import cut_between, leading_to, places_before
 from leveleditor.analysis.findings import Cut, Obstacle, Replay, key_words, metres, named, place
 from leveleditor.analysis.graph.nav_graph import START, Keys, NavGraph, Reachable
+from leveleditor.analysis.graph.rides import crossings
 from leveleditor.core.records import NONE
 from leveleditor.geometry.arrays import TOUCH, UP, Bools, Floats, Ints, as_vec3, norm
 from leveleditor.geometry.boxes import Volumes
-from leveleditor.geometry.proximity import overlapping_owners
-from leveleditor.geometry.sweeps import swept_volumes
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model.settings import Pawn
 from leveleditor.model.shapes import LevelObject
@@ -167,14 +165,8 @@ def _hazards_by(graph: NavGraph, feet: Vec3) -> list[LevelObject]:
 
 def wall_across_ride(graph: NavGraph, movers: Collection[int]) -> tuple[LevelObject, LevelObject] | None:
     """Returns a ferry or a lift among some actors, and a fixed solid through which it would carry its rider."""
-    pawn, items = graph.level.pawn, (graph.actors[row] for row in sorted(movers))
-    rides = [item for item in items if kind_of(item) in ("ferry", "lift")]
-    solids = [item for item in graph.level.objects if item.is_fixed_solid] if rides else []
-    if not solids:
-        return None
-    at_waist = [replace(item, position=as_vec3(item.position + UP * pawn.height / 2)) for item in rides]
-    rows, walls = overlapping_owners(swept_volumes(at_waist, pawn), volumes_of(solids, pawn))
-    return (rides[rows[0]], solids[walls[0]]) if len(rows) else None
+    solids = [item for item in graph.level.objects if item.is_fixed_solid]
+    return next(crossings([graph.actors[row] for row in sorted(movers)], solids, graph.level.pawn), None)
 
 
 def _mover_covered_by(graph: NavGraph, ids: Collection[str]) -> LevelObject | None:
@@ -256,7 +248,8 @@ def _locked(graph: NavGraph, reachable: Reachable, lock: LevelObject) -> tuple[s
     if not keys:
         return f"{needs}, which is not in the level", [lock]
     edges = graph.keys[lacking[0]]
-    if (graph.target[edges] != graph.death_node).any():
+    safe = edges[~graph.banned[edges] & (graph.target[edges] != graph.death_node)]
+    if graph.dijkstra(START, graph.costs(graph.all_keys)).reached[graph.source[safe]].any():
         beyond = graph.dijkstra(START, graph.costs(reachable.keys_found.union(lock.key_names))).reached
         is_its_own = lock.role == "door" and beyond[graph.source[edges]].any()
         where = "a door that needs it" if is_its_own else "a door that cannot be opened"

@@ -123,7 +123,7 @@ class Facts:
     def _scripts(self, actors: list[int]) -> tuple[list[Script], list[Ints]]:
         """Returns each distinct script, and the edges that have it. A script is known by its number in these lists."""
         graph = self._graph
-        touches = graph.survey["touches"]
+        touches = graph.touches
         # An edge that a shut door has held back also serves when that is open, since the pawn can stop anywhere.
         idle = [~bit for bit, is_lock in self._is_lock.items() if is_lock and bit not in graph.floor_bits]
         is_term = touches["kind"] == READ

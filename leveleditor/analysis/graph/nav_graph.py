@@ -71,10 +71,12 @@ class NavGraph:
     An edge may need terms to hold: n or ~n for a bit n of the survey's `variables`. `locks` and `finishes` map a set of
     keys to the edges that touch what needs them, and `keys` maps a key to the edges that pick it up. The driver marks
     as `banned` the edges that it fails to play. A graph of a survey that has grown takes over what was learnt in the
-    `earlier` one.
+    `earlier` one. `needs` are more terms, each with the edges that are to need it.
     """
 
-    def __init__(self, survey: Survey, budget: Budget, earlier: "NavGraph | None" = None) -> None:
+    def __init__(
+        self, survey: Survey, budget: Budget, earlier: "NavGraph | None" = None, needs: Iterable[tuple[int, Ints]] = ()
+    ) -> None:
         self.survey, self.budget, self.level = survey, budget, survey.compiled.level
         self.places, self.edges = survey["places"], survey["edges"]
         self.feet = np.ascontiguousarray(self.places["feet"])
@@ -89,7 +91,7 @@ class NavGraph:
         self.banned = np.zeros(len(self.edges), bool)
         self.can_die = np.append(self.places["can_die"], False)
         self.actors, self.variables = survey.compiled.actors.objects, survey.static.variables
-        touches = survey["touches"]
+        self.touches = touches = _with_needs(survey["touches"], needs)
         self._touching = _edges_by_subject(touches[touches["kind"] != READ])
         self._needing = _edges_by_subject(touches[touches["kind"] == READ])
         # For each moving actor, the edges that cross its way but never meet it.
@@ -127,8 +129,7 @@ class NavGraph:
 
     def events_of(self, edge: int) -> tuple[list[int], list[int]]:
         """Returns the terms that an edge needs, and the actors that it touches."""
-        touches = self.survey["touches"]
-        own = touches[slice(*np.searchsorted(touches["edge"], [edge, edge + 1]))]
+        own = self.touches[slice(*np.searchsorted(self.touches["edge"], [edge, edge + 1]))]
         return own["subject"][own["kind"] == READ].tolist(), own["subject"][own["kind"] != READ].tolist()
 
     def ends_in_air(self, edge: int) -> bool:
@@ -190,6 +191,12 @@ class NavGraph:
     def is_exposed(self) -> Bools:
         """The places where the pawn cannot wait safely, because every edge from them is swept."""
         return np.bincount(self.source[~self.is_swept], minlength=self.death_node + 1) == 0
+
+    @cached_property
+    def is_unsafe(self) -> Bools:
+        """The exposed places that a moving hazard comes to."""
+        crossed = self.is_deadly & (self.target != self.death_node)
+        return self.is_exposed & (np.bincount(self.source[crossed], minlength=self.death_node + 1) > 0)
 
     @cached_property
     def base_costs(self) -> Floats:
@@ -282,6 +289,14 @@ class NavGraph:
             edges.append(edge)
             place = self.source[edge]
         return edges[::-1]
+
+
+def _with_needs(touches: Records, needs: Iterable[tuple[int, Ints]]) -> Records:
+    for term, edges in needs:
+        rows = np.zeros(len(edges), touches.dtype)
+        rows["edge"], rows["kind"], rows["subject"] = edges, READ, term
+        touches = np.insert(touches, np.searchsorted(touches["edge"], edges), rows)
+    return touches
 
 
 def _edges_by_subject(touches: Records) -> dict[int, Ints]:

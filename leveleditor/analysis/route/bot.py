@@ -147,6 +147,11 @@ class Bot:
             self.go(snapshot, feet, frame, must_stop=must_stop, wait=wait % _LONGEST_WAIT), feet, frame
         )
 
+    def can_stop_at(self, snapshot: Snapshot, graph: NavGraph, place: int, since: Snapshot) -> bool:
+        """Checks that the pawn can come to rest there, with no switch having changed a signal since a snapshot."""
+        stopped = self.go_to(snapshot, graph, place)
+        return stopped is not None and (stopped.is_finished or not self.has_switched(since, stopped))
+
     def begin(self, snapshot: Snapshot, graph: NavGraph, edge: int, must_stop: bool) -> Snapshot:
         """Plays all of an edge but the last walk to its target."""
         source, move = graph.source[edge], graph.edges["move"][edge]

@@ -1,12 +1,12 @@
 """Turns a plan into inputs, by playing it in the real level. It cuts corners wherever a straight run works."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NoReturn
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from leveleditor.analysis.graph.facts import bits_in
 from leveleditor.analysis.graph.nav_graph import START, NavGraph
 from leveleditor.analysis.route.bot import Bot, Snapshot
+from leveleditor.analysis.route.passing import WAIT_STEP, EscapeTest, wait_and_follow
 from leveleditor.analysis.route.planner import Leg
 from leveleditor.analysis.route.states import Death, StateSpace
 from leveleditor.analysis.route.timing import Cycles, TimedSearch, waits_for
@@ -29,19 +30,17 @@ _LONGEST_RUN = 1024
 _TIME_STEPS = (20, 6)
 
 
-# In ticks: how far apart the waits are that are tried for a move, and for a whole race past movers.
-_WAIT_STEP, _RACE_STEP = 10, 40
+# In ticks: how far apart the waits are that are tried for a whole race past movers.
+_RACE_STEP = 40
 _MAX_RACES = 60
 # A race at the wrong time fails only after a long search. So every time is first tried with this many ticks.
 _QUICK_RACE = 100_000
-# The longer tries share this much of the budget that is left, so that other plans get their turn.
+# Each round of tries has this much of the budget that is left, so that other plans get their turn.
 _RACE_SHARE = 1 / 6
 # The best time to press a timer's switch is found to within this many ticks, in at most this many tries.
 _PRESS_TOLERANCE, _MAX_PRESSES = 25, 20
 # In ticks. A search over time fills the whole floor before it waits for long, so after this, plain waiting is tried.
 _FIRST_SEARCH = 30_000
-# In ticks: the longest that the pawn stands by a mover, to pass it or to lose a life.
-_LONGEST_STAY = 6000
 
 
 class _PlanFailed(Exception):
@@ -91,9 +90,7 @@ class Driver:
         """Plays a leg, and those that race against the timer that it starts. Past movers, it may pay to press later."""
         graph, raced = self.graph, [edge for leg in legs[1:] for edge in leg.edges]
         period = self._cycles.ticks[graph.source[raced]].max() if graph.is_swept[raced].any() else 1
-        delays = range(0, math.ceil(period), max(_RACE_STEP, math.ceil(period / _MAX_RACES)))
-        thorough = max(graph.budget.part().left * _RACE_SHARE / len(delays), _QUICK_RACE)
-        for effort, delay in product([_QUICK_RACE, thorough] if period > 1 else [math.inf], delays):
+        for effort, delay in self._tries(period) if period > 1 else [(math.inf, 0)]:
             with suppress(TooSlow):
                 won = self._race_after(start, first, legs, delay, effort)
                 break
@@ -116,6 +113,15 @@ class Driver:
                     return later
         return won
 
+    def _tries(self, period: float) -> Iterator[tuple[float, int]]:
+        """Yields the ticks that a search past movers may take, and how long to wait before the press."""
+        budget, delays = self.graph.budget, range(0, math.ceil(period), max(_RACE_STEP, math.ceil(period / _MAX_RACES)))
+        share = budget.part().left * _RACE_SHARE
+        # With a generous timer the delay is of no matter, and one deep search does best.
+        for effort, some in ((_QUICK_RACE, delays), (share / 4, [0]), (max(share / len(delays), _QUICK_RACE), delays)):
+            limit = budget.used + max(share, _MAX_PRESSES * _QUICK_RACE)
+            yield from ((effort, delay) for delay in some if budget.used < limit)
+
     def _race_after(
         self, snapshot: Snapshot, place: int, legs: Sequence[Leg], delay: int, effort: float
     ) -> tuple[Snapshot, int]:
@@ -128,7 +134,7 @@ class Driver:
         return snapshot, place
 
     def _die(self, snapshot: Snapshot, death: Death) -> Snapshot:
-        graph, wait = self.graph, min(math.ceil(self._cycles.ticks[death.place]), _LONGEST_STAY)
+        graph, wait = self.graph, self._cycles.stay_at(death.place)
         after = self._bot.die(snapshot, graph, death.place, death.edge, wait)
         if after and death.respawn != START:
             after = self._bot.go_to(after, graph, death.respawn)
@@ -280,7 +286,7 @@ class Driver:
         after, waited, source = hurried or played(snapshot), snapshot, int(graph.source[first])
         if after is None and graph.is_swept[chain].any() and graph.places["on_ground"][source]:
             period = math.ceil(self._cycles.ticks[graph.source[chain]].max())
-            waits = waits_for(graph, first, snapshot.ticks) if graph.is_timed[first] else range(0, period, _WAIT_STEP)
+            waits = waits_for(graph, first, snapshot.ticks) if graph.is_timed[first] else range(0, period, WAIT_STEP)
             for wait in waits:
                 there = self._bot.go_to(waited, graph, source, wait=max(snapshot.ticks + wait - waited.ticks, 0))
                 if there is None or self._bot.has_switched(snapshot, there) or (after := played(waited := there)):
@@ -294,7 +300,7 @@ class Driver:
         """Stands on a mover until that has carried the pawn into what the leg is to touch."""
         snapshot: Snapshot | None = start
         while snapshot and snapshot.ticks <= start.ticks + self._cycles.ticks[place]:
-            snapshot = self._bot.go_to(snapshot, self.graph, place, wait=_WAIT_STEP)
+            snapshot = self._bot.go_to(snapshot, self.graph, place, wait=WAIT_STEP)
             if snapshot and self._ends_leg(snapshot, leg):
                 return snapshot
         return None
@@ -317,7 +323,7 @@ class Driver:
                 after
                 and not after.left_ground
                 and after.ticks - snapshot.ticks <= self._ticks_to(snapshot, place)
-                and self._can_stop_at(after, place, snapshot)
+                and self._bot.can_stop_at(after, graph, place, snapshot)
             ):
                 best, good = after, count
             else:
@@ -331,11 +337,6 @@ class Driver:
         distance, speed = max(_length(across_x, across_z), 1e-9), max(self.graph.survey.speed, 1e-9)
         change = _length(across_x / distance - x / speed, across_z / distance - z / speed)
         return distance / (speed * TICK) + _STARTING_TICKS * change * change + _CORNER_TICKS
-
-    def _can_stop_at(self, snapshot: Snapshot, place: int, since: Snapshot) -> bool:
-        """Checks that the pawn can come to rest there, with no switch having changed a signal since a snapshot."""
-        stopped = self._bot.go_to(snapshot, self.graph, place)
-        return stopped is not None and (stopped.is_finished or not self._bot.has_switched(since, stopped))
 
     def _pass_movers(self, snapshot: Snapshot, leg: Leg, edges: Ints) -> tuple[Snapshot, int, int]:
         """Gets to the leg's end, or to a safe place on the way. Also returns that place, and the edges passed."""
@@ -353,44 +354,30 @@ class Driver:
         # Where the plan needs no jump, a player would sooner wait for the movers to come round than risk one.
         patience = 0.0 if graph.jumps[edges[: min(safe.values(), default=None)]].any() else self._cycles.ticks[first]
         is_open, began, has_waited = np.isfinite(costs) | goals, graph.budget.used, False
+        stranded = None
         for time_step in _TIME_STEPS:
             search = TimedSearch(graph, self._bot, self._cycles, time_step, is_open, to_go, deadline, patience)
+            can_escape = EscapeTest(graph, self._bot, self._cycles, time_step)
             for after, place in search.snapshots(snapshot, first, goals):
                 if self._has_gained(after, leg) or (place in goal_places and self._ends_leg(after, leg)):
-                    return after, place, len(edges)
-                if place in safe and self._can_stop_at(after, place, snapshot):
+                    if can_escape(after, place):
+                        return after, place, len(edges)
+                    stranded = stranded or (after, place, len(edges))
+                elif place in safe and self._bot.can_stop_at(after, graph, place, snapshot):
                     return after, place, safe[place]
                 if not has_waited and graph.budget.used > began + _FIRST_SEARCH:
                     has_waited = True
-                    if passed := self._wait_and_follow(snapshot, edges[: len(edges) - bool(leg.effect)], deadline):
+                    way = edges[: len(edges) - bool(leg.effect)]
+                    if passed := wait_and_follow(graph, self._bot, self._cycles, snapshot, way, deadline):
                         return passed
                 if leg.is_race and graph.budget.used > began + self._effort:
                     raise TooSlow
+        if stranded:
+            return stranded
         if leg.is_race:
             raise TooSlow
         self._ban_what_failed(search, leg, edges, goals)
         raise _PlanFailed
-
-    def _wait_and_follow(self, start: Snapshot, edges: Ints, deadline: float) -> tuple[Snapshot, int, int] | None:
-        """Waits where it is, and then keeps to the plan, as far as a safe place or a move onto a solid."""
-        graph, bot = self.graph, self._bot
-        ends = np.flatnonzero(~graph.is_exposed[graph.target[edges]] | np.append(graph.is_timed[edges], False)[1:])
-        if not len(ends) or graph.is_timed[edges[0]]:
-            return None
-        count, first, waited = int(ends[0]) + 1, int(graph.source[edges[0]]), start
-        place, period = int(graph.target[edges[count - 1]]), min(math.ceil(self._cycles.ticks[first]), _LONGEST_STAY)
-        while waited.ticks <= min(start.ticks + period, deadline):
-            after: Snapshot | None = waited
-            for edge in edges[:count].tolist():
-                after = after and bot.take(after, graph, edge, must_stop=False)
-            # A place that counts as exposed may be safe all the same, as it is beside a lift.
-            stay = period * bool(graph.is_exposed[place])
-            if after and self._can_stop_at(after, place, start) and bot.go_to(after, graph, place, wait=stay):
-                return after, place, count
-            if not (later := bot.go_to(waited, graph, first, wait=_WAIT_STEP)):
-                break
-            waited = later
-        return None
 
     def _ban_what_failed(self, search: TimedSearch, leg: Leg, edges: Ints, goals: Bools) -> None:
         """Changes the graph after a timed search has failed, so that the next plan is a different one."""

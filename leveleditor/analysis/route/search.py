@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from leveleditor.analysis.graph.budget import Budget, BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import NavGraph
+from leveleditor.analysis.graph.rides import with_clear_rides
 from leveleditor.analysis.graph.survey import Survey
 from leveleditor.analysis.route.bot import Snapshot
 from leveleditor.analysis.route.driver import Driver, TooSlow
@@ -61,16 +62,21 @@ class RouteSearch:
 
         The `penalties` are added to the edges' costs. A plan is driven only if all of its own are `below` a limit.
         """
-        graph, doubts = self.graph, self.doubts
+        # That a ride needs a clear way is only a guess, so its failure proves nothing.
+        if (wary := with_clear_rides(self.graph)) and (finished := self._finished_in(wary, Doubts(), penalties, below)):
+            return finished
+        return self._finished_in(self.graph, self.doubts, penalties, below)
+
+    def _finished_in(self, graph: NavGraph, doubts: Doubts, penalties: Floats | float, below: float) -> Snapshot | None:
         driver, has_timers, doubts.is_timer_close = Driver(graph), any(item.seconds for item in graph.actors), False
-        for pace in self._paces(penalties) if has_timers else PACES[-1:]:
+        for pace in _paces(graph, penalties) if has_timers else PACES[-1:]:
             while len(graph.finishing(graph.all_keys)):
                 if not (legs := (planner := Planner(graph, pace, penalties=penalties)).plan()):
                     break
                 edges = [edge for leg in legs for edge in leg.edges]
                 if planner.penalties[edges].max() >= below:
                     break
-                if (way := graph.target[edges].tobytes()) in self._too_slow:
+                if (way := graph.target[edges].tobytes() + graph.is_conditional[edges].tobytes()) in self._too_slow:
                     doubts.is_timer_close = True
                     break
                 try:
@@ -85,14 +91,14 @@ class RouteSearch:
         doubts.unreproduced += driver.unreproduced
         return None
 
-    def _paces(self, penalties: Floats | float) -> tuple[Pace, ...]:
-        """The usual paces count no time for movers. If counting it changes what is pressed when, that plan is safer."""
-        graph = self.graph
-        if not graph.is_swept.any() or not len(graph.finishing(graph.all_keys)):
-            return PACES
-        plans = (Planner(graph, pace, penalties=penalties).plan() or () for pace in (UNLUCKY, PACES[0]))
-        safe, usual = (
-            [(leg.effect.facts, leg.effect.switches) for leg in legs if leg.effect and leg.effect.switches]
-            for legs in plans
-        )
-        return (UNLUCKY, *PACES) if safe and safe != usual else PACES
+
+def _paces(graph: NavGraph, penalties: Floats | float) -> tuple[Pace, ...]:
+    """The usual paces count no time for movers. If counting it changes what is pressed when, that plan is safer."""
+    if not graph.is_swept.any() or not len(graph.finishing(graph.all_keys)):
+        return PACES
+    plans = (Planner(graph, pace, penalties=penalties).plan() or () for pace in (UNLUCKY, PACES[0]))
+    safe, usual = (
+        [(leg.effect.facts, leg.effect.switches) for leg in legs if leg.effect and leg.effect.switches]
+        for legs in plans
+    )
+    return (UNLUCKY, *PACES) if safe and safe != usual else PACES

@@ -79,6 +79,10 @@ class Cycles:
             low_top[places] = lowest_tops[members].min()
         self.can_hop = low_top < np.append(graph.places["feet"][:, 1], 0) + compiled.level.pawn.jump_height
 
+    def stay_at(self, place: int) -> int:
+        """Returns how many ticks the pawn must stand at a place to meet all that its movers do."""
+        return min(math.ceil(self.ticks[place]), _MAX_CYCLE_TICKS)
+
     def movers_at(self, place: int) -> list[int]:
         return [actor for actor, places in self._places.items() if place in places]
 
