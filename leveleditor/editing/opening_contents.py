@@ -56,7 +56,9 @@ def _counterparts(old: LevelObject, new: Panel) -> Iterable[tuple[Opening, Openi
 
 
 def _place_of(opening: Opening) -> tuple[float, ...]:
-    return tuple(np.concatenate([opening.centre, opening.size, np.abs(opening.direction(2))]).round(4).tolist())
+    """A pit is placed by its rim, which stays where it is when its floor is thickened."""
+    point = opening.centre if opening.is_upright else opening.corners.max(axis=0)
+    return tuple(np.concatenate([point, opening.size, np.abs(opening.direction(2))]).round(4).tolist())
 
 
 def _follow_door(draft: Draft, opening: Opening, old: Any, new: Panel) -> None:

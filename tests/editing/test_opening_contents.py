@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from leveleditor.editing.building.drawing import thickened
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.openings import openings_of
 from leveleditor.editing.operations.arrange import line_array
@@ -171,3 +172,27 @@ def test_a_ferry_turns_with_its_floor():
     assert stops(plan).mean(axis=0)[::2] == pytest.approx(
         openings_of(plan.document.objects[pit.owner.id])[0].centre[::2]
     )
+
+
+@THICKNESSES
+def test_a_hazard_gets_a_piece_for_the_part_of_its_pit_that_a_push_adds(thickness):
+    plan = house(thickness, ceiling=False)
+    plan.draw("wall", (0, 0), (6, 0))
+    plan.draw("hole", (-6, -2), (0, 2))
+    plan.draw("hazard", (-3, 0), (-3, 0))
+    plan.draw("push", (0.05, 1), (2.05, 1))
+    spots = [(1, -0.55, 1), (-3, -0.55, 0), (1, -0.55, -1), (1, -0.55, 2.5)]
+    assert is_solid(of_kind(plan, "hazard"), *spots) == [True, True, False, False]
+    assert is_solid(of_kind(plan, "floor"), *((x, 0, z) for x, _, z in spots)) == [False, False, True, True]
+
+
+def test_a_click_fills_a_gap_between_floors_and_walls_and_thickening_leaves_a_pits_hazard_alone():
+    plan = house(ceiling=False)
+    plan.draw("hole", (-6, -3), (-4, -1))
+    plan.draw("hole", (2, -1), (5, 1))
+    for spot in ((-5, -2), (3, 0), (-1, 1)):
+        plan.draw("hazard", spot, spot)
+    hazards = sorted(of_kind(plan, "hazard"), key=lambda item: item.position)
+    assert [item.size[::2] for item in hazards] == [(2, 2), (1, 1), (3, 2)]
+    plan.document.apply(thickened(plan.document, plan.document.level.objects, 0.3, 0.3), "Thickness")
+    assert set(of_kind(plan, "hazard")) == set(hazards)

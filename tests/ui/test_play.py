@@ -171,6 +171,13 @@ def test_the_window_answers_while_a_large_level_is_made_ready(designer, monkeypa
     ready.set()
 
 
+def test_the_minimap_shows_a_ferry_at_its_size(designer):
+    ferry = Box(position=(3, 0.1, 3), size=(4, 0.2, 4), color="#ff0000", motion={"path": [(0, 0, 0.5)]})
+    designer.open(yard(ferry)).play()
+    minimap = designer.window.play.hud.minimap
+    wait_until(lambda: 600 < count_near(pixels_of(minimap.grab().toImage()), "#ff0000") < 900)
+
+
 def test_the_minimap_shows_a_mover_where_it_is(designer):
     motion = {"path": [(0, 0, 43)], "speed": 40}
     designer.open(yard(Sphere(role="hazard", position=(3, 1, -40), radius=0.3, color="#ff0000", motion=motion)))

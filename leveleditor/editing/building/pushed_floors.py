@@ -87,8 +87,8 @@ def follow_hazards(site: Site, old: Side, new: Side, height: float, reach: float
     strip = _Strip(old, new, height, reach)
     for item in near:
         is_pool = item.role == "hazard" and not item.motion and is_flat(item) and item.id not in site.locked
-        if is_pool and isinstance(item, Box) and (stretched := strip.stretched(site, item)):
-            site.put_other(item.id, stretched)
+        if is_pool and isinstance(item, Box):
+            strip.stretch(site, item)
 
 
 def _reshape(floors: dict[str, Panel], key: str, boxes: Floats) -> None:
@@ -180,17 +180,27 @@ class _Strip:
             and all(min(high, end) - max(low, start) < MIN_PIECE for start, end, _ in floored)
         ]
 
-    def stretched(self, site: Site, box: Box) -> Box | None:
-        """Moves the end of a box with the side, if the box reaches from there to a wall on either hand."""
+    def stretch(self, site: Site, box: Box) -> None:
+        """Moves the end of a box with the side, if the box reaches from there to the opposite wall.
+
+        If the side spans only a part of that end, a new box covers the ground that this part gains.
+        """
         (low, behind), (high, ahead) = self._extent(to_world(box, CORNER_SIGNS * half_size(box)))
-        near, far = sorted((behind, ahead), key=abs)
-        length, middle = ahead - behind - self._depth * np.sign(far), (low + high) / 2
-        is_across = abs(near) < self._reach and 0 < middle < self._span[1] and self._has_wall_at(site, middle, far)
-        if not is_across or length < MIN_PIECE or not self.lies_square_to(box):
-            return None
-        onward = in_space(self._onward, 0)
-        size = np.where(np.abs(onward @ rotation.matrix(box.rotation)) > 0.5, length, box.size)
-        return replace(box, position=as_vec3(box.position + onward * self._depth / 2), size=as_vec3(size))
+        (near, far), (first, last) = sorted((behind, ahead), key=abs), np.clip([low, high], *self._span)
+        is_across = abs(near) < self._reach and self._has_wall_at(site, (first + last) / 2, far)
+        if not is_across or last - first < self._reach or not self.lies_square_to(box):
+            return
+        if high - low < last - first + 2 * self._reach:
+            if (near + self._depth - far) * np.sign(near - far) >= MIN_PIECE:
+                site.put_other(box.id, self._spanning(box, (low, high), (far, near + self._depth)))
+        elif far < 0:
+            site.add_other(self._spanning(box, (first, last), (near, near + self._depth)))
+
+    def _spanning(self, box: Box, along: tuple[float, float], onward: tuple[float, float]) -> Box:
+        middle = self._start + self._along * sum(along) / 2 + self._onward * sum(onward) / 2
+        axes = np.abs(np.array([in_space(self._along, 0), in_space(self._onward, 0)]) @ rotation.matrix(box.rotation))
+        size = np.select(list(axes > 0.5), list(np.ptp([along, onward], axis=1)), box.size)
+        return replace(box, position=as_vec3(in_space(middle, box.position[1])), size=as_vec3(size))
 
     def _extent(self, points: Floats) -> tuple[Floats, Floats]:
         frame = np.array([in_space(self._along, 0), in_space(self._onward, 0)]).T

@@ -14,7 +14,6 @@ from leveleditor.editing.operations.transform import moved
 from leveleditor.editing.picking import Pointer
 from leveleditor.editing.proposal import NOTHING, Proposal, Rigid
 from leveleditor.editing.tools.base import Drag, Tool
-from leveleditor.editing.tools.opening_handles import opening_at
 from leveleditor.editing.workspace import Workspace
 from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import TOUCH, UP, Floats, as_vec3, norm, vector
@@ -34,6 +33,8 @@ from leveleditor.model.words import kind_of
 _STEPS_PER_CELL = 2
 # In metres. A hazard in a pit lies at most this deep, which is clear of a ferry and of a pawn at the rim.
 _PIT_DEPTH = 0.65
+# In metres: how far from a click the edges of a pit are sought.
+_WIDEST_PIT = 20.0
 # The floor under a hazard is sought at these shares of its size from its middle.
 _FLOOR_SAMPLES = np.array([(x, 0, z) for x in (-0.33, 0, 0.33) for z in (-0.33, 0, 0.33)])
 
@@ -101,7 +102,8 @@ class PieceTool(Tool):
         self._role = role
 
     def hover(self, pointer: Pointer) -> Proposal:
-        if self._role == "hazard" and (filled := self._filling_pit(pointer)):
+        point = self.workspace.footing(pointer) if self._role == "hazard" else None
+        if point is not None and (filled := self._filling_pit(point)):
             return filled
         feet = standing_point(self.workspace, pointer)
         ahead = pointer.view.forward + pointer.view.axes[:, 1]  # defined even when looking straight down
@@ -127,14 +129,25 @@ class PieceTool(Tool):
 
         return follow
 
-    def _filling_pit(self, pointer: Pointer) -> Proposal | None:
-        pit = opening_at(self.workspace, pointer)
-        if pit is None or pit.is_upright or pit.is_notch or np.abs(pit.direction(0)).max() < 1 - 1e-9:
+    def _filling_pit(self, point: Floats) -> Proposal | None:
+        """Reaches from a point that has no floor to the nearest floor, wall or hazard on each of four sides."""
+        # Most points have a floor, which shows without a look at the surroundings.
+        for reach in np.outer([TOUCH, _WIDEST_PIT], 1 - UP):
+            near = self.document.in_box(point - reach - UP * _PIT_DEPTH, point + reach)
+            rims = [item for item in near if item.is_fixed_solid or (item.role == "hazard" and not item.motion)]
+            least, most = (each - point for each in volumes_of(rims, self.document.pawn, colliders=False).bounds())
+            is_beside = (least < TOUCH) & (most > -TOUCH)
+            if is_beside[:, ::2].all(axis=1).any():
+                return None
+        ends = np.zeros((2, 3))
+        for axis, other in ((0, 2), (2, 0)):
+            before, after = most[is_beside[:, other], axis], least[is_beside[:, other], axis]
+            ends[:, axis] = before[before < 0].max(initial=-np.inf), after[after > 0].min(initial=np.inf)
+        if not np.isfinite(ends).all():
             return None
-        low, high = pit.corners.min(axis=0), pit.corners.max(axis=0)
-        item = presets.piece(self._role, as_vec3(np.where(UP > 0, high, (low + high) / 2)))
-        item = structs.replace(item, size=as_vec3(np.where(UP > 0, item.size, high - low)))
-        return self._laid(item, float(high[1]), [])
+        item = presets.piece(self._role, as_vec3(point + ends.mean(axis=0)))
+        size = as_vec3(np.where(UP > 0, item.size, ends[1] - ends[0]))
+        return self._laid(structs.replace(item, size=size), float(point[1]), [])
 
     def _laid(self, item: Box, height: float, marks: list[Label]) -> Proposal:
         edit = Edit([self.workspace.on_current_layer(self._clear_of_walls(self._sunk_into_pit(item, height)))])

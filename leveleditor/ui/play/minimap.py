@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QWidget
 from leveleditor.editing.document import Document
 from leveleditor.editing.operations.transform import positions_of
 from leveleditor.geometry.arrays import Floats, norm, vector
+from leveleditor.geometry.pieces import half_size, to_world
 from leveleditor.geometry.projection import Projection
 from leveleditor.model.presets import paint_of
+from leveleditor.model.shapes import Box, LevelObject
 from leveleditor.ui.views.plan_painter import view_from_above
 from leveleditor.ui.views.plan_symbols import DARK
 from leveleditor.ui.views.storey_picture import paint_storey, slots_in_view
@@ -21,6 +23,7 @@ _SIZE = 150
 _PAWNS_ACROSS = 12
 # In pawn heights. A pit is left blank, but a hazard in it is drawn down to this depth.
 _HAZARD_DEPTH = 2
+_FOOTPRINT = np.array([(-1, 0, -1), (1, 0, -1), (1, 0, 1), (-1, 0, 1)])
 _ARROW = QPolygonF([QPointF(0, -7), QPointF(5, 6), QPointF(0, 3), QPointF(-5, 6)])
 
 
@@ -32,7 +35,7 @@ class Minimap(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._document = document
         self._feet, self._yaw, self._floor = vector([0, 0, 0]), 0.0, 0.0
-        self._dots: list[tuple[Floats, str]] = []
+        self._dots: list[tuple[Floats, LevelObject]] = []
         self._drawn: tuple[Projection, float, frozenset[str], QPixmap] | None = None
 
     def forget(self) -> None:
@@ -59,16 +62,12 @@ class Minimap(QWidget):
 
     def _movers_near(
         self, feet: Floats, reach: float, unseen: frozenset[str], seconds: float
-    ) -> list[tuple[Floats, str]]:
+    ) -> list[tuple[Floats, LevelObject]]:
         document = self._document
         ids, offsets = document.offsets_at(seconds)
         places = positions_of(document.get(ids)) + offsets
         near = (norm(places - feet) < reach) & (np.abs(places[:, 1] - feet[1]) < 2 * document.pawn.height)
-        return [
-            (places[row], paint_of(document.objects[ids[row]]))
-            for row in np.flatnonzero(near)
-            if ids[row] not in unseen
-        ]
+        return [(places[row], document.objects[ids[row]]) for row in np.flatnonzero(near) if ids[row] not in unseen]
 
     def _picture(self, view: Projection, unseen: frozenset[str]) -> QPixmap:
         document, ratio = self._document, self.devicePixelRatioF()
@@ -99,9 +98,12 @@ class Minimap(QWidget):
             painter.rotate(self._yaw)
             painter.drawPixmap(-QPointF(*view.project(self._feet)), picture)
             painter.setPen(Qt.PenStyle.NoPen)
-            for place, color in self._dots:
-                painter.setBrush(QColor(color))
+            for place, item in self._dots:
+                painter.setBrush(QColor(paint_of(item)))
                 painter.drawEllipse(QPointF(*view.project(place) - view.project(self._feet)), 3, 3)
+                if isinstance(item, Box):
+                    corners = to_world(item, _FOOTPRINT * half_size(item)) - item.position + place
+                    painter.drawPolygon([QPointF(*each) for each in view.project(corners) - view.project(self._feet)])
             painter.restore()
             painter.setPen(QPen(QColor("#8b93a3"), 2))
             painter.drawEllipse(rim)
