@@ -54,7 +54,7 @@ def played(level: Level, budget: int = DEFAULT_TICKS, earlier: Played | None = N
         with suppress(BudgetExhausted):
             reach = finder.reach()
             rows = {row: item for row, item in reach.graph.with_role(kind) if item.id in ids}
-            if (is_needless := bool(Planner(reach.graph, without=rows).plan())) or reach.is_complete:
+            if (is_needless := bool(Planner(reach.wary_graph, without=rows).plan())) or reach.is_complete:
                 needs[title] = not is_needless
     measured = earlier.solution if earlier and _is_same_way(earlier, level, solution) else solution
     play = Play("solved", "", round(measured.length, 2), measured.seconds, needs, solution.margin)

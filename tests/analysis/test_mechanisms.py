@@ -478,11 +478,14 @@ def test_a_goal_in_a_hazards_path_is_touched_when_the_pawn_can_get_away(role, ha
         (gate(-10.5, "!a"), switch(3, -4, seconds=60)),
         (gate(-10.5, "!a", role="hazard"), switch(3, -4)),
         (door(-10.5, "k"), item("key", 3, 0, 1, key="k")),
+        (gate(-13, "!a"), box((0, 1, -9), (2, 0.4, 0.4), role="switch", signal="a", seconds=10)),
     ],
-    ids=["gate", "hazard", "door"],
+    ids=["gate", "hazard", "door", "switch on the way"],
 )
 def test_what_stands_across_a_ferrys_way_is_opened_before_the_ride(things):
-    assert solve(pit(deck(0, 0, -7, (0, 0, -7), speed=1.5), *things), budget=5_000_000)
+    finder = RouteFinder(pit(deck(0, 0, -7, (0, 0, -7), speed=1.5), *things), 5_000_000)
+    assert finder.solve()
+    assert {each.code for each in all_problems(finder, [])}.isdisjoint({"needless-key", "door-skipped"})
 
 
 def test_a_key_that_is_always_deadly_is_not_said_to_be_behind_a_door():

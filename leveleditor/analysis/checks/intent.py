@@ -78,7 +78,7 @@ def needless_keys(reach: Reach) -> Iterator[Problem]:
         reached = graph.dijkstra(START, graph.lengths(usable)).reached
         if _loses_anything(reach, reached, usable & reached[graph.source]):
             continue
-        found = Planner(graph, without=items).reachable()
+        found = Planner(reach.wary_graph, without=items).reachable()
         if not _loses_anything(reach, found.reached, found.usable) and _finishes_without(reach, items):
             first = next(iter(items.values()))
             why = f"the pawn gets past {named(users[0])} without it" if users else "nothing needs it"
@@ -90,7 +90,7 @@ def needless_keys(reach: Reach) -> Iterator[Problem]:
 
 def _finishes_without(reach: Reach, items: dict[int, LevelObject]) -> bool:
     """A plan gives timers the benefit of the doubt, so with a timer only a played route counts."""
-    if not Planner(reach.graph, without=items).plan():
+    if not Planner(reach.wary_graph, without=items).plan():
         return False
     ids, objects = {item.id for item in items.values()}, reach.level.objects
     has_timer = any(item.seconds for _, item in reach.graph.with_role("switch"))

@@ -7,9 +7,10 @@ import numpy as np
 from leveleditor.analysis.checks.problems import Fix, Problem, replacing
 from leveleditor.analysis.findings import key_words, named
 from leveleditor.analysis.graph.nav_graph import START, Keys
+from leveleditor.analysis.graph.static_world import Lock
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.analysis.route.reach import Reach
-from leveleditor.geometry.arrays import UP, Floats, Ints, as_vec3
+from leveleditor.geometry.arrays import UP, Bools, Floats, Ints, as_vec3
 from leveleditor.geometry.pairs import meeting_pairs
 from leveleditor.geometry.start import start_of
 from leveleditor.geometry.volumes import volumes_of
@@ -61,7 +62,7 @@ def skipped_doors(reach: Reach) -> Iterator[Problem]:
     for row, door in doors[:_MAX_DOORS]:
         keys = frozenset(door.key_names)
         if keys not in with_door_shut:
-            with_door_shut[keys] = Planner(graph, shut=keys)
+            with_door_shut[keys] = Planner(graph, shut=keys, penalties=np.where(_rides_through(reach, keys), np.inf, 0))
             with_door_shut[keys].reachable()
         reachable, edges = with_door_shut[keys].found, graph.touching(row)
         near, far, width = _sides(reach, door, edges)
@@ -83,6 +84,14 @@ def skipped_doors(reach: Reach) -> Iterator[Problem]:
             message = f"The pawn can go {how} {named(door)} without {key_words(door.key_names)}"
             message += f", by jumping from {named(takeoff)}." if takeoff else "."
             yield Problem("door-skipped", message, (door.id,), as_vec3(leak.round(3)), replay=replay)
+
+
+def _rides_through(reach: Reach, keys: Keys) -> Bools:
+    """Marks the ends of the rides across which stands a door with these keys."""
+    graph, found = reach.graph, np.zeros(len(reach.graph.edges), bool)
+    for bit in (bit for each, bit in graph.variables.items() if isinstance(each, Lock) and each.keys == keys):
+        found[np.setdiff1d(reach.wary_graph.needing(bit), graph.needing(bit))] = True
+    return found
 
 
 def _way_past(reach: Reach, door: LevelObject, trail: Floats) -> tuple[str, Floats]:

@@ -37,5 +37,7 @@ def with_clear_rides(graph: NavGraph) -> NavGraph | None:
         lock = Lock(frozenset(item.key_names), int(table["coins"][rows[item.id]]))
         if (bit := graph.variables.get(Condition(frozenset(item.when)) if item.when else lock)) is not None:
             needs.add((bit, int(table["frame"][rows[ride.id]])))
-    edges = [(bit, np.flatnonzero(graph.frame[graph.source] == frame)) for bit, frame in sorted(needs)]
+    # Only getting off needs it, since the switch may be on the way.
+    on, onto = graph.frame[graph.source], graph.frame[graph.target]
+    edges = [(bit, np.flatnonzero((on == frame) & (onto != frame))) for bit, frame in sorted(needs)]
     return NavGraph(graph.survey, graph.budget, graph.copy(), edges) if edges else None

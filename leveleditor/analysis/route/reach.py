@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from leveleditor.analysis.findings import Replay, Solution
 from leveleditor.analysis.graph.budget import BudgetExhausted
 from leveleditor.analysis.graph.nav_graph import HUGE_COST, START, NavGraph, ShortestPaths
+from leveleditor.analysis.graph.rides import with_clear_rides
 from leveleditor.analysis.route.demonstrations import Demonstrations
 from leveleditor.analysis.route.planner import Planner
 from leveleditor.core.records import NONE
@@ -38,6 +39,11 @@ class Reach:
         places = np.flatnonzero(self.reached[:-1] & self.graph.places["on_ground"])
         goal = np.asarray(point if aim is None else aim, float)
         return self.demonstrations.run(self.space, places, np.asarray(point, float), aim=goal, jumps=jumps)
+
+    @cached_property
+    def wary_graph(self) -> NavGraph:
+        """The graph for claims that the pawn can do without something. No ride in it passes through a shut door."""
+        return with_clear_rides(self.graph) or self.graph
 
     @cached_property
     def walked(self) -> Floats:
