@@ -126,9 +126,9 @@ def test_solve_keeps_a_testers_run_in_a_folder_and_replay_marks_the_run_that_fai
     before = path.read_bytes()
     assert "which has a tester's name" in run("solve", "good.json", "-o", "runs/").stdout
     assert path.read_bytes() == before
-    assert run("replay", "good.json", "runs").stdout.splitlines()[0].endswith("[failed]")
+    assert run("replay", "good.json", "runs").stdout.splitlines()[0].endswith("[does not pass]")
     assert "Replaced" in run("solve", "good.json", "-o", "runs/good.run.json").stdout
-    assert "[failed]" not in run("replay", "good.json", "runs").stdout
+    assert "[does not pass]" not in run("replay", "good.json", "runs").stdout
 
 
 def test_solve_writes_no_run_without_a_route_and_never_over_a_level(run, tmp_path):

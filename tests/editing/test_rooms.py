@@ -203,6 +203,21 @@ def test_painted_rooms_keep_their_paint_through_pushes(thickness, seed):
     assert plan.document.history.position == before + 3 and flaws(plan) == []
 
 
+@pytest.mark.parametrize("paints_first", [True, False])
+def test_a_corner_that_juts_into_a_painted_room_has_its_paint_on_every_face(paints_first):
+    plan = house(0.5, ceiling=False)
+    plan.draw("wall", (0, 0), (6, 0))
+    plan.workspace.set_options(color="#00ff00")
+    steps = [
+        lambda: plan.draw("paint", (-3, 0), (-3, 0), shift=True),
+        lambda: plan.draw("push", (0.2, 1.5), (2.2, 1.5)),
+    ]
+    for step in steps if paints_first else steps[::-1]:
+        step()
+    # A wall's ends have its front's colour.
+    assert [item.color for item in of_kind(plan, "wall") if is_solid([item], (-0.24, 1, 0.24))[0]] == ["#00ff00"]
+
+
 def test_a_double_click_on_a_floor_selects_its_room():
     plan = house()
     plan.draw("coin", (3, 1), (3, 1))

@@ -11,7 +11,15 @@ from msgspec.structs import asdict, replace
 
 from leveleditor.editing.building.rooms import FEW_SIDES, Room, Side, sides_of, sides_round
 from leveleditor.editing.building.site import Site
-from leveleditor.editing.building.wall import Wall, has_stretched_picture, in_space, on_plan, reversed_sides, wall_of
+from leveleditor.editing.building.wall import (
+    PARALLEL,
+    Wall,
+    has_stretched_picture,
+    in_space,
+    on_plan,
+    reversed_sides,
+    wall_of,
+)
 from leveleditor.editing.edit import Edit
 from leveleditor.editing.operations.appearance import paint_on
 from leveleditor.editing.operations.cutting import MIN_PIECE, floors_at, outlined, solid_boxes, through_all, without
@@ -73,7 +81,21 @@ def painted_room(room: Room, paint: Painter, *, with_floors: bool) -> Edit:
         for wall, _, _ in site.in_line(side.start, side.end):
             if wall.item.id not in site.locked and (part := site.split(wall, side.start, side.end)):
                 site.put(Wall.of(with_side_painted(part.item, in_space(side.inward, 0), paint)))
+    _face_corners(room)
     return site.edit()
+
+
+def _face_corners(room: Room) -> None:
+    """Where a corner juts into a room, a thick wall's end shows there. Ends have the front's look, so it is turned."""
+    site = room.site
+    for before, after in zip(room.sides, [*room.sides[1:], *room.sides[:1]], strict=True):
+        for side in (before, after) if (after.along / before.along).imag < -PARALLEL else ():
+            for wall in site.walls_at(after.start):
+                is_free = (
+                    wall.item.id not in site.locked and not wall.item.text and not has_stretched_picture(wall.item)
+                )
+                if is_free and wall.ends_at(after.start) and shows_back(wall.item, in_space(side.inward, 0)):
+                    site.put(Wall.of(reversed_sides(wall.item)))
 
 
 @contextmanager
@@ -94,7 +116,10 @@ def keeping_paint(site: Site, pushed: Side, shift: complex) -> Iterator[None]:
     for anchor, wanted in looks:
         middle = (anchor.start + anchor.end) / 2
         for wall in [each for each in site.walls_at(middle) if each.is_parallel(anchor.along)][:1]:
-            _restore(Room(site, sides_round(site, sides_of(site, wall, middle + anchor.inward)[0], FEW_SIDES)), wanted)
+            first = sides_of(site, wall, middle + anchor.inward)[0]
+            _restore(Room(site, sides_round(site, first, FEW_SIDES)), wanted)
+            if room := Room.beside(site, first, FEW_SIDES):
+                _face_corners(room)
 
 
 def _distance(side: Side, other: Side) -> float:

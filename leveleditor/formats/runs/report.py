@@ -89,7 +89,7 @@ def summary(report: dict[str, Any], has_passed: bool) -> str:
         details.append(f"as recorded, it had {_quoted(others)}")
     for note in report["notes"]:
         details.append(f"note at {note['tick'] * TICK:.2f} s, {_point(note['position'])}: {_quoted(note['text'])}")
-    return "\n  ".join([f"{report['file']}: {', '.join(parts)}" + " [failed]" * (not has_passed), *details])
+    return "\n  ".join([f"{report['file']}: {', '.join(parts)}" + " [does not pass]" * (not has_passed), *details])
 
 
 def _point(point: list[float]) -> str:
