@@ -74,7 +74,7 @@ def after_edits(table, name, level, shares):
 
 def first_verdict(proof, survey, level, _):
     """As in the editor, a route that cannot be mended waits for the search."""
-    if isinstance(played := proof.play(level), int) and not repaired(proof, level, played):
+    if isinstance(played := proof.play(level), int) and not isinstance(repaired(proof, level, played), tuple):
         assert RouteFinder(level, earlier=survey).solve()
 
 

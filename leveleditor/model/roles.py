@@ -63,7 +63,7 @@ _SPECS = (
     RoleSpec(
         name="checkpoint", color="#9d7bff", acts=True, on_markers=True,
         piece={"shape": "marker"},
-        icon="map-marker", hint="Click: place a checkpoint · drag: aim it", rank=2,
+        icon="map-marker", hint="Click: place a checkpoint, which players do not see · drag: aim it", rank=2,
         has_badge=True, symbol="M0-1 1 0 0 1-1 0Z",
     ),
     RoleSpec(

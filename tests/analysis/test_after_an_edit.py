@@ -63,7 +63,12 @@ def test_a_broken_proof_is_mended_with_a_detour(name):
 
 def test_a_proof_with_no_way_round_is_not_mended():
     proof, edited = proof_of(hall()), hall(barrier(-9))
-    assert repaired(proof, edited, proof.play(edited)) is None
+    assert repaired(proof, edited, proof.play(edited)).shape == (3,)
+
+
+def test_the_break_that_is_shown_is_the_one_that_cannot_be_mended():
+    proof, edited = proof_of(hall()), hall(box((0, 1, -4), (2, 2, 1)), barrier(-14))
+    assert repaired(proof, edited, proof.play(edited))[2] == pytest.approx(-14, abs=0.5)
 
 
 def results(level, earlier=None):

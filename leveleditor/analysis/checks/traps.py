@@ -15,7 +15,7 @@ from leveleditor.analysis.route.demonstrations import is_too_far
 from leveleditor.analysis.route.finder import RouteFinder, without_fragile_hazards
 from leveleditor.analysis.route.reach import Reach
 from leveleditor.core.records import NONE
-from leveleditor.geometry.arrays import Floats, Ints, as_vec3, norm, vector
+from leveleditor.geometry.arrays import Bools, Floats, Ints, as_vec3, norm, vector
 from leveleditor.geometry.volumes import volumes_of
 from leveleditor.model import presets
 from leveleditor.model.shapes import LevelObject
@@ -92,7 +92,7 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
         middle, trap = _middle(graph.feet[cluster]), next(each for each in entered if each.places[cluster].any())
         (words, barrier), inside = _stuck(search, trap, cluster), cluster[trap.places[cluster]]
         words, objects = words + _told(barrier), [barrier.item] if barrier else []
-        if teleporter := _teleporter_into(graph, cluster):
+        if teleporter := _teleporter_into(graph, cluster, trapped):
             words, objects = f"{words}. {named(teleporter, 'The')} leads there", [*objects, teleporter]
         if (row := trap.state.node.checkpoint) != NONE:
             checkpoint = graph.actors[row]
@@ -107,11 +107,11 @@ def traps(finder: RouteFinder) -> Iterator[Problem]:
         )
 
 
-def _teleporter_into(graph: NavGraph, cluster: Ints) -> LevelObject | None:
-    """Returns a teleporter that brings the pawn into some places from outside them."""
+def _teleporter_into(graph: NavGraph, cluster: Ints, trapped: Bools) -> LevelObject | None:
+    """Returns a teleporter that brings the pawn into some places of a trap from outside it."""
     for row, item in graph.with_role("teleporter"):
         edges = graph.touching(row)
-        if (np.isin(graph.target[edges], cluster) & ~np.isin(graph.source[edges], cluster)).any():
+        if (np.isin(graph.target[edges], cluster) & ~trapped[graph.source[edges]]).any():
             return item
     return None
 

@@ -40,8 +40,9 @@ _RUN_IN_TOLERANCE = 1e-3
 _NEAR_MOVER = 4.0
 
 
-def repaired(proof: Proof, level: Level, broken: int) -> tuple[Proof, Solution] | None:
-    """`broken` is the last tick that keeps to the route. Returns None if no detour is found quickly."""
+def repaired(proof: Proof, level: Level, broken: int) -> tuple[Proof, Solution] | Floats:
+    """`broken` is the last tick that keeps to the route. If it fails, it returns the break that it cannot mend."""
+    point = proof.positions[broken]
     log = np.repeat(proof.records, proof.records["ticks"])[: len(proof.positions) - 1]
     # An input with no yaw keeps the last one, which a detour would change.
     given = np.maximum.accumulate(np.where(np.isnan(log["yaw"]), 0, np.arange(len(log))))
@@ -55,7 +56,8 @@ def repaired(proof: Proof, level: Level, broken: int) -> tuple[Proof, Solution] 
             if isinstance(found := proof.play(level), Solution):
                 return proof, found
             broken = found
-    return None
+            point = point if np.isnan(route.positions[broken]).any() else route.positions[broken]
+    return point
 
 
 def _from_now(item: LevelObject, seconds: float) -> LevelObject:

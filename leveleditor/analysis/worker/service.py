@@ -100,9 +100,10 @@ class Service:
             return None, None
         if isinstance(played := self._proof.play(level), Solution):
             return played, None
-        point = as_vec3(self._proof.positions[played].round(3))
-        self._proof, solution = repaired(self._proof, level, played) or (self._proof, None)
-        return solution, point
+        if isinstance(mended := repaired(self._proof, level, played), tuple):
+            self._proof, solution = mended
+            return solution, None
+        return None, as_vec3(mended.round(3))
 
     def _answers(self, number: int, level: Level) -> Iterator[Answer]:
         known, broken_at = self._last_route_in(level)
