@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from leveleditor.editing.draft import Draft
 from leveleditor.editing.openings import DOOR_SLACK, InBox, Opening, fitted, opening_around, openings_of
+from leveleditor.geometry import rotation
 from leveleditor.geometry.arrays import AXES, UP, Floats, as_vec3
 from leveleditor.geometry.pieces import Panel, half_size, to_local, to_world
 from leveleditor.model.errors import LevelError
 from leveleditor.model.shapes import Box, LevelObject, Motion, Rectangle
+from leveleditor.model.values import MIN_LENGTH
 from leveleditor.model.words import kind_of
 
 # In metres. A hazard fills a pit, and a ferry docks, this near to its edges. A hazard lies no deeper than the second.
@@ -29,13 +31,9 @@ def follow_openings(draft: Draft) -> None:
         if not isinstance(new, Rectangle | Box) or _form(new) == _form(old):
             continue
         for was, now in _counterparts(old, new):
-            for item in _contents(was, before.in_box):
+            for item in contents_of(was, before.in_box):
                 if item.id not in named:
-                    draft.put(
-                        _docked(item, item.motion, was, now)
-                        if item.motion and not was.is_upright
-                        else fitted(item, was, now)
-                    )
+                    draft.put(_following(item, was, now))
         if (opening := opening_around(old, before.in_box)) and opening.owner.id not in named:
             _follow_door(draft, opening, old, new)
 
@@ -73,7 +71,7 @@ def _follow_door(draft: Draft, opening: Opening, old: Any, new: Panel) -> None:
             draft.put(Opening(owner, opening.place).reshaped(ends).owner)
 
 
-def _contents(opening: Opening, in_box: InBox) -> list[Panel]:
+def contents_of(opening: Opening, in_box: InBox) -> list[Panel]:
     found = opening.doors(in_box)
     if opening.is_upright:
         return found
@@ -85,7 +83,10 @@ def _contents(opening: Opening, in_box: InBox) -> list[Panel]:
             stops = _stops(item, item.motion, opening)
             found += [item] if np.all(((low < stops) & (stops < high))[:, flat]) else []
         elif item.role == "hazard" and not item.motion:
-            found += [item] if np.abs(opening.bounds_of(item) - opening.bounds)[:, flat].max() < _PIT_SLACK else []
+            # A pit that is no rectangle has several openings, and may have several hazards.
+            is_at_edge = np.abs((ends := opening.bounds_of(item)) - opening.bounds)[:, flat] < _PIT_SLACK
+            is_over = np.all((np.minimum(ends[1], high) - np.maximum(ends[0], low))[flat] > _PIT_SLACK)
+            found += [item] if is_at_edge.all() or (is_over and is_at_edge.any()) else []
     return found
 
 
@@ -94,15 +95,22 @@ def _stops(ferry: Panel, motion: Motion, pit: Opening) -> Floats:
     return to_local(pit.owner, np.array([(0, 0, 0), *motion.path]) + ferry.position)
 
 
-def _docked(ferry: Panel, motion: Motion, old: Opening, new: Opening) -> Panel:
-    """Each stop that lay against an edge of the pit keeps to it. The others move only as far as both edges do."""
-    stops, reach = _stops(ferry, motion, old), np.ptp(old.bounds_of(ferry), axis=0) / 2
+def _following(item: Panel, old: Opening, new: Opening) -> Panel:
+    """In a pit, whatever lay against an edge keeps to it. All else moves only as far as both edges do."""
+    turned = fitted(item, old, new)
+    if item.is_door_or_gate or old.is_upright:
+        return turned
     # A floor that grows gets a new middle, so the edges are compared in the frame that it had, unless it was turned.
     frame = old.owner if old.owner.rotation == new.owner.rotation else new.owner
-    shifts = to_local(frame, to_world(new.owner, new.bounds)) - old.bounds
+    shifts, ends = to_local(frame, to_world(new.owner, new.bounds)) - old.bounds, old.bounds_of(item)
+    common, is_flat = np.median([*shifts, np.zeros(3)], axis=0), AXES[old.axes[2]] == 0
+    if not item.motion:
+        ends += np.where(is_flat & (np.abs(ends - old.bounds) < _PIT_SLACK), shifts, common)
+        own = np.abs(rotation.matrix(old.owner.rotation).T @ rotation.matrix(item.rotation))
+        size = np.maximum(item.size + (ends[1] - ends[0] - np.ptp(old.bounds_of(item), axis=0)) @ own, MIN_LENGTH)
+        return replace(turned, position=as_vec3(to_world(frame, ends.mean(axis=0))), size=as_vec3(size))
+    stops, reach = _stops(item, item.motion, old), np.ptp(ends, axis=0) / 2
     at_low, at_high = stops - reach - old.bounds[0] < _PIT_SLACK, old.bounds[1] - reach - stops < _PIT_SLACK
-    at_one_edge = (at_low != at_high) & (AXES[old.axes[2]] == 0)
-    stops += np.where(at_one_edge, np.where(at_low, *shifts), np.median([*shifts, np.zeros(3)], axis=0))
-    first, *others = to_world(frame, stops)
-    motion = replace(motion, path=tuple(as_vec3(point - first) for point in others))
-    return replace(ferry, position=as_vec3(first), rotation=fitted(ferry, old, new).rotation, motion=motion)
+    first, *others = to_world(frame, stops + np.where(is_flat & (at_low != at_high), np.where(at_low, *shifts), common))
+    motion = replace(item.motion, path=tuple(as_vec3(point - first) for point in others))
+    return replace(item, position=as_vec3(first), rotation=turned.rotation, motion=motion)

@@ -196,3 +196,19 @@ def test_a_click_fills_a_gap_between_floors_and_walls_and_thickening_leaves_a_pi
     assert [item.size[::2] for item in hazards] == [(2, 2), (1, 1), (3, 2)]
     plan.document.apply(thickened(plan.document, plan.document.level.objects, 0.3, 0.3), "Thickness")
     assert set(of_kind(plan, "hazard")) == set(hazards)
+
+
+def test_hazards_cover_a_pit_just_once_after_pushes_have_bent_it_and_follow_its_edge():
+    plan = Plan(ground=False)
+    for corners in (((-8, -11), (8, 0)), ((-2, 0), (8, 8)), ((-8, 0), (-2, 8))):
+        plan.draw("room", *corners)
+    plan.draw("hole", (-3, -11), (4, 0))
+    plan.draw("hazard", (0, -5), (0, -5))
+    plan.draw("push", (1, 0.05), (1, 1.05))
+    plan.draw("push", (-2.05, 6.5), (-4.05, 6.5))
+    assert sum(item.size[0] * item.size[2] for item in of_kind(plan, "hazard")) == 77 + 6
+    pit = max(
+        (each for item in of_kind(plan, "floor") for each in openings_of(item)), key=lambda each: each.size.prod()
+    )
+    plan.document.apply(Edit([pit.reshaped(pit.bounds + vector([[0, 0, 0], [1, 0, 0]])).owner]), "Resize")
+    assert all(is_solid(of_kind(plan, "hazard"), (4.5, -0.55, -5), (4.5, -0.55, 0.5), (-2.5, -0.55, -5)))

@@ -12,6 +12,7 @@ from leveleditor.editing.building.rooms import Side
 from leveleditor.editing.building.site import Site
 from leveleditor.editing.building.stairs import UNDER_THE_FLOOR
 from leveleditor.editing.building.wall import in_space
+from leveleditor.editing.opening_contents import contents_of
 from leveleditor.editing.openings import openings_of
 from leveleditor.editing.operations.cutting import (
     MIN_PIECE,
@@ -78,6 +79,9 @@ def follow_floors(site: Site, old: Side, new: Side, height: float, reach: float,
     for key, floor in before.items():
         if floors.get(key) is not floor:
             site.put_other(key, floors.get(key))
+            # A new outline has new holes. Naming what is in the old ones keeps it from following those.
+            for item in (item for pit in openings_of(floor) for item in contents_of(pit, site.others_in)):
+                site.put_other(item.id, item)
 
 
 def follow_hazards(site: Site, old: Side, new: Side, height: float, reach: float) -> None:

@@ -64,8 +64,7 @@ class PushTool(Tool):
             sides = _moved(site, grip, shift)
             label, edit = "Push wall" if grip.corner is None else "Move corner", site.edit(checked=True)
             passed = {item.id: item for pair in zip(grip.sides, sides, strict=True) for item in passed_by(site, *pair)}
-            for item in edit.put:
-                passed.pop(item.id, None)
+            passed = {key: item for key, item in passed.items() if item == self.document.objects.get(key)}
             text = metres(abs(shift)) if grip.corner is None else f"{metres(shift.real)},  {metres(shift.imag)}"
             finish = None
             if passed:
