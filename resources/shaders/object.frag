@@ -99,6 +99,10 @@ void main() {
 #if defined(BILLBOARD) || defined(WAVE)
     if (!selected && !hovered) edge = 0.0;
 #endif
+#ifdef LIT
+    // To a player, the line between two pieces of one wall would look like a secret door. The light shows the shapes.
+    if (pawn.w > 0.0) edge = 0.0;
+#endif
     vec3 rim = edge_color(color.rgb, v_flags);
     color.rgb = flagged(color.rgb, light, v_flags);
 #if defined(ROUND) && !defined(RING)

@@ -79,6 +79,7 @@ FAULTY = {
         ["finish-leak"],
         "it",
     ),
+    "spring outside": (hall(box((7, 0.05, -5), (1, 0.1, 1), role="spring", id="it")), ["unreachable-mechanism"], "it"),
     "coin in a wall": (hall(box((2, 1.5, -5), (3, 3, 0.4)), item("coin", 2, 0, -5, id="it")), ["buried-pickup"], "it"),
     "key through a wall": (
         hall(

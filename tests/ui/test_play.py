@@ -171,6 +171,15 @@ def test_the_window_answers_while_a_large_level_is_made_ready(designer, monkeypa
     ready.set()
 
 
+def test_two_pieces_of_one_wall_show_no_seam_in_play(designer):
+    designer.open(yard(wall("left", -2, 3, 4), wall("right", 2, 3, 4)))
+    designer.play_for(designer.play(), 2)
+    picture = designer.picture().astype(int)
+    height, width = picture.shape[:2]
+    across = picture[height // 2 + 20, width // 2 - 20 : width // 2 + 20, :3]
+    assert abs(across - across[0]).max() < 8
+
+
 def test_the_minimap_shows_a_ferry_at_its_size(designer):
     ferry = Box(position=(3, 0.1, 3), size=(4, 0.2, 4), color="#ff0000", motion={"path": [(0, 0, 0.5)]})
     designer.open(yard(ferry)).play()

@@ -7,7 +7,14 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from leveleditor.analysis.checks.building import steep_stairs, stray_holes
-from leveleditor.analysis.checks.goals import farthest_finish, no_route, out_of_reach, tight_margins, unsurveyed
+from leveleditor.analysis.checks.goals import (
+    farthest_finish,
+    no_route,
+    out_of_reach,
+    tight_margins,
+    unreachable_mechanisms,
+    unsurveyed,
+)
 from leveleditor.analysis.checks.intent import needless_keys, skipped_objects
 from leveleditor.analysis.checks.leaks import buried_pickups, leaks
 from leveleditor.analysis.checks.locks import missing_keys, skipped_doors
@@ -59,6 +66,7 @@ REACH_CHECKS: tuple[Callable[[Reach], Iterable[Problem]], ...] = (
     no_route,
     unsurveyed,
     out_of_reach,
+    unreachable_mechanisms,
     skipped_doors,
     leaks,
     buried_pickups,

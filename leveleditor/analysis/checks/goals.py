@@ -133,6 +133,15 @@ def out_of_reach(reach: Reach) -> Iterator[Problem]:
         yield Problem(f"unreachable-{item.role}", message + ".", (item.id,), fix=fix, replay=replay)
 
 
+def unreachable_mechanisms(reach: Reach) -> Iterator[Problem]:
+    """With no route, one that matters is named in the reason."""
+    graph = reach.graph
+    led_to = {item.target for _, item in graph.with_role("teleporter")}
+    for row, item in graph.with_role("switch", "teleporter", "spring") if reach.is_complete and reach.solution else ():
+        if item.id not in led_to and not item.motion and not reach.usable[graph.touching(row)].any():
+            yield Problem("unreachable-mechanism", f"{named(item, 'The')} is out of reach.", (item.id,))
+
+
 def _behind_finishes(reach: Reach, pickups: list[tuple[int, LevelObject]]) -> Iterator[Problem]:
     """The survey walks through finishes. If that may matter, a second survey treats them as hazards."""
     graph, level = reach.graph, reach.level

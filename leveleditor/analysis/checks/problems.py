@@ -32,6 +32,7 @@ SEVERITIES: dict[str, Severity] = {
     "unreachable-key": "warning",
     "unreachable-checkpoint": "warning",
     "unreachable-coin": "warning",
+    "unreachable-mechanism": "warning",
     "door-skipped": "warning",
     "required-skipped": "warning",
     "needless-key": "warning",
