@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
 from PIL import Image
 
 from leveleditor.editing.document import Document
@@ -64,7 +65,7 @@ def picture(
         # Every signal begins off.
         absent = [item for item in level.objects if not all(term.startswith(NOT) for term in item.when)]
         hidden = frozenset(item.id for item in (*document.markers, *absent))
-        frame = Frame(first_person(eye, start.yaw, 0, level.pawn, *size), hidden=hidden)
+        frame = Frame(first_person(eye, start.yaw, 0, level.pawn, *size), hidden=hidden, feet=np.array(start.position))
     else:
         camera = Camera(pitch=VIEWS[view][0], yaw=VIEWS[view][1], orthographic=view != "corner")
         camera.frame(document.index.extent(), size[0] / size[1])

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from leveleditor import Box, Cylinder, Level, Marker, Rectangle, Stairs, check, generate, solve
+from leveleditor import Box, Cylinder, Level, Marker, Rectangle, Stairs, check, generate, simulate, solve
 from leveleditor.analysis.checks.figures import figures_of
 from leveleditor.analysis.checks.problems import SEVERITIES, STATIC_CODES
 from leveleditor.analysis.route.finder import RouteFinder
@@ -211,6 +211,13 @@ def test_each_fault_is_named_and_its_fixes_repair_it(name, turn):
     assert not fixes or set(codes(level)) <= (
         {"no-route", "unreachable-key"} if "key-leak" in wanted else {"trap"}.intersection(wanted)
     )
+
+
+@pytest.mark.parametrize("yaw", [0, 90, 180, 270])
+def test_a_start_in_the_middle_of_a_wall_is_moved_to_the_side_where_play_begins(yaw):
+    level = hall(box((0, 2, -5), (6, 4, 0.5), rotation=(0, yaw, 0)), start=(0, 0, -5))
+    begins = simulate(level, [{"ticks": 3}]).positions[-1]
+    assert check(level, route=False)[0].fix.put[0].position == pytest.approx(begins, abs=0.2)
 
 
 def test_every_code_has_a_case_and_a_line_in_the_manual(request):

@@ -20,6 +20,8 @@ from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.model.wiring import is_present
 
+_TIE_BREAK = np.array([0.002, 0, 0.002])
+
 
 def start_problems(level: Level) -> Iterator[Problem]:
     starts, start = [item for item in level.objects if item.role == "start"], start_of(level.objects, level.pawn)
@@ -73,6 +75,8 @@ def _lands(level: Level, body: Volumes, solids: Volumes) -> bool:
 
 
 def _moved_clear(level: Level, start: LevelObject, feet: np.ndarray) -> Fix | None:
+    # From the middle of a wall, the game pushes the pawn towards +X or +Z, and the other problems assume that side.
+    feet = feet + _TIE_BREAK
     spot = free_spot_near(level.objects, level.pawn, feet)
     if spot is None:
         return None
