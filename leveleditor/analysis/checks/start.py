@@ -20,8 +20,6 @@ from leveleditor.model.level import Level
 from leveleditor.model.shapes import LevelObject, Marker
 from leveleditor.model.wiring import is_present
 
-_TIE_BREAK = np.array([0.002, 0, 0.002])
-
 
 def start_problems(level: Level) -> Iterator[Problem]:
     starts, start = [item for item in level.objects if item.role == "start"], start_of(level.objects, level.pawn)
@@ -75,11 +73,14 @@ def _lands(level: Level, body: Volumes, solids: Volumes) -> bool:
 
 
 def _moved_clear(level: Level, start: LevelObject, feet: np.ndarray) -> Fix | None:
-    # From the middle of a wall, the game pushes the pawn towards +X or +Z, and the other problems assume that side.
-    feet = feet + _TIE_BREAK
     spot = free_spot_near(level.objects, level.pawn, feet)
     if spot is None:
         return None
+    if spot[0] < feet[0]:
+        # From the middle of a wall, the game pushes the pawn towards +X, and the other problems assume that side.
+        opposite = np.array([2 * feet[0] - spot[0], *spot[1:]])
+        found = free_spot_near(level.objects, level.pawn, opposite)
+        spot = opposite if found is not None and np.allclose(found, opposite) else spot
     return replacing(
         "Move it to the nearest free floor", replace(start, position=as_vec3(spot - feet + start.position))
     )
