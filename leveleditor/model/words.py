@@ -7,8 +7,10 @@ from leveleditor.model.roles import (
 )
 from leveleditor.model.shapes import Box, Cylinder, LevelObject, Rectangle
 
-# A plain box is called a wall only if it is this many times as long as it is thick, which a step is not.
+# A plain box is called a wall if it is this many times as long as it is thick, which a step is not.
 _SLENDER = 6
+# A short wall is this many times as long, and as high, as it is thick.
+_SLENDER_BOTH_WAYS = 4
 _PLURALS = {
     "ferry": "ferries",
     "switch": "switches",
@@ -60,6 +62,11 @@ def _kind_of_mechanism(item: LevelObject) -> str:
     return ("lift" if rises else "ferry") if is_flat(item) else "crusher" if rises else "pusher"
 
 
+def _is_slender(box: Box) -> bool:
+    length, height, thickness = box.size
+    return length > _SLENDER * thickness or min(length, height) > _SLENDER_BOTH_WAYS * thickness
+
+
 def kind_of(item: LevelObject) -> str:
     """What a designer would call an object."""
     if item.role not in SCENERY_ROLES:
@@ -70,7 +77,7 @@ def kind_of(item: LevelObject) -> str:
         return "sign"
     if isinstance(item, Rectangle):
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "slope")
-    if isinstance(item, Box) and is_panel(item) and (item.back or item.holes or item.size[0] > _SLENDER * item.size[2]):
+    if isinstance(item, Box) and is_panel(item) and (item.back or item.holes or _is_slender(item)):
         return {0.0: "wall", 90.0: "floor"}.get(abs(item.rotation[0]), "box")
     return "ring" if getattr(item, "open", False) else item.shape.replace("_", " ")
 

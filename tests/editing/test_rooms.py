@@ -140,6 +140,10 @@ def test_rooms_stay_closed_and_floored_through_any_pushes(thickness, seed):
         assert flaws(plan) == []
 
 
+def test_a_short_thick_wall_is_called_a_wall_and_a_step_is_not():
+    assert [kind_of(Box(size=size)) for size in ((2.75, 2.5, 0.5), (2, 1.2, 0.5))] == ["wall", "box"]
+
+
 def test_a_free_end_is_dragged():
     plan = Plan(wall(length=4))
     plan.draw("push", (2, 0), (5, 0))
