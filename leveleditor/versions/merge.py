@@ -51,8 +51,7 @@ def merge(base: Level | None, ours: Level, theirs: Level) -> Merged:
     """With no base, both sides added the file, so one id means one object."""
     if base is not None:
         base, ours, theirs = _numbered_alike(base, ours, theirs)
-        theirs = _without_twins(base, theirs, ours)
-        ours = _without_twins(base, ours, theirs)
+        ours, theirs = _without_twins(base, ours, theirs)
     theirs, renamed = (theirs, {}) if base is None else _with_own_ids(base, ours, theirs)
     base, ours, theirs = with_merged_parts((base or Level(), ours, theirs), _merged_fields)
     conflicts: list[Conflict] = []
@@ -91,14 +90,24 @@ def _renumbered_levels(levels: list[Level], ids: dict[str, str], like: Level) ->
     return [replace(level, objects=[renumbered(item, ids) for item in level.objects]) for level in levels]
 
 
-def _without_twins(base: Level, side: Level, other: Level) -> Level:
+def _without_twins(base: Level, ours: Level, theirs: Level) -> tuple[Level, Level]:
     """Leaves out what a side adds if the other brings the same under another number, as two runs of a script do."""
-    (gone, come), (_, others) = (differing_objects(base, each) for each in (side, other))
+    (our_gone, mine), (their_gone, others) = (differing_objects(base, side) for side in (ours, theirs))
+    of_theirs = _doubled(their_gone, others, mine)
+    of_ours = _doubled(our_gone, mine, {key: item for key, item in others.items() if key not in of_theirs})
+    ours, theirs = (
+        replace(side, objects=[item for item in side.objects if item.id not in ids]) if ids else side
+        for side, ids in ((ours, of_ours), (theirs, of_theirs))
+    )
+    return ours, theirs
+
+
+def _doubled(gone: dict[str, LevelObject], come: dict[str, LevelObject], others: dict[str, LevelObject]) -> set[str]:
+    """Takes one side's differences from the base, and the other's new and changed objects."""
     # Links would be lost with the id.
     added = {key: item for key, item in come.items() if not (key in gone or item.group or item.role in TARGET_ROLES)}
     pairs = twins(added, {key: item for key, item in others.items() if key not in gone})
-    doubled = {key for key, twin in pairs.items() if key != twin and is_numbered(key)}
-    return replace(side, objects=[item for item in side.objects if item.id not in doubled]) if doubled else side
+    return {key for key, twin in pairs.items() if key != twin and is_numbered(key)}
 
 
 def _with_own_ids(base: Level, ours: Level, theirs: Level) -> tuple[Level, dict[str, str]]:
